@@ -1,0 +1,1 @@
+"""Turnkeeper: a Discord bot for tabletop fights played by post."""

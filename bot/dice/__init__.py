@@ -1,0 +1,1 @@
+"""Dice notation: text to tree, tree to rolled dice, dice to text; and exact odds."""

@@ -1,0 +1,137 @@
+"""Users' text: keeping it inert in messages, and matching the names they type."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from bot.errors import Refusal
+
+T = TypeVar("T")
+
+MAX_NAME = 40
+MAX_NOTE = 500
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#-]")
+_ESCAPED = re.compile(r"\\([\\*_~`|\[\]<>#-])|\*\*|~~|`|^-# ", re.MULTILINE)
+_MENTION = re.compile(r"@(?=everyone|here|[!&]?\d)")
+_QUOTES = str.maketrans("‘’‚ʼ´`“”„", "''''''\"\"\"")
+_JOINERS = "\u200c\u200d"  # Emoji and several scripts are spelt with these.
+_BREAK = "\u200b"
+
+
+def one_line(text: str) -> str:
+    """Collapse white space and drop the invisible characters that reorder or hide text."""
+    if not text.isprintable():
+        text = "".join(
+            char
+            for char in text
+            if char.isspace()
+            or char in _JOINERS
+            or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+        )
+    return " ".join(text.split())
+
+
+def escape(text: str) -> str:
+    """Users' text as one line of Markdown that formats nothing and mentions nobody."""
+    return _MENTION.sub("@" + _BREAK, _MARKUP.sub(r"\\\g<0>", one_line(text)))
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def plain(markdown: str) -> str:
+    """The bot's own Markdown as bare text, for terminals and autocomplete."""
+    return _ESCAPED.sub(lambda found: found[1] or "", markdown).replace(_BREAK, "")
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def listing(items: Iterable[str], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def plural(count: int, noun: str, many: str | None = None) -> str:
+    return f"{count} {noun if count == 1 else many or noun + 's'}"
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, accents, curly quotes or spacing."""
+    if not name.isascii():
+        decomposed = unicodedata.normalize("NFKD", one_line(name).translate(_QUOTES))
+        name = "".join(char for char in decomposed if not "\u0300" <= char <= "\u036f")
+    return "".join(name.casefold().replace("_", " ").split()) or name.strip()
+
+
+def clean_name(text: str, what: str = "name", limit: int = MAX_NAME) -> str:
+    """A name or note as it is stored, or a refusal that gives the limit."""
+    name = unicodedata.normalize("NFC", one_line(text))
+    if not name.strip(_JOINERS + " "):
+        raise Refusal(f"The {what} is empty. Type at least one visible character.")
+    if len(name) > limit:
+        raise Refusal(f"The {what} has {len(name)} characters; the limit is {limit}.")
+    return name
+
+
+def whole_number(text: str, what: str, low: int, high: int) -> int:
+    digits = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+    if not re.fullmatch(r"[+-]?[0-9]{1,12}", digits) or not low <= int(digits) <= high:
+        raise Refusal(
+            f"{what} must be a whole number from {low} to {high}, not “{escape(clip(text, 40))}”."
+        )
+    return int(digits)
+
+
+def candidates(typed: str, items: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
+    """The items that `typed` names exactly or, failing that, those it begins."""
+    wanted = fold(typed)
+    folded = [(fold(name(item)), item) for item in items]
+    exact = [item for key, item in folded if key == wanted]
+    return exact or [item for key, item in folded if wanted and key.startswith(wanted)]
+
+
+def find(typed: str, items: Iterable[T], what: str, name: Callable[[T], str] = str) -> T:
+    """An exact match, else a unique prefix, else a refusal that suggests the nearest names."""
+    items = list(items)
+    found = candidates(typed, items, name)
+    if len(found) == 1:
+        return found[0]
+    shown = escape(clip(typed, 60))
+    if found:
+        names = listing((bold(name(item)) for item in found[:8]), "or")
+        raise Refusal(f"“{shown}” fits more than one {what}: {names}. Which do you mean?")
+    raise Refusal(f"There is no {what} called “{shown}”.{hint(typed, map(name, items))}")
+
+
+def find_value(typed: str, named: Mapping[str, T], what: str) -> T:
+    """`find` over a table of spellings, where several spellings may mean one thing."""
+    values = [named[key] for key in candidates(typed, named)]
+    if values and all(value == values[0] for value in values):
+        return values[0]
+    return named[find(typed, named, what)]
+
+
+def hint(typed: str, names: Iterable[str]) -> str:
+    """A sentence, with its leading space, that points from a wrong name to the right ones."""
+    known = list(names)
+    near = process.extract(typed, known, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
+    if near:
+        return f" Did you mean {listing((bold(name) for name, _, _ in near[:3]), 'or')}?"
+    if 0 < len(known) <= 12:
+        return f" Choose from {listing(map(bold, known), 'or')}."
+    return ""
+
+
+def narrow(typed: str, items: Sequence[T], name: Callable[[T], str] = str) -> list[T]:
+    """Autocomplete order: names that begin with what was typed, then those that contain it."""
+    wanted = fold(typed)
+    hits = [item for item in items if wanted in fold(name(item))]
+    return sorted(hits, key=lambda item: not fold(name(item)).startswith(wanted))

@@ -1,0 +1,1 @@
+"""Slash commands: one file per game, one per shared area."""
