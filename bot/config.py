@@ -1,0 +1,228 @@
+"""The operator's settings: a TOML file, overridden by the environment."""
+
+import codecs
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from bot.errors import Refusal
+from bot.text import escape, hint
+
+DEFAULT_FILE = Path("config.toml")
+
+_PREFIX = "TURNKEEPER_"
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
+
+
+def _as_list(value: object) -> object:
+    """The environment holds only text, so a list may be written `a,b` or as JSON."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("["):
+        return json.loads(value)
+    return value.replace(",", " ").split()
+
+
+def _address(url: str | None, *schemes: str) -> str | None:
+    if not url:
+        return None
+    parts = urlsplit(url.strip())
+    if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        raise ValueError(f"it must be an address that begins {schemes[0]}:// or {schemes[1]}://")
+    return url.strip().rstrip("/")
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+
+class DiscordSettings(_Section):
+    token: SecretStr | None = None
+    api_url: str | None = None
+    gateway_url: str | None = None
+    shard_count: PositiveInt | None = None
+    shard_ids: Annotated[list[NonNegativeInt] | None, BeforeValidator(_as_list)] = None
+
+    @field_validator("token")
+    @classmethod
+    def _trim_token(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip() if token else ""
+        return SecretStr(text) if text else None
+
+    @field_validator("api_url")
+    @classmethod
+    def _check_api_url(cls, url: str | None) -> str | None:
+        url = _address(url, "https", "http")
+        if url and not url.endswith("/api/v10"):
+            raise ValueError("it must end in /api/v10")
+        return url
+
+    @field_validator("gateway_url")
+    @classmethod
+    def _check_gateway_url(cls, url: str | None) -> str | None:
+        return _address(url, "wss", "ws")
+
+    @model_validator(mode="after")
+    def _check_shards(self) -> Self:
+        ids = self.shard_ids
+        if ids is None:
+            return self
+        if self.shard_count is None:
+            raise ValueError("shard_ids needs shard_count, the number of shards in all")
+        if not ids or max(ids) >= self.shard_count or len(set(ids)) < len(ids):
+            last = self.shard_count - 1
+            raise ValueError(f"shard_ids must list different numbers from 0 to {last}")
+        return self
+
+
+class DatabaseSettings(_Section):
+    url: str = "sqlite+aiosqlite:///turnkeeper.db"
+
+    @field_validator("url")
+    @classmethod
+    def _name_the_driver(cls, url: str) -> str:
+        scheme, found, rest = url.strip().partition("://")
+        driver = _DRIVERS.get(scheme, scheme)
+        if not found or driver not in _DRIVERS.values():
+            raise ValueError("it must begin sqlite:/// or postgresql://")
+        return f"{driver}://{rest}"
+
+
+class SystemsSettings(_Section):
+    disabled: Annotated[list[str], BeforeValidator(_as_list)] = []
+
+
+class Settings(BaseSettings):
+    """Built directly, it holds only its arguments. `load_settings` reads the outside world."""
+
+    model_config = SettingsConfigDict(
+        extra="forbid",
+        hide_input_in_errors=True,
+        env_prefix=_PREFIX,
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        enable_decoding=False,
+    )
+
+    discord: DiscordSettings = DiscordSettings()
+    database: DatabaseSettings = DatabaseSettings()
+    systems: SystemsSettings = SystemsSettings()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return (init_settings,)
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Read `path`, or else config.toml if there is one, then the environment."""
+    if path is None and DEFAULT_FILE.exists():
+        path = DEFAULT_FILE
+    values = _read_toml(path) if path else {}
+    if token := os.environ.get("DISCORD_TOKEN", "").strip():
+        _override(values, {"discord": {"token": token}})
+    _override(values, _read_environment())
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise Refusal(_explain(error)) from None
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """A text file as any common editor saves it, with its line ends made uniform."""
+    encoding = next((code for marks, code in _MARKS if data.startswith(marks)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"Line {line} of {escape(name)} is not UTF-8; save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode_text(path.read_bytes(), str(path))
+    except OSError as error:
+        raise Refusal(f"Cannot read {escape(str(path))}: {error.strerror}.") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"{escape(str(path))} is not valid TOML: {escape(str(error))}.") from None
+
+
+def _read_environment() -> dict[str, Any]:
+    values = EnvSettingsSource(Settings)()
+    # The source skips a misspelt section in silence. Names without `__` are left alone, because
+    # container platforms set the likes of TURNKEEPER_PORT by themselves.
+    for name, value in os.environ.items():
+        section, nested, key = name.lower().removeprefix(_PREFIX.lower()).partition("__")
+        if name.upper().startswith(_PREFIX) and nested and section not in Settings.model_fields:
+            values[section] = {key: value}
+    return values
+
+
+def _override(values: dict[str, Any], newer: dict[str, Any]) -> None:
+    for key, value in newer.items():
+        if isinstance(value, dict) and isinstance(values.get(key), dict):
+            _override(values[key], value)
+        else:
+            values[key] = value
+
+
+def _known_settings() -> list[str]:
+    return [f"{name}.{key}" for name, keys in Settings().model_dump().items() for key in keys]
+
+
+def _explain(error: ValidationError) -> str:
+    """The first problem as a sentence. It never repeats a value, which may be a secret."""
+    problem = error.errors()[0]
+    name = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        if isinstance(keys := problem["input"], dict) and keys:
+            name += f".{next(iter(keys))}"
+        return f"There is no setting called {escape(name)}.{hint(name, _known_settings())}"
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if problem["type"] == "model_type":
+        reason = f"it should be a section, headed [{name}]"
+    return f"The setting {escape(name)} is wrong: {escape(reason)}."
