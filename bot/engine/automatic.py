@@ -1,0 +1,116 @@
+"""Answers given with nobody there: queued moves, standing orders and defaults."""
+
+from bot.engine.actions import AnyAction
+from bot.engine.fight import Phase
+from bot.engine.performing import perform, take
+from bot.engine.prompts import TURN, Prompt, StandingOrder
+from bot.engine.scene import AnyScene
+from bot.errors import Refusal
+from bot.text import escape, fold
+
+
+def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -> None:
+    assert prompt.default is not None
+    who = scene.fight.addressee(prompt)
+    scene.tell("default", line.format(who=who, choice=escape(prompt.default.label)))
+    take(scene, prompt, prompt.default)
+    if unattended and prompt.kind == TURN:
+        _note_unattended(scene, prompt)
+        fight = scene.fight
+        standing = {seat.id for seat in fight.seats if not scene.system.is_out(fight, seat)}
+        if standing <= set(fight.unattended):
+            fight.phase = Phase.PAUSED
+            scene.tell(
+                "paused",
+                "⏸️ A whole round went by with nobody here, so the encounter is paused. "
+                "The GM goes on with `/encounter resume`.",
+            )
+
+
+def _note_unattended(scene: AnyScene, prompt: Prompt) -> None:
+    if prompt.seat is not None and prompt.seat not in scene.fight.unattended:
+        scene.fight.unattended.append(prompt.seat)
+
+
+def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
+    if prompt.kind == TURN:
+        if _play_queued_move(scene, prompt) or _play_turn_order(scene, prompt):
+            return True
+    elif _play_standing_order(scene, prompt):
+        return True
+    if prompt.seat in scene.away and prompt.default and not prompt.optional:
+        take_default(scene, prompt, "💤 Away: {who} takes {choice}.", unattended=True)
+        return True
+    return False
+
+
+def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:
+    fight = scene.fight
+    orders = fight.gm_orders if prompt.seat is None else fight.seat(prompt.seat).orders
+    return next((order for order in orders if order.when == prompt.kind), None)
+
+
+def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
+    order = _order_for(scene, prompt)
+    if order is None:
+        return False
+    for wanted in order.answers:
+        for choice in prompt.choices:
+            affordable = order.keep is None or choice.left is None or choice.left >= order.keep
+            if affordable and fold(choice.order or choice.label) == fold(wanted):
+                who = scene.fight.addressee(prompt)
+                line = f"📜 Standing order of {who}: {escape(choice.label)}."
+                if _attempt(scene, prompt, scene.system.action(choice.action), line) is None:
+                    return True
+    return False
+
+
+def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
+    order = _order_for(scene, prompt)
+    if order is None or prompt.seat is None or scene.fight.decided:
+        return False
+    for text in order.answers:
+        seat = scene.fight.seat(prompt.seat)
+        try:
+            move = scene.system.read_move(scene.fight, seat, text)
+        except Refusal:
+            continue
+        if _attempt(scene, prompt, move, f"📜 Standing order of {seat}: {escape(text)}.") is None:
+            _note_unattended(scene, prompt)
+            return True
+    return False
+
+
+def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
+    assert prompt.seat is not None
+    seat = scene.fight.seat(prompt.seat)
+    queued, seat.queued = seat.queued, None
+    if queued is None:
+        return False
+    move = scene.system.action(queued.action)
+    reason = _attempt(scene, prompt, move, f"📨 {seat} left a queued move.", queued.say)
+    if reason is not None:
+        failed = f"⚠️ {seat}'s queued move cannot be played"
+        scene.tell("queued", f"{failed}: {reason}", veiled=f"{failed}.", about=[seat])
+    return reason is None
+
+
+def _attempt(
+    scene: AnyScene, prompt: Prompt, action: AnyAction, line: str, say: str | None = None
+) -> Refusal | None:
+    """Perform a stored action, or put everything back and say why not."""
+    before, told, by_gm = scene.result(), len(scene.events), scene.by_gm
+    actor = None if prompt.seat is None else scene.fight.seat(prompt.seat)
+    # The move is its owner's, so it gains nothing from whoever set it off.
+    scene.by_gm = actor is None or actor.npc
+    try:
+        scene.tell("order", line)
+        scene.guests = [scene.fight.find(name) for name in action.guests()]
+        perform(scene, action, actor, say, prompt)
+    except Refusal as refusal:
+        scene.fight, scene.prompt = before, None
+        del scene.events[told:]
+        return refusal
+    finally:
+        scene.by_gm = by_gm
+    return None

@@ -1,0 +1,116 @@
+"""The whole state of one encounter. It names seats, never users."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from bot.engine.model import Model, Versioned
+from bot.engine.options import OptionValue
+from bot.engine.prompts import Prompt, QueuedMove, StandingOrder
+from bot.engine.sheet import SheetT
+from bot.errors import Refusal
+from bot.text import bold, find, listing
+
+StateT = TypeVar("StateT", bound=Versioned)
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    PAUSED = "paused"
+    ENDED = "ended"
+
+
+class Seat(Model, Generic[SheetT]):
+    id: int
+    name: str
+    side: str
+    sheet: SheetT
+    npc: bool = False
+    hidden: bool = False
+    guest: bool = False
+    """Named by someone else. Nothing reaches the stored sheet until its owner takes part."""
+    initiative: int | None = None
+    """A number given on joining, in place of the roll."""
+    orders: list[StandingOrder] = []
+    queued: QueuedMove | None = None
+    queue_edits: int = 0
+    """Lets undo tell a queued move that was played from one its owner withdrew."""
+
+    def __str__(self) -> str:
+        """The name as it goes into an event: bold and inert."""
+        return bold(self.name)
+
+
+class Fight(Versioned, Generic[SheetT, StateT]):
+    state: StateT
+    """The game's own."""
+    phase: Phase = Phase.LOBBY
+    aside: bool = False
+    """A roll or question outside any fight: no turns, and over once nobody is awaited."""
+    exhibition: bool = False
+    order: str = ""
+    options: dict[str, OptionValue] = {}
+    seats: list[Seat[SheetT]] = []
+    """In joining order."""
+    table: dict[str, int] = {}
+    """Numbers that outlast the fight, for games that declare `keeps_table`."""
+    prompts: list[Prompt] = []
+    gm_orders: list[StandingOrder] = []
+    next_seat: int = 1
+    next_prompt: int = 1
+    most_sides: int = 0
+    decided: bool = False
+    """One side is left."""
+    unattended: list[int] = []
+    """Seats whose turns went by with nobody there, since a person last acted."""
+    undo_votes: list[int] = []
+
+    @property
+    def begun(self) -> bool:
+        return self.phase in (Phase.RUNNING, Phase.PAUSED)
+
+    def seat(self, seat_id: int) -> Seat[SheetT]:
+        return next(seat for seat in self.seats if seat.id == seat_id)
+
+    def has_seat(self, seat_id: int | None) -> bool:
+        return any(seat.id == seat_id for seat in self.seats)
+
+    def find(self, name: str) -> Seat[SheetT]:
+        return find(name, self.seats, "character here", lambda seat: seat.name)
+
+    def awaited(self) -> list[Prompt]:
+        return [prompt for prompt in self.prompts if not prompt.optional]
+
+    def prompt_for(self, seat_id: int | None, kinds: Iterable[str]) -> Prompt | None:
+        wanted = set(kinds)
+        return next((p for p in self.prompts if p.seat == seat_id and p.kind in wanted), None)
+
+    def addressee(self, prompt: Prompt) -> str:
+        return "the GM" if prompt.seat is None else str(self.seat(prompt.seat))
+
+    def waiting_sentence(self) -> str:
+        """What a refusal says is awaited instead."""
+        if self.phase is Phase.LOBBY:
+            return "The encounter has not begun: its GM starts it with `/encounter begin`."
+        if self.phase is Phase.PAUSED:
+            return "The encounter is paused: its GM goes on with `/encounter resume`."
+        owed = [
+            f"{self.addressee(prompt)} ({prompt.text.replace('your turn', 'their turn')})"
+            for prompt in self.awaited()
+        ]
+        if not owed:
+            return "Nobody is awaited: that is over."
+        if len(owed) > 5:
+            owed[4:] = [f"{len(owed) - 4} others"]
+        return f"Waiting for {listing(owed)}."
+
+    def require(self, *phases: Phase) -> None:
+        if self.phase not in phases:
+            if self.phase is Phase.RUNNING:
+                raise Refusal(f"The encounter is under way. {self.waiting_sentence()}")
+            raise Refusal(self.waiting_sentence())
+
+
+AnySeat = Seat[Any]
+AnyFight = Fight[Any, Any]

@@ -1,0 +1,78 @@
+"""From one wait to the next: perform an action, then play on until a person is needed."""
+
+from bot.engine.actions import AnyAction
+from bot.engine.asking import refresh
+from bot.engine.automatic import play_automatically, take_default
+from bot.engine.fight import AnySeat, Phase
+from bot.engine.performing import perform, take
+from bot.engine.prompts import Choice, Prompt
+from bot.engine.scene import AnyScene
+
+MAX_AUTOMATIC = 40
+"""Standing orders, queued moves and absences played after one action, before a person is asked."""
+
+
+def act(
+    scene: AnyScene,
+    action: AnyAction,
+    actor: AnySeat | None,
+    *,
+    say: str | None = None,
+    prompt: Prompt | None = None,
+) -> None:
+    """A person's move or ruling, and all that follows from it."""
+    scene.fight.unattended = []
+    perform(scene, action, actor, say, prompt)
+    settle(scene)
+
+
+def answer(scene: AnyScene, prompt: Prompt, choice: Choice, say: str | None = None) -> None:
+    scene.fight.unattended = []
+    take(scene, prompt, choice, say)
+    settle(scene)
+
+
+def skip(scene: AnyScene, prompts: list[Prompt]) -> None:
+    """The GM takes the default for each of these prompts."""
+    scene.fight.unattended = []
+    _take_defaults(scene, prompts, "⏭️ The GM skips {who}: {choice}.", unattended=False)
+
+
+def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:
+    _take_defaults(scene, prompts, "⏰ Time ran out for {who}: {choice}.", unattended=True)
+
+
+def settle(scene: AnyScene) -> None:
+    """Let the game advance, then answer each new prompt that needs no person."""
+    refresh(scene)
+    played = 0
+    while scene.fight.phase is Phase.RUNNING:
+        prompt = next((p for p in scene.fight.prompts if p.id in scene.untried), None)
+        if prompt is None:
+            break
+        scene.untried.discard(prompt.id)
+        if prompt.forced:
+            take(scene, prompt, prompt.choices[0])
+        elif played < MAX_AUTOMATIC and play_automatically(scene, prompt):
+            played += 1
+            if played == MAX_AUTOMATIC:
+                scene.tell("automatic", f"✋ Automatic play stops here, after {played} steps.")
+        else:
+            continue
+        refresh(scene)
+
+
+def reconsider(scene: AnyScene, seats: set[int | None]) -> None:
+    """Apply a new order or absence to the prompts that these seats already have."""
+    scene.untried |= {prompt.id for prompt in scene.fight.prompts if prompt.seat in seats}
+    settle(scene)
+
+
+def _take_defaults(scene: AnyScene, prompts: list[Prompt], line: str, unattended: bool) -> None:
+    for prompt_id in [prompt.id for prompt in prompts]:
+        # One default can close or change the next prompt, so each is looked up afresh.
+        prompt = next((p for p in scene.fight.prompts if p.id == prompt_id), None)
+        if prompt is not None and prompt.default and scene.fight.phase is Phase.RUNNING:
+            take_default(scene, prompt, line, unattended)
+            refresh(scene)
+    settle(scene)

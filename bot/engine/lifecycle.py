@@ -1,0 +1,166 @@
+"""Opening a fight, seating and unseating, pausing, and putting an earlier state back."""
+
+from typing import Any
+
+from bot.engine import flow
+from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine.options import Options, spell
+from bot.engine.scene import AnyScene
+from bot.engine.sheet import Edit, EditContext, Sheet
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.text import MAX_NAME, clean_name, escape, find, fold
+
+MAX_SEATS = 40
+
+
+def open_fight(
+    system: AnySystem, options: Options, order: str | None = None, exhibition: bool = False
+) -> AnyFight:
+    if order is not None and not system.turn_orders:
+        raise Refusal(f"{system.title} has its own order of play. Leave out `order`.")
+    chosen = find(order, system.turn_orders, "turn order") if order else None
+    return system.fight_type(
+        state=system.state_type(),
+        options=dict(options),
+        order=chosen or next(iter(system.turn_orders), ""),
+        exhibition=exhibition,
+    )
+
+
+def open_aside(system: AnySystem, options: Options) -> AnyFight:
+    fight = open_fight(system, options)
+    fight.aside, fight.phase = True, Phase.RUNNING
+    return fight
+
+
+def take_seat(
+    scene: AnyScene,
+    name: str,
+    sheet: Sheet[Any, Any],
+    *,
+    side: str | None = None,
+    npc: bool = False,
+    hidden: bool = False,
+    guest: bool = False,
+    initiative: int | None = None,
+) -> AnySeat:
+    """Seat a copy of the sheet. Call `flow.settle` once everyone is in."""
+    fight, system = scene.fight, scene.system
+    if len(fight.seats) >= MAX_SEATS:
+        raise Refusal(f"An encounter holds at most {MAX_SEATS} combatants. Remove one first.")
+    name = _unused_name(fight, name)
+    seat = system.seat_type(
+        id=fight.next_seat,
+        name=name,
+        side=_known_side(fight, side or system.default_side(name, npc)),
+        sheet=sheet.model_copy(deep=True),
+        npc=npc,
+        hidden=hidden,
+        guest=guest,
+        initiative=initiative,
+    )
+    fight.next_seat += 1
+    fight.seats.append(seat)
+    if fight.aside:
+        return seat
+    system.admit(scene, seat)
+    on_side = "" if seat.side == name else f" ({escape(seat.side)})"
+    scene.tell("joined", f"➕ {seat} {'is invited' if guest else 'joins'}{on_side}.")
+    if fight.begun:
+        system.joined(scene, seat)
+    return seat
+
+
+def _unused_name(fight: AnyFight, name: str) -> str:
+    taken = {fold(seat.name) for seat in fight.seats}
+    candidate, number = name, 1
+    while fold(candidate) in taken:
+        number += 1
+        candidate = f"{name[: MAX_NAME - 3].rstrip()} {number}"
+    return candidate
+
+
+def _known_side(fight: AnyFight, side: str) -> str:
+    side = clean_name(side, "side")
+    return next((seat.side for seat in fight.seats if fold(seat.side) == fold(side)), side)
+
+
+def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
+    fight = scene.fight
+    scene.tell("left", line)
+    if fight.begun:
+        scene.system.leaving(scene, seat)
+    fight.seats = [other for other in fight.seats if other.id != seat.id]
+    fight.prompts = [prompt for prompt in fight.prompts if prompt.seat != seat.id]
+    flow.settle(scene)
+
+
+def set_option(scene: AnyScene, name: str, value: str) -> None:
+    if scene.fight.phase is not Phase.LOBBY:
+        raise Refusal("Rule options are set in the lobby, before `/encounter begin`.")
+    option = scene.system.find_option(name)
+    chosen = scene.fight.options[option.name] = option.read(value)
+    scene.tell("option", f"⚙️ `{option.name}` is now **{spell(chosen)}**. {option.help}")
+
+
+def begin(scene: AnyScene, *, empty: bool = False) -> None:
+    fight = scene.fight
+    if fight.phase is not Phase.LOBBY:
+        raise Refusal(f"The encounter has already begun. {fight.waiting_sentence()}")
+    if not fight.seats and not empty:
+        raise Refusal("Nobody is seated. Use `/encounter join`, or `/encounter add` for NPCs.")
+    fight.phase = Phase.RUNNING
+    scene.tell("begun", "⚔️ The encounter begins.")
+    scene.system.begin(scene)
+    flow.settle(scene)
+
+
+def pause(scene: AnyScene) -> None:
+    scene.fight.require(Phase.RUNNING)
+    scene.fight.phase = Phase.PAUSED
+    scene.tell("paused", "⏸️ The GM pauses the encounter. Moves and deadlines wait.")
+
+
+def resume(scene: AnyScene) -> None:
+    fight = scene.fight
+    fight.require(Phase.PAUSED)
+    fight.phase, fight.unattended = Phase.RUNNING, []
+    scene.tell("resumed", "▶️ The GM resumes the encounter.")
+    flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
+
+
+class SetField(Edit[Any]):
+    field: str
+    value: str
+
+    def apply(self, sheet: Sheet[Any, Any], context: EditContext) -> str:
+        return sheet.set_field(self.field, self.value, context)
+
+
+def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str) -> None:
+    change = edit.apply(seat.sheet, scene.edit_context(seat))
+    seat.sheet.fit_condition()
+    scene.tell(
+        "edited", f"✏️ {by} changes {seat}: {change}", veiled=f"✏️ {by} changes {seat}.", about=[seat]
+    )
+    if scene.fight.begun:
+        scene.system.overridden(scene, seat)
+    flow.settle(scene)
+
+
+def restore(scene: AnyScene, earlier: AnyFight) -> None:
+    """Go back to `earlier`, keeping what undo must not touch: ids, and players' private orders."""
+    now = scene.fight
+    fight = scene.fight = scene.system.copy(earlier)
+    fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
+    fight.gm_orders, fight.undo_votes = now.gm_orders, []
+    for seat in fight.seats:
+        if now.has_seat(seat.id):
+            current = now.seat(seat.id)
+            seat.orders = current.orders
+            if current.queue_edits != seat.queue_edits:
+                seat.queued, seat.queue_edits = current.queued, current.queue_edits
+    for prompt in fight.prompts:
+        prompt.id = fight.next_prompt
+        fight.next_prompt += 1

@@ -1,0 +1,56 @@
+"""Reading what players leave behind: standing orders and queued moves."""
+
+from bot.engine import flow
+from bot.engine.fight import AnySeat, Phase
+from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
+from bot.engine.scene import AnyScene
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.text import MAX_NOTE, clean_name, escape, find
+
+MAX_ANSWERS = 5
+EVERY_TURN = OrderKind(TURN, (), "A move to make on every turn, while it is legal")
+
+
+def order_kinds(system: AnySystem) -> list[OrderKind]:
+    return [*system.order_kinds, EVERY_TURN]
+
+
+def find_kind(system: AnySystem, when: str) -> OrderKind:
+    return find(when, order_kinds(system), f"{system.title} prompt", lambda kind: kind.when)
+
+
+def read_order(kind: OrderKind, do: str, keep: int | None) -> StandingOrder:
+    """`do` may list fallbacks with commas: `parry, take it`."""
+    if keep is not None and not kind.reserve:
+        raise Refusal(f"An order for `{kind.when}` has no reserve. Leave out `keep`.")
+    answers = [part.strip() for part in clean_name(do, "order", 200).split(",") if part.strip()]
+    if not 1 <= len(answers) <= MAX_ANSWERS:
+        raise Refusal(f"An order lists from 1 to {MAX_ANSWERS} answers, with commas between.")
+    if kind.answers:
+        answers = [find(answer, kind.answers, "answer") for answer in answers]
+    return StandingOrder(when=kind.when, answers=answers, keep=keep)
+
+
+def with_order(orders: list[StandingOrder], order: StandingOrder) -> list[StandingOrder]:
+    return [*(other for other in orders if other.when != order.when), order]
+
+
+def describe(system: AnySystem, order: StandingOrder) -> str:
+    text = f"`{order.when}`: {', or else '.join(map(escape, order.answers))}"
+    if order.keep is not None:
+        text += f", keeping {order.keep} {find_kind(system, order.when).reserve}"
+    return text
+
+
+def queue(scene: AnyScene, seat: AnySeat, text: str, say: str | None = None) -> None:
+    """If the turn is already here, the move is played at once and a refusal reaches its owner."""
+    text = clean_name(text, "move", 200)
+    move = scene.system.read_move(scene.fight, seat, text)
+    if scene.fight.phase is Phase.RUNNING and scene.fight.prompt_for(seat.id, [TURN]):
+        scene.guests = [scene.fight.find(name) for name in move.guests()]
+        flow.act(scene, move, seat, say=say)
+        return
+    words = None if say is None else clean_name(say, "narration", MAX_NOTE)
+    seat.queued = QueuedMove(text=text, action=move.stored(), say=words)
+    seat.queue_edits += 1

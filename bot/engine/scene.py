@@ -1,0 +1,116 @@
+"""What the rules work on: a private copy of the fight, the dice, and the events so far."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic
+
+from bot.dice.source import DiceSource
+from bot.engine.events import Audience, Event
+from bot.engine.fight import Fight, Seat, StateT
+from bot.engine.options import OptionValue, in_force
+from bot.engine.prompts import TURN, Prompt
+from bot.engine.sheet import EditContext, SheetT
+from bot.errors import Refusal
+from bot.text import listing
+
+if TYPE_CHECKING:
+    from bot.engine.system import System
+
+
+class RecordedDice:
+    """Keeps what was drawn, as (sides, face) pairs, for the log."""
+
+    def __init__(self, source: DiceSource) -> None:
+        self._source = source
+        self.drawn: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        face = self._source.roll(sides)
+        self.drawn.append((sides, face))
+        return face
+
+    def pick(self, count: int) -> int:
+        index = self._source.pick(count)
+        self.drawn.append((count, index + 1))
+        return index
+
+
+class Scene(Generic[SheetT, StateT]):
+    """Rules change it freely: a refusal throws the copy away, so it costs nothing."""
+
+    def __init__(
+        self,
+        system: "System[SheetT, StateT]",
+        fight: Fight[SheetT, StateT],
+        dice: DiceSource,
+        away: Iterable[int | None] = (),
+    ) -> None:
+        self.system = system
+        self.fight = system.copy(fight)
+        self.dice = RecordedDice(dice)
+        self.events: list[Event] = []
+        self.away = set(away)
+        """Seats whose players are away; None for the GM."""
+        self.prompt: Prompt | None = None
+        """The prompt that the action in hand answers, if any."""
+        self.guests: list[Seat[SheetT]] = []
+        """The seats that the action's `guests()` named."""
+        self.by_gm = False
+        """Whether the person acting or asking has a GM's powers here."""
+        self.untried: set[int] = set()
+        """Prompts that automatic play has yet to look at."""
+
+    @property
+    def state(self) -> StateT:
+        return self.fight.state
+
+    def option(self, name: str) -> OptionValue:
+        return self.system.option(self.fight, name)
+
+    def tell(
+        self,
+        kind: str,
+        text: str,
+        *,
+        veiled: str | None = None,
+        about: Iterable[Seat[SheetT]] = (),
+    ) -> None:
+        """Tell the table. If a seat in `about` is hidden, players read `veiled` (or nothing)."""
+        if not any(seat.hidden for seat in about):
+            self.events.append(Event(kind=kind, text=text))
+        elif veiled:
+            self.events.append(Event(kind=kind, text=veiled, unveiled=text))
+        else:
+            self.tell_gm(kind, text)
+
+    def tell_owner(self, seat: Seat[SheetT], kind: str, text: str) -> None:
+        self.events.append(Event(kind=kind, text=text, audience=Audience.OWNER, seat=seat.id))
+
+    def tell_gm(self, kind: str, text: str) -> None:
+        self.events.append(Event(kind=kind, text=text, audience=Audience.GM))
+
+    def target(self, actor: Seat[SheetT], name: str | None) -> Seat[SheetT]:
+        """The seat named, or the only opponent when no name is given."""
+        if name is not None:
+            return self.fight.find(name)
+        opponents = self.system.opponents(self.fight, actor)
+        if len(opponents) == 1:
+            return opponents[0]
+        if not opponents:
+            raise Refusal(f"{actor} has no opponent standing. Name a `target`.")
+        raise Refusal(f"Name a `target`: {listing(map(str, opponents), 'or')}.")
+
+    def require_turn(self, actor: Seat[SheetT]) -> None:
+        """For a free action that needs the turn without ending it."""
+        if self.fight.prompt_for(actor.id, [TURN]) is None:
+            raise Refusal(f"It is not {actor}'s turn. {self.fight.waiting_sentence()}")
+
+    def edit_context(self, seat: Seat[SheetT]) -> EditContext:
+        options = in_force(self.system.options, self.fight.options)
+        return EditContext(options, seat.npc, self.by_gm, self.fight.begun and not self.fight.aside)
+
+    def result(self) -> Fight[SheetT, StateT]:
+        """The new state, validated, since assignments are not."""
+        return self.system.copy(self.fight)
+
+
+AnyScene = Scene[Any, Any]

@@ -1,0 +1,110 @@
+"""What every game's character sheet offers the rest of the bot."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from bot.dice.names import Check, PlainPool
+from bot.engine.model import Model, Versioned
+from bot.engine.options import Options
+
+BuildT = TypeVar("BuildT", bound=Model)
+ConditionT = TypeVar("ConditionT", bound=Model)
+
+_BAR = 5
+
+
+@dataclass(frozen=True)
+class Pool:
+    label: str
+    """Markdown: escape it if a user chose it."""
+    current: int
+    maximum: int
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.current}/{self.maximum}"
+
+    def bar(self) -> str:
+        """Never looks empty while something is left, nor full once something is gone."""
+        if self.current <= 0 or self.maximum <= 0:
+            return "▱" * _BAR
+        if self.current >= self.maximum:
+            return "▰" * _BAR
+        filled = min(_BAR - 1, max(1, round(_BAR * self.current / self.maximum)))
+        return "▰" * filled + "▱" * (_BAR - filled)
+
+
+class Section(NamedTuple):
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class EditContext:
+    options: Options
+    npc: bool = False
+    """NPC sheets are free of player budgets."""
+    by_gm: bool = False
+    fighting: bool = False
+    """Seated in a fight that has begun."""
+
+
+class Sheet(Versioned, Generic[BuildT, ConditionT]):
+    """A build (ratings, gear) and a condition (pools, wounds).
+
+    A fight writes back the condition alone, so whatever an action changes for good belongs there.
+    Every string returned here is Markdown, with users' text escaped.
+    """
+
+    build: BuildT
+    condition: ConditionT
+
+    @abstractmethod
+    def pools(self) -> list[Pool]: ...
+
+    @abstractmethod
+    def sections(self) -> list[Section]:
+        """The rest of `/sheet show`, under the pools."""
+
+    @abstractmethod
+    def values(self) -> dict[str, int]:
+        """What names are worth in `/roll 1d20+Name`."""
+
+    @abstractmethod
+    def field_names(self) -> list[str]:
+        """What `/sheet set` and `/encounter set` suggest."""
+
+    @abstractmethod
+    def set_field(self, field: str, value: str, context: EditContext) -> str:
+        """Set one field from typed text and describe the change, as in `HP 7 → 3`."""
+
+    def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
+        """The game's meaning for `POOL vs WORDS`, if it has one."""
+        return None
+
+    def fit_condition(self) -> None:
+        """Bring the condition within a build that may have changed since it was copied."""
+
+    def check_limits(self, context: EditContext) -> None:
+        """Refuse an imported sheet that play could not have produced, naming the field."""
+
+
+SheetT = TypeVar("SheetT", bound=Sheet)  # type: ignore[type-arg]
+
+
+class Edit(Model, Generic[SheetT]):
+    """A change to one sheet that needs no dice and no turn.
+
+    For a seated character it is applied twice, to the fight's copy and to the stored build.
+    """
+
+    @abstractmethod
+    def apply(self, sheet: SheetT, context: EditContext) -> str:
+        """Change the sheet and describe the change. The caller adds the character's name."""
+
+
+class Creation(Model, Generic[SheetT]):
+    """The options of a game's `create` command."""
+
+    @abstractmethod
+    def make(self, context: EditContext) -> SheetT: ...

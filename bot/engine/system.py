@@ -1,0 +1,192 @@
+"""What a game provides. The engine owns seats, phases and prompts; the game owns the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Generic
+
+from bot.engine.actions import Action, AnyAction, Finish, GiveTurn, Move, Pass, Ruling
+from bot.engine.fight import Fight, Phase, Seat, StateT
+from bot.engine.options import Option, OptionValue
+from bot.engine.prompts import Ask, Choice, OrderKind, StoredAction
+from bot.engine.scene import Scene
+from bot.engine.sheet import Pool, SheetT
+from bot.errors import Refusal
+from bot.text import find
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One seat's line in the status. All Markdown."""
+
+    pools: list[Pool] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)
+    """As in `Defense 5`. Like the pools, withheld from players when the seat is hidden."""
+    notes: list[str] = field(default_factory=list)
+    """What anyone watching could see, as in `attacking Ogre` or `Frozen`."""
+
+
+class System(ABC, Generic[SheetT, StateT]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    create_command: ClassVar[str]
+    """As in `/freeform create`, for refusals to point at."""
+    help: ClassVar[str]
+    """The `/help` topic: Markdown, at most 4,000 characters."""
+    options: ClassVar[tuple[Option, ...]] = ()
+    actions: ClassVar[tuple[type[Action], ...]] = ()
+    """Every Move and Ruling, so that stored ones can be read back."""
+    order_kinds: ClassVar[tuple[OrderKind, ...]] = ()
+    turn_orders: ClassVar[tuple[str, ...]] = ()
+    """The values `order` may take, the default first. Empty if the game takes no rounds."""
+    keeps_table: ClassVar[bool] = False
+    """Whether `fight.table` lasts from fight to fight, per campaign or else per channel."""
+    adults_only: ClassVar[bool] = False
+    """Off until a manager turns it on, and then only in age-restricted channels."""
+    players_act_alone: ClassVar[bool] = False
+    """Nobody, the GM included, seats or acts for another player's character."""
+    needs_no_gm: ClassVar[bool] = False
+    """A starter who also fights may only set the fight up; undo needs every player."""
+
+    sheet_type: type[SheetT]
+    state_type: type[StateT]
+    """Must be constructible with no arguments."""
+
+    # The course of a fight. None of these hooks runs in an aside, except `waiting_on`.
+
+    @abstractmethod
+    def begin(self, scene: Scene[SheetT, StateT]) -> None: ...
+
+    @abstractmethod
+    def advance(self, scene: Scene[SheetT, StateT]) -> None:
+        """Play on until someone is awaited. Runs after every change, so it must be idempotent."""
+
+    @abstractmethod
+    def waiting_on(self, fight: Fight[SheetT, StateT]) -> list[Ask]:
+        """Who is awaited and what each owes, from the state alone."""
+
+    @abstractmethod
+    def joined(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """A latecomer has taken a seat in a fight that has begun."""
+
+    @abstractmethod
+    def leaving(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """The seat is about to go from a fight that has begun: drop every reference to it."""
+
+    @abstractmethod
+    def pass_turn(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """`/encounter pass`."""
+
+    @abstractmethod
+    def give_turn(self, scene: Scene[SheetT, StateT], seats: list[Seat[SheetT]]) -> None:
+        """`/encounter turn`, with one seat or several."""
+
+    @abstractmethod
+    def is_out(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> bool: ...
+
+    def admit(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """Ready a new seat's copy of its sheet, in the lobby or later, or refuse it."""
+
+    def overridden(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """The seat's sheet was changed from outside the rules, in a fight that has begun."""
+
+    def release(self, sheet: SheetT) -> None:
+        """Clear from a condition, before it is written back, what means nothing outside a fight."""
+
+    def after_end(self, fight: Fight[SheetT, StateT]) -> list[Ask]:
+        """What the GM may still settle once the fight is over and its characters are free.
+
+        The answers reach the stored sheets while those are unchanged and unseated.
+        """
+        return []
+
+    def finish(self, scene: Scene[SheetT, StateT]) -> None:
+        scene.fight.phase = Phase.ENDED
+        scene.tell("ended", "🏁 The encounter has ended.")
+
+    # Sides and sheets.
+
+    def default_side(self, name: str, npc: bool) -> str:
+        return "foes" if npc else "party"
+
+    def opponents(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Seat[SheetT]]:
+        """Those standing on other sides or, when all share one side, everyone else standing."""
+        one_side = all(other.side == seat.side for other in fight.seats)
+        return [
+            other
+            for other in fight.seats
+            if other.id != seat.id
+            and (one_side or other.side != seat.side)
+            and not self.is_out(fight, other)
+        ]
+
+    def blank_sheet(self) -> SheetT:
+        """For someone with no character in a `sheetless` move."""
+        raise Refusal(f"You need a character for that: make one with `{self.create_command}`.")
+
+    # What players see and leave behind.
+
+    @abstractmethod
+    def headline(self, fight: Fight[SheetT, StateT]) -> str:
+        """Where a fight that has begun stands, as in `Round 2`."""
+
+    def lineup(self, fight: Fight[SheetT, StateT]) -> list[Seat[SheetT]]:
+        """The seats of a fight that has begun, in the order the status lists them."""
+        return fight.seats
+
+    def standing(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> Standing:
+        """Also asked in the lobby."""
+        return Standing(seat.sheet.pools())
+
+    def footnotes(self, fight: Fight[SheetT, StateT]) -> list[str]:
+        """Public lines under the seats, once the fight has begun."""
+        return []
+
+    def moves(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Choice]:
+        """The seat's likely moves on a turn, whether or not it is their turn now."""
+        return [Pass().offer("Pass")]
+
+    def read_move(
+        self, fight: Fight[SheetT, StateT], seat: Seat[SheetT], text: str
+    ) -> Move[SheetT, StateT]:
+        """A move typed into `/orders`. Whether it is legal is judged when the turn comes."""
+        choice = find(text, self.moves(fight, seat), "move", lambda move: move.label)
+        move = self.action(choice.action)
+        assert isinstance(move, Move)
+        return move
+
+    # Plumbing that games leave alone.
+
+    @cached_property
+    def fight_type(self) -> type[Fight[SheetT, StateT]]:
+        return Fight[self.sheet_type, self.state_type]  # type: ignore[name-defined]
+
+    @cached_property
+    def seat_type(self) -> type[Seat[SheetT]]:
+        return Seat[self.sheet_type]  # type: ignore[name-defined]
+
+    @cached_property
+    def _action_types(self) -> Mapping[str, type[Action]]:
+        shared: tuple[type[Action], ...] = (Pass, GiveTurn, Finish)
+        return {action.kind: action for action in shared + self.actions}
+
+    def action(self, stored: StoredAction) -> AnyAction:
+        action = self._action_types[stored.kind].model_validate(stored.data)
+        assert isinstance(action, Move | Ruling)
+        return action
+
+    def copy(self, fight: Fight[SheetT, StateT]) -> Fight[SheetT, StateT]:
+        return self.fight_type.model_validate_json(fight.model_dump_json())
+
+    def option(self, fight: Fight[SheetT, StateT], name: str) -> OptionValue:
+        declared = next(option for option in self.options if option.name == name)
+        return fight.options.get(name, declared.default)
+
+    def find_option(self, name: str) -> Option:
+        if not self.options:
+            raise Refusal(f"{self.title} has no rule options.")
+        return find(name, self.options, "rule option", lambda option: option.name)
+
+
+AnySystem = System[Any, Any]

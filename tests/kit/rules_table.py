@@ -1,0 +1,134 @@
+"""A fight played straight on the engine, with no Discord and no database.
+
+table = RulesTable(SYSTEM, options={"mode": "hard"})
+table.join("Kira", sheet); table.join("Ogre", other, npc=True)
+table.begin(dice=[1, 4])
+table.act("Kira", Attack(), dice=[2, 5, 4])
+table.press("Ogre", "Parry")
+assert table.awaited() == [("Kira", "turn")] and "hits" in table.text
+"""
+
+from contextlib import contextmanager
+
+from bot.dice.source import ScriptedDice, SeededDice
+from bot.engine import EVERYONE, Scene, flow, lifecycle, orders
+from bot.engine.events import PUBLIC, Viewer
+from bot.text import find, plain
+
+
+class RulesTable:
+    def __init__(self, system, *, options=None, order=None, seed=0, aside=False):
+        self.system = system
+        self.dice = ScriptedDice(then=SeededDice(seed))
+        self.away = set()
+        self.events = []
+        """Those of the last step."""
+        self.history = []
+        """Every event so far."""
+        if aside:
+            self.fight = lifecycle.open_aside(system, options or {})
+        else:
+            self.fight = lifecycle.open_fight(system, options or {}, order)
+
+    @contextmanager
+    def step(self, dice=None, by_gm=False):
+        """One transaction: a refusal leaves the table as it was. Forced dice must all be used."""
+        self.dice.force(dice or [])
+        scene = Scene(self.system, self.fight, self.dice, self.away)
+        scene.by_gm = by_gm
+        yield scene
+        assert not self.dice.faces, f"forced dice left over: {list(self.dice.faces)}"
+        self.fight, self.events = scene.result(), scene.events
+        self.history += scene.events
+
+    def join(self, name, sheet, dice=None, **how):
+        with self.step(dice) as scene:
+            lifecycle.take_seat(scene, name, sheet, **how)
+            flow.settle(scene)
+
+    def leave(self, name):
+        with self.step() as scene:
+            lifecycle.vacate(scene, scene.fight.find(name), "Leaves.")
+
+    def begin(self, dice=None):
+        with self.step(dice) as scene:
+            lifecycle.begin(scene)
+
+    def act(self, name, action, dice=None, say=None, by_gm=False):
+        """`name` is None for the GM's rulings."""
+        with self.step(dice, by_gm or name is None) as scene:
+            self._bring_guests(scene, action)
+            flow.act(scene, action, name and scene.fight.find(name), say=say)
+
+    def ask(self, name, question, by_gm=False):
+        scene = Scene(self.system, self.fight, self.dice)
+        scene.by_gm = by_gm
+        self._bring_guests(scene, question)
+        return plain(question.answer(scene, scene.fight.find(name)))
+
+    def press(self, name, label, dice=None):
+        offers = [(p, choice) for p in self.prompts(name) for choice in p.choices]
+        prompt, choice = find(label, offers, "button", lambda offer: offer[1].label)
+        self.choose(prompt, choice, dice)
+
+    def choose(self, prompt, choice, dice=None):
+        with self.step(dice, prompt.seat is None) as scene:
+            self._bring_guests(scene, self.system.action(choice.action))
+            flow.answer(scene, prompt, choice)
+
+    def time_out(self, dice=None):
+        with self.step(dice) as scene:
+            flow.time_out(scene, scene.fight.awaited())
+
+    def edit(self, name, edit, dice=None, by_gm=True):
+        with self.step(dice, by_gm) as scene:
+            lifecycle.edit_seat(scene, scene.fight.find(name), edit, "The GM")
+
+    def set(self, name, field, value, dice=None):
+        self.edit(name, lifecycle.SetField(field=field, value=str(value)), dice)
+
+    def order(self, name, when, do, keep=None, dice=None):
+        order = orders.read_order(orders.find_kind(self.system, when), do, keep)
+        with self.step(dice) as scene:
+            seat = name and scene.fight.find(name)
+            if seat:
+                seat.orders = orders.with_order(seat.orders, order)
+            else:
+                scene.fight.gm_orders = orders.with_order(scene.fight.gm_orders, order)
+            flow.reconsider(scene, {seat and seat.id})
+
+    def queue(self, name, move, dice=None):
+        with self.step(dice) as scene:
+            orders.queue(scene, scene.fight.find(name), move)
+
+    def sheet(self, name):
+        return self.fight.find(name).sheet
+
+    def prompts(self, name):
+        seat = name and self.fight.find(name).id
+        return [prompt for prompt in self.fight.prompts if prompt.seat == seat]
+
+    def buttons(self, name):
+        return [choice.label for prompt in self.prompts(name) for choice in prompt.choices]
+
+    def awaited(self):
+        """(name, kind of prompt) pairs; the GM's name is None."""
+        return [(p.seat and self.fight.seat(p.seat).name, p.kind) for p in self.fight.awaited()]
+
+    def read_by(self, viewer):
+        return plain("\n".join(filter(None, (event.read_by(viewer) for event in self.events))))
+
+    @property
+    def text(self):
+        """What the table was told in the last step, without Markdown."""
+        return self.read_by(PUBLIC)
+
+    @property
+    def gm_text(self):
+        return self.read_by(Viewer(gm=True))
+
+    def _bring_guests(self, scene, action):
+        fight = scene.fight
+        players = [s for s in fight.seats if not s.npc and not self.system.is_out(fight, s)]
+        for name in action.guests():
+            scene.guests += players if name == EVERYONE else [fight.find(name)]
