@@ -1,9 +1,12 @@
 """Where faces come from: the operating system in play, a script or a seed in tests."""
 
+import os
 import random
 import secrets
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
 from typing import Protocol
 
 from bot.errors import Refusal
@@ -17,9 +20,32 @@ class DiceSource(Protocol):
         """A chance that is no die, such as a card: 0 to `count - 1`. Scripts never force it."""
 
 
+_BATCH = 1024
+_stock: dict[int, Iterator[int]] = {}
+"""Unused faces by die size. Threads may share an iterator over bytes: each byte goes to one."""
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_stock.clear)
+
+
+@cache
+def _byte_faces(sides: int) -> tuple[bytes, bytes]:
+    """The face for each byte, and the bytes to discard so that no face is favoured."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+
+
 class SystemDice:
     def roll(self, sides: int) -> int:
-        return secrets.randbelow(sides) + 1
+        return self.roll_many(1, sides)[0]
+
+    def roll_many(self, count: int, sides: int) -> list[int]:
+        if not 0 < sides < 256:
+            return [secrets.randbelow(sides) + 1 for _ in range(count)]
+        faces = list(islice(_stock.get(sides, ()), count))
+        while len(faces) < count:
+            fresh = _stock[sides] = iter(os.urandom(_BATCH).translate(*_byte_faces(sides)))
+            faces += islice(fresh, count - len(faces))
+        return faces
 
     def pick(self, count: int) -> int:
         return secrets.randbelow(count)

@@ -1,0 +1,27 @@
+"""Whether a macro may be saved."""
+
+import re
+from collections.abc import Mapping
+
+from bot.dice.cursor import DICE, KEYWORD, PUNCTUATION, quote, tidy
+from bot.dice.limits import DiceError
+from bot.dice.names import Names
+from bot.dice.parser import parse_with
+from bot.dice.pool_parser import OPERATORS
+from bot.dice.vocabulary import AnySheet, name_key
+from bot.text import clean_name
+
+_NOTATION = re.compile(rf"[0-9{PUNCTUATION}]|{DICE}|{KEYWORD}$|(?=..){OPERATORS}$")
+_SIGN = re.compile(rf"(?![ -])[{PUNCTUATION}]")
+
+
+def check_macro(name: str, text: str, macros: Mapping[str, str]) -> None:
+    """Refuses a macro that could never be rolled. `macros` are the others that it may use."""
+    tidied = tidy(clean_name(name, "macro name"))
+    if _NOTATION.match(tidied) or _SIGN.search(tidied):
+        raise DiceError(
+            f"{quote(name)} reads as dice notation, so it cannot name a macro. "
+            "Use words that start with a letter, such as `sword`."
+        )
+    others = {other: body for other, body in macros.items() if name_key(other) != name_key(name)}
+    parse_with(text, AnySheet(Names(macros={**others, name: text})), saved_as=name)

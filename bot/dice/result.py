@@ -1,0 +1,177 @@
+"""Rolled dice to Discord Markdown. What does not fit loses detail, never a total."""
+
+from bot.dice.names import Check
+from bot.dice.roller import Dice, Outcome
+from bot.dice.spelling import describe_faces, spell, spell_pool, spell_target
+from bot.dice.tree import FUDGE_FACES, Number, Pool, Roll, Target, pools_in
+from bot.text import bold, clip, escape
+
+MESSAGE_LIMIT = 1_800
+_BRIEF_LIMIT = 120
+_EVERY = 10**6
+_DETAIL = (  # (dice shown per pool, characters per comment)
+    (_EVERY, _EVERY),
+    *((dice, _EVERY) for dice in (300, 150, 80, 40, 20, 12)),
+    (6, 100),
+    (3, 60),
+    (0, 40),
+)
+_VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
+_MARKS = {True: " ✅", False: " ❌", None: ""}
+_FUDGE = {-1: "-1", 0: "0", 1: "+1"}
+_SMALL = tuple(map(str, range(256)))
+_SLOT = "\0"  # Users' text has lost its control characters by now.
+
+
+class Result:
+    """Everything that one request rolled."""
+
+    __slots__ = ("_outcomes", "totals", "used_names")
+
+    def __init__(self, outcomes: list[Outcome], used_names: bool) -> None:
+        self._outcomes = outcomes
+        self.totals = [outcome.total for outcome in outcomes]
+        self.used_names = used_names
+        """Whether a sheet value or a game's check took part."""
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Result {self.totals}>"
+
+    def text(self, limit: int = MESSAGE_LIMIT) -> str:
+        """The fullest account that fits in `limit` characters."""
+        for dice_shown, comment_limit in _DETAIL:
+            text = self._lines(dice_shown, comment_limit)
+            if len(text) <= limit:
+                return text
+        text = self._totals()
+        if len(text) <= limit:
+            return text
+        return clip(", ".join(map(str, self.totals)), limit) if limit > 0 else ""
+
+    def brief(self) -> str:
+        """One short line, to stand inside a sentence."""
+        for dice_shown in (8, 0):
+            text = "; ".join(_inline(outcome, dice_shown) for outcome in self._outcomes)
+            if len(text) <= _BRIEF_LIMIT:
+                return text
+        return self._totals()
+
+    def _totals(self) -> str:
+        return ", ".join(f"**{each.total}**{_MARKS[each.success]}" for each in self._outcomes)
+
+    def _lines(self, dice_shown: int, comment_limit: int) -> str:
+        lines = []
+        left = 0
+        for outcome in self._outcomes:
+            roll = outcome.roll
+            wording = roll.wording or _word(roll)
+            line = _line(outcome, wording, dice_shown)
+            comment = f" · “{escape(clip(roll.comment, comment_limit))}”" if roll.comment else ""
+            if roll.times == 1:
+                lines.append(wording["macro"] + line + comment + wording["note"])
+                continue
+            if not left:
+                left = roll.times
+                lines.append(f"{wording['macro']}{left} rolls{comment}")
+            left -= 1
+            lines.append(line if left else line + wording["note"])
+        return "\n".join(lines)
+
+
+def _word(roll: Roll) -> dict[str, str]:
+    def slot(pool: Pool) -> str:
+        return spell_pool(pool) + _SLOT
+
+    working, target = spell(roll.node, slot), ""
+    if isinstance(roll.test, Target):
+        target = " " + spell_target(roll.test, slot)
+    if roll.advantage:
+        working += f" with {roll.advantage}"
+    counted = [pool.success for pool in pools_in(roll.node) if pool.bare_count and pool.success]
+    note = ""
+    if counted:
+        note = f"\n-# Counted dice showing {describe_faces(counted[0])}. To test the sum, use `vs`."
+    roll.wording.update(
+        working=working.replace("%", "%%").replace(_SLOT, "%s"),
+        target=target.replace("%", "%%").replace(_SLOT, "%s"),
+        macro=f"{bold(roll.macro)}: " if roll.macro else "",
+        note=note,
+    )
+    return roll.wording
+
+
+def _line(outcome: Outcome, wording: dict[str, str], dice_shown: int) -> str:
+    if outcome.working:
+        return outcome.working
+    shown = tuple([_faces(dice, dice_shown) for dice in outcome.pools])
+    if outcome.success is None:
+        return f"{wording['working'] % shown} = **{outcome.total}**{_unit(outcome)}"
+    working, target = _sides(outcome, shown)
+    return f"{working} = **{outcome.total}**{_unit(outcome)}{target}{_VERDICTS[outcome.success]}"
+
+
+def _sides(outcome: Outcome, shown: tuple[str, ...]) -> tuple[str, str]:
+    """The working of the total, and of what it is tested against."""
+    roll = outcome.roll
+    wording = roll.wording or _word(roll)
+    own = len(list(pools_in(roll.node)))
+    target = wording["target"] % shown[own:]
+    if isinstance(roll.test, Target) and not isinstance(roll.test.node, Number):
+        target += f" = {outcome.target}"
+    return wording["working"] % shown[:own], target
+
+
+def _inline(outcome: Outcome, dice_shown: int) -> str:
+    test = outcome.roll.test
+    if isinstance(test, Check):
+        working = escape(test.title)
+    else:
+        shown = tuple(_faces(dice, dice_shown) for dice in outcome.pools)
+        working = "".join(_sides(outcome, shown))
+    return f"**{outcome.total}**{_MARKS[outcome.success]} [{working}]"
+
+
+def _unit(outcome: Outcome) -> str:
+    node = outcome.roll.node
+    if isinstance(node, Pool) and node.success:
+        return " success" if outcome.total == 1 else " successes"
+    return ""
+
+
+def _faces(dice: Dice, limit: int) -> str:
+    values, pool = dice.values, dice.pool
+    if not limit or not values:
+        return ""
+    hidden = len(values) - limit
+    if hidden > 0:
+        values = values[:limit]
+    if pool.faces.stop <= len(_SMALL) and pool.faces.start == 1 and not dice.stories:
+        texts = [_SMALL[value] for value in values]
+    else:
+        spelt = _FUDGE if pool.faces == FUDGE_FACES else {}
+        texts = [
+            dice.stories.get(die) or spelt.get(value) or str(value)
+            for die, value in enumerate(values)
+        ]
+    if dice.kept is not None or pool.success:
+        _mark(dice, texts)
+    if hidden > 0:
+        texts.append(f"… {hidden:,} more")
+    return f" ({', '.join(texts)})"
+
+
+def _mark(dice: Dice, texts: list[str]) -> None:
+    shown, kept = len(texts), dice.kept
+    for die in dice.exploded:
+        if die < shown:
+            texts[die] += "!"
+    if kept is not None and len(kept) < len(dice.values):
+        for die in set(range(shown)).difference(kept):
+            texts[die] = f"~~{texts[die]}~~"
+    if dice.pool.success:
+        for die in range(shown) if kept is None else kept:
+            if die < shown:
+                texts[die] += ("", "✓", "✗")[dice.pool.score(dice.values[die])]

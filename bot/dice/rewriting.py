@@ -1,0 +1,75 @@
+"""What `adv`, `dis` and a game's own checks make of a finished tree."""
+
+from dataclasses import replace
+
+from bot.dice.limits import DiceError
+from bot.dice.names import PlainPool
+from bot.dice.tree import (
+    FUDGE_FACES,
+    Chain,
+    Explode,
+    Group,
+    Keep,
+    Negative,
+    Node,
+    Number,
+    Pool,
+    pools_in,
+)
+
+_D20 = range(1, 21)
+
+
+def with_advantage(node: Node, advantage: str) -> Node:
+    """Rolls the d20, or else the only die, twice."""
+    if not advantage:
+        return node
+    pools = list(pools_in(node))
+    chosen = [pool for pool in pools if pool.faces == _D20] or pools
+    if len(chosen) != 1 or not _is_one_die(chosen[0]):
+        keep = "kh" if advantage == "advantage" else "kl"
+        raise DiceError(
+            f"`{advantage[:3]}` needs one d20, or one die alone, to roll twice. Otherwise say "
+            f"which dice to keep, as in `2d20{keep}1` or `4d6{keep}3`."
+        )
+    die = chosen[0]
+    keep_one = Keep(1, highest=advantage == "advantage")
+    return _swap(node, die, replace(die, count=2, operators=(*die.operators, keep_one)))
+
+
+def _is_one_die(pool: Pool) -> bool:
+    return pool.count == 1 and not any(
+        isinstance(operator, Keep) or (isinstance(operator, Explode) and not operator.compound)
+        for operator in pool.operators
+    )
+
+
+def _swap(node: Node, old: Pool, new: Pool) -> Node:
+    if isinstance(node, Chain):
+        rest = tuple((sign, _swap(term, old, new)) for sign, term in node.rest)
+        return Chain(_swap(node.first, old, new), rest)
+    if isinstance(node, Group | Negative):
+        return replace(node, inner=_swap(node.inner, old, new))
+    return new if node is old else node
+
+
+def as_plain_pool(node: Node) -> PlainPool | None:
+    terms = _signed_terms(node, 1)
+    others = [(sign, term) for sign, term in terms if not isinstance(term, Number)]
+    match others:
+        case [(1, Pool(count, faces, (), None, None))] if faces != FUDGE_FACES:
+            modifier = sum(sign * term.value for sign, term in terms if isinstance(term, Number))
+            return PlainPool(count, len(faces), modifier)
+    return None
+
+
+def _signed_terms(node: Node, sign: int) -> list[tuple[int, Node]]:
+    if isinstance(node, Group | Negative):
+        return _signed_terms(node.inner, -sign if isinstance(node, Negative) else sign)
+    if isinstance(node, Chain) and node.is_sum:
+        return [
+            signed
+            for written, term in (("+", node.first), *node.rest)
+            for signed in _signed_terms(term, sign if written == "+" else -sign)
+        ]
+    return [(sign, node)]

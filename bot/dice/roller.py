@@ -1,0 +1,211 @@
+"""Tree to rolled dice, under one budget for the whole request."""
+
+from dataclasses import dataclass
+
+from bot.dice.limits import (
+    DIVISION_BY_ZERO,
+    MAX_DICE,
+    MAX_NUMBER,
+    MAX_STEPS,
+    TOO_MANY_DICE,
+    TOO_MANY_DIGITS,
+    DiceError,
+)
+from bot.dice.names import Check
+from bot.dice.source import DiceSource, SystemDice
+from bot.dice.tree import (
+    COMPARISONS,
+    Chain,
+    Clamp,
+    Explode,
+    Keep,
+    Negative,
+    Node,
+    Number,
+    Pool,
+    Reroll,
+    Roll,
+)
+
+
+class Dice:
+    """A rolled pool. A die is its index in `values`, which are in the order rolled."""
+
+    __slots__ = ("exploded", "kept", "pool", "stories", "values")
+
+    def __init__(self, pool: Pool, values: list[int]) -> None:
+        self.pool = pool
+        self.values = values
+        self.kept: list[int] | None = None
+        """The dice that were neither dropped nor rerolled; None when no operator ran."""
+        self.exploded: set[int] = set()
+        self.stories: dict[int, str] = {}
+        """How a die came by a value that is not its face: `6+4`, `1→2`."""
+
+
+@dataclass(slots=True)
+class Outcome:
+    roll: Roll
+    total: int
+    pools: list[Dice]
+    success: bool | None = None
+    target: int = 0
+    working: str = ""
+    """A game's own account of its check."""
+
+
+def calculate(sign: str, left: int, right: int) -> int:
+    if sign == "+":
+        value = left + right
+    elif sign == "-":
+        value = left - right
+    elif sign == "*":
+        value = left * right
+    elif right:
+        value = left // right
+    else:
+        raise DiceError(DIVISION_BY_ZERO)
+    if not -MAX_NUMBER <= value <= MAX_NUMBER:
+        raise DiceError(TOO_MANY_DIGITS)
+    return value
+
+
+class Roller:
+    """Also a dice source itself, so that a game's check spends from the same budget."""
+
+    __slots__ = ("_dice", "_pools", "_source", "_steps")
+
+    def __init__(self, source: DiceSource) -> None:
+        self._source = source
+        self._dice = 0
+        self._steps = 0
+        self._pools: list[Dice] = []
+
+    def roll(self, sides: int) -> int:
+        return self._draw(1, sides)[0]
+
+    def pick(self, count: int) -> int:
+        return self._source.pick(count)
+
+    def outcome(self, roll: Roll) -> Outcome:
+        test = roll.test
+        pools = self._pools = []
+        if test is None:
+            return Outcome(roll, self._value(roll.node), pools)
+        if isinstance(test, Check):
+            result = test.roll(self)
+            return Outcome(roll, result.total, pools, result.success, working=result.text)
+        total, target = self._value(roll.node), self._value(test.node)
+        return Outcome(roll, total, pools, COMPARISONS[test.sign](total, target), target)
+
+    def _draw(self, count: int, sides: int) -> list[int]:
+        self._dice += count
+        if self._dice > MAX_DICE:
+            raise DiceError(TOO_MANY_DICE)
+        source = self._source
+        if type(source) is SystemDice:
+            return source.roll_many(count, sides)
+        return [source.roll(sides) for _ in range(count)]
+
+    def _throw(self, count: int, faces: range) -> list[int]:
+        values = self._draw(count, len(faces))
+        return values if faces.start == 1 else [faces[value - 1] for value in values]
+
+    def _value(self, node: Node) -> int:
+        if isinstance(node, Pool):
+            return self._pool(node)
+        if isinstance(node, Number):
+            return node.value
+        if isinstance(node, Chain):
+            value = self._value(node.first)
+            for sign, term in node.rest:
+                value = calculate(sign, value, self._value(term))
+            return value
+        return -self._value(node.inner) if isinstance(node, Negative) else self._value(node.inner)
+
+    def _pool(self, pool: Pool) -> int:
+        values = self._throw(pool.count, pool.faces)
+        dice = Dice(pool, values)
+        self._pools.append(dice)
+        if pool.operators:
+            dice.kept = self._operate(dice)
+            values = [values[die] for die in dice.kept]
+        total = sum(values) if pool.success is None else sum(map(pool.score, values))
+        if not -MAX_NUMBER <= total <= MAX_NUMBER:
+            raise DiceError(TOO_MANY_DIGITS)
+        return total
+
+    def _operate(self, dice: Dice) -> list[int]:
+        kept = list(range(len(dice.values)))
+        by_value = False
+        for operator in dice.pool.operators:
+            if isinstance(operator, Keep):
+                # A run of keeps sorts once.
+                if not by_value:
+                    kept.sort(key=dice.values.__getitem__)
+                    by_value = True
+                places = operator.survivors(len(kept))
+                kept = kept[places.start : places.stop]
+                continue
+            self._spend_steps(len(kept))
+            if by_value:
+                kept.sort()
+                by_value = False
+            if isinstance(operator, Clamp):
+                _clamp(dice, kept, operator)
+            elif isinstance(operator, Reroll):
+                kept = self._reroll(dice, kept, operator)
+            elif operator.compound:
+                self._compound(dice, kept, operator)
+            else:
+                self._explode(dice, kept, operator)
+        return kept
+
+    def _spend_steps(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise DiceError(
+                f"Those operators pass the limit of {MAX_STEPS:,} steps of work. "
+                "Use fewer dice or fewer operators."
+            )
+
+    def _add_die(self, dice: Dice) -> int:
+        dice.values += self._throw(1, dice.pool.faces)
+        return len(dice.values) - 1
+
+    def _reroll(self, dice: Dice, kept: list[int], reroll: Reroll) -> list[int]:
+        matching, rolled_before = reroll.on.values, len(dice.values)
+        staying = []
+        for die in kept:  # Grows as it goes.
+            if dice.values[die] in matching and not (reroll.once and die >= rolled_before):
+                kept.append(self._add_die(dice))
+            else:
+                staying.append(die)
+        return staying
+
+    def _explode(self, dice: Dice, kept: list[int], explode: Explode) -> None:
+        matching = explode.on.values
+        for die in kept:  # Grows as it goes.
+            if dice.values[die] in matching:
+                dice.exploded.add(die)
+                kept.append(self._add_die(dice))
+
+    def _compound(self, dice: Dice, kept: list[int], explode: Explode) -> None:
+        matching = explode.on.values
+        for die in kept:
+            if dice.values[die] not in matching:
+                continue
+            extras = self._throw(1, dice.pool.faces)
+            while extras[-1] in matching:
+                extras += self._throw(1, dice.pool.faces)
+            story = dice.stories.get(die, str(dice.values[die]))
+            dice.stories[die] = story + "".join(f"{extra:+}" for extra in extras)
+            dice.values[die] += sum(extras)
+
+
+def _clamp(dice: Dice, kept: list[int], clamp: Clamp) -> None:
+    for die in kept:
+        value = dice.values[die]
+        if clamp.apply(value) != value:
+            dice.stories[die] = f"{dice.stories.get(die, value)}→{clamp.bound}"
+            dice.values[die] = clamp.bound

@@ -1,0 +1,137 @@
+"""Finds the sheet value or macro that the next words name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.dice.cursor import KEYWORD, PUNCTUATION, Cursor, quote, tidy
+from bot.dice.limits import MAX_NUMBER, TOO_MANY_DIGITS, DiceError
+from bot.dice.names import Check, Names, PlainPool
+from bot.dice.tree import Number
+from bot.text import MAX_NAME, bold, fold, hint, listing
+
+_WORD = rf"[^{PUNCTUATION}]+"
+_WORDS = re.compile(rf"{_WORD}(?: (?!{KEYWORD}){_WORD})*")
+_WORD_END = re.compile(rf"(?<=[^ ])(?=$|[{PUNCTUATION}])")
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    text: str
+
+
+Entry = Number | Macro
+
+
+def name_key(name: str) -> str:
+    return fold(tidy(name))
+
+
+class Vocabulary:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+
+    @cached_property
+    def _values(self) -> dict[str, Entry]:
+        return {name_key(name): Number(value, name) for name, value in self._names.values.items()}
+
+    @cached_property
+    def _macros(self) -> dict[str, Entry]:
+        return {name_key(name): Macro(name, text) for name, text in self._names.macros.items()}
+
+    def check(self, pool: PlainPool | None, words: str) -> Check | None:
+        return self._names.check(pool, words)
+
+    def read(self, cursor: Cursor, expanding: Sequence[str], *, leads: bool) -> Entry:
+        """A name that `leads` a roll is a macro before it is a value; elsewhere the reverse."""
+        tables = [self._macros, self._values] if leads else [self._values, self._macros]
+        entry = self._exact(cursor, tables, expanding) or self._inexact(cursor, tables, expanding)
+        if isinstance(entry, Number) and abs(entry.value) > MAX_NUMBER:
+            raise DiceError(TOO_MANY_DIGITS)
+        return entry
+
+    def _exact(
+        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
+    ) -> Entry | None:
+        """The longest wins, and may hold punctuation, as `Two-Handed` does."""
+        for end, key in _phrases(cursor, len(cursor.text)):
+            entries = [table[key] for table in tables if key in table]
+            if entries:
+                cursor.position = end
+                return min(entries, key=lambda entry: _is_open(entry, expanding))
+        return None
+
+    def _inexact(
+        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
+    ) -> Entry:
+        words = cursor.peek(_WORDS)
+        assert words
+        for end, key in _phrases(cursor, words.end()):
+            for table in tables:
+                begun = [
+                    entry
+                    for name, entry in table.items()
+                    if name.startswith(key) and not _is_open(entry, expanding)
+                ]
+                if begun:
+                    typed, cursor.position = cursor.typed[cursor.position : end], end
+                    return _only(typed, begun)
+        raise self._unknown(cursor.typed[words.start() : words.end()], starts=words.start() == 0)
+
+    def _unknown(self, typed: str, *, starts: bool) -> DiceError:
+        advice = "Dice look like `1d20+5`." if starts else "Put `#` before a comment."
+        known = [*self._names.values, *self._names.macros]
+        if not known:
+            return DiceError(
+                f"{quote(typed)} is not dice or a macro, and a sheet value needs a character: "
+                f"create or choose one first. {advice}"
+            )
+        needs = "" if self._names.values else " Sheet values need a character."
+        return DiceError(
+            f"There is no sheet value or macro called {quote(typed)}."
+            f"{hint(typed, known)}{needs} {advice}"
+        )
+
+
+class AnySheet(Vocabulary):
+    """For a macro being saved: whoever rolls it may have any values, and they are all 1."""
+
+    def _inexact(
+        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
+    ) -> Entry:
+        words = cursor.take(_WORDS)
+        assert words
+        return Number(1, words[0])
+
+
+def _phrases(cursor: Cursor, stop: int) -> list[tuple[int, str]]:
+    """Where a name could end, and its key if it did; the longest first."""
+    start = cursor.position
+    last = min(stop, start + 2 * MAX_NAME)
+    phrases = []
+    for found in _WORD_END.finditer(cursor.text, start + 1):
+        if found.end() > last:
+            break
+        phrases.append((found.end(), fold(cursor.text[start : found.end()])))
+    return phrases[::-1]
+
+
+def _is_open(entry: Entry, expanding: Sequence[str]) -> bool:
+    return isinstance(entry, Macro) and entry.name in expanding
+
+
+def _only(typed: str, entries: list[Entry]) -> Entry:
+    longest = max(entries, key=lambda entry: len(entry.name))
+    if all(_abbreviates(entry, longest) for entry in entries):
+        return longest
+    names = listing((bold(entry.name) for entry in entries[:8]), "or")
+    raise DiceError(f"{quote(typed)} could be {names}. Type more of the name.")
+
+
+def _abbreviates(short: Entry, long: Entry) -> bool:
+    """A sheet may offer one value as both `Agi` and `Agility`."""
+    if isinstance(short, Number) and isinstance(long, Number):
+        return short.value == long.value and name_key(long.name).startswith(name_key(short.name))
+    return short is long
