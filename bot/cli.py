@@ -1,0 +1,142 @@
+"""The command line. Each command imports what it needs, so that `roll` starts quickly."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.errors import Refusal
+
+app = typer.Typer(
+    help="Turnkeeper: a Discord bot for tabletop fights played by post.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    # Typer's own tracebacks can print local variables, and one of them is the token.
+    pretty_exceptions_enable=False,
+)
+
+Config = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The settings file.  [default: config.toml, if present]"),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Expression = Annotated[list[str], typer.Argument(metavar="EXPR", help="Dice, such as 4d6kh3+2.")]
+
+# An expression may begin with a minus sign.
+_DASHES_ALLOWED = {"ignore_unknown_options": True}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"turnkeeper {version('turnkeeper')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(config: Config = None) -> None:
+    """Connect to Discord, after migrating the database and syncing changed commands."""
+    from bot.config import load_settings
+    from bot.running import run_bot
+
+    raise typer.Exit(run_bot(load_settings(config)))
+
+
+@app.command()
+def demo(
+    system: Annotated[str, typer.Option(metavar="NAME", help="The game to show.")] = "enneazatton",
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The local port.  [default: any free one]")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Try the bot in a local browser page, on a fight that is ready to play. Needs no token."""
+    import asyncio
+
+    from bot.sandbox.demo import serve_demo
+
+    asyncio.run(serve_demo(system, port=port, browser=browser))
+
+
+@app.command()
+def play(
+    script: Annotated[
+        Path | None, typer.Argument(help="The lines to play.  [default: standard input]")
+    ] = None,
+    as_json: Json = False,
+    database: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game in this SQLite file.")
+    ] = None,
+) -> None:
+    """Play in the terminal, typed or scripted, on a simulated Discord. Needs no token."""
+    import asyncio
+
+    from bot.sandbox.play import play
+
+    script = None if script == Path("-") else script
+    raise typer.Exit(asyncio.run(play(script, as_json=as_json, database=database)))
+
+
+@app.command(context_settings=_DASHES_ALLOWED)
+def roll(
+    expression: Expression,
+    dice: Annotated[str, typer.Option(metavar="3,4,6", help="Force the first faces.")] = "",
+    as_json: Json = False,
+) -> None:
+    """Roll dice."""
+    import bot.dice
+    from bot.dice.source import ScriptedDice
+    from bot.sandbox.script import parse_faces
+
+    result = bot.dice.roll(_joined(expression), ScriptedDice(parse_faces(dice)))
+    text = _readable(str(result), colour=sys.stdout.isatty() and not as_json)
+    print(json.dumps({"totals": list(result.totals), "text": text}) if as_json else text)
+
+
+@app.command(context_settings=_DASHES_ALLOWED)
+def odds(expression: Expression, as_json: Json = False) -> None:
+    """Work out a roll's exact chances."""
+    import bot.dice
+
+    result = bot.dice.odds_within_limits(_joined(expression))
+    print(json.dumps(result.as_json()) if as_json else _readable(str(result), sys.stdout.isatty()))
+
+
+def _joined(words: list[str]) -> str:
+    for word in words:
+        if word.startswith("--") and word[2:4].isalpha():
+            raise typer.BadParameter(f"there is no option {word}")
+    return " ".join(words)
+
+
+def _readable(markdown: str, colour: bool = False) -> str:
+    from bot.terminal import for_terminal
+
+    return for_terminal(markdown, colour)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show bars and dice.
+    try:
+        app(prog_name="turnkeeper")
+    except Refusal as refusal:
+        print(_readable(str(refusal)), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The real bot on a simulated Discord: `turnkeeper play`, `turnkeeper demo` and the tests."""

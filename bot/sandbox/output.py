@@ -1,0 +1,64 @@
+"""The two forms in which `play` reports what the bot posted."""
+
+import json
+import re
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.sandbox.posts import Post
+from bot.terminal import for_terminal
+
+_TIMESTAMP = re.compile(r"<t:(\d{1,11})(?::(\w))?>")
+_UNITS = (("day", 86400, 2), ("hour", 3600, 1), ("minute", 60, 1))
+
+
+def as_json(line: int, posts: list[Post]) -> str:
+    messages = [
+        {
+            "private": post.private,
+            "text": post.text,
+            "pings": post.pings,
+            "buttons": post.buttons,
+            "files": _save_files(post),
+        }
+        for post in posts
+    ]
+    return json.dumps({"line": line, "messages": messages})
+
+
+def as_text(post: Post, here: str, now: datetime, colour: bool) -> str:
+    notes = [f"in {post.place}"] if post.place != here else []
+    if post.private:
+        notes.append(f"only {post.reader} sees this")
+    if post.pings:
+        notes.append(f"pings {', '.join(post.pings)}")
+    lines = [f"({'; '.join(notes)})"] if notes else []
+    text = _TIMESTAMP.sub(lambda found: _time(found, now), post.text)
+    lines += for_terminal(text, colour).splitlines()
+    if post.buttons:
+        lines.append(" ".join(f"[{label}]" for label in post.buttons))
+    lines += [f"File: {path}" for path in _save_files(post)]
+    return "\n".join(f"  │ {line}".rstrip() for line in lines) + "\n"
+
+
+def _time(found: re.Match[str], now: datetime) -> str:
+    moment = datetime.fromtimestamp(int(found[1]), UTC)
+    if found[2] != "R":
+        return f"{moment:%Y-%m-%d %H:%M} UTC"
+    seconds = (moment - now).total_seconds()
+    for unit, length, least in _UNITS:
+        if abs(seconds) + 1 >= length * least:
+            count = round(abs(seconds) / length)
+            span = f"{count} {unit}{'s' * (count != 1)}"
+            return f"in {span}" if seconds > 0 else f"{span} ago"
+    return "just now"
+
+
+def _save_files(post: Post) -> list[str]:
+    paths = []
+    for name, data in post.files:
+        path = Path(tempfile.mkdtemp(prefix="turnkeeper-")) / Path(name).name
+        path.write_bytes(data)
+        paths.append(str(path.resolve()))
+    return paths

@@ -1,0 +1,132 @@
+"""SimCord with its gaps filled. Every use of its internals is here, for the pinned version."""
+
+import contextvars
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, cast
+
+import discord
+import simcord
+from simcord import _dpy_internals, _settlement
+from simcord._runtime import _CallbackRecord
+from simcord.backend import serializers
+from simcord.backend.models import Channel, Message
+from simcord.backend.ops import commands as command_store
+from simcord.backend.ops.base import BackendBase
+from simcord.backend.state import Backend
+from simcord.http.routes import commands as command_routes
+
+BOT_NAME = "Turnkeeper"
+
+_PATIENCE = 60.0  # Real seconds in which the bot must finish what one action began.
+_POLL = 0.002
+_LONG_TIMER = 5.0  # Longer timers belong to the simulated clock alone.
+_STRIDES = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, 86400)
+_MOST_STRIDES = 120
+
+
+class Discord(Backend):
+    """The simulated service: adds age restriction, chosen ids and a record of what was posted."""
+
+    def __init__(self) -> None:
+        self._chosen_id: int | None = None
+        super().__init__()
+        self.bot_user.name = BOT_NAME
+        self.adult_channels: set[int] = set()
+        # Copies made on arrival, since an edit changes whom a message mentions but pings nobody.
+        self.posted: list[Message] = []
+
+    @contextmanager
+    def next_id(self, chosen: int) -> Iterator[None]:
+        self._chosen_id = chosen
+        try:
+            yield
+        finally:
+            self._chosen_id = None
+
+    def snowflake(self) -> int:
+        chosen, self._chosen_id = self._chosen_id, None
+        return self.reserve_id(chosen) if chosen else super().snowflake()
+
+    def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
+        self.posted.append(dataclasses.replace(message))
+        return super().commit_message(message, broadcast=broadcast)
+
+    def get_command_permissions(self, guild_id: int, command_id: int) -> list[dict[str, Any]]:
+        # A server may show any command to everyone, so only the bot's own checks count.
+        everyone = {"id": str(guild_id), "type": 1, "permission": True}
+        return super().get_command_permissions(guild_id, command_id) or [everyone]
+
+
+class Simulator(simcord.Env):
+    backend: Discord
+
+    def __init__(self, bot: discord.Client, start: datetime) -> None:
+        super().__init__(bot, shard_count=bot.shard_count or 1, settle_timeout=_PATIENCE)
+        self.backend = Discord()
+        self.backend.clock._epoch = start
+
+    async def close_bot(self) -> None:
+        with self._bot_scope():
+            await self.bot.close()
+
+    @contextmanager
+    def showing(self, seen: Message) -> Iterator[None]:
+        """Let a user press what `seen` showed, as a slow client can after the bot has edited it."""
+        stored = self.backend.get_message(seen.channel_id, seen.id)
+        current, stored.components = stored.components, seen.components
+        stop = self._register_dispatch_observer(lambda _: setattr(stored, "components", current))
+        try:
+            yield
+        finally:
+            stop()
+
+    async def skip_time(self, seconds: float) -> None:
+        """Move the clock in a bounded number of strides, waking the due timers after each."""
+        fitting = (stride for stride in _STRIDES if seconds <= stride * _MOST_STRIDES)
+        stride = next(fitting, seconds / _MOST_STRIDES)
+        clock = self.backend.clock
+        end = clock.elapsed + seconds
+        await self.settle()
+        while clock.elapsed < end:
+            timer = _settlement._next_virtual_timer(self._settlement_state())
+            clock.elapsed = min(end, max(clock.elapsed + stride, end if timer is None else timer))
+            self._drop_missed_iterations()
+            await self.settle()
+
+    def _drop_missed_iterations(self) -> None:
+        """A `tasks.loop` would otherwise run once for every interval that was skipped."""
+        for task in self._work.tasks:
+            if _dpy_internals.is_tasks_loop_task(task):
+                loop = _dpy_internals._tasks_loop_self(task)
+                if loop._next_iteration is not None:
+                    loop._next_iteration = max(loop._next_iteration, self.now())
+
+    def _schedule_timer(
+        self,
+        record: _CallbackRecord,
+        callback: Any,
+        args: tuple[Any, ...],
+        schedule_context: contextvars.Context | None,
+    ) -> None:
+        if record.when is not None and record.when - self._virtual_time < _LONG_TIMER:
+            super()._schedule_timer(record, callback, args, schedule_context)
+
+    async def _settle_internal(self, **options: Any) -> None:
+        # SimCord allows start-up 5 s, too few on a busy machine, and polls only every 50 ms.
+        await super()._settle_internal(**options | {"timeout": None, "idle": _POLL})
+
+
+def _channel_payload(backend: BackendBase, channel: Channel) -> Any:
+    payload = cast("dict[str, Any]", _plain_channel_payload(backend, channel))
+    if isinstance(backend, Discord) and channel.guild_id and not channel.is_thread:
+        payload["nsfw"] = channel.id in backend.adult_channels
+    return payload
+
+
+_plain_channel_payload = serializers.channel_payload
+serializers.channel_payload = _channel_payload
+for _module in (command_store, command_routes):
+    vars(_module)["COMMAND_FIELDS"] += ("nsfw",)
