@@ -1,5 +1,7 @@
 """Dice notation: text to tree, tree to rolled dice, dice to text; and exact odds."""
 
+from bot.dice.distribution import Distribution
+from bot.dice.exact.counting import distributions, solve
 from bot.dice.limits import DiceError
 from bot.dice.macros import check_macro
 from bot.dice.names import Names
@@ -8,7 +10,16 @@ from bot.dice.result import Result
 from bot.dice.roller import Roller
 from bot.dice.source import DiceSource, SystemDice
 
-__all__ = ["DiceError", "Result", "check_macro", "needs_names", "roll"]
+__all__ = [
+    "DiceError",
+    "Distribution",
+    "Result",
+    "check_macro",
+    "needs_names",
+    "odds",
+    "odds_within_limits",
+    "roll",
+]
 
 _SYSTEM_DICE = SystemDice()
 
@@ -22,3 +33,16 @@ def roll(text: str, source: DiceSource | None = None, names: Names | None = None
         for _ in range(each.times):
             outcomes.append(roller.outcome(each))
     return Result(outcomes, request.used_names)
+
+
+def odds(text: str, names: Names | None = None) -> Distribution:
+    """The exact odds of anything that `roll` takes, or a `DiceError` if they are too large."""
+    return solve(parse(text, names), distributions)
+
+
+def odds_within_limits(text: str, names: Names | None = None) -> Distribution:
+    """`odds`, with heavy work in a child process under time and memory limits. It blocks."""
+    # Imported here because the child runs that module as its main one.
+    from bot.dice.exact.child import guarded_distributions
+
+    return solve(parse(text, names), guarded_distributions)

@@ -35,7 +35,9 @@ from bot.text import bold
 
 _NAME_START = rf"(?!{DICE})[^0-9{PUNCTUATION}]"
 _NAME = re.compile(_NAME_START)
-_TIMES = re.compile(rf"([0-9]+)(?: ?x ?| (?=[0-9(]|{DICE}|(?!{KEYWORD}){LETTER}))")
+_TIMES = re.compile(
+    rf"([0-9]+)(?:x ?| x(?:(?!{LETTER})|(?={DICE})) ?| (?=[0-9(]|{DICE}|(?!{KEYWORD}){LETTER}))"
+)
 _SPLIT_DICE = re.compile(rf"([0-9]+) (?=d)({DICE})")
 _SUM = re.compile(r" ?([-+])")
 _PRODUCT = re.compile(r" ?([*/])(?:(?<=/)/)?")
@@ -172,7 +174,7 @@ class _Parser:
         if split := self.cursor.peek(_SPLIT_DICE):
             count, dice = read_number(split[1]), split[2]
             raise DiceError(
-                f"Write `{count}{dice}` to add the dice up, or `{count}x {dice}` for separate rolls."
+                f"Write `{count}{dice}` for one total, or `{count}x {dice}` for separate rolls."
             )
         found = self.cursor.take(_TIMES)
         return _check_rolls(read_number(found[1])) if found else 1

@@ -131,7 +131,8 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     else:
         shown = tuple(_faces(dice, dice_shown) for dice in outcome.pools)
         working = "".join(_sides(outcome, shown))
-    return f"**{outcome.total}**{_MARKS[outcome.success]} [{working}]"
+    # Bare brackets would make a link of any parenthesis that follows in the sentence.
+    return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 
 
 def _unit(outcome: Outcome) -> str:

@@ -1,0 +1,201 @@
+"""A distribution as a bar chart that can be read on a phone, and in words."""
+
+import io
+import math
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import count
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.dice import Distribution
+from bot.dice.outcomes import percent
+from bot.text import clip, plain
+
+_ALT_LIMIT = 1_024
+# A phone shows about a third of this width, so no text is smaller than _SMALL.
+_WIDTH, _HEIGHT, _MARGIN = 1080, 720, 36
+_LARGE, _NORMAL, _SMALL = 52, 38, 32
+_TOP, _BASE = 170, 580
+_MAX_BARS = 100
+_MAX_WHOLE_BARS = 30
+"""With more bars than this, tails too thin to see are left out."""
+_TAIL = Fraction(1, 2_000)
+
+# The panel is opaque, so the colours hold on any theme. Blue and orange survive colour blindness.
+_PANEL, _GRID, _INK, _FAINT = "#1e2029", "#41465a", "#f4f5f8", "#c0c5d4"
+_BLUE, _ORANGE = "#6cb8ff", "#e08a3c"
+
+
+@dataclass(frozen=True)
+class _Bars:
+    """Each bar covers `width` values from its start, of which every `step`th can be rolled."""
+
+    starts: range
+    step: int
+    chances: list[float]
+    failures: list[float]
+    trimmed: bool
+
+    @property
+    def width(self) -> int:
+        return self.starts.step
+
+
+def _bars(distribution: Distribution) -> _Bars:
+    weights = distribution.weights
+    whole = low, high = min(weights), max(weights)
+    step = math.gcd(*(total - low for total in weights)) or 1
+    if (high - low) // step >= _MAX_WHOLE_BARS:
+        low, high = distribution.central(_TAIL)
+    width = step * _round_up(((high - low) // step + 1) / _MAX_BARS)
+    starts = range(low, high + 1, width)
+    every: Counter[int] = Counter()
+    failed: Counter[int] = Counter()
+    for total, weight in weights.items():
+        if low <= total <= high:
+            every[(total - low) // width] += weight
+            if distribution.successes is not None:
+                failed[(total - low) // width] += weight - distribution.successes.get(total, 0)
+    chances, failures = (
+        [tally[bar] / distribution.ways for bar in range(len(starts))] for tally in (every, failed)
+    )
+    return _Bars(starts, step, chances, failures, trimmed=(low, high) != whole)
+
+
+def _round_up(least: float) -> int:
+    """To 1, 2, 5, 10, 20 and so on."""
+    return next(
+        lead * 10**power for power in count() for lead in (1, 2, 5) if lead * 10**power >= least
+    )
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+class _Canvas:
+    def __init__(self, bars: _Bars) -> None:
+        self.image = Image.new("RGB", (_WIDTH, _HEIGHT), _PANEL)
+        self.draw = ImageDraw.Draw(self.image)
+        self.bars = bars
+        self.peak = max(bars.chances)
+        # Few bars each carry their own figure, and then need no scale beside them.
+        self.figured = len(bars.starts) <= 13
+        self.left = _MARGIN if self.figured else _MARGIN + 90
+        self.slot = min((_WIDTH - _MARGIN - self.left) / len(bars.starts), 240)
+        self.left += round((_WIDTH - _MARGIN - self.left - self.slot * len(bars.starts)) / 2)
+
+    def write(self, x: float, y: float, text: str, size: int, anchor: str, colour: str) -> None:
+        self.draw.text((x, y), text, colour, _font(size), anchor)
+
+    def length(self, text: str, size: int) -> float:
+        return self.draw.textlength(text, _font(size))
+
+    def y(self, chance: float) -> int:
+        return round(_BASE - chance / self.peak * (_BASE - _TOP))
+
+    def heading(self, distribution: Distribution) -> None:
+        mean = f"Mean {distribution.mean_text()}"
+        if distribution.chance is None:
+            self.write(_MARGIN, 82, mean, _LARGE, "ls", _INK)
+            return
+        self.write(_MARGIN, 82, f"Success {distribution.chance_text()}", _LARGE, "ls", _BLUE)
+        self.write(_WIDTH - _MARGIN, 82, mean, _NORMAL, "rs", _INK)
+
+    def scale(self) -> None:
+        hundredths = _round_up(self.peak * 10_000 / 5)
+        for line in count(0, hundredths):
+            if line > self.peak * 10_000 + 1e-6:
+                break
+            y = self.y(line / 10_000)
+            self.draw.line((self.left, y, _WIDTH - _MARGIN, y), _GRID, 2)
+            self.write(self.left - 12, y, f"{line / 100:g}%", _NORMAL - 2, "rm", _FAINT)
+
+    def columns(self) -> None:
+        gap = max(1, round(self.slot * 0.08))
+        for bar, chance in enumerate(self.bars.chances):
+            if not chance:
+                continue
+            left = round(self.left + bar * self.slot) + gap
+            right = round(self.left + (bar + 1) * self.slot) - gap - 1
+            top = min(self.y(chance), _BASE - 3)
+            self.draw.rectangle((left, top, right, _BASE), _BLUE)
+            if failure := self.bars.failures[bar]:
+                split = round(_BASE - (_BASE - top) * failure / chance)
+                self.draw.rectangle((left, split, right, _BASE), _ORANGE)
+            if self.figured:
+                size = _NORMAL if self.slot > 125 else _SMALL
+                self.write((left + right) / 2, top - 12, self._figure(chance), size, "ms", _INK)
+
+    def _figure(self, chance: float) -> str:
+        if self.slot > 105:
+            return percent(chance)
+        return "<1%" if chance < 0.01 else f"{min(round(chance * 100), 99)}%"
+
+    def totals(self) -> None:
+        bars = self.bars
+        low, high = bars.starts[0], bars.starts[-1] + bars.width - bars.step
+        widest = max(self.length(str(total), _NORMAL) for total in (low, high))
+        every = bars.width * _round_up((widest + 14) / self.slot)
+        if every > bars.width:
+            every = bars.width * _round_up((widest + 30) / self.slot)
+        # Round numbers, where they can be rolled.
+        first = low + -low % every if low % bars.step == 0 else low
+        for total in range(first, high + 1, every):
+            x = self.left + (total - low + bars.step / 2) / bars.width * self.slot
+            self.draw.line((x, _BASE + 2, x, _BASE + 12), _FAINT, 3)
+            half = self.length(str(total), _NORMAL) / 2
+            if half <= x <= _WIDTH - half:
+                self.write(x, _BASE + 52, str(total), _NORMAL, "ms", _INK)
+
+    def footer(self, distribution: Distribution) -> None:
+        x: float = _MARGIN
+        y = _HEIGHT - 28
+        if distribution.chance is not None:
+            for word, colour in (("fails", _ORANGE), ("succeeds", _BLUE)):
+                self.draw.rectangle((x, y - 24, x + 24, y), colour)
+                self.write(x + 34, y, word, _SMALL, "ls", _FAINT)
+                x += self.length(word, _SMALL) + 62
+        note = ", ".join(_notes(distribution, self.bars))
+        while self.length(note, _SMALL) > _WIDTH - _MARGIN - x:
+            note = note.rpartition(", ")[0]
+        self.write(_WIDTH - _MARGIN, y, note, _SMALL, "rs", _FAINT)
+
+
+def _notes(distribution: Distribution, bars: _Bars) -> list[str]:
+    notes = {
+        "first roll only": distribution.others,
+        f"each bar spans {bars.width:,}": bars.width > bars.step,
+        "rare extremes not drawn": bars.trimmed,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def chart(distribution: Distribution) -> bytes:
+    """A PNG. It holds figures alone: the built-in font could not spell every user's words."""
+    canvas = _Canvas(_bars(distribution))
+    canvas.heading(distribution)
+    if not canvas.figured:
+        canvas.scale()
+    canvas.columns()
+    canvas.totals()
+    canvas.footer(distribution)
+    png = io.BytesIO()
+    canvas.image.save(png, "PNG")
+    return png.getvalue()
+
+
+def alt_text(distribution: Distribution) -> str:
+    """The summary in plain sentences, then every bar if they all fit."""
+    lines = plain(distribution.summary()).replace(" · ", ", ").splitlines()
+    text = "Bar chart. " + " ".join(line.rstrip(".") + "." for line in lines)
+    if len(distribution.weights) <= _MAX_BARS:
+        each = (f"{total}: {percent(chance)}" for total, chance in distribution.outcomes.items())
+        full = f"{text} Chance of each total: {', '.join(each)}."
+        if len(full) <= _ALT_LIMIT:
+            return full
+    return clip(text, _ALT_LIMIT)
