@@ -56,8 +56,12 @@ def _as_list(value: object) -> object:
 def _address(url: str | None, *schemes: str) -> str | None:
     if not url:
         return None
-    parts = urlsplit(url.strip())
-    if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(url.strip())
+        usable = parts.scheme in schemes and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
         raise ValueError(f"it must be an address that begins {schemes[0]}:// or {schemes[1]}://")
     return url.strip().rstrip("/")
 

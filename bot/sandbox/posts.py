@@ -28,7 +28,7 @@ class Post:
 def read_post(world: World, message: Message, arrived: Message | None = None) -> Post:
     """`arrived` is the message as first posted, which alone decides who was notified."""
     reader = _only_reader(world, message)
-    parts = [message.content, component_mentions(message.components)]
+    parts: list[str | None] = [message.content, component_mentions(message.components)]
     parts += [part for embed in message.embeds for part in _embed_parts(embed)]
     return Post(
         place=world.place_name(message.channel_id),

@@ -54,6 +54,13 @@ class Discord(Backend):
         self.posted.append(dataclasses.replace(message))
         return super().commit_message(message, broadcast=broadcast)
 
+    def open_with(self, channel_id: int, welcome: str, keep: set[int]) -> None:
+        """Make `welcome` a channel's first message, followed only by those to keep."""
+        with self.next_id(min(self.messages[channel_id], default=self.snowflake()) - (1 << 22)):
+            first = self.create_message(channel_id, self.bot_user.id, welcome, broadcast=False)
+        kept = {key: message for key, message in self.messages[channel_id].items() if key in keep}
+        self.messages[channel_id] = {first.id: first} | kept
+
     def get_command_permissions(self, guild_id: int, command_id: int) -> list[dict[str, Any]]:
         # A server may show any command to everyone, so only the bot's own checks count.
         everyone = {"id": str(guild_id), "type": 1, "permission": True}
@@ -116,7 +123,8 @@ class Simulator(simcord.Env):
 
     async def _settle_internal(self, **options: Any) -> None:
         # SimCord allows start-up 5 s, too few on a busy machine, and polls only every 50 ms.
-        await super()._settle_internal(**options | {"timeout": None, "idle": _POLL})
+        options.update(timeout=None, idle=_POLL)
+        await super()._settle_internal(**options)
 
 
 def _channel_payload(backend: BackendBase, channel: Channel) -> Any:

@@ -1,0 +1,83 @@
+"""`turnkeeper demo`: a fight that is ready to play, in SimCord's browser page."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+import signal
+import webbrowser
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import simcord
+
+from bot.config import read_text
+from bot.errors import Refusal
+from bot.sandbox.script import parse_line
+from bot.sandbox.session import Sandbox, open_sandbox
+from bot.text import escape, find
+
+_SCRIPTS = Path(__file__).with_name("demos")
+_USERS = ("ana", "bo", "gm")
+_CONTROLS = (
+    "-# Change player with **Viewing as**, at the top. Type / below for the commands. "
+    "Nothing here is saved."
+)
+
+
+def demo_systems() -> list[str]:
+    return sorted(path.stem for path in _SCRIPTS.glob("*.play"))
+
+
+async def serve_demo(system: str, *, port: int | None, browser: bool) -> None:
+    logging.basicConfig(level=logging.ERROR)
+    async with open_demo(system, port) as preview:
+        print(f"The demo is at {preview.url}\nPress Ctrl-C to end it.", flush=True)
+        if browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        loop, closed = asyncio.get_running_loop(), asyncio.create_task(preview.wait_closed())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(closed.cancel))
+        await asyncio.wait([closed])
+
+
+@contextlib.asynccontextmanager
+async def open_demo(system: str, port: int | None = None) -> AsyncIterator[simcord.Preview]:
+    lines = read_text(_SCRIPTS / f"{find(system, demo_systems(), 'game')}.play").splitlines()
+    async with open_sandbox() as sandbox, contextlib.AsyncExitStack() as stack:
+        awaited = await _set_up(sandbox, lines)
+        users = sorted(_USERS, key=lambda name: name not in awaited)
+        viewers = [sandbox.world.member(name) for name in users]
+        try:
+            preview = sandbox.env.preview(
+                sandbox.channel, viewers=viewers, layout="channel", port=port
+            )
+            await stack.enter_async_context(preview)
+        except (simcord.SetupError, OSError, ImportError) as error:
+            raise Refusal(_why_not(error, port)) from None
+        yield preview
+
+
+async def _set_up(sandbox: Sandbox, lines: list[str]) -> tuple[str, ...]:
+    """Play the script and leave the welcome above the open prompts. Gives the users awaited."""
+    awaited: tuple[str, ...] = ()
+    shown = []
+    for step in filter(None, map(parse_line, lines)):
+        await sandbox.perform(step)
+        if errors := sandbox.take_errors():
+            raise errors[0]
+        if posts := sandbox.take_posts():
+            shown = posts
+            awaited = next((post.pings for post in reversed(posts) if post.pings), awaited)
+    sandbox.dice.force(())
+    comments = itertools.takewhile(lambda line: line.startswith("#"), lines)
+    welcome = "\n".join([*(line[1:].strip() for line in comments), _CONTROLS])
+    keep = {post.message.id for post in shown if post.message}
+    sandbox.env.backend.open_with(sandbox.channel.id, sandbox.world.with_mentions(welcome), keep)
+    return awaited
+
+
+def _why_not(error: Exception, port: int | None) -> str:
+    if isinstance(error, ImportError) or "pip install" in str(error):
+        return 'The demo needs its extra: in the checkout, run pip install ".[demo]".'
+    return f"Cannot serve the demo on port {port} ({escape(str(error))}): choose another --port."
