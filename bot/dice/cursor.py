@@ -17,7 +17,8 @@ _TIDY = {
 _SIGN_SPELLINGS = {"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "==": "=", "≠": "!="}
 
 LETTER = r"[^\W\d]"
-SIGN = r"(?:>=|<=|=>|=<|==|[=<>≥≤])"
+# Discord sends mentions and custom emoji as `<@1>`, `<#1>`, `<:name:1>` and `<a:name:1>`.
+SIGN = r"(?:>=|<=|=>|=<|==|[=>≥≤]|<(?![@#:]|a:))"
 KEYWORD = rf"(?:advantage|adv|disadvantage|dis|vs|under)(?!{LETTER})"
 PUNCTUATION = r" +\-*/()\[\];#<>=≥≤≠!"
 TERM_END = rf"(?=$|[ +\-*/()\[;#<>=≥≤≠]|!=|{KEYWORD})"

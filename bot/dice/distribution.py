@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.dice.outcomes import percent
 from bot.dice.result import MESSAGE_LIMIT
-from bot.text import clip, listing, plural
+from bot.text import clip, listing
 
 _SHORT_FRACTION = 10_000
 
@@ -96,8 +96,9 @@ class Distribution:
                 lines.append(f"At least once {percent(once)} · every time {percent(always)}")
         lines += self._spread()
         if self.depth:
-            extras = plural(self.depth, "extra die", "extra dice")
-            lines.append(f"-# Explosions are cut at depth {self.depth}: {extras} for each die.")
+            lines.append(
+                f"-# Explosions are cut at depth {self.depth}: no die explodes more often."
+            )
         return "\n".join(lines)
 
     def chance_text(self) -> str:

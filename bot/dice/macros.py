@@ -1,7 +1,7 @@
 """Whether a macro may be saved."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.dice.cursor import DICE, KEYWORD, PUNCTUATION, quote, tidy
 from bot.dice.limits import DiceError
@@ -15,8 +15,13 @@ _NOTATION = re.compile(rf"[0-9{PUNCTUATION}]|{DICE}|{KEYWORD}$|(?=..){OPERATORS}
 _SIGN = re.compile(rf"(?![ -])[{PUNCTUATION}]")
 
 
-def check_macro(name: str, text: str, macros: Mapping[str, str]) -> None:
-    """Refuses a macro that could never be rolled. `macros` are the others that it may use."""
+def check_macro(
+    name: str, text: str, macros: Mapping[str, str], values: Iterable[str] = ()
+) -> None:
+    """Refuses a macro that could never be rolled. `macros` are the others that it may use.
+
+    `values` names the sheet values known to exist, so that a macro may share a name with one.
+    """
     tidied = tidy(clean_name(name, "macro name"))
     if _NOTATION.match(tidied) or _SIGN.search(tidied):
         raise DiceError(
@@ -24,4 +29,5 @@ def check_macro(name: str, text: str, macros: Mapping[str, str]) -> None:
             "Use words that start with a letter, such as `sword`."
         )
     others = {other: body for other, body in macros.items() if name_key(other) != name_key(name)}
-    parse_with(text, AnySheet(Names(macros={**others, name: text})), saved_as=name)
+    names = Names(dict.fromkeys(values, 1), {**others, name: text})
+    parse_with(text, AnySheet(names), saved_as=name)

@@ -52,7 +52,7 @@ _VERSUS = re.compile(rf" ?vs(?!{LETTER})\.? ?(?:(?:dc|ac|tn) ?(?=[0-9]))?")
 _COMPARISON = re.compile(rf" ?({SIGN}|!=|≠|under(?!{LETTER}))")
 _WORDS = re.compile(r"([^;#]*)")
 # After `#`, a semicolon is punctuation unless dice follow it.
-_HASH_COMMENT = re.compile(rf"#((?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)")
+_COMMENT = re.compile(rf"([^;#]*(?:#(?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)?)")
 _SEPARATORS = re.compile(r"[; ]*")
 _END = re.compile(r" ?(?:$|[;#])")
 
@@ -273,7 +273,7 @@ class _Parser:
 
     def _comment(self) -> str:
         self._refuse_notation()
-        return _join(self.cursor.take_typed(_WORDS), self.cursor.take_typed(_HASH_COMMENT))
+        return self.cursor.take_typed(_COMMENT).lstrip("#＃ ")
 
     def _refuse_notation(self) -> None:
         """What is left unread may only be a comment."""

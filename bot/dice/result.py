@@ -1,7 +1,9 @@
 """Rolled dice to Discord Markdown. What does not fit loses detail, never a total."""
 
+from itertools import repeat
+
 from bot.dice.names import Check
-from bot.dice.roller import Dice, Outcome
+from bot.dice.roller import Dice, Outcome, Rolled
 from bot.dice.spelling import describe_faces, spell, spell_pool, spell_target
 from bot.dice.tree import FUDGE_FACES, Number, Pool, Roll, Target, pools_in
 from bot.text import bold, clip, escape
@@ -18,8 +20,7 @@ _DETAIL = (  # (dice shown per pool, characters per comment)
 )
 _VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
 _MARKS = {True: " ✅", False: " ❌", None: ""}
-_FUDGE = {-1: "-1", 0: "0", 1: "+1"}
-_SMALL = tuple(map(str, range(256)))
+_SCORES = {1: "✓", 0: "", -1: "✗"}
 _SLOT = "\0"  # Users' text has lost its control characters by now.
 
 
@@ -34,9 +35,6 @@ class Result:
         self.used_names = used_names
         """Whether a sheet value or a game's check took part."""
 
-    def __str__(self) -> str:
-        return self.text()
-
     def __repr__(self) -> str:
         return f"<Result {self.totals}>"
 
@@ -50,6 +48,8 @@ class Result:
         if len(text) <= limit:
             return text
         return clip(", ".join(map(str, self.totals)), limit) if limit > 0 else ""
+
+    __str__ = text
 
     def brief(self) -> str:
         """One short line, to stand inside a sentence."""
@@ -94,7 +94,10 @@ def _word(roll: Roll) -> dict[str, str]:
     note = ""
     if counted:
         note = f"\n-# Counted dice showing {describe_faces(counted[0])}. To test the sum, use `vs`."
+    counts = isinstance(roll.node, Pool) and roll.node.success
     roll.wording.update(
+        one=" success" if counts else "",
+        many=" successes" if counts else "",
         working=working.replace("%", "%%").replace(_SLOT, "%s"),
         target=target.replace("%", "%%").replace(_SLOT, "%s"),
         macro=f"{bold(roll.macro)}: " if roll.macro else "",
@@ -106,11 +109,12 @@ def _word(roll: Roll) -> dict[str, str]:
 def _line(outcome: Outcome, wording: dict[str, str], dice_shown: int) -> str:
     if outcome.working:
         return outcome.working
-    shown = tuple([_faces(dice, dice_shown) for dice in outcome.pools])
+    shown = tuple(map(_faces, outcome.pools, repeat(dice_shown)))
+    unit = wording["one" if outcome.total == 1 else "many"]
     if outcome.success is None:
-        return f"{wording['working'] % shown} = **{outcome.total}**{_unit(outcome)}"
+        return f"{wording['working'] % shown} = **{outcome.total}**{unit}"
     working, target = _sides(outcome, shown)
-    return f"{working} = **{outcome.total}**{_unit(outcome)}{target}{_VERDICTS[outcome.success]}"
+    return f"{working} = **{outcome.total}**{unit}{target}{_VERDICTS[outcome.success]}"
 
 
 def _sides(outcome: Outcome, shown: tuple[str, ...]) -> tuple[str, str]:
@@ -135,44 +139,27 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 
 
-def _unit(outcome: Outcome) -> str:
-    node = outcome.roll.node
-    if isinstance(node, Pool) and node.success:
-        return " success" if outcome.total == 1 else " successes"
-    return ""
-
-
-def _faces(dice: Dice, limit: int) -> str:
-    values, pool = dice.values, dice.pool
+def _faces(rolled: Rolled, limit: int) -> str:
+    values = rolled.values if isinstance(rolled, Dice) else rolled
     if not limit or not values:
         return ""
-    hidden = len(values) - limit
-    if hidden > 0:
-        values = values[:limit]
-    if pool.faces.stop <= len(_SMALL) and pool.faces.start == 1 and not dice.stories:
-        texts = [_SMALL[value] for value in values]
-    else:
-        spelt = _FUDGE if pool.faces == FUDGE_FACES else {}
-        texts = [
-            dice.stories.get(die) or spelt.get(value) or str(value)
-            for die, value in enumerate(values)
-        ]
-    if dice.kept is not None or pool.success:
-        _mark(dice, texts)
-    if hidden > 0:
-        texts.append(f"… {hidden:,} more")
+    texts = _marked(rolled, limit) if isinstance(rolled, Dice) else map(str, values[:limit])
+    if len(values) > limit:
+        return f" ({', '.join(texts)}, … {len(values) - limit:,} more)"
     return f" ({', '.join(texts)})"
 
 
-def _mark(dice: Dice, texts: list[str]) -> None:
-    shown, kept = len(texts), dice.kept
-    for die in dice.exploded:
-        if die < shown:
-            texts[die] += "!"
-    if kept is not None and len(kept) < len(dice.values):
-        for die in set(range(shown)).difference(kept):
-            texts[die] = f"~~{texts[die]}~~"
-    if dice.pool.success:
-        for die in range(shown) if kept is None else kept:
-            if die < shown:
-                texts[die] += ("", "✓", "✗")[dice.pool.score(dice.values[die])]
+def _marked(dice: Dice, limit: int) -> list[str]:
+    pool, kept = dice.pool, set(dice.kept)
+    fudge = pool.faces == FUDGE_FACES
+    texts = []
+    for die, value in enumerate(dice.values[:limit]):
+        text = dice.stories.get(die) or ("+1" if fudge and value == 1 else str(value))
+        if die in dice.exploded:
+            text += "!"
+        if die not in kept:
+            text = f"~~{text}~~"
+        elif pool.success:
+            text += _SCORES[pool.score(value)]
+        texts.append(text)
+    return texts

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.dice.limits import DiceError
 from bot.dice.names import PlainPool
 from bot.dice.tree import (
-    FUDGE_FACES,
     Chain,
     Explode,
     Group,
@@ -57,7 +56,7 @@ def as_plain_pool(node: Node) -> PlainPool | None:
     terms = _signed_terms(node, 1)
     others = [(sign, term) for sign, term in terms if not isinstance(term, Number)]
     match others:
-        case [(1, Pool(count, faces, (), None, None))] if faces != FUDGE_FACES:
+        case [(1, Pool(count, faces) as pool)] if pool.is_plain:
             modifier = sum(sign * term.value for sign, term in terms if isinstance(term, Number))
             return PlainPool(count, len(faces), modifier)
     return None

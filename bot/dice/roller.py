@@ -29,25 +29,29 @@ from bot.dice.tree import (
 
 
 class Dice:
-    """A rolled pool. A die is its index in `values`, which are in the order rolled."""
+    """A pool under its operators. A die is its index in `values`, which are in the order rolled."""
 
     __slots__ = ("exploded", "kept", "pool", "stories", "values")
 
     def __init__(self, pool: Pool, values: list[int]) -> None:
         self.pool = pool
         self.values = values
-        self.kept: list[int] | None = None
-        """The dice that were neither dropped nor rerolled; None when no operator ran."""
+        self.kept: list[int] = []
+        """The dice that were neither dropped nor rerolled."""
         self.exploded: set[int] = set()
         self.stories: dict[int, str] = {}
         """How a die came by a value that is not its face: `6+4`, `1→2`."""
+
+
+Rolled = Dice | list[int]
+"""Most pools are ordinary dice added up, and their faces say everything."""
 
 
 @dataclass(slots=True)
 class Outcome:
     roll: Roll
     total: int
-    pools: list[Dice]
+    pools: list[Rolled]
     success: bool | None = None
     target: int = 0
     working: str = ""
@@ -79,10 +83,10 @@ class Roller:
         self._source = source
         self._dice = 0
         self._steps = 0
-        self._pools: list[Dice] = []
+        self._pools: list[Rolled] = []
 
     def roll(self, sides: int) -> int:
-        return self._draw(1, sides)[0]
+        return self._throw(1, range(1, sides + 1))[0]
 
     def pick(self, count: int) -> int:
         return self._source.pick(count)
@@ -98,22 +102,24 @@ class Roller:
         total, target = self._value(roll.node), self._value(test.node)
         return Outcome(roll, total, pools, COMPARISONS[test.sign](total, target), target)
 
-    def _draw(self, count: int, sides: int) -> list[int]:
+    def _throw(self, count: int, faces: range) -> list[int]:
         self._dice += count
         if self._dice > MAX_DICE:
             raise DiceError(TOO_MANY_DICE)
         source = self._source
         if type(source) is SystemDice:
-            return source.roll_many(count, sides)
-        return [source.roll(sides) for _ in range(count)]
-
-    def _throw(self, count: int, faces: range) -> list[int]:
-        values = self._draw(count, len(faces))
+            values = source.roll_many(count, len(faces))
+        else:
+            values = [source.roll(len(faces)) for _ in range(count)]
         return values if faces.start == 1 else [faces[value - 1] for value in values]
 
     def _value(self, node: Node) -> int:
         if isinstance(node, Pool):
-            return self._pool(node)
+            values = self._throw(node.count, node.faces)
+            if not node.is_plain:
+                return self._operated(Dice(node, values))
+            self._pools.append(values)
+            return sum(values)
         if isinstance(node, Number):
             return node.value
         if isinstance(node, Chain):
@@ -123,14 +129,11 @@ class Roller:
             return value
         return -self._value(node.inner) if isinstance(node, Negative) else self._value(node.inner)
 
-    def _pool(self, pool: Pool) -> int:
-        values = self._throw(pool.count, pool.faces)
-        dice = Dice(pool, values)
+    def _operated(self, dice: Dice) -> int:
         self._pools.append(dice)
-        if pool.operators:
-            dice.kept = self._operate(dice)
-            values = [values[die] for die in dice.kept]
-        total = sum(values) if pool.success is None else sum(map(pool.score, values))
+        dice.kept = self._operate(dice)
+        values = map(dice.values.__getitem__, dice.kept)
+        total = sum(values) if dice.pool.success is None else sum(map(dice.pool.score, values))
         if not -MAX_NUMBER <= total <= MAX_NUMBER:
             raise DiceError(TOO_MANY_DIGITS)
         return total

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bot.dice.names import Check
 
@@ -24,7 +25,7 @@ class Condition:
     sign: str
     number: int
 
-    @property
+    @cached_property
     def values(self) -> range:
         low = {">": self.number + 1, "<": -_FAR, "<=": -_FAR}.get(self.sign, self.number)
         high = {"<": self.number - 1, ">": _FAR, ">=": _FAR}.get(self.sign, self.number)
@@ -83,6 +84,11 @@ class Pool:
     failure: Condition | None = None
     bare_count: bool = False
     """The counting was read from a bare comparison, which the result must point out."""
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Numbered dice, simply added up."""
+        return not self.operators and self.success is None and self.faces != FUDGE_FACES
 
     def score(self, value: int) -> int:
         """What a die that stays in the pool adds to the total."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.dice.cursor import KEYWORD, PUNCTUATION, Cursor, quote, tidy
 from bot.dice.limits import MAX_NUMBER, TOO_MANY_DIGITS, DiceError
-from bot.dice.names import Check, Names, PlainPool
+from bot.dice.names import Check, CheckResult, Names, PlainPool
 from bot.dice.tree import Number
 from bot.text import MAX_NAME, bold, fold, hint, listing
 
@@ -96,7 +96,10 @@ class Vocabulary:
 
 
 class AnySheet(Vocabulary):
-    """For a macro being saved: whoever rolls it may have any values, and they are all 1."""
+    """For a macro being saved: whoever rolls it may have any values, and any game."""
+
+    def check(self, pool: PlainPool | None, words: str) -> Check:
+        return Check(words, lambda source: CheckResult(0, True, words))
 
     def _inexact(
         self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]

@@ -48,8 +48,9 @@ def _bars(distribution: Distribution) -> _Bars:
     weights = distribution.weights
     whole = low, high = min(weights), max(weights)
     step = math.gcd(*(total - low for total in weights)) or 1
-    if (high - low) // step >= _MAX_WHOLE_BARS:
-        low, high = distribution.central(_TAIL)
+    first, last = distribution.central(_TAIL)
+    if (high - low) // step >= _MAX_WHOLE_BARS and last - first < 0.9 * (high - low):
+        low, high = first, last
     width = step * _round_up(((high - low) // step + 1) / _MAX_BARS)
     starts = range(low, high + 1, width)
     every: Counter[int] = Counter()
@@ -67,9 +68,10 @@ def _bars(distribution: Distribution) -> _Bars:
 
 def _round_up(least: float) -> int:
     """To 1, 2, 5, 10, 20 and so on."""
-    return next(
-        lead * 10**power for power in count() for lead in (1, 2, 5) if lead * 10**power >= least
-    )
+    power = 1
+    while 5 * power < least:
+        power *= 10
+    return next(lead * power for lead in (1, 2, 5) if lead * power >= least)
 
 
 @cache
@@ -116,7 +118,7 @@ class _Canvas:
             self.write(self.left - 12, y, f"{line / 100:g}%", _NORMAL - 2, "rm", _FAINT)
 
     def columns(self) -> None:
-        gap = max(1, round(self.slot * 0.08))
+        gap = round(self.slot * 0.08) if self.slot > 16 else 0  # Finer gaps shimmer when scaled.
         for bar, chance in enumerate(self.bars.chances):
             if not chance:
                 continue

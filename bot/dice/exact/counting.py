@@ -140,7 +140,7 @@ class _Counter:
     def _step(self, total: Weights, sign: str, term: Node) -> Weights:
         while isinstance(term, Group):
             term = term.inner
-        if sign in "+-" and isinstance(term, Pool) and _is_plain(term) and is_dense(total):
+        if sign in "+-" and isinstance(term, Pool) and term.is_plain and is_dense(total):
             faces = term.faces if sign == "+" else range(-term.faces[-1], 1 - term.faces[0])
             return add_plain_dice(total, term.count, faces, self._budget)
         other = self.weights(term)
@@ -149,16 +149,12 @@ class _Counter:
         return combine(total, other, partial(calculate, sign), self._budget)
 
     def _pool(self, pool: Pool) -> Weights:
-        if _is_plain(pool) or not pool.count:
+        if pool.is_plain or not pool.count:
             return add_plain_dice({0: 1}, pool.count, pool.faces, self._budget)
         die = SingleDie(pool, self._depth, self._budget)
         if any(isinstance(operator, Keep) for operator in pool.operators):
             return kept_total(die)
         return repeated(die.worth(die.fresh, pool.operators), pool.count, self._budget)
-
-
-def _is_plain(pool: Pool) -> bool:
-    return not pool.operators and pool.success is None
 
 
 def _within_digits(weights: Weights) -> Weights:

@@ -39,7 +39,9 @@ class Ranking:
         if _is_extreme(hand, places):
             return mapped(self._extreme(hand, places), self._scores.__getitem__, self._budget)
         scores = set(self._scores.values())
-        sums = len(places) * min(max(scores) - min(scores), 8 * len(scores)) + 1
+        sums = (
+            min(len(places), _unknown(hand)) * min(max(scores) - min(scores), 8 * len(scores)) + 1
+        )
         return self._ask(hand, places, sums, "sum", self._scores)
 
     def sets(self, hand: Hand, places: range) -> dict[tuple[int, ...], int]:
@@ -76,7 +78,7 @@ class Ranking:
         if values > _MAX_VALUES:
             raise TooLarge(f"keeping several dice works with {_MAX_VALUES} different faces at most")
         # icepool works in from the nearer end, a value at a time, until the kept dice are placed.
-        reach = min(places.stop, size - places.start)
+        reach = min(places.stop, size - places.start, _unknown(hand))
         splits = math.prod(min(count, reach) + 1 for kind, count in hand if len(kind) > 1)
         per_value = (
             1_000 + 10 * values + size * (size + 100) + splits * (40 * splits + results * reach)
@@ -94,6 +96,11 @@ class Ranking:
 
 def _is_extreme(hand: Hand, places: range) -> bool:
     return len(places) == 1 and places.start in (0, size_of(hand) - 1)
+
+
+def _unknown(hand: Hand) -> int:
+    """How many dice could show more than one value."""
+    return sum(count for kind, count in hand if len(kind) > 1)
 
 
 def _bits(hand: Hand) -> float:
