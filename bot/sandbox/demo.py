@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import logging
 import signal
+import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -32,12 +33,13 @@ def demo_systems() -> list[str]:
 async def serve_demo(system: str, *, port: int | None, browser: bool) -> None:
     logging.basicConfig(level=logging.ERROR)
     async with open_demo(system, port) as preview:
-        print(f"The demo is at {preview.url}\nPress Ctrl-C to end it.", flush=True)
-        if browser:
-            await asyncio.to_thread(webbrowser.open, preview.url)
         loop, closed = asyncio.get_running_loop(), asyncio.create_task(preview.wait_closed())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(closed.cancel))
+        print(f"The demo is at {preview.url}\nPress Ctrl-C to end it.", flush=True)
+        if browser:
+            # Some browsers return only when their window closes.
+            threading.Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
         await asyncio.wait([closed])
 
 

@@ -25,7 +25,6 @@ from bot.sandbox.simulator import Simulator
 from bot.sandbox.world import MANAGER, Key, World
 from bot.text import escape, find, fold, hint
 
-_TICK = 0.001  # Between actions, so that "the latest" always means something.
 _CLOCK_MARGIN = timedelta(minutes=1)
 _WATCHED_LOGGERS = ("bot", "cogs", "discord", "asyncio")
 _DECORATION = re.compile(r"^\W+")
@@ -217,7 +216,6 @@ class Sandbox:
     @contextmanager
     def _client(self) -> Iterator[None]:
         """Around one action, turning what Discord's client would not send into a bad line."""
-        self.env.backend.advance_clock(_TICK)
         self.world.user(self.user)
         self.save()
         try:

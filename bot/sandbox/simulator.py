@@ -12,7 +12,7 @@ import simcord
 from simcord import _dpy_internals, _settlement
 from simcord._runtime import _CallbackRecord
 from simcord.backend import serializers
-from simcord.backend.models import Channel, Message
+from simcord.backend.models import Channel, Interaction, Message
 from simcord.backend.ops import commands as command_store
 from simcord.backend.ops.base import BackendBase
 from simcord.backend.state import Backend
@@ -22,6 +22,7 @@ BOT_NAME = "Turnkeeper"
 
 _PATIENCE = 60.0  # Real seconds in which the bot must finish what one action began.
 _POLL = 0.002
+_TICK = 0.001
 _LONG_TIMER = 5.0  # Longer timers belong to the simulated clock alone.
 _STRIDES = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, 86400)
 _MOST_STRIDES = 120
@@ -50,13 +51,17 @@ class Discord(Backend):
         chosen, self._chosen_id = self._chosen_id, None
         return self.reserve_id(chosen) if chosen else super().snowflake()
 
+    def new_interaction(self, *args: Any, **kwargs: Any) -> Interaction:
+        self.advance_clock(_TICK)  # So that of two actions, one is always the later.
+        return super().new_interaction(*args, **kwargs)
+
     def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
         self.posted.append(dataclasses.replace(message))
         return super().commit_message(message, broadcast=broadcast)
 
     def open_with(self, channel_id: int, welcome: str, keep: set[int]) -> None:
         """Make `welcome` a channel's first message, followed only by those to keep."""
-        with self.next_id(min(self.messages[channel_id], default=self.snowflake()) - (1 << 22)):
+        with self.next_id(discord.utils.time_snowflake(self.clock._epoch, high=True)):
             first = self.create_message(channel_id, self.bot_user.id, welcome, broadcast=False)
         kept = {key: message for key, message in self.messages[channel_id].items() if key in keep}
         self.messages[channel_id] = {first.id: first} | kept

@@ -204,7 +204,7 @@ class Loopback:
 
     async def _interact(self, kind, user, channel_id, data, message=None):
         began = time.monotonic()
-        self.backend.clock.elapsed = began - self._began
+        self.backend.clock.elapsed = max(self.backend.clock.elapsed, began - self._began)
         record, payload = interactions.base_payload(
             self.backend,
             type=kind.value,

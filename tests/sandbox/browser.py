@@ -26,7 +26,7 @@ class Demo:
         return self.page.locator("#viewer-picker option:checked").inner_text()
 
     def view_as(self, user):
-        self.page.get_by_label("Viewing as").select_option(label=user)
+        self.page.locator("#viewer-picker").select_option(label=user)
         self._settle()
 
     def press(self, label):

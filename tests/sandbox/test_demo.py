@@ -1,0 +1,22 @@
+import socket
+
+import pytest
+
+from bot.errors import Refusal
+from bot.sandbox import demo
+from tests.sandbox import browser
+
+
+@pytest.mark.parametrize("system", demo.demo_systems())
+async def test_each_demo_opens_with_a_welcome_and_a_move_for_its_first_viewer(system):
+    async with demo.open_demo(system) as preview:
+        viewer, history = preview.viewers[0], preview.env.backend.messages[preview.channel.id]
+        welcome, *rest = [m for _, m in sorted(history.items()) if m.visible_to(viewer.id)]
+        assert len(welcome.content.splitlines()) > 1 and "Viewing as" in welcome.content
+        assert any(viewer.id in message.ping_user_ids and message.components for message in rest)
+
+
+async def test_a_port_in_use_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refusal, match="--port"):
+        async with demo.open_demo("freeform", taken.getsockname()[1]):
+            pass
