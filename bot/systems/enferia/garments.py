@@ -1,0 +1,167 @@
+"""Garments: what they cost, what they cover, and which lie over which."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from pydantic import Field, field_validator, model_validator
+
+from bot.engine import Model
+from bot.text import escape, fold, one_line
+
+MAX_COST = 6
+MAX_SECURITY = 10
+MAX_GARMENTS = 20
+MAX_GARMENT_NAME = 28  # With the longest character name, it still fits on a button.
+
+
+class Zone(StrEnum):
+    UPPER = "upper"
+    LOWER = "lower"
+    LEGS = "legs"
+    FEET = "feet"
+    HANDS = "hands"
+    HEAD = "head"
+
+
+class Layer(StrEnum):
+    INNER = "inner"
+    OUTER = "outer"
+    OUTERMOST = "outermost"
+    LOOSE = "loose"
+
+
+SCORING_ZONES = (Zone.UPPER, Zone.LOWER)
+_DEPTH = {Layer.INNER: 0, Layer.OUTER: 1, Layer.OUTERMOST: 2}
+
+
+class Pattern(NamedTuple):
+    cost: int
+    covers: tuple[Zone, ...] = ()
+    layer: Layer = Layer.INNER
+
+
+CATALOGUE = {
+    "gloves": Pattern(0, (Zone.HANDS,)),
+    "necklace": Pattern(0),
+    "ribbon": Pattern(0),
+    "diadem": Pattern(0, (Zone.HEAD,)),
+    "sandals": Pattern(1, (Zone.FEET,), Layer.OUTER),
+    "shoes": Pattern(1, (Zone.FEET,), Layer.OUTER),
+    "socks": Pattern(1, (Zone.FEET,)),
+    "hat": Pattern(1, (Zone.HEAD,)),
+    "belt": Pattern(1),
+    "light bra": Pattern(1, (Zone.UPPER,)),
+    "light panties": Pattern(1, (Zone.LOWER,)),
+    "bra": Pattern(2, (Zone.UPPER,)),
+    "panties": Pattern(2, (Zone.LOWER,)),
+    "loincloth": Pattern(2, (Zone.LOWER,)),
+    "stockings": Pattern(2, (Zone.LEGS,)),
+    "boots": Pattern(2, (Zone.FEET,), Layer.OUTER),
+    "cloak": Pattern(2, SCORING_ZONES, Layer.LOOSE),
+    "cape": Pattern(2, SCORING_ZONES, Layer.LOOSE),
+    "top": Pattern(3, (Zone.UPPER,), Layer.OUTER),
+    "corset": Pattern(3, (Zone.UPPER,), Layer.OUTER),
+    "skirt": Pattern(3, (Zone.LOWER,), Layer.OUTER),
+    "open jacket": Pattern(3, (Zone.UPPER,), Layer.OUTERMOST),
+    "trousers": Pattern(4, (Zone.LOWER, Zone.LEGS), Layer.OUTER),
+    "jacket": Pattern(4, (Zone.UPPER,), Layer.OUTERMOST),
+    "robe": Pattern(6, SCORING_ZONES, Layer.OUTER),
+    "dress": Pattern(6, SCORING_ZONES, Layer.OUTER),
+    "coveralls": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
+    "leather armor": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
+}
+
+
+class Garment(Model):
+    name: str = Field(min_length=1, max_length=MAX_GARMENT_NAME)
+    cost: int = Field(ge=0, le=MAX_COST)
+    covers: list[Zone] = Field(default=[], max_length=len(Zone))
+    layer: Layer = Layer.INNER
+    security: int = Field(default=0, ge=0, le=MAX_SECURITY)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_catalogue(cls, data: Any) -> Any:
+        """A hand-typed sheet may give a catalogue garment by its name alone."""
+        if isinstance(data, str):
+            data = {"name": data}
+        if isinstance(data, dict) and "cost" not in data:
+            pattern = CATALOGUE.get(one_line(str(data.get("name"))).lower())
+            return {**pattern._asdict(), **data} if pattern else data
+        return data
+
+    @field_validator("covers")
+    @classmethod
+    def _in_order(cls, covers: list[Zone]) -> list[Zone]:
+        return [zone for zone in Zone if zone in covers]
+
+    @property
+    def counts(self) -> bool:
+        """Accessories cannot be targeted, so they must not cover or block anything either."""
+        return self.cost > 0
+
+    @property
+    def price(self) -> int:
+        """What it takes from maximum Energy."""
+        return self.cost + self.security * ((self.cost + 1) // 2)
+
+    def blocks(self, other: "Garment") -> bool:
+        if not self.counts or Layer.LOOSE in (self.layer, other.layer):
+            return False
+        overlaps = any(zone in other.covers for zone in self.covers)
+        return overlaps and _DEPTH[self.layer] > _DEPTH[other.layer]
+
+    def changed(self, **fields: Any) -> "Garment":
+        return Garment.model_validate({**self.model_dump(), **fields})
+
+    def figures(self) -> str:
+        return f"cost {self.cost}" + (f", security {self.security}" if self.security else "")
+
+    def details(self) -> str:
+        placing = f"; {', '.join(self.covers)}; {self.layer}" if self.covers else ""
+        return self.figures() + placing
+
+    def brief(self) -> str:
+        return f"{self} {self.cost}{'🔒' * self.security}"
+
+    def __str__(self) -> str:
+        return escape(self.name)
+
+
+def blockers(garment: Garment, worn: Iterable[Garment]) -> list[Garment]:
+    return [other for other in worn if other.blocks(garment)]
+
+
+def exposed(worn: Iterable[Garment]) -> list[Zone]:
+    covered = {zone for garment in worn if garment.counts for zone in garment.covers}
+    return [zone for zone in SCORING_ZONES if zone not in covered]
+
+
+def exposed_by_losing(lost: Sequence[Garment], worn: Sequence[Garment]) -> list[Zone]:
+    after = exposed(garment for garment in worn if garment not in lost)
+    return [zone for zone in after if zone not in exposed(worn)]
+
+
+def split(garment: Garment, part: int, taken: Iterable[str]) -> list[Garment]:
+    """Two parts whose costs add up. The dearer keeps the first zone, the other any further ones."""
+    cheaper, dearer = sorted((part, garment.cost - part))
+    first, rest = garment.covers[:1], garment.covers[1:]
+    used = {fold(name) for name in taken}
+    name = _part_name(garment.name, first[0], used) if rest else garment.name
+    other_name = _part_name(garment.name, rest[0] if rest else "scrap", used | {fold(name)})
+    return [
+        garment.changed(name=name, cost=dearer, covers=first),
+        garment.changed(name=other_name, cost=cheaper, covers=rest),
+    ]
+
+
+def _part_name(whole: str, word: str, used: set[str]) -> str:
+    stem, _, last = whole.rpartition(" ")
+    if not stem or last not in ("scrap", *Zone):
+        stem = whole
+    ending, number = word, 1
+    while fold(name := f"{stem[: MAX_GARMENT_NAME - len(ending) - 1].rstrip()} {ending}") in used:
+        number += 1
+        ending = f"{word} {number}"
+    return name

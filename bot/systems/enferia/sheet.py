@@ -1,0 +1,250 @@
+"""A duellist: three stats, an outfit, and what duels have taken from them since the last rest."""
+
+import re
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.engine import EditContext, Model, Pool, Section, Sheet
+from bot.errors import Refusal
+from bot.systems.enferia import options
+from bot.systems.enferia.garments import (
+    MAX_COST,
+    MAX_GARMENT_NAME,
+    MAX_GARMENTS,
+    Garment,
+    exposed,
+)
+from bot.text import clean_name, escape, find, fold, listing, whole_number
+
+MAX_STAT = 6
+ENERGY_PER_POINT = 5
+BASE_DEFENSE = 3
+
+
+class Stat(StrEnum):
+    BODY = "body"
+    MAGIC = "magic"
+    CUNNING = "cunning"
+
+    @property
+    def label(self) -> str:
+        return self.capitalize()
+
+
+Rating = Annotated[int, Field(ge=0, le=MAX_STAT)]
+Parts = Annotated[list[Garment], Field(max_length=MAX_COST)]
+
+
+class Build(Model):
+    adult: bool = False
+    body: Rating = 0
+    magic: Rating = 0
+    cunning: Rating = 0
+    outfit: list[Garment] = Field(default=[], max_length=MAX_GARMENTS)
+
+
+class Condition(Model):
+    energy_spent: int = Field(default=0, ge=0, le=ENERGY_PER_POINT * MAX_STAT * len(Stat))
+    remains: dict[str, Parts] = Field(default={}, max_length=MAX_GARMENTS)
+    """What is left of each garment of the outfit that is no longer whole: nothing, if lost."""
+
+
+class Duellist(Sheet[Build, Condition]):
+    condition: Condition = Condition()
+
+    def stat(self, stat: Stat) -> int:
+        rating: int = getattr(self.build, stat)
+        return rating
+
+    @property
+    def best_stats(self) -> list[Stat]:
+        highest = max(map(self.stat, Stat))
+        return [stat for stat in Stat if self.stat(stat) == highest]
+
+    @property
+    def points(self) -> int:
+        return sum(map(self.stat, Stat))
+
+    @property
+    def base_defense(self) -> int:
+        return self.points // 2 + BASE_DEFENSE
+
+    @property
+    def defense(self) -> int:
+        """Before variants and holds."""
+        return self.base_defense if self.energy else 0
+
+    @property
+    def outfit_price(self) -> int:
+        return sum(garment.price for garment in self.build.outfit)
+
+    @property
+    def max_energy(self) -> int:
+        return ENERGY_PER_POINT * self.points - self.outfit_price
+
+    @property
+    def energy(self) -> int:
+        return max(0, self.max_energy - self.condition.energy_spent)
+
+    @property
+    def energy_pool(self) -> Pool:
+        return Pool("Energy", self.energy, self.max_energy)
+
+    def change_energy(self, change: int) -> int:
+        """Stays between 0 and the maximum, and returns how far it moved."""
+        before = self.energy
+        after = max(0, min(self.max_energy, before + change))
+        self.condition.energy_spent = self.max_energy - after
+        return abs(after - before)
+
+    def parts_of(self, garment: Garment) -> list[Garment]:
+        return self.condition.remains.get(garment.name, [garment])
+
+    @property
+    def worn(self) -> list[Garment]:
+        return [part for garment in self.build.outfit for part in self.parts_of(garment)]
+
+    @property
+    def at_stake(self) -> list[Garment]:
+        return [garment for garment in self.worn if garment.counts]
+
+    @property
+    def lost(self) -> list[Garment]:
+        return [garment for garment in self.build.outfit if not self.parts_of(garment)]
+
+    @property
+    def defeated(self) -> bool:
+        return not self.at_stake
+
+    @property
+    def rested(self) -> bool:
+        return self.condition == Condition()
+
+    def replace(self, old: Garment, new: list[Garment]) -> None:
+        """Swap a worn garment for what an attack leaves of it. The outfit is untouched."""
+        whole = next(garment for garment in self.build.outfit if old in self.parts_of(garment))
+        parts = list(self.parts_of(whole))
+        place = parts.index(old)
+        parts[place : place + 1] = new
+        self.condition.remains[whole.name] = parts
+
+    def stat_line(self) -> str:
+        return " · ".join(f"{stat.label} {self.stat(stat)}" for stat in Stat)
+
+    def pools(self) -> list[Pool]:
+        return [self.energy_pool]
+
+    def sections(self) -> list[Section]:
+        wearing = [f"{garment} ({garment.details()})" for garment in self.worn]
+        if self.defeated:
+            mend = "`/enferia rest`" if self.lost else "`/enferia wear`"
+            wearing.append(f"A duel takes a garment of cost 1 or more: use {mend}.")
+        elif zones := exposed(self.worn):
+            wearing.append(f"Exposed: {listing(zones)}")
+        sections = [
+            Section("Stats", f"{self.stat_line()}\nDefense {self.defense}"),
+            Section("Wearing", "\n".join(wearing)),
+        ]
+        if self.lost:
+            sections.append(Section("Lost until the next rest", ", ".join(map(str, self.lost))))
+        return sections
+
+    def values(self) -> dict[str, int]:
+        stats = {stat.label: self.stat(stat) for stat in Stat}
+        return {**stats, "Defense": self.defense, "Energy": self.energy}
+
+    def field_names(self) -> list[str]:
+        return [*(stat.label for stat in Stat), "Stats", "Energy"]
+
+    def set_field(self, field: str, value: str, context: EditContext) -> str:
+        if fold(field) in ("defense", "defence"):
+            raise Refusal("Defense follows from the stats. Set Body, Magic or Cunning instead.")
+        field = find(field, self.field_names(), "field")
+        if context.fighting and not context.by_gm:
+            raise Refusal(f"Only a GM sets {field} during a duel. Finish or leave it first.")
+        if field == "Energy":
+            before = self.energy
+            self.change_energy(whole_number(value, "Energy", 0, self.max_energy) - before)
+            return f"Energy {before} → {self.energy}"
+        stats = list(Stat) if field == "Stats" else [Stat(field.lower())]
+        numbers = re.split(r"[\s,/]+", value.strip()) if field == "Stats" else [value]
+        if len(numbers) != len(stats):
+            raise Refusal("Give Body, Magic and Cunning in that order, as in `2 1 1`.")
+        return self._set_stats(dict(zip(stats, numbers, strict=True)), context)
+
+    def _set_stats(self, typed: dict[Stat, str], context: EditContext) -> str:
+        points_before, changes = self.points, []
+        for stat, text in typed.items():
+            rating = whole_number(text, stat.label, 0, MAX_STAT)
+            changes.append(f"{stat.label} {self.stat(stat)} → {rating}")
+            setattr(self.build, stat, rating)
+        if self.points > points_before and not (context.npc or context.by_gm):
+            self.require_budget(context, " `/sheet set field:Stats value:2 1 1` sets all three.")
+        self.require_affordable("Take something off first, with `/enferia unwear`.")
+        return f"{', '.join(changes)}. Defense {self.defense}, {self.energy_pool}"
+
+    def fit_condition(self) -> None:
+        condition, names = self.condition, {garment.name for garment in self.build.outfit}
+        condition.energy_spent = max(0, min(condition.energy_spent, self.max_energy))
+        condition.remains = {
+            name: left for name, left in condition.remains.items() if name in names
+        }
+
+    def require_budget(self, context: EditContext, advice: str = "") -> None:
+        allowed = options.stat_points(context.options)
+        if self.points > allowed:
+            raise Refusal(
+                f"Body, Magic and Cunning add up to {self.points}, and the limit is {allowed} "
+                f"(the `stat_points` option). Lower one of them.{advice}"
+            )
+
+    def require_affordable(self, advice: str) -> None:
+        if self.max_energy < 0:
+            raise Refusal(
+                f"The outfit would cost {self.outfit_price} Energy, and these stats give "
+                f"{ENERGY_PER_POINT * self.points}. {advice}"
+            )
+
+    def check_limits(self, context: EditContext) -> None:
+        if not self.build.adult:
+            raise Refusal(
+                "Characters in this game are adults. If this one is, set `adult` to true in the "
+                "file's `build`."
+            )
+        if not (context.npc or context.by_gm):
+            self.require_budget(context)
+        self.require_affordable("Shorten `outfit`.")
+        _check_garments(self.build.outfit, "outfit")
+        _check_garments(self.worn, "remains")
+        for garment in self.build.outfit:
+            if not _could_remain(self.parts_of(garment), garment):
+                raise Refusal(f"`remains` holds more of “{garment}” than `outfit` does. Remove it.")
+
+
+def check_garment(garment: Garment) -> None:
+    if clean_name(garment.name, "garment's name", MAX_GARMENT_NAME) != garment.name:
+        raise Refusal(f"“{garment}” has stray spaces or invisible characters. Retype the name.")
+    if "," in garment.name:
+        raise Refusal(f"“{garment}” has a comma, which separates garments. Rename it.")
+    if garment.security and not garment.counts:
+        raise Refusal(f"“{garment}” costs 0 and cannot be targeted, so it takes no `security`.")
+
+
+def _check_garments(garments: list[Garment], field: str) -> None:
+    seen = set()
+    for garment in garments:
+        check_garment(garment)
+        if fold(garment.name) in seen:
+            raise Refusal(f"`{field}` has “{escape(garment.name)}” twice. Rename one.")
+        seen.add(fold(garment.name))
+
+
+def _could_remain(parts: list[Garment], whole: Garment) -> bool:
+    return (
+        sum(part.cost for part in parts) <= whole.cost
+        and sum(part.security for part in parts) <= whole.security
+        and all(set(part.covers) <= set(whole.covers) for part in parts)
+        and all(part.layer is whole.layer for part in parts)
+    )
