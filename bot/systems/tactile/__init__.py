@@ -1,0 +1,7 @@
+"""The Tactile and Generic TTRPG, from the blog Lizard Man Diaries."""
+
+from bot.systems.tactile.system import Tactile
+
+SYSTEM = Tactile()
+
+__all__ = ["SYSTEM"]

@@ -1,0 +1,44 @@
+"""The `/help` topic."""
+
+HELP = """\
+*The Tactile and Generic TTRPG*, from the blog Lizard Man Diaries \
+(lizardmandiaries.blogspot.com). The GM is its referee, and an encounter is a scene.
+
+**Rolling**
+The referee sets the dice and the difficulty: easy 3+, medium 4+, hard 5+, very hard 6. \
+A complicated roll needs two or more dice that high. A failed defence costs a life chit ❤️, \
+and losing the last one is death. A failed action costs none.
+
+**Tokens** 🪙
+Spend one before you roll, and one of your dice is a 6. They come back each session. \
+With the option `mode` set to `hard`, the referee keeps them and can pay one to turn a die \
+into a 1. With `narrative`, that token then goes to the player it hurt.
+
+**Players**
+`/tactile create` makes a character.
+`/tactile roll` answers the referee, or acts on your turn. Add `target` to attack.
+`/tactile sacrifice` offers your chit for one that an ally just lost.
+`/tactile item` asks for possessions, or drops them.
+`/tactile odds` gives the chance first.
+
+**The referee**
+`/tactile ask` calls for an action roll, and `threaten` for a defence. Name characters with \
+commas, or `all`. Either opens a scene if there is none.
+`/tactile trade` is a roll for goods; `withdraw` calls a request off.
+`/tactile draw` deals cards, and the player picks one: red is good, black bad, a number an \
+event, a face an object or entity.
+`/tactile chits` heals or harms; `session` gives tokens back; `advance` notes what a survivor \
+is better at.
+`/encounter turn`, or a button, says who acts.
+
+**Fewer waits**
+`/orders set when:threatened do:spend 1, roll keep:1`
+`/orders set when:spoil do:spoil, let it stand keep:2`
+`/orders queue move:attack Ogre with 3d6 hard`
+A timeout rolls with no token and spoils nothing. It never picks a card, or settles a death \
+that an ally could prevent.
+
+**House rulings** (ours, not the author's)
+• Characters start with 3 tokens and 3 chits.
+• A successful attack takes a chit from an NPC. A player gets a defence roll on the same terms.
+• Every draw is from a fresh deck of 52, ace low, with jack below queen below king."""

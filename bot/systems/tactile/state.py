@@ -1,0 +1,170 @@
+"""What a scene remembers between messages. Characters are named by seat id throughout."""
+
+from collections.abc import Iterable
+
+from bot.engine import EVERYONE, Fight, Model, Move, Ruling, Scene, Seat, Versioned
+from bot.errors import Refusal
+from bot.systems.tactile.sheet import TactileSheet
+from bot.systems.tactile.terms import Terms
+from bot.text import fold
+
+# The kinds of prompt. Standing orders are stored under these names.
+ASKED = "asked"
+THREATENED = "threatened"
+SPOIL = "spoil"
+NEXT = "next"
+DYING = "dying"
+RESCUE = "rescue"
+COVER = "cover"
+SACRIFICE = "sacrifice"
+ITEM = "item"
+PICK = "pick"
+
+
+class Request(Model):
+    """A roll to be made."""
+
+    id: int = 0
+    seat: int = 0
+    terms: Terms
+    defence: bool = False
+    against: str = ""
+    """The name of whoever poses the threat."""
+    target: int | None = None
+    cost: str = ""
+    """What failure costs. A defence with none named costs a chit."""
+    gain: list[str] = []
+    give: list[str] = []
+
+
+class Throw(Model):
+    """Dice on the table, whose consequences have not yet followed."""
+
+    request: Request
+    faces: list[int]
+    tokens: int
+
+
+class Loss(Model):
+    """A lost chit that someone else may still give in its place."""
+
+    id: int
+    seat: int
+    lethal: bool
+    """The last chit, which stays on the sheet until the loss is settled."""
+    donor: int | None = None
+    """Who has offered, while the referee decides."""
+    declined: list[int] = []
+
+
+class Hand(Model):
+    id: int
+    seat: int
+    cards: list[int]
+
+
+class Claim(Model):
+    """Possessions that await the referee's word."""
+
+    id: int
+    seat: int
+    possessions: list[str]
+
+
+class State(Versioned):
+    up: list[int] = []
+    requests: list[Request] = []
+    throws: list[Throw] = []
+    losses: list[Loss] = []
+    hands: list[Hand] = []
+    claims: list[Claim] = []
+    last_actions: dict[int, Request] = {}
+    last_calls: list[Request] = []
+    """The referee's latest call for action rolls, and for defence rolls."""
+    idle: bool = False
+    """Nothing has been rolled since turns were last handed out."""
+    serial: int = 0
+
+    def new_id(self) -> int:
+        self.serial += 1
+        return self.serial
+
+    def is_dying(self, seat: int) -> bool:
+        return any(loss.lethal and loss.seat == seat for loss in self.losses)
+
+    def is_unsettled(self, seat: int) -> bool:
+        """A character's next roll waits for the consequences of the last."""
+        return self.is_dying(seat) or any(throw.request.seat == seat for throw in self.throws)
+
+    def first_request(self, seat: int) -> Request | None:
+        return next((request for request in self.requests if request.seat == seat), None)
+
+    def end_turn(self, seat: int) -> None:
+        self.up = [other for other in self.up if other != seat]
+
+    def drop_requests(self, seat: int) -> None:
+        self.requests = [request for request in self.requests if request.seat != seat]
+        self.hands = [hand for hand in self.hands if hand.seat != seat]
+
+    def forget(self, seat: int) -> None:
+        """For a character who has died or is leaving."""
+        self.end_turn(seat)
+        self.drop_requests(seat)
+        self.throws = [throw for throw in self.throws if throw.request.seat != seat]
+        self.losses = [loss for loss in self.losses if loss.seat != seat]
+        self.claims = [claim for claim in self.claims if claim.seat != seat]
+        self.last_calls = [call for call in self.last_calls if call.seat != seat]
+        self.last_actions.pop(seat, None)
+        thrown = [throw.request for throw in self.throws]
+        for request in [*self.requests, *thrown, *self.last_calls, *self.last_actions.values()]:
+            if request.target == seat:
+                request.target = None
+        for loss in self.losses:
+            if loss.donor == seat:
+                loss.donor = None
+
+
+Character = Seat[TactileSheet]
+TactileFight = Fight[TactileSheet, State]
+TactileScene = Scene[TactileSheet, State]
+
+
+class TactileMove(Move[TactileSheet, State]): ...
+
+
+class TactileRuling(Ruling[TactileSheet, State]): ...
+
+
+def survivors(fight: TactileFight) -> list[Character]:
+    return [seat for seat in fight.seats if not seat.npc and not seat.sheet.dead]
+
+
+def names_in(characters: str) -> list[str]:
+    names = [name.strip() for name in characters.split(",") if name.strip()]
+    if not names:
+        raise Refusal("Name one or more characters, with commas between, or `all`.")
+    return [EVERYONE if fold(name) == EVERYONE else name for name in names]
+
+
+def distinct(seats: Iterable[Character]) -> list[Character]:
+    found = list({seat.id: seat for seat in seats}.values())
+    if not found:
+        raise Refusal(
+            "No living player character is here. Players make one with `/tactile create`, "
+            "and enter a scene with `/encounter join`."
+        )
+    return found
+
+
+def require_alive(seat: Character) -> None:
+    if seat.sheet.dead:
+        raise Refusal(f"{seat} is dead. Only the referee can change that, with `/tactile chits`.")
+
+
+def require_player(seat: Character) -> None:
+    if seat.npc:
+        raise Refusal(
+            f"{seat} is an NPC, and NPCs never roll, draw or trade. The referee plays them with "
+            "`/tactile threaten`, and changes their chits with `/tactile chits`."
+        )
+    require_alive(seat)

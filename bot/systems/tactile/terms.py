@@ -1,0 +1,83 @@
+"""The terms of a roll: how many dice, how hard, how complicated. And what its chances are."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from fractions import Fraction
+from math import comb
+
+from bot.dice.source import DiceSource
+from bot.engine import Model
+from bot.errors import Refusal
+from bot.systems.tactile.sheet import within
+from bot.text import plural
+
+SIDES = 6
+TOKEN_FACE = 6
+SPOILED_FACE = 1
+MAX_DICE = 20
+
+
+class Difficulty(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    VERY_HARD = "very hard"
+
+
+LOWEST_HIT = {Difficulty.EASY: 3, Difficulty.MEDIUM: 4, Difficulty.HARD: 5, Difficulty.VERY_HARD: 6}
+
+
+class Terms(Model):
+    dice: int
+    difficulty: Difficulty
+    needed: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.dice}d6, {self.difficulty}, needing {self.goal}"
+
+    @property
+    def goal(self) -> str:
+        face = f"{LOWEST_HIT[self.difficulty]}+"
+        return face if self.needed == 1 else f"{self.needed} x {face}"
+
+    @property
+    def possible(self) -> bool:
+        return self.dice >= self.needed
+
+    def is_hit(self, face: int) -> bool:
+        return face >= LOWEST_HIT[self.difficulty]
+
+    def hits(self, faces: Iterable[int]) -> int:
+        return sum(map(self.is_hit, faces))
+
+    def throw(self, source: DiceSource, tokens: int) -> list[int]:
+        """Tokens stand in for the last dice, which are not rolled."""
+        return [source.roll(SIDES) for _ in range(self.dice - tokens)] + [TOKEN_FACE] * tokens
+
+    def chance(self, tokens: int = 0, spoiled: int = 0) -> Fraction:
+        """The chance of enough hits, even after `spoiled` of them are turned."""
+        hit = Fraction(self.hits(range(1, SIDES + 1)), SIDES)
+        rolled, wanted = self.dice - tokens, max(0, self.needed + spoiled - tokens)
+        ways = (
+            comb(rolled, hits) * hit**hits * (1 - hit) ** (rolled - hits)
+            for hits in range(wanted, rolled + 1)
+        )
+        return sum(ways, Fraction(0))
+
+    def hopeless(self) -> str:
+        return f"{plural(self.dice, 'die', 'dice')} cannot succeed when it takes {self.goal}"
+
+    def require_possible(self) -> None:
+        if not self.possible:
+            raise Refusal(
+                f"A pool of {self.hopeless()}, and a token replaces a die without adding one. "
+                "No token was taken. Give more `dice` or a lower `needed`."
+            )
+
+
+def terms_of(dice: int, difficulty: Difficulty, needed: int | None) -> Terms:
+    return Terms(
+        dice=within(dice, "dice", 0, MAX_DICE),
+        difficulty=difficulty,
+        needed=1 if needed is None else within(needed, "needed", 1, MAX_DICE),
+    )

@@ -1,0 +1,58 @@
+"""Tokens: from the players to the referee and, in narrative mode, back again."""
+
+from bot.engine import Option
+from bot.systems.tactile import things
+from bot.systems.tactile.state import Character, TactileFight, Throw
+
+NORMAL, HARD, NARRATIVE = "normal", "hard", "narrative"
+MODE = Option(
+    "mode",
+    NORMAL,
+    "In `hard` mode the referee keeps spent tokens to spoil dice with; "
+    "in `narrative` mode each then goes to the player it was used against.",
+    choices=(NORMAL, HARD, NARRATIVE),
+)
+_POOL = "referee tokens"
+
+
+def mode(fight: TactileFight) -> str:
+    return str(fight.options.get(MODE.name, MODE.default))
+
+
+def referee_spoils(fight: TactileFight) -> bool:
+    return mode(fight) != NORMAL
+
+
+def referee_tokens(fight: TactileFight) -> int:
+    return fight.table.get(_POOL, 0)
+
+
+def shown_pool(fight: TactileFight) -> str:
+    held = referee_tokens(fight)
+    return f"Referee's tokens {held} {things.tokens(held)}".rstrip()
+
+
+def empty_pool(fight: TactileFight) -> None:
+    fight.table[_POOL] = 0
+
+
+def spend(fight: TactileFight, player: Character, count: int) -> None:
+    player.sheet.set_tokens(player.sheet.tokens - count)
+    if referee_spoils(fight):
+        fight.table[_POOL] = referee_tokens(fight) + count
+
+
+def use_against(fight: TactileFight, player: Character, count: int) -> None:
+    fight.table[_POOL] = referee_tokens(fight) - count
+    if mode(fight) == NARRATIVE:
+        player.sheet.set_tokens(player.sheet.tokens + count)
+
+
+def price_to_spoil(throw: Throw) -> int:
+    """How many hits must become 1s for a success to fail."""
+    terms = throw.request.terms
+    return terms.hits(throw.faces) - terms.needed + 1
+
+
+def can_spoil(fight: TactileFight, throw: Throw) -> bool:
+    return referee_spoils(fight) and 0 < price_to_spoil(throw) <= referee_tokens(fight)
