@@ -28,11 +28,7 @@ def roll(text: str, source: DiceSource | None = None, names: Names | None = None
     """Rolls dice notation, or raises `DiceError` to say what to type instead."""
     request = parse(text, names)
     roller = Roller(_SYSTEM_DICE if source is None else source)
-    outcomes = []
-    for each in request.rolls:
-        for _ in range(each.times):
-            outcomes.append(roller.outcome(each))
-    return Result(outcomes, request.used_names)
+    return Result([*map(roller.outcome, request.sequence)], request.used_names)
 
 
 def odds(text: str, names: Names | None = None) -> Distribution:

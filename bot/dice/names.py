@@ -28,6 +28,7 @@ class Check:
     """A game's own reading of `3d6 vs Agi`."""
 
     title: str
+    """Plain text, shown in odds and inline rolls."""
     roll: Callable[[DiceSource], CheckResult]
     comment: str = ""
     """The words after `vs` that were not part of the name."""

@@ -1,6 +1,6 @@
 """Rolled dice to Discord Markdown. What does not fit loses detail, never a total."""
 
-from itertools import repeat
+from operator import attrgetter
 
 from bot.dice.names import Check
 from bot.dice.roller import Dice, Outcome, Rolled
@@ -21,6 +21,7 @@ _DETAIL = (  # (dice shown per pool, characters per comment)
 _VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
 _MARKS = {True: " ✅", False: " ❌", None: ""}
 _SCORES = {1: "✓", 0: "", -1: "✗"}
+_TOTAL = attrgetter("total")
 _SLOT = "\0"  # Users' text has lost its control characters by now.
 
 
@@ -31,7 +32,7 @@ class Result:
 
     def __init__(self, outcomes: list[Outcome], used_names: bool) -> None:
         self._outcomes = outcomes
-        self.totals = [outcome.total for outcome in outcomes]
+        self.totals: list[int] = [*map(_TOTAL, outcomes)]
         self.used_names = used_names
         """Whether a sheet value or a game's check took part."""
 
@@ -40,7 +41,16 @@ class Result:
 
     def text(self, limit: int = MESSAGE_LIMIT) -> str:
         """The fullest account that fits in `limit` characters."""
+        if len(self._outcomes) == 1:  # Nearly every roll, so it takes the short way.
+            outcome = self._outcomes[0]
+            wording = outcome.roll.wording or _word(outcome.roll)
+            text = wording["macro"] + _line(outcome, wording, _EVERY) + wording["ending"]
+            if len(text) <= limit:
+                return text
+        sizes = [len(_values(rolled)) for outcome in self._outcomes for rolled in outcome.pools]
         for dice_shown, comment_limit in _DETAIL:
+            if sum(min(size, dice_shown) for size in sizes) * len("1, ") > limit:
+                continue
             text = self._lines(dice_shown, comment_limit)
             if len(text) <= limit:
                 return text
@@ -69,16 +79,20 @@ class Result:
             roll = outcome.roll
             wording = roll.wording or _word(roll)
             line = _line(outcome, wording, dice_shown)
-            comment = f" · “{escape(clip(roll.comment, comment_limit))}”" if roll.comment else ""
-            if roll.times == 1:
-                lines.append(wording["macro"] + line + comment + wording["note"])
-                continue
             if not left:
                 left = roll.times
-                lines.append(f"{wording['macro']}{left} rolls{comment}")
+                comment = _comment(roll, comment_limit)
+                if left == 1:
+                    line = wording["macro"] + line + comment
+                else:
+                    lines.append(f"{wording['macro']}{left} rolls{comment}")
             left -= 1
             lines.append(line if left else line + wording["note"])
         return "\n".join(lines)
+
+
+def _comment(roll: Roll, limit: int) -> str:
+    return f" · “{escape(clip(roll.comment, limit))}”" if roll.comment else ""
 
 
 def _word(roll: Roll) -> dict[str, str]:
@@ -102,6 +116,7 @@ def _word(roll: Roll) -> dict[str, str]:
         target=target.replace("%", "%%").replace(_SLOT, "%s"),
         macro=f"{bold(roll.macro)}: " if roll.macro else "",
         note=note,
+        ending=_comment(roll, _EVERY) + note,
     )
     return roll.wording
 
@@ -109,7 +124,11 @@ def _word(roll: Roll) -> dict[str, str]:
 def _line(outcome: Outcome, wording: dict[str, str], dice_shown: int) -> str:
     if outcome.working:
         return outcome.working
-    shown = tuple(map(_faces, outcome.pools, repeat(dice_shown)))
+    pools = outcome.pools
+    if len(pools) == 1:
+        shown: tuple[str, ...] = (_faces(pools[0], dice_shown),)
+    else:
+        shown = tuple(_faces(rolled, dice_shown) for rolled in pools)
     unit = wording["one" if outcome.total == 1 else "many"]
     if outcome.success is None:
         return f"{wording['working'] % shown} = **{outcome.total}**{unit}"
@@ -139,8 +158,14 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 
 
+def _values(rolled: Rolled) -> list[int]:
+    return rolled.values if isinstance(rolled, Dice) else rolled
+
+
 def _faces(rolled: Rolled, limit: int) -> str:
-    values = rolled.values if isinstance(rolled, Dice) else rolled
+    if type(rolled) is list and len(rolled) <= limit and rolled:
+        return f" ({repr(rolled)[1:-1]})"
+    values = _values(rolled)
     if not limit or not values:
         return ""
     texts = _marked(rolled, limit) if isinstance(rolled, Dice) else map(str, values[:limit])

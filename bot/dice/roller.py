@@ -120,13 +120,14 @@ class Roller:
                 return self._operated(Dice(node, values))
             self._pools.append(values)
             return sum(values)
-        if isinstance(node, Number):
-            return node.value
         if isinstance(node, Chain):
             value = self._value(node.first)
             for sign, term in node.rest:
-                value = calculate(sign, value, self._value(term))
+                operand = term.value if type(term) is Number else self._value(term)
+                value = calculate(sign, value, operand)
             return value
+        if isinstance(node, Number):
+            return node.value
         return -self._value(node.inner) if isinstance(node, Negative) else self._value(node.inner)
 
     def _operated(self, dice: Dice) -> int:

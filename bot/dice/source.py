@@ -41,7 +41,7 @@ class SystemDice:
     def roll_many(self, count: int, sides: int) -> list[int]:
         if not 0 < sides < 256:
             return [secrets.randbelow(sides) + 1 for _ in range(count)]
-        faces = list(islice(_stock.get(sides, ()), count))
+        faces = [*islice(_stock.get(sides, ()), count)]
         while len(faces) < count:
             fresh = _stock[sides] = iter(os.urandom(_BATCH).translate(*_byte_faces(sides)))
             faces += islice(fresh, count - len(faces))

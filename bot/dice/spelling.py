@@ -29,7 +29,11 @@ _FACES = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "les
 
 def spell_pool(pool: Pool) -> str:
     text = f"{pool.count}d{'F' if pool.faces == FUDGE_FACES else len(pool.faces)}"
-    text += "".join(_spell_operator(operator, pool.faces) for operator in pool.operators)
+    for operator in pool.operators:
+        spelling = _spell_operator(operator, pool.faces)
+        if text[-1] == spelling[0] == "!":  # Two explosions must not read as one `!!`.
+            text += str(pool.faces[-1])
+        text += spelling
     if pool.success:
         text += f"cs{pool.success.sign}{pool.success.number}"
     if pool.failure:

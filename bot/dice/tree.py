@@ -161,6 +161,11 @@ class Request:
     rolls: tuple[Roll, ...]
     used_names: bool
 
+    @cached_property
+    def sequence(self) -> tuple[Roll, ...]:
+        """The rolls, each as many times as it is repeated."""
+        return tuple(roll for roll in self.rolls for _ in range(roll.times))
+
 
 def pools_in(node: Node) -> Iterator[Pool]:
     """In the order in which they are rolled."""

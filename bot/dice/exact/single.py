@@ -48,6 +48,7 @@ class SingleDie:
         assert not isinstance(operator, Keep)
         if isinstance(operator, Clamp):
             return mapped(die, operator.apply, self.budget)
+        self.budget.spend(10 * (len(die) + len(self.fresh)))
         if isinstance(operator, Reroll):
             hit, miss = split(die, operator.on)
             again = self.fresh if operator.once else split(self.fresh, operator.on)[1]
