@@ -53,6 +53,7 @@ _COMPARISON = re.compile(rf" ?({SIGN}|!=|≠|under(?!{LETTER}))")
 _WORDS = re.compile(r"([^;#]*)")
 # After `#`, a semicolon is punctuation unless dice follow it.
 _COMMENT = re.compile(rf"([^;#]*(?:#(?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)?)")
+_UNHEEDED = re.compile(rf"{KEYWORD}|{DICE}|{OPERATORS}|(?:[-+*/]|{SIGN}) ?[0-9]")
 _SEPARATORS = re.compile(r"[; ]*")
 _END = re.compile(r" ?(?:$|[;#])")
 
@@ -315,9 +316,21 @@ def _finish(draft: _Draft, context: _Context) -> Roll:
         check = context.vocabulary.check(as_plain_pool(node), test)
         if check is None:
             return _finish(_Parser(test, context).named_target(draft), context)
+        _refuse_ignored_notation(check, draft)
         context.used_names = True
         test, comment = check, _join(check.comment, comment)
     return Roll(node, test, draft.times, draft.advantage, draft.macro, comment)
+
+
+def _refuse_ignored_notation(check: Check, draft: _Draft) -> None:
+    """A game rolls its check in its own way, so what it did not take must not pass unheeded."""
+    leftover = Cursor(check.comment)
+    if draft.advantage or leftover.peek(_UNHEEDED):
+        word = quote(draft.advantage[:3]) if draft.advantage else leftover.next_word()
+        raise DiceError(
+            f"{word} does not apply to {bold(check.title)}, which follows the game's own rules. "
+            "Leave it out, or put `#` before a comment."
+        )
 
 
 def _dice_in(roll: Roll) -> int:

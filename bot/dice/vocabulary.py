@@ -98,7 +98,9 @@ class Vocabulary:
 class AnySheet(Vocabulary):
     """For a macro being saved: whoever rolls it may have any values, and any game."""
 
-    def check(self, pool: PlainPool | None, words: str) -> Check:
+    def check(self, pool: PlainPool | None, words: str) -> Check | None:
+        if pool is None:  # Games check plain dice; with others, the words name a value.
+            return None
         return Check(words, lambda source: CheckResult(0, True, words))
 
     def _inexact(

@@ -108,6 +108,8 @@ def test_only_sheets_count_as_used_names():
         ("1+stats", "start of the roll"),
         ("16x stats", "30 rolls"),
         ("lucky dis", "both"),
+        ("3d6 vs Agi adv", "“adv” does not apply"),
+        ("3d6 vs Agi +2", "“.2” does not apply"),
     ],
 )
 def test_refusals(text, advice):
@@ -161,6 +163,12 @@ def test_words_that_the_game_leaves_are_a_value():
     assert str(rolled("1d20 vs Def+1 adv parry", 2, 13)).endswith(
         "**13** vs Defense (12) + 1 = 13 · ✅ **Success** · “parry”"
     )
+
+
+def test_advantage_is_not_lost_in_a_check():
+    anything = Check("Luck", lambda source: CheckResult(0, True, "done"))
+    with pytest.raises(DiceError, match="“dis” does not apply"):
+        roll("1d20 dis vs Luck", names=Names(check=lambda *_: anything))
 
 
 def test_a_game_may_refuse():
