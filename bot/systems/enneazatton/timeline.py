@@ -1,0 +1,51 @@
+"""The status, in the order of the timeline. It knows only an attack's nominal time."""
+
+from math import inf
+
+from bot.engine import Standing
+from bot.systems.enneazatton.state import Battle, Combatant, Fighter, fighter, wave
+from bot.text import escape, listing
+
+
+def lineup(fight: Battle) -> list[Combatant]:
+    up = {seat.id for seat in wave(fight)}
+
+    def place(seat: Combatant) -> tuple[bool, float, bool, bool, int]:
+        own = fighter(fight, seat)
+        second = inf if seat.sheet.down or _untimed(seat, own) else own.shown
+        if own.strike and own.strike.landing:
+            second = fight.state.second
+        now = seat.id in up and second == fight.state.second
+        return seat.sheet.down, second, not now, seat.npc, seat.id
+
+    return sorted(fight.seats, key=place)
+
+
+def standing(fight: Battle, seat: Combatant) -> Standing:
+    sheet, own = seat.sheet, fighter(fight, seat)
+    values = [sheet.describe_attribute(attribute) for attribute in sheet.condition.drained]
+    if sheet.dying:
+        values.append(f"Death dice {sheet.condition.death_dice}")
+    if sheet.down:
+        rolls = f", rolls at second {own.death_roll}" if own.death_roll and fight.begun else ""
+        return Standing(sheet.pools(), values, [sheet.fate + rolls])
+    notes = [_activity(fight, seat, own)] if fight.begun and own.due is not None else []
+    notes += ["has a plan"] if own.plan and fight.begun else []
+    notes += [f"dropped {listing(map(escape, own.dropped))}"] if own.dropped else []
+    return Standing(sheet.pools(), values, notes)
+
+
+def _untimed(seat: Combatant, own: Fighter) -> bool:
+    return seat.hidden and own.task is not None and own.task.telling_time
+
+
+def _activity(fight: Battle, seat: Combatant, own: Fighter) -> str:
+    if strike := own.strike:
+        target = "nobody" if strike.target is None else escape(fight.seat(strike.target).name)
+        when = "landing now" if strike.landing else f"lands by second {own.shown}"
+        named = [blow.defence.lower() for blow in strike.blows if blow.defence]
+        answer = f" (answer: {', '.join(named)})" if named else ""
+        return f"attacking {target}, {when}{answer}"
+    if own.task:
+        return own.task.doing + ("" if _untimed(seat, own) else f" until second {own.shown}")
+    return f"acts at second {own.shown}"

@@ -1,0 +1,223 @@
+"""The clock, stamina, the actions that are not attacks, and plans."""
+
+import pytest
+
+from bot.engine import GiveTurn, Pass
+from bot.errors import Refusal
+from bot.systems.enneazatton import SYSTEM
+from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.plans import ClearPlan, Plan, ShowPlan
+from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Travel
+from tests.enneazatton.autoplay import Player
+from tests.enneazatton.tables import HIT, MISS, character, duel, idle, second, stamina, status
+from tests.kit.random_fights import check_random_fight
+from tests.kit.rules_table import RulesTable
+
+
+def alone(**ratings):
+    table = RulesTable(SYSTEM)
+    table.join("Kira", character(**ratings))
+    table.begin(dice=[1])
+    return table
+
+
+def test_empty_seconds_are_skipped():
+    table = duel(starts=(5, 3))
+    assert (second(table), table.awaited()) == (3, [("Ogre", "turn")])
+    with pytest.raises(Refusal, match="It is not"):
+        table.act("Kira", Breathe())
+
+
+def test_order_within_one_second():
+    table = RulesTable(SYSTEM)
+    table.join("Ogre", character(agility=1), npc=True)
+    for name, side, agility in [
+        ("A", "red", 3),
+        ("B", "blue", 5),
+        ("C", "blue", 2),
+        ("D", "green", 3),
+    ]:
+        table.join(name, character(agility=agility), side=side)
+    table.begin(dice=[2] * 5)
+    for expected in (["B", "C"], ["B"], ["A"], ["D"], ["Ogre"]):
+        assert [name for name, _ in table.awaited()] == expected
+        idle(table, expected[-1], 5)
+
+
+@pytest.mark.parametrize(
+    ("step", "seconds", "change"),
+    [
+        (Breathe(), 1, 2),
+        (Pass(), 1, 2),
+        (Travel(pace="walk"), 1, 1),
+        (Travel(pace="jog"), 1, 0),
+        (Travel(pace="sprint"), 1, -1),
+        (Travel(pace="jog", metres=15), 4, 0),
+        (Travel(pace="walk", metres=9), 5, 3),
+        (Handle(place="belt"), 1, 1),
+        (Handle(place="container"), 3, 1),
+        (Handle(place="ground"), 3, 1),
+        (Handle(place="store"), 1, 1),
+        (Drink(ml=30), 1, 0),
+        (Drink(ml=31), 2, 0),
+    ],
+)
+def test_the_table_of_actions(step, seconds, change):
+    table = alone()
+    table.act("Kira", step)
+    assert (second(table) - 1, stamina(table, "Kira") - 3) == (seconds, change)
+
+
+def test_a_container_takes_at_least_a_second():
+    table = alone(dexterity=6)
+    table.act("Kira", Handle(place="container"))
+    assert second(table) == 2
+
+
+def test_costs_come_first_and_gains_last():
+    table = duel(starts=(1, 1))
+    table.act("Kira", Breathe())
+    assert stamina(table, "Kira") == 3
+    table.act("Ogre", Travel(pace="sprint"), dice=[4])
+    assert (stamina(table, "Kira"), stamina(table, "Ogre")) == (5, 2)
+    table.act("Kira", Breathe())
+    assert "4 + Agi 3: 7 m" in table.text
+
+
+def test_what_cannot_be_paid_for_is_refused():
+    table = duel(character(agility=2))
+    assert table.buttons("Kira") == ["Breathe Deep", "Rest and attack Ogre"]
+    with pytest.raises(Refusal, match="Stamina 2/6"):
+        table.act("Kira", Attack())
+    table.press("Kira", "Rest", dice=HIT)
+    assert (second(table), stamina(table, "Kira")) == (5, 1)
+
+
+def test_stamina_starts_at_agility_in_every_fight():
+    sheet = character(agility=4)
+    sheet.condition.stamina = 0
+    assert stamina(duel(sheet), "Kira") == 4
+
+
+def test_a_dropped_weapon_is_useless_until_picked_up():
+    table = duel(character([("Axe", 4)]))
+    prompt = table.fight.prompts[0].id
+    table.act("Kira", Drop(item="axe"))
+    assert table.fight.prompts[0].id == prompt
+    with pytest.raises(Refusal, match="holds no weapon"):
+        table.act("Kira", Attack())
+    table.act("Kira", Handle(place="ground"))
+    assert "Attack Ogre" in table.buttons("Kira")
+
+
+def test_a_latecomer_counts_from_now_and_changes_nobodys_prompt():
+    table = duel(starts=(3, 6))
+    prompt = table.fight.prompts[0].id
+    table.join("Bo", character(), dice=[2])
+    assert table.fight.prompts[0].id == prompt
+    assert "Bo · HP 10/10 · Stamina 3/6 · acts at second 5" in status(table)
+
+
+def test_the_gm_hands_out_a_turn_and_nobody_loses_one():
+    table = duel()
+    table.act(None, GiveTurn(seats=[2]))
+    assert table.awaited() == [("Ogre", "turn")]
+    table.act("Ogre", Breathe())
+    assert (second(table), table.awaited()) == (1, [("Kira", "turn")])
+
+
+def test_a_timeout_breathes():
+    table = duel()
+    table.time_out()
+    assert (second(table), stamina(table, "Kira")) == (2, 5)
+
+
+def test_a_plan_left_on_ones_turn():
+    table = duel(character(agility=1), starts=(1, 6))
+    table.act("Kira", Plan(steps="breathe, breathe, attack ogre"), dice=HIT)
+    assert (second(table), stamina(table, "Kira")) == (6, 2)
+    assert table.awaited() == [("Ogre", "attacked")]
+
+
+def test_a_plan_left_off_turn_is_private_and_can_be_cleared():
+    table = duel(starts=(2, 1))
+    table.act("Kira", Plan(steps="jog x2 then drink 60 ml"))
+    assert "jog" not in table.text + status(table)
+    assert "jog, jog, drink 60 ml" in table.ask("Kira", ShowPlan())
+    idle(table, "Ogre", 2)
+    table.act("Kira", ClearPlan())
+    idle(table, "Ogre", 9)
+    assert (second(table), table.awaited()) == (4, [("Kira", "turn")])
+
+
+def test_a_step_that_is_no_longer_legal_hands_the_turn_back():
+    table = duel(character(agility=2))
+    table.act("Kira", Plan(steps="jog, attack, jog"))
+    assert "plan stops here. That attack costs 3 stamina" in table.text
+    assert (second(table), table.awaited()) == (2, [("Kira", "turn")])
+
+
+@pytest.mark.parametrize(("faces", "back_at"), [(HIT, 5), (MISS, 12)])
+def test_being_hurt_hands_the_turn_back(faces, back_at):
+    table = duel(starts=(2, 1))
+    table.act("Ogre", Plan(steps="attack, drink 900"), dice=faces)
+    table.act("Kira", Plan(steps="jog 40 m"))
+    table.press("Kira", "Take it")
+    assert (second(table), table.awaited()) == (back_at, [("Kira", "turn")])
+
+
+def test_a_plan_never_turns_on_a_namesake():
+    table = duel(starts=(2, 1))
+    table.join("Ogre", character(), npc=True, dice=[6])
+    table.act("Kira", Plan(steps="attack Ogre"))
+    table.leave("Ogre")
+    assert "target has left" in table.text
+    assert table.awaited() == [("Kira", "turn")]
+
+
+def test_plans_are_bounded():
+    table = alone()
+    table.act("Kira", Plan(steps="walk 100 x20"))
+    assert (second(table), table.awaited()) == (61, [("Kira", "turn")])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    ["dance", "breathe x21", "attack troll", "attack ogre with bow", "drink", ",", "breathe 3"],
+)
+def test_a_bad_plan_is_refused_whole(steps):
+    with pytest.raises(Refusal):
+        duel().act("Kira", Plan(steps=f"{steps},{steps}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "move"),
+    [
+        ("Breathe Deep", Breathe()),
+        ("breathe until 6", Breathe(until=6)),
+        ("attack", Attack()),
+        ("ATTACK og with kni off hand", Attack(target=2, weapon="Knife", hand="off")),
+        ("attack with axe and knife", Attack(weapon="Axe", secondary="Knife")),
+        ("Rest and attack Ogre", Attack(target=2, rest_first=True)),
+        ("sprint 15m", Travel(pace="sprint", metres=15)),
+        ("dig out rope", Handle(place="container", item="rope")),
+        ("jog, attack", Plan(steps="jog, attack")),
+    ],
+)
+def test_typed_moves(text, move):
+    fight = duel(character([("Axe", 4), ("Knife", 1)])).fight
+    assert SYSTEM.read_move(fight, fight.find("Kira"), text) == move
+
+
+def test_queued_moves_and_turn_orders():
+    table = duel(starts=(2, 1))
+    table.queue("Kira", "breathe, attack ogre")
+    table.order("Kira", "turn", "breathe to 6, attack")
+    table.order("Ogre", "attacked", "take it")
+    idle(table, "Ogre", 8, dice=HIT + HIT)
+    assert table.text.count("Kira attacks Ogre") == 2
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_fights(seed):
+    check_random_fight(Player(), seed, steps=80)
