@@ -1,0 +1,49 @@
+"""The `/help` topic."""
+
+HELP = """\
+A d20 game run by a **Judge**. Every roll is opposed: d20 + a Rating's Bonus, higher wins. \
+A winning total of 20 or more is a **Critical** and doubles the effect. A natural 1 or 20 earns \
+a **Special Point**.
+
+**Your character**
+`/efe create` shares 18 points among six Ratings, at most 6 each. Then `/efe feature`, \
+`/efe gear`, and from level 10 `/efe special` and `/efe threshold`. Later, `/efe levelup` and \
+`/efe rest`.
+
+**Rolling anywhere**
+`/efe challenge` faces the Judge or a `target`. `/oddeven` leaves it to fate. `/efe odds` gives \
+the chances first. `/roll 1d20+Power` adds a Bonus.
+
+**In an encounter**
+`/efe intend action:Slash rating:Power die:d8 then:Kick` is your turn. Name a `die` to deal \
+damage. `then` declares your Continuation; or use `/efe continue` before anyone else acts.
+When attacked, press **Respond** (1 SkP, your Speed Bonus times a round): win, and the action \
+fails. Allies may **Step in**.
+`/efe use` plays a Feature, Special, Gear or Threshold. `/efe status` and `/efe damage` set your \
+own by hand.
+
+**Wait less**
+`/orders set when:attacked do:Respond, No response`
+Also `tie`, `odd or even`, `after roll`, `follow up`, `ally attacked` and `counter`.
+`/orders queue move:attack ogre with power d8 then attack`
+
+**For the Judge**
+The bot rolls for you. `/efe ask` calls for a roll, and `/efe judge` sets your modifier and what \
+a tie costs. Overrule with `/efe status`, `/efe damage`, `/encounter set` and `/encounter undo`.
+Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`.
+
+**House rulings** (ours, where the rules are silent)
+• SP equals Magic. Initiative is d20 + Speed Bonus.
+• With no Response, the actor rolls against the Judge.
+• An effect is its die (d6 unless named) + the Bonus. Then come Critical, Vulnerable or \
+Resistant, Immune, Shield and HP. A Shield stops a whole hit, status included.
+• Momentum and Confliction change d20 totals only.
+• Special Points come only in an encounter or on a roll the Judge asked for, never on initiative.
+• Poison deals a set amount, 1 by default, as each of the target's turns starts, past Shields.
+• The **Respond** button uses the better of Speed and Defense.
+• Silenced also bars acting with Magic. Standing up and breaking free need no roll.
+• A passive bonus adds to a Rating's rolls, not to its pools.
+• The bot keeps no map: it reminds you of MS and of where you must move.
+
+The rules are the work of EFE's author, whose name we do not know.
+"""

@@ -1,0 +1,67 @@
+"""The chances of a roll, counted by running the rules on every pair of faces."""
+
+from fractions import Fraction
+
+from bot.dice.outcomes import every_outcome, percent
+from bot.dice.source import DiceSource
+from bot.engine import Question
+from bot.systems.efe import rolling
+from bot.systems.efe.challenges import Terms, named_in
+from bot.systems.efe.deeds import RESPONSE_RATINGS
+from bot.systems.efe.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.options import UNANSWERED, setting
+from bot.systems.efe.sheet import EfeSheet
+from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState, Stage
+
+
+def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction]:
+    """`win` includes `Critical`."""
+
+    def outcome(dice: DiceSource) -> tuple[int, bool]:
+        mine = total(dice.roll(20), own)
+        verdict = compare(mine, total(dice.roll(20), opposing))
+        return verdict, verdict > 0 and is_critical(mine)
+
+    found = every_outcome(outcome)
+    none = Fraction(0)
+    return {
+        "win": found.get((1, False), none) + found.get((1, True), none),
+        "Critical": found.get((1, True), none),
+        "tie": found.get((0, False), none),
+        "lose": found.get((-1, False), none),
+    }
+
+
+class Odds(Terms, Question[EfeSheet, EfeState]):
+    def guests(self) -> list[str]:
+        return [self.target] if self.target and named_in(self.target) else []
+
+    def answer(self, scene: EfeScene, actor: EfeSeat) -> str:
+        side, judge = self.contest(scene.fight, actor, Stage.READY).sides
+        challenge = rolling.modifiers_for(actor, Act.CHALLENGE, self.rating) + side.extra
+        action = rolling.modifiers_for(actor, Act.INTENTION, self.rating) + side.extra
+        lines = [f"{actor} rolls d20 {' '.join(map(str, action))}."]
+        lines.append(_line("Against the Judge", action, judge.extra))
+        if action != challenge:
+            lines.append(_line("In a plain Challenge", challenge, judge.extra))
+        for target in scene.guests[:1]:
+            if setting(scene.fight, UNANSWERED) == "succeeds":
+                lines.append(f"If {target} makes no Response, an action succeeds.")
+            if target.hidden and not scene.by_gm:
+                lines.append(f"{target}'s numbers are hidden.")
+                continue
+            best = target.sheet.best(RESPONSE_RATINGS)
+            response = rolling.modifiers_for(target, Act.RESPONSE, best)
+            lines.append(_line(f"If {target} responds with {best}", action, response))
+            same = rolling.modifiers_for(target, Act.CHALLENGE, self.rating)
+            lines.append(_line(f"A {self.rating} Challenge against {target}", challenge, same))
+        lines.append("-# Before any reroll or Threshold.")
+        return "\n".join(lines)
+
+
+def _line(title: str, own: list[Modifier], opposing: list[Modifier]) -> str:
+    odds = {name: percent(chance) for name, chance in chances(own, opposing).items()}
+    return (
+        f"{title} ({total(0, opposing):+}): win **{odds['win']}** "
+        f"(Critical {odds['Critical']}), tie {odds['tie']}, lose {odds['lose']}"
+    )

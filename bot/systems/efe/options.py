@@ -1,0 +1,36 @@
+"""The switches a table may set."""
+
+from bot.engine import Option
+from bot.engine.options import OptionValue
+from bot.systems.efe.state import EfeFight
+from bot.systems.efe.tables import MAX_MODIFIER
+
+NO_REROLL = "none"
+
+RESPONSE_COST = Option("response_cost", 1, "The SkP that a plain Response costs.", limits=(0, 5))
+UNANSWERED = Option(
+    "unanswered",
+    "judge",
+    "With no Response, an action rolls against the `judge`, or simply `succeeds`.",
+    choices=("judge", "succeeds"),
+)
+ODDEVEN = Option(
+    "oddeven",
+    "ask",
+    "In an encounter, `/oddeven` must `ask` the Judge first, or is `free`.",
+    choices=("ask", "free"),
+)
+JUDGE_MODIFIER = Option(
+    "judge_modifier", 0, "What the Judge adds to a d20.", limits=(-MAX_MODIFIER, MAX_MODIFIER)
+)
+TIE_COST = Option(
+    "tie_cost",
+    "SkP",
+    "What buys the reroll of a tie. With `none`, ties stand.",
+    choices=("SkP", "SP", "HP", NO_REROLL),
+)
+OPTIONS = (RESPONSE_COST, UNANSWERED, ODDEVEN, JUDGE_MODIFIER, TIE_COST)
+
+
+def setting(fight: EfeFight, option: Option) -> OptionValue:
+    return fight.options.get(option.name, option.default)

@@ -1,0 +1,204 @@
+"""An EFE character: what its numbers come to, and how it is shown and set."""
+
+from collections.abc import Iterable
+
+from bot.dice.names import Check, CheckResult, PlainPool
+from bot.dice.source import DiceSource
+from bot.engine import EditContext, Options, Pool, Section, Sheet
+from bot.systems.efe import budgets
+from bot.systems.efe.abilities import Ability, Feature, Trigger
+from bot.systems.efe.character import Build, Condition
+from bot.systems.efe.dice import Modifier, compare, is_critical, named, total, working
+from bot.systems.efe.statuses import Status, StatusName, new_status
+from bot.systems.efe.tables import (
+    FORTITUDE,
+    MAX_AMOUNT,
+    MAX_LEVEL,
+    MAX_RATING,
+    STACK,
+    THRESHOLDS,
+    Garments,
+    Rating,
+    Resource,
+    Threshold,
+)
+from bot.text import candidates, escape, find, listing, whole_number
+
+
+class EfeSheet(Sheet[Build, Condition]):
+    def current(self, resource: Resource) -> int:
+        value: int = getattr(self.condition, resource.lower())
+        return value
+
+    def pool(self, resource: Resource) -> Pool:
+        return Pool(resource.value, self.current(resource), self.build.maximum(resource))
+
+    def change(self, resource: Resource, by: int) -> None:
+        value = max(0, min(self.current(resource) + by, self.build.maximum(resource)))
+        setattr(self.condition, resource.lower(), value)
+
+    @property
+    def down(self) -> bool:
+        return self.condition.hp == 0
+
+    def owns(self, threshold: Threshold) -> bool:
+        return threshold in self.build.thresholds
+
+    def abilities(self) -> list[Ability]:
+        return list(self.condition.abilities_of(self.build))
+
+    def equipped(self) -> list[Ability]:
+        return [one for one in self.abilities() if not isinstance(one, Feature) or one.equipped]
+
+    def used(self, ability: Ability) -> int:
+        return self.condition.used.get(ability.name, 0)
+
+    def statuses(self, name: StatusName) -> list[Status]:
+        """Those inflicted, and those that something passive keeps up."""
+        kept_up = [
+            new_status(name, ability.source, ability.amount)
+            for ability in self.equipped()
+            if ability.trigger is Trigger.PASSIVE and ability.status is name
+        ]
+        return [status for status in self.condition.statuses if status.name is name] + kept_up
+
+    def has(self, name: StatusName, source: str | None = None) -> bool:
+        return any(source is None or status.covers(source) for status in self.statuses(name))
+
+    def stacks(self, name: StatusName) -> int:
+        return sum(status.amount for status in self.statuses(name))
+
+    @property
+    def movement(self) -> int:
+        spaces = 3 + self.build.bonus(Rating.SPEED) + FORTITUDE[self.build.garments].movement
+        for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
+            if self.has(halving):
+                spaces //= 2
+        return 0 if self.has(StatusName.ENSNARED) else spaces
+
+    @property
+    def responses(self) -> int:
+        return self.build.bonus(Rating.SPEED) + self.owns(Threshold.EVEN_BREATHING)
+
+    def bonuses(self, rating: Rating) -> list[Modifier]:
+        """What a Rating adds to a d20 or to an effect die."""
+        active = [status.source for status in self.statuses(StatusName.ACTIVE)]
+        modifiers = [Modifier(label=rating, amount=self.build.bonus(rating))]
+        for ability in self.equipped():
+            if ability.rating is rating and (not ability.boosts or ability.name in active):
+                modifiers += named(escape(ability.name), ability.bonus)
+        return modifiers
+
+    def modifiers(self, rating: Rating) -> list[Modifier]:
+        """What is added to any d20 rolled with this Rating."""
+        modifiers = self.bonuses(rating)
+        for ability in self.equipped():
+            if ability.trigger is Trigger.PASSIVE and ability.rating in (None, rating):
+                modifiers += named(f"Momentum ({escape(ability.name)})", STACK * ability.momentum)
+        modifiers += named("Momentum", STACK * self.stacks(StatusName.MOMENTUM))
+        modifiers += named("Confliction", -STACK * self.stacks(StatusName.CONFLICTION))
+        if self.owns(Threshold.PRESENCE):
+            modifiers += named("Presence", STACK * self.condition.special)
+        return modifiers
+
+    def best(self, ratings: Iterable[Rating]) -> Rating:
+        """The first of those that add the most."""
+        return max(ratings, key=lambda rating: total(0, self.bonuses(rating)))
+
+    def pools(self) -> list[Pool]:
+        return [self.pool(resource) for resource in Resource]
+
+    def sections(self) -> list[Section]:
+        build = self.build
+        ratings = [f"{one} {build.rating(one)} (+{build.bonus(one)})" for one in Rating]
+        lines = [
+            " · ".join(ratings[:3]),
+            " · ".join(ratings[3:]),
+            f"MS {self.movement} · Responses {self.responses}",
+        ]
+        if surcharge := FORTITUDE[build.garments].surcharge:
+            lines.append(f"Each spell costs {surcharge} SP more.")
+        thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
+        sections = [
+            Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
+            Section("Statuses", ", ".join(map(str, self.condition.statuses))),
+            Section("Features", self._described(build.features)),
+            Section("Specials", self._described(build.specials)),
+            Section("Gear", self._described(build.gear)),
+            Section("Thresholds", "\n".join(thresholds)),
+            Section("Custom Thresholds", self._described(self.condition.custom_thresholds)),
+            Section("Still to choose", listing(budgets.still_to_choose(build, self.condition))),
+        ]
+        return [section for section in sections if section.text]
+
+    def _described(self, abilities: Iterable[Ability]) -> str:
+        return "\n".join(ability.describe(self.used(ability)) for ability in abilities)
+
+    def values(self) -> dict[str, int]:
+        bonuses = {rating.value: total(0, self.bonuses(rating)) for rating in Rating}
+        return bonuses | {"Level": self.build.level, "MS": self.movement}
+
+    def field_names(self) -> list[str]:
+        return [*map(str, Resource), *map(str, Rating), "Level", "Garments"]
+
+    def set_field(self, field: str, value: str, context: EditContext) -> str:
+        name = find(field, self.field_names(), "field")
+        if name in list(Resource):
+            return self._set_pool(Resource(name), value)
+        before = getattr(self.build, name.lower())
+        after: int | Garments
+        if name == "Garments":
+            after = find(value, Garments, "kind of Garments")
+        else:
+            lowest = 1 if name in ("Level", Rating.HEALTH) else 0
+            after = whole_number(value, name, lowest, MAX_LEVEL if name == "Level" else MAX_RATING)
+        setattr(self.build, name.lower(), after)
+        if name != "Garments" and not (context.npc or (context.by_gm and context.fighting)):
+            budgets.check_all(self.build, self.condition)
+        self.fit_condition()
+        return f"{name} {before} → {after}"
+
+    def _set_pool(self, resource: Resource, value: str) -> str:
+        before = self.current(resource)
+        if value.strip().startswith(("+", "-", "−")):
+            by = whole_number(value, resource, -MAX_AMOUNT, MAX_AMOUNT)
+        else:
+            by = whole_number(value, resource, 0, self.build.maximum(resource)) - before
+        self.change(resource, by)
+        return f"{resource} {before} → {self.pool(resource)}"
+
+    def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
+        word, _, comment = words.strip().partition(" ")
+        found = candidates(word, Rating)
+        if len(found) != 1 or (pool is not None and (pool.count, pool.sides) != (1, 20)):
+            return None
+        own = self.modifiers(found[0]) + named("modifier", pool.modifier if pool else 0)
+        judge = named("modifier", int(options.get("judge_modifier", 0)))
+        return Check(f"{found[0]} Challenge", lambda dice: _challenge(dice, own, judge), comment)
+
+    def fit_condition(self) -> None:
+        for resource in Resource:
+            self.change(resource, 0)
+        self.condition.used = {
+            ability.name: min(self.used(ability), ability.uses)
+            for ability in self.abilities()
+            if ability.uses and self.used(ability)
+        }
+
+    def check_limits(self, context: EditContext) -> None:
+        budgets.check_sense(self.build, self.condition)
+        if not context.npc:
+            budgets.check_all(self.build, self.condition)
+
+
+def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> CheckResult:
+    face, opposing = dice.roll(20), dice.roll(20)
+    result = total(face, own)
+    verdict = compare(result, total(opposing, judge))
+    outcome = {
+        1: "🌟 **Critical** success." if is_critical(result) else "✅ **Success**.",
+        0: "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
+        -1: "❌ **Failure**: the Judge wins.",
+    }[verdict]
+    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n{outcome}"
+    return CheckResult(result, verdict > 0, text)

@@ -1,0 +1,210 @@
+"""What an encounter remembers between messages."""
+
+from enum import StrEnum
+
+from bot.engine import Fight, Model, Move, RoundState, Ruling, Scene, Seat
+from bot.systems.efe.abilities import CustomThreshold
+from bot.systems.efe.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.sheet import EfeSheet
+from bot.systems.efe.statuses import Status, StatusName
+from bot.systems.efe.tables import DEFAULT_DIE, Call, Effect, Rating
+
+# Kinds of prompt, as `/orders when` names them.
+ATTACKED = "attacked"
+ALLY_ATTACKED = "ally attacked"
+COUNTER = "counter"
+AFTER_ROLL = "after roll"
+TIE = "tie"
+CALL = "odd or even"
+ROLL = "roll"
+FOLLOW_UP = "follow up"
+APPROVAL = "approval"
+
+
+class Act(StrEnum):
+    INTENTION = "Intention"
+    CONTINUATION = "Continuation"
+    RESPONSE = "Response"
+    FREE = "free action"
+    CHALLENGE = "Challenge"
+    ODD_OR_EVEN = "Odd or Even"
+
+
+class Stage(StrEnum):
+    APPROVAL = "approval"
+    CALLS = "calls"
+    ASKED = "asked"
+    RESPONSE = "response"
+    READY = "ready"
+    AFTER_ROLL = "after roll"
+    TIE = "tie"
+
+
+class Plan(Model):
+    """What a player asks for, with the gaps that they left."""
+
+    action: str | None = None
+    rating: Rating | None = None
+    target: str | None = None
+    die: int | None = None
+    effect: Effect | None = None
+    source: str | None = None
+    status: str | None = None
+    rounds: int | None = None
+    using: str | None = None
+
+
+class Deed(Model):
+    """A plan with its gaps filled: what happens if the roll is won."""
+
+    act: Act
+    words: str = ""
+    rating: Rating = Rating.POWER
+    target: int | None = None
+    effect: Effect = Effect.NONE
+    die: int = DEFAULT_DIE
+    source: str = ""
+    status: Status | None = None
+    doubles: bool = False
+    """A Critical doubles the status's rounds, there being no die to double."""
+    using: str | None = None
+    ends: StatusName | None = None
+    sure: bool = False
+    """Needs no roll unless someone responds."""
+
+    @property
+    def harmful(self) -> bool:
+        return self.effect is Effect.DAMAGE or (self.status is not None and self.status.harmful)
+
+    @property
+    def has_effect(self) -> bool:
+        return self.effect is not Effect.NONE or self.status is not None
+
+
+class Side(Model):
+    seat: int | None
+    """None is the Judge."""
+    deed: Deed
+    extra: list[Modifier] = []
+    """Fixed when it was declared. The sheet's own modifiers are read when the die falls."""
+    modifiers: list[Modifier] = []
+    natural: int = 0
+    call: Call | None = None
+    conviction: int = 0
+    forced: bool = False
+    surged: bool = False
+
+    @property
+    def total(self) -> int:
+        return total(self.natural, self.modifiers)
+
+
+class Contest(Model):
+    """One roll, from its declaration to its effect. The actor's side comes first."""
+
+    id: int = 0
+    stage: Stage
+    sides: list[Side]
+    answered: list[int] = []
+    """Seats that have declined at this stage."""
+    rolls: int = 0
+    earns: bool = True
+    """Whether a natural 1 or 20 gives a Special Point."""
+    tie_cost: str | None = None
+    then: Plan | None = None
+    may_continue: bool = False
+    """Whether a Continuation is already due, whatever this roll gives."""
+
+    @property
+    def deed(self) -> Deed:
+        return self.sides[0].deed
+
+    @property
+    def is_action(self) -> bool:
+        return self.deed.act not in (Act.CHALLENGE, Act.ODD_OR_EVEN)
+
+    def side_of(self, seat_id: int | None) -> Side | None:
+        return next((side for side in self.sides if side.seat == seat_id), None)
+
+    def verdict(self) -> int:
+        """From the actor's side: 1, 0 or -1."""
+        if len(self.sides) == 1:
+            return 1
+        actor, other = self.sides
+        if actor.forced or other.forced:
+            return compare(actor.forced, other.forced)
+        return compare(actor.total, other.total)
+
+    def critical(self, winner: Side) -> bool:
+        return not winner.forced and winner.natural > 0 and is_critical(winner.total)
+
+    def enter(self, stage: Stage) -> None:
+        self.stage, self.answered = stage, []
+
+
+class FollowUp(Model):
+    """What a character has just done, and may still build on."""
+
+    deed: Deed
+    won: bool
+    may_continue: bool
+    may_surge: bool
+    then: Plan | None = None
+
+
+class Streak(Model):
+    activations: int
+    last_round: int
+
+
+class Fighter(Model):
+    """What is counted for one seat, and means nothing once the encounter is over."""
+
+    intentions: int = 0
+    acted: bool = False
+    owes_intention: bool = False
+    responses: int = 0
+    gambles: int = 0
+    tried_resilience: bool = False
+    conviction_spent: int = 0
+    conviction_readied: int = 0
+    influence: list[int] | None = None
+    sustained: dict[str, Streak] = {}
+    follow_up: FollowUp | None = None
+    lingering: list[Status] = []
+    """Statuses that ended with the turn, and still hold for a follow-up made after it."""
+
+
+class Proposal(Model):
+    id: int
+    seat: int
+    threshold: CustomThreshold
+
+
+class EfeState(RoundState):
+    fighters: dict[int, Fighter] = {}
+    contests: list[Contest] = []
+    proposals: list[Proposal] = []
+    next_id: int = 1
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def of(self, seat: Seat[EfeSheet]) -> Fighter:
+        return self.fighters.setdefault(seat.id, Fighter())
+
+    def action_of(self, seat: Seat[EfeSheet]) -> Contest | None:
+        """The seat's own action that is still unresolved."""
+        return next((c for c in self.contests if c.is_action and c.sides[0].seat == seat.id), None)
+
+
+EfeSeat = Seat[EfeSheet]
+EfeFight = Fight[EfeSheet, EfeState]
+EfeScene = Scene[EfeSheet, EfeState]
+
+
+class EfeMove(Move[EfeSheet, EfeState]): ...
+
+
+class EfeRuling(Ruling[EfeSheet, EfeState]): ...
