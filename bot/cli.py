@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `roll` starts quickly."""
 
+import gc
 import io
 import json
 import sys
@@ -135,8 +136,12 @@ def _readable(markdown: str, colour: bool = False) -> str:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show bars and dice.
+    # Start-up makes many objects and little garbage; Python's default would sweep it often.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="turnkeeper")
     except Refusal as refusal:
         print(_readable(str(refusal)), file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Nor is a last sweep at exit worth its wait.

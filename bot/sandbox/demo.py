@@ -64,6 +64,8 @@ async def _set_up(sandbox: Sandbox, lines: list[str]) -> tuple[str, ...]:
     """Play the script and leave the welcome above the open prompts. Gives the users awaited."""
     awaited: tuple[str, ...] = ()
     shown = []
+    # The page has no list of pins, so a tracker would only push the welcome out of sight.
+    sandbox.world.forbid_pinning()
     for step in filter(None, map(parse_line, lines)):
         await sandbox.perform(step)
         if errors := sandbox.take_errors():

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, assert_never, cast
+from urllib.parse import quote
 
 import discord
 from simcord import BackendError, ChannelHandle, InteractionResult, ResponseMessage, SetupError
@@ -240,7 +241,7 @@ async def open_sandbox(
     """Start the bot on `database`, or on a throwaway one. `dice` follows any forced faces."""
     async with AsyncExitStack() as stack:
         path = database or Path(stack.enter_context(TemporaryDirectory())) / "sandbox.db"
-        stored = DatabaseSettings(url=f"sqlite:///{path.absolute()}")
+        stored = DatabaseSettings(url=f"sqlite:///{quote(str(path.absolute()))}")
         chosen = (settings or Settings()).model_copy(update={"database": stored})
         forced = ScriptedDice(then=dice)
 
@@ -249,7 +250,7 @@ async def open_sandbox(
 
         bot = new_bot()
         await bot.services.database.prepare()
-        start = start or datetime.now(UTC)
+        start = start or datetime.now(UTC).replace(microsecond=0)
         memory = recall(path) or Memory(clock=start)
         sandbox = Sandbox(new_bot, Simulator(bot, max(start, memory.clock)), forced)
         sandbox.database = database

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 import discord
 import simcord
-from simcord import _dpy_internals, _settlement
 from simcord._runtime import _CallbackRecord
 from simcord.backend import serializers
 from simcord.backend.models import Channel, Interaction, Message
@@ -24,8 +23,8 @@ _PATIENCE = 60.0  # Real seconds in which the bot must finish what one action be
 _POLL = 0.002
 _TICK = 0.001
 _LONG_TIMER = 5.0  # Longer timers belong to the simulated clock alone.
-_STRIDES = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, 86400)
-_MOST_STRIDES = 120
+_ROUNDING = 1e-7  # Lets a timer that is due at the very end of a wait fire within it.
+_DAY = 86400
 
 
 class Discord(Backend):
@@ -96,25 +95,11 @@ class Simulator(simcord.Env):
             stop()
 
     async def skip_time(self, seconds: float) -> None:
-        """Move the clock in a bounded number of strides, waking the due timers after each."""
-        fitting = (stride for stride in _STRIDES if seconds <= stride * _MOST_STRIDES)
-        stride = next(fitting, seconds / _MOST_STRIDES)
-        clock = self.backend.clock
-        end = clock.elapsed + seconds
-        await self.settle()
-        while clock.elapsed < end:
-            timer = _settlement._next_virtual_timer(self._settlement_state())
-            clock.elapsed = min(end, max(clock.elapsed + stride, end if timer is None else timer))
-            self._drop_missed_iterations()
-            await self.settle()
-
-    def _drop_missed_iterations(self) -> None:
-        """A `tasks.loop` would otherwise run once for every interval that was skipped."""
-        for task in self._work.tasks:
-            if _dpy_internals.is_tasks_loop_task(task):
-                loop = _dpy_internals._tasks_loop_self(task)
-                if loop._next_iteration is not None:
-                    loop._next_iteration = max(loop._next_iteration, self.now())
+        """Move the clock, waking each timer at its own time."""
+        end = self._virtual_time + seconds + _ROUNDING
+        # A day at a time, since SimCord's patience covers a whole call.
+        while self._virtual_time < end:
+            await self.advance_time(min(_DAY, max(_ROUNDING, end - self._virtual_time)))
 
     def _schedule_timer(
         self,

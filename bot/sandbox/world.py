@@ -69,6 +69,14 @@ class World:
         (restricted.add if adult else restricted.discard)(channel_id)
         self.backend.announce_channel_update(channel_id)
 
+    def forbid_pinning(self) -> None:
+        roles = [
+            role for role in self.backend.guilds[self.server.id].roles.values() if role.managed
+        ]
+        for role in roles:
+            role.permissions &= ~discord.Permissions.pin_messages.flag
+        self.backend.announce_role_updates(self.server.id, roles)
+
     def place_name(self, channel_id: int) -> str:
         channel = self.backend.channels.get(channel_id)
         if channel is None:

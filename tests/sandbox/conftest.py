@@ -36,7 +36,7 @@ class Probe(commands.Cog):
     async def cog_unload(self):
         self.timer.cancel()
 
-    @tasks.loop(seconds=30)
+    @tasks.loop(hours=12)
     async def timer(self):
         self.wakes.append(discord.utils.utcnow())
 

@@ -120,13 +120,13 @@ async def test_chat_menus_autocomplete_files_and_direct_messages(probe):
     assert (await probe.run("in @me", "bo: /echo hi")).messages[0].reader == "bo"
 
 
-async def test_a_long_wait_wakes_timers_a_bounded_number_of_times(probe):
+async def test_a_wait_wakes_each_timer_at_its_own_time(probe):
     wakes = probe.bot.probe.wakes
-    await probe.run("wait 25h")
-    assert START + timedelta(hours=12) in wakes and START + timedelta(hours=24) in wakes
+    await probe.run("wait 90m", "wait 22.5h")
+    assert wakes == [START + timedelta(hours=hours) for hours in (0, 12, 24)]
     await probe.run("wait 30d")
-    assert probe.now == wakes[-1] == START + timedelta(days=30, hours=25)
-    assert len(wakes) < 250
+    assert probe.now == wakes[-1] == START + timedelta(days=31)
+    assert len(wakes) == 63
 
 
 async def test_a_reopened_database_keeps_names_and_moves_on_in_time(open_probe):

@@ -85,7 +85,7 @@ def test_the_terminal_form_keeps_what_markdown_meant():
 
 
 def test_a_fight_goes_on_in_a_reopened_database_and_no_other_is_touched(tmp_path):
-    def played(script):
+    def pings(script):
         done = subprocess.run(
             [*PLAY, "--json", "--database", "game?.db"],
             input=script,
@@ -95,9 +95,10 @@ def test_a_fight_goes_on_in_a_reopened_database_and_no_other_is_touched(tmp_path
             env=os.environ | {"TURNKEEPER_DATABASE__URL": "sqlite:///real.db"},
         )
         assert (done.returncode, done.stderr) == (0, "")
-        return json.loads(done.stdout.splitlines()[-1])["messages"]
+        messages = json.loads(done.stdout.splitlines()[-1])["messages"]
+        return [name for message in messages for name in message["pings"]]
 
-    first = played("""
+    first = pings("""
         in table/ambush
         ana: /freeform create name:Kira
         bo: /freeform create name:Wolf
@@ -106,8 +107,8 @@ def test_a_fight_goes_on_in_a_reopened_database_and_no_other_is_touched(tmp_path
         bo: /encounter join initiative:10
         gm: /encounter begin
     """)
-    assert first[-1]["pings"] == ["ana"]
-    assert played("in other\nin table/ambush\nana: /encounter pass")[-1]["pings"] == ["bo"]
+    assert first == ["ana"]
+    assert pings("in other\nin table/ambush\nana: /encounter pass") == ["bo"]
     assert [path.name for path in tmp_path.iterdir()] == ["game?.db"]
 
 
