@@ -101,7 +101,7 @@ def test_the_fullest_sheet_fits_an_embed_field():
         sheet = edited(sheet, SetWeapon(name=f"{number}".ljust(40, "_"), damage=99))
     for number in range(15):
         sheet = edited(sheet, Train(skill=f"s{number}".ljust(40, "*"), points=15, attributes="Str"))
-    sheet = edited(sheet, *((name, 15) for name in sheet.field_names()[22:]))
+    sheet = edited(sheet, *((name, 15) for name in sheet.field_names()[23:]))
     assert max(len(section.text) for section in sheet.sections()) <= 1024
 
 

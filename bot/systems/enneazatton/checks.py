@@ -65,7 +65,8 @@ def read_check(
 
     def roll(dice: DiceSource) -> CheckResult:
         rolled = skill.roll(dice, needed)
-        return CheckResult(rolled.result.quality, rolled.result.success, report(rolled))
+        text = report(rolled).removeprefix("🎲 ")  # `/roll` has its own.
+        return CheckResult(rolled.result.quality, rolled.result.success, text)
 
     return Check(skill.name, roll, rest.strip())
 

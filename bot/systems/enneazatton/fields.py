@@ -52,6 +52,12 @@ def _shield(sheet: "Character", value: str) -> str:
     return f"Shield {before or 'none'} → {sheet.build.shield or 'none'}"
 
 
+def _damage(sheet: "Character", value: str) -> str:
+    weapon = sheet.build.weapons[0]
+    before, weapon.damage = weapon.damage, whole_number(value, "Damage", 1, limits.DAMAGE)
+    return f"{bold(weapon.name)}: damage {before} → {weapon.damage}"
+
+
 def _main_weapon(sheet: "Character", value: str) -> str:
     chosen = sheet.find_weapon(value)
     sheet.build.weapons.sort(key=lambda weapon: weapon is not chosen)
@@ -102,6 +108,7 @@ _FIELDS: dict[str, Setter] = {
     "Death dice": _death_dice,
     "Shield": _shield,
     "Main weapon": _main_weapon,
+    "Damage": _damage,
     **{long: partial(_attribute, short) for short, long in ATTRIBUTES.items()},
     **{f"Base {long}": partial(_base, short) for short, long in ATTRIBUTES.items()},
 }

@@ -2,9 +2,21 @@
 
 from bot.engine import Suggestion
 from bot.systems.enneazatton import gear
+from bot.systems.enneazatton.asks import MAX_TARGETS
 from bot.systems.enneazatton.defences import threats
 from bot.systems.enneazatton.skills import GENERAL_SKILLS
 from bot.systems.enneazatton.state import Combatant, Moment, fighter
+
+_OTHER_STEPS = (
+    "breathe to full",
+    "walk",
+    "jog",
+    "sprint",
+    "draw",
+    "dig out",
+    "pick up",
+    "drink 30",
+)
 
 
 def skills(scene: Moment, actor: Combatant) -> list[Suggestion]:
@@ -44,3 +56,9 @@ def targets(scene: Moment, actor: Combatant) -> list[Suggestion]:
 def attackers(scene: Moment, actor: Combatant) -> list[Suggestion]:
     names = dict.fromkeys(threat.attacker.name for threat in threats(scene.fight, actor))
     return [Suggestion(name) for name in names]
+
+
+def plan_steps(scene: Moment, actor: Combatant) -> list[Suggestion]:
+    foes = [foe.name for foe in scene.system.opponents(scene.fight, actor)[:MAX_TARGETS]]
+    attacks = [f"{verb} {foe}" for foe in foes for verb in ("attack", "rest and attack")]
+    return [Suggestion(step) for step in ("breathe", *attacks, *_OTHER_STEPS)]

@@ -15,6 +15,7 @@ from bot.systems.enneazatton.state import Battle, Clock, Combatant, Defence, Mom
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Travel
 
 LATEST_START = 60
+MORE_MOVES = "Also: `/ennea move`, `item`, `drink`, or `plan` for several turns at once."
 
 HELP = """\
 The fantasy game of GURLS (arseface.github.io/GURLS). Three dice, each at or under its own \
@@ -132,6 +133,9 @@ class Enneazatton(System[Character, Clock]):
 
     def standing(self, fight: Battle, seat: Combatant) -> Standing:
         return timeline.standing(fight, seat)
+
+    def footnotes(self, fight: Battle) -> list[str]:
+        return [MORE_MOVES] if asks.up_now(fight) else []
 
     def moves(self, fight: Battle, seat: Combatant) -> list[Choice]:
         return asks.turn_choices(fight, seat, self.opponents(fight, seat))

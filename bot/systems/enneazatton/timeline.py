@@ -48,4 +48,4 @@ def _activity(fight: Battle, seat: Combatant, own: Fighter) -> str:
         return f"attacking {target}, {when}{answer}"
     if own.task:
         return own.task.doing + ("" if _untimed(seat, own) else f" until second {own.shown}")
-    return f"acts at second {own.shown}"
+    return "acts now" if seat in wave(fight) else f"acts at second {own.shown}"
