@@ -8,7 +8,7 @@ from bot.engine.fight import Seat, StateT
 from bot.engine.model import Model
 from bot.engine.prompts import TURN, Choice, StoredAction
 from bot.engine.scene import AnyScene, Scene
-from bot.engine.sheet import SheetT
+from bot.engine.sheet import Edit, SheetT
 
 EVERYONE = "all"
 
@@ -65,6 +65,10 @@ class Ruling(Action, Generic[SheetT, StateT]):
 
     @abstractmethod
     def perform(self, scene: Scene[SheetT, StateT]) -> None: ...
+
+    def for_the_absent(self) -> Edit[SheetT] | None:
+        """What it also does to the campaign's characters that have no seat in this scene."""
+        return None
 
 
 class Question(Model, Generic[SheetT, StateT]):

@@ -39,6 +39,7 @@ def skip(scene: AnyScene, prompts: list[Prompt]) -> None:
 
 
 def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:
+    scene.timed_out = True
     _take_defaults(scene, prompts, "⏰ Time ran out for {who}: {choice}.", unattended=True)
 
 

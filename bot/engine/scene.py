@@ -56,6 +56,8 @@ class Scene(Generic[SheetT, StateT]):
         """The seats that the action's `guests()` named."""
         self.by_gm = False
         """Whether the person acting or asking has a GM's powers here."""
+        self.timed_out = False
+        """Whether a deadline, and no person, set this step off."""
         self.untried: set[int] = set()
         """Prompts that automatic play has yet to look at."""
 

@@ -1,0 +1,97 @@
+"""Puts the bot together. Nothing connects or opens until it is started."""
+
+import discord
+from discord import app_commands
+
+from bot.config import Settings
+from bot.dice.source import DiceSource, SystemDice
+from bot.errors import Refusal
+from bot.services import delivery
+from bot.services.call import Caller, Place, Services
+from bot.storage.database import Database
+from bot.text import escape, hint
+from bot.ui.buttons import Press
+from bot.ui.client import Client
+from bot.ui.courier import DAY, Courier
+from bot.ui.throttle import Throttle
+from bot.ui.trackers import Trackers
+from bot.ui.tree import Tree, sync_commands
+from cogs.registry import GAMES, SHARED
+
+TRACKER_INTERVAL = 5
+SHARED_DATABASE_POLL = 60
+"""Another process may have set a deadline that this one has not heard of."""
+
+
+class Turnkeeper(Client):
+    def __init__(self, settings: Settings, dice: DiceSource, sandbox: bool) -> None:
+        count, ids = settings.discord.shard_count, settings.discord.shard_ids
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            tree_cls=Tree,
+            max_messages=None,
+            shard_count=count,
+            shard_ids=ids,  # type: ignore[arg-type]
+        )
+        self._sandbox = sandbox
+        database = Database(settings.database.url)
+        systems = [game.system for game in GAMES]
+        self.services = Services(database, systems, dice, _now, _disabled(settings))
+        self.throttle = Throttle(enabled=not sandbox)
+        self.trackers = Trackers(self, 0 if sandbox else TRACKER_INTERVAL)
+        shards = delivery.Shards(count, ids) if count and ids else None
+        self.courier = Courier(self, shards, DAY if database.is_sqlite else SHARED_DATABASE_POLL)
+        self.services.on_wake = self.courier.wake
+
+    async def setup_hook(self) -> None:
+        await self.services.database.prepare()
+        played = [game for game in GAMES if game.system.name not in self.services.disabled]
+        for cog in (*SHARED, *played):
+            await self.add_cog(cog())
+        self.add_dynamic_items(Press)
+        await sync_commands(self, always=self._sandbox)
+
+    async def on_ready(self) -> None:
+        self.courier.start()
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._channel_deleted(Place(channel.guild.id, channel.id, channel.id))
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._channel_deleted(Place(event.guild_id, event.thread_id, event.parent_id))
+
+    async def _channel_deleted(self, place: Place) -> None:
+        await self.services.write(Caller(place), delivery.channel_deleted)
+
+    async def close(self) -> None:
+        await self.courier.close()
+        await self.trackers.close()
+        if self.user is not None:
+            await super().close()
+        else:
+            await self.http.close()
+        await self.services.database.close()
+
+
+def create_bot(
+    settings: Settings, *, dice: DiceSource | None = None, sandbox: bool = False
+) -> Turnkeeper:
+    """In a `sandbox`, commands are always synced, nobody is throttled, and trackers never lag."""
+    return Turnkeeper(settings, dice or SystemDice(), sandbox)
+
+
+def _now() -> int:
+    return int(discord.utils.utcnow().timestamp())
+
+
+def _disabled(settings: Settings) -> list[str]:
+    known = [game.system.name for game in GAMES]
+    for name in settings.systems.disabled:
+        if name not in known:
+            raise Refusal(f"systems.disabled names no game “{escape(name)}”.{hint(name, known)}")
+    return settings.systems.disabled

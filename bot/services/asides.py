@@ -1,0 +1,85 @@
+"""Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
+
+from bot.engine import flow, lifecycle
+from bot.engine.fight import AnySeat, Phase
+from bot.engine.scene import AnyScene
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services import encounter as fights
+from bot.services import guests, roster
+from bot.services.call import Call
+from bot.services.commit import commit
+from bot.services.encounter import Encounter
+from bot.services.reply import channel_link
+from bot.services.seating import AnySheet, dump_sheet
+from bot.storage import campaigns, characters
+from bot.storage.campaigns import SheetChange
+from bot.text import MAX_NAME, one_line
+
+
+async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
+    """It borrows the GM and the options of this channel's encounter, if there is one."""
+    options = nearby.fight.options if nearby else call.options(system)
+    starter = nearby.row.starter_id if nearby and not nearby.has_no_gm else None
+    return await fights.create(call, system, lifecycle.open_aside(system, options), starter)
+
+
+async def seat_caller(
+    aside: Encounter, scene: AnyScene, name: str | None, *, sheetless: bool = False
+) -> AnySeat:
+    call, system = aside.call, aside.system
+    if sheetless and name is None and not await roster.mine(call, system):
+        shown = one_line(call.caller.name)[:MAX_NAME] or "Player"
+        return guests.seat_user(aside, scene, call.user_id, shown)
+    character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
+    seat = guests.seat_character(aside, scene, character)
+    seat.sheet = (await roster.figure_of(call, character)).sheet
+    if character.owner_id != call.user_id:
+        scene.tell("stand-in", f"🛡️ The GM acts for {seat}.")
+    return seat
+
+
+async def catch_up(aside: Encounter) -> None:
+    """Sheets may have changed since the aside's last step."""
+    call = aside.call
+    for seat in aside.fight.seats:
+        character_id = aside.seats[seat.id].character_id
+        if character := await characters.by_id(call.tx, call.guild_id, character_id):
+            seat.sheet = (await roster.figure_of(call, character)).sheet
+
+
+async def write_back(aside: Encounter, scene: AnyScene) -> None:
+    call = aside.call
+    for seat in scene.fight.seats:
+        row = aside.seats[seat.id]
+        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+        if character is None:
+            continue
+        figure = await roster.figure_of(call, character)
+        if figure.sheet.condition == seat.sheet.condition:
+            continue
+        if seat.guest or character.owner_id != row.user_id:
+            raise Refusal(
+                f"That would change the sheet of {seat}, which only its owner or their "
+                "campaign's GM may do outside an encounter."
+            )
+        await _store(call, figure, seat.sheet)
+        if call.campaign and call.caller.user_id not in (None, character.owner_id):
+            text = " ".join(event.text for event in scene.events if event.audience == "everyone")
+            change = SheetChange(character.id, call.user_id, call.now, text)
+            await campaigns.record_change(call.tx, call.campaign, change)
+
+
+async def _store(call: Call, figure: roster.Figure, changed: AnySheet) -> None:
+    assert figure.character is not None
+    if figure.encounter is None or figure.seat is None:
+        figure.sheet.condition = changed.condition
+        await characters.save_sheet(call.tx, figure.character, dump_sheet(figure.sheet))
+        return
+    if figure.encounter.fight.phase is not Phase.LOBBY:
+        where = channel_link(figure.encounter.row.channel_id)
+        raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
+    scene = figure.encounter.scene()
+    scene.fight.seat(figure.seat.id).sheet.condition = changed.condition
+    flow.settle(scene)
+    await commit(figure.encounter, scene)

@@ -1,0 +1,175 @@
+"""One use case's context: who calls, from where, and the games that are open to them there."""
+
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from bot.dice.source import DiceSource
+from bot.engine.options import Options, in_force
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.storage import campaigns, housekeeping, servers
+from bot.storage.campaigns import Campaign
+from bot.storage.database import Database, Transaction
+from bot.storage.servers import Server
+from bot.text import find_value
+
+T = TypeVar("T")
+
+NO_SERVER = 0
+
+
+class Repeated(Exception):
+    """Discord delivered a request that has been carried out already."""
+
+
+@dataclass(frozen=True)
+class Place:
+    guild_id: int
+    """NO_SERVER in a DM, or in a server that has not installed the bot."""
+    channel_id: int
+    root_id: int
+    """The channel itself, or the thread's parent."""
+    adult: bool = False
+    """Known to be age-restricted."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    place: Place
+    user_id: int | None = None
+    """None for the bot's own timer."""
+    name: str = ""
+    request_id: int | None = None
+    manages_server: bool = False
+    manages_channels: bool = False
+    role_ids: Collection[int] = ()
+
+
+@dataclass
+class Call:
+    services: "Services"
+    tx: Transaction
+    caller: Caller
+    now: int
+    server: Server
+    campaign: Campaign | None
+    wake_at: int | None = field(default=None, init=False)
+
+    @property
+    def place(self) -> Place:
+        return self.caller.place
+
+    @property
+    def guild_id(self) -> int:
+        return self.caller.place.guild_id
+
+    @property
+    def user_id(self) -> int:
+        assert self.caller.user_id is not None
+        return self.caller.user_id
+
+    @property
+    def scope(self) -> str:
+        return campaigns.scope_of(self.campaign, self.place.root_id)
+
+    @property
+    def runs_campaign(self) -> bool:
+        """A GM of this channel's campaign, or a server manager standing in."""
+        if self.campaign is None:
+            return False
+        return self.caller.user_id in self.campaign.gm_ids or self.caller.manages_server
+
+    def options(self, system: AnySystem) -> Options:
+        plays = self.campaign is not None and self.campaign.system == system.name
+        return in_force(system.options, self.campaign.options if self.campaign and plays else {})
+
+    def wake(self, at: int | None) -> None:
+        """Have the timer run at that time, if this call commits."""
+        if at is not None:
+            self.wake_at = at if self.wake_at is None else min(at, self.wake_at)
+
+    # The gate. Services get a game from here alone, so no path plays or shows one it is shut to.
+
+    def barrier(self, name: str) -> str | None:
+        """Why that game is shut here, without naming it."""
+        system = self.services.systems.get(name)
+        if system is None or name in self.services.disabled:
+            return "That game is not available on this bot."
+        if system.adults_only and not self.place.adult:
+            return "That is only available in age-restricted channels and their threads."
+        if not self.server.systems.get(name, not system.adults_only):
+            return "That game is off in this server. A manager turns it on in `/settings system`."
+        return None
+
+    def allows(self, name: str) -> bool:
+        return self.barrier(name) is None
+
+    def system(self, name: str) -> AnySystem:
+        if (barrier := self.barrier(name)) is not None:
+            raise Refusal(barrier)
+        return self.services.systems[name]
+
+    def system_for_leaving(self, name: str) -> AnySystem:
+        """Past the gate, for leaving and deleting, which always work. Show nothing of it."""
+        return self.services.systems[name]
+
+    def open_systems(self) -> list[AnySystem]:
+        return [system for name, system in self.services.systems.items() if self.allows(name)]
+
+    def find_system(self, typed: str) -> AnySystem:
+        if typed.strip().lower() in self.services.systems:
+            return self.system(typed.strip().lower())
+        return find_value(typed, spellings(self.open_systems()), "game")
+
+
+def spellings(systems: Iterable[AnySystem]) -> dict[str, AnySystem]:
+    systems = list(systems)
+    named = {system.name: system for system in systems}
+    return named | {s.title: s for s in systems if s.title.lower() != s.name}
+
+
+UseCase = Callable[[Call], Awaitable[T]]
+
+
+class Services:
+    def __init__(
+        self,
+        database: Database,
+        systems: Iterable[AnySystem],
+        dice: DiceSource,
+        clock: Callable[[], int],
+        disabled: Collection[str] = (),
+    ) -> None:
+        self.database = database
+        self.systems = {system.name: system for system in systems}
+        self.dice = dice
+        self.clock = clock
+        self.disabled = disabled
+        self.on_wake: Callable[[int], None] = lambda at: None
+
+    async def read(self, caller: Caller, use_case: UseCase[T]) -> T:
+        async def work(tx: Transaction) -> T:
+            return await use_case(await self._call(tx, caller))
+
+        return await self.database.read(work)
+
+    async def write(self, caller: Caller, use_case: UseCase[T]) -> T:
+        async def work(tx: Transaction) -> tuple[T, int | None]:
+            call = await self._call(tx, caller)
+            result = await use_case(call)
+            request = caller.request_id
+            if tx.wrote and request and not await housekeeping.claim_request(tx, request, call.now):
+                raise Repeated
+            return result, call.wake_at
+
+        result, wake_at = await self.database.write(caller.place.guild_id, work)
+        if wake_at is not None:
+            self.on_wake(wake_at)
+        return result
+
+    async def _call(self, tx: Transaction, caller: Caller) -> Call:
+        place = caller.place
+        server = await servers.load(tx, place.guild_id)
+        campaign = await campaigns.linked_to(tx, place.guild_id, place.root_id)
+        return Call(self, tx, caller, self.clock(), server, campaign)

@@ -1,0 +1,196 @@
+"""`/campaign`: channels that share GMs, a game, rule options and deadlines."""
+
+from bot.engine.options import in_force, spell
+from bot.errors import Refusal
+from bot.services import roster
+from bot.services.call import Call
+from bot.services.deadlines import PASS
+from bot.services.reply import Card, Reply, channel_link, mention, timestamp
+from bot.storage import campaigns, encounters
+from bot.storage.campaigns import Campaign
+from bot.text import bold, clean_name, clip, find, fold, listing
+
+MAX_CAMPAIGNS = 100
+MAX_GMS = 20
+MAX_HOURS = 24 * 60
+MIN_HOURS = 0.1
+
+
+async def start(call: Call, name: str, system_name: str) -> Reply:
+    campaign = await found(call, name, call.find_system(system_name).name)
+    return Reply(
+        f"📚 {bold(campaign.name)} begins in {channel_link(call.place.root_id)} and its threads, "
+        f"playing {call.system(campaign.system).title}, with {mention(call.user_id)} as GM.\n"
+        "-# `/campaign deadline` sets how long a turn may wait; `/campaign link` adds a channel."
+    )
+
+
+async def found(call: Call, name: str, system_name: str) -> Campaign:
+    """A new campaign in the caller's channel, with the caller as its GM."""
+    _require_organiser(call)
+    if call.campaign is not None:
+        raise Refusal("This channel already belongs to a campaign. `/campaign show` describes it.")
+    name = clean_name(name, limit=80)
+    others = await campaigns.in_server(call.tx, call.guild_id)
+    if any(fold(other.name) == fold(name) for other in others):
+        raise Refusal(f"This server already has a campaign called {bold(name)}.")
+    if len(others) >= MAX_CAMPAIGNS:
+        raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. End one first.")
+    campaign = Campaign(call.guild_id, name, system_name, [call.user_id])
+    await campaigns.save(call.tx, campaign)
+    await campaigns.link(call.tx, campaign, call.place.root_id)
+    call.campaign = campaign
+    return campaign
+
+
+async def link(
+    call: Call, name: str | None = None, channel_id: int | None = None, may_post: bool = True
+) -> Reply:
+    _require_organiser(call)
+    if not may_post:
+        raise Refusal("You can only link a channel that you can post in.")
+    own = await run_by_caller(call)
+    if name is not None:
+        campaign = find(name, own, "campaign of yours", lambda each: each.name)
+    elif call.campaign is not None:
+        campaign = run_here(call)
+    elif len(own) == 1:
+        campaign = own[0]
+    elif own:
+        raise Refusal(f"Say which `campaign`: {listing((bold(c.name) for c in own[:10]), 'or')}.")
+    else:
+        raise Refusal("You run no campaign in this server. Begin one with `/campaign start`.")
+    channel_id = channel_id or call.place.root_id
+    if await campaigns.linked_to(call.tx, call.guild_id, channel_id):
+        raise Refusal(f"{channel_link(channel_id)} already belongs to a campaign.")
+    await campaigns.link(call.tx, campaign, channel_id)
+    await _recheck_deadlines(call, [channel_id])
+    where = f"{channel_link(channel_id)} and its threads"
+    return _announce(call, campaign, f"📚 {where} now belong to {bold(campaign.name)}.")
+
+
+async def unlink(call: Call) -> Reply:
+    campaign = run_here(call, gated=False)
+    if len(await campaigns.channels(call.tx, campaign)) == 1:
+        raise Refusal("This is the campaign's only channel. Link another, or `/campaign end`.")
+    await campaigns.unlink(call.tx, call.guild_id, call.place.root_id)
+    await _recheck_deadlines(call, [call.place.root_id])
+    return _announce(call, campaign, "📚 This channel no longer belongs to a campaign.")
+
+
+async def set_gm(call: Call, user_id: int, remove: bool = False) -> Reply:
+    campaign = run_here(call)
+    others = [gm for gm in campaign.gm_ids if gm != user_id]
+    if remove and not others:
+        raise Refusal("A campaign needs a GM. Name another before removing the last.")
+    if len(others) >= MAX_GMS:
+        raise Refusal(f"A campaign has at most {MAX_GMS} GMs.")
+    campaign.gm_ids = others if remove else [*others, user_id]
+    await campaigns.save(call.tx, campaign)
+    now = "is no longer" if remove else "is now"
+    return _announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
+
+
+async def set_option(call: Call, name: str, value: str) -> Reply:
+    campaign = run_here(call)
+    option = call.system(campaign.system).find_option(name)
+    chosen = campaign.options[option.name] = option.read(value)
+    await campaigns.save(call.tx, campaign)
+    text = f"⚙️ `{option.name}` is now **{spell(chosen)}**. {option.help}"
+    return _announce(call, campaign, f"{text}\n-# Encounters already open keep their rules.")
+
+
+async def set_deadline(call: Call, hours: float, then: str | None = None) -> Reply:
+    campaign = run_here(call)
+    if hours != 0 and not MIN_HOURS <= hours <= MAX_HOURS:
+        raise Refusal(f"`hours` runs from {MIN_HOURS} to {MAX_HOURS}, or is 0 for no deadline.")
+    campaign.deadline_hours, campaign.on_deadline = hours or None, then or "remind"
+    await campaigns.save(call.tx, campaign)
+    await _recheck_deadlines(call, await campaigns.channels(call.tx, campaign))
+    return _announce(call, campaign, f"⏰ {_deadline_text(campaign)}")
+
+
+async def show(call: Call) -> Reply:
+    campaign = here(call)
+    system = call.system(campaign.system)
+    channels = await campaigns.channels(call.tx, campaign)
+    cast = await roster.brought(call)
+    lines = [
+        f"GMs: {' '.join(map(mention, campaign.gm_ids))}",
+        f"Channels: {' '.join(map(channel_link, channels))}",
+        _deadline_text(campaign),
+    ]
+    values = in_force(system.options, campaign.options)
+    lines += [f"`{o.name}` **{spell(values[o.name])}**: {o.help}" for o in system.options]
+    lines += [f"{bold(each.name)} · {mention(each.owner_id)}" for each in cast]
+    names = {each.id: each.name for each in cast}
+    changes = [c for c in await campaigns.changes(call.tx, campaign) if c.character_id in names]
+    lines += [
+        f"✏️ {timestamp(c.at)}, a GM changed {bold(names[c.character_id])}: {clip(c.text, 150)}"
+        for c in changes[-5:]
+    ]
+    return Reply(card=Card(campaign.name, lines, system.title))
+
+
+async def end(call: Call) -> Reply:
+    campaign = run_here(call, gated=False)
+    channels = await campaigns.channels(call.tx, campaign)
+    for row in await encounters.fought_under(call.tx, call.guild_id, channels):
+        if row.live:
+            where = channel_link(row.channel_id)
+            raise Refusal(f"An encounter is still open in {where}. `/encounter end` it first.")
+    await campaigns.remove(call.tx, campaign)
+    name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
+    return _announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.")
+
+
+def here(call: Call, gated: bool = True) -> Campaign:
+    if call.campaign is None:
+        raise Refusal("This channel belongs to no campaign. Begin one with `/campaign start`.")
+    if gated:
+        call.system(call.campaign.system)
+    return call.campaign
+
+
+def run_here(call: Call, gated: bool = True) -> Campaign:
+    campaign = here(call, gated)
+    if not call.runs_campaign:
+        gms = listing(map(mention, campaign.gm_ids), "or") or "a server manager"
+        raise Refusal(f"Only this campaign's GM may do that: ask {gms}.")
+    return campaign
+
+
+async def run_by_caller(call: Call) -> list[Campaign]:
+    return [
+        each
+        for each in await campaigns.in_server(call.tx, call.guild_id)
+        if call.allows(each.system) and (call.user_id in each.gm_ids or call.caller.manages_server)
+    ]
+
+
+def _require_organiser(call: Call) -> None:
+    caller = call.caller
+    has_role = call.server.gm_role_id in caller.role_ids
+    if not (caller.manages_channels or caller.manages_server or has_role):
+        raise Refusal(
+            "That needs Manage Channels, or the GM role that a manager names with "
+            "`/settings gm-role`. Anyone can `/encounter start` without a campaign."
+        )
+
+
+def _announce(call: Call, campaign: Campaign, text: str) -> Reply:
+    stand_in = "" if call.user_id in campaign.gm_ids else "🛡️ A server manager steps in as GM.\n"
+    return Reply(stand_in + text)
+
+
+def _deadline_text(campaign: Campaign) -> str:
+    if not campaign.deadline_hours:
+        return "Turns have no deadline."
+    then = "the default is taken" if campaign.on_deadline == PASS else "the GM is told"
+    hours = f"{campaign.deadline_hours:g} hour{'s' * (campaign.deadline_hours != 1)}"
+    return f"Deadline: {hours} to answer, with a reminder at half time; then {then}."
+
+
+async def _recheck_deadlines(call: Call, channel_ids: list[int]) -> None:
+    await encounters.make_due(call.tx, call.guild_id, call.now, channel_ids)
+    call.wake(call.now)

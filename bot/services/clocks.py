@@ -1,0 +1,53 @@
+"""How long each open prompt has been waiting."""
+
+from enum import IntEnum
+
+from bot.engine.fight import AnyFight, Phase
+from bot.engine.model import Model, Versioned
+from bot.engine.prompts import FINISH
+from bot.storage.campaigns import Campaign
+
+
+class Stage(IntEnum):
+    WAITING = 0
+    REMINDED = 1
+    OVERDUE = 2
+
+
+class Clock(Model):
+    since: int
+    stage: Stage = Stage.WAITING
+
+
+class Clocks(Versioned):
+    allowed: int = 0
+    """Seconds to answer in. 0 is no deadline."""
+    paused_at: int | None = None
+    prompts: dict[int, Clock] = {}
+
+    def follow(self, fight: AnyFight, campaign: Campaign | None, now: int) -> None:
+        """Start, stop and drop clocks to match the fight. A new allowance starts them afresh."""
+        allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
+        if fight.phase is Phase.PAUSED:
+            self.paused_at = self.paused_at or now
+        elif self.paused_at is not None:
+            for clock in self.prompts.values():
+                clock.since += now - self.paused_at
+            self.paused_at = None
+        running = self.prompts if allowed == self.allowed else {}
+        timed = [p.id for p in fight.awaited() if p.kind != FINISH and fight.begun and allowed]
+        self.allowed = allowed
+        self.prompts = {id: running.get(id) or Clock(since=self.paused_at or now) for id in timed}
+
+    def deadline(self, prompt_id: int) -> int | None:
+        clock = self.prompts.get(prompt_id)
+        return None if clock is None or self.paused_at else clock.since + self.allowed
+
+    def due(self, clock: Clock) -> int | None:
+        """When its next stage comes."""
+        if self.paused_at or clock.stage is Stage.OVERDUE:
+            return None
+        return clock.since + (self.allowed // 2 if clock.stage is Stage.WAITING else self.allowed)
+
+    def next_due(self) -> int | None:
+        return min(filter(None, map(self.due, self.prompts.values())), default=None)

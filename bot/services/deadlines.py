@@ -1,0 +1,103 @@
+"""What the timer does for one encounter: remind at half time, then tell the GM or pass."""
+
+from bot.engine import flow
+from bot.engine.fight import Phase
+from bot.engine.prompts import Prompt
+from bot.engine.scene import AnyScene
+from bot.services import asides
+from bot.services import encounter as fights
+from bot.services.call import Call
+from bot.services.clocks import Stage
+from bot.services.commit import commit
+from bot.services.encounter import Encounter
+from bot.services.entry import REMINDER
+from bot.storage import encounters
+from bot.text import listing
+
+PASS, REMIND = "pass", "remind"
+RETRY = 3600
+
+
+async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
+    if row is None or row.next_due is None or row.next_due > call.now:
+        return  # Someone answered, or another process came first.
+    if not call.allows(row.system):
+        await postpone(call, encounter_id)
+        return
+    encounter = await fights.load(call, row)
+    if encounter.fight.aside:
+        await asides.catch_up(encounter)
+    encounter.clocks.follow(encounter.fight, encounter.campaign, call.now)
+    scene = encounter.scene()
+    scene.timed_out = True
+    if scene.fight.phase is Phase.RUNNING and scene.away:
+        flow.reconsider(scene, scene.away)
+    remind, overdue = _advance_clocks(encounter, scene, serving_since)
+    passes = encounter.campaign is not None and encounter.campaign.on_deadline == PASS
+    expired = [prompt for prompt in overdue if passes and prompt.default]
+    if expired:
+        flow.time_out(scene, expired)
+    played = bool(scene.events)
+    remind, overdue = _still_open(scene, remind), _still_open(scene, overdue)
+    remind = [prompt for prompt in remind if not encounter.is_away(prompt.seat)]
+    if remind:
+        scene.tell(REMINDER, f"⏰ Reminder for {_names(scene, remind)}: half the time is gone.")
+    if overdue:
+        scene.tell(REMINDER, f"⌛ The deadline has passed for {_names(scene, overdue)}.")
+    if not scene.events:
+        clocks = encounter.clocks
+        values = {"clocks": clocks.model_dump_json(), "next_due": clocks.next_due()}
+        await encounters.note(call.tx, call.guild_id, row.id, **values)
+        return
+    if scene.fight.aside:
+        await asides.write_back(encounter, scene)
+    gm_needed = bool(overdue) or (played and scene.fight.phase is Phase.PAUSED)
+    await commit(
+        encounter,
+        scene,
+        undoable=played,
+        ping_prompts=[prompt.id for prompt in remind],
+        ping_seats=[None] * gm_needed,
+    )
+
+
+async def postpone(call: Call, encounter_id: int) -> None:
+    """Nobody can answer where the bot cannot play, so the clocks start afresh once it can."""
+    await encounters.note(
+        call.tx, call.guild_id, encounter_id, clocks="{}", next_due=call.now + RETRY
+    )
+
+
+def _advance_clocks(
+    encounter: Encounter, scene: AnyScene, serving_since: int
+) -> tuple[list[Prompt], list[Prompt]]:
+    """The prompts that have just reached half time, and those that have reached the deadline."""
+    clocks, now = encounter.clocks, encounter.call.now
+    remind, overdue = [], []
+    for prompt in scene.fight.awaited():
+        clock = clocks.prompts.get(prompt.id)
+        due = clocks.due(clock) if clock else None
+        if clock is None or due is None or due > now:
+            continue
+        missed = due < serving_since
+        if clock.stage is Stage.REMINDED and not missed:
+            clock.stage = Stage.OVERDUE
+            overdue.append(prompt)
+            continue
+        if missed or clock.since + clocks.allowed <= now:
+            clock.since = now - clocks.allowed // 2  # The bot was down: give half the time again.
+        clock.stage = Stage.REMINDED
+        remind.append(prompt)
+    return remind, overdue
+
+
+def _still_open(scene: AnyScene, prompts: list[Prompt]) -> list[Prompt]:
+    if scene.fight.phase is not Phase.RUNNING:
+        return []
+    ids = {prompt.id for prompt in prompts}
+    return [prompt for prompt in scene.fight.awaited() if prompt.id in ids]
+
+
+def _names(scene: AnyScene, prompts: list[Prompt]) -> str:
+    return listing(dict.fromkeys(map(scene.fight.addressee, prompts)))

@@ -1,0 +1,95 @@
+"""Bookkeeping for posts: a commit and its post cannot be atomic, so the log remembers."""
+
+from bot.services import announce, lobby
+from bot.services import encounter as fights
+from bot.services.call import Call, Services
+from bot.services.commit import CANNOT_POST, POSTING_TIME
+from bot.services.entry import Entry
+from bot.services.reply import Receipt, Reply
+from bot.storage import campaigns, encounters, housekeeping, log, timers
+from bot.storage.database import Transaction
+from bot.storage.timers import Due, Shards
+
+__all__ = ["CANNOT_POST", "POSTING_TIME", "Due", "Shards"]
+
+MAX_RETRY = 3600
+REQUESTS_KEPT = 86400
+
+
+async def agenda(services: Services, shards: Shards | None) -> tuple[list[Due], list[Due]]:
+    """The coming deadlines, and the posts that have not gone out."""
+
+    async def work(tx: Transaction) -> tuple[list[Due], list[Due]]:
+        return await timers.deadlines(tx, shards), await timers.posts(tx, shards)
+
+    return await services.database.read(work)
+
+
+async def claim(call: Call, encounter_id: int, until: int) -> Reply | None:
+    """The post for whatever is unposted and due by `until`. A failure brings it round again."""
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
+    if row is None:
+        return None
+    due = [each for each in await log.unposted(call.tx, row) if (each.post_after or 0) <= until]
+    if not due:
+        return None
+    if not call.allows(row.system):
+        await hold(call, encounter_id, CANNOT_POST)
+        return None
+    versions = [each.version for each in due]
+    retry = call.now + min(MAX_RETRY, max(POSTING_TIME, call.now - due[0].at))
+    await log.schedule_post(call.tx, call.guild_id, row.id, versions, retry)
+    encounter = await fights.load(call, row)
+    return announce.announcement(encounter, [Entry.of(each) for each in due], versions)
+
+
+async def defer(call: Call, encounter_id: int) -> None:
+    """Try an encounter's posts again later."""
+    if row := await encounters.by_id(call.tx, call.guild_id, encounter_id):
+        unposted = await log.unposted(call.tx, row)
+        age = call.now - min((each.at for each in unposted), default=call.now)
+        retry = call.now + min(MAX_RETRY, max(POSTING_TIME, age))
+        versions = [each.version for each in unposted]
+        await log.schedule_post(call.tx, call.guild_id, row.id, versions, retry)
+
+
+async def hold(call: Call, encounter_id: int, trouble: str) -> None:
+    """Stop trying. The next reply in that channel carries what was missed."""
+    await encounters.note(call.tx, call.guild_id, encounter_id, trouble=trouble)
+
+
+async def mark_posted(services: Services, receipt: Receipt) -> None:
+    async def work(tx: Transaction) -> None:
+        await log.schedule_post(tx, receipt.guild_id, receipt.encounter_id, receipt.versions, None)
+
+    if receipt.versions:
+        await services.database.write(receipt.guild_id, work)
+
+
+async def tracker_of(services: Services, receipt: Receipt) -> int | None:
+    row = await services.database.read(
+        lambda tx: encounters.by_id(tx, receipt.guild_id, receipt.encounter_id)
+    )
+    return row.tracker_id if row else None
+
+
+async def set_tracker(services: Services, receipt: Receipt, message_id: int | None) -> None:
+    guild_id, encounter_id = receipt.guild_id, receipt.encounter_id
+    await services.database.write(
+        guild_id, lambda tx: encounters.note(tx, guild_id, encounter_id, tracker_id=message_id)
+    )
+
+
+async def channel_deleted(call: Call) -> None:
+    """End the fights of a channel and its threads, which frees their characters."""
+    channel_id = call.place.channel_id
+    for row in await encounters.open_under(call.tx, call.guild_id, channel_id):
+        await lobby.close(await fights.load(call, row, leaving=True))
+    if last := await encounters.latest_in(call.tx, call.guild_id, channel_id):
+        await hold(call, last.id, CANNOT_POST)
+    await campaigns.unlink(call.tx, call.guild_id, channel_id)
+
+
+async def tidy(services: Services) -> None:
+    before = services.clock() - REQUESTS_KEPT
+    await services.database.write(0, lambda tx: housekeeping.forget_requests(tx, before))

@@ -1,0 +1,99 @@
+"""Catching up: the status, a recap, the transcript, and what awaits someone."""
+
+from datetime import UTC, datetime
+
+from bot.engine.events import Viewer
+from bot.engine.fight import Phase
+from bot.services import announce
+from bot.services import encounter as fights
+from bot.services.board import status_card
+from bot.services.call import Call
+from bot.services.commit import name_trouble
+from bot.services.encounter import Encounter
+from bot.services.entry import REMINDER, Entry, read
+from bot.services.reply import Card, File, Reply, channel_link, private, timestamp
+from bot.storage import encounters, log
+from bot.storage.log import LogRow
+
+
+async def status(call: Call) -> Reply:
+    """Reposts the open prompts, and whatever failed to be posted."""
+    rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
+    if rows and not await fights.live_row(call):
+        encounter = await fights.load(call, rows[0])
+    else:
+        encounter = await fights.here(call)
+    missed = await log.unposted(call.tx, encounter.row) if encounter.row.trouble else []
+    entries = [Entry.of(each) for each in missed]
+    reply = announce.announcement(encounter, entries, [each.version for each in missed])
+    if not encounter.fight.aside:
+        reply.card = status_card(encounter)
+    if encounter.row.trouble:
+        await name_trouble(encounter, reply)
+    if encounter.viewer.gm and any(seat.hidden for seat in encounter.fight.seats):
+        card = status_card(encounter, reveal=True)
+        reply.whisper = Reply("With the hidden numbers, for you alone:", private=True, card=card)
+    return reply
+
+
+async def recap(call: Call) -> Reply:
+    encounter = await fights.latest(call)
+    since = await log.last_move_of(call.tx, encounter.row, call.user_id)
+    rows = await log.entries(call.tx, encounter.row, after=since)
+    lines = [line for row in rows for line in _lines(row, encounter.viewer)]
+    heading = "**Since your last move**" if since else "**So far**"
+    return Reply(
+        "\n".join([heading, *(lines or ["Nothing has happened."])]),
+        private=True,
+        card=status_card(encounter, reveal=encounter.viewer.gm),
+        closing=announce.closing(encounter),
+    )
+
+
+async def show_log(call: Call) -> Reply:
+    encounter = await fights.latest(call)
+    text = await transcript(encounter, encounter.viewer)
+    file = File(f"encounter-{encounter.row.id}.md", text.encode())
+    return Reply("📖 The transcript, as far as you may see it.", private=True, files=[file])
+
+
+async def transcript(encounter: Encounter, viewer: Viewer) -> str:
+    parts, day = [f"# {encounter.system.title}: encounter {encounter.row.id}"], None
+    for row in await log.entries(encounter.call.tx, encounter.row):
+        if lines := _lines(row, viewer):
+            at = datetime.fromtimestamp(row.at, UTC)
+            if at.date() != day:
+                day = at.date()
+                parts.append(f"## {day}")
+            parts += [f"*{at:%H:%M} UTC{', undone' * row.undone}*", *lines]
+    return "\n\n".join(parts) + "\n"
+
+
+def _lines(row: LogRow, viewer: Viewer) -> list[str]:
+    events = [event for event in Entry.of(row).events if event.kind != REMINDER]
+    lines = [line.removeprefix("-# ") for text in read(events, viewer) for line in text.split("\n")]
+    if not row.undone:
+        return lines
+    return [f"~~{line.removeprefix('> ').replace('~~', '')}~~" for line in lines if line]
+
+
+async def waiting(call: Call) -> Reply:
+    lines, shut = [], 0
+    for row in await encounters.awaiting(call.tx, call.guild_id):
+        encounter = await fights.load(call, row, leaving=True)
+        fight = encounter.fight
+        owed = [p for p in fight.awaited() if call.user_id in encounter.users_of(p.seat)]
+        if not owed or fight.phase is Phase.PAUSED:
+            continue
+        if not call.allows(row.system):
+            shut += 1
+            continue
+        for prompt in owed:
+            deadline = encounter.clocks.deadline(prompt.id)
+            due = f" · due {timestamp(deadline)}" if deadline else ""
+            lines.append(
+                f"{channel_link(row.channel_id)} {fight.addressee(prompt)}: {prompt.text}{due}"
+            )
+    if lines:
+        return Reply(private=True, card=Card("Waiting for you", lines))
+    return private("Nothing that can be shown here awaits you." if shut else "Nothing awaits you.")

@@ -1,0 +1,210 @@
+"""A game's own commands and prompts: find who acts and where, run the rules, commit."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.engine import authority, flow, lifecycle
+from bot.engine.actions import AnyAction, Finish, Move, Outside, Question, Ruling, Suggestion
+from bot.engine.fight import AnySeat, Phase
+from bot.engine.prompts import Choice, Prompt
+from bot.engine.scene import AnyScene
+from bot.engine.sheet import EditContext
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services import asides, guests, lobby, roster, sheets
+from bot.services import encounter as fights
+from bot.services.call import Call
+from bot.services.commit import commit
+from bot.services.encounter import Encounter
+from bot.services.reply import Reply, private
+from bot.text import candidates
+
+Suggest = Callable[[AnyScene, AnySeat | None], list[Suggestion]]
+
+
+async def act(
+    call: Call,
+    system_name: str,
+    action: AnyAction,
+    as_: str | None = None,
+    say: str | None = None,
+    ruling: Ruling[Any, Any] | None = None,
+) -> Reply:
+    """`ruling` is the same command as a GM without a character gives it."""
+    system = call.system(system_name)
+    here = await _here(call, system, action.outside is Outside.ASIDE)
+    if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here):
+        action = ruling
+    if isinstance(action, Ruling):
+        return await _rule(call, system, here, action, say)
+    if action.outside is Outside.ASIDE and not _fights_in(here, as_):
+        aside = await asides.open_aside(call, system, here)
+        scene = aside.scene()
+        actor = await asides.seat_caller(aside, scene, as_, sheetless=action.sheetless)
+        _refuse_lobby_npcs(here, action)
+        await guests.gather(aside, scene, action.guests(), invite=True)
+        flow.act(scene, action, actor, say=say)
+        return await conclude(aside, scene, action, actor)
+    return await move(here or await fights.here(call), action, as_, say)
+
+
+async def move(
+    encounter: Encounter, action: Move[Any, Any], as_: str | None, say: str | None
+) -> Reply:
+    scene = encounter.scene()
+    viewer = encounter.viewer if as_ is None else encounter.powers
+    actor = authority.choose_actor(encounter.system, scene.fight, viewer, as_, action.answers)
+    await _take_control(encounter, scene, actor)
+    await guests.gather(encounter, scene, action.guests(), invite=False)
+    flow.act(scene, action, actor, say=say)
+    return await conclude(encounter, scene, action, actor)
+
+
+async def answer_prompt(
+    encounter: Encounter, prompt: Prompt, choice: Choice, say: str | None = None
+) -> Reply:
+    if encounter.fight.aside:
+        await asides.catch_up(encounter)
+    action, actor = encounter.system.action(choice.action), None
+    if isinstance(action, Finish):
+        scene = lobby.ending_scene(encounter)
+    elif prompt.seat is None:
+        scene = encounter.gm_scene()
+    else:
+        scene = encounter.scene()
+        actor = scene.fight.seat(prompt.seat)
+        await _take_control(encounter, scene, actor)
+    await guests.gather(encounter, scene, action.guests(), invite=False)
+    flow.answer(scene, prompt, choice, say)
+    return await conclude(encounter, scene, action, actor)
+
+
+async def conclude(
+    encounter: Encounter,
+    scene: AnyScene,
+    action: AnyAction | None = None,
+    actor: AnySeat | None = None,
+) -> Reply:
+    if scene.fight.aside:
+        await asides.write_back(encounter, scene)
+    reply = await commit(encounter, scene, action=action, actor=actor)
+    lobby.offer_discard(encounter, scene, reply)
+    return reply
+
+
+async def ask(
+    call: Call, system_name: str, question: Question[Any, Any], as_: str | None = None
+) -> Reply:
+    encounter, scene, actor = await _look(call, call.system(system_name), as_)
+    if actor is None:
+        raise Refusal(roster.none_yet(encounter.system))
+    await guests.gather(encounter, scene, question.guests(), invite=scene.fight.aside)
+    return private(question.answer(scene, actor))
+
+
+async def suggest(
+    call: Call, system_name: str, as_: str | None, suggestions: Suggest
+) -> list[Suggestion]:
+    _, scene, actor = await _look(call, call.system(system_name), as_)
+    return suggestions(scene, actor)
+
+
+async def _look(
+    call: Call, system: AnySystem, as_: str | None
+) -> tuple[Encounter, AnyScene, AnySeat | None]:
+    """A scene that is read and never committed."""
+    here = await _here(call, system, lenient=True)
+    if here is not None and _fights_in(here, as_):
+        scene = here.scene()
+        figure = await roster.speaker(call, as_)
+        if figure is None or figure.seat is None or not scene.fight.has_seat(figure.seat.id):
+            authority.require_control(system, scene.fight.find(as_ or ""), here.powers)
+            raise Refusal("That character has no seat here.")
+        return here, scene, scene.fight.seat(figure.seat.id)
+    has_sheet = as_ is not None or await roster.mine(call, system)
+    if here is not None and not has_sheet:
+        return here, here.scene(), None
+    aside = await asides.open_aside(call, system, here)
+    scene = aside.scene()
+    return aside, scene, await asides.seat_caller(aside, scene, as_) if has_sheet else None
+
+
+async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | None:
+    row = await fights.live_row(call)
+    if row is None or (lenient and row.system != system.name):
+        return None
+    encounter = await fights.load(call, row)
+    if encounter.system is not system:
+        raise Refusal(f"This encounter plays {encounter.system.title}, not {system.title}.")
+    return encounter
+
+
+def _fights_in(here: Encounter | None, as_: str | None) -> bool:
+    if here is None or not here.fight.begun:
+        return False
+    if as_ is None:
+        return bool(authority.own_seats(here.fight, here.viewer))
+    return bool(candidates(as_, here.fight.seats, lambda seat: seat.name))
+
+
+async def _speaks_as_gm(call: Call, system: AnySystem, here: Encounter | None) -> bool:
+    if here is not None and here.fight.begun:
+        return here.powers.gm and not here.is_player
+    gm = here.powers.gm if here else call.runs_campaign or call.caller.manages_server
+    return gm and not await roster.mine(call, system)
+
+
+async def _rule(
+    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
+) -> Reply:
+    absent = ruling.for_the_absent()
+    # Without a campaign, nobody's sheet can be reached except through a scene.
+    opens = ruling.outside is Outside.OPEN or (absent is not None and call.campaign is None)
+    if ruling.outside is Outside.ASIDE and not opens and not (here and here.fight.begun):
+        return await _rule_aside(call, system, here, ruling, say)
+    encounter = here or await (lobby.open_encounter(call, system) if opens else fights.here(call))
+    scene = encounter.gm_scene()
+    if opens and scene.fight.phase is Phase.LOBBY:
+        lifecycle.begin(scene, empty=True)
+    await guests.gather(encounter, scene, ruling.guests(), invite=opens)
+    if opens:
+        flow.settle(scene)
+    flow.act(scene, ruling, None, say=say)
+    if absent is not None and not scene.fight.exhibition:
+        seated = {encounter.seats[seat.id].character_id for seat in scene.fight.seats}
+        context = EditContext(call.options(system), by_gm=True)
+        for line in await sheets.edit_absent(call, system, absent, context, seated):
+            scene.tell("edited", line)
+    return await conclude(encounter, scene, ruling)
+
+
+async def _rule_aside(
+    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
+) -> Reply:
+    aside = await asides.open_aside(call, system, here)
+    scene = aside.gm_scene() if aside.powers.gm else aside.scene()
+    _refuse_lobby_npcs(here, ruling)
+    await guests.gather(aside, scene, ruling.guests(), invite=True)
+    own = [seat.id in aside.viewer.seats for seat in scene.guests]
+    if not (own and all(own)) or ruling.for_the_absent():
+        aside.gm_scene()
+    flow.act(scene, ruling, None, say=say)
+    return await conclude(aside, scene, ruling)
+
+
+def _refuse_lobby_npcs(here: Encounter | None, action: AnyAction) -> None:
+    """An aside would reach the stored NPC sheet, when the copy in the lobby is meant."""
+    copies = [seat.name for seat in here.fight.seats if seat.npc] if here else []
+    if here and not here.fight.begun and any(candidates(n, copies) for n in action.guests()):
+        raise Refusal(f"{here.fight.waiting_sentence()} Until then, use `/encounter set`.")
+
+
+async def _take_control(encounter: Encounter, scene: AnyScene, actor: AnySeat) -> None:
+    authority.require_control(encounter.system, actor, encounter.powers)
+    if actor.id in encounter.powers.seats:
+        await guests.accept(encounter, scene, actor)
+        return
+    scene.by_gm = True
+    if not (actor.npc and encounter.is_gm):
+        who = "The GM" if encounter.is_gm else "A server manager"
+        scene.tell("stand-in", f"🛡️ {who} acts for {actor}.")

@@ -1,0 +1,73 @@
+"""What a use case wants said. `bot.ui` fits it to Discord's limits and sends it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    verb: str
+    """With `argument`, this is kept in posted messages for ever: see `buttons.VERBS`."""
+    argument: str
+    primary: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    """Plain text."""
+    lines: list[str]
+    footer: str = ""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    alt_text: str | None = None
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The log rows that a post announces, and the encounter's tracker as of then."""
+
+    guild_id: int
+    channel_id: int
+    encounter_id: int
+    versions: tuple[int, ...]
+    tracker: Card | None = None
+    tracker_id: int | None = None
+    final: bool = False
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    """Markdown, with users' text escaped."""
+    private: bool = False
+    card: Card | None = None
+    closing: str = ""
+    """Who is awaited. It stays in the message's content, where mentions notify."""
+    pings: list[int] = field(default_factory=list)
+    buttons: list[Button] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    whisper: "Reply | None" = None
+    """A second, private message for the caller."""
+    receipt: Receipt | None = None
+
+
+def private(text: str) -> Reply:
+    return Reply(text, private=True)
+
+
+def mention(user_id: int) -> str:
+    return f"<@{user_id}>"
+
+
+def channel_link(channel_id: int) -> str:
+    return f"<#{channel_id}>"
+
+
+def timestamp(at: int, style: str = "R") -> str:
+    """Discord shows it in each reader's own time."""
+    return f"<t:{at}:{style}>"

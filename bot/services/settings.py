@@ -1,0 +1,66 @@
+"""`/settings`: what a server's managers decide."""
+
+from bot.engine.actions import Suggestion
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call, spellings
+from bot.services.reply import Card, Reply, private
+from bot.storage import servers
+from bot.text import find_value
+
+
+async def show(call: Call) -> Reply:
+    _require_manager(call)
+    role = call.server.gm_role_id
+    lines = [f"GM role: {f'<@&{role}>' if role else 'none'}"]
+    lines += [
+        f"`{system.name}`: {'on' if _is_on(call, system) else 'off'}" for system in _listed(call)
+    ]
+    if not call.place.adult:
+        lines.append("Games for adults are listed in age-restricted channels only.")
+    return Reply(private=True, card=Card("Server settings", lines))
+
+
+async def switch_system(call: Call, name: str, enabled: bool) -> Reply:
+    """A game for adults can be switched from anywhere, but only by its exact name."""
+    _require_manager(call)
+    exact = [system for system in _offered(call) if system.name == name.strip().lower()]
+    system = exact[0] if exact else find_value(name, spellings(_listed(call)), "game")
+    call.server.systems[system.name] = enabled
+    await servers.save(call.tx, call.server)
+    title = system.title if system in _listed(call) else "That game"
+    text = f"⚙️ {title} is now {'on' if enabled else 'off'} in this server."
+    if enabled and system.adults_only:
+        text += " It works only in age-restricted channels and their threads."
+    return private(text)
+
+
+async def set_gm_role(call: Call, role_id: int | None) -> Reply:
+    _require_manager(call)
+    call.server.gm_role_id = role_id
+    await servers.save(call.tx, call.server)
+    if role_id is None:
+        return private("⚙️ This server has no GM role now.")
+    return private(f"⚙️ Members with <@&{role_id}> can now start campaigns and link channels.")
+
+
+async def suggest_systems(call: Call) -> list[Suggestion]:
+    return [Suggestion(system.name, system.title) for system in _listed(call)]
+
+
+def _offered(call: Call) -> list[AnySystem]:
+    services = call.services
+    return [system for name, system in services.systems.items() if name not in services.disabled]
+
+
+def _listed(call: Call) -> list[AnySystem]:
+    return [system for system in _offered(call) if call.place.adult or not system.adults_only]
+
+
+def _is_on(call: Call, system: AnySystem) -> bool:
+    return call.server.systems.get(system.name, not system.adults_only)
+
+
+def _require_manager(call: Call) -> None:
+    if not call.caller.manages_server:
+        raise Refusal("Settings need the Manage Server permission.")

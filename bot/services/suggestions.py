@@ -1,0 +1,110 @@
+"""Autocomplete for the shared commands. Commands' checks do not run for it; the gate does."""
+
+from bot.engine import authority
+from bot.engine.actions import Suggestion
+from bot.engine.system import AnySystem
+from bot.services import campaigns, leaving, ownership, roster
+from bot.services import encounter as fights
+from bot.services.call import Call
+from bot.storage.characters import Character
+
+
+def _characters(call: Call, found: list[Character]) -> list[Suggestion]:
+    return [
+        Suggestion(each.name, call.system(each.system).title + ", NPC" * each.npc) for each in found
+    ]
+
+
+async def own_characters(call: Call) -> list[Suggestion]:
+    return _characters(call, await roster.mine(call))
+
+
+async def sheets(call: Call) -> list[Suggestion]:
+    return _characters(call, await roster.mine(call) + await roster.in_my_charge(call))
+
+
+async def deleted(call: Call) -> list[Suggestion]:
+    return _characters(call, await ownership.deleted(call))
+
+
+async def offered(call: Call) -> list[Suggestion]:
+    return _characters(call, await ownership.offers(call))
+
+
+async def actors(call: Call, system_name: str | None = None) -> list[Suggestion]:
+    """For `as`: the seats here that the caller may act for, then their stored characters."""
+    system = call.system(system_name) if system_name else None
+    here = await fights.here_if_open(call)
+    seated = []
+    if here is not None and system in (None, here.system):
+        allowed = (
+            s for s in here.fight.seats if authority.may_act_for(here.system, s, here.powers)
+        )
+        seated = [Suggestion(seat.name, "seated here") for seat in allowed]
+    return seated + _characters(call, await roster.mine(call, system))
+
+
+async def seats(call: Call) -> list[Suggestion]:
+    return [Suggestion(seat.name, seat.side) for seat in (await fights.here(call)).fight.seats]
+
+
+async def targets(call: Call, system_name: str) -> list[Suggestion]:
+    """Others before one's own; with no fight here, the characters brought to this table."""
+    system = call.system(system_name)
+    here = await fights.here_if_open(call)
+    if here is None or here.system is not system or not here.fight.seats:
+        return [Suggestion(each.name) for each in await roster.brought(call, system)]
+    ranked = sorted(here.fight.seats, key=lambda seat: seat.id in here.viewer.seats)
+    return [Suggestion(seat.name, seat.side) for seat in ranked]
+
+
+async def seatable(call: Call, npc: bool) -> list[Suggestion]:
+    own = await roster.mine(call, (await fights.here(call)).system)
+    return _characters(call, [each for each in own if npc or not each.npc])
+
+
+async def leavers(call: Call) -> list[Suggestion]:
+    seated = await leaving.seats_of_caller(call)
+    return [Suggestion(seat.name) for fight, seat in seated if call.allows(fight.row.system)]
+
+
+async def sides(call: Call) -> list[Suggestion]:
+    known = [seat.side for seat in (await fights.here(call)).fight.seats]
+    return [Suggestion(side) for side in [*known, "party", "foes"]]
+
+
+async def systems(call: Call) -> list[Suggestion]:
+    return [Suggestion(system.name, system.title) for system in call.open_systems()]
+
+
+async def own_campaigns(call: Call) -> list[Suggestion]:
+    return [Suggestion(campaign.name) for campaign in await campaigns.run_by_caller(call)]
+
+
+async def sheet_fields(call: Call, name: str | None) -> list[Suggestion]:
+    figure = await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
+    return [Suggestion(field) for field in figure.sheet.field_names()]
+
+
+async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:
+    here = await fights.here(call)
+    if not here.powers.gm or not here.fight.seats:
+        return []
+    seat = here.fight.find(name) if name else here.fight.seats[0]
+    return [Suggestion(field) for field in seat.sheet.field_names()]
+
+
+async def option_names(call: Call, of_campaign: bool) -> list[Suggestion]:
+    system = await _ruled(call, of_campaign)
+    return [Suggestion(option.name, option.help) for option in system.options]
+
+
+async def option_values(call: Call, of_campaign: bool, name: str | None) -> list[Suggestion]:
+    option = (await _ruled(call, of_campaign)).find_option(name or "")
+    return [Suggestion(value) for value in option.values()]
+
+
+async def _ruled(call: Call, of_campaign: bool) -> AnySystem:
+    if of_campaign:
+        return call.system(campaigns.here(call).system)
+    return (await fights.here(call)).system

@@ -1,0 +1,1 @@
+"""Tables, queries and migrations. It stores JSON as text and knows no rules."""

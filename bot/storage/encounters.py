@@ -1,0 +1,169 @@
+"""Stored encounters, and the one table that maps their seats to users and characters."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, bindparam, insert, or_, select, text, update
+
+from bot.storage.database import Transaction
+from bot.storage.tables import encounters, seats
+
+
+class Overtaken(Exception):
+    """Another writer stored a newer version first."""
+
+
+@dataclass
+class EncounterRow:
+    guild_id: int
+    channel_id: int
+    root_id: int
+    """The channel itself, or the thread's parent."""
+    system: str
+    starter_id: int | None
+    started_at: int
+    aside: bool = False
+    live: bool = False
+    """It occupies its channel."""
+    awaiting: bool = False
+    """It has prompts open, as an aside or an ended fight may."""
+    state: str = ""
+    version: int = 0
+    clocks: str = "{}"
+    next_due: int | None = None
+    tracker_id: int | None = None
+    trouble: str | None = None
+    """Why the bot's own posts are not getting through."""
+    troubles_named: list[str] = field(default_factory=list)
+    id: int = 0
+
+
+@dataclass
+class SeatRow:
+    seat_id: int
+    user_id: int | None
+    character_id: int | None = None
+    npc: bool = False
+    live: bool = False
+    """It holds its character, whose condition is then read and changed in the encounter."""
+    character_version: int | None = None
+    """The character's version when this seat last copied it or wrote to it."""
+    replaced_sheet: str | None = None
+    """What the write-back overwrote."""
+    encounter_id: int = 0
+    guild_id: int = 0
+
+
+_IN_GUILD = select(encounters).where(encounters.c.guild_id == bindparam("guild"))
+# As text, to match the partial indexes: SQLite would not equate `live = 1` with `live`.
+_LIVE, _AWAITING = text("live"), text("awaiting")
+_BY_ID = _IN_GUILD.where(encounters.c.id == bindparam("id"))
+_LIVE_HERE = _IN_GUILD.where(encounters.c.channel_id == bindparam("channel"), _LIVE)
+_SEATS = select(seats).where(
+    seats.c.encounter_id == bindparam("id"), seats.c.guild_id == bindparam("guild")
+)
+_UPDATE = update(encounters).where(
+    encounters.c.id == bindparam("row"),
+    encounters.c.guild_id == bindparam("guild"),
+    encounters.c.version == bindparam("expected"),
+)
+_CHANGING = ("live", "awaiting", "state", "version", "clocks", "next_due")
+
+
+async def _fetch(
+    tx: Transaction, query: Select[Any], guild_id: int, **params: Any
+) -> list[EncounterRow]:
+    rows = await tx.all(query, {"guild": guild_id, **params})
+    return [EncounterRow(**row._mapping) for row in rows]
+
+
+async def by_id(tx: Transaction, guild_id: int, encounter_id: int) -> EncounterRow | None:
+    return next(iter(await _fetch(tx, _BY_ID, guild_id, id=encounter_id)), None)
+
+
+async def live_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
+    return next(iter(await _fetch(tx, _LIVE_HERE, guild_id, channel=channel_id)), None)
+
+
+async def latest_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
+    query = _IN_GUILD.where(encounters.c.channel_id == channel_id, ~encounters.c.aside)
+    newest = query.order_by(encounters.c.live.desc(), encounters.c.id.desc()).limit(1)
+    return next(iter(await _fetch(tx, newest, guild_id)), None)
+
+
+async def awaiting(
+    tx: Transaction, guild_id: int, channel_id: int | None = None
+) -> list[EncounterRow]:
+    """The live one first, then the newest."""
+    query = _IN_GUILD.where(_AWAITING)
+    if channel_id is not None:
+        query = query.where(encounters.c.channel_id == channel_id)
+    return sorted(await _fetch(tx, query, guild_id), key=lambda row: (not row.live, -row.id))
+
+
+def _under(channel_ids: Collection[int]) -> ColumnElement[bool]:
+    return or_(encounters.c.root_id.in_(channel_ids), encounters.c.channel_id.in_(channel_ids))
+
+
+async def open_under(tx: Transaction, guild_id: int, channel_id: int) -> list[EncounterRow]:
+    """Those not over in a channel and its threads."""
+    query = _IN_GUILD.where(_under([channel_id]), or_(_LIVE, _AWAITING))
+    return await _fetch(tx, query, guild_id)
+
+
+async def fought_under(
+    tx: Transaction, guild_id: int, channel_ids: Collection[int]
+) -> list[EncounterRow]:
+    query = _IN_GUILD.where(_under(channel_ids), ~encounters.c.aside).order_by(encounters.c.id)
+    return await _fetch(tx, query, guild_id)
+
+
+async def save(tx: Transaction, row: EncounterRow) -> None:
+    """Store the next version."""
+    row.version += 1
+    if not row.id:
+        values = {name: value for name, value in vars(row).items() if name != "id"}
+        result = await tx.write(insert(encounters).returning(encounters.c.id), values)
+        row.id = result.scalar_one()
+        return
+    params = {name: getattr(row, name) for name in _CHANGING}
+    params |= {"row": row.id, "guild": row.guild_id, "expected": row.version - 1}
+    if (await tx.write(_UPDATE, params)).rowcount != 1:
+        raise Overtaken
+
+
+async def note(tx: Transaction, guild_id: int, encounter_id: int, **values: Any) -> None:
+    """Change bookkeeping, such as the tracker or the clocks, that is no part of the fight."""
+    await tx.write(update(encounters).filter_by(id=encounter_id, guild_id=guild_id).values(values))
+
+
+async def make_due(
+    tx: Transaction, guild_id: int, now: int, channel_ids: Collection[int] | None = None
+) -> None:
+    """Have the timer look at these channels' prompts again, or at the whole server's."""
+    statement = update(encounters).where(encounters.c.guild_id == guild_id, _AWAITING)
+    if channel_ids is not None:
+        statement = statement.where(_under(channel_ids))
+    await tx.write(statement.values(next_due=now))
+
+
+async def seats_of(tx: Transaction, row: EncounterRow) -> dict[int, SeatRow]:
+    found = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
+    return {seat.seat_id: SeatRow(**seat._mapping) for seat in found}
+
+
+async def live_seat(tx: Transaction, guild_id: int, character_id: int) -> SeatRow | None:
+    query = select(seats).filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
+    row = await tx.first(query)
+    return SeatRow(**row._mapping) if row else None
+
+
+async def live_seats_of(tx: Transaction, guild_id: int, user_id: int) -> list[SeatRow]:
+    query = select(seats).filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
+    return [SeatRow(**row._mapping) for row in await tx.all(query)]
+
+
+async def save_seat(tx: Transaction, row: EncounterRow, seat: SeatRow) -> None:
+    seat.encounter_id, seat.guild_id = row.id, row.guild_id
+    await tx.upsert(seats, **vars(seat))

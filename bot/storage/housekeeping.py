@@ -1,0 +1,25 @@
+"""Small tables that belong to the program rather than to any game."""
+
+from sqlalchemy import delete, select
+
+from bot.storage.database import Transaction
+from bot.storage.tables import meta, requests
+
+
+async def recall(tx: Transaction, name: str) -> str | None:
+    row = await tx.first(select(meta.c.value).where(meta.c.name == name))
+    return row.value if row else None
+
+
+async def remember(tx: Transaction, name: str, value: str) -> None:
+    await tx.upsert(meta, name=name, value=value)
+
+
+async def claim_request(tx: Transaction, request_id: int, now: int) -> bool:
+    """False if this request has been carried out before."""
+    insert = tx.insert(requests).on_conflict_do_nothing()
+    return (await tx.write(insert, {"id": request_id, "at": now})).rowcount == 1
+
+
+async def forget_requests(tx: Transaction, before: int) -> None:
+    await tx.write(delete(requests).where(requests.c.at < before))

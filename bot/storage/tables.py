@@ -1,0 +1,199 @@
+"""The schema. Times are Unix seconds. Every change here needs a new migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+
+def required(name: str, kind: Any, *extra: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, *extra, nullable=False, **options)
+
+
+def key(name: str, kind: Any, *extra: Any) -> Column[Any]:
+    return Column(name, kind, *extra, primary_key=True, autoincrement=False)
+
+
+def partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    condition = text(where)
+    return Index(name, *columns, unique=unique, sqlite_where=condition, postgresql_where=condition)
+
+
+meta = Table("meta", metadata, key("name", Text), required("value", Text))
+
+requests = Table("requests", metadata, key("id", BigInteger), required("at", BigInteger))
+
+servers = Table(
+    "servers",
+    metadata,
+    key("guild_id", BigInteger),
+    Column("gm_role_id", BigInteger),
+    required("systems", JSON),
+    Column("removed_at", BigInteger),
+)
+
+# Ids appear in posted buttons, so SQLite must never hand one out twice: hence AUTOINCREMENT.
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger, index=True),
+    required("name", Text),
+    required("system", Text),
+    required("gm_ids", JSON),
+    required("options", JSON),
+    Column("deadline_hours", Float),
+    required("on_deadline", Text),
+    sqlite_autoincrement=True,
+)
+
+campaign_channels = Table(
+    "campaign_channels",
+    metadata,
+    key("channel_id", BigInteger),
+    required("guild_id", BigInteger),
+    required("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE"), index=True),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("owner_id", BigInteger),
+    required("system", Text),
+    required("name", Text),
+    required("folded_name", Text),
+    required("npc", Boolean),
+    required("sheet", Text),
+    required("orders", JSON),
+    required("version", Integer),
+    required("chosen", Integer),
+    Column("offered_to", BigInteger),
+    Column("deleted_at", BigInteger),
+    Index("characters_by_owner", "guild_id", "owner_id"),
+    partial_index(
+        "one_name_per_owner",
+        "guild_id",
+        "folded_name",
+        "owner_id",
+        where="deleted_at IS NULL",
+        unique=True,
+    ),
+    partial_index("characters_on_offer", "guild_id", "offered_to", where="offered_to IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
+
+# A scope is `campaign:ID` or, without a campaign, `channel:ID`.
+presences = Table(
+    "presences",
+    metadata,
+    key("scope", Text),
+    key("character_id", Integer, ForeignKey("characters.id", ondelete="CASCADE")),
+    required("guild_id", BigInteger),
+    required("chosen", Boolean),
+    Index("presences_by_character", "character_id"),
+)
+
+sheet_changes = Table(
+    "sheet_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE"), index=True),
+    required("character_id", Integer, ForeignKey("characters.id", ondelete="CASCADE"), index=True),
+    Column("actor_id", BigInteger),
+    required("at", BigInteger),
+    required("text", Text),
+)
+
+table_states = Table(
+    "table_states",
+    metadata,
+    key("scope", Text),
+    key("system", Text),
+    required("guild_id", BigInteger),
+    required("numbers", JSON),
+    required("gm_orders", JSON),
+)
+
+absences = Table(
+    "absences",
+    metadata,
+    key("guild_id", BigInteger),
+    key("user_id", BigInteger),
+    Column("until", BigInteger),
+)
+
+encounters = Table(
+    "encounters",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("channel_id", BigInteger),
+    required("root_id", BigInteger),
+    required("system", Text),
+    Column("starter_id", BigInteger),
+    required("started_at", BigInteger),
+    required("aside", Boolean),
+    required("live", Boolean),
+    required("awaiting", Boolean),
+    required("state", Text),
+    required("version", Integer),
+    required("clocks", Text),
+    Column("next_due", BigInteger),
+    Column("tracker_id", BigInteger),
+    Column("trouble", Text),
+    required("troubles_named", JSON),
+    Index("encounters_by_channel", "guild_id", "channel_id"),
+    partial_index("one_live_encounter", "channel_id", where="live", unique=True),
+    partial_index("encounters_awaiting", "guild_id", where="awaiting"),
+    partial_index("encounters_due", "next_due", where="next_due IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    key("encounter_id", Integer, ForeignKey("encounters.id", ondelete="CASCADE")),
+    key("seat_id", Integer),
+    required("guild_id", BigInteger),
+    Column("user_id", BigInteger),
+    Column("character_id", Integer, ForeignKey("characters.id", ondelete="SET NULL"), index=True),
+    required("npc", Boolean),
+    required("live", Boolean),
+    Column("character_version", Integer),
+    Column("replaced_sheet", Text),
+    Index("seats_by_user", "guild_id", "user_id"),
+    partial_index("one_live_seat", "character_id", where="live", unique=True),
+)
+
+log = Table(
+    "log",
+    metadata,
+    key("encounter_id", Integer, ForeignKey("encounters.id", ondelete="CASCADE")),
+    key("version", Integer),
+    required("guild_id", BigInteger),
+    Column("actor_id", BigInteger),
+    required("at", BigInteger),
+    required("entry", Text),
+    Column("before", LargeBinary),
+    required("undone", Boolean),
+    Column("post_after", BigInteger),
+    partial_index("log_unposted", "post_after", where="post_after IS NOT NULL"),
+)

@@ -1,0 +1,53 @@
+"""What is due, across the guilds that one process serves. Both queries use a partial index."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, select, true
+
+from bot.storage.database import Transaction
+from bot.storage.tables import encounters, log
+
+BATCH = 200
+
+
+@dataclass(frozen=True)
+class Shards:
+    count: int
+    ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Due:
+    at: int
+    guild_id: int
+    channel_id: int
+    encounter_id: int
+
+
+_WHERE = (encounters.c.guild_id, encounters.c.channel_id, encounters.c.id)
+
+
+def _served(shards: Shards | None) -> ColumnElement[bool]:
+    if shards is None:
+        return true()
+    return (encounters.c.guild_id // (1 << 22) % shards.count).in_(shards.ids)
+
+
+async def deadlines(tx: Transaction, shards: Shards | None) -> list[Due]:
+    """The earliest first, due yet or not."""
+    due = encounters.c.next_due
+    query = select(due, *_WHERE).where(due.is_not(None), _served(shards))
+    return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]
+
+
+async def posts(tx: Transaction, shards: Shards | None) -> list[Due]:
+    """The earliest first. Encounters whose posts cannot get through are left out."""
+    due = log.c.post_after
+    query = (
+        select(due, *_WHERE)
+        .select_from(log)
+        .join(encounters, encounters.c.id == log.c.encounter_id)
+        .where(due.is_not(None), encounters.c.trouble.is_(None), _served(shards))
+    )
+    return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]

@@ -1,0 +1,100 @@
+"""Initiative, expiry and the status line."""
+
+import re
+
+from bot.engine import Fight, Move, RoundSystem, Standing
+from bot.errors import Refusal
+from bot.systems.freeform import moves
+from bot.systems.freeform.moves import FreeformScene, FreeformSeat, State
+from bot.systems.freeform.sheet import Effect, FreeformSheet
+from bot.text import escape
+
+FreeformFight = Fight[FreeformSheet, State]
+
+MOST_NUMBERS_IN_STATUS = 4
+
+HELP = """\
+Tracks any game: you apply its rules, and I keep the numbers and the turn order.
+`/freeform create name:Kira values:hp=12/12 ac=15 init=2` makes a sheet. `12/12` is a pool.
+`/roll 1d20+init` uses its values. `/sheet set` changes or adds one; `none` removes it.
+`/freeform change value:hp amount:-2d6+3 target:Ogre` takes 2d6+3. `+` adds and `=` sets.
+`/freeform effect name:Blessed rounds:3` ends with the third round, counting this one; \
+`turns` counts its bearer's turns instead.
+`/freeform note` keeps a line on the sheet.
+`/encounter pass` ends your turn. You may change yourself at any time, and others on your turn.
+Initiative is 1d20 + `init`, or the number you give on joining. Someone whose `hp` is 0 is shown \
+as down but keeps their turns, for games with last chances; an NPC at 0 is skipped.
+`/orders queue move:Ogre hp -1d8` leaves a change and a pass for your next turn."""
+
+_CHANGE = re.compile(r"(?P<target>.+?) (?P<value>\S+) (?P<amount>[-−–+=].+)")
+
+
+class Freeform(RoundSystem[FreeformSheet, State]):
+    name = "freeform"
+    title = "Freeform"
+    create_command = "/freeform create"
+    help = HELP
+    actions = (moves.Adjust, moves.GmAdjust, moves.ChangeAndPass)
+    sheet_type = FreeformSheet
+    state_type = State
+
+    def roll_initiative(self, scene: FreeformScene, seat: FreeformSeat) -> int:
+        face, bonus = scene.dice.roll(20), seat.sheet.named("init") or 0
+        working = f"1d20 ({face})" + (
+            f" {'+' if bonus > 0 else '−'} init {abs(bonus)}" * bool(bonus)
+        )
+        text = f"🎲 {seat}: initiative {working} = **{face + bonus}**"
+        scene.tell("initiative", text, veiled=f"🎲 {seat} rolls initiative.", about=[seat])
+        return face + bonus
+
+    def is_out(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
+        return seat.npc and moves.is_down(seat.sheet)
+
+    def turn_ended(self, scene: FreeformScene, seat: FreeformSeat) -> None:
+        for effect in list(seat.sheet.condition.effects):
+            if effect.turns and (seat.id, effect.name) not in scene.state.fresh:
+                effect.turns = _count_down(scene, seat, effect, effect.turns)
+        self._forget_fresh(scene, seat)
+
+    def round_ended(self, scene: FreeformScene) -> None:
+        for seat in scene.fight.seats:
+            for effect in list(seat.sheet.condition.effects):
+                if effect.rounds:
+                    effect.rounds = _count_down(scene, seat, effect, effect.rounds)
+
+    def leaving(self, scene: FreeformScene, seat: FreeformSeat) -> None:
+        super().leaving(scene, seat)
+        self._forget_fresh(scene, seat)
+
+    def release(self, sheet: FreeformSheet) -> None:
+        effects = sheet.condition.effects
+        effects[:] = [effect for effect in effects if not (effect.rounds or effect.turns)]
+
+    def standing(self, fight: FreeformFight, seat: FreeformSeat) -> Standing:
+        sheet = seat.sheet
+        notes = ["down"] * moves.is_down(sheet) + list(map(str, sheet.condition.effects))
+        return Standing(sheet.pools(), sheet.number_texts()[:MOST_NUMBERS_IN_STATUS], notes)
+
+    def read_move(
+        self, fight: FreeformFight, seat: FreeformSeat, text: str
+    ) -> Move[FreeformSheet, State]:
+        if typed := _CHANGE.fullmatch(text):
+            change = moves.Change(value=typed["value"], amount=typed["amount"])
+            return moves.ChangeAndPass(what=change, target=fight.find(typed["target"]).name)
+        try:
+            return super().read_move(fight, seat, text)
+        except Refusal:
+            raise Refusal(
+                "A move is `pass`, or a change followed by a pass, as in `Ogre hp -1d8`. "
+                "Describe the rest in `say`."
+            ) from None
+
+    def _forget_fresh(self, scene: FreeformScene, seat: FreeformSeat) -> None:
+        scene.state.fresh = [each for each in scene.state.fresh if each[0] != seat.id]
+
+
+def _count_down(scene: FreeformScene, seat: FreeformSeat, effect: Effect, left: int) -> int | None:
+    if left == 1:
+        seat.sheet.condition.effects.remove(effect)
+        scene.tell("effect", f"{escape(effect.name)} ends on {seat}.")
+    return left - 1 or None

@@ -1,0 +1,1 @@
+"""Discord in and out: replies, buttons, autocomplete, trackers and the timer."""

@@ -1,0 +1,56 @@
+"""Turns a use case that lists suggestions into an autocomplete callback."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from discord import app_commands
+
+from bot.engine.actions import Suggestion
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.text import clip, narrow
+from bot.ui.client import Interaction
+from bot.ui.places import caller_of
+
+Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+MAX_CHOICES = 25
+
+
+def completer(
+    source: Callable[..., Awaitable[list[Suggestion]]],
+    *fixed: object,
+    using: tuple[str, ...] = (),
+    commas: bool = False,
+) -> Completer:
+    """`source` gets the call, then `fixed`, then what is typed so far in the options `using`.
+
+    With `commas`, the option is a list and its last item is completed.
+    """
+
+    async def complete(interaction: Interaction, current: str) -> list[app_commands.Choice[str]]:
+        typed = [getattr(interaction.namespace, option) for option in using]
+
+        async def suggestions(call: Call) -> list[Suggestion]:
+            return await source(call, *fixed, *typed)
+
+        try:
+            found = await interaction.client.services.read(caller_of(interaction), suggestions)
+        except Refusal:
+            return []
+        head, comma, last = current.rpartition(",") if commas else ("", "", current)
+        return _choices(found, last, f"{head}, " if comma else "")
+
+    return complete
+
+
+def _choices(found: list[Suggestion], typed: str, head: str) -> list[app_commands.Choice[str]]:
+    first = {suggestion.value: suggestion for suggestion in reversed(found)}
+    unique = [suggestion for suggestion in found if first[suggestion.value] is suggestion]
+    return [
+        app_commands.Choice(
+            name=clip(head + value + (note and f" · {note}"), 100), value=head + value
+        )
+        for value, note in narrow(typed, unique, lambda suggestion: suggestion.value)
+        if len(head + value) <= 100
+    ][:MAX_CHOICES]

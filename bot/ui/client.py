@@ -1,0 +1,25 @@
+"""The Discord client, with what commands need from it."""
+
+from typing import TYPE_CHECKING
+
+import discord
+from discord.ext import commands
+
+from bot.services.call import Services
+
+if TYPE_CHECKING:
+    from bot.ui.courier import Courier
+    from bot.ui.throttle import Throttle
+    from bot.ui.trackers import Trackers
+
+
+class Client(commands.AutoShardedBot):
+    """`bot.app` fills these in."""
+
+    services: Services
+    courier: "Courier"
+    trackers: "Trackers"
+    throttle: "Throttle"
+
+
+Interaction = discord.Interaction[Client]

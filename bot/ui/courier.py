@@ -1,0 +1,130 @@
+"""The timer: fires deadlines, and posts whatever was committed but never announced."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.errors import Refusal
+from bot.services import deadlines, delivery
+from bot.services.call import Caller, Place
+from bot.services.delivery import Due, Shards
+from bot.ui import posting
+from bot.ui.client import Client
+from bot.ui.places import Channel, find_channel, place_of
+
+log = logging.getLogger(__name__)
+
+DAY = 86400
+AFTER_FAILURE = 30
+FOR_EVER = 2**62
+
+
+class Courier:
+    """One alarm, set for the next thing due. Nothing runs in between."""
+
+    def __init__(self, client: Client, shards: Shards | None, longest_sleep: int) -> None:
+        self._client = client
+        self._services = client.services
+        self._shards = shards
+        self._longest_sleep = longest_sleep
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = FOR_EVER
+        self._round: asyncio.Task[None] | None = None
+        self._serving_since: int | None = None
+        self._catching_up = True
+        self._tidied_at = 0
+        self.chores: list[Callable[[], Awaitable[None]]] = [lambda: delivery.tidy(self._services)]
+        """Run at start-up and then daily."""
+
+    def start(self) -> None:
+        """Also after an outage, since nobody could answer during it."""
+        self._serving_since = self._services.clock()
+        self.wake(self._serving_since)
+
+    def wake(self, at: int) -> None:
+        if at >= self._alarm_at or self._serving_since is None:
+            return
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self._alarm_at = at
+        if self._round is None:
+            self._set_alarm()
+
+    async def close(self) -> None:
+        self._serving_since = None
+        if self._alarm is not None:
+            self._alarm.cancel()
+        if self._round is not None:
+            self._round.cancel()
+            await asyncio.gather(self._round, return_exceptions=True)
+
+    def _set_alarm(self) -> None:
+        delay = max(0, self._alarm_at - self._services.clock())
+        self._alarm = asyncio.get_running_loop().call_later(delay, self._ring)
+
+    def _ring(self) -> None:
+        self._alarm_at = FOR_EVER
+        self._round = asyncio.create_task(self._make_round())
+
+    async def _make_round(self) -> None:
+        try:
+            next_due = await self._serve()
+        except Exception:
+            log.exception("The timer failed, and will try again")
+            next_due = self._services.clock() + AFTER_FAILURE
+        self._round = None
+        latest = self._services.clock() + self._longest_sleep
+        self._alarm_at = min(self._alarm_at, next_due, latest)
+        self._set_alarm()
+
+    async def _serve(self) -> int:
+        """Returns when to come round again."""
+        now = self._services.clock()
+        timers, posts = await delivery.agenda(self._services, self._shards)
+        # At start-up no reply is under way, so nothing needs time to get through.
+        until = FOR_EVER if self._catching_up else now
+        self._catching_up = False
+        due = {each.encounter_id: each for each in posts if each.at <= until}
+        due |= {each.encounter_id: each for each in timers if each.at <= now}
+        for each in due.values():
+            await self._visit(each, until)
+        if now - self._tidied_at >= DAY:
+            self._tidied_at = now
+            for chore in self.chores:
+                await chore()
+        return now if due else min((each.at for each in timers + posts), default=FOR_EVER)
+
+    async def _visit(self, due: Due, until: int) -> None:
+        unknown = Place(due.guild_id, due.channel_id, due.channel_id)
+        try:
+            if channel := await self._reach(due, unknown):
+                await self._attend(due, channel, until)
+                return
+        except Refusal as refusal:
+            log.warning("The timer cannot move encounter %d on: %s", due.encounter_id, refusal)
+        except Exception:
+            log.exception("The timer failed on encounter %d", due.encounter_id)
+        # Put off, so that one stuck encounter cannot keep the timer spinning.
+        write = self._services.write
+        await write(Caller(unknown), lambda call: deadlines.postpone(call, due.encounter_id))
+        await write(Caller(unknown), lambda call: delivery.defer(call, due.encounter_id))
+
+    async def _reach(self, due: Due, unknown: Place) -> Channel | None:
+        guild = self._client.get_guild(due.guild_id)
+        if guild is None or guild.unavailable:
+            return None
+        try:
+            return await find_channel(self._client, due.channel_id)
+        except posting.NOT_SENT as error:
+            await posting.note_failure(self._client, unknown, due.encounter_id, error, None)
+            return None
+
+    async def _attend(self, due: Due, channel: Channel, until: int) -> None:
+        place = place_of(due.guild_id, due.channel_id, channel)
+        caller, id, since = Caller(place), due.encounter_id, self._serving_since or 0
+        await self._services.write(caller, lambda call: deadlines.tick(call, id, since))
+        reply = await self._services.write(
+            caller, lambda call: delivery.claim(call, id, max(until, call.now))
+        )
+        if reply and await posting.post(self._client, place, reply, channel) and reply.receipt:
+            await self._client.trackers.update(reply.receipt)

@@ -1,0 +1,79 @@
+"""The one path from a command or button to its use case and back, errors included."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Concatenate, ParamSpec
+
+from bot.errors import Refusal
+from bot.services.call import Call, Caller, Repeated
+from bot.services.reply import Reply, private
+from bot.ui import posting
+from bot.ui.client import Interaction
+from bot.ui.places import caller_of
+
+P = ParamSpec("P")
+UseCase = Callable[Concatenate[Call, P], Awaitable[Reply]]
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 1.5
+"""Seconds before deferring. Discord allows 3, but a deferred reply notifies nobody."""
+
+
+async def respond(
+    interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Run a use case that may change something, in one transaction."""
+    write = interaction.client.services.write
+    await handle(interaction, lambda caller: write(caller, lambda c: use_case(c, *args, **kwargs)))
+
+
+async def consult(
+    interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Run a use case that only reads, without queueing behind the writers."""
+    read = interaction.client.services.read
+    await handle(interaction, lambda caller: read(caller, lambda c: use_case(c, *args, **kwargs)))
+
+
+async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Reply]]) -> None:
+    """For a command that also works outside its transaction, such as downloading a file."""
+    caller = caller_of(interaction)
+    task = asyncio.create_task(_outcome(interaction, caller, work))
+    done, _ = await asyncio.wait([task], timeout=PATIENCE)
+    if not done:
+        with suppress(*posting.NOT_SENT):
+            await interaction.response.defer(ephemeral=True, thinking=True)
+    reply = await task
+    if reply is None:
+        return
+    try:
+        await posting.deliver(interaction, caller.place, reply)
+    except Exception:
+        log.exception("A reply failed after its action was stored")
+        interaction.client.courier.wake(interaction.client.services.clock() + 1)
+
+
+async def _outcome(
+    interaction: Interaction, caller: Caller, work: Callable[[Caller], Awaitable[Reply]]
+) -> Reply | None:
+    try:
+        interaction.client.throttle.admit(interaction.user.id)
+        return await work(caller)
+    except Refusal as refusal:
+        return private(f"⛔ {refusal}")
+    except Repeated:
+        return None
+    except Exception as error:
+        return apology(error)
+
+
+def apology(error: BaseException) -> Reply:
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    return private(
+        f"Sorry, something went wrong on my side, and nothing was changed. Reference: `{reference}`"
+    )

@@ -1,0 +1,100 @@
+"""The pinned status of each encounter. A convenience: no failure here affects the fight."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.services import delivery
+from bot.services.reply import Receipt
+from bot.ui.client import Client
+from bot.ui.layout import card_embeds
+from bot.ui.places import Channel, find_channel
+from bot.ui.posting import NOT_SENT
+
+log = logging.getLogger(__name__)
+
+UNKNOWN_MESSAGE = 10008
+TOO_MANY_EDITS = 30046
+HEADING = "📌 Tracker, kept up to date"
+
+
+class Trackers:
+    """Edits a tracker at most once every `interval` seconds, with the latest state."""
+
+    def __init__(self, client: Client, interval: float) -> None:
+        self._client = client
+        self._interval = interval
+        self._pending: dict[int, Receipt] = {}
+        self._workers: dict[int, asyncio.Task[None]] = {}
+
+    async def update(self, receipt: Receipt) -> None:
+        if receipt.tracker is None:
+            return
+        if not self._interval:
+            await self._apply(receipt)
+            return
+        key = receipt.encounter_id
+        waiting = self._pending.get(key)
+        if waiting is None or not receipt.versions or receipt.versions[-1:] > waiting.versions[-1:]:
+            self._pending[key] = receipt
+        if key not in self._workers:
+            self._workers[key] = asyncio.create_task(self._work(key))
+
+    async def close(self) -> None:
+        workers = list(self._workers.values())
+        for worker in workers:
+            worker.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(3):
+                await asyncio.gather(*map(self._apply, self._pending.values()))
+
+    async def _work(self, key: int) -> None:
+        try:
+            while receipt := self._pending.pop(key, None):
+                await self._apply(receipt)
+                await asyncio.sleep(self._interval)
+        finally:
+            del self._workers[key]
+
+    async def _apply(self, receipt: Receipt) -> None:
+        try:
+            if channel := await find_channel(self._client, receipt.channel_id):
+                await self._show(channel, receipt)
+        except (*NOT_SENT, discord.ClientException) as error:
+            log.info("The tracker in channel %d was not updated: %s", receipt.channel_id, error)
+        except Exception:
+            log.exception("The tracker in channel %d failed", receipt.channel_id)
+
+    async def _show(self, channel: Channel, receipt: Receipt) -> None:
+        assert receipt.tracker is not None
+        services, embeds = self._client.services, card_embeds(receipt.tracker)
+        may_pin = channel.permissions_for(channel.guild.me).pin_messages
+        message_id = receipt.tracker_id
+        if message_id is None and may_pin:
+            message_id = await delivery.tracker_of(services, receipt)
+        if message_id is not None:
+            message = channel.get_partial_message(message_id)
+            try:
+                await message.edit(embeds=embeds)
+            except discord.HTTPException as error:
+                if error.code not in (UNKNOWN_MESSAGE, TOO_MANY_EDITS):
+                    raise
+                if (newer := await delivery.tracker_of(services, receipt)) != message_id:
+                    return await self._show(channel, replace(receipt, tracker_id=newer))
+                with suppress(discord.HTTPException):
+                    await message.delete()
+                await delivery.set_tracker(services, receipt, None)
+            else:
+                if receipt.final:
+                    await delivery.set_tracker(services, receipt, None)
+                    await message.unpin()
+                return None
+        if may_pin and not receipt.final:
+            posted = await channel.send(HEADING, embeds=embeds, silent=True)
+            await delivery.set_tracker(services, receipt, posted.id)
+            await posted.pin()
+        return None

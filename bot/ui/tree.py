@@ -1,0 +1,47 @@
+"""The command tree: its last-resort error handler, and syncing only when it has changed."""
+
+import hashlib
+import json
+import logging
+
+import discord
+from discord import app_commands
+
+from bot.services import startup
+from bot.services.reply import private
+from bot.ui.client import Client, Interaction
+from bot.ui.posting import tell_privately
+from bot.ui.responding import apology
+
+log = logging.getLogger(__name__)
+
+_OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
+
+
+class Tree(app_commands.CommandTree[Client]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if isinstance(error, _OUT_OF_DATE):
+            reply = private("⛔ That command has changed. Reload Discord, and type it again.")
+        elif isinstance(error, app_commands.TransformerError):
+            reply = private("⛔ One of those options is not something this command can use.")
+        else:
+            reply = apology(error)
+        if interaction.type is not discord.InteractionType.autocomplete:
+            await tell_privately(interaction, reply)
+
+
+async def sync_commands(client: Client, always: bool) -> None:
+    """Discord limits syncs, so a restart must not spend one."""
+    tree = client.tree
+    commands = [command.to_dict(tree) for command in tree.get_commands()]
+    described = json.dumps([client.application_id, commands], sort_keys=True)
+    digest = hashlib.sha256(described.encode()).hexdigest()
+
+    async def sync() -> None:
+        await tree.sync()
+        log.info("Synced %d commands", len(commands))
+
+    if always:
+        await sync()
+    else:
+        await startup.once_per_change(client.services, "commands", digest, sync)

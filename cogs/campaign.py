@@ -1,0 +1,72 @@
+"""`/campaign`."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.services import campaigns, suggestions
+from bot.ui.autocomplete import completer
+from bot.ui.client import Interaction
+from bot.ui.places import may_post
+from bot.ui.responding import consult, respond
+
+
+class Campaigns(commands.Cog):
+    campaign = app_commands.Group(
+        name="campaign", description="Channels that share GMs, a game, rules and deadlines"
+    )
+
+    @campaign.command(description="Start a campaign in this channel and its threads")
+    @app_commands.describe(name="What to call it", system="The game it plays")
+    @app_commands.autocomplete(system=completer(suggestions.systems))
+    async def start(self, interaction: Interaction, name: str, system: str) -> None:
+        await respond(interaction, campaigns.start, name, system)
+
+    @campaign.command(description="Add a channel or forum to a campaign that you run")
+    @app_commands.describe(campaign="Which, if you run several", channel="This one by default")
+    @app_commands.autocomplete(campaign=completer(suggestions.own_campaigns))
+    async def link(
+        self,
+        interaction: Interaction,
+        campaign: str | None = None,
+        channel: discord.TextChannel | discord.ForumChannel | None = None,
+    ) -> None:
+        allowed = channel is None or may_post(interaction.user, channel)
+        await respond(interaction, campaigns.link, campaign, channel and channel.id, allowed)
+
+    @campaign.command(description="GM: take this channel out of its campaign")
+    async def unlink(self, interaction: Interaction) -> None:
+        await respond(interaction, campaigns.unlink)
+
+    @campaign.command(description="GM: add or remove a GM")
+    @app_commands.describe(user="Who", remove="Remove them instead")
+    async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
+        await respond(interaction, campaigns.set_gm, user.id, remove)
+
+    @campaign.command(description="This campaign's GMs, channels, rules and characters")
+    async def show(self, interaction: Interaction) -> None:
+        await consult(interaction, campaigns.show)
+
+    @campaign.command(description="GM: set a rule option for new encounters")
+    @app_commands.describe(name="The option", value="Its value")
+    @app_commands.autocomplete(
+        name=completer(suggestions.option_names, True),
+        value=completer(suggestions.option_values, True, using=("name",)),
+    )
+    async def option(self, interaction: Interaction, name: str, value: str) -> None:
+        await respond(interaction, campaigns.set_option, name, value)
+
+    @campaign.command(description="GM: how long a turn or prompt may wait")
+    @app_commands.describe(
+        hours="0 for no deadline", then="remind tells the GM; pass takes the prompt's default"
+    )
+    async def deadline(
+        self, interaction: Interaction, hours: float, then: Literal["remind", "pass"] = "remind"
+    ) -> None:
+        await respond(interaction, campaigns.set_deadline, hours, then)
+
+    @campaign.command(description="GM: end the campaign; sheets stay with their owners")
+    async def end(self, interaction: Interaction) -> None:
+        await respond(interaction, campaigns.end)

@@ -1,0 +1,106 @@
+"""What every game's cog builds on: ways to hand on an action, and the options they share."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.engine.actions import AnyAction, Question, Ruling, Suggestion
+from bot.engine.sheet import Creation, Edit
+from bot.engine.system import AnySystem
+from bot.services import moves, sheets, suggestions
+from bot.services.call import Call
+from bot.ui.autocomplete import Completer, completer
+from bot.ui.client import Interaction
+from bot.ui.responding import consult, respond
+
+T = TypeVar("T")
+
+SAY = "A line of narration, shown and logged"
+NPC = "An NPC: free of budgets, private to you, and seated with /encounter add"
+
+
+class GameCog(commands.Cog):
+    system: ClassVar[AnySystem]
+
+    def __init__(self) -> None:
+        self.__cog_name__ = self.system.name  # Every game calls its cog `Commands`.
+
+    async def create(
+        self, interaction: Interaction, name: str, creation: Creation[Any], npc: bool
+    ) -> None:
+        await respond(interaction, sheets.create, self.system.name, name, creation, npc)
+
+    async def edit(self, interaction: Interaction, edit: Edit[Any], as_: str | None) -> None:
+        await respond(interaction, sheets.edit, self.system.name, edit, as_)
+
+    async def act(
+        self,
+        interaction: Interaction,
+        action: AnyAction,
+        as_: str | None = None,
+        say: str | None = None,
+        ruling: Ruling[Any, Any] | None = None,
+    ) -> None:
+        await respond(interaction, moves.act, self.system.name, action, as_, say, ruling)
+
+    async def ask(
+        self, interaction: Interaction, question: Question[Any, Any], as_: str | None
+    ) -> None:
+        await consult(interaction, moves.ask, self.system.name, question, as_)
+
+
+def takes_as(system: AnySystem | None = None) -> Callable[[T], T]:
+    """Describes and completes the parameter `as_`, which users see as `as`."""
+
+    def decorate(command: T) -> T:
+        complete = completer(suggestions.actors, system.name if system else None)
+        command = app_commands.autocomplete(as_=complete)(command)
+        command = app_commands.describe(as_="Which character, if not your usual one")(command)
+        return app_commands.rename(as_="as")(command)
+
+    return decorate
+
+
+def takes_as_and_say(system: AnySystem | None = None) -> Callable[[T], T]:
+    def decorate(command: T) -> T:
+        return takes_as(system)(app_commands.describe(say=SAY)(command))
+
+    return decorate
+
+
+def targets(system: AnySystem, commas: bool = False) -> Completer:
+    return completer(suggestions.targets, system.name, commas=commas)
+
+
+def from_rules(
+    system: AnySystem,
+    suggest: Callable[..., list[Suggestion]],
+    *using: str,
+    commas: bool = False,
+) -> Completer:
+    """`suggest` gets the scene, the actor's seat, and what is typed in the options `using`.
+
+    Someone with no character gets no suggestions.
+    """
+
+    async def source(call: Call, as_: str | None, *typed: Any) -> list[Suggestion]:
+        return await moves.suggest(
+            call,
+            system.name,
+            as_,
+            lambda scene, actor: suggest(scene, actor, *typed) if actor else [],
+        )
+
+    return completer(source, using=("as", *using), commas=commas)
+
+
+def from_list(system: AnySystem, *values: str | Suggestion, commas: bool = False) -> Completer:
+    """Fixed suggestions, which like all others pass the gate first."""
+
+    async def source(call: Call) -> list[Suggestion]:
+        call.system(system.name)
+        return [Suggestion(value) if isinstance(value, str) else value for value in values]
+
+    return completer(source, commas=commas)
