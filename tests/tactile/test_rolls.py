@@ -56,7 +56,7 @@ def test_the_formula_agrees_with_counting_every_throw(difficulty, needed, tokens
 def test_a_request_shows_its_chance_and_a_roll_its_working():
     table = scene("Kira")
     threaten(table, "Kira", 3, "hard", needed=2)
-    assert "Chance 25.9% · with 1 🪙 55.6% · with 2 🪙 100%" in table.text
+    assert "Chance 25.9% · 55.6% with 1 token · 100% with 2 tokens" in table.text
     assert table.buttons("Kira") == ["Roll", "Spend 1", "Spend 2", "Spend 3", "No defence"]
     table.press("Kira", "Spend 1", dice=[2, 5])
     assert table.text.splitlines() == [

@@ -162,7 +162,7 @@ def _announcement(fight: TactileFight, seats: list[Character], request: Request)
     if request.terms.possible:
         lines.append(rolls.chances(request.terms, max(seat.sheet.tokens for seat in seats)))
         if tokens.referee_spoils(fight):
-            lines[-1] += ", unless spoiled"
+            lines[-1] += " (unless spoiled)"
     if request.cost:
         lines.append(f"Failure costs no chit, but: {escape(request.cost)}")
     elif request.defence:

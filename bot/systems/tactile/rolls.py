@@ -3,7 +3,7 @@
 from bot.dice.outcomes import percent
 from bot.engine import TURN, Ask, Choice, Outside
 from bot.errors import Refusal
-from bot.systems.tactile import chits, outcomes, things, tokens
+from bot.systems.tactile import chits, outcomes, tokens
 from bot.systems.tactile.sheet import within
 from bot.systems.tactile.state import (
     ASKED,
@@ -17,7 +17,7 @@ from bot.systems.tactile.state import (
     require_player,
 )
 from bot.systems.tactile.terms import MAX_DICE, Difficulty, Terms, terms_of
-from bot.text import escape, plural
+from bot.text import plural
 
 MOST_SPEND_BUTTONS = 5
 
@@ -92,7 +92,7 @@ class Decline(TactileMove):
 
 
 def _aim(scene: TactileScene, actor: Character, request: Request, target: Character) -> None:
-    if request.defence or request.gain or request.give:
+    if not request.is_plain_action:
         raise Refusal("The roll that is asked for is no attack. Leave out `target`.")
     if request.target is not None and request.target != target.id:
         named = scene.fight.seat(request.target)
@@ -134,7 +134,7 @@ def _require_tokens(actor: Character, terms: Terms, count: int) -> None:
 def _throw(scene: TactileScene, actor: Character, request: Request, spent: int) -> None:
     fight, state = scene.fight, scene.state
     state.idle = False
-    if not request.defence:
+    if request.is_plain_action:
         state.last_actions[actor.id] = Request(terms=request.terms, target=request.target)
     chits.close_old_losses(scene, actor)
     tokens.spend(fight, actor, spent)
@@ -165,10 +165,11 @@ def _ask(fight: TactileFight, seat: Character, request: Request) -> Ask:
     choices = _rolling_choices(seat, request.terms) if request.terms.possible else []
     choices.append(Decline().offer("No defence" if request.defence else "Decline"))
     verb = "defend" if request.defence else "roll"
+    chance = f"{percent(request.terms.chance())} chance"
     return Ask(
         kind=THREATENED if request.defence else ASKED,
         seat=seat.id,
-        text=f"{verb}{outcomes.purpose(fight, request)}: {request.terms}{_stakes(seat, request)}",
+        text=f"{verb}{outcomes.purpose(fight, request)}: {request.terms} ({chance})",
         choices=choices,
         default=choices[0],
         key=str(request.id),
@@ -182,17 +183,8 @@ def _rolling_choices(seat: Character, terms: Terms) -> list[Choice]:
     return [Roll().offer("Roll"), *spending]
 
 
-def _stakes(seat: Character, request: Request) -> str:
-    notes = [f"chance {percent(request.terms.chance())}", str(seat.sheet.token_pool())]
-    if request.cost:
-        notes.append(f"risking {escape(request.cost)}")
-    elif request.defence:
-        notes.append(str(seat.sheet.chit_pool()))
-    return "".join(f" · {note}" for note in notes)
-
-
 def chances(terms: Terms, most_tokens: int) -> str:
     """The bare chance, and what each token that could matter makes of it."""
     useful = range(1, min(most_tokens, terms.needed, terms.dice, MOST_SPEND_BUTTONS) + 1)
-    bought = [f"with {n} {things.TOKEN} {percent(terms.chance(n))}" for n in useful]
+    bought = [f"{percent(terms.chance(n))} with {plural(n, 'token')}" for n in useful]
     return " · ".join([f"Chance {percent(terms.chance())}", *bought])

@@ -164,7 +164,7 @@ def _cover_ask(fight: TactileFight, ally: Character, someone_dying: bool) -> Ask
     return Ask(
         kind=COVER,
         seat=ally.id,
-        text="may take over an ally's lost chit",
+        text=f"give a chit in place of {'an ally' if several else hurt[0]}",
         choices=[_sacrifice_choice(ally, seat, several) for seat in hurt],
         key=",".join(str(loss.id) for loss in open_to),
         optional=True,

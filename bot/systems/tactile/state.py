@@ -36,6 +36,10 @@ class Request(Model):
     gain: list[str] = []
     give: list[str] = []
 
+    @property
+    def is_plain_action(self) -> bool:
+        return not (self.defence or self.gain or self.give)
+
 
 class Throw(Model):
     """Dice on the table, whose consequences have not yet followed."""

@@ -10,7 +10,6 @@ from bot.systems.tactile import (
     rolls,
     sacrifice,
     sessions,
-    things,
     tokens,
     turns,
 )
@@ -132,14 +131,12 @@ class Tactile(System[TactileSheet, State]):
 
     def standing(self, fight: TactileFight, seat: Character) -> Standing:
         sheet = seat.sheet
-        pools, pieces = [sheet.chit_pool()], things.chits(sheet.chits, sheet.build.chits)
-        if not seat.npc:
-            pools.insert(0, sheet.token_pool())
-            pieces = f"{things.tokens(sheet.tokens)} {pieces}".strip()
+        # Given as values, so that the tokens and chits themselves stand where a bar would.
+        pieces = [sheet.shown_chits()] if seat.npc else [sheet.shown_tokens(), sheet.shown_chits()]
         notes = ["dead"] if sheet.dead else []
         if fight.state.is_dying(seat.id):
             notes.append("last chit at stake")
-        return Standing(pools, [pieces], notes)
+        return Standing(values=pieces, notes=notes)
 
     def footnotes(self, fight: TactileFight) -> list[str]:
         return [tokens.shown_pool(fight)] if tokens.referee_spoils(fight) else []
