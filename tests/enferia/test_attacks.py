@@ -42,7 +42,7 @@ def test_odds_and_autocomplete_give_the_same_chances():
         "Grapple or Exhaust: 83.3% · 100% · 100% · 100%",
     ]
     scene = Scene(SYSTEM, table.fight, table.dice)
-    assert advice.garments_in_reach(Strip(), scene, scene.fight.find("Mira")) == [
+    assert advice.garments_in_reach(Strip, scene, scene.fight.find("Mira")) == [
         ("hat", "cost 1, 83.3%"),
         ("boots", "cost 2, 66.7%"),
         ("robe", "cost 6, 0% (16.7% with boost 1)"),

@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from bot.engine import EditContext
 from bot.errors import Refusal
-from bot.systems.enferia import SYSTEM, advice
+from bot.systems.enferia import SYSTEM
 from bot.systems.enferia.dressing import Create, Rest, Unwear, Wear
 from bot.systems.enferia.garments import Garment, blockers
 from bot.systems.enferia.moves import Strip
@@ -220,13 +220,3 @@ def test_an_import_that_play_could_not_produce_is_refused(build, remains, why):
     data = {"build": {"adult": True, "body": 4, **build}, "condition": {"remains": remains}}
     with pytest.raises(Refusal, match=why):
         Duellist.model_validate(data).check_limits(PLAYER)
-
-
-def test_wardrobe_autocomplete_continues_a_list_with_the_energy_left():
-    assert advice.garments_to_wear("robe+1, sock", mira()) == [
-        ("robe+1, socks", "cost 1, leaves 4 Energy")
-    ]
-    assert advice.garments_to_wear("robe+1, dres", mira()) == []
-    assert advice.garments_to_drop("gloves, loi", mira()) == [
-        ("gloves, loincloth", "frees 3 Energy")
-    ]

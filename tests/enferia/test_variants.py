@@ -177,7 +177,7 @@ def test_a_hidden_npcs_numbers_reach_no_player():
             views += [
                 [(p.text, [choice.label for choice in p.choices]) for p in table.fight.prompts],
                 [SYSTEM.standing(table.fight, seat).notes for seat in table.fight.seats],
-                advice.garments_in_reach(Strip(), scene, scene.fight.seats[0]),
+                advice.garments_in_reach(Strip, scene, scene.fight.seats[0]),
                 table.ask("Mira", advice.Odds()),
             ]
         assert table.awaited() == [("Sophie", "last ditch")]

@@ -1,5 +1,6 @@
 """Chances before a move, and autocomplete. Neither depends on a hidden seat's numbers."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.dice.outcomes import percent
@@ -7,12 +8,12 @@ from bot.engine import EVERYONE, Question, Suggestion
 from bot.errors import Refusal
 from bot.systems.enferia import aiming, options
 from bot.systems.enferia.dressing import Wear
-from bot.systems.enferia.garments import CATALOGUE, Garment, Zone
-from bot.systems.enferia.moves import Check, Damage, Escape, Finisher, GarmentAttack, Grapple, Strip
-from bot.systems.enferia.rolls import Attempt
+from bot.systems.enferia.garments import CATALOGUE
+from bot.systems.enferia.moves import Check, Damage, Escape, Finisher, Grapple, Strip
+from bot.systems.enferia.rolls import MAX_BOOST, Attempt
 from bot.systems.enferia.sheet import Duellist, Stat
 from bot.systems.enferia.state import Duel, DuelScene, DuelState, Fighter
-from bot.text import candidates, fold, narrow
+from bot.text import candidates, fold
 
 
 class Odds(Question[Duellist, DuelState]):
@@ -72,20 +73,29 @@ class Odds(Question[Duellist, DuelState]):
         return "\n".join(lines)
 
 
-def targets(scene: DuelScene, actor: Fighter) -> list[Suggestion]:
-    return [Suggestion(seat.name) for seat in scene.system.opponents(scene.fight, actor)]
+def opponents(scene: DuelScene, actor: Fighter) -> list[Suggestion]:
+    found = scene.system.opponents(scene.fight, actor)
+    return [Suggestion(seat.name, "" if seat.side == seat.name else seat.side) for seat in found]
 
 
-def garments_in_reach(move: GarmentAttack, scene: DuelScene, actor: Fighter) -> list[Suggestion]:
-    """`move` holds the options filled in so far."""
+def garments_in_reach(
+    attack: type[Strip | Damage],
+    scene: DuelScene,
+    actor: Fighter,
+    target: str | None = None,
+    stat: str | None = None,
+    boost: object = None,
+) -> list[Suggestion]:
+    """The last three are the options filled in so far, which Discord has not yet checked."""
     fight = scene.fight
-    if isinstance(move, Damage) and not options.is_on(options.DAMAGING, fight.options):
+    if attack is Damage and not options.is_on(options.DAMAGING, fight.options):
         return []
-    named = candidates(move.target or "", fight.seats, lambda seat: seat.name)
-    wearers = [seat for seat in named if seat.id != actor.id] or scene.system.opponents(
-        fight, actor
+    named = candidates(target or "", fight.seats, lambda seat: seat.name)
+    wearers = [seat for seat in named if seat != actor] or scene.system.opponents(fight, actor)
+    move = attack(
+        stat=next((known for known in Stat if known == stat), None),
+        boost=max(0, min(boost, MAX_BOOST, actor.sheet.energy)) if isinstance(boost, int) else 0,
     )
-    move = move.model_copy(update={"boost": min(move.boost, actor.sheet.energy)})
     suggestions = []
     for wearer in wearers:
         whose = f" from {wearer.name}" if len(wearers) > 1 else ""
@@ -112,41 +122,24 @@ def blocked_garments(fight: Duel) -> list[Suggestion]:
     ]
 
 
-def garments_to_wear(typed: str, sheet: Duellist | None) -> list[Suggestion]:
-    """Completes the last entry of a list, with the Energy that the whole list would leave."""
-    before, last = _last_entry(typed)
-    taken = {fold(entry.partition("+")[0]) for entry in before}
-    taken |= {fold(garment.name) for garment in sheet.build.outfit} if sheet else set()
-    suggestions = []
-    for name in narrow(last, [name for name in CATALOGUE if fold(name) not in taken]):
-        value, note = ", ".join([*before, name]), Garment.model_validate(name).figures()
-        if sheet is not None:
-            trial = sheet.model_copy(deep=True)
-            try:
-                Wear(garment=value).dress(trial)
-            except Refusal:
-                continue
-            note += f", leaves {trial.max_energy} Energy"
-        suggestions.append(Suggestion(value, note))
-    return suggestions
+def catalogue() -> list[Suggestion]:
+    return [Suggestion(name, f"cost {pattern.cost}") for name, pattern in CATALOGUE.items()]
 
 
-def garments_to_drop(typed: str, sheet: Duellist) -> list[Suggestion]:
-    notes = {garment.name: f"frees {garment.price} Energy" for garment in sheet.build.outfit}
-    whole = narrow(typed, [Suggestion(EVERYONE, "the whole outfit")], lambda every: every.value)
-    return _continue_list(typed, notes) + (whole if notes else [])
+def garments_to_wear(scene: DuelScene, actor: Fighter, typed: str | None) -> list[Suggestion]:
+    """What can follow the list typed so far, with the Energy that it would leave."""
+    sheet = actor.sheet.model_copy(deep=True)
+    with suppress(Refusal):
+        Wear(garment=(typed or "").rpartition(",")[0]).dress(sheet)
+    taken = {fold(garment.name) for garment in sheet.build.outfit}
+    return [
+        Suggestion(name, f"{note}, leaves {left} Energy")
+        for name, note in catalogue()
+        if fold(name) not in taken and (left := sheet.max_energy - CATALOGUE[name].cost) >= 0
+    ]
 
 
-def zones(typed: str) -> list[Suggestion]:
-    return _continue_list(typed, dict.fromkeys(Zone, ""))
-
-
-def _continue_list(typed: str, notes: dict[str, str]) -> list[Suggestion]:
-    before, last = _last_entry(typed)
-    names = [name for name in notes if fold(name) not in map(fold, before)]
-    return [Suggestion(", ".join([*before, name]), notes[name]) for name in narrow(last, names)]
-
-
-def _last_entry(typed: str) -> tuple[list[str], str]:
-    *before, last = (entry.strip() for entry in typed.split(","))
-    return [entry for entry in before if entry], last
+def garments_to_drop(scene: DuelScene, actor: Fighter) -> list[Suggestion]:
+    outfit = actor.sheet.build.outfit
+    each = [Suggestion(garment.name, f"frees {garment.price} Energy") for garment in outfit]
+    return [*each, Suggestion(EVERYONE, "the whole outfit")] if outfit else []

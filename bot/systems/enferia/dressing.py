@@ -62,8 +62,8 @@ class Wear(Edit[Duellist]):
 
     def apply(self, sheet: Duellist, context: EditContext) -> str:
         _require_peace(context, "Outfits do not change")
-        added = ", ".join(f"{garment} ({garment.details()})" for garment in self.dress(sheet))
-        return f"puts on {added}.\n{_balance(sheet)}"
+        added = [f"{garment} ({garment.details()})" for garment in self.dress(sheet)]
+        return "\n".join(["now wears", *added, _balance(sheet)])
 
     def dress(self, sheet: Duellist) -> list[Garment]:
         added = [self._put_on(sheet, entry) for entry in entries(self.garment)]

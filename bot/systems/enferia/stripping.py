@@ -47,10 +47,11 @@ def land_strip(scene: DuelScene, attacker: Fighter, defender: Fighter, garment: 
 def break_security(scene: DuelScene, wearer: Fighter, garment: Garment) -> None:
     left = garment.security - 1
     wearer.sheet.replace(garment, [garment.changed(security=left)])
+    layers = f"{plural(left, 'layer')} of" if left else "no"
     scene.tell(
         "security",
         f"🔒 Extra Security takes the hit: {wearer} keeps the {garment}, "
-        f"with {plural(left, 'layer')} of security left.",
+        f"with {layers} security left.",
     )
 
 

@@ -107,7 +107,7 @@ class Enferia(RoundSystem[Duellist, DuelState]):
     def standing(self, fight: Duel, seat: Fighter) -> Standing:
         sheet = seat.sheet
         if sheet.defeated:
-            return Standing(sheet.pools(), notes=["defeated" if fight.begun else "not dressed"])
+            return Standing(sheet.pools(), notes=["defeated" if sheet.lost else "no outfit"])
         values = [str(defense(fight, seat))]
         if weak := weakness(fight, sheet):
             values.append(f"weak to {weak.label}")
