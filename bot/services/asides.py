@@ -1,7 +1,9 @@
 """Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
 
 from bot.engine import flow, lifecycle
+from bot.engine.actions import Action
 from bot.engine.fight import AnySeat, Phase
+from bot.engine.prompts import Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
@@ -12,9 +14,9 @@ from bot.services.commit import commit
 from bot.services.encounter import Encounter
 from bot.services.reply import channel_link
 from bot.services.seating import AnySheet, dump_sheet
-from bot.storage import campaigns, characters
+from bot.storage import campaigns, characters, encounters
 from bot.storage.campaigns import SheetChange
-from bot.text import MAX_NAME, one_line
+from bot.text import candidates
 
 
 async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
@@ -24,13 +26,30 @@ async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) ->
     return await fights.create(call, system, lifecycle.open_aside(system, options), starter)
 
 
+async def owed(
+    call: Call, system: AnySystem, action: Action, name: str | None
+) -> tuple[Encounter, Prompt] | None:
+    """The caller's prompt in an aside here that this action answers, as its button would."""
+    if not action.answers:
+        return None
+    for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
+        if row.system != system.name or not (row.aside or row.live):
+            continue
+        encounter = await fights.load(call, row)
+        own = [seat for seat in encounter.fight.seats if seat.id in encounter.viewer.seats]
+        for seat in own if name is None else candidates(name, own, lambda seat: seat.name):
+            if prompt := encounter.fight.prompt_for(seat.id, action.answers):
+                # The fight comes first in the list, and what it asks comes first too.
+                return (encounter, prompt) if row.aside else None
+    return None
+
+
 async def seat_caller(
     aside: Encounter, scene: AnyScene, name: str | None, *, sheetless: bool = False
 ) -> AnySeat:
     call, system = aside.call, aside.system
     if sheetless and name is None and not await roster.mine(call, system):
-        shown = one_line(call.caller.name)[:MAX_NAME] or "Player"
-        return guests.seat_user(aside, scene, call.user_id, shown)
+        return guests.seat_user(aside, scene, call.user_id)
     character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
     seat = guests.seat_character(aside, scene, character)
     seat.sheet = (await roster.figure_of(call, character)).sheet

@@ -14,7 +14,7 @@ from bot.services.seating import stored_sheet
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
-from bot.text import bold, candidates, fold, hint
+from bot.text import MAX_NAME, bold, candidates, fold, hint, one_line
 
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
@@ -50,7 +50,11 @@ def seat_character(
     return seat
 
 
-def seat_user(encounter: Encounter, scene: AnyScene, user_id: int, name: str) -> AnySeat:
+def seat_user(encounter: Encounter, scene: AnyScene, user_id: int) -> AnySeat:
+    """Someone with no character, under their own name once they take part."""
+    caller = encounter.call.caller
+    known = caller.name if user_id == caller.user_id else ""
+    name = one_line(known)[:MAX_NAME] or "Player"
     seat = lifecycle.take_seat(scene, name, encounter.system.blank_sheet())
     encounter.bind(SeatRow(seat.id, user_id))
     return seat
@@ -122,7 +126,7 @@ async def _of_user(encounter: Encounter, scene: AnyScene, user_id: int, invite: 
                 return await _invite(encounter, scene, character)
     if not fight.aside:
         raise Refusal(f"<@{user_id}> has no character in this encounter.")
-    return seat_user(encounter, scene, user_id, "Player")
+    return seat_user(encounter, scene, user_id)
 
 
 async def _invite(encounter: Encounter, scene: AnyScene, character: Character) -> AnySeat:
@@ -145,6 +149,9 @@ async def _invite(encounter: Encounter, scene: AnyScene, character: Character) -
 async def accept(encounter: Encounter, scene: AnyScene, seat: AnySeat) -> None:
     """An invited seat becomes its character's own once its owner takes part."""
     call, row = encounter.call, encounter.seats[seat.id]
+    nameless = scene.fight.aside and row.character_id is None
+    if nameless and row.user_id == call.caller.user_id:
+        seat.name = one_line(call.caller.name)[:MAX_NAME] or seat.name
     if not seat.guest or row.user_id != call.caller.user_id:
         return
     seat.guest = False

@@ -33,6 +33,8 @@ async def act(
     """`ruling` is the same command as a GM without a character gives it."""
     system = call.system(system_name)
     here = await _here(call, system, action.outside is Outside.ASIDE)
+    if action.outside is Outside.ASIDE and (owed := await asides.owed(call, system, action, as_)):
+        return await answer_prompt(*owed, action.offer(""), say)
     if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here):
         action = ruling
     if isinstance(action, Ruling):

@@ -72,10 +72,13 @@ async def queue(call: Call, move: str, as_: str | None = None, say: str | None =
     seat = scene.fight.seat(figure.seat.id)
     await guests.accept(encounter, scene, seat)
     orders.queue(scene, seat, move, say)
-    if not scene.events:
-        text = f"📨 Queued for {seat}'s next turn: {escape(move)}. If it is not legal by then, "
-        scene.tell_owner(seat, "queued", text + "you are pinged with the reason.")
-    return await commit(encounter, scene, actor=seat)
+    reply = await commit(encounter, scene, actor=seat)
+    if scene.events:
+        return reply
+    return private(
+        f"📨 Queued for {seat}'s next turn: {escape(move)}.\n"
+        "-# If it is not legal by then, you are pinged with the reason."
+    )
 
 
 async def suggest_kinds(call: Call, as_: str | None) -> list[Suggestion]:
