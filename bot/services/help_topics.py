@@ -8,5 +8,64 @@ I roll dice, keep sheets, and run fights in which I know whose move it is.
 `/roll 1d20+5` works at any time."""
 
 TOPICS: dict[str, tuple[str, str]] = {
-    "dice": ("Dice", "`/roll 3d6`"),
+    "sheets": (
+        "Sheets",
+        """\
+Each game's `create` command makes a character, kept in this server. You can have several.
+`/sheet show`, `list`, `set`, `rename`, `transfer`, `delete` and `restore` look after them.
+A command uses the character named in `as`, else the one seated here, else the one you chose \
+here with `/sheet use`, else your latest. Results name the character.
+Names are forgiving: the first letters will do.
+With `npc:True`, a sheet is private and free of budgets, and a GM seats copies of it.""",
+    ),
+    "encounters": (
+        "Encounters",
+        """\
+One fight runs in each channel or thread. `/encounter start` opens it, players `join`, and the \
+GM can `add` NPCs before `begin`.
+I ping whoever is awaited. Answer with a button, or with your game's commands; `say` adds a line \
+of narration. A refusal is private and costs nothing.
+`/encounter status` reposts what is awaited, with fresh buttons.
+`/encounter pass` ends your turn, and `answer` does what a button does.
+`/encounter recap` tells you what you missed, and `log` gives the whole fight as a file.
+`/encounter leave` takes your character out, from any channel. Wounds go back to the sheet.""",
+    ),
+    "orders": (
+        "Keeping the game moving",
+        """\
+`/orders set when:attacked do:parry keep:3` answers a prompt for you, here only while 3 stamina \
+would be left. `do:parry, take it` gives a fallback; otherwise you are asked as usual.
+`/orders queue` leaves your next move. If it is no longer legal, you are pinged with the reason.
+Both are private until used. `/orders show` and `clear` manage them.
+`/away until:3d` makes your turns take their default, with no pings. `/away` again ends it.
+`/waiting` lists every fight in this server that awaits you.""",
+    ),
+    "gm": (
+        "Running a fight",
+        """\
+The GM is whoever started the encounter or, in a campaign, its GMs. All of this is announced.
+`/encounter add` seats copies of your sheet; `hidden:True` keeps its numbers from the players.
+`as` lets you act for any seat. `/encounter set` changes a value on one.
+`/encounter skip` takes the default for whoever is awaited; `turn` gives someone the turn.
+`/encounter undo` takes back a whole action, as often as you need. Undone rolls stay in the log.
+`/encounter remove`, `pause`, `resume` and `end` do what they say.
+`/encounter option` sets a rule for one fight, in the lobby.""",
+    ),
+    "campaigns": (
+        "Campaigns",
+        """\
+`/campaign start` ties this channel and its threads to a game and to you as GM. It needs Manage \
+Channels, or the role named in `/settings gm-role`.
+`/campaign link` adds a channel or forum, `gm` a GM, and `option` a rule.
+`/campaign deadline hours:24` reminds players at half time, then tells the GM; with `then:pass` \
+it takes the default instead. No timer settles a death.
+A campaign's GMs can change the sheets that players create, choose or seat in it.
+`/campaign show` describes it, and `export` saves it.""",
+    ),
+    "privacy": (
+        "Privacy",
+        """\
+I cannot read your chat. I store what you give my commands, with your Discord id.
+`/privacy export` gives you all of it as a file, and `/privacy delete` erases it.""",
+    ),
 }
