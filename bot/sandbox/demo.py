@@ -14,7 +14,8 @@ import simcord
 
 from bot.config import read_text
 from bot.errors import Refusal
-from bot.sandbox.script import parse_line
+from bot.sandbox.posts import Post
+from bot.sandbox.script import Act, Command, Step, parse_line
 from bot.sandbox.session import Sandbox, open_sandbox
 from bot.text import escape, find
 
@@ -60,25 +61,30 @@ async def open_demo(system: str, port: int | None = None) -> AsyncIterator[simco
         yield preview
 
 
-async def _set_up(sandbox: Sandbox, lines: list[str]) -> tuple[str, ...]:
-    """Play the script and leave the welcome above the open prompts. Gives the users awaited."""
-    awaited: tuple[str, ...] = ()
-    shown = []
-    # The page has no list of pins, so a tracker would only push the welcome out of sight.
-    sandbox.world.forbid_pinning()
+async def _set_up(sandbox: Sandbox, lines: list[str]) -> list[str]:
+    """Play the script, then show only what fits on a laptop's screen: the welcome and the board.
+
+    Gives the users who are awaited.
+    """
+    sandbox.world.forbid_pinning()  # The page has no list of pins to keep a tracker in.
+    awaited: list[str] = []
     for step in filter(None, map(parse_line, lines)):
-        await sandbox.perform(step)
-        if errors := sandbox.take_errors():
-            raise errors[0]
-        if posts := sandbox.take_posts():
-            shown = posts
-            awaited = next((post.pings for post in reversed(posts) if post.pings), awaited)
+        posts = await _perform(sandbox, step)
+        awaited = [name for post in posts for name in post.pings] or awaited
     sandbox.dice.force(())
+    status = Act(next(iter(awaited), None), Command("encounter status"))
+    keep = {post.message.id for post in await _perform(sandbox, status) if post.message}
     comments = itertools.takewhile(lambda line: line.startswith("#"), lines)
     welcome = "\n".join([*(line[1:].strip() for line in comments), _CONTROLS])
-    keep = {post.message.id for post in shown if post.message}
     sandbox.env.backend.open_with(sandbox.channel.id, sandbox.world.with_mentions(welcome), keep)
     return awaited
+
+
+async def _perform(sandbox: Sandbox, step: Step) -> list[Post]:
+    await sandbox.perform(step)
+    if errors := sandbox.take_errors():
+        raise errors[0]
+    return sandbox.take_posts()
 
 
 def _why_not(error: Exception, port: int | None) -> str:

@@ -79,5 +79,8 @@ def open_demo(*arguments, width=1100, height=900):
 
 
 if __name__ == "__main__":
-    with open_demo() as opened:
+    with open_demo(width=880, height=900) as opened:
+        opened.press("Attack Ogre")
+        opened.press("Parry")
+        opened.page.mouse.move(0, 0)
         opened.page.screenshot(path=sys.argv[1])
