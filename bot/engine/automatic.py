@@ -23,7 +23,7 @@ def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -
             scene.tell(
                 "paused",
                 "⏸️ A whole round went by with nobody here, so the encounter is paused. "
-                "The GM goes on with `/encounter resume`.",
+                "`/encounter resume` goes on.",
             )
 
 

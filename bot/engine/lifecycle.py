@@ -126,7 +126,7 @@ def resume(scene: AnyScene) -> None:
     fight = scene.fight
     fight.require(Phase.PAUSED)
     fight.phase, fight.unattended = Phase.RUNNING, []
-    scene.tell("resumed", "▶️ The GM resumes the encounter.")
+    scene.tell("resumed", "▶️ The encounter resumes.")
     flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from bot.engine.events import PUBLIC
-from bot.engine.fight import Phase
-from bot.engine.prompts import Choice, Prompt
+from bot.engine.fight import AnyFight, Phase
+from bot.engine.prompts import TURN, Choice, Prompt
 from bot.services.board import status_card
 from bot.services.encounter import Encounter
 from bot.services.entry import Entry, read
@@ -27,7 +27,7 @@ def announcement(
     reply = Reply("\n".join(read(events, PUBLIC)), pings=_pings(encounter, entries))
     card = None if fight.aside else status_card(encounter)
     if board or reply.pings:
-        reply.card = card if fight.seats else None
+        reply.card = card if fight.seats or encounter.system.options else None
         reply.closing = closing(encounter)
         reply.buttons = buttons(encounter)
     unnamed = [mention(user) for user in reply.pings if mention(user) not in reply.closing]
@@ -50,11 +50,13 @@ def secrets(encounter: Encounter, entry: Entry) -> Reply | None:
 def closing(encounter: Encounter) -> str:
     fight = encounter.fight
     if fight.phase is Phase.LOBBY:
-        return "-# Players `/encounter join`; the GM can `/encounter add` NPCs, then begins."
+        return (
+            "" if fight.seats else "-# Players join, the GM may `/encounter add` NPCs, then Begin."
+        )
     if fight.phase is Phase.PAUSED:
-        return "⏸️ Paused until the GM resumes."
+        return "⏸️ Paused."
     groups: dict[tuple[bool, str, int | None], list[Prompt]] = {}
-    for prompt in sorted(fight.prompts, key=lambda prompt: not prompt.optional):
+    for prompt in _shown(fight):
         key = prompt.optional, prompt.text, encounter.clocks.deadline(prompt.id)
         groups.setdefault(key, []).append(prompt)
     text = "\n".join(_wait_line(encounter, prompts) for prompts in groups.values())
@@ -64,16 +66,24 @@ def closing(encounter: Encounter) -> str:
     return f"⏳ Awaited, and marked ▶ below: {' '.join(map(mention, users))}"
 
 
+def _shown(fight: AnyFight) -> list[Prompt]:
+    """What is owed, then the offers, except to a seat that must react first: they would confuse."""
+    owed = fight.awaited()
+    reacting = {prompt.seat for prompt in owed if prompt.kind != TURN} - {None}
+    return owed + [p for p in fight.prompts if p.optional and p.seat not in reacting]
+
+
 def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
     first = prompts[0]
+    referee = "**Anyone in the fight**" if encounter.has_no_gm else "**GM**"
     names = ", ".join(
-        "**GM**" if prompt.seat is None else str(encounter.fight.seat(prompt.seat))
+        referee if prompt.seat is None else str(encounter.fight.seat(prompt.seat))
         for prompt in prompts
     )
     if first.optional:
         return f"-# Optional for {names}: {first.text}"
     users = dict.fromkeys(user for prompt in prompts for user in encounter.users_of(prompt.seat))
-    who = " ".join([*map(mention, users), names])
+    who = f"{names} ({' '.join(map(mention, users))})" if users else names
     deadline = encounter.clocks.deadline(first.id)
     return f"⏳ {who}: {first.text}" + (f" · due {timestamp(deadline)}" if deadline else "")
 
@@ -97,7 +107,7 @@ def buttons(encounter: Encounter) -> list[Button]:
         return [Button("Resume", RESUME, id)]
     offers: dict[str, dict[tuple[int, ...], Prompt]] = {}
     leading = set()
-    for prompt in sorted(fight.prompts, key=lambda prompt: prompt.optional):
+    for prompt in _shown(fight):
         users = tuple(encounter.users_of(prompt.seat))
         for choice in prompt.choices:
             # A user's first prompt only, or a double click would also answer their second.

@@ -14,11 +14,11 @@ def status_card(encounter: Encounter, *, reveal: bool = False) -> Card:
     fight, system = encounter.fight, encounter.system
     seats = system.lineup(fight) if fight.begun else fight.seats
     lines = [_seat_lines(encounter, seat, reveal) for seat in seats] or ["Nobody is seated yet."]
-    if fight.begun:
-        lines += system.footnotes(fight)
+    if fight.begun and (footnotes := system.footnotes(fight)):
+        lines += ["", *footnotes]
     elif fight.phase is Phase.LOBBY and system.options:
         options = in_force(system.options, fight.options)
-        lines.append("Rules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
+        lines.append("\nRules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
     return Card(_title(encounter), lines, " · ".join(filter(None, footer)))
@@ -52,9 +52,10 @@ def _seat_lines(encounter: Encounter, seat: AnySeat, reveal: bool) -> str:
     tags += ["hidden"] * seat.hidden + ["invited"] * seat.guest
     tags += ["away"] * encounter.is_away(seat.id)
     heading = f"{marker}{seat}" + (f" ({', '.join(tags)})" if tags else "")
+    heading = " · ".join([heading, *standing.notes])
     numbers = []
     if reveal or not seat.hidden:
         bars = len(fight.seats) <= MOST_SEATS_WITH_BARS
         numbers = [pool_line(standing.pools, bars), *standing.values]
-    details = " · ".join(filter(None, numbers + standing.notes))
+    details = " · ".join(filter(None, numbers))
     return f"{heading}\n{details}" if details else heading

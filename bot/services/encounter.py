@@ -86,6 +86,9 @@ class Encounter:
 
     def users_of(self, seat_id: int | None) -> list[int]:
         """Who answers for a seat, or for the GM."""
+        if seat_id is None and self.has_no_gm:
+            players = [self.seats[seat.id].user_id for seat in self.fight.seats if not seat.npc]
+            return [user for user in dict.fromkeys(players) if user is not None]
         if seat_id is None:
             return self.gm_ids
         seat = self.seats[seat_id]

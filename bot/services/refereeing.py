@@ -62,8 +62,11 @@ async def remove(call: Call, character: str) -> Reply:
 async def override(call: Call, character: str, field: str, value: str) -> Reply:
     encounter = await fights.here(call)
     scene = encounter.gm_scene()
-    edit = lifecycle.SetField(field=field, value=value)
-    lifecycle.edit_seat(scene, scene.fight.find(character), edit, "The GM")
+    seat = scene.fight.find(character)
+    may_yet_fight = encounter.system.needs_no_gm and encounter.campaign is None
+    if may_yet_fight and not (seat.npc or scene.fight.begun):
+        raise Refusal("In this game, players' values are not overridden before the fight begins.")
+    lifecycle.edit_seat(scene, seat, lifecycle.SetField(field=field, value=value), "The GM")
     return await commit(encounter, scene)
 
 
@@ -76,6 +79,7 @@ async def pause(call: Call) -> Reply:
 
 async def resume(call: Call) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.gm_scene()
+    no_gm = encounter.has_no_gm and encounter.is_player
+    scene = encounter.scene() if no_gm else encounter.gm_scene()
     lifecycle.resume(scene)
     return await commit(encounter, scene)
