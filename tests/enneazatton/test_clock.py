@@ -175,6 +175,13 @@ def test_a_plan_never_turns_on_a_namesake():
     assert table.awaited() == [("Kira", "turn")]
 
 
+def test_attacking_anyone_moves_on_from_the_fallen():
+    table = duel(character(agility=6), character(agility=1, hp=3), starts=(1, 6))
+    table.join("Rat", character(agility=1), npc=True, initiative=30)
+    table.act("Kira", Plan(steps="attack anyone x2"), dice=HIT + HIT)
+    assert [seat.sheet.hp.current for seat in table.fight.seats] == [10, 0, 7]
+
+
 def test_plans_are_bounded():
     table = alone()
     table.act("Kira", Plan(steps="walk 100 x20"))

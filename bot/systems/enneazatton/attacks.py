@@ -45,6 +45,8 @@ class Attack(Step):
     """The other hand's weapon, or `yes` for the next one held."""
     rest_first: bool = False
     """Breathe until it can be paid for."""
+    anyone: bool = False
+    """With no target, the first opponent still standing."""
 
     @property
     def _twofold(self) -> bool:
@@ -84,6 +86,8 @@ class Attack(Step):
         tell(scene, actor, "announced", seen, str(actor.sheet.stamina))
 
     def _target(self, scene: Moment, actor: Combatant) -> Combatant:
+        if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
+            return opponents[0]
         if not isinstance(self.target, int):
             target = scene.target(actor, self.target)
         elif not scene.fight.has_seat(self.target):

@@ -123,7 +123,9 @@ def _reason(attack: Result, defence: Result | None, outcome: Outcome) -> str:
         return ", by a triple 1"
     if defence.sixes >= 2:
         return f", through a {'triple' if defence.sixes == 3 else 'double'} 6"
-    return f": attack quality {attack.quality} against defence {defence.quality}"
+    tie = outcome is Outcome.HIT and attack.quality == defence.quality
+    qualities = f": attack quality {attack.quality} against defence {defence.quality}"
+    return qualities + (", and only a Block wins a tie" if tie else "")
 
 
 def _defence_triggers(

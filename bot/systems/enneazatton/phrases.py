@@ -68,14 +68,19 @@ def _drop(fight: Battle, seat: Combatant, rest: str) -> Step:
     return Drop(item=clean_name(rest, "name of what is dropped"))
 
 
+def _name_of(seat: Combatant) -> str:
+    return seat.name
+
+
 def _attack(fight: Battle, seat: Combatant, rest: str, rest_first: bool = False) -> Step:
     attack = Attack(rest_first=rest_first)
     name, arms = rest, ""
-    if not candidates(rest, fight.seats, lambda other: other.name):
+    if not candidates(rest, fight.seats, _name_of):
         rest, off_hand = _OFF_HAND.subn("", rest)
         attack.hand = "off" if off_hand else "main"
         name, arms = [*_WITH.split(rest, maxsplit=1), ""][:2]
-    if name:
+    attack.anyone = fold(name) == "anyone" and not candidates(name, fight.seats, _name_of)
+    if name and not attack.anyone:
         attack.target = fight.find(name).id
     if fold(arms) == "both":
         attack.secondary = ANY_WEAPON

@@ -203,7 +203,11 @@ class Character(Sheet[Build, Condition]):
         return fields.names(self)
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
-        return fields.change(self, field, value)
+        stamina = self.condition.stamina
+        change = fields.change(self, field, value)
+        if self.condition.stamina != stamina and not context.fighting:
+            change += ". Joining a fight resets it to Agi."
+        return change
 
     def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
         return checks.read_check(self, pool, words, options)

@@ -60,5 +60,7 @@ def attackers(scene: Moment, actor: Combatant) -> list[Suggestion]:
 
 def plan_steps(scene: Moment, actor: Combatant) -> list[Suggestion]:
     foes = [foe.name for foe in scene.system.opponents(scene.fight, actor)[:MAX_TARGETS]]
-    attacks = [f"{verb} {foe}" for foe in foes for verb in ("attack", "rest and attack")]
+    attacks = [
+        f"{verb} {foe}" for foe in [*foes, "anyone"] for verb in ("attack", "rest and attack")
+    ]
     return [Suggestion(step) for step in ("breathe", *attacks, *_OTHER_STEPS)]
