@@ -176,3 +176,10 @@ async def test_autocomplete(table):
     assert await table.complete("ana", "ennea item", "name", "sh") == ["shield"]
     assert await table.complete("ana", "ennea defend", "against") == []
     assert "jog, attack Ogre" in await table.complete("ana", "ennea plan", "steps", "jog, att")
+
+
+async def test_the_longest_run_of_plans_fits_discords_limits(table):
+    await duel(table)
+    out = await table.run("gm: /ennea plan steps:walk 100\nana: /ennea plan steps:walk 100")
+    assert "Plans run for 60 actions at a stretch" in out.last.plain
+    assert out.last.pings
