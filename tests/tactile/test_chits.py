@@ -34,6 +34,17 @@ def test_a_lethal_loss_outlasts_timeouts_and_absence():
     assert chits(table) == [1, 2] and table.awaited() == REFEREE_NEXT
 
 
+def test_a_timeout_never_rolls_away_a_sleeping_rescuers_last_chit():
+    table = scene("Kira", "Bo", Kira=1, Bo=1)
+    threaten(table, "all")
+    table.time_out(dice=[1])
+    table.time_out()
+    assert sorted(table.awaited()) == [("Bo", "rescue"), ("Bo", "threatened"), ("Kira", "dying")]
+    table.press("Bo", "Stand back")
+    table.time_out(dice=[6])
+    assert chits(table) == [0, 1]
+
+
 def test_a_sacrifice_may_kill_the_donor():
     table = dying("Bo", "Cy", Bo=1)
     table.press("Bo", "Sacrifice")

@@ -43,6 +43,15 @@ def rescuers(fight: TactileFight, loss: Loss) -> list[Character]:
     return [seat for seat in allies if seat.id not in loss.declined]
 
 
+def holds_a_life(fight: TactileFight, seat: Character) -> bool:
+    """Whether this character's last chit could still save someone who is dying."""
+    return seat.sheet.chits == 1 and any(
+        loss.donor == seat.id or any(ally.id == seat.id for ally in rescuers(fight, loss))
+        for loss in fight.state.losses
+        if loss.lethal
+    )
+
+
 def close_old_losses(scene: TactileScene, seat: Character) -> None:
     """An offer already made still reaches the referee."""
     scene.state.losses = [

@@ -1,6 +1,7 @@
 """The chance of a roll before it is made."""
 
 from fractions import Fraction
+from typing import ClassVar
 
 from bot.dice.outcomes import percent
 from bot.engine import Question
@@ -13,6 +14,8 @@ from bot.text import plural
 
 
 class Odds(Question[TactileSheet, State]):
+    sheetless: ClassVar[bool] = True
+
     dice: int | None = None
     difficulty: Difficulty | None = None
     needed: int | None = None

@@ -171,7 +171,8 @@ def _ask(fight: TactileFight, seat: Character, request: Request) -> Ask:
         seat=seat.id,
         text=f"{verb}{outcomes.purpose(fight, request)}: {request.terms} ({chance})",
         choices=choices,
-        default=choices[0],
+        # A timer that rolled away a rescuer's last chit would kill two.
+        default=None if request.defence and chits.holds_a_life(fight, seat) else choices[0],
         key=str(request.id),
     )
 

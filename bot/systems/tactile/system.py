@@ -35,7 +35,7 @@ _VERDICTS = ("approve", "refuse")
 
 class Tactile(System[TactileSheet, State]):
     name = "tactile"
-    title = "The Tactile and Generic TTRPG"
+    title = "Tactile and Generic TTRPG"
     create_command = "/tactile create"
     help = HELP
     options = (tokens.MODE,)
