@@ -28,8 +28,8 @@ def named_in(text: str | None) -> list[str]:
     return [name for name in names if name and fold(name) not in ("judge", "thejudge")]
 
 
-def distinct(seats: list[EfeSeat]) -> list[EfeSeat]:
-    return list({seat.id: seat for seat in seats}.values())
+def one_named(text: str | None) -> list[str]:
+    return [text] if text and named_in(text) else []
 
 
 class Terms(Model):
@@ -59,7 +59,7 @@ class Challenge(Terms, EfeMove):
     against: Rating | None = None
 
     def guests(self) -> list[str]:
-        return [self.target] if self.target and named_in(self.target) else []
+        return one_named(self.target)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         if self.tie is not None and not scene.by_gm:
@@ -112,7 +112,7 @@ class Roll(EfeMove):
 def asked_of(scene: EfeScene) -> list[EfeSeat]:
     if not scene.guests:
         raise Refusal("Say who rolls in `target` (names, or `all`), or roll for someone with `as`.")
-    return distinct(scene.guests)
+    return scene.guests
 
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:

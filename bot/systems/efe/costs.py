@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from bot.errors import Refusal
-from bot.systems.efe.abilities import Ability, Feature, Special, Theme
+from bot.systems.efe.abilities import Ability, Feature, Special, Theme, Trigger
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, Streak
 from bot.systems.efe.statuses import StatusName
-from bot.systems.efe.tables import FORTITUDE, Resource, Threshold
+from bot.systems.efe.tables import FORTITUDE, Rating, Resource, Threshold
 from bot.text import bold, escape, listing
 
 Price = Counter[Resource]
@@ -91,7 +91,9 @@ def unusable(fight: EfeFight, seat: EfeSeat, ability: Ability, late: bool = Fals
         for status in (StatusName.DAZED, StatusName.SILENCED):
             if bears(fight, seat, status, late):
                 return f"{seat} is {status}, and can use no Special."
-    if ability.theme is Theme.MAGICAL and bears(fight, seat, StatusName.SILENCED, late):
+    rolls_magic = ability.rating is Rating.MAGIC and ability.trigger is not Trigger.FREE
+    spell = ability.theme is Theme.MAGICAL or rolls_magic
+    if spell and bears(fight, seat, StatusName.SILENCED, late):
         return f"{seat} is Silenced, and {name} is a spell."
     return None
 

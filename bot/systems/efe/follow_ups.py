@@ -148,10 +148,11 @@ def asks(fight: EfeFight) -> list[Ask]:
 
 def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
     deed, late = last.deed, is_late(fight, seat)
-    fallen = deed.harmful and deed.target is not None and fight.seat(deed.target).sheet.down
+    fallen = deed.harmful and (deed.target is None or fight.seat(deed.target).sheet.down)
     offers = []
     dazed = costs.bears(fight, seat, StatusName.DAZED, late)
-    if last.may_continue and not (fallen or dazed or deed.ends):
+    mute = not seat.hidden and deeds.silenced(fight, seat, deed, late)
+    if last.may_continue and not (fallen or dazed or mute or deed.ends):
         offers.append(Continue().offer("Continue"))
     if last.may_surge and not fallen:
         able, left = costs.allowed(deeds.repeat_price, fight, seat, deed, late), None

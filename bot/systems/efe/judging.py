@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from bot.engine import Model, Outside
 from bot.errors import Refusal
-from bot.systems.efe.challenges import distinct, named_in
+from bot.systems.efe.challenges import named_in
 from bot.systems.efe.effects import end_statuses, heal, hit, inflict
 from bot.systems.efe.options import JUDGE_MODIFIER, TIE_COST, setting
 from bot.systems.efe.state import EfeMove, EfeRuling, EfeScene, EfeSeat
@@ -32,7 +32,7 @@ class ByHand(Model):
     def apply(self, scene: EfeScene, seat: EfeSeat) -> None: ...
 
     def by_player(self, scene: EfeScene, actor: EfeSeat) -> None:
-        seats = distinct(scene.guests) or [actor]
+        seats = scene.guests or [actor]
         if not scene.by_gm and any(seat.id != actor.id for seat in seats):
             raise Refusal(
                 "Only the Judge does that to another character. Leave out `target` for your own, "
@@ -46,7 +46,7 @@ class ByHand(Model):
         if not scene.guests:
             raise Refusal("Name a `target`: one character, several with commas, or `all`.")
         scene.tell("by hand", "⚖️ The Judge rules:")
-        for seat in distinct(scene.guests):
+        for seat in scene.guests:
             self.apply(scene, seat)
 
 

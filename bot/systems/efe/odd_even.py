@@ -3,7 +3,7 @@
 from bot.engine import Ask, Outside
 from bot.errors import Refusal
 from bot.systems.efe import rolling
-from bot.systems.efe.challenges import asked_of, distinct, named_in
+from bot.systems.efe.challenges import asked_of, named_in
 from bot.systems.efe.options import ODDEVEN, setting
 from bot.systems.efe.state import (
     CALL,
@@ -92,7 +92,6 @@ def _party(seat: int | None, call: Call | None = None) -> Side:
 
 
 def _start(scene: EfeScene, first: Side, others: list[EfeSeat], stage: Stage) -> None:
-    others = distinct(others)
     if len(others) >= MAX_PARTIES:
         raise Refusal(f"Odd or Even takes at most {MAX_PARTIES} parties. Name fewer.")
     name = rolling.name_of(scene.fight, first, opening=True)

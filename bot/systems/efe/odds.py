@@ -6,7 +6,7 @@ from bot.dice.outcomes import every_outcome, percent
 from bot.dice.source import DiceSource
 from bot.engine import Question
 from bot.systems.efe import rolling
-from bot.systems.efe.challenges import Terms, named_in
+from bot.systems.efe.challenges import Terms, one_named
 from bot.systems.efe.deeds import RESPONSE_RATINGS
 from bot.systems.efe.dice import Modifier, compare, is_critical, total
 from bot.systems.efe.options import UNANSWERED, setting
@@ -34,7 +34,7 @@ def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction
 
 class Odds(Terms, Question[EfeSheet, EfeState]):
     def guests(self) -> list[str]:
-        return [self.target] if self.target and named_in(self.target) else []
+        return one_named(self.target)
 
     def answer(self, scene: EfeScene, actor: EfeSeat) -> str:
         side, judge = self.contest(scene.fight, actor, Stage.READY).sides

@@ -51,8 +51,7 @@ class Respond(EfeMove):
         if means is COUNTER_INTENTION or means is LIBERAL_MOBILITY:
             deed.using = str(means)
         if means is COUNTER_INTENTION and self.rating is None:
-            mute = actor.sheet.has(StatusName.SILENCED)
-            deed.rating = actor.sheet.best(r for r in Rating if not (mute and r is Rating.MAGIC))
+            deed.rating = actor.sheet.best((Rating.WILL, *deeds.RESPONSE_RATINGS))
         costs.require(deeds.silenced(fight, actor, deed))
 
         line = f"↩️ {actor} responds{': ' if deed.words or deed.using else ''}{deeds.title(deed)}"
@@ -90,6 +89,9 @@ class NoResponse(EfeMove):
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fight, contest = scene.fight, rolling.asked_about(scene)
+        if fight.aside and actor.guest:
+            scene.state.contests.remove(contest)
+            return scene.tell("called off", f"Without the word of {actor}'s player, it lapses.")
         line = barred(fight, contest, actor) or f"{actor} makes no Response."
         if not actor.hidden and is_attack(fight, contest):
             try:

@@ -95,7 +95,7 @@ def try_fate(scene: EfeScene, seat: EfeSeat, call: Call | None, secret: bool = F
 
 
 def earn_point(scene: EfeScene, seat: EfeSeat, natural: int) -> None:
-    if natural in (1, 20) and not seat.sheet.condition.special:
+    if natural in (1, 20) and not seat.sheet.condition.special and not seat.guest:
         seat.sheet.change(Resource.SPECIAL, 1)
         pool = seat.sheet.pool(Resource.SPECIAL)
         line = f"⭐ Natural {natural}: {seat} gains a Special Point. {pool}"
@@ -106,6 +106,9 @@ def ask(
     contest: Contest, kind: str, seat: EfeSeat, text: str, choices: list[Choice], open_ended: bool
 ) -> Ask:
     """A prompt about a contest, whose last choice is the default."""
+    if seat.guest:
+        # Anyone can name a guest, so no standing order may spend what is theirs.
+        choices = [c if c.left is None else c.model_copy(update={"order": "-"}) for c in choices]
     # One left with a single answer becomes a new prompt, which the engine then takes unasked.
     lone = len(choices) == 1 and not open_ended
     return Ask(

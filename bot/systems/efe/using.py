@@ -5,13 +5,14 @@ from bot.engine.performing import perform
 from bot.errors import Refusal
 from bot.systems.efe import after_roll, costs, deeds, responses, rolling
 from bot.systems.efe.abilities import Ability
+from bot.systems.efe.challenges import one_named
 from bot.systems.efe.effects import end_statuses
 from bot.systems.efe.follow_ups import Continue, DoubleIntention, Surge
 from bot.systems.efe.intentions import RECOVERIES, Intend, aim, declare
 from bot.systems.efe.state import AFTER_ROLL, Act, EfeMove, EfeScene, EfeSeat, Plan
 from bot.systems.efe.statuses import STACKING, Status, StatusName, read_status
 from bot.systems.efe.tables import THRESHOLDS, Call, Rating, Threshold
-from bot.text import candidates, find, listing
+from bot.text import candidates, find, fold, listing
 
 ALWAYS_ON = (Threshold.SURVIVOR, Threshold.EVEN_BREATHING, Threshold.PRESENCE)
 
@@ -32,9 +33,7 @@ class Use(EfeMove):
 
     def guests(self) -> list[str]:
         """A Threshold's `target` is a die's owner, who is seated already or is the Judge."""
-        listed = any(self.name.casefold() == threshold.casefold() for threshold in Threshold)
-        judge = (self.target or "").casefold().removeprefix("the ") == "judge"
-        return [self.target] if self.target and not (listed or judge) else []
+        return [] if fold(self.name) in map(fold, Threshold) else one_named(self.target)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         thing = self._find(actor)

@@ -1,0 +1,76 @@
+"""Sheets and small fights for the tests. Every Rating is 5 (Bonus 1) and Defense 0 unless told."""
+
+from bot.engine import EditContext
+from bot.systems.efe import SYSTEM
+from bot.systems.efe.edits import Create, Draft, WriteFeature, WriteGear, WriteSpecial
+from bot.systems.efe.intentions import Intend
+from bot.systems.efe.judging import GiveStatus
+from bot.systems.efe.tables import Threshold
+from tests.kit.rules_table import RulesTable
+
+PLAYER = EditContext({})
+NPC = EditContext({}, npc=True)
+PLAIN = {"power": 5, "speed": 5, "health": 20, "defense": 0, "will": 5, "magic": 5}
+
+
+def sheet(*thresholds, **ratings):
+    """HP 40, SkP 5, SP 5, MS 5 and one Response a round."""
+    made = Create(**PLAIN | ratings).make(NPC)
+    made.build.thresholds = [Threshold(name) for name in thresholds]
+    return made
+
+
+def _writer(edit):
+    def write(onto, name, **fields):
+        edit(draft=Draft(name=name, **fields)).apply(onto, NPC)
+        return onto
+
+    return write
+
+
+feature, special, gear = map(_writer, (WriteFeature, WriteSpecial, WriteGear))
+
+
+def duel(kira=None, ogre=None, ally=None, hidden=False, dice=None, order=None, **options):
+    """Kira acts first, then Ogre, then Kira's ally Bo if there is one."""
+    table = RulesTable(SYSTEM, options=options, order=order)
+    table.join("Kira", kira or sheet(), initiative=30)
+    table.join("Ogre", ogre or sheet(), npc=True, hidden=hidden, initiative=20)
+    if ally:
+        table.join("Bo", ally, initiative=10)
+    table.begin(dice)
+    return table
+
+
+def aside(kira=None, bo=None, **options):
+    table = RulesTable(SYSTEM, options=options, aside=True)
+    table.join("Kira", kira or sheet())
+    table.join("Bo", bo or sheet())
+    return table
+
+
+def attack(**fields):
+    return Intend(**{"action": "Slash", "rating": "Power", "die": 6} | fields)
+
+
+def strike(table, dice, by="Kira", on="Ogre", answer="No response", **fields):
+    """An attack and the target's answer, with the dice that then fall."""
+    table.act(by, attack(target=on, **fields))
+    table.press(on, answer, dice=dice)
+
+
+def give(table, who, name, **fields):
+    table.act(None, GiveStatus(target=who, name=name, **fields))
+
+
+def passes(table, *names):
+    for name in names:
+        table.press(name, "Pass")
+
+
+def condition(table, name):
+    return table.sheet(name).condition
+
+
+def statuses(table, name):
+    return [str(status.name) for status in condition(table, name).statuses]

@@ -1,0 +1,250 @@
+import pytest
+
+from bot.errors import Refusal
+from bot.systems.efe import SYSTEM
+from bot.systems.efe.follow_ups import Continue
+from bot.systems.efe.intentions import Intend
+from bot.systems.efe.judging import DealDamage, TakeDamage, TakeStatus
+from bot.systems.efe.responses import Respond
+from bot.systems.efe.state import Plan
+from tests.efe.cast import attack, condition, duel, feature, give, passes, sheet, statuses, strike
+from tests.kit.rules_table import RulesTable
+
+
+def test_initiative_is_a_d20_and_the_speed_bonus():
+    table = RulesTable(SYSTEM)
+    table.join("Kira", sheet(speed=1))
+    table.join("Ogre", sheet(speed=11), npc=True)
+    table.begin(dice=[10, 9])
+    assert table.awaited() == [("Ogre", "turn")]
+
+
+def test_a_response_is_chosen_before_any_die_and_winning_it_negates_the_action():
+    table = duel()
+    table.act("Kira", attack())
+    assert "d20" not in table.text and table.awaited() == [("Ogre", "attacked")]
+    assert table.buttons("Ogre") == ["Respond", "No response"]
+    table.press("Ogre", "Respond", dice=[10, 11])
+    assert "Ogre wins: the Intention fails" in table.text
+    assert (condition(table, "Ogre").hp, condition(table, "Ogre").skp) == (40, 4)
+    assert table.awaited() == [("Ogre", "turn")] and not table.prompts("Kira")
+
+
+def test_with_no_response_the_actor_rolls_against_the_judge():
+    table = duel()
+    strike(table, [10, 10, 4])
+    assert "The Judge: d20 (10) = 10" in table.text and "HP 35/40" in table.text
+
+
+def test_unanswered_may_simply_succeed_and_still_be_a_critical():
+    table = duel(unanswered="succeeds")
+    strike(table, [19, 4])
+    assert "Judge" not in table.text and "HP 30/40" in table.text
+
+
+def test_responses_are_limited_by_speed_and_come_back_each_round():
+    table = duel(ogre=sheet(speed=6), response_cost=2)
+    table.act("Kira", attack(then=Plan(action="again")))
+    table.press("Ogre", "Respond", dice=[15, 2, 1])
+    table.press("Ogre", "Respond", dice=[15, 2, 1])
+    assert "Responses 0/2" in table.text and "SkP 1/5" in table.text
+    table.set("Ogre", "SkP", 5)
+    passes(table, "Ogre")
+    table.act("Kira", attack())
+    assert "Respond" in table.buttons("Ogre")
+
+
+@pytest.mark.parametrize(
+    ("ogre", "why"), [(sheet(will=0), "SkP 0/0"), (sheet(speed=0), "no Response left")]
+)
+def test_someone_who_cannot_respond_is_not_asked(ogre, why):
+    table = duel(ogre=ogre)
+    table.act("Kira", attack(), dice=[10, 5, 3])
+    assert why in table.text and "HP 36/40" in table.text
+
+
+def test_an_ally_may_step_in_but_is_never_awaited():
+    table = duel(ally=sheet(defense=20))
+    passes(table, "Kira")
+    table.act("Ogre", attack(target="Kira"))
+    assert table.awaited() == [("Kira", "attacked")] and table.buttons("Bo") == ["Step in"]
+    table.act("Bo", Respond(action="Shield her"), dice=[10, 8])
+    assert "d20 (8) + 4 Defense = 12" in table.text and "Intention fails" in table.text
+    assert [condition(table, name).skp for name in ("Kira", "Bo")] == [5, 4]
+
+
+def test_an_allys_standing_order_covers_someone_who_cannot_respond():
+    table = duel(sheet(will=0), ally=sheet())
+    table.order("Bo", "ally attacked", "respond")
+    passes(table, "Kira")
+    table.act("Ogre", attack(target="Kira"), dice=[3, 9])
+    assert "Bo wins" in table.text
+
+
+def test_a_declared_continuation_is_rolled_apart_and_only_after_a_success():
+    table = duel(ogre=sheet(will=0))
+    table.act("Kira", attack(then=Plan(action="Kick", die=4)), dice=[10, 5, 6, 12, 3, 4])
+    assert "d4 (4) + 1 Power = 5" in table.text and "HP 28/40" in table.text
+    with pytest.raises(Refusal, match="nothing to continue"):
+        table.act("Kira", Continue())
+    passes(table, "Ogre")
+    table.act("Kira", attack(then=Plan(action="Kick")), dice=[2, 15])
+    assert "Kick" not in table.text and table.awaited() == [("Ogre", "turn")]
+
+
+def test_an_undeclared_continuation_holds_nobody_up_and_lapses():
+    table = duel()
+    strike(table, [10, 5, 3])
+    assert table.awaited() == [("Ogre", "turn")] and table.buttons("Kira") == ["Continue"]
+    passes(table, "Ogre")
+    with pytest.raises(Refusal, match="nothing to continue"):
+        table.act("Kira", Continue())
+
+
+def test_a_late_continuation_costs_the_next_character_no_turn():
+    table = duel()
+    strike(table, [10, 5, 3], die=8, source="fire")
+    table.press("Kira", "Continue")
+    assert table.awaited() == [("Ogre", "attacked")]
+    table.press("Ogre", "No response", dice=[10, 5, 8])
+    assert "9 fire damage" in table.text and table.awaited() == [("Ogre", "turn")]
+
+
+def test_a_continuation_may_be_declared_while_the_response_is_awaited():
+    table = duel()
+    table.act("Kira", attack())
+    table.act("Kira", Continue(action="Trip", status="Knocked Down"))
+    table.press("Ogre", "No response", dice=[10, 5, 3])
+    table.press("Ogre", "No response", dice=[10, 5])
+    assert statuses(table, "Ogre") == ["Knocked Down"]
+
+
+def test_an_effect_is_the_die_and_the_bonus_without_momentum_doubled_by_a_critical():
+    table = duel(sheet(power=10))
+    give(table, "Kira", "Momentum")
+    strike(table, [13, 5, 7], die=12)
+    assert "d12 (7) + 2 Power = 9, ×2 Critical = 18" in table.text and "HP 22/40" in table.text
+
+
+def test_effects_default_as_the_options_say():
+    table = duel()
+    table.act("Kira", Intend(action="Climb", rating="Speed"), dice=[10, 5])
+    assert "succeeds" in table.text and "damage" not in table.text
+    table.act("Ogre", Intend(action="Club", rating="Power", effect="damage"))
+    table.press("Kira", "No response", dice=[10, 5, 6])
+    assert "d6 (6)" in table.text
+
+
+def test_a_shield_stops_a_whole_hit_and_refills_each_encounter():
+    spent = sheet(defense=5)
+    spent.condition.shield = 0
+    table = duel(ogre=spent)
+    strike(table, [19, 5, 6], status="Frozen")
+    assert "Shield 0/1" in table.text
+    assert condition(table, "Ogre").hp == 40 and not statuses(table, "Ogre")
+
+
+def test_healing_asks_no_response_stops_at_the_maximum_and_raises_the_fallen():
+    table = duel(ally=sheet(health=1))
+    table.act(None, DealDamage(amount=9, target="Bo"))
+    assert "Bo is down" in table.text
+    table.act("Kira", attack(effect="heal", target="Bo"), dice=[10, 5, 6])
+    assert "HP 2/2" in table.text and "back up" in table.text
+    passes(table, "Ogre")
+    assert table.awaited() == [("Bo", "turn")]
+
+
+def test_the_fallen_take_no_turn_and_no_more_blows():
+    table = duel(ally=sheet(health=1))
+    table.act(None, DealDamage(amount=2, target="Bo"))
+    passes(table, "Kira")
+    with pytest.raises(Refusal, match="already down"):
+        table.act("Ogre", attack(target="Bo"))
+    passes(table, "Ogre")
+    assert table.awaited() == [("Kira", "turn")]
+
+
+def test_a_player_sets_their_own_character_only():
+    table = duel()
+    table.act("Kira", TakeDamage(amount=4))
+    table.act("Kira", TakeDamage(amount=-1, target="Kira"))
+    assert "HP 37/40" in table.text
+    for move in (TakeDamage(amount=4, target="Ogre"), TakeStatus(name="Dazed", target="Ogre")):
+        with pytest.raises(Refusal, match="Only the Judge"):
+            table.act("Kira", move)
+
+
+def test_a_target_who_leaves_gives_the_intention_back():
+    table = duel(ally=sheet())
+    table.act("Kira", attack())
+    table.leave("Ogre")
+    assert "called off" in table.text and ("Kira", "turn") in table.awaited()
+
+
+def test_an_actor_who_falls_while_waiting_does_nothing():
+    table = duel(ally=sheet())
+    table.act("Kira", attack())
+    table.act(None, DealDamage(amount=40, target="Kira"))
+    assert table.awaited() == [("Ogre", "turn")]
+
+
+def test_a_target_who_loses_the_means_to_respond_is_no_longer_awaited():
+    table = duel()
+    table.act("Kira", attack())
+    table.set("Ogre", "SkP", 0, dice=[10, 5, 3])
+    assert "HP 36/40" in table.text
+
+
+def test_a_side_acts_together_without_waiting_for_each_others_responses():
+    table = duel(ally=sheet(), order="sides")
+    table.act("Kira", attack())
+    table.act("Bo", attack())
+    assert table.awaited() == [("Ogre", "attacked")] * 2
+    # The one Response goes to Kira's attack, so Bo's is rolled without another question.
+    table.choose(table.prompts("Ogre")[0], table.prompts("Ogre")[0].choices[0], [3, 9, 10, 5, 3])
+    assert condition(table, "Ogre").hp == 36 and table.awaited() == [("Ogre", "turn")]
+
+
+def test_standing_orders_and_a_queued_move_play_a_whole_turn():
+    table = duel()
+    table.order("Kira", "attacked", "respond, no response", keep=4)
+    table.order("Ogre", "tie", "concede")
+    table.queue("Ogre", "attack kira with magic d8 then attack d4")
+    table.press("Kira", "Pass", dice=[15, 5, 8, 9, 10])
+    assert "d8 (8) + 1 Magic" in table.text and "Nothing comes of it" in table.text
+    assert condition(table, "Kira").skp == 4 and table.awaited() == [("Kira", "turn")]
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("attack", {"effect": "damage"}),
+        ("Attack og with d10", {"effect": "damage", "target": "Ogre", "die": 10}),
+        ("attack with speed", {"effect": "damage", "rating": "Speed"}),
+        (
+            "attack ogre with fire bolt",
+            {"effect": "damage", "target": "Ogre", "using": "Fire Bolt"},
+        ),
+        ("heal me 1d8", {"effect": "heal", "target": "Kira", "die": 8}),
+        ("use fire on ogre", {"using": "Fire Bolt", "target": "Ogre"}),
+        ("fire bolt", {"using": "Fire Bolt"}),
+        ("stand up", {"action": "stand up"}),
+        ("attack then a kick d4", {"effect": "damage", "then": {"action": "a kick", "die": 4}}),
+    ],
+)
+def test_typed_moves(text, fields):
+    fight = duel(feature(sheet(), "Fire Bolt")).fight
+    assert SYSTEM.read_move(fight, fight.seats[0], text).stored().data == fields | {"any_foe": True}
+
+
+def test_a_move_that_cannot_be_read_is_refused_with_examples():
+    with pytest.raises(Refusal, match="Try `attack NAME"):
+        duel().queue("Ogre", "dance")
+
+
+def test_only_lasting_statuses_leave_the_encounter():
+    table = duel()
+    for name in ("Poisoned", "Blinded", "Dazed", "Knocked Down", "Burning"):
+        give(table, "Kira", name)
+    SYSTEM.release(table.sheet("Kira"))
+    assert statuses(table, "Kira") == ["Poisoned"]
