@@ -157,8 +157,14 @@ class Services:
     async def write(self, caller: Caller, use_case: UseCase[T]) -> T:
         async def work(tx: Transaction) -> tuple[T, int | None]:
             call = await self._call(tx, caller)
-            result = await use_case(call)
             request = caller.request_id
+            try:
+                result = await use_case(call)
+            except Refusal:
+                # A request delivered twice finds its own work done, which is nothing to report.
+                if request and await housekeeping.was_claimed(tx, request):
+                    raise Repeated from None
+                raise
             if tx.wrote and request and not await housekeeping.claim_request(tx, request, call.now):
                 raise Repeated
             return result, call.wake_at

@@ -21,5 +21,9 @@ async def claim_request(tx: Transaction, request_id: int, now: int) -> bool:
     return (await tx.write(insert, {"id": request_id, "at": now})).rowcount == 1
 
 
+async def was_claimed(tx: Transaction, request_id: int) -> bool:
+    return await tx.first(select(requests.c.id).where(requests.c.id == request_id)) is not None
+
+
 async def forget_requests(tx: Transaction, before: int) -> None:
     await tx.write(delete(requests).where(requests.c.at < before))

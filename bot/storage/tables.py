@@ -86,7 +86,7 @@ characters = Table(
     required("chosen", Integer),
     Column("offered_to", BigInteger),
     Column("deleted_at", BigInteger),
-    Index("characters_by_owner", "guild_id", "owner_id"),
+    Index("characters_by_owner", "owner_id", "guild_id"),
     partial_index(
         "one_name_per_owner",
         "guild_id",
@@ -179,7 +179,7 @@ seats = Table(
     required("live", Boolean),
     Column("character_version", Integer),
     Column("replaced_sheet", Text),
-    Index("seats_by_user", "guild_id", "user_id"),
+    Index("seats_by_user", "user_id", "guild_id"),
     partial_index("one_live_seat", "character_id", where="live", unique=True),
 )
 
@@ -195,5 +195,8 @@ log = Table(
     Column("before", LargeBinary),
     required("undone", Boolean),
     Column("post_after", BigInteger),
+    partial_index(
+        "log_by_actor", "actor_id", "encounter_id", "version", where="actor_id IS NOT NULL"
+    ),
     partial_index("log_unposted", "post_after", where="post_after IS NOT NULL"),
 )

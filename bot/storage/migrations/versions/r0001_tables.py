@@ -47,7 +47,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("characters_by_owner", "characters", ["guild_id", "owner_id"], unique=False)
+    op.create_index("characters_by_owner", "characters", ["owner_id", "guild_id"], unique=False)
     op.create_index(
         "characters_on_offer",
         "characters",
@@ -166,6 +166,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("encounter_id", "version"),
     )
     op.create_index(
+        "log_by_actor",
+        "log",
+        ["actor_id", "encounter_id", "version"],
+        unique=False,
+        sqlite_where=sa.text("actor_id IS NOT NULL"),
+        postgresql_where=sa.text("actor_id IS NOT NULL"),
+    )
+    op.create_index(
         "log_unposted",
         "log",
         ["post_after"],
@@ -207,7 +215,7 @@ def upgrade() -> None:
         sqlite_where=sa.text("live"),
         postgresql_where=sa.text("live"),
     )
-    op.create_index("seats_by_user", "seats", ["guild_id", "user_id"], unique=False)
+    op.create_index("seats_by_user", "seats", ["user_id", "guild_id"], unique=False)
     op.create_table(
         "sheet_changes",
         sa.Column("id", sa.Integer(), nullable=False),
