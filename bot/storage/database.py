@@ -1,23 +1,43 @@
 """Connections and transactions. Work is handed in as a function of one transaction."""
 
 import asyncio
+import sqlite3
+import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from sqlalchemy import CursorResult, Executable, Row, Table, event, func, make_url, select
+from sqlalchemy import (
+    BigInteger,
+    CursorResult,
+    Executable,
+    Row,
+    Table,
+    bindparam,
+    func,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.errors import Refusal
-from bot.storage import migrate
+from bot.storage import engines, files, migrate
+from bot.storage.outages import STOPPING, Outage, driver_error, explained
+from bot.text import escape
 
 T = TypeVar("T")
 Params = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 MAX_BATCH = 32
+
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("guild", type_=BigInteger)))
+_SAVEPOINT, _BACK_TO_SAVEPOINT = text("SAVEPOINT work"), text("ROLLBACK TO work")
 
 
 class Transaction:
@@ -25,30 +45,61 @@ class Transaction:
         self.connection = connection
         self.wrote = False
         self._shared = shared
+        self._outage: Outage | None = None
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.connection.dialect.name == "sqlite"
 
     async def all(self, query: Executable, params: Params = None) -> Sequence[Row[Any]]:
-        return (await self.connection.execute(query, params)).all()
+        return (await self._execute(query, params)).all()
 
     async def first(self, query: Executable, params: Params = None) -> Row[Any] | None:
-        return (await self.connection.execute(query, params)).first()
+        return (await self._execute(query, params)).first()
 
     async def write(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
         if self._shared and not self.wrote:
-            await self.connection.exec_driver_sql("SAVEPOINT work")
+            await self._execute(_SAVEPOINT)
         self.wrote = True
-        return await self.connection.execute(statement, params)
+        return await self._execute(statement, params)
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that takes `on_conflict_…` on either database."""
-        if self.connection.dialect.name == "sqlite":
-            return sqlite.insert(table)
-        return postgresql.insert(table)
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
 
     async def upsert(self, table: Table, **values: Any) -> None:
         keys = [column.name for column in table.primary_key]
         changes = {name: value for name, value in values.items() if name not in keys}
         insert = self.insert(table).values(values)
         await self.write(insert.on_conflict_do_update(index_elements=keys, set_=changes))
+
+    async def lock(self, guild_id: int) -> None:
+        """Keep other writers out of a guild until the end. SQLite has only one writer anyway."""
+        if not self.is_sqlite:
+            await self._execute(_LOCK, {"guild": guild_id})
+
+    async def run(self, work: "Work[T]") -> T:
+        """An outage stands even if the work catches it, for the database may have rolled back."""
+        try:
+            return await work(self)
+        finally:
+            if self._outage is not None:
+                raise self._outage
+
+    async def take_back(self) -> None:
+        """Undo this work's share of a shared transaction."""
+        if self.wrote:
+            await self._execute(_BACK_TO_SAVEPOINT)
+
+    async def _execute(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
+        if self._outage is not None:
+            raise self._outage
+        try:
+            with explained():
+                return await self.connection.execute(statement, params)
+        except Outage as outage:
+            self._outage = outage
+            raise
 
 
 Work = Callable[[Transaction], Awaitable[T]]
@@ -59,7 +110,17 @@ class _Job:
     work: Work[Any]
     future: asyncio.Future[Any]
     result: Any = None
-    error: Exception | None = None
+    error: BaseException | None = None
+
+    def settle(self) -> None:
+        if self.future.done():
+            return
+        if self.error is None:
+            self.future.set_result(self.result)
+        elif isinstance(self.error, asyncio.CancelledError):
+            self.future.cancel()
+        else:
+            self.future.set_exception(self.error)
 
 
 class Database:
@@ -69,100 +130,179 @@ class Database:
     """
 
     def __init__(self, url: str) -> None:
-        self.url = make_url(url)
+        self.url = engines.parse_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
-            self._writer = _sqlite_engine(url, "BEGIN IMMEDIATE", connections=1)
-            self._reader = _sqlite_engine(url, "BEGIN", connections=4)
+            self._writer = engines.sqlite_engine(self.url, "BEGIN IMMEDIATE", connections=1)
+            self._reader = engines.sqlite_engine(self.url, "BEGIN", connections=4)
         else:
-            self._writer = create_async_engine(url, pool_size=10, pool_pre_ping=True)
+            self._writer = engines.postgres_engine(self.url)
             self._reader = self._writer.execution_options(isolation_level="REPEATABLE READ")
+        self.under_way = 0
+        """Reads and writes that have been asked for and not answered."""
+        self.on_timed: Callable[[str, float], None] = lambda kind, seconds: None
         self._queue: deque[_Job] = deque()
         self._draining: asyncio.Task[None] | None = None
-        self._prepared = False
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._idle = asyncio.Event()
+        self._prepared = self._closed = False
+
+    def __str__(self) -> str:
+        """Without the password, wherever in the address it is."""
+        if self.is_sqlite:
+            return str(self.path)
+        return self.url.set(drivername="postgresql", query={}).render_as_string()
+
+    @property
+    def path(self) -> Path:
+        assert self.is_sqlite and self.url.database
+        return Path(self.url.database)
 
     async def prepare(self) -> None:
         """Create the tables or bring them up to date."""
         if self._prepared:
             return
-        where = self.url.database if self.is_sqlite else self.url.render_as_string()
-        if self.is_sqlite and where in (None, "", ":memory:"):
-            raise Refusal("The database must be a file, so that fights outlast a restart.")
-        try:
-            async with self._writer.begin() as connection:
-                await connection.run_sync(migrate.upgrade)
-        except (DBAPIError, OSError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            raise Refusal(f"The database {where} cannot be opened for writing: {cause}.") from None
+        with self._opening():
+            if self.is_sqlite:
+                migrate.upgrade_sqlite(self.path)
+            else:
+                await migrate.upgrade_postgres(self.url)
         self._prepared = True
 
+    async def revision(self) -> str | None:
+        """The schema's, found without changing it. None if there are no tables yet."""
+        with self._opening():
+            if not self.is_sqlite:
+                async with self._reader.connect() as connection:
+                    return await connection.run_sync(migrate.revision_of)
+            if not self.path.exists():
+                return None
+            with engines.sqlite_schema_engine(self.path).begin() as plain:
+                return migrate.revision_of(plain)
+
     async def read(self, work: Work[T]) -> T:
-        async with self._reader.connect() as connection:
-            return await work(Transaction(connection))
+        with self._admitted("read"):
+            async with _connected(self._reader) as connection:
+                return await Transaction(connection).run(work)
 
     async def write(self, guild_id: int, work: Work[T]) -> T:
         """Returns, or raises, only once the outcome is on disk. Failed work leaves no trace."""
-        if not self.is_sqlite:
-            async with self._writer.begin() as connection:
-                await connection.execute(select(func.pg_advisory_xact_lock(guild_id)))
-                return await work(Transaction(connection))
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._queue.append(_Job(work, future))
-        if self._draining is None or self._draining.done():
-            self._draining = asyncio.create_task(self._drain())
-        return await future
+        with self._admitted("write"):
+            if not self.is_sqlite:
+                return await self._write_locked(guild_id, work)
+            future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            self._queue.append(_Job(work, future))
+            if self._draining is None or self._draining.done():
+                self._draining = asyncio.create_task(self._drain())
+            return await future
+
+    async def tidy(self) -> None:
+        if self.is_sqlite:
+            with explained():
+                await asyncio.to_thread(files.empty_journal, self.path)
 
     async def close(self) -> None:
+        """Finishes what has been asked for, and refuses anything more."""
+        self._closed = True
+        if self.under_way:
+            await self._idle.wait()
         if self._draining is not None:
-            await self._draining
+            await asyncio.wait([self._draining])
         await self._writer.dispose()
         await self._reader.dispose()
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, sqlite3.Error, OSError, TypeError) as error:
+            # A TypeError is how a driver rejects an unknown option in the address.
+            cause = str(driver_error(error)).rstrip(".") or "it does not answer"
+            raise Refusal(
+                f"The database {escape(str(self))} cannot be opened for writing: {escape(cause)}."
+            ) from error
+
+    @contextmanager
+    def _admitted(self, kind: str) -> Iterator[None]:
+        if self._closed:
+            raise Outage(STOPPING)
+        began = time.perf_counter()
+        self.under_way += 1
+        try:
+            yield
+        finally:
+            self.under_way -= 1
+            self.on_timed(kind, time.perf_counter() - began)
+            if self._closed and not self.under_way:
+                self._idle.set()
+
+    async def _write_locked(self, guild_id: int, work: Work[T]) -> T:
+        # Waiting here first, a busy guild holds one connection rather than the whole pool.
+        turn = self._turns.setdefault(guild_id, asyncio.Lock())
+        async with turn, _connected(self._writer, commit=True) as connection:
+            tx = Transaction(connection)
+            await tx.lock(guild_id)
+            return await tx.run(work)
 
     async def _drain(self) -> None:
         while self._queue:
             batch = [self._queue.popleft() for _ in range(min(MAX_BATCH, len(self._queue)))]
             try:
                 await self._commit(batch)
+            except asyncio.CancelledError:
+                while self._queue:
+                    batch.append(self._queue.popleft())
+                for job in batch:
+                    job.future.cancel()
+                raise
             except Exception as error:
                 for job in batch:
                     job.error = error
             for job in batch:
-                if job.future.cancelled():
-                    continue
-                if job.error is None:
-                    job.future.set_result(job.result)
-                else:
-                    job.future.set_exception(job.error)
+                job.settle()
 
     async def _commit(self, batch: list[_Job]) -> None:
-        async with self._writer.begin() as connection:
+        async with _connected(self._writer, commit=True) as connection:
             for job in batch:
+                if job.future.cancelled():
+                    continue
                 tx = Transaction(connection, shared=len(batch) > 1)
                 try:
-                    job.result = await job.work(tx)
-                except Exception as error:
-                    if len(batch) == 1:
+                    job.result = await tx.run(job.work)
+                except (Exception, asyncio.CancelledError) as error:
+                    if isinstance(error, Outage) or _cancelling():
                         raise
                     job.error = error
-                    if tx.wrote:
-                        await connection.exec_driver_sql("ROLLBACK TO work")
+                    if len(batch) > 1:
+                        await tx.take_back()
+                    else:
+                        await connection.rollback()
 
 
-def _sqlite_engine(url: str, begin: str, connections: int) -> AsyncEngine:
-    engine = create_async_engine(
-        url, pool_size=connections, max_overflow=0, connect_args={"timeout": 30}
-    )
+def _cancelling() -> bool:
+    """Whether this task was cancelled, rather than something that it awaited."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
 
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _record: Any) -> None:
-        connection.isolation_level = None  # The driver would otherwise begin, deferred, by itself.
-        cursor = connection.cursor()
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
 
-    @event.listens_for(engine.sync_engine, "begin")
-    def start(connection: Any) -> None:
-        connection.exec_driver_sql(begin)
+@asynccontextmanager
+async def _connected(engine: AsyncEngine, commit: bool = False) -> AsyncIterator[AsyncConnection]:
+    with explained(connecting=True):
+        connection = await engine.connect()
+    try:
+        yield connection
+        if commit:
+            await _commit_or_discard(connection)
+    finally:
+        # Closing rolls back. If that fails the connection is gone, which rolls back too.
+        with suppress(SQLAlchemyError, OSError):
+            await asyncio.shield(connection.close())
 
-    return engine
+
+async def _commit_or_discard(connection: AsyncConnection) -> None:
+    try:
+        with explained(committing=True):
+            await connection.commit()
+    except Exception:
+        await connection.invalidate()  # Its transaction may still be open.
+        raise

@@ -1,31 +1,75 @@
 """Brings a database's tables up to date through Alembic."""
 
+import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import URL, Connection, func, inspect, select, text
 
 from bot.errors import Refusal
+from bot.storage import engines, files
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+log = logging.getLogger(__name__)
+
+FOLDER = Path(__file__).with_name("migrations")
 
 _MIGRATION_LOCK = -1  # Guild ids, the other advisory locks, are positive.
 
 
-def configuration(connection: Connection | None = None) -> Config:
+def revisions() -> list[str]:
+    """The oldest first. File names tell, which spares most starts the import of Alembic."""
+    return sorted(path.name[1:5] for path in (FOLDER / "versions").glob("r[0-9]*.py"))
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None if there are no tables yet."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found is not None and found not in revisions():
+        raise Refusal("The database was written by a newer Turnkeeper: upgrade the program.")
+    return found
+
+
+def configuration(connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
-    location = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", location.replace("%", "%%"))
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     return config
 
 
-def upgrade(connection: Connection) -> None:
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    config = configuration(connection)
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise Refusal("The database was written by a newer Turnkeeper: upgrade the program.")
-    command.upgrade(config, "head")
+def upgrade_sqlite(path: Path, *, keep_copy: bool = True) -> None:
+    with engines.sqlite_schema_engine(path).begin() as connection:
+        current = revision_of(connection)
+        if current == revisions()[-1]:
+            return
+        if current is not None and keep_copy:
+            kept = files.dated(path, f"before-{revisions()[-1]}")
+            with files.draft_of(kept) as draft:
+                files.snapshot(path, draft)
+            log.info("Kept a copy of the database in %s", kept)
+        _upgrade(connection)
+        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise Refusal("Migrating the database would break its references, so it is unchanged.")
+
+
+async def upgrade_postgres(url: URL) -> None:
+    engine = engines.postgres_engine(url, patient=True)
+    try:
+        async with engine.begin() as connection:
+            await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            if await connection.run_sync(revision_of) != revisions()[-1]:
+                await connection.run_sync(_upgrade)
+    finally:
+        await engine.dispose()
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+
+    command.upgrade(configuration(connection), "head")
+    log.info("Migrated the database to revision %s", revisions()[-1])

@@ -1,0 +1,88 @@
+"""How each kind of database is connected to."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, NullPool, create_engine, event, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.errors import Refusal
+
+LOCK_WAIT = 30
+CONNECT_WAIT = 10
+STATEMENT_WAIT = 60
+
+# With secure_delete, what a user has erased does not linger in the file's free pages.
+_SERVING = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+
+def parse_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        raise Refusal(
+            "The setting database.url is not an address such as sqlite:///turnkeeper.db or "
+            "postgresql://user:password@host:5432/name."
+        ) from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise Refusal("The database must be a file, so that fights outlast a restart.")
+    if "sslmode" in url.query:  # Hosting services hand out libpq's spelling.
+        query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
+        return url.set(query=query)
+    return url
+
+
+def file_url(path: Path) -> str:
+    return URL.create("sqlite+aiosqlite", database=str(path)).render_as_string()
+
+
+def sqlite_engine(url: URL, begin: str, connections: int) -> AsyncEngine:
+    engine = create_async_engine(
+        url,
+        pool_size=connections,
+        max_overflow=0,
+        hide_parameters=True,
+        connect_args={"timeout": LOCK_WAIT},
+    )
+    _configure_sqlite(engine.sync_engine, begin, _SERVING)
+    return engine
+
+
+def sqlite_schema_engine(path: Path) -> Engine:
+    """Foreign keys are off, or rebuilding a table would cascade into every table under it."""
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": LOCK_WAIT})
+    _configure_sqlite(engine, "BEGIN IMMEDIATE", ("foreign_keys=OFF",))
+    return engine
+
+
+def postgres_engine(url: URL, *, patient: bool = False) -> AsyncEngine:
+    """A `patient` one is for migrations, which take as long as they take."""
+    waits = {"timeout": CONNECT_WAIT, "command_timeout": None if patient else STATEMENT_WAIT}
+    try:
+        return create_async_engine(
+            url,
+            pool_size=10,
+            max_overflow=5,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            connect_args=waits,
+        )
+    except ImportError:
+        raise Refusal(
+            'PostgreSQL needs the postgres extra. In the checkout, run: pip install ".[postgres]"'
+        ) from None
+
+
+def _configure_sqlite(engine: Engine, begin: str, pragmas: tuple[str, ...]) -> None:
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: Any) -> None:
+        connection.isolation_level = None  # The driver would otherwise begin, deferred, by itself.
+        cursor = connection.cursor()
+        for pragma in pragmas:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    @event.listens_for(engine, "begin")
+    def start(connection: Any) -> None:
+        connection.exec_driver_sql(begin)
