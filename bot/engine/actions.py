@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from bot.engine.fight import Seat, StateT
 from bot.engine.model import Model
-from bot.engine.prompts import TURN, Choice, StoredAction
+from bot.engine.prompts import NEXT, TURN, Choice, StoredAction
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.sheet import Edit, SheetT
 
@@ -100,6 +100,7 @@ class Pass(Move[Any, Any]):
 
 class GiveTurn(Ruling[Any, Any]):
     kind = "give turn"
+    answers = (NEXT,)
 
     seats: list[int]
 

@@ -52,7 +52,7 @@ def _asks(scene: AnyScene) -> list[Ask]:
 
 def _note_decision(scene: AnyScene) -> None:
     fight = scene.fight
-    standing = [seat for seat in fight.seats if not scene.system.is_out(fight, seat)]
+    standing = [seat for seat in fight.seats if not scene.system.is_beaten(fight, seat)]
     sides = {seat.side for seat in standing}
     fight.most_sides = max(fight.most_sides, len({seat.side for seat in fight.seats}))
     if fight.most_sides > 1:

@@ -150,7 +150,7 @@ def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str) -> None:
 
 
 def restore(scene: AnyScene, earlier: AnyFight) -> None:
-    """Go back to `earlier`, keeping what undo must not touch: ids, and players' private orders."""
+    """Go back to `earlier`, keeping what undo must not touch: ids, names and private orders."""
     now = scene.fight
     fight = scene.fight = scene.system.copy(earlier)
     fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
@@ -158,7 +158,7 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     for seat in fight.seats:
         if now.has_seat(seat.id):
             current = now.seat(seat.id)
-            seat.orders = current.orders
+            seat.name, seat.orders = current.name, current.orders
             if current.queue_edits != seat.queue_edits:
                 seat.queued, seat.queue_edits = current.queued, current.queue_edits
     for prompt in fight.prompts:

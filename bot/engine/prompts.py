@@ -6,6 +6,7 @@ from typing import Any
 from bot.engine.model import Model
 
 TURN = "turn"
+NEXT = "next"
 FINISH = "finish"
 
 

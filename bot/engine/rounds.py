@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 from bot.engine.actions import GiveTurn, Pass
 from bot.engine.fight import Fight, Seat
 from bot.engine.model import Model, Versioned
-from bot.engine.prompts import TURN, Ask
+from bot.engine.prompts import NEXT, TURN, Ask
 from bot.engine.scene import Scene
 from bot.engine.sheet import SheetT
 from bot.engine.system import System
@@ -123,12 +123,11 @@ class RoundSystem(System[SheetT, RoundStateT]):
                 text = "say who acts next, here or with `/encounter turn`"
                 asks.append(
                     Ask(
-                        kind="next",
+                        kind=NEXT,
                         seat=None,
                         text=text,
                         choices=choices,
                         default=choices[0],
-                        key=f"{fight.state.rounds.number}:{len(fight.state.rounds.done)}",
                         open_ended=True,
                     )
                 )

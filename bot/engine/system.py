@@ -85,6 +85,10 @@ class System(ABC, Generic[SheetT, StateT]):
     @abstractmethod
     def is_out(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> bool: ...
 
+    def is_beaten(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> bool:
+        """No longer counts for their side, though they may still take turns."""
+        return self.is_out(fight, seat)
+
     def admit(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
         """Ready a new seat's copy of its sheet, in the lobby or later, or refuse it."""
 

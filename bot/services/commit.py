@@ -1,6 +1,6 @@
 """The one way a fight changes: store the new state, log the step, and prepare its post."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.engine.actions import Action
 from bot.engine.events import Audience
@@ -29,7 +29,7 @@ async def commit(
     write_back: bool = True,
     ping_prompts: Sequence[int] = (),
     ping_seats: Sequence[int | None] = (),
-    quiet_seat: int | None = None,
+    quiet_seats: Collection[int] = (),
     posted_by_caller: bool = True,
 ) -> Reply:
     """The Reply is for the encounter's channel. From anywhere else, the timer posts it."""
@@ -45,7 +45,7 @@ async def commit(
         action=action.stored() if action else None,
         seat=actor.id if actor else None,
         drawn=scene.dice.drawn,
-        ping_prompts=[*ping_prompts, *_newly_awaited(before, after, quiet_seat)],
+        ping_prompts=[*ping_prompts, *_newly_awaited(before, after, quiet_seats)],
         ping_seats=list(ping_seats),
         changed_table=after.table if after.table != before.table else None,
     )
@@ -109,10 +109,10 @@ def _outline(fight: AnyFight) -> object:
     return fight.phase, [seat.id for seat in fight.seats], [prompt.id for prompt in fight.prompts]
 
 
-def _newly_awaited(before: AnyFight, after: AnyFight, quiet_seat: int | None) -> list[int]:
+def _newly_awaited(before: AnyFight, after: AnyFight, quiet_seats: Collection[int]) -> list[int]:
     known = set() if before.phase is Phase.PAUSED else {prompt.id for prompt in before.awaited()}
     fresh = [prompt for prompt in after.awaited() if prompt.id not in known]
-    return [prompt.id for prompt in fresh if quiet_seat is None or prompt.seat != quiet_seat]
+    return [prompt.id for prompt in fresh if prompt.seat not in quiet_seats]
 
 
 async def _store_state(encounter: Encounter) -> None:

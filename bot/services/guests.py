@@ -43,7 +43,7 @@ def seat_character(
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
     row = SeatRow(seat.id, character.owner_id, npc=character.npc)
     if scene.fight.aside or not character.npc:
-        row.character_id, row.character_version = character.id, character.version
+        row.character_id, row.fingerprint = character.id, character.fingerprint
     encounter.bind(row)
     if character.owner_id in encounter.away:
         scene.away.add(seat.id)
@@ -62,6 +62,9 @@ def seat_user(encounter: Encounter, scene: AnyScene, user_id: int) -> AnySeat:
 
 async def gather(encounter: Encounter, scene: AnyScene, names: list[str], *, invite: bool) -> None:
     """Set `scene.guests`. With `invite`, those who have no seat are given one."""
+    whole = ",".join(names)  # A name may itself hold commas.
+    if len(names) > 1 and any(fold(seat.name) == fold(whole) for seat in scene.fight.seats):
+        names = [whole]
     found: dict[int, AnySeat] = {}
     for name in names:
         for seat in await _named(encounter, scene, name, invite):
@@ -162,7 +165,7 @@ async def accept(encounter: Encounter, scene: AnyScene, seat: AnySeat) -> None:
         raise Refusal(f"{seat} is no longer yours. The GM can `/encounter remove` that seat.")
     if await encounters.live_seat(call.tx, call.guild_id, character.id):
         raise Refusal(f"{seat} is in another encounter. Use `/encounter leave` there first.")
-    if character.version != row.character_version:
+    if character.fingerprint != row.fingerprint:
         seat.sheet = stored_sheet(encounter.system, character)
-        row.character_version = character.version
+        row.fingerprint = character.fingerprint
     await characters.bring(call.tx, character, encounter.scope, chosen=bool(encounter.campaign))

@@ -77,7 +77,7 @@ async def join(
         seat = guests.seat_character(encounter, scene, character, side=side, initiative=initiative)
         await characters.bring(call.tx, character, call.scope, chosen=call.campaign is not None)
     flow.settle(scene)
-    return await commit(encounter, scene, actor=seat, quiet_seat=seat.id)
+    return await commit(encounter, scene, actor=seat, quiet_seats=[seat.id])
 
 
 async def _joiner(encounter: Encounter, as_: str | None) -> Character:
@@ -116,12 +116,14 @@ async def add(
     scene = encounter.gm_scene()
     character = _of_system(roster.closest(name, await roster.mine(call)), encounter)
     character = replace(character, npc=True)  # Any sheet of the GM's can be copied.
-    for _ in range(count):
+    copies = [
         guests.seat_character(
             encounter, scene, character, side=side, hidden=hidden, initiative=initiative
-        )
+        ).id
+        for _ in range(count)
+    ]
     flow.settle(scene)
-    return await commit(encounter, scene)
+    return await commit(encounter, scene, quiet_seats=copies)
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:

@@ -29,7 +29,7 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     scene.fight.seat(figure.seat.id).name = character.name
     scene.tell("renamed", text)
     flow.settle(scene)
-    reply = await commit(figure.encounter, scene)
+    reply = await commit(figure.encounter, scene, undoable=False)
     return reply if figure.encounter.is_here else private(text)
 
 
@@ -82,7 +82,6 @@ async def _settle_offer(call: Call, character: Character, take: bool) -> Reply:
     # The new owner has brought them nowhere, and the old owner's orders were private.
     await characters.withdraw_everywhere(call.tx, character)
     character.owner_id, character.orders = call.user_id, []
-    character.version += 1
     await characters.put_first(call.tx, character)
     return Reply(f"🎁 {bold(character.name)} now belongs to {mention(call.user_id)}.")
 

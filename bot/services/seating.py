@@ -54,7 +54,7 @@ async def follow(encounter: Encounter, before: AnyFight, *, write_back: bool) ->
 async def unchanged_character(encounter: Encounter, row: SeatRow, name: object) -> Character:
     tx, guild_id = encounter.call.tx, encounter.call.guild_id
     character = await characters.by_id(tx, guild_id, row.character_id)
-    if character is None or character.version != row.character_version:
+    if character is None or character.fingerprint != row.fingerprint:
         raise Refusal(f"The sheet of {name} has changed since, so that cannot be done now.")
     if await encounters.live_seat(tx, guild_id, character.id):
         raise Refusal(f"{name} has taken another seat since, so that cannot be done now.")
@@ -72,7 +72,7 @@ async def _hold(encounter: Encounter, row: SeatRow, seat: AnySeat) -> None:
 async def restore_replaced(encounter: Encounter, row: SeatRow, character: Character) -> None:
     assert row.replaced_sheet is not None
     await characters.save_sheet(encounter.call.tx, character, row.replaced_sheet)
-    row.replaced_sheet, row.character_version = None, character.version
+    row.replaced_sheet, row.fingerprint = None, character.fingerprint
 
 
 async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> None:
@@ -84,6 +84,6 @@ async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> Non
             system.release(sheet)
             row.replaced_sheet = row.replaced_sheet or character.sheet
             await characters.save_sheet(call.tx, character, dump_sheet(sheet))
-        row.character_version = character.version
+        row.fingerprint = character.fingerprint
     row.live = False
     encounter.bind(row)

@@ -1,5 +1,6 @@
 """Stored characters, and where their owners have brought them."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,13 +20,16 @@ class Character:
     npc: bool
     sheet: str
     orders: list[dict[str, Any]] = field(default_factory=list)
-    version: int = 0
-    """Rises whenever the sheet or its owner changes."""
     chosen: int = 0
     """The owner's highest is the one they last created or chose."""
     offered_to: int | None = None
     deleted_at: int | None = None
     id: int = 0
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the sheet or its owner does."""
+        return hashlib.sha256(f"{self.owner_id}:{self.sheet}".encode()).hexdigest()[:20]
 
 
 _COLUMNS = [column for column in characters.c if column.name != "folded_name"]
@@ -94,7 +98,6 @@ async def save(tx: Transaction, character: Character) -> None:
 
 async def save_sheet(tx: Transaction, character: Character, sheet: str) -> None:
     character.sheet = sheet
-    character.version += 1
     await save(tx, character)
 
 

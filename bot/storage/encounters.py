@@ -47,8 +47,8 @@ class SeatRow:
     npc: bool = False
     live: bool = False
     """It holds its character, whose condition is then read and changed in the encounter."""
-    character_version: int | None = None
-    """The character's version when this seat last copied it or wrote to it."""
+    fingerprint: str | None = None
+    """The character's, when this seat last copied it or wrote to it."""
     replaced_sheet: str | None = None
     """What the write-back overwrote."""
     encounter_id: int = 0
