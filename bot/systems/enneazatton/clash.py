@@ -52,7 +52,9 @@ def damage(blow: Blow) -> tuple[int, str]:
     extras = [attribute for attribute in blow.fresh(1) if attribute in _DAMAGE_TRIGGERS]
     total = blow.damage * (2 if doubled else 1) + len(extras)
     terms = [f"{blow.damage} × 2" if doubled else str(blow.damage), *(f"1 {a}" for a in extras)]
-    return total, f"{total} damage" + (f" ({' + '.join(terms)})" if total != blow.damage else "")
+    return total, f"**{total} damage**" + (
+        f" ({' + '.join(terms)})" if total != blow.damage else ""
+    )
 
 
 def worst_damage(blow: Blow) -> int:

@@ -129,7 +129,7 @@ def _tick(scene: Moment) -> bool:
 def _start_second(scene: Moment, second: int) -> None:
     fight, clock = scene.fight, scene.state
     clock.second = second
-    scene.tell("second", f"⏱️ **Second {second}**")
+    scene.tell("second", f"\n⏱️ **Second {second}**")
     for seat in fight.seats:
         if fighter(fight, seat).death_roll == second:
             dying.roll_once(scene, seat)

@@ -26,6 +26,7 @@ ASK_DEFENCE = Option(
 )
 FUMBLE_SECONDS = 3
 SHIELD_SHOCK = 3
+_SMALL_PRINT = "\n-# "
 _STOPPED = {Defence.DODGE: "Dodged", Defence.PARRY: "Parried", Defence.BLOCK: "Blocked"}
 
 
@@ -100,7 +101,7 @@ def _show_attack(scene: Moment, attacker: Combatant, target: Combatant, blow: Bl
     triggers = [f"{one} {clash.TRIGGERS[one]}" for one in ones if one in clash.TRIGGERS]
     lines += [f"✨ Natural 1: {', '.join(triggers)}"] if triggers else []
     lines += flags([one for one in ones if one not in clash.TRIGGERS], blow.fresh(6))
-    scene.tell("attack roll", "\n".join(lines), about=[attacker])
+    scene.tell("attack roll", _SMALL_PRINT.join(lines), about=[attacker])
 
 
 def _defend(scene: Moment, target: Combatant, how: Defence, weapon: str | None) -> Result:
@@ -112,7 +113,7 @@ def _defend(scene: Moment, target: Combatant, how: Defence, weapon: str | None) 
     instinct = sum(blow.fresh(1).count("Ins") for blow in own.blows) if own else 0
     lines = [roll.working(), *flags([], roll.showing(6))]
     lines += [f"✨ Instinct, from their own attack: +{instinct} quality"] if instinct else []
-    scene.tell("defence roll", "\n".join(lines), about=[target])
+    scene.tell("defence roll", _SMALL_PRINT.join(lines), about=[target])
     return roll.result.raised(instinct)
 
 
@@ -180,7 +181,9 @@ def _wound(scene: Moment, attacker: Combatant, target: Combatant, blow: Blow) ->
     sheet.set_hp(sheet.hp.current - total)
     if attacker.hidden:
         veiled = (
-            f"{target} is hurt." if target.hidden else f"{target} takes {total} damage. {sheet.hp}"
+            f"{target} is hurt."
+            if target.hidden
+            else f"{target} takes **{total} damage**. {sheet.hp}"
         )
     else:
         veiled = f"{target} takes {working}."

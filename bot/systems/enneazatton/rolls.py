@@ -94,7 +94,7 @@ class Roll(Model):
         name = escape(skill.name) + (f" ({', '.join(notes)})" if notes else "")
         faces = ", ".join(map(str, self.faces))
         dice = " · ".join(self._die(die) for die in range(3))
-        return f"🎲 {name}: {faces} → {self._verdict()}\n↳ {dice}"
+        return f"🎲 {name}: {faces} → {self._verdict()}\n-# ↳ {dice}"
 
     def _die(self, die: int) -> str:
         natural, adjusted = self.faces[die], self.adjusted[die]
