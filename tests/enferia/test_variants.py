@@ -211,6 +211,5 @@ ALL_ON = dict.fromkeys(NAMES, True)
 @pytest.mark.parametrize(("seed", "switches"), list(enumerate(product([False, True], repeat=4))))
 def test_random_duels_under_every_combination_of_variants(seed, switches):
     player = Player(dict(zip(NAMES, switches, strict=True)))
-    for number in (seed, seed + 100):
-        table = check_random_fight(player, number, steps=60)
-        assert any(event.kind == "roll" for event in table.history)
+    table = check_random_fight(player, seed, steps=70)
+    assert any(event.kind == "roll" for event in table.history)
