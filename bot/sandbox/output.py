@@ -34,6 +34,8 @@ def as_text(post: Post, here: str, now: datetime, colour: bool) -> str:
     if post.pings:
         notes.append(f"pings {', '.join(post.pings)}")
     lines = [f"({'; '.join(notes)})"] if notes else []
+    if post.message:  # One posted during a wait is read as it was then.
+        now = datetime.fromisoformat(post.message.timestamp)
     text = _TIMESTAMP.sub(lambda found: _time(found, now), post.text)
     lines += for_terminal(text, colour).splitlines()
     if post.buttons:

@@ -26,7 +26,6 @@ from bot.sandbox.simulator import Simulator
 from bot.sandbox.world import MANAGER, Key, World
 from bot.text import escape, find, fold, hint
 
-_CLOCK_MARGIN = timedelta(minutes=1)
 _WATCHED_LOGGERS = ("bot", "cogs", "discord", "asyncio")
 _DECORATION = re.compile(r"^\W+")
 
@@ -110,9 +109,9 @@ class Sandbox:
     def save(self, ahead: float = 0) -> None:
         """Called before the bot acts, so that not even a killed run leaves the memory behind."""
         _ = self.channel  # Naming a channel makes it.
-        reached = self.env.now() + timedelta(seconds=ahead + 1)
+        later = self.env.now() + timedelta(seconds=ahead + 2)
         memory = Memory(
-            clock=self._memory.clock if reached < self._memory.clock else reached + _CLOCK_MARGIN,
+            clock=later.replace(microsecond=0),
             made=list(self.world.made),
             adult=sorted(self.env.backend.adult_channels),
         )

@@ -31,7 +31,7 @@ class Demo:
 
     def press(self, label):
         with self._new_message():
-            self.timeline.get_by_role("button", name=label).last.click()
+            self.timeline.get_by_role("button", name=label, exact=True).last.click()
 
     def command(self, name, first_option=""):
         keyboard = self.page.keyboard
@@ -79,8 +79,8 @@ def open_demo(*arguments, width=1100, height=900):
 
 
 if __name__ == "__main__":
-    with open_demo(width=880, height=900) as opened:
+    with open_demo(width=880, height=1000) as opened:
         opened.press("Attack Ogre")
         opened.press("Parry")
         opened.page.mouse.move(0, 0)
-        opened.page.screenshot(path=sys.argv[1])
+        opened.page.locator("#channel-layout").screenshot(path=sys.argv[1])
