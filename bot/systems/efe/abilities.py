@@ -95,7 +95,9 @@ class Ability(Model):
         if self.effect is not Effect.NONE:
             words = (f"d{self.die or DEFAULT_DIE}", escape(self.source), self.effect)
             parts.append(" ".join(filter(None, words)))
-        if self.status:
+        if self.status is StatusName.BURNING:
+            parts.append(self.status)
+        elif self.status:
             parts.append(new_status(self.status, self.source, self.amount).title)
         if self.rating:
             parts.append(f"+{self.bonus} {self.rating}" if self.bonus else self.rating)

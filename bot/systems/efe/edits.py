@@ -34,7 +34,7 @@ from bot.systems.efe.tables import (
     Resource,
     Threshold,
 )
-from bot.text import bold, clean_name, find, fold, listing, whole_number
+from bot.text import bold, candidates, clean_name, find, fold, listing, whole_number
 
 AbilityT = TypeVar("AbilityT", bound=Ability)
 ModelT = TypeVar("ModelT", bound=Model)
@@ -124,6 +124,12 @@ class Draft(Model):
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True, exclude={"name"})
+
+    def listed_threshold(self) -> Threshold | None:
+        """With options of the player's own, only the whole name means the listed one."""
+        found = candidates(self.name.replace("-", " "), Threshold, lambda t: t.replace("-", " "))
+        whole = len(found) == 1 and fold(found[0]) == fold(self.name)
+        return found[0] if whole or (len(found) == 1 and not self.given()) else None
 
     def written(self, model: type[AbilityT], earlier: AbilityT | None) -> AbilityT:
         fields = (dict(earlier) if earlier else {}) | self.given()

@@ -139,7 +139,7 @@ def asks(fight: EfeFight) -> list[Ask]:
     for seat in fight.seats:
         last = fight.state.of(seat).follow_up
         if last and not seat.sheet.down and (choices := _offers(fight, seat, last)):
-            text = f"follow up the {last.deed.act}"
+            text = f"follow up the {last.deed.act}, before anyone else acts"
             found.append(
                 Ask(kind=FOLLOW_UP, seat=seat.id, text=text, choices=choices, optional=True)
             )

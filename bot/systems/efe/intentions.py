@@ -93,6 +93,8 @@ def declare(
     scene.tell("declared", _announcement(fight, actor, deed, surge))
     if ability and ability.text:
         scene.tell("ability", f"“{escape(ability.text)}”", about=[actor])
+    if deed.target not in (None, actor.id) and not deed.has_effect:
+        scene.tell("hint", "-# It names no `die` or `status`, so what it achieves is narrated.")
     costs.pay(scene, actor, price, what)
     extra = deeds.activate(scene, actor, ability, rolled=not deed.sure)
     extra += _lingering(fight, actor, deed) if late else []

@@ -187,7 +187,8 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     features = [one for one in target.sheet.equipped() if one.trigger is Trigger.RESPONSE]
     own: list[Means] = [None, COUNTER_INTENTION, LIBERAL_MOBILITY]
     offers = _offers(fight, contest, target, own if target.hidden else [*own, *features])
-    text = f"respond to {what}?"
+    welcome = deed.has_effect and not deed.harmful
+    text = f"accept {what} with No response, or resist it" if welcome else f"respond to {what}?"
     return [
         *found,
         rolling.ask(contest, ATTACKED, target, text, [*offers, _decline()], fight.aside),

@@ -12,24 +12,19 @@ from bot.systems.efe.tables import THRESHOLDS, Threshold
 from bot.systems.efe.using import ALWAYS_ON, usable
 from bot.text import plain
 
-Suggest = Callable[[EfeScene, EfeSeat | None], list[Suggestion]]
+Suggest = Callable[[EfeScene, EfeSeat], list[Suggestion]]
 
 COMMON_SOURCES = ("fire", "air", "ice", "poison")
+STATUSES = [Suggestion(name, meaning) for name, meaning in MEANINGS.items()]
 
 
-def statuses(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
-    return [Suggestion(name, meaning) for name, meaning in MEANINGS.items()]
-
-
-def sources(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
+def sources(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
     held = [status for seat in scene.fight.seats for status in seat.sheet.condition.statuses]
     words = [w.strip() for one in held if one.name in BY_SOURCE for w in one.source.split(",")]
     return [Suggestion(word) for word in dict.fromkeys([*words, *COMMON_SOURCES]) if word]
 
 
-def things_to_use(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
-    if actor is None:
-        return []
+def things_to_use(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
     found = []
     for name, thing in usable(actor).items():
         if isinstance(thing, Ability):
@@ -45,9 +40,7 @@ def things_to_use(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
 def means(trigger: Trigger) -> Suggest:
     """For `using`."""
 
-    def suggest(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
-        if actor is None:
-            return []
+    def suggest(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
         fitting = [a for a in actor.sheet.equipped() if a.trigger in (trigger, Trigger.FREE)]
         listed = filter(actor.sheet.owns, RESPONDING if trigger is Trigger.RESPONSE else ())
         return [_ability(actor, ability) for ability in fitting] + [
@@ -58,8 +51,8 @@ def means(trigger: Trigger) -> Suggest:
 
 
 def written(noun: str) -> Suggest:
-    def suggest(scene: EfeScene, actor: EfeSeat | None) -> list[Suggestion]:
-        own = names_of(actor.sheet, noun) if actor else []
+    def suggest(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
+        own = names_of(actor.sheet, noun)
         listed = THRESHOLDS if noun == "Threshold" else {}
         return [Suggestion(name, "on your sheet") for name in own] + [
             Suggestion(name, f"Rating {listing.rating}: {listing.summary}")

@@ -8,6 +8,7 @@ from bot.systems.efe.tables import Resource, Threshold
 from bot.text import bold, listing
 
 INFLUENCE_DICE = 5
+_TICKS = {StatusName.BURNING: "🔥 {seat} burns.", StatusName.POISONED: "☠️ {seat} is Poisoned."}
 _SLOWING = (StatusName.FROZEN, StatusName.KNOCKED_DOWN)
 
 
@@ -58,7 +59,7 @@ def _tick(scene: EfeScene, seat: EfeSeat) -> None:
     for name, source in TICK_SOURCE.items():
         for status in seat.sheet.statuses(name):
             if not seat.sheet.down:
-                scene.tell("tick", f"{seat} is {name}.")
+                scene.tell("tick", _TICKS[name].format(seat=seat))
                 hit(scene, seat, status.amount, source, past_shields=name is StatusName.POISONED)
 
 
