@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.engine.fight import Phase
 from bot.errors import Refusal
-from bot.services import announce, answers, leaving, lobby, ownership, refereeing, undo
+from bot.services import announce, answers, leaving, lobby, ownership, refereeing, roll_log, undo
 from bot.services import encounter as fights
 from bot.services.call import Call, UseCase
 from bot.services.reply import Reply
@@ -38,6 +38,8 @@ VERBS: dict[str, Press] = {
     undo.AGREE: undo.agree,
     ownership.TAKE: partial(ownership.press, take=True),
     ownership.DECLINE: partial(ownership.press, take=False),
+    roll_log.REVEAL: roll_log.reveal,
+    roll_log.PEEK: roll_log.peek,
 }
 
 

@@ -1,22 +1,35 @@
-"""`/roll`."""
+"""`/roll`, and the part of `/odds` that needs the database."""
 
 from bot import dice
-from bot.dice.names import Names
-from bot.services import roster
-from bot.services.call import Call
-from bot.services.reply import Reply
-from bot.services.roster import Figure
+from bot.services import roll_log
+from bot.services.call import NO_SERVER, Call
+from bot.services.reply import Button, Reply, mention, private
+from bot.services.voice import Voice, speaker, voice_of
+from bot.storage.rolls import HIDDEN, OPEN, SECRET
 
 
-def names_of(figure: Figure | None) -> Names | None:
-    if figure is None:
-        return None
-    sheet = figure.sheet
-    return Names(sheet.values(), check=lambda pool, words: sheet.check(pool, words, figure.options))
+async def roll(call: Call, text: str, as_: str | None = None, secret: bool = False) -> Reply:
+    voice = await prepare(call, text, as_)
+    result = str(dice.roll(text, call.services.dice, voice.names))
+    shown = f"🎲 {voice.figure} rolls\n{result}" if voice.figure else f"🎲 {result}"
+    if call.guild_id == NO_SERVER:
+        return Reply(shown, private=secret)
+    secrecy = HIDDEN if voice.betrays(text) else SECRET if secret else OPEN
+    record = await roll_log.record(call, voice.figure, result, secrecy)
+    shown += f"\n-# Roll #{record.number}"
+    if secrecy == OPEN:
+        return Reply(shown)
+    buttons = [Button("Peek", roll_log.PEEK, str(record.number))]
+    if secrecy == HIDDEN:
+        shown += " uses a hidden NPC's numbers, so the table cannot see it."
+    else:
+        buttons.insert(0, Button("Reveal", roll_log.REVEAL, str(record.number)))
+    if not secret:
+        return private(shown)
+    who = voice.figure if record.speaker else mention(call.user_id)
+    notice = f"🔒 {who} rolls in secret.\n-# Roll #{record.number} · for the roller and the GM"
+    return Reply(notice, buttons=buttons, whisper=private(shown))
 
 
-async def roll(call: Call, text: str, as_: str | None = None) -> Reply:
-    figure = await roster.speaker(call, as_)
-    result = dice.roll(text, call.services.dice, names_of(figure))
-    hidden = bool(figure and figure.seat and figure.seat.hidden and result.used_names)
-    return Reply(f"🎲 {figure} rolls\n{result}" if figure else f"🎲 {result}", private=hidden)
+async def prepare(call: Call, text: str, as_: str | None) -> Voice:
+    return await voice_of(call, await speaker(call, as_), text)

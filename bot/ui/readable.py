@@ -1,0 +1,63 @@
+"""Which channels' past the caller may be shown, here."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import discord
+
+from bot.ui.client import Interaction
+from bot.ui.places import Channel, caller_of, find_channel
+from bot.ui.posting import NOT_SENT, UNKNOWN_CHANNEL, code_of
+
+
+def in_cache(interaction: Interaction) -> set[int]:
+    """Costs no request, so it leaves out archived threads and private ones but the current."""
+    guild, adult = interaction.guild, caller_of(interaction).place.adult
+    known = [*guild.channels, *guild.threads] if guild else []
+    found = {
+        channel.id
+        for channel in known
+        if isinstance(channel, Channel)
+        and _may_read(interaction, channel, adult)
+        and not _needs_membership(interaction, channel)
+    }
+    if interaction.channel_id and interaction.permissions.read_message_history:
+        found.add(interaction.channel_id)
+    return found
+
+
+async def among(interaction: Interaction, ids: Iterable[int]) -> dict[int, bool | None]:
+    """Asks Discord about the rest. None stands for a channel that has been deleted."""
+    cached = in_cache(interaction)
+    return {id: id in cached or await _ask(interaction, id) for id in ids}
+
+
+async def _ask(interaction: Interaction, channel_id: int) -> bool | None:
+    try:
+        channel = await find_channel(interaction.client, channel_id)
+    except NOT_SENT as error:
+        return None if code_of(error) == UNKNOWN_CHANNEL else False
+    if channel is None or not _may_read(interaction, channel, caller_of(interaction).place.adult):
+        return False
+    if isinstance(channel, discord.Thread) and _needs_membership(interaction, channel):
+        with suppress(*NOT_SENT):
+            return await channel.fetch_member(interaction.user.id) is not None
+        return False
+    return True
+
+
+def _may_read(interaction: Interaction, channel: Channel, adult_here: bool) -> bool:
+    held = _permissions(interaction, channel)
+    return held.view_channel and held.read_message_history and (adult_here or not channel.is_nsfw())
+
+
+def _needs_membership(interaction: Interaction, channel: Channel) -> bool:
+    private = isinstance(channel, discord.Thread) and channel.is_private()
+    return private and not _permissions(interaction, channel).manage_threads
+
+
+def _permissions(interaction: Interaction, channel: Channel) -> discord.Permissions:
+    if isinstance(interaction.user, discord.Member):
+        with suppress(discord.ClientException):  # A thread whose parent is unknown.
+            return channel.permissions_for(interaction.user)
+    return discord.Permissions.none()
