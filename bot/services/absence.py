@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from bot.engine import flow
+from bot.engine import Phase, flow
 from bot.errors import Refusal
 from bot.services import encounter as fights
 from bot.services.call import Call
@@ -35,7 +35,8 @@ async def away(call: Call, until: str | None = None) -> Reply:
         scene = here.scene()
         flow.reconsider(scene, scene.away)
         if scene.events:
-            reply = await commit(here, scene)
+            gm_needed = scene.fight.phase is Phase.PAUSED
+            reply = await commit(here, scene, ping_seats=[None] * gm_needed)
             reply.text = f"{text}\n{reply.text}"
     # Other channels are left to the timer, which checks the gate where each fight is.
     await encounters.make_due(call.tx, call.guild_id, call.now)

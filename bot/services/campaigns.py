@@ -4,7 +4,7 @@ from bot.engine.options import in_force, spell
 from bot.errors import Refusal
 from bot.services import roster
 from bot.services.call import Call
-from bot.services.deadlines import PASS
+from bot.services.clocks import PASS, REMIND
 from bot.services.reply import Card, Reply, channel_link, mention, timestamp
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign
@@ -81,14 +81,18 @@ async def unlink(call: Call) -> Reply:
 async def set_gm(call: Call, user_id: int, remove: bool = False) -> Reply:
     campaign = run_here(call)
     others = [gm for gm in campaign.gm_ids if gm != user_id]
+    if remove and user_id not in campaign.gm_ids:
+        raise Refusal(f"{mention(user_id)} is not a GM here. `/campaign show` lists those who are.")
     if remove and not others:
         raise Refusal("A campaign needs a GM. Name another before removing the last.")
     if len(others) >= MAX_GMS:
         raise Refusal(f"A campaign has at most {MAX_GMS} GMs.")
+    now = "is no longer" if remove else "is now"
+    # Worded first, since callers may be changing their own standing.
+    reply = _announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
     campaign.gm_ids = others if remove else [*others, user_id]
     await campaigns.save(call.tx, campaign)
-    now = "is no longer" if remove else "is now"
-    return _announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
+    return reply
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:
@@ -104,7 +108,7 @@ async def set_deadline(call: Call, hours: float, then: str | None = None) -> Rep
     campaign = run_here(call)
     if hours != 0 and not MIN_HOURS <= hours <= MAX_HOURS:
         raise Refusal(f"`hours` runs from {MIN_HOURS} to {MAX_HOURS}, or is 0 for no deadline.")
-    campaign.deadline_hours, campaign.on_deadline = hours or None, then or "remind"
+    campaign.deadline_hours, campaign.on_deadline = hours or None, then or REMIND
     await campaigns.save(call.tx, campaign)
     await _recheck_deadlines(call, await campaigns.channels(call.tx, campaign))
     return _announce(call, campaign, f"⏰ {_deadline_text(campaign)}")

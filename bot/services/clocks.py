@@ -7,6 +7,8 @@ from bot.engine.model import Model, Versioned
 from bot.engine.prompts import FINISH
 from bot.storage.campaigns import Campaign
 
+PASS, REMIND = "pass", "remind"
+
 
 class Stage(IntEnum):
     WAITING = 0
@@ -22,21 +24,24 @@ class Clock(Model):
 class Clocks(Versioned):
     allowed: int = 0
     """Seconds to answer in. 0 is no deadline."""
+    passes: bool = False
+    """Whether the default is taken at the deadline."""
     paused_at: int | None = None
     prompts: dict[int, Clock] = {}
 
     def follow(self, fight: AnyFight, campaign: Campaign | None, now: int) -> None:
-        """Start, stop and drop clocks to match the fight. A new allowance starts them afresh."""
+        """Start, stop and drop clocks to match the fight. New terms start them afresh."""
         allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
+        passes = campaign is not None and campaign.on_deadline == PASS
         if fight.phase is Phase.PAUSED:
             self.paused_at = self.paused_at or now
         elif self.paused_at is not None:
             for clock in self.prompts.values():
                 clock.since += now - self.paused_at
             self.paused_at = None
-        running = self.prompts if allowed == self.allowed else {}
+        running = self.prompts if (allowed, passes) == (self.allowed, self.passes) else {}
         timed = [p.id for p in fight.awaited() if p.kind != FINISH and fight.begun and allowed]
-        self.allowed = allowed
+        self.allowed, self.passes = allowed, passes
         self.prompts = {id: running.get(id) or Clock(since=self.paused_at or now) for id in timed}
 
     def deadline(self, prompt_id: int) -> int | None:

@@ -7,14 +7,13 @@ from bot.engine.scene import AnyScene
 from bot.services import asides
 from bot.services import encounter as fights
 from bot.services.call import Call
-from bot.services.clocks import Stage
+from bot.services.clocks import Clock, Stage
 from bot.services.commit import commit
 from bot.services.encounter import Encounter
-from bot.services.entry import REMINDER
-from bot.storage import encounters
+from bot.services.entry import REMINDER, Entry
+from bot.storage import encounters, log
 from bot.text import listing
 
-PASS, REMIND = "pass", "remind"
 RETRY = 3600
 
 
@@ -29,13 +28,13 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     if encounter.fight.aside:
         await asides.catch_up(encounter)
     encounter.clocks.follow(encounter.fight, encounter.campaign, call.now)
+    await _restart_unannounced(encounter)
     scene = encounter.scene()
     scene.timed_out = True
     if scene.fight.phase is Phase.RUNNING and scene.away:
         flow.reconsider(scene, scene.away)
     remind, overdue = _advance_clocks(encounter, scene, serving_since)
-    passes = encounter.campaign is not None and encounter.campaign.on_deadline == PASS
-    expired = [prompt for prompt in overdue if passes and prompt.default]
+    expired = [prompt for prompt in overdue if encounter.clocks.passes and prompt.default]
     if expired:
         flow.time_out(scene, expired)
     played = bool(scene.events)
@@ -64,9 +63,18 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
 
 async def postpone(call: Call, encounter_id: int) -> None:
     """Nobody can answer where the bot cannot play, so the clocks start afresh once it can."""
-    await encounters.note(
-        call.tx, call.guild_id, encounter_id, clocks="{}", next_due=call.now + RETRY
-    )
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
+    again = call.now + RETRY if row is not None and row.awaiting else None
+    await encounters.note(call.tx, call.guild_id, encounter_id, clocks="{}", next_due=again)
+
+
+async def _restart_unannounced(encounter: Encounter) -> None:
+    """Nobody runs out of time on a prompt that they were never told of."""
+    call, clocks = encounter.call, encounter.clocks
+    for entry in map(Entry.of, await log.unposted(call.tx, encounter.row)):
+        if any(event.kind != REMINDER for event in entry.events):
+            for prompt_id in clocks.prompts.keys() & entry.ping_prompts:
+                clocks.prompts[prompt_id] = Clock(since=clocks.paused_at or call.now)
 
 
 def _advance_clocks(

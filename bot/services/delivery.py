@@ -8,6 +8,7 @@ from bot.services.entry import Entry
 from bot.services.reply import Receipt, Reply
 from bot.storage import campaigns, encounters, housekeeping, log, timers
 from bot.storage.database import Transaction
+from bot.storage.log import LogRow
 from bot.storage.timers import Due, Shards
 
 __all__ = ["CANNOT_POST", "POSTING_TIME", "Due", "Shards"]
@@ -25,10 +26,13 @@ async def agenda(services: Services, shards: Shards | None) -> tuple[list[Due], 
     return await services.database.read(work)
 
 
-async def claim(call: Call, encounter_id: int, until: int) -> Reply | None:
-    """The post for whatever is unposted and due by `until`. A failure brings it round again."""
+async def claim(call: Call, encounter_id: int, until: int, may_send: bool) -> Reply | None:
+    """The post for whatever is unposted and due by `until`. A failure brings it round again.
+
+    Once Discord has forbidden a post, none is tried until the channel looks open: `may_send`.
+    """
     row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
-    if row is None:
+    if row is None or (row.trouble and not may_send):
         return None
     due = [each for each in await log.unposted(call.tx, row) if (each.post_after or 0) <= until]
     if not due:
@@ -36,21 +40,26 @@ async def claim(call: Call, encounter_id: int, until: int) -> Reply | None:
     if not call.allows(row.system):
         await hold(call, encounter_id, CANNOT_POST)
         return None
+    if row.trouble:
+        await encounters.note(call.tx, call.guild_id, row.id, trouble=None)
+    await _retry_later(call, row.id, due)
     versions = [each.version for each in due]
-    retry = call.now + min(MAX_RETRY, max(POSTING_TIME, call.now - due[0].at))
-    await log.schedule_post(call.tx, call.guild_id, row.id, versions, retry)
-    encounter = await fights.load(call, row)
-    return announce.announcement(encounter, [Entry.of(each) for each in due], versions)
+    return announce.announcement(await fights.load(call, row), [*map(Entry.of, due)], versions)
 
 
 async def defer(call: Call, encounter_id: int) -> None:
     """Try an encounter's posts again later."""
     if row := await encounters.by_id(call.tx, call.guild_id, encounter_id):
-        unposted = await log.unposted(call.tx, row)
-        age = call.now - min((each.at for each in unposted), default=call.now)
-        retry = call.now + min(MAX_RETRY, max(POSTING_TIME, age))
+        await _retry_later(call, row.id, await log.unposted(call.tx, row))
+
+
+async def _retry_later(call: Call, encounter_id: int, unposted: list[LogRow]) -> None:
+    """The older the post, the longer the wait."""
+    if unposted:
+        retry = call.now + min(MAX_RETRY, max(POSTING_TIME, call.now - unposted[0].at))
         versions = [each.version for each in unposted]
-        await log.schedule_post(call.tx, call.guild_id, row.id, versions, retry)
+        await log.schedule_post(call.tx, call.guild_id, encounter_id, versions, retry)
+        call.wake(retry)
 
 
 async def hold(call: Call, encounter_id: int, trouble: str) -> None:
@@ -85,8 +94,6 @@ async def channel_deleted(call: Call) -> None:
     channel_id = call.place.channel_id
     for row in await encounters.open_under(call.tx, call.guild_id, channel_id):
         await lobby.close(await fights.load(call, row, leaving=True))
-    if last := await encounters.latest_in(call.tx, call.guild_id, channel_id):
-        await hold(call, last.id, CANNOT_POST)
     await campaigns.unlink(call.tx, call.guild_id, channel_id)
 
 

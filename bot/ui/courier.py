@@ -10,7 +10,7 @@ from bot.services.call import Caller, Place
 from bot.services.delivery import Due, Shards
 from bot.ui import posting
 from bot.ui.client import Client
-from bot.ui.places import Channel, find_channel, place_of
+from bot.ui.places import Channel, find_channel, may_send, place_of
 
 log = logging.getLogger(__name__)
 
@@ -124,7 +124,7 @@ class Courier:
         caller, id, since = Caller(place), due.encounter_id, self._serving_since or 0
         await self._services.write(caller, lambda call: deadlines.tick(call, id, since))
         reply = await self._services.write(
-            caller, lambda call: delivery.claim(call, id, max(until, call.now))
+            caller, lambda call: delivery.claim(call, id, max(until, call.now), may_send(channel))
         )
         if reply and await posting.post(self._client, place, reply, channel) and reply.receipt:
             await self._client.trackers.update(reply.receipt)

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.services.reply import Card, File, Reply
+from bot.services.reply import Card, File, Reply, mention
 from bot.text import clip, escape, plain
 
 CONTENT = 2000
@@ -51,13 +51,17 @@ def lay_out(reply: Reply) -> Layout:
     story: list[str] = []
     if size(layout.content) > CONTENT:
         layout.content, story = reply.closing, reply.text.split("\n")
+    if size(layout.content) > CONTENT:
+        layout.content = " ".join(map(mention, reply.pings))
+        story += reply.closing.split("\n")
     card_room = max(EMBEDS // 2, EMBEDS - _total(story))
     shown_card = _squeeze(card_lines, card_room)
     shown_story = _latest(story, EMBEDS - _total(shown_card))
     layout.embeds = _embeds(shown_story)
     if reply.card is not None:
         layout.embeds += _card_embeds(reply.card, shown_card)
-    if (shown_card, shown_story) != (card_lines, story):
+    overlong = any(size(line) > DESCRIPTION for line in [*story, *card_lines])
+    if overlong or (shown_card, shown_story) != (card_lines, story):
         whole = plain("\n".join([*story, "", *card_lines]).strip())
         layout.files.append(File("in-full.txt", whole.encode()))
     return layout

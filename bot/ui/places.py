@@ -57,6 +57,17 @@ def missing_permission(channel: object) -> str:
     return next((name for name, granted in needed.items() if not granted), sending)
 
 
+def may_send(channel: Channel) -> bool:
+    """Whether the bot can post here, as far as the cache knows."""
+    try:
+        held = channel.permissions_for(channel.guild.me)
+    except discord.ClientException:
+        return False
+    if not isinstance(channel, discord.Thread):
+        return held.view_channel and held.send_messages
+    return held.send_messages_in_threads and (held.manage_threads or not channel.locked)
+
+
 def may_post(user: discord.User | discord.Member, channel: discord.abc.GuildChannel) -> bool:
     if not isinstance(user, discord.Member):
         return False

@@ -74,12 +74,21 @@ async def deliver(interaction: Interaction, place: Place, reply: Reply) -> None:
 
 async def tell_privately(interaction: Interaction, reply: Reply) -> None:
     try:
-        if interaction.response.is_done():
+        if interaction.response.is_done() or not await _answer_privately(interaction, reply):
             await interaction.followup.send(**arguments_of(reply), ephemeral=True)
-        else:
-            await interaction.response.send_message(**arguments_of(reply), ephemeral=True)
     except NOT_SENT as error:
         log.warning("A private reply could not be sent: %s", error)
+
+
+async def _answer_privately(interaction: Interaction, reply: Reply) -> bool:
+    """False if an earlier answer, which seemed to fail, had got through."""
+    try:
+        await interaction.response.send_message(**arguments_of(reply), ephemeral=True)
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ANSWERED:
+            raise
+        return False
+    return True
 
 
 async def _deliver_late(interaction: Interaction, place: Place, reply: Reply) -> None:
@@ -89,8 +98,8 @@ async def _deliver_late(interaction: Interaction, place: Place, reply: Reply) ->
     if await post(client, place, reply, interaction.channel, nonce):
         await tell_privately(interaction, Reply("Done."))
     else:
-        closing = "-# I could not post this in the channel, so only you see it."
-        await tell_privately(interaction, replace(reply, closing=closing, pings=[]))
+        note = "-# It is done, but I could not post it in the channel, so only you see this."
+        await tell_privately(interaction, replace(reply, text=f"{reply.text}\n{note}", pings=[]))
 
 
 async def post(
@@ -123,9 +132,9 @@ async def note_failure(
     code, write = code_of(error), partial(client.services.write, Caller(place))
     if code == UNKNOWN_CHANNEL:
         await write(delivery.channel_deleted)
-    elif code in NO_PERMISSION:
+    if code in NO_PERMISSION:
         await write(lambda call: delivery.hold(call, encounter_id, missing_permission(channel)))
-    elif code in (THREAD_LOCKED, AUTOMOD):
+    elif code in (UNKNOWN_CHANNEL, THREAD_LOCKED, AUTOMOD):
         await write(lambda call: delivery.hold(call, encounter_id, delivery.CANNOT_POST))
     else:
         await write(lambda call: delivery.defer(call, encounter_id))

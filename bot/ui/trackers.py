@@ -11,7 +11,7 @@ from bot.services import delivery
 from bot.services.reply import Receipt
 from bot.ui.client import Client
 from bot.ui.layout import card_embeds
-from bot.ui.places import Channel, find_channel
+from bot.ui.places import Channel, find_channel, may_send
 from bot.ui.posting import NOT_SENT
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,8 @@ class Trackers:
     async def _show(self, channel: Channel, receipt: Receipt) -> None:
         assert receipt.tracker is not None
         services, embeds = self._client.services, card_embeds(receipt.tracker)
-        may_pin = channel.permissions_for(channel.guild.me).pin_messages
+        held = channel.permissions_for(channel.guild.me)
+        may_pin = held.pin_messages and held.embed_links and may_send(channel)
         message_id = receipt.tracker_id
         if message_id is None and may_pin:
             message_id = await delivery.tracker_of(services, receipt)

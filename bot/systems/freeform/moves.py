@@ -1,13 +1,14 @@
 """Changing values and effects. None of it ends a turn: `/encounter pass` does."""
 
 import re
+import unicodedata
 
 from bot import dice
 from bot.dice.names import Names
 from bot.engine import Model, Move, Outside, RoundState, Ruling, Scene, Seat
 from bot.errors import Refusal
 from bot.systems.freeform.sheet import MAX_EFFECTS, Effect, FreeformSheet
-from bot.text import clean_name, escape, find, fold, listing
+from bot.text import bold, clean_name, clip, escape, find, fold, listing
 
 
 class State(RoundState):
@@ -18,7 +19,7 @@ class State(RoundState):
 FreeformScene = Scene[FreeformSheet, State]
 FreeformSeat = Seat[FreeformSheet]
 
-_SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "=": 0}
+_SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "—": -1, "=": 0}
 
 
 class Change(Model):
@@ -28,38 +29,48 @@ class Change(Model):
     def apply(
         self, scene: FreeformScene, targets: list[FreeformSeat], actor: FreeformSeat | None
     ) -> None:
-        typed = self.amount.strip()
-        if typed[:1] not in _SIGNS:
-            shown = escape(typed[:40])
-            raise Refusal(f"Say which way: -{shown} takes away, +{shown} adds and ={shown} sets.")
-        sign, expression = _SIGNS[typed[0]], typed[1:].strip()
-        names = [self._name_on(scene, target) for target in targets]
-        amount = _amount(scene, expression, actor)
+        sign, expression = self.read_amount()
+        names = [self.name_on(target, scene.by_gm) for target in targets]
+        # A roll that sets a value is that value, so it is as secret as its targets.
+        amount = _amount(scene, expression, actor, [] if sign else targets)
+        if sign:
+            amount = max(0, amount)  # A poor roll of 1d4-3 deals nothing; it never heals.
         for target, name in zip(targets, names, strict=True):
-            sheet = target.sheet
+            sheet, was_down = target.sheet, is_down(target.sheet)
             sheet.move_to(name, sheet.values()[name] + sign * amount if sign else amount)
-            asked = f"{target}: {escape(name)} {f'{sign * amount:+}' if sign else 'is set'}"
+            how = f"{'+' if sign > 0 else '−'}{amount}" if sign else "is set"
+            asked = f"{target}: {escape(name)} {how}"
             scene.tell("changed", f"{asked} → {sheet.show(name)}", veiled=asked, about=[target])
-            if is_down(sheet) and fold(name) == "hp":
-                scene.tell("down", f"{target} is down.")
+            if is_down(sheet) != was_down:
+                scene.tell("down", f"{target} is {'back up' if was_down else 'down'}.")
 
-    def _name_on(self, scene: FreeformScene, target: FreeformSeat) -> str:
+    def read_amount(self) -> tuple[int, str]:
+        """The direction, which is 0 for setting, and the number or dice after it."""
+        typed = unicodedata.normalize("NFKC", self.amount).strip()
+        if typed[:1] not in _SIGNS:
+            shown = escape(clip(typed, 40))
+            raise Refusal(f"Say which way: -{shown} takes away, +{shown} adds and ={shown} sets.")
+        return _SIGNS[typed[0]], typed[1:].strip()
+
+    def name_on(self, target: FreeformSeat, by_gm: bool) -> str:
         try:
             return find(self.value, target.sheet.field_names(), f"value of {target}")
         except Refusal:
-            if target.hidden and not scene.by_gm:
+            if target.hidden and not by_gm:
                 raise Refusal(f"{target} has no value called that. Ask the GM.") from None
             raise
 
 
-def _amount(scene: FreeformScene, expression: str, actor: FreeformSeat | None) -> int:
+def _amount(
+    scene: FreeformScene, expression: str, actor: FreeformSeat | None, about: list[FreeformSeat]
+) -> int:
     if re.fullmatch(r"-?[0-9]{1,7}", expression):
         return int(expression)
     result = dice.roll(expression, scene.dice, Names(actor.sheet.values()) if actor else None)
     if len(result.totals) != 1:
         raise Refusal("`amount` takes one roll, not several.")
     secret = [actor] if actor and result.used_names else []
-    scene.tell("rolled", f"🎲 {result.text(400)}", about=secret)
+    scene.tell("rolled", f"🎲 {result.text(400)}", about=secret + about)
     return result.totals[0]
 
 
@@ -149,5 +160,11 @@ class ChangeAndPass(Move[FreeformSheet, State]):
     target: str
 
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
-        self.what.apply(scene, [scene.fight.find(self.target)], actor)
+        # By its whole name: once Goblin has gone, the move must not fall on Goblin 2.
+        target = next((seat for seat in scene.fight.seats if seat.name == self.target), None)
+        if target is None:
+            raise Refusal(f"{bold(self.target)} is no longer in the encounter.")
+        if self.what.read_amount()[0] < 0 and target.id != actor.id and is_down(target.sheet):
+            raise Refusal(f"{target} is already down. `/freeform change` still reaches them.")
+        self.what.apply(scene, [target], actor)
         scene.system.pass_turn(scene, actor)

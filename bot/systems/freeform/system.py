@@ -2,12 +2,15 @@
 
 import re
 
+from bot import dice
+from bot.dice.names import Names
+from bot.dice.source import SeededDice
 from bot.engine import Fight, Move, RoundSystem, Standing
 from bot.errors import Refusal
 from bot.systems.freeform import moves
 from bot.systems.freeform.moves import FreeformScene, FreeformSeat, State
 from bot.systems.freeform.sheet import Effect, FreeformSheet
-from bot.text import escape
+from bot.text import candidates, escape, fold
 
 FreeformFight = Fight[FreeformSheet, State]
 
@@ -26,7 +29,7 @@ Initiative is 1d20 + `init`, or the number you give on joining. Someone whose `h
 as down but keeps their turns, for games with last chances; an NPC at 0 is skipped.
 `/orders queue move:Ogre hp -1d8` leaves a change and a pass for your next turn."""
 
-_CHANGE = re.compile(r"(?P<target>.+?) (?P<value>\S+) (?P<amount>[-−–+=].+)")
+_CHANGE = re.compile(r"(?P<words>.+? .+?) (?P<amount>[-−–—+=].+)")
 
 
 class Freeform(RoundSystem[FreeformSheet, State]):
@@ -49,6 +52,9 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
     def is_out(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
         return seat.npc and moves.is_down(seat.sheet)
+
+    def is_beaten(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
+        return moves.is_down(seat.sheet)
 
     def turn_ended(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         for effect in list(seat.sheet.condition.effects):
@@ -73,14 +79,17 @@ class Freeform(RoundSystem[FreeformSheet, State]):
     def standing(self, fight: FreeformFight, seat: FreeformSeat) -> Standing:
         sheet = seat.sheet
         notes = ["down"] * moves.is_down(sheet) + list(map(str, sheet.condition.effects))
-        return Standing(sheet.pools(), sheet.number_texts()[:MOST_NUMBERS_IN_STATUS], notes)
+        total = fight.state.rounds.initiative.get(seat.id)
+        names = [name for name in sheet.build.numbers if total is None or fold(name) != "init"]
+        values = [sheet.show(name) for name in names[:MOST_NUMBERS_IN_STATUS]]
+        values += [] if total is None else [f"Initiative {total}"]
+        return Standing(sheet.pools(), values, notes)
 
     def read_move(
         self, fight: FreeformFight, seat: FreeformSeat, text: str
     ) -> Move[FreeformSheet, State]:
         if typed := _CHANGE.fullmatch(text):
-            change = moves.Change(value=typed["value"], amount=typed["amount"])
-            return moves.ChangeAndPass(what=change, target=fight.find(typed["target"]).name)
+            return _read_change(fight, seat, typed["words"].split(), typed["amount"])
         try:
             return super().read_move(fight, seat, text)
         except Refusal:
@@ -91,6 +100,23 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
     def _forget_fresh(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         scene.state.fresh = [each for each in scene.state.fresh if each[0] != seat.id]
+
+
+def _read_change(
+    fight: FreeformFight, seat: FreeformSeat, words: list[str], amount: str
+) -> moves.ChangeAndPass:
+    """The longest run of words that names a seat is the target, and the rest is the value.
+
+    A slip is refused now, while its author is here, and not hours later when the turn comes.
+    """
+    names = [each.name for each in fight.seats]
+    cuts = range(len(words) - 1, 0, -1)
+    cut = next((cut for cut in cuts if candidates(" ".join(words[:cut]), names)), cuts[0])
+    target = fight.find(" ".join(words[:cut]))
+    change = moves.Change(value=" ".join(words[cut:]), amount=amount)
+    change.name_on(target, by_gm=seat.npc)
+    dice.roll(change.read_amount()[1], SeededDice(0), Names(seat.sheet.values()))
+    return moves.ChangeAndPass(what=change, target=target.name)
 
 
 def _count_down(scene: FreeformScene, seat: FreeformSeat, effect: Effect, left: int) -> int | None:
