@@ -6,7 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services import campaigns, suggestions
+from bot.services import campaign_files, campaigns, suggestions
+from bot.services.file_formats import CAMPAIGN_LIMITS
+from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
 from bot.ui.places import may_post
@@ -34,7 +36,8 @@ class Campaigns(commands.Cog):
         channel: discord.TextChannel | discord.ForumChannel | None = None,
     ) -> None:
         allowed = channel is None or may_post(interaction.user, channel)
-        await respond(interaction, campaigns.link, campaign, channel and channel.id, allowed)
+        channel_id = channel.id if channel else None
+        await respond(interaction, campaigns.link, campaign, channel_id, allowed)
 
     @campaign.command(description="GM: take this channel out of its campaign")
     async def unlink(self, interaction: Interaction) -> None:
@@ -70,3 +73,24 @@ class Campaigns(commands.Cog):
     @campaign.command(description="GM: end the campaign; sheets stay with their owners")
     async def end(self, interaction: Interaction) -> None:
         await respond(interaction, campaigns.end)
+
+    @campaign.command(description="Save this campaign's rules, sheets and transcripts as files")
+    async def export(self, interaction: Interaction) -> None:
+        await files.export_campaign(interaction)
+
+    @campaign.command(name="import", description="Start a campaign here from an exported file")
+    @app_commands.describe(
+        file="The JSON file from /campaign export",
+        name="Another name for the campaign",
+        adult=files.ADULT,
+    )
+    async def import_campaign(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        name: str | None = None,
+        adult: bool = False,
+    ) -> None:
+        await files.receive(
+            interaction, file, CAMPAIGN_LIMITS, campaign_files.import_campaign, name, adult
+        )

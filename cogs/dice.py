@@ -86,7 +86,8 @@ class Dice(commands.Cog):
         elif number is not None:
             await consult(interaction, roll_log.show, channels, number)
         else:
-            await consult(interaction, roll_log.list_rolls, channels, user and user.id, here, page)
+            whose = user.id if user else None
+            await consult(interaction, roll_log.list_rolls, channels, whose, here, page)
 
     @app_commands.command(description="Post in character, with dice rolled in place")
     @app_commands.describe(text="Such as: I leap the gap [[1d20+3]] and draw my sword")

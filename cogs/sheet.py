@@ -4,7 +4,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services import ownership, sheets, suggestions
+from bot.services import ownership, sheet_files, sheets, suggestions
+from bot.services.file_formats import SHEET_LIMITS
+from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
 from bot.ui.responding import consult, respond
@@ -80,3 +82,28 @@ class Sheets(commands.Cog):
     @app_commands.autocomplete(character=completer(suggestions.deleted))
     async def restore(self, interaction: Interaction, character: str | None = None) -> None:
         await respond(interaction, ownership.restore, character)
+
+    @sheet.command(description="Save a character as a file")
+    @app_commands.describe(character=WHICH)
+    @app_commands.autocomplete(character=OWN_OR_IN_CHARGE)
+    async def export(self, interaction: Interaction, character: str | None = None) -> None:
+        await consult(interaction, sheet_files.export_sheet, character)
+
+    @sheet.command(name="import", description="Make a character from a JSON or TOML file")
+    @app_commands.describe(
+        file="From /sheet export, or typed by hand",
+        name="Another name for the character",
+        replace="Overwrite your character of that name",
+        adult=files.ADULT,
+    )
+    async def import_sheet(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        name: str | None = None,
+        replace: bool = False,
+        adult: bool = False,
+    ) -> None:
+        await files.receive(
+            interaction, file, SHEET_LIMITS, sheet_files.import_sheet, name, replace, adult
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot import dice
 from bot.dice.names import Names
+from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
 from bot.engine.fight import AnySeat
 from bot.services import encounter as fights
@@ -31,7 +32,7 @@ class Voice:
         """Whether those dice show a hidden NPC's numbers, from its sheet or its macros."""
         if not (self.hidden and dice.needs_names(text)):
             return False
-        return self.own_macros or dice.parse(text, self.names).used_names
+        return self.own_macros or parse(text, self.names).used_names
 
 
 async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> Figure | None:

@@ -1,0 +1,139 @@
+"""An uploaded file's bytes to plain data, within limits. JSON and TOML are told by their text."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+from bot.decoding import decode_text
+from bot.errors import Refusal
+from bot.text import clip, escape, one_line
+
+MAX_DEPTH = 12
+MAX_DIGITS = 19
+
+Path = tuple[str | int, ...]
+
+_TYPOGRAPHY = str.maketrans("“”„‘’−–\u00a0\u202f\u3000", '"""\'\'--   ')
+# tomllib takes time and memory by the square of a dotted key's length.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
+_TOO_DEEP = f"The file nests deeper than {MAX_DEPTH} levels, which no sheet needs."
+
+
+@dataclass(frozen=True)
+class Limits:
+    kilobytes: int
+    values: int
+
+    def require_size(self, size: int) -> None:
+        if size > self.kilobytes * 1024:
+            raise Refusal(
+                f"That file has {-(-size // 1024):,} KB; the limit is {self.kilobytes:,} KB."
+            )
+
+
+class Twice(dict[str, Any]):
+    """A JSON object that repeats a key, of which a plain dict would keep the last in silence."""
+
+    key: str
+
+
+def spell_path(path: Path) -> str:
+    """As in `build.weapons[2].name`, counting from 1."""
+    parts = (f"[{p + 1}]" if isinstance(p, int) else f".{clip(one_line(p), 40)}" for p in path)
+    return "`" + "".join(parts).removeprefix(".").replace("`", "'") + "`" if path else "The file"
+
+
+def refusal(path: Path, problem: str) -> Refusal:
+    return Refusal(f"{spell_path(path)} {problem}")
+
+
+def parse(data: bytes, limits: Limits) -> dict[str, Any]:
+    limits.require_size(len(data))
+    if b"\0\0\0\0" in data[:64] or data.startswith((b"PK\3\4", b"%PDF", b"\x89PNG", b"{\\rtf")):
+        raise Refusal("That file is not plain text. Send JSON or TOML, saved as text.")
+    text = decode_text(data, "the file").rstrip("\0\x1a")
+    if not text.strip():
+        raise Refusal("That file is empty.")
+    try:
+        tree = _parse_as_typed(text)
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+    _check(tree, limits)
+    return tree
+
+
+def _parse_as_typed(text: str) -> dict[str, Any]:
+    """A phone's keyboard curls quotes, so a file that fails is tried with them straightened."""
+    try:
+        return _parse(text)
+    except Refusal as first:
+        try:
+            return _parse(text.translate(_TYPOGRAPHY))
+        except Refusal:
+            raise first from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    is_json = text.lstrip().startswith("{")
+    if re.match(r"\s*\[\s*\{", text):
+        raise Refusal("The file holds a list. Send one sheet or campaign, starting with `{`.")
+    if not is_json and _DEEP_KEY.search(text):
+        raise Refusal(_TOO_DEEP)
+    try:
+        if is_json:
+            tree: dict[str, Any] = json.loads(text, object_pairs_hook=_object, strict=False)
+            return tree
+        return tomllib.loads(text)
+    except json.JSONDecodeError as error:
+        raise _syntax("JSON", f"{error.msg} (at line {error.lineno})", text) from None
+    except tomllib.TOMLDecodeError as error:
+        raise _syntax("TOML", str(error), text) from None
+    except ValueError:  # Python's own limit on the digits of an integer.
+        raise Refusal(f"The file has a number of more than {MAX_DIGITS} digits.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen = set()
+    for key, _ in pairs:
+        if key in seen:
+            twice = Twice()
+            twice.key = key
+            return twice
+        seen.add(key)
+    return dict(pairs)
+
+
+def _syntax(language: str, cause: str, text: str) -> Refusal:
+    message = f"The file is not valid {language}: {escape(clip(cause, 200))}."
+    if found := re.search(r"\(at line (\d+)[^(]*$", cause):
+        line = text.split("\n")[int(found[1]) - 1 :][:1]
+        message += f" That line is: {escape(clip(''.join(line).strip(), 100))}"
+    if language == "TOML":
+        message += '\nWrite each field once, as `level = 3` or `"two words" = "some text"`.'
+    return Refusal(message)
+
+
+def _check(tree: dict[str, Any], limits: Limits) -> None:
+    waiting: list[tuple[Path, Any]] = [((), tree)]
+    count = 0
+    while waiting:
+        path, value = waiting.pop()
+        if isinstance(value, Twice):
+            raise refusal((*path, value.key), "is given twice. Keep one.")
+        if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+            raise refusal(path, f"is a number of more than {MAX_DIGITS} digits.")
+        if isinstance(value, dict | list):
+            count += len(value)
+            if len(path) >= MAX_DEPTH:
+                raise Refusal(_TOO_DEEP)
+            if count > limits.values:
+                raise Refusal(f"The file holds more than {limits.values:,} values, the limit.")
+            items = value.items() if isinstance(value, dict) else enumerate(value)
+            waiting += [((*path, key), item) for key, item in items]
+
+
+def write(tree: dict[str, Any]) -> bytes:
+    return (json.dumps(tree, indent=2, ensure_ascii=False) + "\n").encode()
