@@ -16,7 +16,7 @@ from bot.text import escape
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
-def opened(path: Path, wait: float = LOCK_WAIT) -> closing[sqlite3.Connection]:
+def opened(path: Path, wait: float = LOCK_WAIT) -> "closing[sqlite3.Connection]":
     """Never creates the file."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
     return closing(sqlite3.connect(uri, uri=True, timeout=wait, isolation_level=None))
@@ -57,13 +57,13 @@ def make_single(path: Path) -> None:
         connection.execute("PRAGMA journal_mode=DELETE")
 
 
-def verify(path: Path, known_as: Path) -> None:
+def verify(path: Path, known_as: str) -> None:
     with opened(path) as connection:
         (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict == "ok" and (orphan := next(connection.execute("PRAGMA foreign_key_check"), ())):
             verdict = f"a row of {orphan[0]} refers to a missing row of {orphan[2]}"
     if verdict != "ok":
-        raise Refusal(f"{escape(str(known_as))} is damaged: {escape(verdict)}.")
+        raise Refusal(f"{escape(known_as)} is damaged: {escape(verdict)}.")
 
 
 def require_unused(path: Path) -> None:
@@ -77,13 +77,13 @@ def require_unused(path: Path) -> None:
             raise Refusal(f"{escape(str(path))} is in use. Stop the bot first.") from None
 
 
-def set_aside(path: Path, label: str) -> Path:
-    """By renaming, which works on a damaged database too."""
+def set_aside(path: Path, label: str) -> Path | None:
+    """By renaming, which works on a damaged database too. A stray journal goes along."""
     kept = dated(path, label)
     for suffix in (*SIDE_FILES, ""):
         if (part := Path(f"{path}{suffix}")).exists():
             part.rename(f"{kept}{suffix}")
-    return kept
+    return kept if kept.exists() else None
 
 
 def empty_journal(path: Path) -> None:

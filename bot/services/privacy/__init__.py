@@ -1,0 +1,1 @@
+"""What a user or a server leaves behind: exporting it, erasing it, and purging it."""

@@ -1,0 +1,164 @@
+"""`/privacy export`: one file for every server, with nobody else's secrets in it."""
+
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+from typing import Any
+
+from bot.engine.events import Viewer
+from bot.engine.fight import AnySeat
+from bot.errors import Refusal
+from bot.services.call import NO_SERVER, Call
+from bot.services.entry import Entry, read
+from bot.services.reply import File, Reply
+from bot.storage import encounters, erasure, log
+from bot.storage.encounters import EncounterRow
+from bot.text import plain
+
+FORMAT = 1
+FILE_NAME = "turnkeeper-data.json"
+MAX_BYTES = 8 << 20
+
+Record = dict[str, Any]
+
+
+class _Export:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.withheld = False
+        self.sections: dict[str, list[Record]] = {}
+
+    def shows(self, system_name: str | None, adult: bool = False) -> bool:
+        """A game that this program does not know might be one for adults."""
+        if system_name is not None:
+            system = self.call.services.systems.get(system_name)
+            adult = adult or system is None or system.adults_only
+        hidden = adult and not self.call.place.adult
+        self.withheld |= hidden
+        return not hidden
+
+    def add(self, section: str, guild_id: int, **record: Any) -> None:
+        # Ids are text, because many JSON readers round numbers this long.
+        server = None if guild_id == NO_SERVER else str(guild_id)
+        self.sections.setdefault(section, []).append({"server": server, **record})
+
+
+async def export(call: Call) -> Reply:
+    found = _Export(call)
+    rows = await erasure.rows_of(call.tx, call.user_id)
+    _add_sheets(found, rows["characters"], rows["macros"])
+    _add_rolls(found, rows["rolls"])
+    for row in rows["absences"]:
+        found.add("absences", row["guild_id"], until=_time(row["until"]))
+    await _add_campaigns(found, rows["sheet_changes"])
+    for guild_id, encounter_id in await erasure.encounters_of(call.tx, call.user_id):
+        encounter = await encounters.by_id(call.tx, guild_id, encounter_id)
+        if encounter is not None and found.shows(encounter.system):
+            await _add_encounter(found, encounter)
+    heading = {"format": FORMAT, "user": str(call.user_id), "exported": _time(call.now)}
+    text = "📦 What I store about you, in every server."
+    if found.withheld:
+        text += (
+            "\n-# Some of it can only be exported in an age-restricted channel, and is left out."
+        )
+    elif not found.sections:
+        text = "📦 I store nothing about you."
+    return Reply(text, private=True, files=[_file(heading | found.sections)])
+
+
+def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) -> None:
+    held: dict[int | None, dict[str, str]] = {}
+    for macro in macros:
+        held.setdefault(macro["character_id"], {})[macro["name"]] = macro["dice"]
+    for name, dice in held.get(None, {}).items():
+        found.add("macros", NO_SERVER, name=name, dice=dice)
+    for row in characters:
+        if found.shows(row["system"]):
+            found.add(
+                "characters",
+                row["guild_id"],
+                **{key: row[key] for key in ("name", "system", "npc", "orders")},
+                deleted=_time(row["deleted_at"]),
+                sheet=json.loads(row["sheet"]),
+                macros=held.get(row["id"], {}),
+            )
+
+
+def _add_rolls(found: _Export, rolls: list[Record]) -> None:
+    for row in rolls:
+        if found.shows(row["system"], row["adult"]):
+            found.add(
+                "rolls",
+                row["guild_id"],
+                channel=str(row["channel_id"]),
+                at=_time(row["at"]),
+                character=row["speaker"],
+                secrecy=row["secrecy"],
+                text=plain(row["text"]),
+            )
+
+
+async def _add_campaigns(found: _Export, changes: list[Record]) -> None:
+    tx = found.call.tx
+    for campaign in await erasure.campaigns_of(tx, found.call.user_id):
+        if found.shows(campaign.system):
+            found.add(
+                "campaigns_run", campaign.guild_id, name=campaign.name, system=campaign.system
+            )
+    for change in changes:
+        if found.shows(await erasure.system_of(tx, change["character_id"])):
+            text = plain(change["text"])
+            found.add("changes_as_gm", change["guild_id"], at=_time(change["at"]), text=text)
+
+
+async def _add_encounter(found: _Export, row: EncounterRow) -> None:
+    """Read as a player, even for a GM, and without the log's raw dice, which may be hidden."""
+    tx, user_id = found.call.tx, found.call.user_id
+    seats = await encounters.seats_of(tx, row)
+    viewer = Viewer(frozenset(id for id, seat in seats.items() if seat.user_id == user_id))
+    steps = []
+    for step in await log.entries(tx, row):
+        events = Entry.of(step).events
+        own = [event for event in events if step.actor_id == user_id or event.seat in viewer.seats]
+        if lines := read(own, viewer):
+            text = plain("\n".join(lines))
+            steps.append({"at": _time(step.at), "undone": step.undone, "text": text})
+    fight = found.call.system_for_leaving(row.system).fight_type.model_validate_json(row.state)
+    found.add(
+        "encounters",
+        row.guild_id,
+        channel=str(row.channel_id),
+        system=row.system,
+        started=_time(row.started_at),
+        started_by_you=row.starter_id == user_id,
+        seats=[_seat(seat) for seat in fight.seats if seat.id in viewer.seats],
+        steps=steps,
+    )
+
+
+def _seat(seat: AnySeat) -> Record:
+    """Another GM may have changed an NPC copy in secret since."""
+    if seat.npc:
+        return {"name": seat.name}
+    queued = seat.queued and {"move": seat.queued.text, "say": seat.queued.say}
+    return {"name": seat.name, "sheet": seat.sheet.model_dump(mode="json"), "queued": queued}
+
+
+def _time(at: int | None) -> str | None:
+    return None if at is None else datetime.fromtimestamp(at, UTC).isoformat()
+
+
+def _file(document: Record) -> File:
+    data = json.dumps(document, ensure_ascii=False, indent=1).encode()
+    if len(data) <= MAX_BYTES:
+        return File(FILE_NAME, data)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(FILE_NAME, data)
+    if packed.tell() > MAX_BYTES:
+        raise Refusal(
+            f"Your data is over {MAX_BYTES >> 20} MB even when zipped, which is more than I can "
+            "attach. Ask whoever hosts the bot for it."
+        )
+    return File(f"{FILE_NAME}.zip", packed.getvalue())

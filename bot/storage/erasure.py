@@ -1,0 +1,159 @@
+"""Finding and removing all that is stored about one user, or one guild, in every table."""
+
+import zlib
+from collections.abc import AsyncIterator
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Table,
+    Text,
+    cast,
+    delete,
+    func,
+    select,
+    union,
+    update,
+)
+
+from bot.storage.campaigns import Campaign
+from bot.storage.database import Transaction
+from bot.storage.encounters import EncounterRow
+from bot.storage.schema import TABLES
+from bot.storage.tables import (
+    absences,
+    campaigns,
+    characters,
+    encounters,
+    log,
+    seats,
+    servers,
+    sheet_changes,
+)
+from bot.storage.timers import Shards
+from bot.storage.tool_tables import macros, rolls
+from bot.text import fold
+
+OWNING = (
+    characters.c.owner_id,
+    absences.c.user_id,
+    sheet_changes.c.actor_id,
+    macros.c.user_id,
+    rolls.c.user_id,
+)
+"""A row that has the user in one of these is theirs, and goes with them."""
+NAMING = (characters.c.offered_to, encounters.c.starter_id, seats.c.user_id, log.c.actor_id)
+"""A row that has the user in one of these is shared, and stays without them."""
+
+_PAGE = 200
+
+
+def _goes_with_parent(table: Table) -> bool:
+    return any(key.ondelete == "CASCADE" and not key.parent.nullable for key in table.foreign_keys)
+
+
+_OF_GUILDS = [table for table in TABLES if "guild_id" in table.c and not _goes_with_parent(table)]
+
+
+async def guilds_of(tx: Transaction, user_id: int) -> list[int]:
+    queries = [select(each.table.c.guild_id).where(each == user_id) for each in OWNING + NAMING]
+    found = {row.guild_id for row in await tx.all(union(*queries))}
+    return sorted(found | {campaign.guild_id for campaign in await campaigns_of(tx, user_id)})
+
+
+async def campaigns_of(tx: Transaction, user_id: int) -> list[Campaign]:
+    query = select(campaigns).where(cast(campaigns.c.gm_ids, Text).contains(str(user_id)))
+    return [Campaign(**row._mapping) for row in await tx.all(query) if user_id in row.gm_ids]
+
+
+async def encounters_of(tx: Transaction, user_id: int) -> list[tuple[int, int]]:
+    """The guild and id of each one that the user started, sat in or acted in."""
+    query = union(
+        select(encounters.c.guild_id, encounters.c.id).where(encounters.c.starter_id == user_id),
+        select(seats.c.guild_id, seats.c.encounter_id).where(seats.c.user_id == user_id),
+        select(log.c.guild_id, log.c.encounter_id).where(log.c.actor_id == user_id),
+    )
+    return sorted((row.guild_id, row.id) for row in await tx.all(query))
+
+
+async def rows_of(tx: Transaction, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    """By table, the rows that are the user's own, with the macros of their characters."""
+    conditions: dict[Table, ColumnElement[bool]] = {each.table: each == user_id for each in OWNING}
+    own = select(characters.c.id).where(characters.c.owner_id == user_id)
+    conditions[macros] |= macros.c.character_id.in_(own)
+    found = {}
+    for table, condition in conditions.items():
+        rows = await tx.all(select(table).where(condition).order_by(*table.primary_key))
+        found[table.name] = [dict(row._mapping) for row in rows]
+    return found
+
+
+async def system_of(tx: Transaction, character_id: int) -> str | None:
+    row = await tx.first(select(characters.c.system).filter_by(id=character_id))
+    return row.system if row else None
+
+
+async def forget_user(tx: Transaction, user_id: int) -> None:
+    held = {"character_id": None, "character_version": None, "replaced_sheet": None, "live": False}
+    await tx.write(update(seats).filter_by(user_id=user_id).values(held))
+    for column in NAMING:
+        await tx.write(update(column.table).where(column == user_id).values({column: None}))
+    for column in OWNING:
+        await tx.write(delete(column.table).where(column == user_id))
+    for campaign in await campaigns_of(tx, user_id):
+        others = [gm for gm in campaign.gm_ids if gm != user_id]
+        await tx.write(update(campaigns).filter_by(id=campaign.id).values(gm_ids=others))
+
+
+async def forget_name(tx: Transaction, guild_id: int, name: str, shown: str, instead: str) -> None:
+    """Clears a deleted character from what others did with it, unless another bears its name."""
+    bearers = select(characters.c.id).filter_by(guild_id=guild_id, name=name, deleted_at=None)
+    if await tx.first(bearers.where(characters.c.folded_name == fold(name))):
+        return
+    about = (rolls.c.speaker == name) | (func.replace(rolls.c.text, shown, "") != rolls.c.text)
+    await tx.write(delete(rolls).where(rolls.c.guild_id == guild_id, about))
+    runs = select(campaigns.c.id).filter_by(guild_id=guild_id)
+    text = func.replace(sheet_changes.c.text, shown, instead)
+    changes = update(sheet_changes).where(sheet_changes.c.campaign_id.in_(runs))
+    await tx.write(changes.where(text != sheet_changes.c.text).values(text=text))
+
+
+async def snapshots(tx: Transaction, row: EncounterRow) -> AsyncIterator[tuple[int, bytes]]:
+    """Each state that undo could go back to, with the version of its step."""
+    query = select(log.c.version, log.c.before).where(_steps_of(row), log.c.before.is_not(None))
+    last = 0
+    while page := await tx.all(
+        query.where(log.c.version > last).order_by(log.c.version).limit(_PAGE)
+    ):
+        for last, packed in page:
+            yield last, zlib.decompress(packed)
+
+
+async def drop_snapshots(tx: Transaction, row: EncounterRow, through: int) -> None:
+    held = log.c.version <= through, log.c.before.is_not(None)
+    await tx.write(update(log).where(_steps_of(row), *held).values(before=None))
+
+
+async def rewrite_entry(tx: Transaction, row: EncounterRow, version: int, entry: str) -> None:
+    await tx.write(update(log).where(_steps_of(row), log.c.version == version).values(entry=entry))
+
+
+def _steps_of(row: EncounterRow) -> ColumnElement[bool]:
+    return (log.c.encounter_id == row.id) & (log.c.guild_id == row.guild_id)
+
+
+async def stored_guilds(tx: Transaction, shards: Shards | None) -> dict[int, int | None]:
+    """Each guild of these shards that has any data, with when the bot was removed from it."""
+    ids = await tx.all(union(*(select(table.c.guild_id) for table in _OF_GUILDS)))
+    marks = await tx.all(select(servers).where(servers.c.removed_at.is_not(None)))
+    removed = {row.guild_id: row.removed_at for row in marks}
+    return {
+        row.guild_id: removed.get(row.guild_id)
+        for row in ids
+        if shards is None or (row.guild_id >> 22) % shards.count in shards.ids
+    }
+
+
+async def purge_guild(tx: Transaction, guild_id: int) -> None:
+    for table in reversed(_OF_GUILDS):
+        await tx.write(delete(table).filter_by(guild_id=guild_id))
