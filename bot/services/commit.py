@@ -6,7 +6,7 @@ from bot.engine.actions import Action
 from bot.engine.events import Audience
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.scene import AnyScene
-from bot.services import announce, seating
+from bot.services import announce, roll_log, seating
 from bot.services.encounter import Encounter
 from bot.services.entry import Entry
 from bot.services.reply import Reply
@@ -50,6 +50,8 @@ async def commit(
         changed_table=after.table if after.table != before.table else None,
     )
     await _store_table(encounter)
+    if after.aside:
+        await roll_log.record_aside(encounter, entry)
     moved = _outline(before) != _outline(after)
     board = moved or after.phase is Phase.LOBBY
     if after.aside and not row.id and not after.prompts:

@@ -116,7 +116,7 @@ async def _look(
 ) -> tuple[Encounter, AnyScene, AnySeat | None]:
     """A scene that is read and never committed."""
     here = await _here(call, system, lenient=True)
-    if here is not None and _fights_in(here, as_):
+    if here is not None and _sits_in(here, as_):
         scene = here.scene()
         figure = await roster.speaker(call, as_)
         if figure is None or figure.seat is None or not scene.fight.has_seat(figure.seat.id):
@@ -142,8 +142,10 @@ async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | Non
 
 
 def _fights_in(here: Encounter | None, as_: str | None) -> bool:
-    if here is None or not here.fight.begun:
-        return False
+    return here is not None and here.fight.begun and _sits_in(here, as_)
+
+
+def _sits_in(here: Encounter, as_: str | None) -> bool:
     if as_ is None:
         return bool(authority.own_seats(here.fight, here.viewer))
     return bool(candidates(as_, here.fight.seats, lambda seat: seat.name))
