@@ -5,7 +5,7 @@ import logging
 
 from discord.ext import commands
 
-from cogs import campaign, dice, encounter, help, orders, settings, sheet
+from cogs import campaign, dice, encounter, help, orders, privacy, settings, sheet
 from cogs.game import GameCog
 
 SHARED: tuple[type[commands.Cog], ...] = (
@@ -15,6 +15,7 @@ SHARED: tuple[type[commands.Cog], ...] = (
     campaign.Campaigns,
     orders.Orders,
     settings.Settings,
+    privacy.Privacy,
     help.Help,
 )
 GAMES: list[type[GameCog]] = []

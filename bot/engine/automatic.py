@@ -59,7 +59,8 @@ def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
             affordable = order.keep is None or choice.left is None or choice.left >= order.keep
             if affordable and fold(choice.order or choice.label) == fold(wanted):
                 who = scene.fight.addressee(prompt)
-                line = f"📜 Standing order of {who}: {escape(choice.label)}."
+                named = "" if prompt.secret else f": {escape(choice.label)}"
+                line = f"📜 Standing order of {who}{named}."
                 if _attempt(scene, prompt, scene.system.action(choice.action), line) is None:
                     return True
     return False

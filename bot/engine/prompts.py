@@ -42,6 +42,8 @@ class Ask(Model):
     """Tells apart two asks of one kind to one seat. A new key is a new prompt, with a new ping."""
     optional: bool = False
     """An offer that holds nobody up: it has buttons, but no ping and no deadline."""
+    secret: bool = False
+    """The answer is not named when a standing order gives it."""
     open_ended: bool = False
     """Commands can answer beyond the choices, so a lone choice is not taken unasked.
 

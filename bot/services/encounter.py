@@ -82,7 +82,13 @@ class Encounter:
     @property
     def _own(self) -> frozenset[int]:
         user = self.call.caller.user_id
-        return frozenset(id for id, seat in self.seats.items() if user and seat.user_id == user)
+        # A campaign's NPCs are its GMs', so someone who has stopped being one loses theirs.
+        has_npcs = self.campaign is None or self.fight.aside or user in self.gm_ids
+        return frozenset(
+            id
+            for id, seat in self.seats.items()
+            if user and seat.user_id == user and (has_npcs or not seat.npc)
+        )
 
     def users_of(self, seat_id: int | None) -> list[int]:
         """Who answers for a seat, or for the GM."""
