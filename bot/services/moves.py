@@ -35,7 +35,7 @@ async def act(
     here = await _here(call, system, action.outside is Outside.ASIDE)
     if action.outside is Outside.ASIDE and (owed := await asides.owed(call, system, action, as_)):
         return await answer_prompt(*owed, action.offer(""), say)
-    if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here):
+    if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here, ruling):
         action = ruling
     if isinstance(action, Ruling):
         return await _rule(call, system, here, action, say)
@@ -151,11 +151,14 @@ def _sits_in(here: Encounter, as_: str | None) -> bool:
     return bool(candidates(as_, here.fight.seats, lambda seat: seat.name))
 
 
-async def _speaks_as_gm(call: Call, system: AnySystem, here: Encounter | None) -> bool:
+async def _speaks_as_gm(
+    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any]
+) -> bool:
     if here is not None and here.fight.begun:
         return here.powers.gm and not here.is_player
     gm = here.powers.gm if here else call.runs_campaign or call.caller.manages_server
-    return gm and not await roster.mine(call, system)
+    # One who keeps only NPCs speaks as the GM when naming others, and otherwise as their NPC.
+    return gm and all(each.npc and ruling.guests() for each in await roster.mine(call, system))
 
 
 async def _rule(
