@@ -175,9 +175,10 @@ def test_a_player_sets_their_own_character_only():
 
 
 def test_a_target_who_leaves_gives_the_intention_back():
-    table = duel(ally=sheet())
-    table.act("Kira", attack())
+    table = duel(feature(sheet(), "Cleave", cost=3, uses=1), ally=sheet())
+    table.act("Kira", attack(using="Cleave"))
     table.leave("Ogre")
+    assert condition(table, "Kira").skp == 5 and "Use Cleave" in table.buttons("Kira")
     assert "called off" in table.text and ("Kira", "turn") in table.awaited()
 
 

@@ -251,6 +251,8 @@ def test_a_roll_versus_a_rating_is_a_challenge_against_the_judge(faces, success,
     assert word in result.text
 
 
-def test_other_rolls_are_left_to_the_dice():
-    assert made().check(PlainPool(2, 6), "Power", {}) is None
+def test_only_a_d20_versus_a_rating_is_a_challenge():
+    for pool in (PlainPool(2, 6), None):
+        with pytest.raises(Refusal, match="one d20"):
+            made().check(pool, "Power", {})
     assert made().check(None, "Level", {}) is None

@@ -145,6 +145,12 @@ def test_poise():
     assert "Judge wins" in table.text, "it turns Responses only"
 
 
+def test_poise_is_used_when_a_plain_response_would_cost_more():
+    table = duel(ogre=sheet("Poise", will=1), response_cost=3)
+    strike(table, LOSE, answer="Respond")
+    assert "by Poise" in table.text and condition(table, "Ogre").skp == 0
+
+
 @pytest.mark.parametrize("status", ["Frozen", "Charmed"])
 def test_poise_overrides_no_status(status):
     table = duel(ogre=sheet("Poise"))

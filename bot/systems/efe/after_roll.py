@@ -20,7 +20,7 @@ from bot.systems.efe.state import (
 )
 from bot.systems.efe.statuses import Status, StatusName, Until
 from bot.systems.efe.tables import Rating, Threshold, fifth
-from bot.text import find_value, listing, plain
+from bot.text import find_value, listing
 
 GAMBLE, INFLUENCE, CONVICTION = (
     Threshold.GAMBLE,
@@ -86,7 +86,7 @@ class Stake:
         return better or self.is_secret(side)
 
     def owner(self, side: Side) -> str:
-        return "Judge" if side.seat is None else self.fight.seat(side.seat).name
+        return rolling.JUDGE if side.seat is None else self.fight.seat(side.seat).name
 
 
 def stake_of(fight: EfeFight, contest: Contest, seat: EfeSeat) -> Stake | None:
@@ -139,11 +139,10 @@ class Bend(EfeMove):
         if self.whose is None:
             judge_is_own = stake.own.seat is None and self.threshold is INFLUENCE
             return stake.other if judge_is_own else stake.own
-        sides = {
-            rolling.JUDGE if s.seat is None else stake.owner(s): s for s in stake.contest.sides
-        }
-        judge = {"Judge": sides[rolling.JUDGE]} if rolling.JUDGE in sides else {}
-        return find_value(self.whose, judge | sides, "roller")
+        sides = {stake.owner(side): side for side in stake.contest.sides}
+        if rolling.JUDGE in sides:
+            sides.setdefault("Judge", sides[rolling.JUDGE])
+        return find_value(self.whose, sides, "roller")
 
 
 class LetItStand(EfeMove):
@@ -160,7 +159,7 @@ class LetItStand(EfeMove):
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     found = []
     for seat in fight.seats:
-        stake = stake_of(fight, contest, seat)
+        stake = stake_of(fight, contest, seat) if seat.sheet.build.thresholds else None
         if stake is None or stake.lead > 0 or seat.id in contest.answered:
             continue
         if offers := [offer for threshold in BENDS for offer in _offers(stake, threshold)]:
@@ -231,7 +230,7 @@ def _gambles(stake: Stake) -> Options:
 
     for side in sorted((stake.own, stake.other), key=chances, reverse=True):
         if any(stake.may_gain(side, face) for face in FACES):
-            whose = plain(rolling.name_of(stake.fight, side))
+            whose = stake.owner(side)
             yield Bend(threshold=GAMBLE, whose=whose), f"{whose}'s die"
 
 

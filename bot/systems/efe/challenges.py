@@ -72,7 +72,10 @@ class Challenge(Terms, EfeMove):
                 return Roll().perform(scene, actor)
         if self.guests():
             if len(scene.guests) != 1 or scene.guests[0].id == actor.id:
-                raise Refusal("Name one other character in `target`, or none to face the Judge.")
+                raise Refusal(
+                    "Name one other character in `target`, or none to face the Judge. "
+                    "The Judge calls for rolls with `/efe ask`."
+                )
             deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
             contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
         contest.earns = not scene.fight.aside
@@ -110,6 +113,8 @@ class Roll(EfeMove):
 
 
 def asked_of(scene: EfeScene) -> list[EfeSeat]:
+    if not scene.by_gm:
+        raise Refusal("Only the Judge asks for rolls. Make your own with `/efe challenge`.")
     if not scene.guests:
         raise Refusal("Say who rolls in `target` (names, or `all`), or roll for someone with `as`.")
     return scene.guests

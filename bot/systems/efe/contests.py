@@ -30,9 +30,7 @@ def drop_those_of(scene: EfeScene, seat: EfeSeat, as_target: bool) -> None:
         if not acting and len(contest.sides) > 2:
             contest.sides = [side for side in contest.sides if side.seat != seat.id]
             continue
-        state.contests.remove(contest)
-        name = rolling.name_of(scene.fight, contest.sides[0], opening=True)
-        scene.tell("called off", f"{name}'s {contest.deed.act} is called off.")
+        rolling.call_off(scene, contest)
         if not acting and contest.deed.act is Act.INTENTION and not contest.sides[0].surged:
             state.of(rolling.seats_of(scene.fight, contest.sides[0])[0]).intentions += 1
 

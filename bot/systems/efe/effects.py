@@ -23,18 +23,13 @@ UNSEEN = (*STACKING, StatusName.ACTIVE)
 def take_effect(scene: EfeScene, actor: EfeSeat, deed: Deed, critical: bool) -> None:
     if deed.ends:
         end_statuses(scene, actor, lambda status: status.name is deed.ends)
-    if deed.target is None or not deed.has_effect:
+    face, amount = _roll_effect(scene, actor, deed, critical)
+    if deed.target is None:
         return
     target = scene.fight.seat(deed.target)
     status = deed.status.model_copy() if deed.status else None
     landed = True
     if deed.effect is not Effect.NONE:
-        face, bonuses = scene.dice.roll(deed.die), actor.sheet.bonuses(deed.rating)
-        amount = total(face, bonuses) * (2 if critical else 1)
-        doubled = f", ×2 Critical = **{amount}**" if critical else ""
-        label = "Damage" if deed.effect is Effect.DAMAGE else "Healing"
-        line = f"🎲 {label}: {working(deed.die, face, bonuses)}{doubled}"
-        scene.tell("effect", line, about=[actor])
         apply = hit if deed.effect is Effect.DAMAGE else heal
         landed = apply(scene, target, amount, deed.source)
         if status and status.name is StatusName.BURNING:
@@ -47,6 +42,19 @@ def take_effect(scene: EfeScene, actor: EfeSeat, deed: Deed, critical: bool) -> 
         inflict(scene, actor, status)
     elif landed and not target.sheet.down and not _shrugs_off(scene, target, deed.source):
         inflict(scene, target, status)
+
+
+def _roll_effect(scene: EfeScene, actor: EfeSeat, deed: Deed, critical: bool) -> tuple[int, int]:
+    """The die's face, and what it comes to."""
+    if deed.effect is Effect.NONE:
+        return 0, 0
+    face, bonuses = scene.dice.roll(deed.die), actor.sheet.bonuses(deed.rating)
+    amount = total(face, bonuses) * (2 if critical else 1)
+    doubled = f", ×2 Critical = **{amount}**" if critical else ""
+    label = "Damage" if deed.effect is Effect.DAMAGE else "Healing"
+    line = f"🎲 {label}: {working(deed.die, face, bonuses)}{doubled}"
+    scene.tell("effect", line, about=[actor])
+    return face, amount
 
 
 def scaled(sheet: EfeSheet, amount: int, source: str) -> tuple[int, str]:

@@ -17,8 +17,8 @@ the chances first. `/roll 1d20+Power` adds a Bonus.
 **In an encounter**
 `/efe intend action:Slash rating:Power die:d8 then:Kick` is your turn. Name a `die` to deal \
 damage. `then` declares your Continuation; or use `/efe continue` before anyone else acts.
-When attacked, press **Respond** (1 SkP, your Speed Bonus times a round): win, and the action \
-fails. Allies may **Step in**.
+When attacked, press **Respond** or use `/efe respond` (1 SkP, your Speed Bonus times a \
+round): win, and the action fails. Allies may **Step in**.
 `/efe use` plays a Feature, Special, Gear or Threshold. `/efe status` and `/efe damage` set your \
 own by hand.
 

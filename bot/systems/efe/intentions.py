@@ -99,7 +99,7 @@ def declare(
     extra = deeds.activate(scene, actor, ability, rolled=not deed.sure)
     extra += _lingering(fight, actor, deed) if late else []
     side = Side(seat=actor.id, deed=deed, extra=extra, surged=surge)
-    contest = Contest(stage=Stage.RESPONSE, sides=[side], earns=not fight.aside)
+    contest = Contest(stage=Stage.RESPONSE, sides=[side], earns=not fight.aside, paid=price)
     rolling.open_contest(scene, contest)
     return contest
 

@@ -3,10 +3,11 @@
 from abc import abstractmethod
 
 from bot.engine import Model, Outside
+from bot.engine.events import PUBLIC, Event
 from bot.errors import Refusal
 from bot.systems.efe.challenges import named_in
 from bot.systems.efe.effects import end_statuses, heal, hit, inflict
-from bot.systems.efe.options import JUDGE_MODIFIER, TIE_COST, setting
+from bot.systems.efe.options import JUDGE_MODIFIER, NO_REROLL, TIE_COST, setting
 from bot.systems.efe.state import EfeMove, EfeRuling, EfeScene, EfeSeat
 from bot.systems.efe.statuses import (
     BY_CHARACTER,
@@ -20,6 +21,8 @@ from bot.systems.efe.statuses import (
 )
 from bot.systems.efe.tables import MAX_AMOUNT, MAX_ROUNDS
 from bot.text import candidates, fold, listing, whole_number
+
+_RULING = "⚖️ The Judge rules:"
 
 
 class ByHand(Model):
@@ -38,16 +41,19 @@ class ByHand(Model):
                 "Only the Judge does that to another character. Leave out `target` for your own, "
                 "or roll for it with `/efe intend`."
             )
-        scene.tell("by hand", f"✏️ By hand of {'the Judge' if scene.by_gm else actor}:")
-        for seat in seats:
-            self.apply(scene, seat)
+        self._apply_all(scene, seats, _RULING if scene.by_gm else f"✏️ {actor} sets it by hand:")
 
     def by_judge(self, scene: EfeScene) -> None:
         if not scene.guests:
             raise Refusal("Name a `target`: one character, several with commas, or `all`.")
-        scene.tell("by hand", "⚖️ The Judge rules:")
-        for seat in scene.guests:
+        self._apply_all(scene, scene.guests, _RULING)
+
+    def _apply_all(self, scene: EfeScene, seats: list[EfeSeat], heading: str) -> None:
+        start = len(scene.events)
+        for seat in seats:
             self.apply(scene, seat)
+        if any(event.read_by(PUBLIC) for event in scene.events[start:]):
+            scene.events.insert(start, Event(kind="by hand", text=heading))
 
 
 class Damage(ByHand):
@@ -162,6 +168,6 @@ class SetTerms(EfeRuling):
             if value is not None:
                 fight.options[option.name] = option.read(str(value))
         cost = setting(fight, TIE_COST)
-        tie = "a tie stands" if cost == "none" else f"rerolling a tie costs 1 {cost}"
+        tie = "a tie stands" if cost == NO_REROLL else f"rerolling a tie costs 1 {cost}"
         modifier = int(setting(fight, JUDGE_MODIFIER))
         scene.tell("terms", f"⚖️ The Judge rolls at {modifier:+}, and {tie}.")

@@ -95,9 +95,11 @@ def _start(scene: EfeScene, first: Side, others: list[EfeSeat], stage: Stage) ->
     if len(others) >= MAX_PARTIES:
         raise Refusal(f"Odd or Even takes at most {MAX_PARTIES} parties. Name fewer.")
     name = rolling.name_of(scene.fight, first, opening=True)
-    against = f" against {listing(map(str, others))}" if others else ""
-    if others or stage is Stage.APPROVAL:
+    if stage is Stage.APPROVAL:
+        against = f" against {listing(map(str, others))}" if others else ""
         scene.tell("odd or even", f"🔒 {name} suggests Odd or Even{against}, and locks a call.")
+    elif others:
+        scene.tell("odd or even", f"🔒 {name} calls for Odd or Even, and locks a call.")
     sides = [first, *(_party(seat.id) for seat in others)]
     rolling.open_contest(scene, Contest(stage=stage, sides=sides, earns=not scene.fight.aside))
 

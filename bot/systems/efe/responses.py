@@ -24,7 +24,8 @@ from bot.systems.efe.tables import Call, Rating, Threshold
 from bot.text import candidates, plural
 
 COUNTER_INTENTION, LIBERAL_MOBILITY = Threshold.COUNTER_INTENTION, Threshold.LIBERAL_MOBILITY
-RESPONDING = (COUNTER_INTENTION, LIBERAL_MOBILITY, Threshold.POISE)
+POISE = Threshold.POISE
+RESPONDING = (COUNTER_INTENTION, LIBERAL_MOBILITY, POISE)
 ANY_FEATURE = "Feature"
 
 Means = Ability | Threshold | None
@@ -57,7 +58,7 @@ class Respond(EfeMove):
         line = f"↩️ {actor} responds{': ' if deed.words or deed.using else ''}{deeds.title(deed)}"
         scene.tell("response", f"{line}{note}.", veiled=f"{line}.", about=[actor])
         costs.pay(scene, actor, price, "That Response")
-        scene.state.of(actor).responses += means is not Threshold.POISE
+        scene.state.of(actor).responses += 1
         if means is LIBERAL_MOBILITY:
             self._slip_away(scene, actor)
             contest.answered.append(actor.id)
@@ -90,8 +91,8 @@ class NoResponse(EfeMove):
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fight, contest = scene.fight, rolling.asked_about(scene)
         if fight.aside and actor.guest:
-            scene.state.contests.remove(contest)
-            return scene.tell("called off", f"Without the word of {actor}'s player, it lapses.")
+            scene.tell("no response", f"That needs the word of {actor}'s own player.")
+            return rolling.call_off(scene, contest)
         line = barred(fight, contest, actor) or f"{actor} makes no Response."
         if not actor.hidden and is_attack(fight, contest):
             try:
@@ -122,12 +123,13 @@ def terms(
     costs.require(barred(fight, contest, seat))
     price = _own_price(fight, contest, seat, means)
     sheet, made = seat.sheet, fight.state.of(seat).responses
-    if means is Threshold.POISE or (made >= sheet.responses and sheet.owns(Threshold.POISE)):
+    dear = means is None and price.total() > 1
+    if made == 0 and sheet.owns(Threshold.EVEN_BREATHING) and not isinstance(means, Special):
+        price, note = costs.Price(), " (free, by Even-Breathing)"
+    elif sheet.owns(POISE) and (means is POISE or dear or made >= sheet.responses):
         price, note = costs.skp(1) + (price if means else costs.Price()), " (by Poise)"
     elif made >= sheet.responses:
         raise Refusal(f"{seat} has no Response left this round: Responses 0/{sheet.responses}.")
-    elif made == 0 and sheet.owns(Threshold.EVEN_BREATHING) and not isinstance(means, Special):
-        price, note = costs.Price(), " (free, by Even-Breathing)"
     else:
         note = f" (Responses {sheet.responses - made - 1}/{sheet.responses})"
     costs.require(costs.shortfall(seat, price, "A Response"))
@@ -205,11 +207,14 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
         return []
     offers = []
     for one in means:
-        if not costs.allowed(_own_price if seat.hidden else terms, fight, contest, seat, one):
+        if isinstance(one, Threshold) and not seat.sheet.owns(one):
             continue
-        left = None
-        if costs.allowed(terms, fight, contest, seat, one):
+        try:
             left = costs.left_after(seat, terms(fight, contest, seat, one)[0])
+        except Refusal:
+            left = None
+            if not (seat.hidden and costs.allowed(_own_price, fight, contest, seat, one)):
+                continue
         if isinstance(one, Ability):
             offer = Respond(using=one.name).offer(f"Use {one.name}", order=ANY_FEATURE, left=left)
         elif one:

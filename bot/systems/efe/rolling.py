@@ -21,6 +21,18 @@ def open_contest(scene: EfeScene, contest: Contest) -> None:
     play_on(scene)
 
 
+def call_off(scene: EfeScene, contest: Contest) -> None:
+    scene.state.contests.remove(contest)
+    name = name_of(scene.fight, contest.sides[0], opening=True)
+    scene.tell("called off", f"{name}'s {contest.deed.act} is called off.")
+    for actor in seats_of(scene.fight, contest.sides[0]) if not contest.rolls else []:
+        for resource, amount in contest.paid.items():
+            actor.sheet.change(resource, amount)
+            scene.tell("refund", f"{actor} is repaid: {actor.sheet.pool(resource)}", about=[actor])
+        if actor.sheet.condition.used.get(using := contest.deed.using or ""):
+            actor.sheet.condition.used[using] -= 1
+
+
 def play_on(scene: EfeScene) -> None:
     """The engine advances a fight after every action, but leaves an aside to the game."""
     if scene.fight.aside:

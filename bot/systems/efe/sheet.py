@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.dice.names import Check, CheckResult, PlainPool
 from bot.dice.source import DiceSource
 from bot.engine import EditContext, Options, Pool, Section, Sheet
+from bot.errors import Refusal
 from bot.systems.efe import budgets
 from bot.systems.efe.abilities import Ability, Feature, Trigger
 from bot.systems.efe.character import Build, Condition
@@ -170,9 +171,14 @@ class EfeSheet(Sheet[Build, Condition]):
     def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
         word, _, comment = words.strip().partition(" ")
         found = candidates(word, Rating)
-        if len(found) != 1 or (pool is not None and (pool.count, pool.sides) != (1, 20)):
+        if len(found) != 1:
             return None
-        own = self.modifiers(found[0]) + named("modifier", pool.modifier if pool else 0)
+        if pool is None or (pool.count, pool.sides) != (1, 20):
+            raise Refusal(
+                "A Challenge is one d20, and adds the Bonus itself. "
+                f"Try `1d20 vs {found[0]}` or `1d20+2 vs {found[0]}`."
+            )
+        own = self.modifiers(found[0]) + named("modifier", pool.modifier)
         judge = named("modifier", int(options.get("judge_modifier", 0)))
         return Check(f"{found[0]} Challenge", lambda dice: _challenge(dice, own, judge), comment)
 

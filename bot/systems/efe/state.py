@@ -7,7 +7,7 @@ from bot.systems.efe.abilities import CustomThreshold
 from bot.systems.efe.dice import Modifier, compare, is_critical, total
 from bot.systems.efe.sheet import EfeSheet
 from bot.systems.efe.statuses import Status, StatusName
-from bot.systems.efe.tables import DEFAULT_DIE, Call, Effect, Rating
+from bot.systems.efe.tables import DEFAULT_DIE, Call, Effect, Rating, Resource
 
 # Kinds of prompt, as `/orders when` names them.
 ATTACKED = "attacked"
@@ -111,6 +111,8 @@ class Contest(Model):
     earns: bool = True
     """Whether a natural 1 or 20 gives a Special Point."""
     tie_cost: str | None = None
+    paid: dict[Resource, int] = {}
+    """By the actor, who gets it back if the action is called off before the dice."""
     then: Plan | None = None
     may_continue: bool = False
     """Whether a Continuation is already due, whatever this roll gives."""
@@ -192,7 +194,9 @@ class EfeState(RoundState):
         return self.next_id - 1
 
     def of(self, seat: Seat[EfeSheet]) -> Fighter:
-        return self.fighters.setdefault(seat.id, Fighter())
+        if seat.id not in self.fighters:
+            self.fighters[seat.id] = Fighter()
+        return self.fighters[seat.id]
 
     def action_of(self, seat: Seat[EfeSheet]) -> Contest | None:
         """The seat's own action that is still unresolved."""

@@ -31,7 +31,13 @@ from bot.systems.efe.tables import MAX_AMOUNT, Call, Rating, Resource, Threshold
 ORDER_KINDS = (
     OrderKind(
         state.ATTACKED,
-        ("Respond", "No response", responses.ANY_FEATURE, *responses.RESPONDING[:2]),
+        (
+            "Respond",
+            "No response",
+            responses.ANY_FEATURE,
+            Threshold.COUNTER_INTENTION,
+            Threshold.LIBERAL_MOBILITY,
+        ),
         "An action is aimed at you",
         "SkP",
     ),

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from bot.text import find, fold
+from bot.text import fold
 
 MAX_LEVEL = 25
 MAX_RATING = 100
@@ -29,7 +29,8 @@ class Word(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        return next((word for word in cls if fold(word) == fold(str(value))), None)
+        typed = fold(str(value).replace("-", ""))
+        return next((word for word in cls if fold(word.replace("-", "")) == typed), None)
 
 
 class Rating(Word):
@@ -133,7 +134,3 @@ def rating_points(level: int) -> int:
 
 def earned(levels: tuple[int, ...], level: int) -> int:
     return sum(level >= needed for needed in levels)
-
-
-def read_rating(text: str) -> Rating:
-    return find(text.lower().replace("defence", "defense"), Rating, "Rating")
