@@ -162,6 +162,6 @@ def test_outside_a_scene_an_attack_gets_its_defence_but_cannot_kill():
     attack = Roll(dice=1, difficulty="easy", target="Bo")
     table.act("Kira", attack, dice=[3])
     table.press("Bo", "No defence")
-    assert chits(table) == [3, 1] and table.awaited() == []
+    assert chits(table) == [3, 1] and table.fight.prompts == []
     with pytest.raises(Refusal, match="Open a scene"):
         table.act("Kira", attack)

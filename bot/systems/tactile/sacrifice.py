@@ -114,7 +114,8 @@ def asks(fight: TactileFight) -> list[Ask]:
         if loss.donor is None:
             allies = chits.rescuers(fight, loss)
             found += [_rescue_ask(fight, loss, ally, len(lethal) > 1) for ally in allies]
-    found += filter(None, (_cover_ask(fight, seat, bool(lethal)) for seat in fight.seats))
+    if not fight.aside:  # An aside never sees the next roll, so its offer would never close.
+        found += filter(None, (_cover_ask(fight, seat, bool(lethal)) for seat in fight.seats))
     if offer := offered(fight):
         found.append(_approval_ask(fight, offer))
     return found
