@@ -88,6 +88,13 @@ class BotProcess:
     def output(self):
         return self._log.read_text(encoding="utf-8")
 
+    @property
+    def complaints(self):
+        # A heartbeat can be answered here before discord.py has noted sending it.
+        harmless = (" INFO ", "Can't keep up")
+        lines = self.output.splitlines()
+        return [line for line in lines if not any(mark in line for mark in harmless)]
+
     async def wait(self):
         return await asyncio.wait_for(self.process.wait(), PATIENCE)
 
@@ -130,21 +137,25 @@ class Loopback:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    @asynccontextmanager
-    async def bot(self, folder: Path, *arguments, **environment):
-        """`turnkeeper run` as a process aimed at this server. Its database is in `folder`."""
+    @property
+    def environment(self):
+        """For a process that is to talk to this server and to nothing else."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNKEEPER_")}
-        ours = {
+        return inherited | {
             "DISCORD_TOKEN": TOKEN,
             "TURNKEEPER_DISCORD__API_URL": self.api_url,
             "TURNKEEPER_DISCORD__GATEWAY_URL": self.gateway_url,
         }
+
+    @asynccontextmanager
+    async def bot(self, folder: Path, *arguments, program=("-m", "bot", "run"), **environment):
+        """`turnkeeper run` as a process aimed at this server. Its database is in `folder`."""
         log = folder / f"bot-{time.monotonic_ns()}.log"
         with log.open("wb") as output:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "bot", "run", *arguments),
+                *(sys.executable, *program, *arguments),
                 cwd=folder,
-                env=inherited | ours | environment,
+                env=self.environment | environment,
                 stdout=output,
                 stderr=output,
             )
@@ -181,6 +192,11 @@ class Loopback:
         self._publish("INTERACTION_CREATE", answer.interaction)
 
     async def command(self, user, text, channel="table"):
+        data = self.command_data(user, text, channel)
+        kind = discord.InteractionType.application_command
+        return await self._interact(kind, user, self.world.channel(channel).id, data)
+
+    def command_data(self, user, text, channel):
         synced = self.backend.commands[None]
         call = read_call(text.removeprefix("/"), [c for c in synced.values() if c["type"] == 1])
         name, *path = call.name.split()
@@ -192,9 +208,7 @@ class Loopback:
         )
         data = {"id": root["id"], "name": name, "type": 1, "resolved": resolved}
         data["options"] = interactions.nest_options(root, nesting, options)
-        return await self._interact(
-            discord.InteractionType.application_command, user, place.id, data
-        )
+        return data
 
     async def press(self, user, label, post):
         custom_id = next(id_ for text, id_, _ in controls(post.message) if text.startswith(label))
