@@ -184,7 +184,7 @@ async def test_challenges_outside_a_fight(table):
     """)
     assert "Kira wins" in out.plain and "Special" not in out.plain
     assert "SkP 4/5" in await sheet_of(table, "bo")
-    asked = await table.run("gm: /efe ask rating:Will judge:2")
+    asked = await table.run("gm: /efe challenge rating:Will target:all judge:2")
     assert sorted(asked.pings) == ["ana", "bo"]
     await table.run("dice 1 9", "ana: [Roll]")
     assert "Special 1/1" in await sheet_of(table, "ana")

@@ -160,8 +160,8 @@ def test_odd_or_even_alone_uses_the_natural_face(call, face, word):
 def test_calls_stay_secret_and_no_die_falls_until_all_are_in():
     table = aside()
     table.join("Cy", sheet())
+    table.order("Bo", "odd or even", "odd")
     table.act("Kira", OddOrEven(call="Even", against="Bo, Cy"))
-    table.press("Bo", "Odd")
     so_far = " ".join(event.text for event in table.history).replace("Odd or Even", "")
     assert not any(word in so_far for word in ("Odd", "Even", "d20"))
     table.act("Cy", OddOrEven(call="Even"), dice=[4, 3, 9])

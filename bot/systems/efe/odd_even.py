@@ -110,7 +110,7 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     uncalled = rolling.seats_of(fight, *(side for side in contest.sides if side.call is None))
     return [
         rolling.ask(contest, CALL, seat, "call your own d20", choices, False).model_copy(
-            update={"default": default}
+            update={"default": default, "secret": True}
         )
         for seat in uncalled
     ]
