@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import time
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,6 +27,9 @@ from bot.storage.characters import Character
 from bot.storage.encounters import EncounterRow
 from bot.storage.macros import Holder
 from bot.text import MAX_NAME, bold, fold, plural
+
+MAX_SECONDS = 10
+"""Of processor time for checking one file. Thousands of nested macros could take minutes."""
 
 _BETWEEN = "\n---\n\n"
 
@@ -150,8 +154,10 @@ def _check(file: CampaignFile, systems: dict[str, AnySystem]) -> _Checked:
     gm_orders = file_formats.read_orders(system, file.gm_orders, ("gm_orders",), for_gm=True)
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     file_formats.read_macros(file.macros, (), ("macros",))
-    drafts = []
+    drafts, started = [], time.thread_time()
     for index, member in enumerate(file.characters):
+        if time.thread_time() - started > MAX_SECONDS:
+            raise Refusal("These sheets take too long to check. Take out some `macros`.")
         game = systems[member.system]
         rules = in_force(game.options, options if game is system else {})
         context = EditContext(rules, member.npc, by_gm=True)

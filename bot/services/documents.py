@@ -55,6 +55,8 @@ def parse(data: bytes, limits: Limits) -> dict[str, Any]:
     if b"\0\0\0\0" in data[:64] or data.startswith((b"PK\3\4", b"%PDF", b"\x89PNG", b"{\\rtf")):
         raise Refusal("That file is not plain text. Send JSON or TOML, saved as text.")
     text = decode_text(data, "the file").rstrip("\0\x1a")
+    if text.lstrip().startswith("```"):  # Copied from a chat. Its lines keep their numbers.
+        text = re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
     if not text.strip():
         raise Refusal("That file is empty.")
     try:
@@ -77,7 +79,7 @@ def _parse_as_typed(text: str) -> dict[str, Any]:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    is_json = text.lstrip().startswith("{")
+    is_json = text.lstrip().startswith(("{", "//", "/*"))
     if re.match(r"\s*\[\s*\{", text):
         raise Refusal("The file holds a list. Send one sheet or campaign, starting with `{`.")
     if not is_json and _DEEP_KEY.search(text):
