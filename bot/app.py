@@ -1,13 +1,15 @@
 """Puts the bot together. Nothing connects or opens until it is started."""
 
+import aiohttp
 import discord
 from discord import app_commands
 
 from bot.config import Settings
 from bot.dice.source import DiceSource, SystemDice
 from bot.errors import Refusal
-from bot.services import delivery
+from bot.services import delivery, roll_log
 from bot.services.call import Caller, Place, Services
+from bot.services.privacy import retention
 from bot.storage.database import Database
 from bot.text import escape, hint
 from bot.ui.buttons import Press
@@ -21,6 +23,8 @@ from cogs.registry import GAMES, SHARED
 TRACKER_INTERVAL = 5
 SHARED_DATABASE_POLL = 60
 """Another process may have set a deadline that this one has not heard of."""
+NOT_A_MEMBER = (10004, 50001)
+"""Unknown guild, and missing access."""
 
 
 class Turnkeeper(Client):
@@ -42,10 +46,16 @@ class Turnkeeper(Client):
         database = Database(settings.database.url)
         systems = [game.system for game in GAMES]
         self.services = Services(database, systems, dice, _now, _disabled(settings))
-        self.throttle = Throttle(enabled=not sandbox)
+        limits = settings.limits
+        self.throttle = Throttle(limits.command_burst, limits.commands_per_minute, not sandbox)
         self.trackers = Trackers(self, 0 if sandbox else TRACKER_INTERVAL)
-        shards = delivery.Shards(count, ids) if count and ids else None
-        self.courier = Courier(self, shards, DAY if database.is_sqlite else SHARED_DATABASE_POLL)
+        self._served = delivery.Shards(count, ids) if count and ids else None
+        self._purge_after_days = settings.privacy.purge_after_days
+        alone = database.is_sqlite or sandbox
+        self.courier = Courier(self, self._served, DAY if alone else SHARED_DATABASE_POLL)
+        self.courier.chores.append(lambda: roll_log.forget_old(self.services))
+        if not sandbox:  # A simulated Discord knows nothing of a real database's servers.
+            self.courier.chores += [self.review_servers, database.tidy]
         self.services.on_wake = self.courier.wake
 
     async def setup_hook(self) -> None:
@@ -58,6 +68,29 @@ class Turnkeeper(Client):
 
     async def on_ready(self) -> None:
         self.courier.start()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await retention.note_presence(self.services, guild.id, present=True)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """An outage is another event, and leaves the guild listed."""
+        await retention.note_presence(self.services, guild.id, present=False)
+
+    async def review_servers(self) -> None:
+        def is_listed(guild_id: int) -> bool:
+            return self.get_guild(guild_id) is not None
+
+        days = self._purge_after_days
+        await retention.review(self.services, self._served, days, is_listed, self._is_gone_from)
+
+    async def _is_gone_from(self, guild_id: int) -> bool:
+        try:
+            await self.http.get_guild(guild_id, with_counts=False)
+        except discord.HTTPException as error:
+            return error.code in NOT_A_MEMBER
+        except (aiohttp.ClientError, OSError):
+            pass
+        return False
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._channel_deleted(Place(channel.guild.id, channel.id, channel.id))
@@ -81,7 +114,7 @@ class Turnkeeper(Client):
 def create_bot(
     settings: Settings, *, dice: DiceSource | None = None, sandbox: bool = False
 ) -> Turnkeeper:
-    """In a `sandbox`, commands are always synced, nobody is throttled, and trackers never lag."""
+    """A `sandbox` always syncs its commands, throttles and purges nothing, and never lags."""
     return Turnkeeper(settings, dice or SystemDice(), sandbox)
 
 

@@ -4,12 +4,17 @@ import gc
 import io
 import json
 import sys
+from collections.abc import Callable, Coroutine
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bot.errors import Refusal
+
+if TYPE_CHECKING:
+    from bot.config import Settings
 
 app = typer.Typer(
     help="Turnkeeper: a Discord bot for tabletop fights played by post.",
@@ -57,7 +62,7 @@ def run(config: Config = None) -> None:
     from bot.config import load_settings
     from bot.running import run_bot
 
-    raise typer.Exit(run_bot(load_settings(config)))
+    run_bot(load_settings(config))
 
 
 @app.command()
@@ -120,6 +125,71 @@ def odds(expression: Expression, as_json: Json = False) -> None:
     print(json.dumps(result.as_json()) if as_json else _readable(str(result), sys.stdout.isatty()))
 
 
+@app.command()
+def check(config: Config = None) -> None:
+    """Check the settings, the database and the token, changing nothing."""
+    from bot.operating import checking
+
+    _operate(checking.check, config)
+
+
+@app.command()
+def invite(config: Config = None) -> None:
+    """Print the link that adds the bot to a server, with the least permissions."""
+    from bot.operating import checking
+
+    _operate(checking.invite, config)
+
+
+@app.command()
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder.  [default: a dated file here]")
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Save the whole database in one verified file. The bot may be running."""
+    from bot.operating import maintenance
+
+    _operate(partial(maintenance.back_up, path=file or Path()), config)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="What `backup` wrote.")], config: Config = None
+) -> None:
+    """Verify a backup and make it the database. Stop the bot first."""
+    from bot.operating import maintenance
+
+    _operate(partial(maintenance.restore, path=file), config)
+
+
+@app.command()
+def migrate(
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="FILE", help="Also copy this SQLite file into the empty database."
+        ),
+    ] = None,
+    config: Config = None,
+) -> None:
+    """Create the database's tables or bring them up to date, as `run` does."""
+    from bot.operating import maintenance
+
+    _operate(partial(maintenance.migrate, source=source), config)
+
+
+def _operate(task: "Callable[[Settings], Coroutine[Any, Any, None]]", config: Path | None) -> None:
+    import asyncio
+    import logging
+
+    from bot.config import load_settings
+
+    logging.getLogger("bot").addHandler(logging.NullHandler())  # The one sentence says it all.
+    asyncio.run(task(load_settings(config)))
+
+
 def _joined(words: list[str]) -> str:
     for word in words:
         if word.startswith("--") and word[2:4].isalpha():
@@ -143,5 +213,8 @@ def main() -> None:
     except Refusal as refusal:
         print(_readable(str(refusal)), file=sys.stderr)
         sys.exit(2)
+    except ConnectionError as error:  # Unlike a refusal, it may work if tried again.
+        print(error, file=sys.stderr)
+        sys.exit(1)
     finally:
         gc.freeze()  # Nor is a last sweep at exit worth its wait.

@@ -1,17 +1,17 @@
 """The operator's settings: a TOML file, overridden by the environment."""
 
-import codecs
 import json
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     NonNegativeInt,
     PositiveInt,
     SecretStr,
@@ -26,6 +26,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from bot.decoding import decode_text
 from bot.errors import Refusal
 from bot.text import escape, hint
 
@@ -37,11 +38,6 @@ _DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 
 
 def _as_list(value: object) -> object:
@@ -126,6 +122,24 @@ class SystemsSettings(_Section):
     disabled: Annotated[list[str], BeforeValidator(_as_list)] = []
 
 
+class LimitsSettings(_Section):
+    command_burst: Annotated[int, Field(ge=60)] = 90
+    commands_per_minute: PositiveInt = 60
+
+
+class PrivacySettings(_Section):
+    purge_after_days: Annotated[int, Field(ge=1, le=3650)] = 30
+
+
+class LogSettings(_Section):
+    format: Literal["text", "json"] = "text"
+
+
+class MonitoringSettings(_Section):
+    port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+
+
 class Settings(BaseSettings):
     """Built directly, it holds only its arguments. `load_settings` reads the outside world."""
 
@@ -141,6 +155,10 @@ class Settings(BaseSettings):
     discord: DiscordSettings = DiscordSettings()
     database: DatabaseSettings = DatabaseSettings()
     systems: SystemsSettings = SystemsSettings()
+    limits: LimitsSettings = LimitsSettings()
+    privacy: PrivacySettings = PrivacySettings()
+    log: LogSettings = LogSettings()
+    monitoring: MonitoringSettings = MonitoringSettings()
 
     @classmethod
     def settings_customise_sources(
@@ -166,19 +184,6 @@ def load_settings(path: Path | None = None) -> Settings:
         return Settings.model_validate(values)
     except ValidationError as error:
         raise Refusal(_explain(error)) from None
-
-
-def decode_text(data: bytes, name: str) -> str:
-    """A text file as any common editor saves it, with its line ends made uniform."""
-    encoding = next((code for marks, code in _MARKS if data.startswith(marks)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"Line {line} of {escape(name)} is not UTF-8; save it as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:

@@ -8,7 +8,8 @@ import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bot.config import decode_text, read_text
+from bot.config import read_text
+from bot.decoding import decode_text
 from bot.errors import Refusal
 from bot.sandbox import output
 from bot.sandbox.script import BadLine, parse_line

@@ -1,4 +1,4 @@
-"""Work that several processes starting together must do only once."""
+"""What one start must know of the others, earlier or simultaneous."""
 
 from collections.abc import Awaitable, Callable
 
@@ -18,3 +18,15 @@ async def once_per_change(
             await housekeeping.remember(tx, name, value)
 
     await services.database.write(NO_SERVER, work)
+
+
+async def failed_starts(services: Services, name: str) -> tuple[int, int]:
+    """How many there have been in a row, and when the last was."""
+    noted = await services.database.read(lambda tx: housekeeping.recall(tx, name))
+    count, at = map(int, (noted or "0 0").split())
+    return count, at
+
+
+async def note_failed_starts(services: Services, name: str, count: int) -> None:
+    noted = f"{count} {services.clock()}"
+    await services.database.write(NO_SERVER, lambda tx: housekeeping.remember(tx, name, noted))

@@ -94,7 +94,7 @@ async def system_of(tx: Transaction, character_id: int) -> str | None:
 
 
 async def forget_user(tx: Transaction, user_id: int) -> None:
-    held = {"character_id": None, "character_version": None, "replaced_sheet": None, "live": False}
+    held = {"character_id": None, "fingerprint": None, "replaced_sheet": None, "live": False}
     await tx.write(update(seats).filter_by(user_id=user_id).values(held))
     for column in NAMING:
         await tx.write(update(column.table).where(column == user_id).values({column: None}))

@@ -94,9 +94,13 @@ def test_plain_database_urls_get_their_driver(written, meant):
         ('discord.gateway_url = "hush"', "ws://"),
         ('discord.gateway_url = "ws://127.0.0.1:hush"', "ws://"),
         ("discord.shard_count = 0", "discord.shard_count"),
+        ("limits.command_burst = 59", "greater than or equal to 60"),
+        ("privacy.purge_after_days = 0", "privacy.purge_after_days"),
+        ('log.format = "hush"', "'text' or 'json'"),
+        ("monitoring.port = 70000", "monitoring.port"),
         ("discord.shard_ids = [0]", "needs shard_count"),
         ("[discord]\nshard_count = 2\nshard_ids = [2]", "from 0 to 1"),
-        ("\n# é".encode("cp1252"), "Line 2 of config.toml is not UTF-8"),
+        ("# é\n".encode() + b"# \xe9", "Line 2 of config.toml is not UTF-8"),
     ],
 )
 def test_a_mistake_is_named_and_no_value_is_repeated(text, said):

@@ -1,0 +1,1 @@
+"""What whoever hosts the bot works with: connecting, logs, monitoring and maintenance."""

@@ -1,0 +1,50 @@
+"""The log on standard error, as text or as one JSON object a line. It never holds the token."""
+
+import json
+import logging
+from datetime import UTC, datetime
+
+import discord
+
+
+class _Text(logging.Formatter):
+    def __init__(self, secret: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._secret = secret
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._redacted(super().format(record))
+
+    def _redacted(self, text: str) -> str:
+        return text.replace(self._secret, "[token]")
+
+
+class _Json(_Text):
+    def format(self, record: logging.LogRecord) -> str:
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "message": self._redacted(record.getMessage()),
+        }
+        if record.exc_info:
+            fields["exception"] = self._redacted(self.formatException(record.exc_info))
+        return json.dumps(fields)
+
+
+def formatter(style: str, token: str) -> logging.Formatter:
+    return _Json(token) if style == "json" else _Text(token)
+
+
+def start(style: str, token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(formatter(style, token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.captureWarnings(True)
+    for name in ("bot", "cogs"):
+        logging.getLogger(name).setLevel(logging.INFO)
+
+
+def hush_voice() -> None:
+    """The bot has no use for voice, so the lack of its libraries is not worth a warning."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
