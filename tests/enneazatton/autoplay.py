@@ -6,9 +6,11 @@ from bot.engine import TURN
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.defences import Defend
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.sheet import Build, Character, Condition, Weapon
 from bot.systems.enneazatton.skills import ATTRIBUTES
+from bot.systems.enneazatton.state import Defence
 from bot.systems.enneazatton.steps import Drink, Drop, Handle, Travel
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
@@ -45,6 +47,10 @@ class Player(Autoplayer):
             name = table.fight.seat(prompt.seat).name
             with suppress(Refusal):
                 return self._improvise(table, name, rng)
+        if not prompt.choices:
+            with suppress(Refusal):
+                table.act(table.fight.seat(prompt.seat).name, Defend(how=rng.choice(list(Defence))))
+            return None
         # A hidden NPC's buttons ignore its stamina, so some of them may be refused.
         if prompt.seat is not None and table.fight.seat(prompt.seat).hidden:
             for choice in rng.sample(prompt.choices, len(prompt.choices)):

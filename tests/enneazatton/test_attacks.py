@@ -218,7 +218,8 @@ def test_reused_ones_trigger_nothing_again():
 def test_a_secondary_is_added_until_the_primary_lands():
     table = duel(character(TWO_WEAPONS, agility=5), starts=(1, 2))
     table.act("Kira", Attack(), dice=HIT)
-    assert table.buttons("Kira") == ["Add secondary"]
+    with pytest.raises(Refusal, match="secondary:yes"):
+        table.act("Kira", Attack(hand="off"))
     table.act("Kira", Attack(secondary="yes"), dice=[2])
     with pytest.raises(Refusal, match="already"):
         table.act("Kira", Attack(secondary="yes"))
@@ -227,6 +228,30 @@ def test_a_secondary_is_added_until_the_primary_lands():
     late = swing(HIT, character(TWO_WEAPONS, agility=5))
     with pytest.raises(Refusal, match="too late"):
         late.act("Kira", Attack(secondary="yes"))
+
+
+def test_both_weapons_by_button():
+    table = duel(character(TWO_WEAPONS, agility=4), character(agility=1))
+    table.press("Kira", "Two weapons on Ogre", dice=[*HIT, 2])
+    assert (second(table), hp(table, "Ogre")) == (5, 10 - 3 - 2)
+    assert duel(character(TWO_WEAPONS)).buttons("Kira") == ["Attack Ogre", "Breathe Deep"]
+
+
+def test_only_a_seat_whose_turn_it_is_gets_buttons_to_defend_ahead():
+    table = duel(character(TWO_WEAPONS, agility=6), character(agility=6), starts=(2, 1))
+    table.join("Bo", character(), initiative=2)
+    table.act("Ogre", Attack(target="Kira"), dice=HIT)
+    assert "Will dodge" in table.buttons("Kira")
+    table.act("Kira", Attack(), dice=HIT)
+    assert (table.awaited(), table.buttons("Kira")) == ([("Bo", "turn")], [])
+    idle(table, "Bo", 9)
+    assert [prompt.kind for prompt in table.fight.prompts] == ["attacked"]
+    table.act("Ogre", Defend(how=Defence.TAKE_IT))
+    with pytest.raises(Refusal, match="first answer the attack"):
+        table.act("Kira", Breathe())
+    table.press("Kira", "Take it")
+    idle(table, "Ogre", 9)
+    assert (hp(table, "Kira"), hp(table, "Ogre")) == (7, 7)
 
 
 def test_a_secondary_needs_a_second_weapon():

@@ -44,6 +44,16 @@ def test_order_within_one_second():
         idle(table, expected[-1], 5)
 
 
+def test_two_of_one_side_who_fight_go_by_stamina():
+    table = RulesTable(SYSTEM)
+    table.join("Kira", character(agility=5, hp=3))
+    table.join("Brom", character(agility=3, hp=3))
+    table.begin(dice=[1, 1])
+    table.act("Kira", Attack(), dice=HIT)
+    table.act("Brom", Attack(), dice=HIT)
+    assert [seat.sheet.hp.current for seat in table.fight.seats] == [0, 3]
+
+
 @pytest.mark.parametrize(
     ("step", "seconds", "change"),
     [
@@ -208,6 +218,12 @@ def test_a_bad_plan_is_refused_whole(steps):
         ("Rest and attack Ogre", Attack(target=2, rest_first=True)),
         ("sprint 15m", Travel(pace="sprint", metres=15)),
         ("dig out rope", Handle(place="container", item="rope")),
+        ("retrieve rope from the ground", Handle(place="ground", item="rope")),
+        ("retrieve potion", Handle(place="belt", item="potion")),
+        ("attack the Ogre.", Attack(target=2)),
+        ("attack ogre with axe and secondary", Attack(target=2, weapon="Axe", secondary="yes")),
+        ("breathe and attack", Plan(steps="breathe and attack")),
+        ("jog, and attack", Plan(steps="jog, and attack")),
         ("jog, attack", Plan(steps="jog, attack")),
     ],
 )

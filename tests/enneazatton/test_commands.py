@@ -42,7 +42,7 @@ async def test_the_demo_plays_as_its_welcome_says(table):
     out = await table.run((ROOT / "bot/sandbox/demos/enneazatton.play").read_text(encoding="utf-8"))
     assert out.last.pings == ["ana"]
     out = await table.run("dice 2 3 4\nana: [Attack Ogre]")
-    assert out.buttons[:3] == ["Dodge", "Parry", "Take it"]
+    assert out.buttons == ["Dodge", "Parry", "Take it"]
     out = await table.run("dice 2 2 2\nana: [Parry]")
     assert "Parried" in out.plain
     assert "HP 13/16" in out.plain
@@ -119,9 +119,19 @@ async def test_a_defence_outlives_a_restart(table, answer, result):
 async def test_buttons_that_hold_nobody_up(table):
     await duel(table, "1 2")
     await table.run("dice 2 3 4\nana: [Attack Ogre]")
-    out = await table.run("dice 2\nana: [Add secondary]\ngm: [Will take it]\ngm: [Will take it]")
+    out = await table.run(
+        "dice 2\nana: /ennea attack secondary:true\ngm: [Will take it]\ngm: [Will take it]"
+    )
     assert not out.pings
     assert "HP 32/37" in (await table.run("gm: /ennea drink ml:300")).plain
+
+
+async def test_a_gm_defends_ahead_for_the_one_npc_in_danger(table):
+    await duel(table, "1 6")
+    await table.run("dice 1\ngm: /encounter add character:Ogre")
+    out = await table.run("dice 2 3 4\nana: /ennea attack target:Ogre")
+    assert out.buttons == ["Attack Kira", "Breathe Deep"]
+    assert "Ogre will dodge" in (await table.run("gm: /ennea defend how:dodge")).plain
 
 
 async def test_a_pending_roll_is_in_no_log_or_recap(table):

@@ -124,12 +124,20 @@ def test_a_base_attribute_changes_for_good():
     assert (sheet.current("Str"), sheet.base("Agi")) == (2, 5)
 
 
+@pytest.mark.parametrize(("base", "now"), [(1, 1), (2, 2), (4, 2), (6, 3)])
+def test_a_new_base_takes_in_a_drain(base, now):
+    assert edited(character(agility=5), ("Agi", 2), ("Base Agi", base)).current("Agi") == now
+
+
 def test_a_drain_shrinks_stamina():
     assert str(edited(character(), ("Stamina", 6), ("Wil", -1)).stamina) == "Stamina 3/3"
 
 
 def test_ways_on_for_the_dying_and_the_dead():
-    sheet = edited(character(), ("HP", -4), Recover(days=1))
+    sheet = edited(character(), ("HP", -4))
+    with pytest.raises(Refusal, match="death dice"):
+        edited(sheet, Recover(days=1))
+    sheet = edited(sheet, ("Death dice", "stable"), Recover(days=1))
     assert (sheet.hp.current, sheet.fate) == (-1, "stable")
     assert edited(sheet, Recover(days=1)).fate == "standing"
     dead = edited(character(), ("HP", -6))

@@ -2,13 +2,7 @@
 
 from bot.engine import TURN, Ask, Choice
 from bot.systems.enneazatton import clash, gear
-from bot.systems.enneazatton.attacks import (
-    PRIMARY_COST,
-    SECONDARY,
-    SECONDARY_COST,
-    AddSecondary,
-    Attack,
-)
+from bot.systems.enneazatton.attacks import ANY_WEAPON, PRIMARY_COST, SECONDARY_COST, Attack
 from bot.systems.enneazatton.clock import DEATH_DICE, SettleDying
 from bot.systems.enneazatton.defences import (
     ATTACKED,
@@ -26,6 +20,7 @@ from bot.systems.enneazatton.steps import Breathe
 from bot.text import listing
 
 MAX_TARGETS = 4
+MAX_TWOFOLD_TARGETS = 2
 MAX_NAMED = 6
 
 
@@ -36,9 +31,16 @@ def breathe() -> Choice:
 def turn_choices(fight: Battle, seat: Combatant, opponents: list[Combatant]) -> list[Choice]:
     """A hidden combatant's buttons do not follow its stamina."""
     stamina, choices = seat.sheet.stamina, []
-    targets = opponents[:MAX_TARGETS] if gear.held_weapons(fight, seat) else []
+    weapons = gear.held_weapons(fight, seat)
+    targets = opponents[:MAX_TARGETS] if weapons else []
     if seat.hidden or stamina.current >= PRIMARY_COST:
         choices += [Attack(target=foe.id).offer(f"Attack {foe.name}") for foe in targets]
+    twofold = len(weapons) > 1 and stamina.current >= PRIMARY_COST + SECONDARY_COST
+    if twofold and not seat.hidden and len(targets) <= MAX_TWOFOLD_TARGETS:
+        choices += [
+            Attack(target=foe.id, secondary=ANY_WEAPON).offer(f"Two weapons on {foe.name}")
+            for foe in targets
+        ]
     choices.append(breathe())
     if seat.hidden or stamina.current < PRIMARY_COST <= stamina.maximum:
         choices += [
@@ -60,18 +62,24 @@ def turn(fight: Battle, seat: Combatant, choices: list[Choice]) -> Ask:
     )
 
 
-def reactions(fight: Battle, seat: Combatant) -> list[Ask]:
-    if seat.sheet.down:
-        return []
-    return [ask for ask in (_defence(fight, seat), _secondary(fight, seat)) if ask]
+def defences(fight: Battle) -> list[Ask]:
+    """Those owed now or, failing any, offers to name one ahead.
+
+    Everyone sees every button, so no offer stands beside a defence that is owed, and only a seat
+    whose turn it is gets buttons with its offer.
+    """
+    unanswered = [
+        (seat, threat)
+        for seat in fight.seats
+        if not seat.sheet.down and (threat := _unanswered(fight, seat))
+    ]
+    owed = [_at_impact(fight, seat, threat) for seat, threat in unanswered if threat.at_impact]
+    return owed or [_ahead(fight, seat, threat) for seat, threat in unanswered]
 
 
-def _defence(fight: Battle, seat: Combatant) -> Ask | None:
-    for threat in threats(fight, seat):
-        if threat.blow.defence is None and can_react(fight, threat):
-            ask = _at_impact if threat.at_impact else _ahead
-            return ask(fight, seat, threat)
-    return None
+def _unanswered(fight: Battle, seat: Combatant) -> Threat | None:
+    coming = threats(fight, seat)
+    return next((one for one in coming if not one.blow.defence and can_react(fight, one)), None)
 
 
 def _key(threat: Threat) -> str:
@@ -94,30 +102,15 @@ def _at_impact(fight: Battle, seat: Combatant, threat: Threat) -> Ask:
 
 
 def _ahead(fight: Battle, seat: Combatant, threat: Threat) -> Ask:
-    choices = [
-        Defend(how=how, against=threat.attacker.id).offer(f"Will {how.lower()}")
-        for how in [*on_offer(fight, seat, paying=False), Defence.TAKE_IT]
-    ]
-    text = f"may name a defence against {threat} now"
+    choices, text = [], f"`/ennea defend` ahead of {threat}"
+    if seat in up_now(fight):
+        text = f"name a defence ahead of {threat}"
+        choices = [
+            Defend(how=how, against=threat.attacker.id).offer(f"Will {how.lower()}")
+            for how in [*on_offer(fight, seat, paying=False), Defence.TAKE_IT]
+        ]
     return Ask(
         kind=INCOMING, seat=seat.id, text=text, choices=choices, key=_key(threat), optional=True
-    )
-
-
-def _secondary(fight: Battle, seat: Combatant) -> Ask | None:
-    strike = fighter(fight, seat).strike
-    if strike is None or strike.landing or len(strike.blows) > 1 or strike.target is None:
-        return None
-    affordable = seat.hidden or seat.sheet.stamina.current >= SECONDARY_COST
-    if not (affordable and gear.free_weapons(fight, seat)):
-        return None
-    return Ask(
-        kind=SECONDARY,
-        seat=seat.id,
-        text="may add a secondary attack",
-        choices=[AddSecondary().offer("Add secondary")],
-        key=str(strike.announced),
-        optional=True,
     )
 
 

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from bot.engine import Move
 from bot.errors import Refusal
 from bot.systems.enneazatton import gear
 from bot.systems.enneazatton.rolls import Roll, Skill
@@ -10,7 +9,6 @@ from bot.systems.enneazatton.sheet import Character, Weapon
 from bot.systems.enneazatton.state import (
     Battle,
     Blow,
-    Clock,
     Combatant,
     Moment,
     Strike,
@@ -23,7 +21,6 @@ from bot.text import bold, fold
 
 PRIMARY_COST, PRIMARY_SECONDS = 3, 3
 SECONDARY_COST, SECONDARY_SECONDS = 1, 1
-SECONDARY = "secondary"
 ANY_WEAPON = "yes"
 _YES, _NO = ("yes", "true", "on", "1"), ("no", "false", "off", "none", "0")
 
@@ -59,8 +56,17 @@ class Attack(Step):
         elif self.target is not None and self._target(scene, actor).id != strike.target:
             raise Refusal("A secondary attack goes at the primary's target. Leave out `target`.")
         else:
-            named = _named(self.secondary) or self.weapon
-            AddSecondary(weapon=named).perform(scene, actor)
+            _announce_secondary(scene, actor, strike, _named(self.secondary) or self.weapon)
+
+    def advice(self, fight: Battle, actor: Combatant) -> str:
+        strike = fighter(fight, actor).strike
+        if (
+            strike
+            and _secondary_obstacle(actor, strike) is None
+            and gear.free_weapons(fight, actor)
+        ):
+            return "`/ennea attack secondary:yes` adds the other hand to the attack under way."
+        return super().advice(fight, actor)
 
     def announce(self, scene: Moment, actor: Combatant) -> None:
         target, weapons = self._target(scene, actor), self._weapons(scene.fight, actor)
@@ -116,26 +122,25 @@ class Attack(Step):
         return [first, _second_weapon(actor, [one for one in held if one != first], second)]
 
 
-class AddSecondary(Move[Character, Clock]):
-    kind = "secondary"
-    answers = (SECONDARY,)
-    anytime = True
+def _secondary_obstacle(actor: Combatant, strike: Strike) -> str | None:
+    if strike.landing:
+        return f"It is too late: {actor}'s attack is already landing."
+    if len(strike.blows) > 1:
+        return f"{actor} has already added a secondary attack, and one is the limit."
+    return None
 
-    weapon: str | None = None
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
-        fight, own = scene.fight, fighter(scene.fight, actor)
-        if own.strike is None or own.strike.landing:
-            raise Refusal(f"It is too late: {actor} has no attack still on its way.")
-        if len(own.strike.blows) > 1:
-            raise Refusal(f"{actor} has already added a secondary attack, and one is the limit.")
-        named = gear.held_weapon(fight, actor, self.weapon) if self.weapon else None
-        weapon = _second_weapon(actor, gear.free_weapons(fight, actor), named)
-        gear.require_stamina(actor, SECONDARY_COST, "A secondary attack")
-        _add_secondary(scene, actor, weapon)
-        seen = f"⚔️ {actor} adds a secondary attack with {bold(weapon.name)}."
-        seen += f" Both land by second {own.shown}."
-        tell(scene, actor, "announced", seen, str(actor.sheet.stamina))
+def _announce_secondary(scene: Moment, actor: Combatant, strike: Strike, name: str | None) -> None:
+    fight = scene.fight
+    if reason := _secondary_obstacle(actor, strike):
+        raise Refusal(reason)
+    named = gear.held_weapon(fight, actor, name) if name else None
+    weapon = _second_weapon(actor, gear.free_weapons(fight, actor), named)
+    gear.require_stamina(actor, SECONDARY_COST, "A secondary attack")
+    _add_secondary(scene, actor, weapon)
+    seen = f"⚔️ {actor} adds a secondary attack with {bold(weapon.name)}."
+    seen += f" Both land by second {fighter(fight, actor).shown}."
+    tell(scene, actor, "announced", seen, str(actor.sheet.stamina))
 
 
 def _named(secondary: str | None) -> str | None:

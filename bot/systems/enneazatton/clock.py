@@ -133,11 +133,23 @@ def _start_second(scene: Moment, second: int) -> None:
     for seat in fight.seats:
         if fighter(fight, seat).death_roll == second:
             dying.roll_once(scene, seat)
-    teams: dict[tuple[bool, str], list[Combatant]] = {}
+    teams: dict[tuple[bool, str, int | None], list[Combatant]] = {}
+    at_odds = _at_odds(fight)
     for seat in fight.seats:
         if fighter(fight, seat).due == second:
-            teams.setdefault((seat.npc, seat.side), []).append(seat)
+            alone = seat.id if seat.id in at_odds else None
+            teams.setdefault((seat.npc, seat.side, alone), []).append(seat)
     clock.waves = [[seat.id for seat in team] for team in sorted(teams.values(), key=_precedence)]
+
+
+def _at_odds(fight: Battle) -> set[int]:
+    """Two with an attack pending between them are no team-mates, even on one side."""
+    seats = set()
+    for seat in fight.seats:
+        strike = fighter(fight, seat).strike
+        if strike and strike.target is not None and fight.seat(strike.target).side == seat.side:
+            seats |= {seat.id, strike.target}
+    return seats
 
 
 def _precedence(team: list[Combatant]) -> tuple[bool, int, int]:
@@ -162,7 +174,8 @@ class SettleDying(Ruling[Character, Clock]):
         if self.how == "leave":
             clock.left_dying = True
             names = listing(map(str, seats))
-            scene.tell("dying", f"🩸 Left dying: {names}. `/ennea recover` tends to them later.")
+            later = "`/sheet set field:Death dice` settles it later."
+            scene.tell("dying", f"🩸 Left dying: {names}. {later}")
         elif self.how == "stabilise":
             for seat in seats:
                 dying.stabilise(scene, seat)

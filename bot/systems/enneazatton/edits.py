@@ -136,9 +136,12 @@ class Recover(Edit[Character]):
             raise Refusal("Nobody rests for days in mid-fight. Recover once the encounter is over.")
         if sheet.dead:
             raise Refusal("The dead do not recover. If the table allows it, `/sheet set` their HP.")
-        before = sheet.model_copy(deep=True)
         if sheet.dying:
-            sheet.condition.death_dice = limits.STABLE
+            raise Refusal(
+                "The dying cannot rest until the GM has settled their death dice. "
+                "If they were saved, say so with `/sheet set field:Death dice value:stable`."
+            )
+        before = sheet.model_copy(deep=True)
         for _ in range(self.days):
             _rest_one_day(sheet)
         return f"{plural(self.days, 'day')} of rest. {_gains(before, sheet)}"
@@ -163,8 +166,7 @@ def _rest_one_day(sheet: Character) -> None:
 def _gains(before: Character, after: Character) -> str:
     lines = [f"{after.hp} (+{after.hp.current - before.hp.current})"]
     if before.down:
-        tended = "Tended in time, and now" if before.dying else "Now"
-        lines.append(f"{tended} {after.fate}.")
+        lines.append("Still down." if after.down else "Back on their feet.")
     for attribute in before.condition.drained:
         line = f"{attribute} {before.current(attribute)} → {after.current(attribute)}"
         if attribute in after.condition.drained:

@@ -82,8 +82,11 @@ def _attribute(attribute: Attribute, sheet: "Character", value: str) -> str:
 
 
 def _base(attribute: Attribute, sheet: "Character", value: str) -> str:
+    """A lower base takes in the points already drained, rather than losing them twice."""
     before, base = sheet.base(attribute), whole_number(value, attribute, 1, limits.RATING)
     setattr(sheet.build, ATTRIBUTES[attribute].lower(), base)
+    drained = sheet.condition.drained.get(attribute, 0)
+    sheet.condition.drained[attribute] = max(0, drained - max(0, before - base))
     return f"Base {attribute} {before} → {base}"
 
 

@@ -10,6 +10,7 @@ from bot.systems.enneazatton import limits
 from bot.systems.enneazatton.attacks import ANY_WEAPON, Attack
 from bot.systems.enneazatton.state import Battle, Combatant
 from bot.systems.enneazatton.steps import (
+    HANDLINGS,
     MAX_METRES,
     MAX_ML,
     Breathe,
@@ -33,10 +34,14 @@ def _pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.IGNORECASE)
 
 
-_BETWEEN_STEPS = _pattern(r"[,;]\s*(?:(?:and )?then\b)?|\s(?:and )?then\s")
+_BETWEEN_STEPS = _pattern(
+    r"[,;]\s*(?:(?:and )?then\b|and\b)?|\s(?:and )?then\s|(?<!\brest) and (?=(?:attack|breathe)\b)"
+)
 _REPEATED = _pattern(r"(?P<step>.+) [x×] ?(?P<times>\d+)")
 _REPEATED_FIRST = _pattern(r"(?P<times>\d+) ?[x×] (?P<step>.+)")
 _OFF_HAND = _pattern(r"(?:^| )(?:(?:with|in) )?(?:the )?off[ -]?hand$")
+_SECONDARY = _pattern(r"(?:^| )(?:(?:with|and) )?(?:a )?secondary(?: attack)?$")
+_FROM = _pattern(r"(?:^| )from (?:the |my )?(belt|container|ground)$")
 _WITH = _pattern(r"(?:^| )with ")
 _AND = _pattern(r" and ")
 
@@ -64,6 +69,12 @@ def _handle(place: Place, fight: Battle, seat: Combatant, rest: str) -> Step:
     return Handle(place=place, item=clean_name(rest, "item's name") if rest else None)
 
 
+def _retrieve(fight: Battle, seat: Combatant, rest: str) -> Step:
+    item, *named = _FROM.split(rest)
+    places = [place for place in HANDLINGS if place in map(fold, named)]
+    return _handle(places[0] if places else "belt", fight, seat, item)
+
+
 def _drop(fight: Battle, seat: Combatant, rest: str) -> Step:
     return Drop(item=clean_name(rest, "name of what is dropped"))
 
@@ -76,9 +87,13 @@ def _attack(fight: Battle, seat: Combatant, rest: str, rest_first: bool = False)
     attack = Attack(rest_first=rest_first)
     name, arms = rest, ""
     if not candidates(rest, fight.seats, _name_of):
+        rest, twofold = _SECONDARY.subn("", rest)
+        attack.secondary = ANY_WEAPON if twofold else None
         rest, off_hand = _OFF_HAND.subn("", rest)
         attack.hand = "off" if off_hand else "main"
         name, arms = [*_WITH.split(rest, maxsplit=1), ""][:2]
+    if not candidates(name, fight.seats, _name_of):
+        name = _pattern("^the ").sub("", name)
     attack.anyone = fold(name) == "anyone" and not candidates(name, fight.seats, _name_of)
     if name and not attack.anyone:
         attack.target = fight.find(name).id
@@ -88,14 +103,15 @@ def _attack(fight: Battle, seat: Combatant, rest: str, rest_first: bool = False)
         whole = candidates(arms, seat.sheet.build.weapons, lambda weapon: weapon.name)
         first, *second = [arms] if whole else _AND.split(arms, maxsplit=1)
         attack.weapon = seat.sheet.find_weapon(first).name
-        attack.secondary = seat.sheet.find_weapon(second[0]).name if second else None
+        if second:
+            attack.secondary = seat.sheet.find_weapon(second[0]).name
     return attack
 
 
 # Where one phrase begins another, the longer comes first.
 _VERBS: dict[str, Reader] = {
     "rest and attack": partial(_attack, rest_first=True),
-    "attack|hit|strike": _attack,
+    "(?:primary )?attack|hit|strike": _attack,
     "breathe|breath|rest|pass|wait": _breathe,
     "(?:move )?walk": partial(_travel, "walk"),
     "(?:move )?jog": partial(_travel, "jog"),
@@ -106,6 +122,7 @@ _VERBS: dict[str, Reader] = {
     "pick up|(?:item )?ground": partial(_handle, "ground"),
     "put away|(?:item )?store": partial(_handle, "store"),
     "(?:item )?drop": _drop,
+    "retrieve|item": _retrieve,
 }
 
 
@@ -122,7 +139,7 @@ def read_step(fight: Battle, seat: Combatant, text: str) -> Step:
 
 def read_plan(fight: Battle, seat: Combatant, text: str) -> list[QueuedMove]:
     plan: list[QueuedMove] = []
-    for part in _BETWEEN_STEPS.split(clean_name(text, "plan", MAX_NOTE)):
+    for part in _BETWEEN_STEPS.split(clean_name(text, "plan", MAX_NOTE).removesuffix(".")):
         phrase, times = part.strip(), 1
         if found := _REPEATED.fullmatch(phrase) or _REPEATED_FIRST.fullmatch(phrase):
             phrase, times = found["step"], whole_number(found["times"], "A repeat", 1, MAX_STEPS)

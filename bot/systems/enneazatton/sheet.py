@@ -29,6 +29,11 @@ Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 SkillName = Annotated[Name, AfterValidator(book_spelling)]
 
 _SKILLS_PER_SECTION = 10
+_WAYS_ON = {
+    "dying": "The GM settles the dice, or `/sheet set field:Death dice` does",
+    "stable": "`/ennea recover` heals",
+    "dead": "`/sheet set field:HP` undoes that",
+}
 
 
 class Weapon(Model):
@@ -177,8 +182,7 @@ class Character(Sheet[Build, Condition]):
         return sections
 
     def _outlook(self) -> str:
-        way_on = "`/sheet set field:HP` undoes that" if self.dead else "`/ennea recover` heals"
-        return f"{self.plight.capitalize()}. {way_on}."
+        return f"{self.plight.capitalize()}. {_WAYS_ON[self.fate]}."
 
     def describe_attribute(self, attribute: Attribute) -> str:
         now, base = self.current(attribute), self.base(attribute)

@@ -4,12 +4,12 @@ from abc import abstractmethod
 from math import ceil
 from typing import Literal, NamedTuple
 
-from bot.engine import Move
+from bot.engine import TURN, Move
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
 from bot.systems.enneazatton import gear
 from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.state import Clock, Combatant, Moment, Task, fighter, tell
+from bot.systems.enneazatton.state import Battle, Clock, Combatant, Moment, Task, fighter, tell
 from bot.text import bold, candidates, clean_name, plural, whole_number
 
 BREATH = 2
@@ -57,12 +57,18 @@ class Step(Move[Character, Clock]):
 
     def perform(self, scene: Moment, actor: Combatant) -> None:
         require_standing(actor)
-        if scene.fight.prompt_for(actor.id, ["turn"]) is None:
-            raise Refusal(
-                f"It is not {actor}'s turn. {scene.fight.waiting_sentence()} "
-                "`/ennea plan` leaves actions for when it comes."
-            )
-        self.announce(scene, actor)
+        fight = scene.fight
+        if fight.prompt_for(actor.id, [TURN]) is not None:
+            self.announce(scene, actor)
+        elif any(prompt.seat == actor.id for prompt in fight.awaited()):
+            raise Refusal(f"{actor} must first answer the attack, by button or `/ennea defend`.")
+        else:
+            advice = self.advice(fight, actor)
+            raise Refusal(f"It is not {actor}'s turn. {fight.waiting_sentence()} {advice}")
+
+    def advice(self, fight: Battle, actor: Combatant) -> str:
+        """What to do instead, out of turn."""
+        return "`/ennea plan` leaves actions for when it comes."
 
     def needless(self, actor: Combatant) -> bool:
         """Whether a plan skips it."""

@@ -3,7 +3,7 @@
 from bot.engine import Ask, Choice, Move, OrderKind, Standing, System
 from bot.errors import Refusal
 from bot.systems.enneazatton import asks, clock, dying, timeline
-from bot.systems.enneazatton.attacks import AddSecondary, Attack
+from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.defences import ATTACKED, Defend
 from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.odds import RollSkill
@@ -26,7 +26,7 @@ attribute, and fights on a clock that counts seconds.
 rolls a skill, and `/ennea odds` gives the chances first. `/ennea recover` rests for days.
 
 **On your turn** you announce one action. It resolves when your next turn comes.
-`attack`: 3 s, −3 stamina. A `secondary` adds 1 s and −1
+`attack`: 3 s, −3 stamina. A `secondary` adds 1 s and −1, until the blow lands
 `breathe`: 1 s, +2
 `move`: 1 s. Walk +1, jog 0, sprint −1
 `item`: 1 to 6 s, +1. Dropping is free
@@ -59,7 +59,7 @@ class Enneazatton(System[Character, Clock]):
     help = HELP
     options = (DICE_NEEDED, ASK_DEFENCE)
     actions = (
-        *(Attack, AddSecondary, Defend, Breathe, Travel, Handle, Drop, Drink),
+        *(Attack, Defend, Breathe, Travel, Handle, Drop, Drink),
         *(Plan, ClearPlan, RollSkill, clock.SettleDying),
     )
     order_kinds = (
@@ -118,9 +118,8 @@ class Enneazatton(System[Character, Clock]):
             return []
         if fight.state.held:
             return asks.death_dice(fight, ended=False)
-        reactions = [ask for seat in fight.seats for ask in asks.reactions(fight, seat)]
         turns = [asks.turn(fight, seat, self.moves(fight, seat)) for seat in asks.up_now(fight)]
-        return sorted(reactions + turns, key=lambda ask: ask.optional)
+        return sorted(asks.defences(fight) + turns, key=lambda ask: ask.optional)
 
     def after_end(self, fight: Battle) -> list[Ask]:
         return [] if fight.state.left_dying else asks.death_dice(fight, ended=True)
