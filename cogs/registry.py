@@ -1,11 +1,22 @@
-"""Every cog the bot loads. Adding a game is one line here."""
-
-import importlib
-import logging
+"""Every cog the bot loads. A new game is registered here and nowhere else."""
 
 from discord.ext import commands
 
-from cogs import campaign, dice, encounter, help, orders, privacy, settings, sheet
+from cogs import (
+    campaign,
+    dice,
+    efe,
+    encounter,
+    enferia,
+    enneazatton,
+    freeform,
+    help,
+    orders,
+    privacy,
+    settings,
+    sheet,
+    tactile,
+)
 from cogs.game import GameCog
 
 SHARED: tuple[type[commands.Cog], ...] = (
@@ -18,10 +29,10 @@ SHARED: tuple[type[commands.Cog], ...] = (
     privacy.Privacy,
     help.Help,
 )
-GAMES: list[type[GameCog]] = []
-for _name in ("enneazatton", "enferia", "efe", "tactile", "freeform"):
-    try:
-        GAMES.append(importlib.import_module(f"cogs.{_name}").Commands)
-    except Exception as error:
-        if getattr(error, "name", None) != f"cogs.{_name}":
-            logging.getLogger("registry").warning("%s does not load", _name, exc_info=True)
+GAMES: tuple[type[GameCog], ...] = (
+    enneazatton.Commands,
+    enferia.Commands,
+    efe.Commands,
+    tactile.Commands,
+    freeform.Commands,
+)
