@@ -44,6 +44,7 @@ async def follow(encounter: Encounter, before: AnyFight, *, write_back: bool) ->
             elif row.live and not held:
                 await _free(encounter, row, (seat or was) if write_back else None)
             elif seat and was and not held and not seat.guest and seat.sheet != was.sheet:
+                await _overlook_build_changes(encounter, row, was)
                 await unchanged_character(encounter, row, seat)
                 await _free(encounter, row, seat)
     for seat_id in sorted(encounter.unsaved_seats):
@@ -61,6 +62,17 @@ async def unchanged_character(encounter: Encounter, row: SeatRow, name: object) 
     return character
 
 
+async def _overlook_build_changes(encounter: Encounter, row: SeatRow, seat: AnySeat) -> None:
+    """What is settled after the end touches only the condition, so only that must be unchanged."""
+    call, system = encounter.call, encounter.system
+    character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+    if character is not None and character.owner_id == row.user_id:
+        written = with_condition(system, character, seat.sheet)
+        system.release(written)
+        if written == stored_sheet(system, character):
+            row.fingerprint = character.fingerprint
+
+
 async def _hold(encounter: Encounter, row: SeatRow, seat: AnySeat) -> None:
     character = await unchanged_character(encounter, row, seat)
     if row.replaced_sheet is not None:
@@ -71,7 +83,11 @@ async def _hold(encounter: Encounter, row: SeatRow, seat: AnySeat) -> None:
 
 async def restore_replaced(encounter: Encounter, row: SeatRow, character: Character) -> None:
     assert row.replaced_sheet is not None
-    await characters.save_sheet(encounter.call.tx, character, row.replaced_sheet)
+    system = encounter.system
+    sheet = with_condition(
+        system, character, system.sheet_type.model_validate_json(row.replaced_sheet)
+    )
+    await characters.save_sheet(encounter.call.tx, character, dump_sheet(sheet))
     row.replaced_sheet, row.fingerprint = None, character.fingerprint
 
 

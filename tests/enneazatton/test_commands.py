@@ -163,6 +163,7 @@ async def test_the_gm_settles_a_players_death_dice_after_the_end(table):
     assert out.last.pings == ["gm"]
     assert "Dying, with 2 death dice" in (await table.run("ana: /sheet show")).plain
     assert (await table.run("ana: [Stabilise]")).refused
+    await table.run("ana: /ennea train skill:Law points:1")  # A change of build blocks nothing.
     assert "Stable" in (await table.run("restart\ngm: [Stabilise]\nana: /sheet show")).last.plain
     assert "HP 4/10" in (await table.run("ana: /ennea recover days:2")).plain
 
