@@ -255,3 +255,24 @@ async def test_names_of_garments_stay_text(table):
     )
     assert "everyone" not in out.pings and "[x](y)" not in out.text
     assert "loses the **@everyone** [x](y)" in out.plain
+
+
+async def test_an_import_needs_the_adult_confirmation_and_keeps_damage(table):
+    await duel(table, "damaging")
+    out = await table.run("dice 6", "ana: [Damage robe]", "bo: /sheet export")
+    path = table.attach("sophie.json", out.files.popitem()[1])
+    assert "adult:True" in (await table.run(f"cy: /sheet import file:{path}")).private
+    out = await table.run(f"cy: /sheet import file:{path} adult:true")
+    assert "robe upper (cost 3" in out.public and "Energy 7/7" in out.public
+
+
+async def test_a_sheet_can_be_typed_by_hand(table):
+    text = """
+        system = "enferia"
+        name = "Vera"
+        [build]
+        cunning = 4
+        outfit = ["hat", { name = "robe", security = 1 }]
+    """
+    out = await table.run(SHEETS, f"cy: /sheet import {table.attach('v.toml', text)} adult:true")
+    assert "Energy 10/10" in out.last.public

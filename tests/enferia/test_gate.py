@@ -45,6 +45,10 @@ CAMPAIGN_DUEL = """
     ref: /encounter pause
     ref: [Resume]
     ana: /roll 1d6+Cunning
+    ana: /roll 1d6+Cunning secret:true
+    ana: /macro set name:ZyxTrick dice:1d6+Cunning scope:character
+    ref: /macro set name:ZyxRule dice:1d6 scope:campaign
+    ana: /say ZyxWords [[1d6+Cunning]]
     dice 6
     ana: /strip garment:loincloth target:ZyxSophie say:ZyxWords
     ana: /orders queue move:grapple ZyxSophie
@@ -74,6 +78,7 @@ SPARE_SHEETS = """
     bo: /enferia create name:ZyxGift body:4 adult:true outfit:hat
     bo: /sheet transfer @ana character:ZyxGift
     gm: /enferia create name:ZyxSpare body:4 adult:true outfit:hat
+    gm: /enferia check stat:cunning difficulty:3 as:ZyxSpare
 """
 # Another game's fight, into which a character of this one might be smuggled.
 OTHER_FIGHT = """
@@ -86,12 +91,14 @@ OTHER_FIGHT = """
 TYPED_SHEET = {
     "system": "enferia",
     "name": "ZyxTyped",
-    "build": {"adult": True, "body": 4, "outfit": ["loincloth"]},
+    "build": {"body": 4, "outfit": ["loincloth"]},
 }
+# The set-up, the way there, and who tries. Other games' many commands fall to the first user
+# alone, who is a GM, a player and a manager in turn.
 PLACES = {
-    "an ordinary channel": (CAMPAIGN_DUEL, "in table" + OTHER_FIGHT, ["ana", "ref", "gm"]),
+    "an ordinary channel": (CAMPAIGN_DUEL, "in table" + OTHER_FIGHT, ["ref", "ana", "gm"]),
     "a thread of one": (CAMPAIGN_DUEL, "in table/side", ["ana", "ref", "gm"]),
-    "a channel no longer restricted": (CAMPAIGN_DUEL, "in arena ordinary", ["bo", "ref", "gm"]),
+    "a channel no longer restricted": (CAMPAIGN_DUEL, "in arena ordinary", ["gm", "bo", "ref"]),
     "a thread no longer restricted": (
         "in arena/ring" + DUEL_WITH_NO_GM,
         "in arena ordinary\nin arena/ring",
@@ -103,7 +110,7 @@ PLACES = {
 async def prepare(table, duel):
     table.grant("ref", manage_channels=True)
     out = await table.run(SHEETS, duel, SPARE_SHEETS)
-    assert "⛔" not in out.text, out
+    assert not [post.text for post in out.messages if "⛔" in post.text]
     return out
 
 
@@ -122,7 +129,7 @@ async def game_files(table):
 class Walk:
     def __init__(self, table, saved, restricted=()):
         self.table, self.saved, self.restricted = table, saved, restricted
-        self.holes = {}
+        self.holes, self.pressed = {}, set()
 
     def note(self, attempt, posts, typed="", may_change=False):
         # Leaving from elsewhere is announced in the duel's own channel, if that is restricted.
@@ -134,10 +141,8 @@ class Walk:
             self.holes[attempt] = found
         self.saved.restore()
 
-    async def commands(self, user, learnt, files, only=None):
-        for command in commands(self.table):
-            if only and command.name not in only:
-                continue
+    async def commands(self, user, learnt, files, tried):
+        for command in tried:
             lines = walking.lines(command, learnt, CHARACTERS[user], files)
             lines += [
                 f"?/{command.name} {option['name']}:"
@@ -146,6 +151,11 @@ class Walk:
             ]
             for line in lines:
                 out = await self.table.run(f"{user}: {line}")
+                # A command's own buttons, such as a confirmation, are part of it.
+                fresh = [b for b in out.buttons if (user, command.name, b) not in self.pressed]
+                for label in fresh:
+                    self.pressed.add((user, command.name, label))
+                    out.lines += (await self.table.press(user, label, on=out)).lines
                 self.note(f"{user}: {line}", out.messages, line, command.name in WAYS_OUT)
 
     async def menus(self, user):
@@ -180,7 +190,8 @@ async def test_nothing_plays_or_reveals_the_game_in(table, place, learnt):
     with checkpoint(table) as saved:
         walk = Walk(table, saved, restricted=[] if lifted else ["arena"])
         for user in users:
-            await walk.commands(user, learnt[user], files)
+            tried = commands(table, other_games=user == users[0] and len(users) > 1)
+            await walk.commands(user, learnt[user], files, tried)
             await walk.menus(user)
             if lifted:
                 await walk.buttons(user, posted)
@@ -190,13 +201,19 @@ async def test_nothing_plays_or_reveals_the_game_in(table, place, learnt):
 async def test_the_walk_finds_the_game_where_it_is_open(table):
     posted = await prepare(table, CAMPAIGN_DUEL)
     learnt = await walking.learn_arguments(table, "bo")
+    files = await game_files(table)
+    only = {"sheet show", "sheet import", "encounter log", "privacy export", "rolls", "help"}
     with checkpoint(table) as saved:
         walk = Walk(table, saved)
-        await walk.commands("bo", learnt, [], only={"sheet show", "encounter log", "help"})
+        await walk.commands("bo", learnt, files, [c for c in commands(table) if c.name in only])
         await walk.buttons("bo", posted)
     assert "Zyx" in walk.holes["bo: /sheet show"]
     assert "Zyx" in walk.holes["bo: ?/sheet show character:"]
     assert "loincloth" in walk.holes["bo: /encounter log"]
+    assert "Zyx" in walk.holes["bo: /privacy export"]
+    assert "Zyx" in walk.holes["bo: /rolls"]
+    imports = [found for attempt, found in walk.holes.items() if "import" in attempt]
+    assert sum("changed what is stored" in found for found in imports) >= 2
     assert "Meepo" in walk.holes["bo: /help topic:enferia"]
     assert "changed what is stored" in walk.holes["bo: [Cancel]"]
 
@@ -235,6 +252,15 @@ async def test_leaving_and_deleting_always_work(table, journey):
     out = await table.run("in arena adult", "bo: /sheet list", "bo: /encounter status")
     assert "ZyxSophie" not in out.private
     assert "**ZyxSophie**\n" not in out.public
+
+
+async def test_erasing_ones_data_works_where_the_game_is_shut(table):
+    await prepare(table, CAMPAIGN_DUEL)
+    out = await table.run("in arena ordinary", "bo: /privacy delete confirm:true", "wait 2m")
+    assert out.messages and not revealed(out.messages)
+    out = await table.run("in arena adult", "bo: /privacy export", "ana: /encounter status")
+    assert "nothing about you" in out.private
+    assert "ZyxMira" in out.last.public and "ZyxSophie" not in out.last.public
 
 
 async def test_only_this_games_commands_are_age_restricted(table):

@@ -30,7 +30,7 @@ def test_every_character_is_confirmed_adult(context):
     with pytest.raises(Refusal, match="adult:True"):
         Create(body=4).make(context)
     with pytest.raises(Refusal, match="`adult`"):
-        Duellist.model_validate({"build": {"body": 4}}).check_limits(context)
+        Duellist.model_validate({"build": {"body": 4, "adult": False}}).check_limits(context)
 
 
 def test_the_stat_budget_binds_players_alone():

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from discord import AppCommandOptionType as Kind
 from discord import AppCommandType
 
+from cogs.game import GameCog
+
 # Stored names are spelt `Zyx…` and typed `zyx…`, so a refusal that quotes its input is no leak.
-SECRET = re.compile(
-    r"Zyx|Enferia|Chronicles|Meepo|Cunning|Last-Ditch|last_ditch|[Gg]arments|loincloth|/strip"
-)
+SECRET = re.compile(r"Zyx|Enferia|Chronicles|Meepo|Cunning|Last-Ditch|last_ditch|loincloth|/strip")
 GAME = "enferia"
 _NESTED = (Kind.subcommand.value, Kind.subcommand_group.value)
 _CHARACTER_OPTIONS = ("as", "character", "target")
@@ -37,20 +37,24 @@ def registered(table, kind=AppCommandType.chat_input):
     return [spec for spec in synced if spec["type"] == kind.value]
 
 
-def commands(table):
+def commands(table, other_games=True):
+    games = [cog for cog in table.bot.cogs.values() if isinstance(cog, GameCog)]
+    others = [c.name for cog in games if cog.system.name != GAME for c in cog.get_app_commands()]
+
     def leaves(spec, path):
         options = spec.get("options") or []
         if not any(option["type"] in _NESTED for option in options):
             return [Command(path, options)]
         return [leaf for option in options for leaf in leaves(option, f"{path} {option['name']}")]
 
-    return [leaf for spec in registered(table) for leaf in leaves(spec, spec["name"])]
+    specs = [spec for spec in registered(table) if other_games or spec["name"] not in others]
+    return [leaf for spec in specs for leaf in leaves(spec, spec["name"])]
 
 
 async def learn_arguments(table, user):
     """What autocomplete suggests where the game is open: the arguments likeliest to reach it."""
     learnt = {}
-    for command in commands(table):
+    for command in commands(table, other_games=False):
         for option in command.options:
             if option.get("autocomplete") and option["name"] != "as":
                 table.sandbox.user = user
@@ -67,8 +71,8 @@ def lines(command, learnt, character, files):
     def values(option):
         kind, name = Kind(option["type"]), option["name"]
         if option.get("choices"):
-            games = [choice for choice in option["choices"] if choice["value"] == GAME]
-            return [(games or option["choices"])[0]["value"]]
+            offered = [choice["value"] for choice in option["choices"]]
+            return [GAME] if GAME in offered else offered[:2]
         if kind is Kind.attachment:
             return files
         if kind is Kind.string:

@@ -38,7 +38,7 @@ class Create(Creation[Duellist]):
             stat.value: whole_number(str(getattr(self, stat)), stat.label, 0, MAX_STAT)
             for stat in Stat
         }
-        sheet = Duellist(build=Build.model_validate({"adult": True, **stats}))
+        sheet = Duellist(build=Build.model_validate(stats))
         if not sheet.points:
             raise Refusal(
                 f"Share {options.stat_points(context.options)} points between `body`, `magic` and "
@@ -147,7 +147,7 @@ class Rest(Edit[Duellist]):
         _require_peace(context, "Nobody rests or repairs")
         mended = ", ".join(map(escape, sheet.condition.remains))
         sheet.condition = Condition()
-        return f"rests. {sheet.energy_pool}." + (f" Restored: {mended}." if mended else "")
+        return f"rested. {sheet.energy_pool}." + (f" Restored: {mended}." if mended else "")
 
 
 def entries(text: str) -> list[str]:

@@ -38,7 +38,8 @@ Parts = Annotated[list[Garment], Field(max_length=MAX_COST)]
 
 
 class Build(Model):
-    adult: bool = False
+    adult: bool = True
+    """Creating and importing both ask for confirmation, and a file that denies it is refused."""
     body: Rating = 0
     magic: Rating = 0
     cunning: Rating = 0
@@ -210,8 +211,7 @@ class Duellist(Sheet[Build, Condition]):
     def check_limits(self, context: EditContext) -> None:
         if not self.build.adult:
             raise Refusal(
-                "Characters in this game are adults. If this one is, set `adult` to true in the "
-                "file's `build`."
+                "`adult` is false in this file, and this game takes only adult characters."
             )
         if not (context.npc or context.by_gm):
             self.require_budget(context)
