@@ -138,6 +138,7 @@ async def import_campaign(
     file.name = name or file.name
 
     async def games(call: Call) -> dict[str, AnySystem]:
+        campaigns.require_organiser(call)
         named = [file.system, *(member.system for member in file.characters)]
         return {typed: sheet_files.admit(call, typed, adult) for typed in dict.fromkeys(named)}
 
