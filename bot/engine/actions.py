@@ -77,6 +77,9 @@ class Question(Model, Generic[SheetT, StateT]):
     Unless `scene.by_gm`, the answer must not depend on a hidden seat's numbers.
     """
 
+    sheetless: ClassVar[bool] = False
+    """Someone with no character may ask it too, as a seat with `System.blank_sheet`."""
+
     def guests(self) -> list[str]:
         return []
 

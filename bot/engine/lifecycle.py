@@ -91,6 +91,7 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     scene.tell("left", line)
     if fight.begun:
         scene.system.leaving(scene, seat)
+    scene.departed[seat.id] = seat
     fight.seats = [other for other in fight.seats if other.id != seat.id]
     fight.prompts = [prompt for prompt in fight.prompts if prompt.seat != seat.id]
     flow.settle(scene)

@@ -1,5 +1,6 @@
 """Turn orders for games that take rounds: `initiative`, `sides` and `gm`."""
 
+import zlib
 from abc import abstractmethod
 from typing import ClassVar, TypeVar
 
@@ -26,6 +27,8 @@ class Rounds(Model):
     started: list[int] = []
     """Turns begun and not ended, so that one put off by the GM does not begin twice."""
     done: list[int] = []
+    done_and_gone: list[int] = []
+    """Marks of those who acted this round and left, so that rejoining gives no second turn."""
 
 
 class RoundState(Versioned):
@@ -33,6 +36,11 @@ class RoundState(Versioned):
 
 
 RoundStateT = TypeVar("RoundStateT", bound=RoundState)
+
+
+def _mark(name: str) -> int:
+    """Stands for a name, which must not stay in the state once its owner has left."""
+    return zlib.crc32(name.encode())
 
 
 class RoundSystem(System[SheetT, RoundStateT]):
@@ -144,14 +152,20 @@ class RoundSystem(System[SheetT, RoundStateT]):
         place = rounds.lineup.index(ahead[-1]) + 1 if ahead else 0
         behind = rounds.lineup[place:]
         rounds.lineup.insert(place, seat.id)
-        if fight.order == SIDES and any(fight.seat(up).side == seat.side for up in rounds.up):
-            self._start_turns(scene, [seat])
-        elif fight.order != GM and any(other in rounds.up + rounds.done for other in behind):
+        side_is_up = fight.order == SIDES and any(
+            fight.seat(up).side == seat.side for up in rounds.up
+        )
+        has_acted = not seat.npc and _mark(seat.name) in rounds.done_and_gone
+        if has_acted or (not side_is_up and self._has_passed(fight, seat, behind)):
             rounds.done.append(seat.id)
             scene.tell("late", f"{seat} first acts in round {rounds.number + 1}.")
+        elif side_is_up:
+            self._start_turns(scene, [seat])
 
     def leaving(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
         rounds = scene.state.rounds
+        if seat.id in rounds.done and not seat.npc:
+            rounds.done_and_gone.append(_mark(seat.name))
         for ids in (rounds.lineup, rounds.up, rounds.started, rounds.done):
             ids[:] = [other for other in ids if other != seat.id]
         rounds.initiative.pop(seat.id, None)
@@ -187,6 +201,15 @@ class RoundSystem(System[SheetT, RoundStateT]):
         waiting = [fight.seat(seat) for seat in rounds.lineup if seat not in rounds.done]
         return [seat for seat in waiting if not self.is_out(fight, seat)]
 
+    def _has_passed(
+        self, fight: Fight[SheetT, RoundStateT], seat: Seat[SheetT], behind: list[int]
+    ) -> bool:
+        """The GM may have handed out a later turn early, while someone ahead is still due."""
+        rounds = fight.state.rounds
+        first_due = [due.id for due in self._due(fight)][:1] == [seat.id]
+        reached = any(other in rounds.up + rounds.done for other in behind)
+        return fight.order != GM and first_due and reached
+
     def _take_initiative(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> int:
         if seat.initiative is None:
             total = self.roll_initiative(scene, seat)
@@ -199,7 +222,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
     def _start_round(self, scene: Scene[SheetT, RoundStateT]) -> None:
         rounds = scene.state.rounds
         rounds.number += 1
-        rounds.done, rounds.started = [], []
+        rounds.done, rounds.started, rounds.done_and_gone = [], [], []
         scene.tell("round", f"🔔 **Round {rounds.number}**")
         self.round_started(scene)
 

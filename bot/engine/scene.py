@@ -54,6 +54,8 @@ class Scene(Generic[SheetT, StateT]):
         """The prompt that the action in hand answers, if any."""
         self.guests: list[Seat[SheetT]] = []
         """The seats that the action's `guests()` named."""
+        self.departed: dict[int, Seat[SheetT]] = {}
+        """Those who left in this step, as they left, by seat id."""
         self.by_gm = False
         """Whether the person acting or asking has a GM's powers here."""
         self.timed_out = False

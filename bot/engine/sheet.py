@@ -37,6 +37,8 @@ class Pool:
 class Section(NamedTuple):
     title: str
     text: str
+    budget: bool = False
+    """About a player's budget, so not shown for an NPC."""
 
 
 @dataclass(frozen=True)

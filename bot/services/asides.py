@@ -2,7 +2,7 @@
 
 from bot.engine import flow, lifecycle
 from bot.engine.actions import Action
-from bot.engine.fight import AnySeat, Phase
+from bot.engine.fight import AnySeat
 from bot.engine.prompts import Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
@@ -33,14 +33,16 @@ async def owed(
     if not action.answers:
         return None
     for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
-        if row.system != system.name or not (row.aside or row.live):
+        if row.system != system.name or not row.aside:
             continue
         encounter = await fights.load(call, row)
+        seated = [seat.name for seat in encounter.fight.seats]
+        if not all(candidates(guest, seated) for guest in action.guests()):
+            continue
         own = [seat for seat in encounter.fight.seats if seat.id in encounter.viewer.seats]
         for seat in own if name is None else candidates(name, own, lambda seat: seat.name):
             if prompt := encounter.fight.prompt_for(seat.id, action.answers):
-                # The fight comes first in the list, and what it asks comes first too.
-                return (encounter, prompt) if row.aside else None
+                return encounter, prompt
     return None
 
 
@@ -82,20 +84,22 @@ async def write_back(aside: Encounter, scene: AnyScene) -> None:
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."
             )
-        await _store(call, figure, seat.sheet)
+        await _store(aside, figure, seat.sheet)
         if call.campaign and call.caller.user_id not in (None, character.owner_id):
             text = " ".join(event.text for event in scene.events if event.audience == "everyone")
             change = SheetChange(character.id, call.user_id, call.now, text)
             await campaigns.record_change(call.tx, call.campaign, change)
 
 
-async def _store(call: Call, figure: roster.Figure, changed: AnySheet) -> None:
+async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> None:
     assert figure.character is not None
     if figure.encounter is None or figure.seat is None:
         figure.sheet.condition = changed.condition
-        await characters.save_sheet(call.tx, figure.character, dump_sheet(figure.sheet))
+        await characters.save_sheet(aside.call.tx, figure.character, dump_sheet(figure.sheet))
         return
-    if figure.encounter.fight.phase is not Phase.LOBBY:
+    # The GM may still settle what was asked here before the fight began.
+    left_over = aside.row.id > 0 and figure.encounter.is_here and figure.encounter.is_gm
+    if figure.encounter.fight.begun and not left_over:
         where = channel_link(figure.encounter.row.channel_id)
         raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
     scene = figure.encounter.scene()

@@ -59,7 +59,7 @@ async def commit(
 
     snapshot = before.model_dump_json() if undoable else None
     await _store_state(encounter)
-    await seating.follow(encounter, before, write_back=write_back)
+    await seating.follow(encounter, before, scene.departed, write_back=write_back)
     direct = posted_by_caller and encounter.is_here and call.caller.user_id is not None
     post_after = (call.now + POSTING_TIME if direct else call.now) if public or moved else None
     missed = await _take_missed(encounter) if direct and post_after and row.trouble else []

@@ -16,6 +16,8 @@ from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
 from bot.text import MAX_NAME, bold, candidates, fold, hint, one_line
 
+ELSEWHERE = "{} is in another encounter, and is left out."
+
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 
@@ -102,8 +104,10 @@ async def _everyone(encounter: Encounter, scene: AnyScene, invite: bool) -> list
     players = [seat for seat in fight.seats if not seat.npc]
     if invite and (fight.aside or not players):
         for character in await roster.brought(call, system):
-            busy = await encounters.live_seat(call.tx, call.guild_id, character.id)
-            if not busy and (fight.aside or _can_play(encounter, scene, character)):
+            other = (await roster.figure_of(call, character)).encounter
+            if other is not None and (other.fight.begun or not fight.aside):
+                scene.tell("absent", ELSEWHERE.format(bold(character.name)))
+            elif fight.aside or _can_play(encounter, scene, character):
                 await _invite(encounter, scene, character)
         players = [seat for seat in fight.seats if not seat.npc]
     if not players:

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.engine import authority, flow, lifecycle
-from bot.engine.actions import AnyAction, Finish, Move, Outside, Question, Ruling, Suggestion
+from bot.engine.actions import (
+    EVERYONE,
+    AnyAction,
+    Finish,
+    Move,
+    Outside,
+    Question,
+    Ruling,
+    Suggestion,
+)
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
@@ -33,13 +42,14 @@ async def act(
     """`ruling` is the same command as a GM without a character gives it."""
     system = call.system(system_name)
     here = await _here(call, system, action.outside is Outside.ASIDE)
-    if action.outside is Outside.ASIDE and (owed := await asides.owed(call, system, action, as_)):
+    apart = action.outside is Outside.ASIDE and not _fights_in(here, as_)
+    if apart and (owed := await asides.owed(call, system, action, as_)):
         return await answer_prompt(*owed, action.offer(""), say)
     if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here, ruling):
         action = ruling
     if isinstance(action, Ruling):
         return await _rule(call, system, here, action, say)
-    if action.outside is Outside.ASIDE and not _fights_in(here, as_):
+    if apart:
         aside = await asides.open_aside(call, system, here)
         scene = aside.scene()
         actor = await asides.seat_caller(aside, scene, as_, sheetless=action.sheetless)
@@ -98,8 +108,11 @@ async def ask(
     call: Call, system_name: str, question: Question[Any, Any], as_: str | None = None
 ) -> Reply:
     encounter, scene, actor = await _look(call, call.system(system_name), as_)
+    system = encounter.system
+    if actor is None and question.sheetless:
+        actor = system.seat_type(id=0, name="", side="", sheet=system.blank_sheet())
     if actor is None:
-        raise Refusal(roster.none_yet(encounter.system))
+        raise Refusal(roster.none_yet(system))
     await guests.gather(encounter, scene, question.guests(), invite=scene.fight.aside)
     return private(question.answer(scene, actor))
 
@@ -167,7 +180,7 @@ async def _rule(
     absent = ruling.for_the_absent()
     # Without a campaign, nobody's sheet can be reached except through a scene.
     opens = ruling.outside is Outside.OPEN or (absent is not None and call.campaign is None)
-    if ruling.outside is Outside.ASIDE and not opens and not (here and here.fight.begun):
+    if ruling.outside is Outside.ASIDE and not opens and await _is_apart(call, here, ruling):
         return await _rule_aside(call, system, here, ruling, say)
     encounter = here or await (lobby.open_encounter(call, system) if opens else fights.here(call))
     scene = encounter.gm_scene()
@@ -183,6 +196,18 @@ async def _rule(
         for line in await sheets.edit_absent(call, system, absent, context, seated):
             scene.tell("edited", line)
     return await conclude(encounter, scene, ruling)
+
+
+async def _is_apart(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
+    """No fight is under way here, or the ruling is about campaign characters outside it."""
+    if here is None or not here.fight.begun:
+        return True
+    seated = [seat.name for seat in here.fight.seats]
+    in_charge = [each.name for each in await roster.in_my_charge(call, here.system)]
+    names = [] if ruling.for_the_absent() else ruling.guests()
+    return bool(names) and all(
+        candidates(name, in_charge) and not candidates(name, [EVERYONE, *seated]) for name in names
+    )
 
 
 async def _rule_aside(

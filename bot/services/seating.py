@@ -1,5 +1,6 @@
 """Keeps stored sheets in step with their seats: held while seated, written back on leaving."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bot.engine.fight import AnyFight, AnySeat, Phase
@@ -31,7 +32,9 @@ def with_condition(system: AnySystem, character: Character, source: AnySheet) ->
     return sheet
 
 
-async def follow(encounter: Encounter, before: AnyFight, *, write_back: bool) -> None:
+async def follow(
+    encounter: Encounter, before: AnyFight, departed: Mapping[int, AnySeat], *, write_back: bool
+) -> None:
     """Hold or free each character, after the fight has gone from `before` to its new state."""
     after = encounter.fight
     for row in encounter.seats.values():
@@ -42,7 +45,8 @@ async def follow(encounter: Encounter, before: AnyFight, *, write_back: bool) ->
             if seat and held and not row.live:
                 await _hold(encounter, row, seat)
             elif row.live and not held:
-                await _free(encounter, row, (seat or was) if write_back else None)
+                last = seat or departed.get(row.seat_id)
+                await _free(encounter, row, last if write_back else None)
             elif seat and was and not held and not seat.guest and seat.sheet != was.sheet:
                 await _overlook_build_changes(encounter, row, was)
                 await unchanged_character(encounter, row, seat)

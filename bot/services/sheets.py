@@ -12,6 +12,7 @@ from bot.services import encounter as fights
 from bot.services import roster
 from bot.services.call import Call
 from bot.services.commit import commit
+from bot.services.guests import ELSEWHERE
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.roster import Figure
 from bot.services.seating import AnySheet, dump_sheet, stored_sheet
@@ -59,11 +60,12 @@ async def require_room(call: Call, owner_id: int, name: str, but: Character | No
 
 def sheet_card(figure: Figure) -> Card:
     lines = [f"{pool} {pool.bar()}" for pool in figure.sheet.pools()]
-    lines += [f"**{title}**\n{text}" for title, text in figure.sheet.sections() if text]
+    npc = figure.seat.npc if figure.seat else bool(figure.character and figure.character.npc)
+    sections = [each for each in figure.sheet.sections() if each.text and not (each.budget and npc)]
+    lines += [f"**{section.title}**\n{section.text}" for section in sections]
     if figure.encounter is not None:
         lines.append(f"Live values, from {channel_link(figure.encounter.row.channel_id)}.")
-    npc = figure.seat.npc if figure.seat else figure.character and figure.character.npc
-    return Card(figure.name, lines, figure.system.title + " · NPC" * bool(npc))
+    return Card(figure.name, lines, figure.system.title + " · NPC" * npc)
 
 
 async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
@@ -179,18 +181,19 @@ async def edit_absent(
     context: EditContext,
     seated: Collection[int | None],
 ) -> list[str]:
-    """Apply a ruling to the campaign's characters that are in no fight."""
+    """Apply a ruling to the campaign's characters that are in no fight that has begun."""
     lines = []
     for character in await roster.brought(call, system) if call.runs_campaign else []:
         if character.id in seated:
             continue
         figure = await roster.figure_of(call, character)
         if figure.encounter is None:
-            lines.append(
-                f"✏️ {figure}: {await _apply(call, character, figure.sheet, change, context)}"
-            )
+            what = await _apply(call, character, figure.sheet, change, context)
+            lines.append(f"✏️ {figure}: {what}")
+        elif figure.encounter.fight.begun:
+            lines.append(ELSEWHERE.format(figure))
         else:
-            lines.append(f"{figure} is in another encounter, and is left as they are.")
+            lines.append((await _edit(call, character, change)).text)
     return lines
 
 

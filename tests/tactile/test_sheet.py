@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import EditContext
+from bot.engine import EditContext, Section
 from bot.engine.actions import Finish
 from bot.errors import Refusal
 from bot.systems.tactile.calls import Trade
@@ -100,7 +100,7 @@ def test_a_trade_falls_through_when_the_price_is_gone():
 def test_only_survivors_advance():
     table = scene("Kira", "Bo", Bo=0)
     table.act(None, Advance(character="Kira", note="*climbing*"))
-    assert dict(table.sheet("Kira").sections())["Better at"] == "• \\*climbing\\*"
+    assert Section("Better at", "• \\*climbing\\*") in table.sheet("Kira").sections()
     with pytest.raises(Refusal, match="who survived"):
         table.act(None, Advance(character="Bo", note="dodging"))
     table.act(None, Advance(character="Kira", note="*climb", remove=True))

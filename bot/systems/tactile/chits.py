@@ -27,7 +27,7 @@ def take_chit(scene: TactileScene, seat: Character, verb: str = "loses") -> None
 
 def die(scene: TactileScene, seat: Character) -> None:
     scene.tell("died", f"💀 {seat} is dead.")
-    scene.state.forget(seat.id)
+    scene.state.forget(seat.id, seat.name)
 
 
 def donors(fight: TactileFight, loss: Loss) -> list[Character]:

@@ -110,7 +110,7 @@ class State(Versioned):
         self.requests = [request for request in self.requests if request.seat != seat]
         self.hands = [hand for hand in self.hands if hand.seat != seat]
 
-    def forget(self, seat: int) -> None:
+    def forget(self, seat: int, name: str) -> None:
         """For a character who has died or is leaving."""
         self.end_turn(seat)
         self.drop_requests(seat)
@@ -123,6 +123,8 @@ class State(Versioned):
         for request in [*self.requests, *thrown, *self.last_calls, *self.last_actions.values()]:
             if request.target == seat:
                 request.target = None
+            if request.against == name:
+                request.against = ""
         for loss in self.losses:
             if loss.donor == seat:
                 loss.donor = None

@@ -102,7 +102,7 @@ class Tactile(System[TactileSheet, State]):
 
     def leaving(self, scene: TactileScene, seat: Character) -> None:
         _settle_now(scene, seat)
-        scene.state.forget(seat.id)
+        scene.state.forget(seat.id, seat.name)
 
     def finish(self, scene: TactileScene) -> None:
         for seat in scene.fight.seats:
