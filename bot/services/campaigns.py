@@ -27,7 +27,7 @@ async def start(call: Call, name: str, system_name: str) -> Reply:
 
 async def found(call: Call, name: str, system_name: str) -> Campaign:
     """A new campaign in the caller's channel, with the caller as its GM."""
-    _require_organiser(call)
+    require_organiser(call)
     if call.campaign is not None:
         raise Refusal("This channel already belongs to a campaign. `/campaign show` describes it.")
     name = clean_name(name, limit=80)
@@ -46,7 +46,7 @@ async def found(call: Call, name: str, system_name: str) -> Campaign:
 async def link(
     call: Call, name: str | None = None, channel_id: int | None = None, may_post: bool = True
 ) -> Reply:
-    _require_organiser(call)
+    require_organiser(call)
     if not may_post:
         raise Refusal("You can only link a channel that you can post in.")
     own = await run_by_caller(call)
@@ -172,7 +172,7 @@ async def run_by_caller(call: Call) -> list[Campaign]:
     ]
 
 
-def _require_organiser(call: Call) -> None:
+def require_organiser(call: Call) -> None:
     caller = call.caller
     has_role = call.server.gm_role_id in caller.role_ids
     if not (caller.manages_channels or caller.manages_server or has_role):

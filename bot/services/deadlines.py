@@ -43,7 +43,8 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     if remind:
         scene.tell(REMINDER, f"⏰ Reminder for {_names(scene, remind)}: half the time is gone.")
     if overdue:
-        scene.tell(REMINDER, f"⌛ The deadline has passed for {_names(scene, overdue)}.")
+        passed = f"⌛ The deadline has passed for {_names(scene, overdue)}."
+        scene.tell(REMINDER, f"{passed} {_gm_options(scene, overdue)}")
     if not scene.events:
         clocks = encounter.clocks
         values = {"clocks": clocks.model_dump_json(), "next_due": clocks.next_due()}
@@ -105,6 +106,14 @@ def _still_open(scene: AnyScene, prompts: list[Prompt]) -> list[Prompt]:
         return []
     ids = {prompt.id for prompt in prompts}
     return [prompt for prompt in scene.fight.awaited() if prompt.id in ids]
+
+
+def _gm_options(scene: AnyScene, overdue: list[Prompt]) -> str:
+    if scene.fight.aside:
+        return "It stays open."
+    if any(prompt.default for prompt in overdue):
+        return "The GM can wait on, or take the default with `/encounter skip`."
+    return "There is no fair default, so it keeps waiting."
 
 
 def _names(scene: AnyScene, prompts: list[Prompt]) -> str:

@@ -72,6 +72,8 @@ class Courier:
         except Exception:
             log.exception("The timer failed, and will try again")
             next_due = self._services.clock() + AFTER_FAILURE
+            # The database is most likely down, so nobody can answer: count it as downtime.
+            self._serving_since = self._serving_since and next_due
         self._round = None
         latest = self._services.clock() + self._longest_sleep
         self._alarm_at = min(self._alarm_at, next_due, latest)

@@ -65,7 +65,7 @@ def may_send(channel: Channel) -> bool:
         return False
     if not isinstance(channel, discord.Thread):
         return held.view_channel and held.send_messages
-    return held.send_messages_in_threads and (held.manage_threads or not channel.locked)
+    return held.send_messages_in_threads and not channel.locked
 
 
 def may_post(user: discord.User | discord.Member, channel: discord.abc.GuildChannel) -> bool:

@@ -1,6 +1,7 @@
 """Getting a Reply out, and what to do about each way that can fail."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.services import delivery
-from bot.services.call import Caller, Place
+from bot.services.call import NO_SERVER, Caller, Place
 from bot.services.reply import Button, Receipt, Reply, mention
 from bot.text import clip
 from bot.ui.client import Client, Interaction
@@ -94,6 +95,12 @@ async def _answer_privately(interaction: Interaction, reply: Reply) -> bool:
 async def _deliver_late(interaction: Interaction, place: Place, reply: Reply) -> None:
     """A deferred reply would notify nobody, so the result is a message of its own."""
     client = interaction.client
+    if place.guild_id == NO_SERVER:
+        # The bot has no place in this channel, and the first follow-up is as private as the defer.
+        await tell_privately(interaction, Reply("Done."))
+        with suppress(*NOT_SENT):
+            await interaction.followup.send(**arguments_of(reply))
+        return
     nonce = None if reply.receipt else str(interaction.id)
     if await post(client, place, reply, interaction.channel, nonce):
         await tell_privately(interaction, Reply("Done."))

@@ -15,6 +15,7 @@ from bot.text import candidates, escape, fold
 FreeformFight = Fight[FreeformSheet, State]
 
 MOST_NUMBERS_IN_STATUS = 4
+INIT = ("init", "initiative")
 
 HELP = """\
 Tracks any game: you apply its rules, and I keep the numbers and the turn order.
@@ -42,7 +43,8 @@ class Freeform(RoundSystem[FreeformSheet, State]):
     state_type = State
 
     def roll_initiative(self, scene: FreeformScene, seat: FreeformSeat) -> int:
-        face, bonus = scene.dice.roll(20), seat.sheet.named("init") or 0
+        face = scene.dice.roll(20)
+        bonus = next((n for n in map(seat.sheet.named, INIT) if n is not None), 0)
         working = f"1d20 ({face})" + (
             f" {'+' if bonus > 0 else '−'} init {abs(bonus)}" * bool(bonus)
         )
@@ -80,7 +82,7 @@ class Freeform(RoundSystem[FreeformSheet, State]):
         sheet = seat.sheet
         notes = ["down"] * moves.is_down(sheet) + list(map(str, sheet.condition.effects))
         total = fight.state.rounds.initiative.get(seat.id)
-        names = [name for name in sheet.build.numbers if total is None or fold(name) != "init"]
+        names = [name for name in sheet.build.numbers if total is None or fold(name) not in INIT]
         values = [sheet.show(name) for name in names[:MOST_NUMBERS_IN_STATUS]]
         values += [] if total is None else [f"Initiative {total}"]
         return Standing(sheet.pools(), values, notes)
