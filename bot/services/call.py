@@ -176,6 +176,5 @@ class Services:
 
     async def _call(self, tx: Transaction, caller: Caller) -> Call:
         place = caller.place
-        server = await servers.load(tx, place.guild_id)
-        campaign = await campaigns.linked_to(tx, place.guild_id, place.root_id)
+        server, campaign = await servers.with_campaign(tx, place.guild_id, place.root_id)
         return Call(self, tx, caller, self.clock(), server, campaign)

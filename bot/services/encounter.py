@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.clocks import Clocks
 from bot.services.reply import mention
-from bot.storage import campaigns, encounters, log, servers
+from bot.storage import campaigns, encounters, log
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.encounters import EncounterRow, SeatRow
 from bot.text import listing
@@ -137,8 +137,7 @@ async def assemble(call: Call, row: EncounterRow, system: AnySystem, fight: AnyF
     campaign = call.campaign
     if row.root_id != call.place.root_id:
         campaign = await campaigns.linked_to(tx, guild_id, row.root_id)
-    seats = await encounters.seats_of(tx, row) if row.id else {}
-    away = await servers.away(tx, guild_id, call.now)
+    seats, away = await encounters.seats_and_absences(tx, row, call.now)
     encounter = Encounter(call, row, system, fight, seats, campaign, away)
     if system.keeps_table and not (fight.exhibition and row.id):
         # Read at every step, because other channels of the campaign draw on the same table.

@@ -39,7 +39,7 @@ def scope_of(campaign: Campaign | None, root_id: int) -> str:
     return f"campaign:{campaign.id}" if campaign else f"channel:{root_id}"
 
 
-_LINKED = (
+LINKED = (
     select(campaigns)
     .join(campaign_channels, campaign_channels.c.campaign_id == campaigns.c.id)
     .where(
@@ -50,7 +50,7 @@ _LINKED = (
 
 
 async def linked_to(tx: Transaction, guild_id: int, root_id: int) -> Campaign | None:
-    row = await tx.first(_LINKED, {"guild": guild_id, "channel": root_id})
+    row = await tx.first(LINKED, {"guild": guild_id, "channel": root_id})
     return Campaign(**row._mapping) if row else None
 
 

@@ -1,11 +1,12 @@
 """Stored encounters, and the one table that maps their seats to users and characters."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, bindparam, insert, or_, select, text, update
 
+from bot.storage import servers
 from bot.storage.database import Transaction
 from bot.storage.tables import encounters, seats
 
@@ -55,14 +56,20 @@ class SeatRow:
     guild_id: int = 0
 
 
-_IN_GUILD = select(encounters).where(encounters.c.guild_id == bindparam("guild"))
+# In the order of the fields: rows are built by position, which is quicker than by name.
+_ENCOUNTER = select(*(encounters.c[each.name] for each in fields(EncounterRow)))
+_SEAT = select(*(seats.c[each.name] for each in fields(SeatRow)))
+_IN_GUILD = _ENCOUNTER.where(encounters.c.guild_id == bindparam("guild"))
 # As text, to match the partial indexes: SQLite would not equate `live = 1` with `live`.
 _LIVE, _AWAITING = text("live"), text("awaiting")
 _BY_ID = _IN_GUILD.where(encounters.c.id == bindparam("id"))
 _LIVE_HERE = _IN_GUILD.where(encounters.c.channel_id == bindparam("channel"), _LIVE)
-_SEATS = select(seats).where(
+_AWAITING_ALL = _IN_GUILD.where(_AWAITING)
+_AWAITING_HERE = _AWAITING_ALL.where(encounters.c.channel_id == bindparam("channel"))
+_SEATS = _SEAT.where(
     seats.c.encounter_id == bindparam("id"), seats.c.guild_id == bindparam("guild")
 )
+_SEATS_AND_ANY_AWAY = _SEATS.add_columns(servers.AWAY.exists())
 _UPDATE = update(encounters).where(
     encounters.c.id == bindparam("row"),
     encounters.c.guild_id == bindparam("guild"),
@@ -75,7 +82,7 @@ async def _fetch(
     tx: Transaction, query: Select[Any], guild_id: int, **params: Any
 ) -> list[EncounterRow]:
     rows = await tx.all(query, {"guild": guild_id, **params})
-    return [EncounterRow(**row._mapping) for row in rows]
+    return [EncounterRow(*row) for row in rows]
 
 
 async def by_id(tx: Transaction, guild_id: int, encounter_id: int) -> EncounterRow | None:
@@ -96,10 +103,9 @@ async def awaiting(
     tx: Transaction, guild_id: int, channel_id: int | None = None
 ) -> list[EncounterRow]:
     """The live one first, then the newest."""
-    query = _IN_GUILD.where(_AWAITING)
-    if channel_id is not None:
-        query = query.where(encounters.c.channel_id == channel_id)
-    return sorted(await _fetch(tx, query, guild_id), key=lambda row: (not row.live, -row.id))
+    query = _AWAITING_ALL if channel_id is None else _AWAITING_HERE
+    rows = await _fetch(tx, query, guild_id, channel=channel_id)
+    return sorted(rows, key=lambda row: (not row.live, -row.id))
 
 
 def _under(channel_ids: Collection[int]) -> ColumnElement[bool]:
@@ -150,18 +156,28 @@ async def make_due(
 
 async def seats_of(tx: Transaction, row: EncounterRow) -> dict[int, SeatRow]:
     found = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
-    return {seat.seat_id: SeatRow(**seat._mapping) for seat in found}
+    return {seat.seat_id: SeatRow(*seat) for seat in found}
+
+
+async def seats_and_absences(
+    tx: Transaction, row: EncounterRow, now: int
+) -> tuple[dict[int, SeatRow], dict[int, int | None]]:
+    """`seats_of` and `servers.away`, in one query while nobody in the server is away."""
+    found = await tx.all(_SEATS_AND_ANY_AWAY, {"id": row.id, "guild": row.guild_id, "now": now})
+    nobody = found and not found[0][-1]
+    away = {} if nobody else await servers.away(tx, row.guild_id, now)
+    return {seat[0]: SeatRow(*seat[:-1]) for seat in found}, away
 
 
 async def live_seat(tx: Transaction, guild_id: int, character_id: int) -> SeatRow | None:
-    query = select(seats).filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
+    query = _SEAT.filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
     row = await tx.first(query)
-    return SeatRow(**row._mapping) if row else None
+    return SeatRow(*row) if row else None
 
 
 async def live_seats_of(tx: Transaction, guild_id: int, user_id: int) -> list[SeatRow]:
-    query = select(seats).filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
-    return [SeatRow(**row._mapping) for row in await tx.all(query)]
+    query = _SEAT.filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
+    return [SeatRow(*row) for row in await tx.all(query)]
 
 
 async def save_seat(tx: Transaction, row: EncounterRow, seat: SeatRow) -> None:

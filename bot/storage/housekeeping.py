@@ -1,9 +1,12 @@
 """Small tables that belong to the program rather than to any game."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, text
 
 from bot.storage.database import Transaction
 from bot.storage.tables import meta, requests
+
+# Text, because SQLAlchemy compiles ON CONFLICT anew each time and every action runs this.
+_CLAIM = text("INSERT INTO requests (id, at) VALUES (:id, :at) ON CONFLICT DO NOTHING")
 
 
 async def recall(tx: Transaction, name: str) -> str | None:
@@ -17,8 +20,7 @@ async def remember(tx: Transaction, name: str, value: str) -> None:
 
 async def claim_request(tx: Transaction, request_id: int, now: int) -> bool:
     """False if this request has been carried out before."""
-    insert = tx.insert(requests).on_conflict_do_nothing()
-    return (await tx.write(insert, {"id": request_id, "at": now})).rowcount == 1
+    return (await tx.write(_CLAIM, {"id": request_id, "at": now})).rowcount == 1
 
 
 async def was_claimed(tx: Transaction, request_id: int) -> bool:

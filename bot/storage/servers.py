@@ -1,9 +1,10 @@
 """A server's settings, and who in it is away."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
-from sqlalchemy import bindparam, delete, or_, select
+from sqlalchemy import BigInteger, bindparam, delete, or_, select, true
 
+from bot.storage.campaigns import LINKED, Campaign
 from bot.storage.database import Transaction
 from bot.storage.tables import absences, servers
 
@@ -18,7 +19,17 @@ class Server:
 
 
 _SERVER = select(servers).where(servers.c.guild_id == bindparam("guild"))
-_AWAY = select(absences.c.user_id, absences.c.until).where(
+# Joined to one made-up row, since a server has none until a manager changes something.
+_ASKED = select(bindparam("guild", type_=BigInteger).label("guild_id")).subquery()
+_CAMPAIGN = LINKED.subquery()
+_WITH_CAMPAIGN = select(
+    *(servers.c[each.name] for each in fields(Server)),
+    *(_CAMPAIGN.c[each.name] for each in fields(Campaign)),
+).select_from(
+    _ASKED.outerjoin(servers, servers.c.guild_id == _ASKED.c.guild_id).outerjoin(_CAMPAIGN, true())
+)
+_SERVER_COLUMNS = len(fields(Server))
+AWAY = select(absences.c.user_id, absences.c.until).where(
     absences.c.guild_id == bindparam("guild"),
     or_(absences.c.until.is_(None), absences.c.until > bindparam("now")),
 )
@@ -29,13 +40,25 @@ async def load(tx: Transaction, guild_id: int) -> Server:
     return Server(**row._mapping) if row else Server(guild_id)
 
 
+async def with_campaign(
+    tx: Transaction, guild_id: int, root_id: int
+) -> tuple[Server, Campaign | None]:
+    """The server, and the campaign that a channel is linked to. Every command asks for both."""
+    (row,) = await tx.all(_WITH_CAMPAIGN, {"guild": guild_id, "channel": root_id})
+    server, campaign = row[:_SERVER_COLUMNS], row[_SERVER_COLUMNS:]
+    return (
+        Server(guild_id) if server[0] is None else Server(*server),
+        None if campaign[0] is None else Campaign(*campaign),
+    )
+
+
 async def save(tx: Transaction, server: Server) -> None:
     await tx.upsert(servers, **vars(server))
 
 
 async def away(tx: Transaction, guild_id: int, now: int) -> dict[int, int | None]:
     """Each absent user, with the time they are back if they gave one."""
-    return {row.user_id: row.until for row in await tx.all(_AWAY, {"guild": guild_id, "now": now})}
+    return {row.user_id: row.until for row in await tx.all(AWAY, {"guild": guild_id, "now": now})}
 
 
 async def mark_away(tx: Transaction, guild_id: int, user_id: int, until: int | None) -> None:
