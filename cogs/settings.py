@@ -30,4 +30,4 @@ class Settings(commands.Cog):
     @group.command(name="gm-role", description="Name a role whose members may start campaigns")
     @app_commands.describe(role="Leave it out to have none")
     async def gm_role(self, interaction: Interaction, role: discord.Role | None = None) -> None:
-        await respond(interaction, settings.set_gm_role, role and role.id)
+        await respond(interaction, settings.set_gm_role, role.id if role else None)

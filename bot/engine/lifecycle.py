@@ -139,12 +139,12 @@ class SetField(Edit[Any]):
         return sheet.set_field(self.field, self.value, context)
 
 
-def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str) -> None:
+def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str | None) -> None:
+    """`by` is None for the seat's own player."""
     change = edit.apply(seat.sheet, scene.edit_context(seat))
     seat.sheet.fit_condition()
-    scene.tell(
-        "edited", f"✏️ {by} changes {seat}: {change}", veiled=f"✏️ {by} changes {seat}.", about=[seat]
-    )
+    whose = f"✏️ {by} changes {seat}" if by else f"✏️ {seat}"
+    scene.tell("edited", f"{whose}: {change}", veiled=f"{whose}.", about=[seat])
     if scene.fight.begun:
         scene.system.overridden(scene, seat)
     flow.settle(scene)

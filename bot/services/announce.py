@@ -50,9 +50,7 @@ def secrets(encounter: Encounter, entry: Entry) -> Reply | None:
 def closing(encounter: Encounter) -> str:
     fight = encounter.fight
     if fight.phase is Phase.LOBBY:
-        return (
-            "" if fight.seats else "-# Players join, the GM may `/encounter add` NPCs, then Begin."
-        )
+        return "" if fight.seats else "-# Players join, then whoever runs it presses Begin."
     if fight.phase is Phase.PAUSED:
         return "⏸️ Paused."
     groups: dict[tuple[bool, str, int | None], list[Prompt]] = {}

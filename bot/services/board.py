@@ -13,7 +13,7 @@ MOST_SEATS_WITH_BARS = 10
 def status_card(encounter: Encounter, *, reveal: bool = False) -> Card:
     fight, system = encounter.fight, encounter.system
     seats = system.lineup(fight) if fight.begun else fight.seats
-    lines = [_seat_lines(encounter, seat, reveal) for seat in seats] or ["Nobody is seated yet."]
+    lines = [_seat_lines(encounter, seat, reveal) for seat in seats] or ["Nobody is seated."]
     if fight.begun and (footnotes := system.footnotes(fight)):
         lines += ["", *footnotes]
     elif fight.phase is Phase.LOBBY and system.options:

@@ -128,7 +128,7 @@ async def add(
 
 async def set_option(call: Call, name: str, value: str) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.gm_scene(host=True)
+    scene = _hosting_scene(encounter)
     lifecycle.set_option(scene, name, value)
     # They agreed to other rules when they joined, so they must hear of the change.
     others = [s.id for s in scene.fight.seats if not s.npc and s.id not in encounter.viewer.seats]
@@ -137,7 +137,7 @@ async def set_option(call: Call, name: str, value: str) -> Reply:
 
 async def begin(call: Call) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.gm_scene(host=True)
+    scene = _hosting_scene(encounter)
     lifecycle.begin(scene)
     return await commit(encounter, scene)
 
@@ -156,7 +156,7 @@ async def end(call: Call) -> Reply:
 
 async def _end_unseen(encounter: Encounter) -> Reply:
     """A fight that the gate has shut must not hold its channel and characters for ever."""
-    encounter.gm_scene(host=True)
+    _hosting_scene(encounter)
     await close(encounter)
     return Reply("🏁 The encounter has ended.")
 
@@ -171,6 +171,18 @@ async def close(encounter: Encounter) -> None:
     await fights.give_up_posting(encounter)
 
 
+def _hosting_scene(encounter: Encounter) -> AnyScene:
+    """A fight with no GM is set up by its starter or, once they have left, by anyone in it."""
+    if encounter.has_no_gm and not encounter.powers.gm:
+        starter = encounter.row.starter_id
+        present = starter in encounter.users_of(None)
+        if encounter.is_player and not present:
+            return encounter.scene()
+        if starter is not None and present and starter != encounter.call.user_id:
+            raise Refusal(f"Only {mention(starter)}, who opened this fight, can do that.")
+    return encounter.gm_scene(host=True)
+
+
 def ending_scene(encounter: Encounter) -> AnyScene:
     """With no GM, anyone in the fight may end it once it is decided, and its starter before it
     begins."""
@@ -180,7 +192,7 @@ def ending_scene(encounter: Encounter) -> AnyScene:
         return encounter.scene()
     if encounter.has_no_gm and fight.begun and not over and not encounter.powers.gm:
         raise Refusal("This fight has no GM and is not decided. You can always `/encounter leave`.")
-    return encounter.gm_scene(host=True)
+    return _hosting_scene(encounter)
 
 
 def offer_discard(encounter: Encounter, scene: AnyScene, reply: Reply) -> None:

@@ -102,8 +102,9 @@ async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> Non
         if seat is not None and not encounter.fight.exhibition:
             sheet = with_condition(system, character, seat.sheet)
             system.release(sheet)
-            row.replaced_sheet = row.replaced_sheet or character.sheet
-            await characters.save_sheet(call.tx, character, dump_sheet(sheet))
+            if (written := dump_sheet(sheet)) != character.sheet:
+                row.replaced_sheet = row.replaced_sheet or character.sheet
+                await characters.save_sheet(call.tx, character, written)
         row.fingerprint = character.fingerprint
     row.live = False
     encounter.bind(row)

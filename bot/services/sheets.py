@@ -135,7 +135,7 @@ async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None
 async def _edit(call: Call, character: Character, change: Edit[Any]) -> Reply:
     figure = await roster.figure_of(call, character)
     own = character.owner_id == call.user_id
-    by = "Their player" if own else gm_title(call)
+    by = None if own else gm_title(call)
     by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
     context = EditContext(figure.options, character.npc, by_gm)
     if figure.encounter is None or figure.seat is None:
