@@ -141,6 +141,8 @@ async def _edit(call: Call, character: Character, change: Edit[Any]) -> Reply:
     if figure.encounter is None or figure.seat is None:
         what = await _apply(call, character, figure.sheet, change, context)
         text = f"✏️ {figure}: {what}" if own else f"✏️ {by} changes {figure}: {what}"
+        if character.npc and await fights.live_row(call):
+            text += "\n-# Copies already seated are not changed: use `/encounter set`."
         return Reply(text, private=character.npc)
     encounter = figure.encounter
     scene = encounter.scene()
