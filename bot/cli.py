@@ -127,7 +127,7 @@ def odds(expression: Expression, as_json: Json = False) -> None:
 
 @app.command()
 def check(config: Config = None) -> None:
-    """Check the settings, the database and the token, changing nothing."""
+    """Check the settings, the database and the token."""
     from bot.operating import checking
 
     _operate(checking.check, config)
@@ -135,7 +135,7 @@ def check(config: Config = None) -> None:
 
 @app.command()
 def invite(config: Config = None) -> None:
-    """Print the link that adds the bot to a server, with the least permissions."""
+    """Print the link that adds the bot to a server."""
     from bot.operating import checking
 
     _operate(checking.invite, config)
@@ -144,14 +144,14 @@ def invite(config: Config = None) -> None:
 @app.command()
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder.  [default: a dated file here]")
-    ] = None,
+        str, typer.Argument(help="A new file, or a folder to hold one with a dated name.")
+    ] = ".",
     config: Config = None,
 ) -> None:
     """Save the whole database in one verified file. The bot may be running."""
     from bot.operating import maintenance
 
-    _operate(partial(maintenance.back_up, path=file or Path()), config)
+    _operate(partial(maintenance.back_up, name=file), config)
 
 
 @app.command()
@@ -174,7 +174,7 @@ def migrate(
     ] = None,
     config: Config = None,
 ) -> None:
-    """Create the database's tables or bring them up to date, as `run` does."""
+    """Create or upgrade the database's tables, as `run` does."""
     from bot.operating import maintenance
 
     _operate(partial(maintenance.migrate, source=source), config)

@@ -1,5 +1,6 @@
 """`turnkeeper backup`, `restore` and `migrate`."""
 
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from bot.text import listing, plural
 _COUNTED = ("character", "campaign", "encounter")
 
 
-async def back_up(settings: Settings, path: Path) -> None:
-    path = _file_for(path)
+async def back_up(settings: Settings, name: str) -> None:
+    path = _file_for(name)
     async with Database(settings.database.url) as database:
         await backup.back_up(database, path)
     print(f"Saved and verified {path}")
@@ -37,8 +38,10 @@ async def migrate(settings: Settings, source: Path | None) -> None:
     print(f"Copied {source} to {database} and compared every row: {_summary(counts)}.")
 
 
-def _file_for(path: Path) -> Path:
-    return files.dated(path / "turnkeeper.db", "backup") if path.is_dir() else path
+def _file_for(name: str) -> Path:
+    path = Path(name)
+    is_folder = path.is_dir() or name.endswith(("/", os.sep))
+    return files.dated(path / "turnkeeper.db", "backup") if is_folder else path
 
 
 def _summary(counts: Counter[str]) -> str:

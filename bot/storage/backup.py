@@ -53,6 +53,8 @@ async def restore(path: Path, database: Database) -> tuple[Counter[str], Path | 
             counts = await staged.read(copying.count_rows)
         files.require_unused(target)
         kept = files.set_aside(target, "before-restore")
+        if kept is not None:
+            files.take_after(draft, kept)
     return counts, kept
 
 

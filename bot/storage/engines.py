@@ -7,6 +7,7 @@ from sqlalchemy import URL, Engine, NullPool, create_engine, event, exc, make_ur
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import Refusal
+from bot.storage import sqlite_driver
 
 LOCK_WAIT = 30
 CONNECT_WAIT = 10
@@ -42,7 +43,7 @@ def sqlite_engine(url: URL, begin: str, connections: int) -> AsyncEngine:
         pool_size=connections,
         max_overflow=0,
         hide_parameters=True,
-        connect_args={"timeout": LOCK_WAIT},
+        connect_args={"timeout": LOCK_WAIT, "async_creator_fn": sqlite_driver.connect},
     )
     _configure_sqlite(engine.sync_engine, begin, _SERVING)
     return engine

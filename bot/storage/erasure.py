@@ -8,6 +8,7 @@ from sqlalchemy import (
     ColumnElement,
     Table,
     Text,
+    bindparam,
     cast,
     delete,
     func,
@@ -134,8 +135,10 @@ async def drop_snapshots(tx: Transaction, row: EncounterRow, through: int) -> No
     await tx.write(update(log).where(_steps_of(row), *held).values(before=None))
 
 
-async def rewrite_entry(tx: Transaction, row: EncounterRow, version: int, entry: str) -> None:
-    await tx.write(update(log).where(_steps_of(row), log.c.version == version).values(entry=entry))
+async def rewrite_entries(tx: Transaction, row: EncounterRow, entries: dict[int, str]) -> None:
+    step = update(log).where(_steps_of(row), log.c.version == bindparam("number"))
+    if entries:
+        await tx.write(step, [{"number": at, "entry": entry} for at, entry in entries.items()])
 
 
 def _steps_of(row: EncounterRow) -> ColumnElement[bool]:

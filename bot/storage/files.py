@@ -4,7 +4,7 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -84,6 +84,15 @@ def set_aside(path: Path, label: str) -> Path | None:
         if (part := Path(f"{path}{suffix}")).exists():
             part.rename(f"{kept}{suffix}")
     return kept if kept.exists() else None
+
+
+def take_after(path: Path, model: Path) -> None:
+    """Give it the same owner and mode, so that a restore run as root does not lock the bot out."""
+    status = model.stat()
+    path.chmod(status.st_mode)
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            os.chown(path, status.st_uid, status.st_gid)
 
 
 def empty_journal(path: Path) -> None:

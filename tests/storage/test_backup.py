@@ -124,8 +124,10 @@ async def test_a_restore_waits_for_the_bot_to_stop_and_keeps_what_it_replaces(sa
         with pytest.raises(Refusal, match="Stop the bot first"):
             await backup.restore(path, database)
         await running.close()
+        database.path.chmod(0o660)
         _, kept = await backup.restore(path, database)
         assert await dump(database) == held
+    assert database.path.stat().st_mode & 0o777 == 0o660
     async with Database(file_url(kept)) as replaced:
         assert await dump(replaced) == newer
 

@@ -60,7 +60,10 @@ bo: /encounter leave
 gm: /encounter end
 gm: /encounter undo
 gm: /encounter end
-ana: /sheet show
+ana: /sheet export
+ana: /sheet import file:{sheet}
+ana: /sheet show character:Kira
+gm: /campaign export
 gm: /campaign show
 ana: /privacy export
 bo: /privacy delete confirm:true
@@ -81,10 +84,12 @@ async def play_on_both(postgres, tmp_path, script):
 
 
 async def test_a_campaign_with_deadlines_undo_and_every_sheet_command(postgres, tmp_path):
-    out = await play_on_both(postgres, tmp_path, CAMPAIGN)
+    sheet = tmp_path / "sheet.json"
+    sheet.write_text('{"turnkeeper": "sheet", "system": "freeform", "name": "Imported"}')
+    out = await play_on_both(postgres, tmp_path, CAMPAIGN.format(sheet=sheet))
     assert "⛔" not in out.text
     assert out.plain.count("Reminder for Kira") == out.plain.count("Time ran out for Kira") == 1
-    assert "12/18" in out.lines[-6][0].text
+    assert "hp 12/18" in out.lines[-7][0].text  # 16, less the GM's 4, on the stored sheet.
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

@@ -42,10 +42,11 @@ async def delete(call: Call, confirm: bool = False) -> Reply:
     for guild_id in guilds:
         await call.tx.lock(guild_id)
     owned = (await erasure.rows_of(call.tx, call.user_id))["characters"]
+    names = {(each["guild_id"], each["name"]) for each in owned}
     for guild_id, encounter_id in await erasure.encounters_of(call.tx, call.user_id):
-        await _erase_from(call, guild_id, encounter_id)
+        names |= {(guild_id, name) for name in await _erase_from(call, guild_id, encounter_id)}
     await erasure.forget_user(call.tx, call.user_id)
-    for guild_id, name in {(each["guild_id"], each["name"]) for each in owned}:
+    for guild_id, name in names:
         await erasure.forget_name(call.tx, guild_id, name, bold(name), SOMEONE)
     return private(_DONE)
 
@@ -57,8 +58,11 @@ async def press(call: Call, argument: str) -> Reply:
     return await delete(call, confirm=True)
 
 
-async def _erase_from(call: Call, guild_id: int, encounter_id: int) -> None:
-    """The bot acts in its own name, and leaves the posting to the timer, which minds the gate."""
+async def _erase_from(call: Call, guild_id: int, encounter_id: int) -> set[str]:
+    """Gives the names that their seats bore.
+
+    The bot acts in its own name, and leaves the posting to the timer, which minds the gate.
+    """
     tx, user_id = call.tx, call.user_id
     row = await encounters.by_id(tx, guild_id, encounter_id)
     assert row is not None
@@ -79,6 +83,7 @@ async def _erase_from(call: Call, guild_id: int, encounter_id: int) -> None:
     await redact(tx, row, traces, others)
     _strip(encounter, traces)
     await encounters.note(tx, guild_id, row.id, state=encounter.fight.model_dump_json())
+    return traces.names
 
 
 def _theirs(fight: AnyFight, traces: Traces) -> list[AnySeat]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -56,11 +57,12 @@ async def redact(tx: Transaction, row: EncounterRow, traces: Traces, others: set
     steps = [(step, Entry.of(step)) for step in await log.entries(tx, row)]
     own = [(step, entry) for step, entry in steps if step.actor_id == traces.user_id]
     last_held = own[-1][0].version if own else 0
-    async for version, state in erasure.snapshots(tx, row):
-        for seat in json.loads(state)["seats"]:
-            if seat["id"] in traces.seats:
-                traces.names.add(seat["name"])
-                last_held = max(last_held, version)
+    async for version, snapshot in erasure.snapshots(tx, row):
+        fight = json.loads(snapshot)
+        seated = {seat["name"] for seat in fight["seats"] if seat["id"] in traces.seats}
+        traces.names |= seated
+        if seated or _remembers(fight["state"], traces.names):
+            last_held = max(last_held, version)
     # Someone else's erasure may have dropped the snapshots that held a former name.
     for event in (event for _, entry in own for event in entry.events):
         if event.kind in ("joined", "renamed"):
@@ -68,7 +70,17 @@ async def redact(tx: Transaction, row: EncounterRow, traces: Traces, others: set
     traces.names -= others
     # Earlier ones go too: undo must not leap over the gap.
     await erasure.drop_snapshots(tx, row, last_held)
+    await erasure.rewrite_entries(tx, row, dict(_rewritten(traces, steps)))
 
+
+def _remembers(state: object, names: set[str]) -> bool:
+    """A game may keep something under the name of one who has left."""
+    stored = json.dumps(state)
+    return any(json.dumps(name) in stored for name in names)
+
+
+def _rewritten(traces: Traces, steps: list[tuple[LogRow, Entry]]) -> Iterator[tuple[int, str]]:
+    """A run of erased steps is marked once."""
     in_gap = False
     for step, entry in steps:
         kept = _without(traces, step, entry)
@@ -77,7 +89,7 @@ async def redact(tx: Transaction, row: EncounterRow, traces: Traces, others: set
         elif kept.events:
             in_gap = kept.events[-1] == ERASED
         if kept != entry:
-            await erasure.rewrite_entry(tx, row, step.version, kept.model_dump_json())
+            yield step.version, kept.model_dump_json()
 
 
 def _without(traces: Traces, step: LogRow, entry: Entry) -> Entry:

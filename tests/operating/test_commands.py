@@ -1,0 +1,131 @@
+"""The operator's commands. Discord is a stand-in on loopback."""
+
+import asyncio
+import base64
+import json
+import logging
+import os
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import discord
+import pytest
+from discord.http import Route
+from typer.testing import CliRunner
+
+from bot.cli import app
+from bot.errors import Refusal
+from bot.operating import logs, pacing
+from bot.operating.pacing import Allowance
+from bot.storage.database import Database
+from bot.storage.engines import file_url
+from tests.kit.loopback import TOKEN, Loopback
+from tests.storage.samples import begin_fight, dump, services_on
+
+
+@pytest.fixture
+async def stand_in(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("TURNKEEPER_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Route, "BASE", Route.BASE)
+    async with Loopback() as server:
+        monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+        monkeypatch.setenv("TURNKEEPER_DISCORD__API_URL", server.api_url)
+        monkeypatch.setenv("TURNKEEPER_DISCORD__GATEWAY_URL", server.gateway_url)
+        yield server
+
+
+async def turnkeeper(*arguments, **environment):
+    invoke = CliRunner().invoke
+    done = await asyncio.to_thread(invoke, app, arguments, env=environment, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
+async def test_check_changes_nothing(stand_in, tmp_path):
+    said = await turnkeeper("check")
+    assert "turnkeeper.db is new" in said and "Discord accepts it" in said
+    assert not list(tmp_path.iterdir()) and not stand_in.identifies
+    assert {method for method, _ in stand_in.requests} == {"GET"}
+    await turnkeeper("migrate")
+    assert "is up to date" in await turnkeeper("check")
+
+
+@pytest.mark.parametrize(
+    ("environment", "said"),
+    [
+        ({"DISCORD_TOKEN": ""}, "There is no token"),
+        ({"DISCORD_TOKEN": TOKEN + "x"}, "rejected the token"),
+        ({"TURNKEEPER_DATABASE__URL": "sqlite:///no/such.db"}, "does not exist"),
+        ({"TURNKEEPER_DATABASE__URL": "postgresql://u@127.0.0.1:port/x"}, "not an address"),
+        ({"TURNKEEPER_SYSTEMS__DISABLED": "chess"}, "names no game"),
+    ],
+)
+async def test_check_names_what_is_wrong(stand_in, environment, said):
+    with pytest.raises(Refusal, match=said):
+        await turnkeeper("check", **environment)
+
+
+async def test_invite_asks_for_the_least(stand_in):
+    token = base64.b64encode(b"123456789012345678").decode().rstrip("=") + ".x.y"
+    query = parse_qs(urlsplit(await turnkeeper("invite", DISCORD_TOKEN=token)).query)
+    assert query["client_id"] == ["123456789012345678"] and not stand_in.requests
+    assert query["scope"] == ["bot applications.commands"]
+    granted = {name for name, held in discord.Permissions(int(query["permissions"][0])) if held}
+    assert granted == {
+        *("read_messages", "send_messages", "send_messages_in_threads"),
+        *("embed_links", "attach_files", "pin_messages"),
+    }
+    assert f"client_id={stand_in.backend.application_id}&" in await turnkeeper("invite")
+
+
+async def test_backup_restore_and_the_move_to_postgres(stand_in, postgres, tmp_path):
+    async with Database(file_url(tmp_path / "turnkeeper.db")) as running:
+        await running.prepare()
+        await begin_fight(services_on(running))
+        held = await dump(running)
+        saved = (await turnkeeper("backup")).split()[-1]
+        with pytest.raises(Refusal, match="No such file or directory"):
+            await turnkeeper("backup", "missing-folder/")
+        remote = {"TURNKEEPER_DATABASE__URL": postgres.new_database().replace("@", ":hush@")}
+        with pytest.raises(Refusal, match="Stop the bot first"):
+            await turnkeeper("migrate", "--from", "turnkeeper.db", **remote)
+    said = await turnkeeper("restore", saved)
+    assert "2 characters, 0 campaigns and 1 encounter" in said and "before-restore" in said
+    said = await turnkeeper("migrate", "--from", "turnkeeper.db", **remote)
+    assert "2 characters" in said and "hush" not in said
+    async with Database(remote["TURNKEEPER_DATABASE__URL"]) as moved:
+        assert await dump(moved) == held
+        await begin_fight(services_on(moved), channel=2)
+
+
+def test_a_json_log_line_holds_the_error_and_never_the_token():
+    try:
+        raise ValueError(f"bad {TOKEN}")
+    except ValueError:
+        record = logging.LogRecord("bot", 40, "", 0, "two\nlines %s", (TOKEN,), sys.exc_info())
+    line = logs.formatter("json", TOKEN).format(record)
+    assert "\n" not in line and TOKEN not in line
+    fields = json.loads(line)
+    assert (fields["level"], fields["message"]) == ("ERROR", "two\nlines [token]")
+    assert fields["exception"].endswith("ValueError: bad [token]")
+
+
+@pytest.mark.parametrize("shards", [1, 4, 16, 100])
+@pytest.mark.parametrize("counted_as_failed", [True, False])
+def test_a_day_of_crashing_every_second_leaves_identifies_over(shards, counted_as_failed):
+    now, left, failures = 0, 1000, 0
+    while True:
+        now += 1 + pacing.wait_after(failures)
+        now += pacing.wait_within(Allowance(left, 1000, max(0, 86400 - now)), shards)
+        if now >= 86400:
+            break
+        left -= shards
+        failures += counted_as_failed
+    assert left >= pacing.RESERVE
+
+
+def test_a_few_restarts_do_not_wait():
+    assert [pacing.wait_after(n) for n in (0, 2, 3, 4, 5000)] == [0, 0, 5, 10, 900]
+    assert pacing.wait_within(Allowance(501, 1000, 80000), 1) == 0

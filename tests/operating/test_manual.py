@@ -1,0 +1,59 @@
+"""The manual's settings and limits are the program's."""
+
+import pkgutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bot.config import Settings
+
+ROOT = Path(__file__).parents[2]
+
+LIMITS = {
+    "services.sheets:MAX_SHEETS": "Sheets of one user in one server | {}",
+    "services.macros:MAX_MACROS": "character or campaign | {}",
+    "engine.lifecycle:MAX_SEATS": "Combatants in an encounter | {}",
+    "services.campaigns:MAX_CAMPAIGNS": "Campaigns in a server | {}",
+    "services.campaigns:MAX_GMS": "GMs of a campaign | {}",
+    "services.campaigns:MAX_HOURS": "A deadline | {} hours",
+    "services.absence:MAX_DAYS": "an end date | {} days",
+    "engine.orders:MAX_ANSWERS": "standing order | {}",
+    "engine.flow:MAX_AUTOMATIC": "at most {} steps",
+    "services.roll_log:DAYS_KEPT": "kept for {} days",
+    "text:MAX_NAME": "a side | {} characters",
+    "text:MAX_NOTE": "`say` | {} characters",
+    "services.inline:MAX_TEXT": "post | {} characters",
+    "services.inline:MAX_ROLLS": "with {} inline rolls",
+    "dice.limits:MAX_CHARACTERS": "expression | {} characters",
+    "dice.limits:MAX_DICE": "and {} dice",
+    "services.file_formats:SHEET_LIMITS.kilobytes": "imported sheet | {} KB",
+    "services.file_formats:CAMPAIGN_LIMITS.kilobytes": "imported campaign | {} KB",
+    "systems.enneazatton.limits:WEAPONS": "Weapons | {}",
+    "systems.enneazatton.limits:OWN_SKILLS": "sheet's own | {}",
+    "systems.enneazatton.phrases:MAX_STEPS": "in a plan | {}",
+    "systems.enferia.garments:MAX_GARMENTS": "Garments | {},",
+    "systems.efe.abilities:MAX_ABILITIES": "of each kind | {}",
+    "systems.efe.statuses:MAX_STATUSES": "on a character | {}",
+    "systems.freeform.sheet:MAX_VALUES": "Values | {},",
+    "systems.freeform.sheet:MAX_EFFECTS": "Effects | {}",
+    "systems.freeform.sheet:MAX_NOTES": "Notes | {},",
+}
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("constant", "phrase"), LIMITS.items(), ids=LIMITS)
+def test_a_stated_limit_is_the_real_one(constant, phrase):
+    stated = phrase.format(f"{pkgutil.resolve_name(f'bot.{constant}'):,}")
+    assert (stated + " " if stated[-1].isdigit() else stated) in read("docs/limits.md")
+
+
+def test_every_setting_is_in_the_manual_and_the_example():
+    manual, example = read("docs/hosting.md"), read("config.example.toml")
+    for section, keys in Settings().model_dump().items():
+        for key in keys:
+            assert f"`{section}.{key}`" in manual and f"{key} = " in example
+    assert Settings(**tomllib.loads(example)) == Settings()
