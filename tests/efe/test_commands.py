@@ -75,13 +75,13 @@ async def test_a_turn_by_buttons_across_restarts(table):
     await fight(table)
     attacked = await table.run("ana: [Attack Ogre]")
     assert attacked.pings == ["gm"] and attacked.buttons == ["Respond", "No response"]
-    tie = await table.run("restart", "dice 5 8", "gm: [Respond]")
+    tie = await table.run("restart", "dice 8 8", "gm: [Respond]")
     assert sorted(tie.pings) == ["ana", "gm"]
     hit = await table.run("gm: [Concede]", "restart", "dice 10 2 3", "ana: [Pay]")
-    assert "HP 13/20" in hit.plain and hit.last.pings == ["gm"]
+    assert "HP 16/20" in hit.plain and hit.last.pings == ["gm"]
     assert (await table.press("gm", "Respond", on=attacked)).refused
     again = await table.run("dice 10 2 1", "ana: [Continue]")
-    assert "HP 8/20" in again.plain
+    assert "HP 14/20" in again.plain
     stepped_in = await table.run("gm: [Attack Kira]", "dice 2 12", "bo: [Step in]")
     assert "Bram wins" in stepped_in.plain and stepped_in.last.pings == ["bo"]
 
@@ -122,7 +122,7 @@ async def test_standing_orders_leave_one_visit_and_no_judge(table):
 async def test_a_deadline_takes_no_response(table):
     await fight(table, "gm: /campaign deadline hours:24 then:pass")
     out = await table.run("ana: [Attack Ogre]", "dice 10 2 3", "wait 25h")
-    assert "Ogre makes no Response" in out.plain and "HP 13/20" in out.plain
+    assert "Ogre makes no Response" in out.plain and "HP 16/20" in out.plain
 
 
 async def test_the_thresholds_buttons(table):
@@ -149,8 +149,8 @@ async def test_the_thresholds_buttons(table):
 async def test_a_hidden_npcs_numbers_reach_the_judge_alone(table):
     begun = await fight(table, hidden=True)
     out = await table.run("ana: [Attack Ogre]", "dice 15 7 3", "gm: [Respond]")
-    assert "HP 13/20" in out.private and "d20 (7)" in out.private
-    assert "HP 13" not in out.public and "d20 (7)" not in out.public
+    assert "HP 16/20" in out.private and "d20 (7)" in out.private
+    assert "HP 16" not in out.public and "d20 (7)" not in out.public
     assert "d20 (10)" not in begun.public
     assert "hidden" in (await table.run("ana: /efe odds rating:Power target:Ogre")).private
     assert not (await table.run("gm: /efe status name:Momentum target:Ogre")).public
@@ -184,13 +184,45 @@ async def test_challenges_outside_a_fight(table):
     """)
     assert "Kira wins" in out.plain and "Special" not in out.plain
     assert "SkP 4/5" in await sheet_of(table, "bo")
-    asked = await table.run("gm: /efe challenge rating:Will target:all judge:2")
-    assert sorted(asked.pings) == ["ana", "bo"]
-    await table.run("dice 1 9", "ana: [Roll]")
+    asked = await table.run("dice 1 9 5 9", "gm: /efe challenge rating:Will target:all judge:2")
+    assert not asked.pings and asked.plain.count("The Judge wins") == 2
     assert "Special 1/1" in await sheet_of(table, "ana")
     assert (await table.run("ana: /efe ask rating:Will target:Kira")).refused
     out = await table.run("dice 10 4", "ana: /roll 1d20 vs Magic")
     assert "= 14" in out.plain and "Success" in out.plain
+
+
+async def test_a_judge_with_no_campaign_waits_for_the_owners_press(table):
+    await table.run(f"ana: /efe create name:Kira {RATINGS}")
+    asked = await table.run("gm: /efe challenge rating:Will target:Kira")
+    assert asked.pings == ["ana"] and asked.buttons == ["Roll"]
+    out = await table.run("dice 20 9", "ana: /efe challenge rating:Will modifier:2")
+    assert "= 23" in out.plain and "Special 1/1" in await sheet_of(table, "ana")
+
+
+async def test_a_roll_that_the_judge_makes_for_a_player_earns_the_point(table):
+    await table.run(PARTY, f"gm: /efe create name:Own {RATINGS}")
+    own = await table.run("dice 20 3", "gm: /efe challenge rating:Will as:Own")
+    assert "Critical" in own.plain and "Special" not in own.plain
+    await table.run("dice 20 3", "gm: /efe challenge rating:Will as:Kira")
+    assert "Special 1/1" in await sheet_of(table, "ana")
+    await table.run("gm: /sheet delete character:Own", "gm: /oddeven call:odd against:Bram")
+    await table.run("dice 3 20", "bo: [Odd]")
+    assert "Special 1/1" in await sheet_of(table, "bo")
+
+
+async def test_an_npc_sheet_has_nothing_left_to_choose(table):
+    await table.run(PARTY)
+    assert "Still to choose" in await sheet_of(table, "ana")
+    assert "Still to choose" not in (await table.run("gm: /sheet show character:Ogre")).plain
+
+
+async def test_a_spell_and_an_effect_die_by_buttons(table):
+    await fight(table, "ana: /efe threshold name:Gamble")
+    out = await table.run("ana: [Spell on Ogre]", "dice 10 2 1", "gm: [No response]")
+    assert "SP 19/20" in out.plain and "HP 15/20" in out.plain and out.last.pings == ["gm"]
+    out = await table.run("restart", "dice 6", "ana: [Gamble]")
+    assert "HP 10/20" in out.plain and "SkP 4/5" in out.plain and not out.pings
 
 
 async def test_the_judge_asks_for_rolls_in_a_fight(table):

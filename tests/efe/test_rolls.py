@@ -57,12 +57,9 @@ def test_special_points_come_from_fights_and_the_judge_alone():
     table = aside()
     table.act("Kira", POWER, dice=[20, 3])
     assert condition(table, "Kira").special == 0
-    table.act(None, AskForRoll(rating="Will", target="Kira, Bo", judge=3))
-    assert table.awaited() == [("Kira", "roll"), ("Bo", "roll")]
-    table.press("Kira", "Roll", dice=[1, 9])
-    assert "d20 (9) + 3 modifier = 12" in table.text and "Special 1/1" in table.text
-    table.act("Bo", Challenge(rating="Will", modifier=2), dice=[20, 9])
-    assert "= 23" in table.text and condition(table, "Bo").special == 1 and not table.awaited()
+    table.act(None, AskForRoll(rating="Will", target="Kira, Bo", judge=3), dice=[1, 9, 20, 9])
+    assert "d20 (9) + 3 modifier = 12" in table.text and not table.awaited()
+    assert condition(table, "Kira").special == condition(table, "Bo").special == 1
 
 
 def test_one_special_point_at_most_and_none_on_initiative():
@@ -95,8 +92,7 @@ def test_either_side_may_buy_a_reroll_of_a_tie():
 
 def test_a_conceded_tie_comes_to_nothing_but_its_faces_stand():
     table = aside()
-    table.act(None, AskForRoll(rating="Power", target="Kira"))
-    table.press("Kira", "Roll", dice=[1, 2])
+    table.act(None, AskForRoll(rating="Power", target="Kira"), dice=[1, 2])
     table.time_out()
     assert "Nothing comes of it" in table.text and condition(table, "Kira").special == 1
 

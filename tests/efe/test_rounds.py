@@ -5,8 +5,10 @@ from bot.systems.efe import SYSTEM
 from bot.systems.efe.follow_ups import Continue
 from bot.systems.efe.intentions import Intend
 from bot.systems.efe.judging import DealDamage, TakeDamage, TakeStatus
+from bot.systems.efe.moves import read_then
 from bot.systems.efe.responses import Respond
 from bot.systems.efe.state import Plan
+from bot.systems.efe.using import Use
 from tests.efe.cast import attack, condition, duel, feature, give, passes, sheet, statuses, strike
 from tests.kit.rules_table import RulesTable
 
@@ -249,3 +251,57 @@ def test_only_lasting_statuses_leave_the_encounter():
         give(table, "Kira", name)
     SYSTEM.release(table.sheet("Kira"))
     assert statuses(table, "Kira") == ["Poisoned"]
+
+
+def test_leaving_and_joining_again_refreshes_nothing():
+    kira = sheet("Conviction", "Masterful Influence", defense=5)
+    table = duel(kira, ally=sheet(), dice=[1, 2, 3, 4, 5])
+    table.set("Kira", "Shield", 0)
+    table.act("Kira", Use(name="Conviction"))
+    give(table, "Kira", "Knocked Down")
+    table.leave("Kira")
+    table.join("Kira", kira, initiative=0)
+    fighter = table.fight.state.of(table.fight.find("Kira"))
+    assert (fighter.conviction_spent, fighter.influence) == (1, [1, 2, 3, 4, 5])
+    assert condition(table, "Kira").shield == 0 and statuses(table, "Kira") == ["Knocked Down"]
+
+
+def test_a_declared_continuation_may_drop_the_die():
+    table = duel(ogre=sheet(will=0))
+    table.act("Kira", attack(then=read_then("Step back, no die")), dice=[10, 2, 1, 10, 2])
+    assert "“Step back”" in table.text and condition(table, "Ogre").hp == 38
+
+
+def test_the_tracker_counts_an_open_turn_among_a_statuss_rounds():
+    table = duel()
+    give(table, "Kira, Ogre", "Frozen", rounds=2)
+    notes = [SYSTEM.standing(table.fight, seat).notes for seat in table.fight.seats]
+    assert notes == [["Frozen (this turn + 1 round)"], ["Frozen (2 rounds)"]]
+
+
+def test_one_who_returns_in_a_later_round_has_their_responses_back():
+    table = duel(ally=sheet())
+    strike(table, [2, 10], on="Bo", answer="Respond")
+    table.leave("Bo")
+    table.press("Ogre", "Pass")
+    table.join("Bo", sheet(), initiative=0)
+    assert "Responses 1/1" in SYSTEM.standing(table.fight, table.fight.find("Bo")).values
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "ends"),
+    [
+        ("Knocked Down", "I get back up, swearing", True),
+        ("Knocked Down", "regain my footing", True),
+        ("Knocked Down", "climbs to her feet", True),
+        ("Knocked Down", "shout in surprise", False),
+        ("Knocked Down", "break free", False),
+        ("Ensnared", "Break free of the net", True),
+        ("Ensnared", "cut myself loose", True),
+    ],
+)
+def test_recovering_is_understood_in_a_players_own_words(status, words, ends):
+    table = duel()
+    give(table, "Kira", status, rounds=3)
+    table.act("Kira", attack(action=words, die=None), dice=[] if ends else [10, 2])
+    assert statuses(table, "Kira") == ([] if ends else [status])

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from bot.engine import Ask, Choice, Outside
 from bot.errors import Refusal
 from bot.systems.efe import costs, deeds, responses, rolling
-from bot.systems.efe.dice import compare
+from bot.systems.efe.bending import (
+    conviction_allowed,
+    price_of,
+    spend_conviction,
+    spend_influence,
+)
 from bot.systems.efe.effects import inflict
 from bot.systems.efe.state import (
     AFTER_ROLL,
@@ -19,8 +24,8 @@ from bot.systems.efe.state import (
     Side,
 )
 from bot.systems.efe.statuses import Status, StatusName, Until
-from bot.systems.efe.tables import Rating, Threshold, fifth
-from bot.text import find_value, listing
+from bot.systems.efe.tables import Rating, Threshold
+from bot.text import find_value
 
 GAMBLE, INFLUENCE, CONVICTION = (
     Threshold.GAMBLE,
@@ -33,26 +38,6 @@ LET_IT_STAND = "Let it stand"
 FACES = range(1, 21)
 
 
-def conviction(fight: EfeFight, seat: EfeSeat) -> tuple[int, int]:
-    """What is left, and what the encounter began with."""
-    if fight.aside or not seat.sheet.owns(CONVICTION):
-        return 0, 0
-    given = 1 + fifth(seat.sheet.build.level)
-    return max(0, given - fight.state.of(seat).conviction_spent), given
-
-
-def spend_conviction(scene: EfeScene, seat: EfeSeat, points: int, already: int) -> None:
-    left, given = conviction(scene.fight, seat)
-    if not 1 <= points <= left:
-        raise Refusal(f"{seat} cannot spend {points}: Conviction {left}/{given} this encounter.")
-    if already + points > 1 and not seat.sheet.condition.special:
-        raise Refusal("Only one Conviction goes on a roll, unless a Special Point is held.")
-    scene.state.of(seat).conviction_spent += points
-    line = f"🔥 {seat} spends Conviction"
-    full = f"{line}: Conviction {left - points}/{given}"
-    scene.tell("conviction", full, veiled=f"{line}.", about=[seat])
-
-
 @dataclass(frozen=True)
 class Stake:
     """A seat's interest in a contest: `own` is the side it wants to win."""
@@ -61,23 +46,27 @@ class Stake:
     contest: Contest
     seat: EfeSeat
     own: Side
-    other: Side
+
+    @property
+    def sides(self) -> list[Side]:
+        """Its own first. Among many parties, only the first few dice get buttons."""
+        return [self.own, *(side for side in self.contest.sides if side is not self.own)][:3]
 
     @property
     def lead(self) -> int:
-        return self.contest.verdict() * (1 if self.own is self.contest.sides[0] else -1)
+        return self.contest.lead(self.own)
 
     @property
     def blind(self) -> bool:
         """Whether an offer that depended on the margin would give a hidden roll away."""
-        return not self.seat.hidden and (self.is_secret(self.own) or self.is_secret(self.other))
+        return not self.seat.hidden and any(map(self.is_secret, self.sides))
 
     def is_secret(self, side: Side) -> bool:
-        return any(seat.hidden for seat in rolling.seats_of(self.fight, side))
+        seats = rolling.seats_of(self.fight, side)
+        return not self.contest.is_fate and any(seat.hidden for seat in seats)
 
     def lead_with(self, side: Side, face: int) -> int:
-        shift = (face - side.natural) * (1 if side is self.own else -1)
-        return compare(self.own.total + shift, self.other.total)
+        return self.contest.lead(self.own, side, face)
 
     def may_gain(self, side: Side, face: int) -> bool:
         if not self.blind:
@@ -91,16 +80,14 @@ class Stake:
 
 def stake_of(fight: EfeFight, contest: Contest, seat: EfeSeat) -> Stake | None:
     """A bystander backs their own side's roller, or the Judge against a foe."""
-    if len(contest.sides) != 2 or seat.sheet.down:
+    if seat.sheet.down:
         return None
     own = contest.side_of(seat.id)
     if own is None and not fight.aside:
         rollers = [side for side in contest.sides if side.seat is not None]
         allies = [s for s in rollers if rolling.seats_of(fight, s)[0].side == seat.side]
         own = allies[0] if len(allies) == 1 else None if allies else contest.side_of(None)
-    if own is None:
-        return None
-    return Stake(fight, contest, seat, own, next(s for s in contest.sides if s is not own))
+    return None if own is None else Stake(fight, contest, seat, own)
 
 
 class Bend(EfeMove):
@@ -117,12 +104,12 @@ class Bend(EfeMove):
         stake = stake_of(scene.fight, contest, actor)
         assert stake is not None
         price = _price(stake, self.threshold)
-        chosen, before = self._completed(stake), contest.verdict()
+        chosen, before = self._completed(stake), stake.lead
         if self.threshold is not CONVICTION:
             scene.tell("threshold", f"🌀 {actor} uses **{self.threshold}**.")
         costs.pay(scene, actor, price, self.threshold)
         _EFFECTS[self.threshold](scene, stake, chosen)
-        if contest.verdict() != before:
+        if stake.lead != before:
             contest.answered = []
         rolling.play_on(scene)
 
@@ -138,7 +125,7 @@ class Bend(EfeMove):
     def side(self, stake: Stake) -> Side:
         if self.whose is None:
             judge_is_own = stake.own.seat is None and self.threshold is INFLUENCE
-            return stake.other if judge_is_own else stake.own
+            return stake.sides[-1] if judge_is_own else stake.own
         sides = {stake.owner(side): side for side in stake.contest.sides}
         if rolling.JUDGE in sides:
             sides.setdefault("Judge", sides[rolling.JUDGE])
@@ -163,8 +150,8 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
         if stake is None or stake.lead > 0 or seat.id in contest.answered:
             continue
         if offers := [offer for threshold in BENDS for offer in _offers(stake, threshold)]:
-            standing = "is losing" if stake.lead else "is tied"
-            text = f"{rolling.name_of(fight, stake.own)} {standing}: use a Threshold?"
+            whose = "the" if stake.own.seat == seat.id else f"{rolling.name_of(fight, stake.own)}'s"
+            text = f"use a Threshold on {whose} {'losing' if stake.lead else 'tied'} roll?"
             choices = [*offers, LetItStand().offer(LET_IT_STAND)]
             found.append(rolling.ask(contest, AFTER_ROLL, seat, text, choices, False))
     return found
@@ -187,14 +174,16 @@ def _offers(stake: Stake, threshold: Threshold) -> list[Choice]:
 
 def _out_of_place(stake: Stake, threshold: Threshold) -> str | None:
     """Why it does not apply here, for reasons that the whole table can see."""
-    own = stake.own
-    if threshold not in (POISE, PLOT_ARMOR) and (own.forced or stake.other.forced):
+    own, fate = stake.own, stake.contest.is_fate
+    if threshold not in (POISE, PLOT_ARMOR) and not fate and any(s.forced for s in stake.sides):
         return "A success has been forced, so the dice no longer count."
     if threshold in (GAMBLE, INFLUENCE):
         return None
     if own.seat != stake.seat.id:
         return f"{threshold} works on one's own roll only."
-    if threshold is not CONVICTION and stake.lead == 0:
+    if threshold is CONVICTION:
+        return "Odd or Even reads the bare face, so Conviction adds nothing." if fate else None
+    if own.succeeds if fate else stake.lead == 0:
         return f"{threshold} is for a roll that has failed, and this one is tied."
     if threshold in (POISE, SURGE) and own.deed.act is not Act.RESPONSE:
         return f"Here, {threshold} works on a Response only."
@@ -206,18 +195,11 @@ def _out_of_place(stake: Stake, threshold: Threshold) -> str | None:
 
 
 def _price(stake: Stake, threshold: Threshold) -> costs.Price:
-    seat, fighter = stake.seat, stake.fight.state.of(stake.seat)
-    costs.require_threshold(seat, threshold)
+    costs.require_threshold(stake.seat, threshold)
     costs.require(_out_of_place(stake, threshold))
     if threshold is SURGE:
-        return deeds.repeat_price(stake.fight, seat, stake.own.deed)
-    price = costs.skp(threshold in (POISE, PLOT_ARMOR))
-    if threshold is GAMBLE:
-        if fighter.gambles >= (limit := seat.sheet.build.bonus(Rating.WILL)):
-            raise Refusal(f"{seat} has no Gamble left this round: Gambles 0/{limit}.")
-        price = costs.skp(2**fighter.gambles)
-    costs.require(costs.shortfall(seat, price, threshold))
-    return price
+        return deeds.repeat_price(stake.fight, stake.seat, stake.own.deed)
+    return price_of(stake.fight, stake.seat, threshold)
 
 
 Options = Iterator[tuple[Bend, str]]
@@ -228,7 +210,7 @@ def _gambles(stake: Stake) -> Options:
     def chances(side: Side) -> int:
         return 0 if stake.blind else sum(stake.lead_with(side, face) for face in FACES)
 
-    for side in sorted((stake.own, stake.other), key=chances, reverse=True):
+    for side in sorted(stake.sides, key=chances, reverse=True):
         if any(stake.may_gain(side, face) for face in FACES):
             whose = stake.owner(side)
             yield Bend(threshold=GAMBLE, whose=whose), f"{whose}'s die"
@@ -237,10 +219,10 @@ def _gambles(stake: Stake) -> Options:
 def _influences(stake: Stake) -> Options:
     values = stake.fight.state.of(stake.seat).influence or []
     found = []
-    for side in (stake.own, stake.other):
+    for side in stake.sides:
         # The least telling value that does the job comes first, which saves the best for later.
         useful = [value for value in values if stake.may_gain(side, value)]
-        useful.sort(reverse=side is stake.other)
+        useful.sort(reverse=side is not stake.own)
         if useful and side.seat is not None:
             leads = [0 if stake.blind else stake.lead_with(side, value) for value in useful]
             value = useful[-1] if stake.blind else useful[leads.index(max(leads))]
@@ -250,14 +232,11 @@ def _influences(stake: Stake) -> Options:
 
 
 def _convictions(stake: Stake) -> Options:
-    sheet, own = stake.seat.sheet, stake.own
-    most = conviction(stake.fight, stake.seat)[0]
-    if not sheet.condition.special:
-        most = min(most, 1 - own.conviction)
-    bonus = sheet.build.bonus(Rating.WILL)
+    own, bonus = stake.own, stake.seat.sheet.build.bonus(Rating.WILL)
+    most = conviction_allowed(stake.fight, stake.seat, own.conviction)
     if most < 1 or not bonus:
         return
-    leads = [compare(own.total + bonus * (n + 1), stake.other.total) for n in range(most)]
+    leads = [stake.lead_with(own, own.natural + bonus * (n + 1)) for n in range(most)]
     if stake.blind or max(leads) > stake.lead:
         points = 1 if stake.blind else leads.index(max(leads)) + 1
         yield Bend(threshold=CONVICTION, amount=points), f"+{points * bonus}"
@@ -276,14 +255,10 @@ def _gamble(scene: EfeScene, stake: Stake, bend: Bend) -> None:
 
 
 def _influence(scene: EfeScene, stake: Stake, bend: Bend) -> None:
-    values, side = scene.state.of(stake.seat).influence or [], bend.side(stake)
-    if bend.amount is None or bend.amount not in values:
-        held = listing(map(str, values), "or") or "nothing"
-        raise Refusal(f"The `amount` must be a value that {stake.seat} still holds: {held}.")
+    side = bend.side(stake)
     if side.seat is None:
         raise Refusal("Masterful Influence replaces a character's die, never the Judge's.")
-    values.remove(bend.amount)
-    side.natural = bend.amount
+    side.natural = spend_influence(scene, stake.seat, bend.amount)
     rolling.show(scene, side)
 
 

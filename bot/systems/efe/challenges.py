@@ -78,7 +78,7 @@ class Challenge(Terms, EfeMove):
                 )
             deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
             contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
-        contest.earns = not scene.fight.aside
+        contest.earns = rolling.earns_points(scene)
         other = rolling.name_of(scene.fight, contest.sides[1])
         scene.tell("challenge", f"🎯 {actor} makes a {self.rating} Challenge against {other}.")
         rolling.open_contest(scene, contest)
@@ -95,10 +95,10 @@ class AskForRoll(Terms, EfeRuling):
         seats = asked_of(scene)
         names = listing(map(str, seats))
         scene.tell("challenge", f"⚖️ The Judge asks {names} for a {self.rating} Challenge.")
-        # In a fight there is nothing to decide, so nobody is kept waiting. Outside one,
-        # the press is what lets a Special Point reach a sheet that is not the Judge's.
-        stage = Stage.ASKED if scene.fight.aside else Stage.READY
         for seat in seats:
+            # There is nothing to decide, so only one whose sheet the Judge may not change is
+            # awaited: their press is what lets a Special Point reach it.
+            stage = Stage.ASKED if scene.fight.aside and seat.guest else Stage.READY
             rolling.open_contest(scene, self.contest(scene.fight, seat, stage))
 
 

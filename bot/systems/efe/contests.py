@@ -50,17 +50,13 @@ def _go_unanswered(scene: EfeScene, contest: Contest) -> None:
 
 def _roll(scene: EfeScene, contest: Contest) -> None:
     contest.rolls += 1
-    if contest.deed.act is Act.ODD_OR_EVEN:
-        odd_even.roll(scene, contest)
-        return _compare(scene, contest)
     for side in contest.sides:
         rolling.throw(scene, side)
     contest.enter(Stage.AFTER_ROLL)
 
 
 def _compare(scene: EfeScene, contest: Contest) -> None:
-    fate = contest.deed.act is Act.ODD_OR_EVEN
-    if odd_even.is_tied(contest) if fate else contest.verdict() == 0:
+    if contest.verdict() == 0:
         scene.tell("tie", "🟰 A **tie**.")
         contest.enter(Stage.TIE)
     else:

@@ -5,12 +5,17 @@ from collections.abc import Callable
 
 from bot.errors import Refusal
 from bot.systems.efe.abilities import Ability, Feature, Special, Theme, Trigger
-from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, Streak
+from bot.systems.efe.options import SPELL_COST, setting
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat, Streak
 from bot.systems.efe.statuses import StatusName
 from bot.systems.efe.tables import FORTITUDE, Rating, Resource, Threshold
 from bot.text import bold, escape, listing
 
 Price = Counter[Resource]
+_REMEDIES = {
+    Resource.SPECIAL: " A natural 1 or 20 earns one.",
+    Resource.SP: " Until a rest, act with another `rating` than Magic.",
+}
 
 
 def skp(amount: int) -> Price:
@@ -27,8 +32,23 @@ def price_of(fight: EfeFight, seat: EfeSeat, ability: Ability) -> Price:
         return Counter({Resource.SPECIAL: 1})
     cost = ability.cost << _streak(fight, seat, ability)
     if ability.theme is Theme.MAGICAL:
-        return +Counter({Resource.SP: cost + FORTITUDE[seat.sheet.build.garments].surcharge})
+        return _spell(seat, cost)
     return skp(cost)
+
+
+def price_of_deed(fight: EfeFight, seat: EfeSeat, deed: Deed, ability: Ability | None) -> Price:
+    """An action rolled with Magic is a spell, unless a Feature's or a Special's price covers it."""
+    price = price_of(fight, seat, ability) if ability else Price()
+    covered = ability and (ability.trigger is not Trigger.FREE or set(price) - {Resource.SKP})
+    rolled = deed.act in (Act.INTENTION, Act.CONTINUATION) and not deed.sure
+    cost = int(setting(fight, SPELL_COST))
+    if cost and rolled and deed.rating is Rating.MAGIC and not covered:
+        price += _spell(seat, cost)
+    return price
+
+
+def _spell(seat: EfeSeat, cost: int) -> Price:
+    return +Counter({Resource.SP: cost + FORTITUDE[seat.sheet.build.garments].surcharge})
 
 
 def shortfall(seat: EfeSeat, price: Price, what: str) -> str | None:
@@ -36,8 +56,7 @@ def shortfall(seat: EfeSeat, price: Price, what: str) -> str | None:
     for resource, amount in price.items():
         if seat.sheet.current(resource) - (resource is Resource.HP) < amount:
             text = f"{what} costs {spelt(price)}, and {seat} has {seat.sheet.pool(resource)}."
-            earning = " A natural 1 or 20 earns one." if resource is Resource.SPECIAL else ""
-            return text + earning
+            return text + _REMEDIES.get(resource, "")
     return None
 
 

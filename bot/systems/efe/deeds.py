@@ -27,7 +27,8 @@ from bot.systems.efe.tables import (
 from bot.text import bold, clean_name, escape, find, whole_number
 
 MAX_ACTION = 200
-ATTACK_RATINGS = (Rating.POWER, Rating.SPEED, Rating.MAGIC)
+ATTACK_RATINGS = (Rating.POWER, Rating.SPEED)
+"""Magic costs SP, so it is rolled only when named."""
 RESPONSE_RATINGS = (Rating.SPEED, Rating.DEFENSE)
 ACTS = {
     Trigger.INTENTION: Act.INTENTION,
@@ -116,14 +117,18 @@ def repeat_price(fight: EfeFight, seat: EfeSeat, deed: Deed, late: bool = False)
     costs.require(silenced(fight, seat, deed, late))
     if ability := ability_of(seat, deed):
         costs.require(costs.unusable(fight, seat, ability, late))
-        price = costs.price_of(fight, seat, ability)
-    elif deed.using:
-        price = costs.skp(1)
-    else:
-        price = costs.skp(int(setting(fight, RESPONSE_COST)) * (deed.act is Act.RESPONSE))
-    price += costs.skp(1)
+    price = costs.skp(1) + costs.price_of_deed(fight, seat, deed, ability)
+    if deed.act is Act.RESPONSE and ability is None:
+        price += costs.skp(1 if deed.using else int(setting(fight, RESPONSE_COST)))
     costs.require(costs.shortfall(seat, price, "Surge"))
     return price
+
+
+def can_cast(fight: EfeFight, seat: EfeSeat, late: bool = False) -> bool:
+    """Whether a plain action rolled with Magic would be allowed."""
+    deed = Deed(act=Act.INTENTION, rating=Rating.MAGIC)
+    price = costs.price_of_deed(fight, seat, deed, None)
+    return not (silenced(fight, seat, deed, late) or costs.shortfall(seat, price, "A spell"))
 
 
 def ability_of(seat: EfeSeat, deed: Deed) -> Ability | None:
@@ -146,9 +151,7 @@ def _rating(actor: EfeSeat, act: Act, ability: Ability | None, effect: Effect) -
         return Rating.MAGIC
     if act is Act.RESPONSE:
         return sheet.best(RESPONSE_RATINGS)
-    ratings = (Rating.WILL, Rating.MAGIC) if effect is Effect.HEAL else ATTACK_RATINGS
-    mute = sheet.has(StatusName.SILENCED)
-    return sheet.best(rating for rating in ratings if not (mute and rating is Rating.MAGIC))
+    return Rating.WILL if effect is Effect.HEAL else sheet.best(ATTACK_RATINGS)
 
 
 def _status(actor: EfeSeat, plan: Plan, ability: Ability | None, source: str) -> Status | None:

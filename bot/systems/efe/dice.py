@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.engine import Model
-from bot.systems.efe.tables import CRITICAL
+from bot.systems.efe.tables import CRITICAL, Call
 
 
 class Modifier(Model):
@@ -32,6 +32,10 @@ def working(sides: int, face: int, modifiers: list[Modifier]) -> str:
 def compare(own: int, opposing: int) -> int:
     """1 for a win, 0 for a tie and -1 for a loss. No natural face wins or loses by itself."""
     return (own > opposing) - (own < opposing)
+
+
+def is_right(call: Call | None, natural: int) -> bool:
+    return (natural % 2 == 1) == (call is Call.ODD)
 
 
 def is_critical(winning_total: int) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.systems.efe.dice import total, working
+from bot.systems.efe.dice import named, total, working
 from bot.systems.efe.sheet import EfeSheet
-from bot.systems.efe.state import Deed, EfeScene, EfeSeat
+from bot.systems.efe.state import Deed, EfeScene, EfeSeat, EffectRoll
 from bot.systems.efe.statuses import (
     MAX_STATUSES,
     NULLIFIES,
@@ -13,7 +13,7 @@ from bot.systems.efe.statuses import (
     Status,
     StatusName,
 )
-from bot.systems.efe.tables import MAX_AMOUNT, Effect, Resource, fifth
+from bot.systems.efe.tables import MAX_AMOUNT, Effect, Rating, Resource, fifth
 from bot.text import escape
 
 UNSEEN = (*STACKING, StatusName.ACTIVE)
@@ -23,38 +23,54 @@ UNSEEN = (*STACKING, StatusName.ACTIVE)
 def take_effect(scene: EfeScene, actor: EfeSeat, deed: Deed, critical: bool) -> None:
     if deed.ends:
         end_statuses(scene, actor, lambda status: status.name is deed.ends)
-    face, amount = _roll_effect(scene, actor, deed, critical)
+    landed, face = True, 0
+    if deed.effect is not Effect.NONE:
+        face = scene.dice.roll(deed.die)
+        roll = EffectRoll(
+            id=scene.state.new_id(), seat=actor.id, deed=deed, critical=critical, face=face
+        )
+        landed = apply_roll(scene, roll)
+    if deed.status and deed.harmful and not deed.status.harmful:
+        inflict(scene, actor, _status_of(deed, deed.status, face, critical))
+    elif landed:
+        pass_on_status(scene, deed, face, critical)
+
+
+def apply_roll(scene: EfeScene, roll: EffectRoll) -> bool:
+    """Show an effect die, and harm or heal by it. Returns whether it landed."""
+    actor, deed = scene.fight.seat(roll.seat), roll.deed
+    bonuses = actor.sheet.bonuses(deed.rating)
+    bonuses += named("Conviction", roll.conviction * actor.sheet.build.bonus(Rating.WILL))
+    amount = total(roll.face, bonuses) * (2 if roll.critical else 1)
+    doubled = f", ×2 Critical = **{amount}**" if roll.critical else ""
+    label, apply = ("Damage", hit) if deed.effect is Effect.DAMAGE else ("Healing", heal)
+    line = f"🎲 {label}: {working(deed.die, roll.face, bonuses)}{doubled}"
+    scene.tell("effect", line, about=[actor])
     if deed.target is None:
+        return False
+    target = scene.fight.seat(deed.target)
+    roll.hp_before = target.sheet.condition.hp
+    landed = apply(scene, target, amount, deed.source)
+    roll.hp_after = target.sheet.condition.hp
+    scene.state.last_effect = roll if landed else None
+    return landed
+
+
+def pass_on_status(scene: EfeScene, deed: Deed, face: int, critical: bool) -> None:
+    if deed.status is None or deed.target is None:
         return
     target = scene.fight.seat(deed.target)
-    status = deed.status.model_copy() if deed.status else None
-    landed = True
-    if deed.effect is not Effect.NONE:
-        apply = hit if deed.effect is Effect.DAMAGE else heal
-        landed = apply(scene, target, amount, deed.source)
-        if status and status.name is StatusName.BURNING:
-            status.amount = fifth(face)
-    if status is None:
-        return
+    if not target.sheet.down and not _shrugs_off(scene, target, deed.source):
+        inflict(scene, target, _status_of(deed, deed.status, face, critical))
+
+
+def _status_of(deed: Deed, declared: Status, face: int, critical: bool) -> Status:
+    status = declared.model_copy()
+    if face and status.name is StatusName.BURNING:
+        status.amount = fifth(face)
     if critical and deed.doubles and status.rounds:
         status.rounds *= 2
-    if deed.harmful and not status.harmful:
-        inflict(scene, actor, status)
-    elif landed and not target.sheet.down and not _shrugs_off(scene, target, deed.source):
-        inflict(scene, target, status)
-
-
-def _roll_effect(scene: EfeScene, actor: EfeSeat, deed: Deed, critical: bool) -> tuple[int, int]:
-    """The die's face, and what it comes to."""
-    if deed.effect is Effect.NONE:
-        return 0, 0
-    face, bonuses = scene.dice.roll(deed.die), actor.sheet.bonuses(deed.rating)
-    amount = total(face, bonuses) * (2 if critical else 1)
-    doubled = f", ×2 Critical = **{amount}**" if critical else ""
-    label = "Damage" if deed.effect is Effect.DAMAGE else "Healing"
-    line = f"🎲 {label}: {working(deed.die, face, bonuses)}{doubled}"
-    scene.tell("effect", line, about=[actor])
-    return face, amount
+    return status
 
 
 def scaled(sheet: EfeSheet, amount: int, source: str) -> tuple[int, str]:

@@ -20,7 +20,7 @@ from bot.systems.efe.state import (
     Stage,
 )
 from bot.systems.efe.statuses import StatusName
-from bot.systems.efe.tables import STACK, Effect, Threshold
+from bot.systems.efe.tables import STACK, Effect, Rating, Threshold
 from bot.text import fold
 
 
@@ -118,7 +118,10 @@ def _continue(scene: EfeScene, actor: EfeSeat, plan: Plan, last: FollowUp) -> No
             plan.action, plan.using = None, own.name
     ability = deeds.ability_for(actor, plan.using, Act.CONTINUATION)
     if ability is None and not before.ends:
-        plan.rating = plan.rating or before.rating
+        # One that drops the effect is not taken for a second spell, which would cost SP.
+        mundane = plan.effect is Effect.NONE and plan.status is None
+        if not (mundane and before.rating is Rating.MAGIC):
+            plan.rating = plan.rating or before.rating
         alike = plan.effect is before.effect or (plan.effect is None and plan.status is None)
         if alike and before.effect is not Effect.NONE:
             plan.effect, plan.source = before.effect, plan.source or before.source
@@ -151,7 +154,7 @@ def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
     fallen = deed.harmful and (deed.target is None or fight.seat(deed.target).sheet.down)
     offers = []
     dazed = costs.bears(fight, seat, StatusName.DAZED, late)
-    mute = not seat.hidden and deeds.silenced(fight, seat, deed, late)
+    mute = deed.rating is Rating.MAGIC and not (seat.hidden or deeds.can_cast(fight, seat, late))
     if last.may_continue and not (fallen or dazed or mute or deed.ends):
         offers.append(Continue().offer("Continue"))
     if last.may_surge and not fallen:

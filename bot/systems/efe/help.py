@@ -30,15 +30,16 @@ Also `tie`, `odd or even`, `after roll`, `follow up`, `ally attacked` and `count
 **For the Judge**
 The bot rolls for you. `/efe ask` calls for a roll, and `/efe judge` sets your modifier and what \
 a tie costs. Overrule with `/efe status`, `/efe damage`, `/encounter set` and `/encounter undo`.
-Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`.
+Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`, `spell_cost`.
 
 **House rulings** (ours, where the rules are silent)
 • SP equals Magic. Initiative is d20 + Speed Bonus.
+• An Intention or Continuation rolled with Magic is a spell: 1 SP, plus the Garments' extra.
 • With no Response, the actor rolls against the Judge.
 • An effect is its die (d6 unless named) + the Bonus. Then come Critical, Vulnerable or \
 Resistant, Immune, Shield and HP. A Shield stops a whole hit, status included.
-• Momentum and Confliction change d20 totals only.
-• Special Points come only in an encounter or on a roll the Judge asked for, never on initiative.
+• Effect dice ignore Momentum and Confliction.
+• Outside a fight, a Special Point needs a roll that the Judge called. Initiative earns none.
 • Poison deals a set amount, 1 by default, as each of the target's turns starts, past Shields.
 • The **Respond** button uses the better of Speed and Defense.
 • Silenced also bars acting with Magic. Standing up and breaking free need no roll.

@@ -1,5 +1,7 @@
 """Intentions, and declaring a deed of any kind."""
 
+import re
+
 from bot.errors import Refusal
 from bot.systems.efe import costs, deeds, rolling
 from bot.systems.efe.abilities import Ability
@@ -18,10 +20,13 @@ from bot.systems.efe.state import (
 )
 from bot.systems.efe.statuses import StatusName
 from bot.systems.efe.tables import Effect
-from bot.text import bold, clean_name, escape, fold
+from bot.text import bold, clean_name, escape
 
 RECOVERIES = {"Stand up": StatusName.KNOCKED_DOWN, "Break free": StatusName.ENSNARED}
-_SPELLINGS = {"getup": "Stand up", "stand": "Stand up", "regainfooting": "Stand up"}
+_WORDINGS = {
+    StatusName.KNOCKED_DOWN: r"(stand|get)s?( back)? up|^stands?$|rises?|footing|to \w+ feet",
+    StatusName.ENSNARED: r"(break|cut|pull|struggle|get)s?( \w+)? (free|loose|out)|escapes?",
+}
 
 
 class Intend(Plan, EfeMove):
@@ -36,8 +41,7 @@ class Intend(Plan, EfeMove):
             clean_name(self.then.action, "Continuation", deeds.MAX_ACTION)
         ability = deeds.ability_for(actor, self.using, Act.INTENTION)
         deed = deeds.fill(actor, Act.INTENTION, self, ability)
-        status = recovery(self.action or "")
-        if status and not deed.has_effect and actor.sheet.has(status):
+        if not deed.has_effect and (status := _recovery(actor, deed.words)):
             deed.ends, deed.sure = status, True
         foes = scene.system.opponents(scene.fight, actor) if self.any_foe and deed.harmful else []
         aim(scene, actor, deed, self.target or (foes[0].name if foes else None))
@@ -47,14 +51,18 @@ class Intend(Plan, EfeMove):
         fighter.intentions, fighter.acted = fighter.intentions - 1, True
 
 
-def recovery(words: str) -> StatusName | None:
-    known = {fold(name): name for name in RECOVERIES} | _SPELLINGS
-    return RECOVERIES.get(known.get(fold(words).rstrip(".!"), ""))
+def _recovery(actor: EfeSeat, words: str) -> StatusName | None:
+    """The status that these words set out to end, if the actor bears it."""
+    for status, wording in _WORDINGS.items():
+        if actor.sheet.has(status) and re.search(rf"\b({wording})\b", words, re.IGNORECASE):
+            return status
+    return None
 
 
 def lapse_follow_ups(fight: EfeFight) -> None:
     for fighter in fight.state.fighters.values():
         fighter.follow_up = None
+    fight.state.last_effect = None
 
 
 def aim(scene: EfeScene, actor: EfeSeat, deed: Deed, name: str | None) -> None:
@@ -77,7 +85,7 @@ def declare(
     """Check, announce, pay and open the contest. Nothing changes unless every check passes."""
     fight = scene.fight
     late = is_late(fight, actor) and deed.act in (Act.INTENTION, Act.CONTINUATION)
-    what = bold(ability.name) if ability else "That"
+    what = bold(ability.name) if ability else "A spell"
     if actor.sheet.down:
         raise Refusal(f"{actor} is down, and can do nothing until healed.")
     if deed.act is Act.CONTINUATION and costs.bears(fight, actor, StatusName.DAZED, late):
@@ -85,7 +93,7 @@ def declare(
     if ability:
         costs.require(costs.unusable(fight, actor, ability, late))
     costs.require(deeds.silenced(fight, actor, deed, late))
-    price = costs.price_of(fight, actor, ability) if ability else costs.Price()
+    price = costs.price_of_deed(fight, actor, deed, ability)
     if surge:
         price = deeds.repeat_price(fight, actor, deed, late)
     costs.require(costs.shortfall(actor, price, what))
@@ -93,13 +101,14 @@ def declare(
     scene.tell("declared", _announcement(fight, actor, deed, surge))
     if ability and ability.text:
         scene.tell("ability", f"“{escape(ability.text)}”", about=[actor])
-    if deed.target not in (None, actor.id) and not deed.has_effect:
+    if not (deed.has_effect or deed.ends or (ability and deed.target is None)):
         scene.tell("hint", "-# It names no `die` or `status`, so what it achieves is narrated.")
     costs.pay(scene, actor, price, what)
     extra = deeds.activate(scene, actor, ability, rolled=not deed.sure)
     extra += _lingering(fight, actor, deed) if late else []
     side = Side(seat=actor.id, deed=deed, extra=extra, surged=surge)
-    contest = Contest(stage=Stage.RESPONSE, sides=[side], earns=not fight.aside, paid=price)
+    contest = Contest(stage=Stage.RESPONSE, sides=[side], paid=price)
+    contest.earns = rolling.earns_points(scene)
     rolling.open_contest(scene, contest)
     return contest
 

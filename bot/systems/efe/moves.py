@@ -4,10 +4,10 @@ import re
 
 from bot.engine import Choice, Pass
 from bot.errors import Refusal
-from bot.systems.efe import costs
+from bot.systems.efe import costs, deeds
 from bot.systems.efe.abilities import Trigger
 from bot.systems.efe.follow_ups import DoubleIntention, require_doubling
-from bot.systems.efe.intentions import RECOVERIES, Intend, recovery
+from bot.systems.efe.intentions import RECOVERIES, Intend
 from bot.systems.efe.state import EfeFight, EfeSeat, Plan
 from bot.systems.efe.tables import Effect, Rating, Threshold
 from bot.systems.efe.using import Resilience, sheddable
@@ -16,6 +16,7 @@ from bot.text import candidates, clip, escape, find, fold
 MAX_TARGET_BUTTONS = 4
 MAX_ABILITY_BUTTONS = 3
 _DIE = re.compile(r"(?:\s+(?:with|for))?(?:^|\s+)1?d(\d{1,3})\b", re.IGNORECASE)
+_NO_DIE = re.compile(r",?\s*\bno (?:die|damage|effect)\s*$", re.IGNORECASE)
 _VERBS = {"attack": Effect.DAMAGE, "hit": Effect.DAMAGE, "heal": Effect.HEAL}
 
 
@@ -25,6 +26,14 @@ def turn_buttons(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> list[Ch
         Intend(effect=Effect.DAMAGE, target=foe.name).offer(f"Attack {foe.name}")
         for foe in foes[:MAX_TARGET_BUTTONS]
     ]
+    is_mage = sheet.best((*deeds.ATTACK_RATINGS, Rating.MAGIC)) is Rating.MAGIC
+    if is_mage and not seat.hidden and deeds.can_cast(fight, seat):
+        choices += [
+            Intend(effect=Effect.DAMAGE, rating=Rating.MAGIC, target=foe.name).offer(
+                f"Spell on {foe.name}"
+            )
+            for foe in foes[:MAX_TARGET_BUTTONS]
+        ]
     ready = [
         ability
         for ability in ([] if seat.hidden else sheet.equipped())
@@ -57,9 +66,10 @@ def read_move(fight: EfeFight, seat: EfeSeat, text: str) -> Intend | Pass:
 
 
 def read_then(text: str) -> Plan:
-    """Free words, where a die such as `d8` replaces the Intention's."""
-    words, die = _split_die(text)
-    return Plan(action=words or None, die=die)
+    """Free words, where a die such as `d8` replaces the Intention's, and `no die` drops it."""
+    words, harmless = _NO_DIE.subn("", text)
+    words, die = _split_die(words)
+    return Plan(action=words or None, die=die, effect=Effect.NONE if harmless else None)
 
 
 def _split_die(text: str) -> tuple[str, int | None]:
@@ -70,7 +80,7 @@ def _split_die(text: str) -> tuple[str, int | None]:
 
 
 def _read_plan(fight: EfeFight, seat: EfeSeat, text: str) -> Plan:
-    if recovery(text):
+    if fold(text) in map(fold, (*RECOVERIES, "Get up", "Stand")):
         return Plan(action=text)
     words, die = _split_die(text)
     names = [ability.name for ability in seat.sheet.abilities()]

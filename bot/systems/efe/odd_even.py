@@ -101,7 +101,8 @@ def _start(scene: EfeScene, first: Side, others: list[EfeSeat], stage: Stage) ->
     elif others:
         scene.tell("odd or even", f"🔒 {name} calls for Odd or Even, and locks a call.")
     sides = [first, *(_party(seat.id) for seat in others)]
-    rolling.open_contest(scene, Contest(stage=stage, sides=sides, earns=not scene.fight.aside))
+    earns = first.seat is None or rolling.earns_points(scene)
+    rolling.open_contest(scene, Contest(stage=stage, sides=sides, earns=earns))
 
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
@@ -114,18 +115,3 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
         )
         for seat in uncalled
     ]
-
-
-def roll(scene: EfeScene, contest: Contest) -> None:
-    for side in contest.sides:
-        side.natural = scene.dice.roll(20)
-        name = rolling.name_of(scene.fight, side, opening=True)
-        scene.tell("roll", rolling.call_line(name, side.call, side.natural))
-
-
-def winners(contest: Contest) -> list[Side]:
-    return [side for side in contest.sides if rolling.is_right(side.call, side.natural)]
-
-
-def is_tied(contest: Contest) -> bool:
-    return len(contest.sides) > 1 and len(winners(contest)) in (0, len(contest.sides))

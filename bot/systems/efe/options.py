@@ -8,6 +8,12 @@ from bot.systems.efe.tables import MAX_MODIFIER
 NO_REROLL = "none"
 
 RESPONSE_COST = Option("response_cost", 1, "The SkP that a plain Response costs.", limits=(0, 5))
+SPELL_COST = Option(
+    "spell_cost",
+    1,
+    "The SP that a plain action rolled with Magic costs, before Garments. With 0 it is free.",
+    limits=(0, 5),
+)
 UNANSWERED = Option(
     "unanswered",
     "judge",
@@ -29,7 +35,7 @@ TIE_COST = Option(
     "What buys the reroll of a tie. With `none`, ties stand.",
     choices=("SkP", "SP", "HP", NO_REROLL),
 )
-OPTIONS = (RESPONSE_COST, UNANSWERED, ODDEVEN, JUDGE_MODIFIER, TIE_COST)
+OPTIONS = (RESPONSE_COST, UNANSWERED, ODDEVEN, JUDGE_MODIFIER, TIE_COST, SPELL_COST)
 
 
 def setting(fight: EfeFight, option: Option) -> OptionValue:

@@ -1,6 +1,6 @@
 """Once a roll stands: who won, Special Points, effects, and what may follow."""
 
-from bot.systems.efe import costs, deeds, odd_even, rolling
+from bot.systems.efe import costs, deeds, rolling
 from bot.systems.efe.abilities import Trigger
 from bot.systems.efe.effects import take_effect
 from bot.systems.efe.state import Act, Contest, EfeScene, EfeSeat, FollowUp, Plan, Side
@@ -12,7 +12,7 @@ NO_CONSEQUENCE = "Nothing comes of it."
 
 def resolve(scene: EfeScene, contest: Contest) -> None:
     scene.state.contests.remove(contest)
-    if contest.deed.act is Act.ODD_OR_EVEN:
+    if contest.is_fate:
         _announce_calls(scene, contest)
         return _give_points(scene, contest)
     winner = {1: contest.sides[0], -1: contest.sides[-1], 0: None}[contest.verdict()]
@@ -31,10 +31,13 @@ def resolve(scene: EfeScene, contest: Contest) -> None:
 
 
 def _announce_calls(scene: EfeScene, contest: Contest) -> None:
-    names = [rolling.name_of(scene.fight, side) for side in odd_even.winners(contest)]
-    if odd_even.is_tied(contest):
+    names = [rolling.name_of(scene.fight, side) for side in contest.sides if side.succeeds]
+    if len(contest.sides) == 1:
+        name = rolling.name_of(scene.fight, contest.sides[0], opening=True)
+        scene.tell("outcome", f"✅ {name} succeeds." if names else f"❌ {name} fails.")
+    elif contest.verdict() == 0:
         scene.tell("outcome", NO_CONSEQUENCE)
-    elif len(contest.sides) > 1:
+    else:
         scene.tell("outcome", f"✅ The win goes to {listing(names)}.")
 
 

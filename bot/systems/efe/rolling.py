@@ -2,7 +2,7 @@
 
 from bot.engine import Ask, Choice
 from bot.errors import Refusal
-from bot.systems.efe.dice import Modifier, named, working
+from bot.systems.efe.dice import Modifier, is_right, named, working
 from bot.systems.efe.options import JUDGE_MODIFIER, setting
 from bot.systems.efe.state import CALL, Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side
 from bot.systems.efe.statuses import StatusName
@@ -16,7 +16,7 @@ _BLINDABLE = (Act.INTENTION, Act.CONTINUATION, Act.RESPONSE)
 def open_contest(scene: EfeScene, contest: Contest) -> None:
     if not contest.is_action and len(scene.state.contests) >= MAX_OPEN:
         raise Refusal(f"{MAX_OPEN} rolls are already open. {scene.fight.waiting_sentence()}")
-    contest.id = scene.state.new_id()
+    contest.id, scene.state.last_effect = scene.state.new_id(), None
     scene.state.contests.append(contest)
     play_on(scene)
 
@@ -62,7 +62,7 @@ def modifiers_for(seat: EfeSeat, act: Act, rating: Rating) -> list[Modifier]:
 def throw(scene: EfeScene, side: Side) -> None:
     side.natural, side.forced, side.conviction = scene.dice.roll(20), False, 0
     side.modifiers = list(side.extra)
-    for seat in seats_of(scene.fight, side):
+    for seat in seats_of(scene.fight, side) if side.call is None else []:
         side.modifiers[:0] = modifiers_for(seat, side.deed.act, side.deed.rating)
         fighter = scene.state.of(seat)
         add_conviction(seat, side, fighter.conviction_readied)
@@ -77,6 +77,8 @@ def add_conviction(seat: EfeSeat, side: Side, points: int) -> None:
 
 def show(scene: EfeScene, side: Side) -> None:
     name = name_of(scene.fight, side, opening=True)
+    if side.call is not None:
+        return scene.tell("roll", call_line(name, side.call, side.natural))
     # Even the bare face is kept back: with a tie, it would give the Bonus away.
     scene.tell(
         "roll",
@@ -84,10 +86,6 @@ def show(scene: EfeScene, side: Side) -> None:
         veiled=f"🎲 {name} rolls in secret.",
         about=seats_of(scene.fight, side),
     )
-
-
-def is_right(call: Call | None, natural: int) -> bool:
-    return (natural % 2 == 1) == (call is Call.ODD)
 
 
 def call_line(name: str, call: Call | None, natural: int) -> str:
@@ -104,6 +102,11 @@ def try_fate(scene: EfeScene, seat: EfeSeat, call: Call | None, secret: bool = F
     if not scene.fight.aside:
         earn_point(scene, seat, natural)
     return is_right(call, natural)
+
+
+def earns_points(scene: EfeScene) -> bool:
+    """House: in an encounter, or when the Judge makes the roll for someone else's character."""
+    return not scene.fight.aside or any(event.kind == "stand-in" for event in scene.events)
 
 
 def earn_point(scene: EfeScene, seat: EfeSeat, natural: int) -> None:

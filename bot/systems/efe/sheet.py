@@ -120,6 +120,7 @@ class EfeSheet(Sheet[Build, Condition]):
         if surcharge := FORTITUDE[build.garments].surcharge:
             lines.append(f"Each spell costs {surcharge} SP more.")
         thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
+        unchosen = budgets.still_to_choose(build, self.condition)
         sections = [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
             Section("Statuses", ", ".join(map(str, self.condition.statuses))),
@@ -128,7 +129,7 @@ class EfeSheet(Sheet[Build, Condition]):
             Section("Gear", self._described(build.gear)),
             Section("Thresholds", "\n".join(thresholds)),
             Section("Custom Thresholds", self._described(self.condition.custom_thresholds)),
-            Section("Still to choose", listing(budgets.still_to_choose(build, self.condition))),
+            Section("Still to choose", listing(unchosen), budget=True),
         ]
         return [section for section in sections if section.text]
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.engine import Fight, Model, Move, RoundState, Ruling, Scene, Seat
 from bot.systems.efe.abilities import CustomThreshold
-from bot.systems.efe.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.dice import Modifier, is_critical, is_right, total
 from bot.systems.efe.sheet import EfeSheet
 from bot.systems.efe.statuses import Status, StatusName
 from bot.systems.efe.tables import DEFAULT_DIE, Call, Effect, Rating, Resource
@@ -18,6 +18,7 @@ TIE = "tie"
 CALL = "odd or even"
 ROLL = "roll"
 FOLLOW_UP = "follow up"
+EFFECT_DIE = "effect die"
 APPROVAL = "approval"
 
 
@@ -98,6 +99,17 @@ class Side(Model):
     def total(self) -> int:
         return total(self.natural, self.modifiers)
 
+    def score(self, face: int) -> tuple[bool, int]:
+        """What it is ranked by with that face: first a sure success, then the total."""
+        if self.forced or self.deed.act is Act.ODD_OR_EVEN:
+            return self.forced or is_right(self.call, face), 0
+        return False, total(face, self.modifiers)
+
+    @property
+    def succeeds(self) -> bool:
+        """By a right call or by force, whatever the others rolled."""
+        return self.score(self.natural)[0]
+
 
 class Contest(Model):
     """One roll, from its declaration to its effect. The actor's side comes first."""
@@ -125,17 +137,26 @@ class Contest(Model):
     def is_action(self) -> bool:
         return self.deed.act not in (Act.CHALLENGE, Act.ODD_OR_EVEN)
 
+    @property
+    def is_fate(self) -> bool:
+        return self.deed.act is Act.ODD_OR_EVEN
+
     def side_of(self, seat_id: int | None) -> Side | None:
         return next((side for side in self.sides if side.seat == seat_id), None)
 
-    def verdict(self) -> int:
-        """From the actor's side: 1, 0 or -1."""
+    def lead(self, own: Side, changed: Side | None = None, face: int = 0) -> int:
+        """1 for a win, 0 for a tie and -1 for a loss, were `changed` to show `face`."""
+
+        def score(side: Side) -> tuple[bool, int]:
+            return side.score(face if side is changed else side.natural)
+
         if len(self.sides) == 1:
-            return 1
-        actor, other = self.sides
-        if actor.forced or other.forced:
-            return compare(actor.forced, other.forced)
-        return compare(actor.total, other.total)
+            return 1 if score(own)[0] or not self.is_fate else -1
+        scores = set(map(score, self.sides))
+        return 0 if len(scores) == 1 else 1 if score(own) == max(scores) else -1
+
+    def verdict(self) -> int:
+        return self.lead(self.sides[0])
 
     def critical(self, winner: Side) -> bool:
         return not winner.forced and winner.natural > 0 and is_critical(winner.total)
@@ -152,6 +173,19 @@ class FollowUp(Model):
     may_continue: bool
     may_surge: bool
     then: Plan | None = None
+
+
+class EffectRoll(Model):
+    """The last effect die that landed, which a Threshold may still change."""
+
+    id: int
+    seat: int
+    deed: Deed
+    critical: bool
+    face: int
+    conviction: int = 0
+    hp_before: int = 0
+    hp_after: int = 0
 
 
 class Streak(Model):
@@ -177,6 +211,15 @@ class Fighter(Model):
     """Statuses that ended with the turn, and still hold for a follow-up made after it."""
 
 
+class Departure(Model):
+    """What a character left with, so that joining again refreshes nothing."""
+
+    fighter: Fighter
+    shield: int
+    statuses: list[Status]
+    """Those that would have ended with the encounter."""
+
+
 class Proposal(Model):
     id: int
     seat: int
@@ -187,6 +230,8 @@ class EfeState(RoundState):
     fighters: dict[int, Fighter] = {}
     contests: list[Contest] = []
     proposals: list[Proposal] = []
+    last_effect: EffectRoll | None = None
+    departed: dict[str, Departure] = {}
     next_id: int = 1
 
     def new_id(self) -> int:

@@ -106,6 +106,10 @@ class Status(Model):
     def timed(self) -> bool:
         return self.rounds is not None or self.until is not Until.REMOVED
 
+    @property
+    def ends_with_encounter(self) -> bool:
+        return self.timed or self.name is _S.KNOCKED_DOWN
+
     def covers(self, source: str) -> bool:
         named = [self.source] if self.name in BY_CHARACTER else self.source.split(",")
         return not self.source or fold(source) in map(fold, named)
@@ -122,9 +126,14 @@ class Status(Model):
         return f"{self.name} by {source}" if source else self.name
 
     def __str__(self) -> str:
+        return self.shown(on_turn=False)
+
+    def shown(self, on_turn: bool) -> str:
+        """`rounds` leaves out a turn that has begun, so during one it is named too."""
         if self.rounds is not None:
-            left = plural(self.rounds, "round") if self.rounds else "this turn"
-            return f"{self.title} ({left})"
+            left = ["this turn"] * (on_turn or not self.rounds)
+            left += [plural(self.rounds, "round")] * bool(self.rounds)
+            return f"{self.title} ({' + '.join(left)})"
         return f"{self.title} (until {self.until})" if self.timed else self.title
 
 

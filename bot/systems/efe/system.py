@@ -5,13 +5,16 @@ from bot.engine.rounds import SIDES
 from bot.systems.efe import (
     after_roll,
     approvals,
+    bending,
     challenges,
     contests,
+    effect_dice,
     follow_ups,
     judging,
     moves,
     odd_even,
     responses,
+    returning,
     state,
     ties,
     turns,
@@ -25,8 +28,7 @@ from bot.systems.efe.intentions import Intend, lapse_follow_ups
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
 from bot.systems.efe.sheet import EfeSheet
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
-from bot.systems.efe.statuses import StatusName
-from bot.systems.efe.tables import MAX_AMOUNT, Call, Rating, Resource, Threshold
+from bot.systems.efe.tables import Call, Rating, Threshold
 
 ORDER_KINDS = (
     OrderKind(
@@ -88,6 +90,7 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
         responses.NoResponse,
         after_roll.Bend,
         after_roll.LetItStand,
+        effect_dice.BendEffect,
         ties.Pay,
         ties.Concede,
         challenges.Challenge,
@@ -115,15 +118,11 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
         return EfeSheet(build=Build(), condition=Condition(hp=1, shield=0, skp=0, sp=0))
 
     def admit(self, scene: EfeScene, seat: EfeSeat) -> None:
-        seat.sheet.change(Resource.SHIELD, MAX_AMOUNT)
-        scene.state.of(seat)
+        returning.arrive(scene, seat)
 
     def release(self, sheet: EfeSheet) -> None:
-        sheet.condition.statuses = [
-            status
-            for status in sheet.condition.statuses
-            if not status.timed and status.name is not StatusName.KNOCKED_DOWN
-        ]
+        statuses = sheet.condition.statuses
+        sheet.condition.statuses = [one for one in statuses if not one.ends_with_encounter]
 
     def roll_initiative(self, scene: EfeScene, seat: EfeSeat) -> int:
         face, modifiers = scene.dice.roll(20), seat.sheet.modifiers(Rating.SPEED)
@@ -146,10 +145,10 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
 
     def leaving(self, scene: EfeScene, seat: EfeSeat) -> None:
         contests.drop_those_of(scene, seat, as_target=True)
+        returning.depart(scene, seat)
         super().leaving(scene, seat)
         remembered = scene.state
         remembered.proposals = [one for one in remembered.proposals if one.seat != seat.id]
-        remembered.fighters.pop(seat.id, None)
         for fighter in remembered.fighters.values():
             if fighter.follow_up and fighter.follow_up.deed.target == seat.id:
                 fighter.follow_up.deed.target, fighter.follow_up.may_surge = None, False
@@ -194,7 +193,7 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
 
     def interruptions(self, fight: EfeFight) -> list[Ask]:
         actions = [contest for contest in fight.state.contests if contest.is_action]
-        asks = follow_ups.asks(fight)
+        asks = follow_ups.asks(fight) + effect_dice.asks(fight)
         asks += [ask for contest in actions for ask in contests.asks(fight, contest)]
         for seat in self._doubling_late(fight):
             if not fight.state.action_of(seat):
@@ -233,12 +232,13 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
         left = max(0, sheet.responses - fighter.responses)
         values = [f"MS {sheet.movement}", str(Pool("Responses", left, sheet.responses))]
         if sheet.owns(Threshold.CONVICTION):
-            values.append(str(Pool("Conviction", *after_roll.conviction(fight, seat))))
+            values.append(str(Pool("Conviction", *bending.conviction(fight, seat))))
         if fighter.influence:
             values.append(f"Influence {', '.join(map(str, fighter.influence))}")
         statuses = sheet.condition.statuses
-        values += [str(status) for status in statuses if status.name in UNSEEN]
-        notes = [str(status) for status in statuses if status.name not in UNSEEN]
+        on_turn = seat.id in fight.state.rounds.started
+        values += [status.shown(on_turn) for status in statuses if status.name in UNSEEN]
+        notes = [status.shown(on_turn) for status in statuses if status.name not in UNSEEN]
         if fighter.owes_intention:
             notes.append("owes an Intention")
         return Standing(pools, values, ["down", *notes] if sheet.down else notes)

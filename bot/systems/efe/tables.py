@@ -115,7 +115,7 @@ THRESHOLDS = {
     Threshold.SURGE: Listing(15, "1 SkP: do again what you just did"),
     Threshold.POISE: Listing(15, "1 SkP: a Response past your limit, or win one you lost"),
     Threshold.EVEN_BREATHING: Listing(15, "a free extra Response each round, and more HP"),
-    Threshold.GAMBLE: Listing(20, "1, 2, 4… SkP: have either d20 rolled again"),
+    Threshold.GAMBLE: Listing(20, "1, 2, 4… SkP: have a die rolled again"),
     Threshold.COUNTER_INTENTION: Listing(20, "a Response, 1 SkP: oppose any foe's Intention"),
     Threshold.PLOT_ARMOR: Listing(20, "1 SkP and a Confliction: win a roll you lost"),
     Threshold.MASTERFUL_INFLUENCE: Listing(20, "five d20s an encounter, to swap into rolls"),

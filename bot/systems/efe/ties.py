@@ -37,7 +37,7 @@ class Concede(EfeMove):
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     price = _price(fight, contest)
-    text = f"a tie: pay {costs.spelt(price)} to reroll?"
+    text = f"pay {costs.spelt(price)} to reroll the tie?"
     found = []
     for seat in rolling.seats_of(fight, *contest.sides) if price else []:
         able = seat.hidden or not costs.shortfall(seat, price, "A reroll")

@@ -21,7 +21,8 @@ def roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
 
 
 def start_round(scene: EfeScene) -> None:
-    for fighter in scene.state.fighters.values():
+    absent = [departure.fighter for departure in scene.state.departed.values()]
+    for fighter in [*scene.state.fighters.values(), *absent]:
         fighter.responses = fighter.gambles = fighter.intentions = 0
 
 

@@ -3,7 +3,7 @@
 from bot.engine import Outside
 from bot.engine.performing import perform
 from bot.errors import Refusal
-from bot.systems.efe import after_roll, costs, deeds, responses, rolling
+from bot.systems.efe import after_roll, bending, costs, deeds, effect_dice, responses, rolling
 from bot.systems.efe.abilities import Ability
 from bot.systems.efe.challenges import one_named
 from bot.systems.efe.effects import end_statuses
@@ -15,6 +15,7 @@ from bot.systems.efe.tables import THRESHOLDS, Call, Rating, Threshold
 from bot.text import candidates, find, fold, listing
 
 ALWAYS_ON = (Threshold.SURVIVOR, Threshold.EVEN_BREATHING, Threshold.PRESENCE)
+EFFECT_WORDS = tuple(map(fold, ("effect", "effect die", "damage", "healing")))
 
 
 class Use(EfeMove):
@@ -77,6 +78,9 @@ class Use(EfeMove):
             raise Refusal(f"{name} works by itself: {THRESHOLDS[name].summary}.")
         if name in after_roll.BENDS and scene.fight.prompt_for(actor.id, [AFTER_ROLL]):
             return after_roll.Bend(threshold=name, whose=self.target, amount=self.amount)
+        ahead = name is Threshold.CONVICTION and fold(self.target or "") not in EFFECT_WORDS
+        if name in effect_dice.BENDS and not (ahead or scene.fight.aside):
+            return effect_dice.BendEffect(threshold=name, amount=self.amount)
         if name in responses.RESPONDING:
             return responses.Respond(using=name, rating=self.rating, call=self.call)
         moves: dict[Threshold, EfeMove] = {
@@ -108,9 +112,9 @@ class ReadyConviction(EfeMove):
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fighter = scene.state.of(actor)
-        after_roll.spend_conviction(scene, actor, self.points, fighter.conviction_readied)
+        bending.spend_conviction(scene, actor, self.points, fighter.conviction_readied)
         fighter.conviction_readied += self.points
-        scene.tell("conviction", f"It goes on {actor}'s next roll.")
+        scene.tell("conviction", f"It goes on {actor}'s next d20 total.")
 
 
 class Resilience(EfeMove):
