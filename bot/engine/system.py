@@ -95,6 +95,9 @@ class System(ABC, Generic[SheetT, StateT]):
     def overridden(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
         """The seat's sheet was changed from outside the rules, in a fight that has begun."""
 
+    def forget(self, fight: Fight[SheetT, StateT], name: str) -> None:
+        """Drop what is kept about someone who has left, because their player's data is erased."""
+
     def release(self, sheet: SheetT) -> None:
         """Clear from a condition, before it is written back, what means nothing outside a fight."""
 
