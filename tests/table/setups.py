@@ -3,10 +3,14 @@
 `dm` runs the fights and has no rights in the server, unlike `gm`, who manages it.
 """
 
+import asyncio
 import re
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import discord
+
+from bot.ui import responding
 
 SHEETS = """
     ana: /freeform create name:Kira values:hp=12/12 ac=15 init=2
@@ -89,6 +93,16 @@ async def downtime(table, hours):
     """The bot is off for that long, and then starts again."""
     await table.bot.courier.close()
     return await table.run(f"wait {hours}h\nrestart")
+
+
+def make_slow(monkeypatch):
+    """Defer every reply. The simulated clock stands still during work, so no timeout would."""
+
+    async def time_out(tasks, **_):
+        return set(), set(tasks)
+
+    impatient = SimpleNamespace(create_task=asyncio.create_task, wait=time_out)
+    monkeypatch.setattr(responding, "asyncio", impatient)
 
 
 def make_forum(table, name):

@@ -1,11 +1,9 @@
 """Each way that Discord can refuse a post: nothing is lost, and no action runs twice."""
 
-import asyncio
 import re
-from types import SimpleNamespace
 
 from bot.services import announce, delivery
-from bot.ui import posting, responding
+from bot.ui import posting
 from bot.ui.trackers import Trackers
 from tests.table.setups import (
     awaited,
@@ -14,6 +12,7 @@ from tests.table.setups import (
     done,
     downtime,
     fight,
+    make_slow,
     refused,
     sheet,
     status,
@@ -293,13 +292,8 @@ async def test_an_unexpected_error_changes_nothing(table, monkeypatch, caplog):
 
 
 async def test_slow_work_is_deferred_privately_and_still_pings(table, monkeypatch):
-    async def time_out(tasks, **_):
-        return set(), set(tasks)
-
     await fight(table)
-    # The simulated clock stands still while the bot works, so its patience never runs out.
-    impatient = SimpleNamespace(create_task=asyncio.create_task, wait=time_out)
-    monkeypatch.setattr(responding, "asyncio", impatient)
+    make_slow(monkeypatch)
     since = len(table.env.http_requests)
     out = await table.run("ana: /encounter pass")
     first = table.env.http_requests[since].json

@@ -85,7 +85,7 @@ async def test_no_field_pings_or_formats(table):
             f"bo: /freeform create name:Z values:{text}",
             f"bo: /encounter answer choice:{text}",
             f"bo: /orders set when:turn do:{text}",
-            f"dm: /encounter remove character:x{text}x",
+            f"dm: /encounter remove character:x {text} x",
             "bo: /sheet show public:true",
             "bo: /encounter leave",
             "dm: /encounter undo",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.ui import responding
+from tests.table.setups import make_slow
 
 
 async def test_odds_use_the_sheet_and_come_with_a_described_chart(table):
@@ -20,7 +20,7 @@ async def test_bad_odds_are_refused_in_private(table):
 
 @pytest.mark.parametrize("place", ["in table", "in @me"])
 async def test_a_slow_chart_arrives_where_the_bot_cannot_post(table, monkeypatch, place):
-    monkeypatch.setattr(responding, "PATIENCE", 0)
+    make_slow(monkeypatch)
     await table.run(place)
     table.env.inject_error("POST", "/channels/*/messages", status=403, code=50001, times=None)
     out = await table.run("ana: /odds 3d6")
