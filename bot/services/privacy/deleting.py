@@ -125,6 +125,8 @@ def _strip(encounter: Encounter, traces: Traces) -> None:
         fight.state, fight.phase = system.state_type(), Phase.ENDED
         for seat in fight.seats:
             seat.orders, seat.queued = [], None
+    for name in traces.names:
+        system.forget(fight, name)
     stock = {system.default_side("", npc) for npc in (False, True)}
     for seat in fight.seats:
         if seat.side in traces.names - stock:
