@@ -74,11 +74,13 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
         seat = scene.fight.seat(prompt.seat)
         try:
             move = scene.system.read_move(scene.fight, seat, text)
-        except Refusal:
-            continue
-        if _attempt(scene, prompt, move, f"📜 Standing order of {seat}: {escape(text)}.") is None:
+            reason = _attempt(scene, prompt, move, f"📜 Standing order of {seat}: {escape(text)}.")
+        except Refusal as refusal:
+            reason = refusal
+        if reason is None:
             _note_unattended(scene, prompt)
             return True
+    scene.tell_owner(seat, "order", f"📜 {seat}'s order for the turn cannot be followed: {reason}")
     return False
 
 

@@ -1,11 +1,14 @@
 """How long each open prompt has been waiting."""
 
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
-from bot.engine.fight import AnyFight, Phase
+from bot.engine.fight import Phase
 from bot.engine.model import Model, Versioned
 from bot.engine.prompts import FINISH
-from bot.storage.campaigns import Campaign
+
+if TYPE_CHECKING:
+    from bot.services.encounter import Encounter
 
 PASS, REMIND = "pass", "remind"
 
@@ -28,9 +31,22 @@ class Clocks(Versioned):
     """Whether the default is taken at the deadline."""
     paused_at: int | None = None
     prompts: dict[int, Clock] = {}
+    returns: dict[int, int] = {}
+    """When the absent player of each prompt is back, and can at last be pinged for it."""
 
-    def follow(self, fight: AnyFight, campaign: Campaign | None, now: int) -> None:
+    def follow(self, encounter: "Encounter") -> None:
         """Start, stop and drop clocks to match the fight. New terms start them afresh."""
+        fight, campaign, now = encounter.fight, encounter.campaign, encounter.call.now
+        self.returns = {
+            prompt.id: min(dates)
+            for prompt in (fight.awaited() if encounter.away else [])
+            if encounter.is_away(prompt.seat)
+            and (
+                dates := list(
+                    filter(None, map(encounter.away.get, encounter.users_of(prompt.seat)))
+                )
+            )
+        }
         allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
         passes = campaign is not None and campaign.on_deadline == PASS
         if fight.phase is Phase.PAUSED:
@@ -55,4 +71,5 @@ class Clocks(Versioned):
         return clock.since + (self.allowed // 2 if clock.stage is Stage.WAITING else self.allowed)
 
     def next_due(self) -> int | None:
-        return min(filter(None, map(self.due, self.prompts.values())), default=None)
+        times = [*map(self.due, self.prompts.values()), *self.returns.values()]
+        return min(filter(None, times), default=None)

@@ -119,7 +119,7 @@ def _newly_awaited(before: AnyFight, after: AnyFight, quiet_seats: Collection[in
 
 async def _store_state(encounter: Encounter) -> None:
     call, row, fight = encounter.call, encounter.row, encounter.fight
-    encounter.clocks.follow(fight, encounter.campaign, call.now)
+    encounter.clocks.follow(encounter)
     row.state = fight.model_dump_json()
     row.live = not fight.aside and fight.phase is not Phase.ENDED
     row.awaiting = bool(fight.prompts)

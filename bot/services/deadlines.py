@@ -27,7 +27,8 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     encounter = await fights.load(call, row)
     if encounter.fight.aside:
         await asides.catch_up(encounter)
-    encounter.clocks.follow(encounter.fight, encounter.campaign, call.now)
+    back = _welcome_back(encounter)
+    encounter.clocks.follow(encounter)
     await _restart_unannounced(encounter)
     scene = encounter.scene()
     scene.timed_out = True
@@ -40,6 +41,8 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     played = bool(scene.events)
     remind, overdue = _still_open(scene, remind), _still_open(scene, overdue)
     remind = [prompt for prompt in remind if not encounter.is_away(prompt.seat)]
+    if back := _still_open(scene, back):
+        scene.tell(REMINDER, f"👋 Welcome back. This still waits for {_names(scene, back)}.")
     if remind:
         scene.tell(REMINDER, f"⏰ Reminder for {_names(scene, remind)}: half the time is gone.")
     if overdue:
@@ -57,7 +60,7 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
         encounter,
         scene,
         undoable=played,
-        ping_prompts=[prompt.id for prompt in remind],
+        ping_prompts=[prompt.id for prompt in remind + back],
         ping_seats=[None] * gm_needed,
     )
 
@@ -67,6 +70,19 @@ async def postpone(call: Call, encounter_id: int) -> None:
     row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
     again = call.now + RETRY if row is not None and row.awaiting else None
     await encounters.note(call.tx, call.guild_id, encounter_id, clocks="{}", next_due=again)
+
+
+def _welcome_back(encounter: Encounter) -> list[Prompt]:
+    """The prompts whose players' absence has just run out. Their clocks start afresh."""
+    clocks, now = encounter.clocks, encounter.call.now
+    over = {prompt_id for prompt_id, at in clocks.returns.items() if at <= now}
+    awaited = encounter.fight.awaited()
+    back = [
+        prompt for prompt in awaited if prompt.id in over and not encounter.is_away(prompt.seat)
+    ]
+    for prompt in back:
+        clocks.prompts.pop(prompt.id, None)
+    return back
 
 
 async def _restart_unannounced(encounter: Encounter) -> None:

@@ -175,3 +175,17 @@ async def test_catching_up(table):
     ((name, data),) = out.files.items()
     assert name.endswith(".md") and "2026-01-01" in data.decode() and b"Third words" in data
     assert "#table" not in (await table.run("ana: /waiting")).text
+
+
+async def test_someone_whose_absence_runs_out_is_pinged_for_what_still_waits(table):
+    await table.run("""
+        ana: /tactile create name:Kira
+        dm: /encounter start system:tactile
+        ana: /encounter join
+        ana: /away until:3d
+    """)
+    assert (await table.run("dm: /tactile draw character:Kira cards:3")).pings == []
+    assert (await table.run("wait 71h")).messages == []
+    out = await table.run("restart\nwait 2h")
+    assert out.pings == ["ana"] and len(out.buttons) == 3
+    assert (await table.run("wait 30d")).messages == []
