@@ -120,7 +120,8 @@ class Encounter:
             if self.has_no_gm:
                 raise Refusal("This fight has no GM, and those in it have no GM's powers.")
             gms = listing(map(mention, self.gm_ids), "or") or "a server manager"
-            raise Refusal(f"Only this encounter's GM may do that: ask {gms}.")
+            whose = "the" if self.fight.aside else "this encounter's"
+            raise Refusal(f"Only {whose} GM may do that: ask {gms}.")
         scene = self.scene()
         scene.by_gm = True
         if not (self.is_gm or hosting):

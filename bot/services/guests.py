@@ -146,7 +146,8 @@ async def _invite(encounter: Encounter, scene: AnyScene, character: Character) -
         raise Refusal(f"In this game only {bold(character.name)}'s own player brings them in.")
     if not fight.aside and await encounters.live_seat(call.tx, call.guild_id, character.id):
         raise Refusal(f"{bold(character.name)} is in another encounter, and must leave it first.")
-    in_charge = any(each.id == character.id for each in await roster.in_my_charge(call))
+    charges = await roster.in_my_charge(call, encounter.system if fight.aside else None)
+    in_charge = any(each.id == character.id for each in charges)
     seat = seat_character(encounter, scene, character, guest=not (own or in_charge))
     if fight.aside:
         seat.sheet = (await roster.figure_of(call, character)).sheet

@@ -177,9 +177,9 @@ async def _speaks_as_gm(
 async def _rule(
     call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
 ) -> Reply:
-    absent = ruling.for_the_absent()
-    # Without a campaign, nobody's sheet can be reached except through a scene.
-    opens = ruling.outside is Outside.OPEN or (absent is not None and call.campaign is None)
+    # A GM who does not run the table reaches sheets only through their own scene.
+    needs_scene = here and ruling.for_the_absent() and not roster.runs_table(call, system)
+    opens = ruling.outside is Outside.OPEN or bool(needs_scene)
     if ruling.outside is Outside.ASIDE and not opens and await _is_apart(call, here, ruling):
         return await _rule_aside(call, system, here, ruling, say)
     encounter = here or await (lobby.open_encounter(call, system) if opens else fights.here(call))
@@ -190,12 +190,20 @@ async def _rule(
     if opens:
         flow.settle(scene)
     flow.act(scene, ruling, None, say=say)
-    if absent is not None and not scene.fight.exhibition:
-        seated = {encounter.seats[seat.id].character_id for seat in scene.fight.seats}
-        context = EditContext(call.options(system), by_gm=True)
-        for line in await sheets.edit_absent(call, system, absent, context, seated):
-            scene.tell("edited", line)
+    await _reach_the_absent(encounter, scene, ruling)
     return await conclude(encounter, scene, ruling)
+
+
+async def _reach_the_absent(
+    encounter: Encounter, scene: AnyScene, ruling: Ruling[Any, Any]
+) -> None:
+    call, system, change = encounter.call, encounter.system, ruling.for_the_absent()
+    if change is None or scene.fight.exhibition:
+        return
+    seated = {encounter.seats[seat.id].character_id for seat in scene.fight.seats}
+    context = EditContext(call.options(system), by_gm=True)
+    for line in await sheets.edit_absent(call, system, change, context, seated):
+        scene.tell("edited", line)
 
 
 async def _is_apart(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
@@ -221,6 +229,7 @@ async def _rule_aside(
     if not (own and all(own)) or ruling.for_the_absent():
         aside.gm_scene()
     flow.act(scene, ruling, None, say=say)
+    await _reach_the_absent(aside, scene, ruling)
     return await conclude(aside, scene, ruling)
 
 

@@ -51,9 +51,16 @@ async def brought(call: Call, system: AnySystem | None = None) -> list[Character
     return [each for each in visible(call, found, system) if not each.npc]
 
 
+def runs_table(call: Call, system: AnySystem | None) -> bool:
+    """A game that keeps a table takes a channel with no campaign for one, run by the managers."""
+    if call.campaign is None and system is not None and system.keeps_table:
+        return call.caller.manages_server
+    return call.runs_campaign
+
+
 async def in_my_charge(call: Call, system: AnySystem | None = None) -> list[Character]:
     """Other people's sheets that the caller may change, as this campaign's GM."""
-    found = await brought(call, system) if call.runs_campaign else []
+    found = await brought(call, system) if runs_table(call, system) else []
     return [each for each in found if each.owner_id != call.user_id]
 
 

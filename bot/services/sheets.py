@@ -183,16 +183,16 @@ async def edit_absent(
     context: EditContext,
     seated: Collection[int | None],
 ) -> list[str]:
-    """Apply a ruling to the campaign's characters that are in no fight that has begun."""
+    """Apply a ruling to the table's other characters, in whichever of its scenes they are."""
     lines = []
-    for character in await roster.brought(call, system) if call.runs_campaign else []:
+    for character in await roster.brought(call, system) if roster.runs_table(call, system) else []:
         if character.id in seated:
             continue
         figure = await roster.figure_of(call, character)
         if figure.encounter is None:
             what = await _apply(call, character, figure.sheet, change, context)
             lines.append(f"✏️ {figure}: {what}")
-        elif figure.encounter.fight.begun:
+        elif figure.encounter.scope != call.scope:
             lines.append(ELSEWHERE.format(figure))
         else:
             lines.append((await _edit(call, character, change)).text)
