@@ -23,7 +23,7 @@ from cogs.game import NPC, SAY, GameCog, from_list, from_rules, takes_as, takes_
 
 T = TypeVar("T")
 
-WHO = "One or more names with commas, or all"
+WHO = "Names, separated by commas, or all"
 WHICH = "Which character"
 TARGET = "Makes it an attack on them"
 COST = "What failure costs, in place of any chit"

@@ -165,3 +165,33 @@ def test_outside_a_scene_an_attack_gets_its_defence_but_cannot_kill():
     assert chits(table) == [3, 1] and table.fight.prompts == []
     with pytest.raises(Refusal, match="Open a scene"):
         table.act("Kira", attack)
+
+
+def test_a_threat_warns_when_no_ally_could_stand_in():
+    table = scene("Kira", Kira=1)
+    threaten(table, "Kira")
+    assert "It is Kira's last, and no ally is in the scene" in table.text
+    table = scene("Kira", "Bo", Kira=1)
+    threaten(table, "all")
+    assert "no ally" not in table.text
+
+
+def test_while_someone_is_dying_no_button_gives_a_chit_for_a_lesser_loss():
+    table = scene("Kira", "Bo", "Cy", Kira=1)
+    wound(table, "Bo")
+    wound(table, "Kira")
+    assert table.buttons("Cy") == ["Sacrifice", "Stand back"]
+    table.press("Bo", "Sacrifice")
+    assert table.buttons("Cy") == []
+    table.press(None, "Approve")
+    assert table.buttons("Cy") == ["Sacrifice"]
+
+
+def test_sacrifice_buttons_name_a_character_only_when_someone_has_a_choice():
+    table = scene("Kira", "Bo")
+    wound(table, "Kira")
+    wound(table, "Bo")
+    assert table.buttons("Kira") == table.buttons("Bo") == ["Sacrifice"]
+    table.join("Cy", sheet())
+    assert table.buttons("Kira") == ["Sacrifice for Bo"]
+    assert table.buttons("Cy") == ["Sacrifice for Kira", "Sacrifice for Bo"]

@@ -186,3 +186,22 @@ async def test_the_fullest_sheet_can_be_shown(table):
     )
     shown = await sheet_of(table, "ana")
     assert shown.count("p" * 50) == 40 and shown.count("n" * 99) == 25
+
+
+ATTACK = ("dice 6 1 1", "ana: /tactile roll dice:1 difficulty:easy target:Cy")
+
+
+async def test_outside_a_scene_only_the_defender_rolls_their_defence(table):
+    await party(table)
+    await table.run("gm: /campaign deadline hours:24 then:pass", "cy: /tactile create name:Cy")
+    await table.run("cy: /orders set when:threatened do:roll")
+    out = await table.run(*ATTACK, "wait 3d", "cy: /away")
+    assert "⛔" not in out.text and "Cy defends" not in out.plain
+    assert "Cy loses a chit: Chits 2/3" in (await table.run("cy: [Roll]")).plain
+
+
+async def test_a_defence_that_outlives_its_defender_costs_nothing(table):
+    await party(table)
+    await table.run("cy: /tactile create name:Cy", *ATTACK, "gm: /tactile chits Cy amount:0")
+    assert "loses" not in (await table.run("cy: [No defence]")).plain
+    assert "Chits 0/3" in await sheet_of(table, "cy")

@@ -2,7 +2,7 @@
 
 from bot.engine import Choice, Outside
 from bot.errors import Refusal
-from bot.systems.tactile import outcomes, possessions, rolls, tokens
+from bot.systems.tactile import chits, outcomes, possessions, rolls, tokens
 from bot.systems.tactile.state import (
     NEXT,
     Character,
@@ -167,6 +167,11 @@ def _announcement(fight: TactileFight, seats: list[Character], request: Request)
         lines.append(f"Failure costs no chit, but: {escape(request.cost)}")
     elif request.defence:
         lines.append("Failure costs a chit.")
+        lines += [
+            f"🕯️ It is {seat}'s last, and no ally is in the scene to give one (`/encounter join`)."
+            for seat in seats
+            if chits.is_beyond_help(fight, seat)
+        ]
     return "\n".join(lines)
 
 

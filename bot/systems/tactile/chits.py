@@ -4,6 +4,8 @@ from bot.systems.tactile.state import Character, Loss, TactileFight, TactileScen
 
 
 def lose_chit(scene: TactileScene, seat: Character) -> None:
+    if seat.sheet.dead:  # Outside a scene, a defence can outlive its defender.
+        return
     if seat.npc:
         take_chit(scene, seat)
         return
@@ -18,7 +20,7 @@ def lose_chit(scene: TactileScene, seat: Character) -> None:
 
 
 def take_chit(scene: TactileScene, seat: Character, verb: str = "loses") -> None:
-    seat.sheet.set_chits(seat.sheet.chits - 1)
+    seat.sheet.set_chits(max(0, seat.sheet.chits - 1))
     line = f"💔 {seat} {verb} a chit"
     scene.tell("chit", f"{line}: {seat.sheet.shown_chits()}", veiled=f"{line}.", about=[seat])
     if seat.sheet.dead:
@@ -41,6 +43,11 @@ def rescuers(fight: TactileFight, loss: Loss) -> list[Character]:
     side = fight.seat(loss.seat).side
     allies = [seat for seat in donors(fight, loss) if seat.side == side]
     return [seat for seat in allies if seat.id not in loss.declined]
+
+
+def is_beyond_help(fight: TactileFight, seat: Character) -> bool:
+    """One more loss would kill at once, with no ally to wait for."""
+    return seat.sheet.chits == 1 and not rescuers(fight, Loss(id=0, seat=seat.id, lethal=True))
 
 
 def holds_a_life(fight: TactileFight, seat: Character) -> bool:

@@ -114,6 +114,8 @@ def attacked(scene: TactileScene, attacker: Character, target: Character) -> int
 
 
 def _take_request(scene: TactileScene, actor: Character) -> Request:
+    if _is_untouchable(scene.fight, actor):
+        raise Refusal(f"Outside a scene, only {actor}'s own player answers for them.")
     request = scene.state.first_request(actor.id)
     assert request is not None
     scene.state.requests.remove(request)
@@ -171,10 +173,19 @@ def _ask(fight: TactileFight, seat: Character, request: Request) -> Ask:
         seat=seat.id,
         text=f"{verb}{outcomes.purpose(fight, request)}: {request.terms} ({chance})",
         choices=choices,
-        # A timer that rolled away a rescuer's last chit would kill two.
-        default=None if request.defence and chits.holds_a_life(fight, seat) else choices[0],
+        default=None if _must_wait(fight, seat, request) else choices[0],
         key=str(request.id),
     )
+
+
+def _must_wait(fight: TactileFight, seat: Character, request: Request) -> bool:
+    """A timer that rolled away a rescuer's last chit would kill two."""
+    return _is_untouchable(fight, seat) or (request.defence and chits.holds_a_life(fight, seat))
+
+
+def _is_untouchable(fight: TactileFight, seat: Character) -> bool:
+    """Outside a scene no failure reaches a sheet until its player answers, so nothing is rolled."""
+    return fight.aside and seat.guest
 
 
 def _rolling_choices(seat: Character, terms: Terms) -> list[Choice]:

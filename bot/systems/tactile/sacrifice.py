@@ -75,6 +75,7 @@ class JudgeSacrifice(TactileRuling):
             loss.declined.append(donor.id)
             scene.tell("refused", f"🚫 The referee refuses {donor}'s sacrifice.")
             return
+        require_alive(donor)
         scene.state.losses.remove(loss)
         if not loss.lethal:
             saved.sheet.set_chits(saved.sheet.chits + 1)
@@ -114,8 +115,10 @@ def asks(fight: TactileFight) -> list[Ask]:
         if loss.donor is None:
             allies = chits.rescuers(fight, loss)
             found += [_rescue_ask(fight, loss, ally, len(lethal) > 1) for ally in allies]
-    if not fight.aside:  # An aside never sees the next roll, so its offer would never close.
-        found += filter(None, (_cover_ask(fight, seat, bool(lethal)) for seat in fight.seats))
+    # While a life is at stake, Sacrifice must mean that one. An aside never sees the next roll,
+    # so its offer would never close.
+    if not lethal and not fight.aside:
+        found += _cover_asks(fight)
     if offer := offered(fight):
         found.append(_approval_ask(fight, offer))
     return found
@@ -125,7 +128,7 @@ def _dying_ask(loss: Loss) -> Ask:
     return Ask(
         kind=DYING,
         seat=loss.seat,
-        text="wait for an ally's sacrifice, or accept death",
+        text="wait for an ally's sacrifice (no timer ends this), or accept death",
         choices=[Accept().offer("Accept")],
         key=str(loss.id),
         optional=loss.donor is not None,
@@ -148,26 +151,28 @@ def _rescue_ask(fight: TactileFight, loss: Loss, ally: Character, several: bool)
     )
 
 
-def _cover_ask(fight: TactileFight, ally: Character, someone_dying: bool) -> Ask | None:
-    losses = [
-        loss
-        for loss in fight.state.losses
-        if not loss.lethal and loss.donor is None and not fight.state.is_dying(loss.seat)
+def _cover_asks(fight: TactileFight) -> list[Ask]:
+    open_to: dict[int, list[Loss]] = {}
+    for loss in fight.state.losses:
+        if loss.donor is None:
+            for ally in chits.rescuers(fight, loss):
+                open_to.setdefault(ally.id, []).append(loss)
+    # A button is shared by label, so either everybody's names its character or nobody's does.
+    several = any(len({loss.seat for loss in losses}) > 1 for losses in open_to.values())
+    return [
+        _cover_ask(fight, fight.seat(ally), losses, several)
+        for ally, losses in sorted(open_to.items())
     ]
-    open_to = [
-        loss for loss in losses if any(seat.id == ally.id for seat in chits.rescuers(fight, loss))
-    ]
-    if not open_to:
-        return None
-    # A button is shared by label, so the bare one must mean one character to everybody.
-    several = someone_dying or len({loss.seat for loss in losses}) > 1
-    hurt = [fight.seat(seat) for seat in dict.fromkeys(loss.seat for loss in open_to)]
+
+
+def _cover_ask(fight: TactileFight, ally: Character, losses: list[Loss], several: bool) -> Ask:
+    hurt = [fight.seat(seat) for seat in dict.fromkeys(loss.seat for loss in losses)]
     return Ask(
         kind=COVER,
         seat=ally.id,
         text=f"give a chit in place of {'an ally' if several else hurt[0]}",
         choices=[_sacrifice_choice(ally, seat, several) for seat in hurt],
-        key=",".join(str(loss.id) for loss in open_to),
+        key=",".join(str(loss.id) for loss in losses),
         optional=True,
     )
 

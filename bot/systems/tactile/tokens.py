@@ -9,7 +9,7 @@ MODE = Option(
     "mode",
     NORMAL,
     "In `hard` mode the referee keeps spent tokens to spoil dice with; "
-    "in `narrative` mode each then goes to the player it was used against.",
+    "in `narrative` mode the player whose die is spoiled gets the token.",
     choices=(NORMAL, HARD, NARRATIVE),
 )
 _POOL = "referee tokens"
