@@ -279,7 +279,34 @@ def test_with_several_holders_the_highest_penalty_applies():
     table.act("Sophie", Grapple(target="Vera"), dice=[4])
     assert penalty(table, "Vera") == 5
     table.act("Vera", Escape(), dice=[1, 2])
+    assert "Vera tries to escape from Mira and Sophie" in table.text
     assert [penalty(table, name) for name in ("Mira", "Sophie", "Vera")] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("hold", "energy", "button"),
+    [(10, 7, "Escape"), (12, 7, "Escape with boost 2"), (12, 1, "Pass"), (14, 7, "Pass")],
+)
+def test_the_escape_button_carries_the_least_boost_that_gives_a_chance(hold, energy, button):
+    table = duel(duellist(body=6), sophie(energy=energy))
+    table.act("Mira", Grapple(), dice=[6])
+    table.press("Sophie", "Pass")
+    table.act("Mira", Grapple(), dice=[hold - 8])
+    assert penalty(table, "Sophie") == hold
+    assert table.buttons("Sophie")[0] == button
+
+
+@pytest.mark.parametrize(("typed", "left"), [("boots", "loincloth"), ("Loin-Cloth", "black boots")])
+def test_a_garment_is_aimed_at_by_its_last_word_or_with_a_hyphen(typed, left):
+    table = duel(second=sophie("black boots, loincloth"), third=mira("hat"))
+    table.queue("Mira", f"strip {typed}", dice=[6])
+    assert list(worn(table, "Sophie")) == [left]
+
+
+def test_a_reward_beyond_the_maximum_is_not_called_regained():
+    table = duel()
+    table.act("Mira", Strip(garment="hat"), dice=[6])
+    assert "Mira earns 1, capped at the maximum: Energy 14/14" in table.text
 
 
 def test_holds_end_with_their_holder():

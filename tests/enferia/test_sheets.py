@@ -102,6 +102,32 @@ def test_dressing_shows_the_energy_left():
     assert "Energy 20/20" in Unwear(garment="all").apply(sheet, PLAYER)
 
 
+@pytest.mark.parametrize(
+    ("typed", "name", "cost", "covers"),
+    [
+        ("Loin-cloth", "loincloth", 2, "lower"),
+        ("high stockings", "high stockings", 2, "legs"),
+        ("top hat", "top hat", 1, "head"),
+        ("modest bra", "modest bra", 2, "upper"),
+        ("skimpy bra", "skimpy bra", 1, "upper"),
+        ("buttoned jacket", "buttoned jacket", 4, "upper"),
+        ("unbuttoned jacket", "unbuttoned jacket", 3, "upper"),
+        ("suit of leather armour", "suit of leather armour", 6, "upper lower legs"),
+    ],
+)
+def test_a_described_garment_takes_the_catalogues_figures(typed, name, cost, covers):
+    (garment,) = mira(typed).worn
+    assert (garment.name, garment.cost, garment.covers) == (name, cost, covers.split())
+    assert Garment.model_validate(name) == garment
+
+
+def test_a_described_garment_may_have_its_own_cost_and_is_dropped_by_its_last_word():
+    sheet = mira("hat")
+    Wear(garment="silk robe", cost=4).apply(sheet, PLAYER)
+    assert sheet.worn[-1].details() == "cost 4; upper, lower; outer"
+    assert "Energy 19/19" in Unwear(garment="robe").apply(sheet, PLAYER)
+
+
 def test_a_custom_garment_is_not_taken_for_a_longer_catalogue_name():
     sheet = mira("gloves")
     Wear(garment="cap", cost=1, covers="Head").apply(sheet, PLAYER)

@@ -3,9 +3,9 @@
 import re
 
 from bot.errors import Refusal
-from bot.systems.enferia.garments import Garment, blockers
+from bot.systems.enferia.garments import Garment, blockers, called, find_called, spelling
 from bot.systems.enferia.state import Duel, DuelScene, Fighter, Waiver
-from bot.text import candidates, find, fold, listing
+from bot.text import candidates, fold, listing
 
 _WEARER_NAMED = (
     re.compile(r"(?P<garment>.+?) (?:from|on|of) (?P<wearer>.+)", re.IGNORECASE),
@@ -33,16 +33,16 @@ def part_wearer(fight: Duel, text: str) -> tuple[str, str | None]:
 
 
 def sole_wearer(seats: list[Fighter], garment: str) -> str | None:
-    wearers = [seat for seat in seats if candidates(garment, seat.sheet.worn, lambda g: g.name)]
+    wearers = [seat for seat in seats if called(garment, seat.sheet.worn)]
     return wearers[0].name if len(wearers) == 1 else None
 
 
 def find_garment(wearer: Fighter, name: str) -> Garment:
     for lost in wearer.sheet.lost:
-        if fold(lost.name) == fold(name):
+        if spelling(lost.name) == spelling(name):
             left = listing(map(str, wearer.sheet.at_stake))
             raise Refusal(f"{wearer} has already lost the {lost}. Still worn: {left}.")
-    garment = find(name, wearer.sheet.worn, f"garment on {wearer}", lambda worn: worn.name)
+    garment = find_called(name, wearer.sheet.worn, f"garment on {wearer}")
     if not garment.counts:
         raise Refusal(
             f"“{garment}” costs 0: accessories cannot be targeted, and need not be. "
@@ -67,6 +67,6 @@ def require_reach(fight: Duel, wearer: Fighter, garment: Garment) -> None:
         over = listing(map(str, blockers(garment, wearer.sheet.worn)))
         reachable = listing(map(str, within_reach(fight, wearer)), "or")
         raise Refusal(
-            f"“{garment}” is blocked by {wearer}'s {over}. Aim at {reachable}, "
-            "or ask a GM for `/enferia waive`."
+            f"“{garment}” is blocked by {wearer}'s {over}. Aim at {reachable}. "
+            "If the duel has a GM, they can `/enferia waive` this."
         )

@@ -14,6 +14,9 @@ from bot.systems.enferia.garments import (
     Garment,
     Layer,
     Zone,
+    find_called,
+    pattern_of,
+    spelling,
 )
 from bot.systems.enferia.sheet import MAX_STAT, Build, Condition, Duellist, Stat, check_garment
 from bot.text import candidates, clean_name, escape, find, fold, hint, whole_number
@@ -82,7 +85,7 @@ class Wear(Edit[Duellist]):
         if current is None:
             if len(outfit) >= MAX_GARMENTS:
                 raise Refusal(f"An outfit holds {MAX_GARMENTS} garments. `/enferia unwear` one.")
-            base = Garment.model_validate(name if name in CATALOGUE else {"name": name, "cost": 0})
+            base = Garment.model_validate(name if pattern_of(name) else {"name": name, "cost": 0})
             outfit.append(garment := base.changed(**changes))
         elif changes:
             outfit[outfit.index(current)] = garment = current.changed(**changes)
@@ -97,17 +100,17 @@ class Wear(Edit[Duellist]):
     def _name(self, typed: str, sheet: Duellist) -> str:
         """With a `cost`, only a whole name matches: a custom cap must not become a cape."""
         known = list(dict.fromkeys([*(garment.name for garment in sheet.build.outfit), *CATALOGUE]))
-        exact = [name for name in known if fold(name) == fold(typed)]
+        exact = [name for name in known if spelling(name) == spelling(typed)]
         if exact:
             return exact[0]
-        if self.cost is not None:
-            return clean_name(typed, "garment's name", MAX_GARMENT_NAME)
-        if candidates(typed, known):
+        if self.cost is None and candidates(typed, known):
             return find(typed, known, "garment")
-        shown = escape(clean_name(typed, "garment's name", MAX_GARMENT_NAME))
+        name = clean_name(typed, "garment's name", MAX_GARMENT_NAME)
+        if self.cost is not None or pattern_of(name):
+            return name
         raise Refusal(
-            f"“{shown}” is not in the catalogue.{hint(typed, known)} For a garment of your own, "
-            "give `/enferia wear` its `cost`, and what it `covers`."
+            f"“{escape(name)}” is not in the catalogue.{hint(typed, known)} For a garment of your "
+            "own, give `/enferia wear` its `cost`, and what it `covers`."
         )
 
     def _changes(self, security: str | int | None) -> dict[str, object]:
@@ -133,9 +136,7 @@ class Unwear(Edit[Duellist]):
             raise Refusal("The outfit is empty. `/enferia wear` adds to it.")
         names = entries(self.garment)
         if [fold(name) for name in names] != [EVERYONE]:
-            named = [
-                find(name, outfit, "garment in the outfit", lambda g: g.name) for name in names
-            ]
+            named = [find_called(name, outfit, "garment in the outfit") for name in names]
             outfit = [garment for garment in outfit if garment in named]
         sheet.build.outfit = [garment for garment in sheet.build.outfit if garment not in outfit]
         sheet.fit_condition()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import Field, field_validator, model_validator
 
 from bot.engine import Model
-from bot.text import escape, fold, one_line
+from bot.text import candidates, escape, find, fold
 
 MAX_COST = 6
 MAX_SECURITY = 10
@@ -71,6 +71,25 @@ CATALOGUE = {
     "coveralls": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
     "leather armor": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
 }
+_SAME_AS = {"skimpy": "light", "unbuttoned": "open", "armour": "armor"}
+
+
+def spelling(name: str) -> str:
+    """Hyphens matter no more than spaces do: `loin-cloth` is `loincloth`."""
+    return fold(name).replace("-", "")
+
+
+def _endings(name: str) -> list[str]:
+    """The whole name, then less and less of it: `tall black boots`, `black boots`, `boots`."""
+    # A file's names get here before their length is checked.
+    words = [_SAME_AS.get(word, word) for word in name.lower().split()[-MAX_GARMENT_NAME:]]
+    return [spelling(" ".join(words[start:])) for start in range(len(words))]
+
+
+def pattern_of(name: str) -> Pattern | None:
+    """The catalogue entry that a name ends in, so that players can describe what they wear."""
+    patterns = {spelling(known): pattern for known, pattern in CATALOGUE.items()}
+    return next((patterns[ending] for ending in _endings(name) if ending in patterns), None)
 
 
 class Garment(Model):
@@ -87,7 +106,7 @@ class Garment(Model):
         if isinstance(data, str):
             data = {"name": data}
         if isinstance(data, dict) and "cost" not in data:
-            pattern = CATALOGUE.get(one_line(str(data.get("name"))).lower())
+            pattern = pattern_of(str(data.get("name")))
             return {**pattern._asdict(), **data} if pattern else data
         return data
 
@@ -127,6 +146,18 @@ class Garment(Model):
 
     def __str__(self) -> str:
         return escape(self.name)
+
+
+def called(typed: str, garments: Sequence[Garment]) -> list[Garment]:
+    """Those with that name or beginning, or else those that end so: `boots` for `black boots`."""
+    found = candidates(typed, garments, lambda garment: garment.name)
+    whole = _endings(typed)[:1]
+    return found or [g for g in garments if any(name in _endings(g.name) for name in whole)]
+
+
+def find_called(typed: str, garments: Sequence[Garment], what: str) -> Garment:
+    found = called(typed, garments)
+    return found[0] if len(found) == 1 else find(typed, found or garments, what, lambda g: g.name)
 
 
 def blockers(garment: Garment, worn: Iterable[Garment]) -> list[Garment]:

@@ -2,7 +2,7 @@
 
 HELP = """\
 A duelling game for adults, by Meepo, in a setting by cerindclvr. The bot does the arithmetic. \
-It works only in age-restricted channels, once a manager has turned it on.
+A manager has to turn it on, and it needs an age-restricted channel.
 
 **Get ready**
 `/enferia create` shares 4 points between Body, Magic and Cunning. Every character is an adult.
@@ -32,10 +32,10 @@ Energy, or 3 if the upper or lower zone is exposed.
 `/orders set when:last ditch do:cancel, allow keep:3`
 
 **Afterwards**
-Lost garments and Energy stay lost until `/enferia rest`. `/enferia check` rolls outside a duel.
+`/enferia rest` brings back lost garments and Energy. `/enferia check` rolls outside a duel.
 
 **House rulings** (ours, not the author's)
-Turn order is a d6 each, with ties rerolled. A finisher's margin, not its total, must reach twice \
-the number of garments, so a hold helps. A downgrade takes 1 off the cost and pays the attacker 1; \
+Turn order is a d6 each, with ties rerolled. A finisher needs 2 for each garment, from its margin \
+and not its total, so a hold helps. A downgrade takes 1 off the cost and pays the attacker 1; \
 cost 1 cannot be downgraded. Security absorbs Damage, and Damage pays nothing. Garments of cost 0 \
 cover nothing. Each duellist holds one target at a time."""

@@ -8,7 +8,16 @@ from bot.systems.enferia import aiming, options
 from bot.systems.enferia.garments import Garment, split
 from bot.systems.enferia.rolls import Attempt, Barrier, declare, declare_attack, energy_left
 from bot.systems.enferia.sheet import Duellist, Stat
-from bot.systems.enferia.state import Duel, DuelScene, DuelState, Fighter, Hold, Waiver, end_turn
+from bot.systems.enferia.state import (
+    Duel,
+    DuelScene,
+    DuelState,
+    Fighter,
+    Hold,
+    Waiver,
+    end_turn,
+    holders_of,
+)
 from bot.systems.enferia.stripping import break_security, land_strip, remove
 from bot.text import listing, whole_number
 
@@ -100,7 +109,7 @@ class Escape(Roll):
         if hold is None:
             raise Refusal(f"Nobody holds {actor}. Use `/strip`, `/grapple` or `/exhaust`.")
         holder = scene.fight.seat(hold.holder)
-        opening = f"🪢 {actor} tries to escape from {holder}."
+        opening = f"🪢 {actor} tries to escape from {holders_of(scene.fight, actor)}."
         if self.make(scene, self.attempt(scene.fight, actor), opening) is None:
             scene.tell("missed", f"❌ {actor} is still held.")
         else:

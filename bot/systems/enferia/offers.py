@@ -6,6 +6,7 @@ from typing import Any
 from bot.engine import Choice, Move, Pass
 from bot.errors import Refusal
 from bot.systems.enferia import aiming, options
+from bot.systems.enferia.garments import called, find_called
 from bot.systems.enferia.moves import (
     Attack,
     Damage,
@@ -39,13 +40,21 @@ _EXAMPLES = "Type a move such as `strip hat`, `grapple Sophie with magic` or `ex
 
 
 def likely_moves(fight: Duel, actor: Fighter, opponents: list[Fighter]) -> list[Choice]:
-    state, choices = fight.state, []
-    if state.penalty(actor) and _may_succeed(Escape().attempt(fight, actor)):
-        choices.append(Escape().offer("Escape"))
+    state = fight.state
+    choices = _way_out(fight, actor) if state.penalty(actor) else []
     held_first = sorted(opponents, key=lambda seat: not state.hold_between(actor, seat))
     for target in held_first[:MAX_TARGETS]:
         choices += _attacks_on(fight, actor, target, len(opponents) == 1)
     return [*choices, Pass().offer("Pass")]
+
+
+def _way_out(fight: Duel, actor: Fighter) -> list[Choice]:
+    """An escape with the least boost that gives it a chance, if any does."""
+    for attempt in Escape().attempt(fight, actor).boosts():
+        if _may_succeed(attempt):
+            label = f"Escape with boost {attempt.boost}" if attempt.boost else "Escape"
+            return [Escape(boost=attempt.boost).offer(label)]
+    return []
 
 
 def _attacks_on(fight: Duel, actor: Fighter, target: Fighter, alone: bool) -> list[Choice]:
@@ -115,9 +124,10 @@ def _read_garment(fight: Duel, opponents: list[Fighter], text: str) -> dict[str,
     """A slip of the thumb is caught now, not hours later when the turn comes."""
     name, named = aiming.part_wearer(fight, text)
     wearers = [fight.find(named)] if named else opponents
-    known = {g.name for seat in wearers for g in [*seat.sheet.build.outfit, *seat.sheet.worn]}
-    if known and not candidates(name, known):
+    every = (g for seat in wearers for g in [*seat.sheet.build.outfit, *seat.sheet.worn])
+    known = list({garment.name: garment for garment in every}.values())
+    if known and not called(name, known):
         if candidates(text, opponents, lambda seat: seat.name):
             return {"target": fight.find(text).name}
-        find(name, sorted(known), "opponent's garment")
+        find_called(name, known, "opponent's garment")
     return {"garment": name, "target": wearers[0].name} if named else {"garment": name}

@@ -101,7 +101,7 @@ class Attempt:
         enough = next((attempt.boost for attempt in self.boosts() if attempt.chance()), None)
         advice = f"`boost:{enough}` gives it a chance" if enough else "No boost is enough"
         raise Refusal(
-            f"⚠️ That roll cannot succeed. Even a 6 gives {self._sum(DIE)}{self._measure(DIE)}. "
+            f"That roll cannot succeed. Even a 6 gives {self._sum(DIE)}{self._measure(DIE)}. "
             f"{advice}; `/enferia odds` compares your moves. To roll regardless, add `anyway:True`."
         )
 
@@ -162,9 +162,8 @@ def spend(scene: DuelScene, seat: Fighter, amount: int, purpose: str) -> None:
 
 def reward(scene: DuelScene, seat: Fighter, amount: int) -> None:
     gained = seat.sheet.change_energy(amount)
-    capped = "" if gained == amount else " (up to the maximum)"
-    text = f"⚡ {seat} regains {amount}{capped}: {energy_left(seat)}"
-    scene.tell("energy", text, about=[seat])
+    gain = f"regains {amount}" if gained == amount else f"earns {amount}, capped at the maximum"
+    scene.tell("energy", f"⚡ {seat} {gain}: {energy_left(seat)}", about=[seat])
 
 
 def energy_left(seat: Fighter) -> str:

@@ -2,6 +2,7 @@
 
 from bot.engine import Fight, Model, RoundState, RoundSystem, Scene, Seat
 from bot.systems.enferia.sheet import Duellist
+from bot.text import listing
 
 
 class Hold(Model):
@@ -47,6 +48,11 @@ class DuelState(RoundState):
 Fighter = Seat[Duellist]
 Duel = Fight[Duellist, DuelState]
 DuelScene = Scene[Duellist, DuelState]
+
+
+def holders_of(fight: Duel, seat: Fighter) -> str:
+    holds = [hold for hold in fight.state.holds if hold.held == seat.id]
+    return listing(str(fight.seat(hold.holder)) for hold in holds)
 
 
 def end_turn(scene: DuelScene, seat: Fighter) -> None:

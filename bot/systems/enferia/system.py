@@ -10,7 +10,15 @@ from bot.systems.enferia.garments import exposed
 from bot.systems.enferia.help import HELP
 from bot.systems.enferia.rolls import DIE, defense, weakness
 from bot.systems.enferia.sheet import Duellist
-from bot.systems.enferia.state import Duel, DuelScene, DuelState, Fighter, end_holds, withdraw
+from bot.systems.enferia.state import (
+    Duel,
+    DuelScene,
+    DuelState,
+    Fighter,
+    end_holds,
+    holders_of,
+    withdraw,
+)
 from bot.text import listing
 
 
@@ -114,8 +122,8 @@ class Enferia(RoundSystem[Duellist, DuelState]):
         notes = [", ".join(garment.brief() for garment in sheet.at_stake)]
         if zones := exposed(sheet.worn):
             notes.append(f"exposed: {listing(zones)}")
-        if holders := [fight.seat(h.holder) for h in fight.state.holds if h.held == seat.id]:
-            notes.append(f"held by {listing(map(str, holders))}")
+        if holders := holders_of(fight, seat):
+            notes.append(f"held by {holders}")
         return Standing(sheet.pools(), values, notes)
 
     def footnotes(self, fight: Duel) -> list[str]:
