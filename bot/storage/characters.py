@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Select, delete, func, insert, select, update
 
 from bot.storage.database import Transaction
+from bot.storage.planning import unindexed
 from bot.storage.tables import characters, presences
 from bot.text import fold
 
@@ -71,7 +72,8 @@ async def offered_to(tx: Transaction, guild_id: int, user_id: int) -> list[Chara
 
 async def brought_to(tx: Transaction, guild_id: int, scope: str) -> list[Character]:
     ids = select(presences.c.character_id).where(presences.c.scope == scope)
-    query = _in(guild_id).where(characters.c.id.in_(ids), _PRESENT)
+    in_guild = unindexed(characters.c.guild_id) == guild_id
+    query = select(*_COLUMNS).where(characters.c.id.in_(ids), in_guild, _PRESENT)
     return await _fetch(tx, query.order_by(characters.c.id))
 
 

@@ -1,6 +1,6 @@
 """Stored encounters, and the one table that maps their seats to users and characters."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, insert, or_, select, te
 
 from bot.storage import servers
 from bot.storage.database import Transaction
+from bot.storage.planning import unindexed
 from bot.storage.tables import encounters, seats
 
 
@@ -56,6 +57,8 @@ class SeatRow:
     guild_id: int = 0
 
 
+_Rows = Sequence[Sequence[Any]]
+
 # In the order of the fields: rows are built by position, which is quicker than by name.
 _ENCOUNTER = select(*(encounters.c[each.name] for each in fields(EncounterRow)))
 _SEAT = select(*(seats.c[each.name] for each in fields(SeatRow)))
@@ -63,9 +66,13 @@ _IN_GUILD = _ENCOUNTER.where(encounters.c.guild_id == bindparam("guild"))
 # As text, to match the partial indexes: SQLite would not equate `live = 1` with `live`.
 _LIVE, _AWAITING = text("live"), text("awaiting")
 _BY_ID = _IN_GUILD.where(encounters.c.id == bindparam("id"))
-_LIVE_HERE = _IN_GUILD.where(encounters.c.channel_id == bindparam("channel"), _LIVE)
+_LIVE_HERE = _ENCOUNTER.where(
+    unindexed(encounters.c.guild_id) == bindparam("guild"),
+    encounters.c.channel_id == bindparam("channel"),
+    _LIVE,
+)
 _AWAITING_ALL = _IN_GUILD.where(_AWAITING)
-_AWAITING_HERE = _AWAITING_ALL.where(encounters.c.channel_id == bindparam("channel"))
+_AWAITING_HERE = _AWAITING_ALL.where(unindexed(encounters.c.channel_id) == bindparam("channel"))
 _SEATS = _SEAT.where(
     seats.c.encounter_id == bindparam("id"), seats.c.guild_id == bindparam("guild")
 )
@@ -81,7 +88,7 @@ _CHANGING = ("live", "awaiting", "state", "version", "clocks", "next_due")
 async def _fetch(
     tx: Transaction, query: Select[Any], guild_id: int, **params: Any
 ) -> list[EncounterRow]:
-    rows = await tx.all(query, {"guild": guild_id, **params})
+    rows: _Rows = await tx.all(query, {"guild": guild_id, **params})
     return [EncounterRow(*row) for row in rows]
 
 
@@ -94,8 +101,10 @@ async def live_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterR
 
 
 async def latest_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
+    if live := await live_in(tx, guild_id, channel_id):
+        return live
     query = _IN_GUILD.where(encounters.c.channel_id == channel_id, ~encounters.c.aside)
-    newest = query.order_by(encounters.c.live.desc(), encounters.c.id.desc()).limit(1)
+    newest = query.order_by(encounters.c.id.desc()).limit(1)
     return next(iter(await _fetch(tx, newest, guild_id)), None)
 
 
@@ -155,7 +164,7 @@ async def make_due(
 
 
 async def seats_of(tx: Transaction, row: EncounterRow) -> dict[int, SeatRow]:
-    found = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
+    found: _Rows = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
     return {seat.seat_id: SeatRow(*seat) for seat in found}
 
 
@@ -163,7 +172,8 @@ async def seats_and_absences(
     tx: Transaction, row: EncounterRow, now: int
 ) -> tuple[dict[int, SeatRow], dict[int, int | None]]:
     """`seats_of` and `servers.away`, in one query while nobody in the server is away."""
-    found = await tx.all(_SEATS_AND_ANY_AWAY, {"id": row.id, "guild": row.guild_id, "now": now})
+    params = {"id": row.id, "guild": row.guild_id, "now": now}
+    found: _Rows = await tx.all(_SEATS_AND_ANY_AWAY, params)
     nobody = found and not found[0][-1]
     away = {} if nobody else await servers.away(tx, row.guild_id, now)
     return {seat[0]: SeatRow(*seat[:-1]) for seat in found}, away
@@ -172,12 +182,12 @@ async def seats_and_absences(
 async def live_seat(tx: Transaction, guild_id: int, character_id: int) -> SeatRow | None:
     query = _SEAT.filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
     row = await tx.first(query)
-    return SeatRow(*row) if row else None
+    return SeatRow(**row._mapping) if row else None
 
 
 async def live_seats_of(tx: Transaction, guild_id: int, user_id: int) -> list[SeatRow]:
     query = _SEAT.filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
-    return [SeatRow(*row) for row in await tx.all(query)]
+    return [SeatRow(**row._mapping) for row in await tx.all(query)]
 
 
 async def save_seat(tx: Transaction, row: EncounterRow, seat: SeatRow) -> None:

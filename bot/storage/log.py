@@ -9,6 +9,7 @@ from sqlalchemy import Select, bindparam, insert, select, update
 
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
+from bot.storage.planning import unindexed
 from bot.storage.tables import log
 
 
@@ -30,11 +31,16 @@ _SCHEDULE = update(log).where(
     log.c.version == bindparam("number"),
 )
 _UNDOABLE = log.c.before.is_not(None)
+_ROWS = select(*(log.c[name] for name in LogRow.__dataclass_fields__))
+_UNPOSTED = _ROWS.where(
+    log.c.post_after.is_not(None),
+    unindexed(log.c.encounter_id) == bindparam("row"),
+    log.c.guild_id == bindparam("guild"),
+)
 
 
 def _rows_of(row: EncounterRow) -> Select[Any]:
-    columns = [log.c[name] for name in LogRow.__dataclass_fields__]
-    return select(*columns).where(log.c.encounter_id == row.id, log.c.guild_id == row.guild_id)
+    return _ROWS.where(log.c.encounter_id == row.id, log.c.guild_id == row.guild_id)
 
 
 async def append(tx: Transaction, row: EncounterRow, entry: LogRow, before: str | None) -> None:
@@ -72,8 +78,8 @@ async def mark_undone(tx: Transaction, row: EncounterRow, version: int) -> None:
 
 
 async def unposted(tx: Transaction, row: EncounterRow) -> list[LogRow]:
-    query = _rows_of(row).where(log.c.post_after.is_not(None)).order_by(log.c.version)
-    return [LogRow(**found._mapping) for found in await tx.all(query)]
+    found = await tx.all(_UNPOSTED, {"row": row.id, "guild": row.guild_id})
+    return sorted((LogRow(**each._mapping) for each in found), key=lambda each: each.version)
 
 
 async def schedule_post(

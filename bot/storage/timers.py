@@ -1,9 +1,9 @@
-"""What is due, across the guilds that one process serves. Both queries use a partial index."""
+"""What is due, across the guilds that one process serves. Each query uses a partial index."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import Column, ColumnElement, select, true, update
 
 from bot.storage.database import Transaction
 from bot.storage.tables import encounters, log
@@ -28,10 +28,12 @@ class Due:
 _WHERE = (encounters.c.guild_id, encounters.c.channel_id, encounters.c.id)
 
 
-def _served(shards: Shards | None) -> ColumnElement[bool]:
+def _served(
+    shards: Shards | None, guild_id: Column[int] = encounters.c.guild_id
+) -> ColumnElement[bool]:
     if shards is None:
         return true()
-    return (encounters.c.guild_id // (1 << 22) % shards.count).in_(shards.ids)
+    return (guild_id // (1 << 22) % shards.count).in_(shards.ids)
 
 
 async def deadlines(tx: Transaction, shards: Shards | None) -> list[Due]:
@@ -51,3 +53,8 @@ async def posts(tx: Transaction, shards: Shards | None) -> list[Due]:
         .where(due.is_not(None), encounters.c.trouble.is_(None), _served(shards))
     )
     return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]
+
+
+async def hurry_posts(tx: Transaction, shards: Shards | None, now: int) -> None:
+    waiting = update(log).where(log.c.post_after > now, _served(shards, log.c.guild_id))
+    await tx.write(waiting.values(post_after=now))

@@ -9,8 +9,8 @@
 Calls may overlap. SimCord's backend holds the state and answers REST, so `discord.world` and
 `discord.backend` work as in the sandbox: `command(..., channel="x")` makes channels on first use,
 and `world.server_name` chooses the server. For faults there are `fail`, `latency`, `drop`,
-`redeliver` and `refuse_with`; `requests` and `identifies` record what the bot did, and `posts()`
-what it posted. Nonces, rate-limit buckets and attachment downloads are not simulated.
+`expire`, `redeliver` and `refuse_with`; `requests` and `identifies` record what the bot did, and
+`posts()` what it posted. Nonces, rate-limit buckets and attachment downloads are not simulated.
 """
 
 import asyncio
@@ -113,6 +113,7 @@ class Loopback:
         self.latency = 0.0
         self.refuse_with = None  # A close code with which to answer each identify.
         self.identifies = []
+        self.unanswered = {}
         self.fail = env.inject_error  # fail("POST", "/channels/*/messages", status=403, code=50013)
         self._began = time.monotonic()
         self._sessions = {}
@@ -188,8 +189,18 @@ class Loopback:
         for session in list(self._sessions.values()):
             await session.socket.close(code=code)
 
+    async def expire(self):
+        """Close every connection for good, so that the bot must identify again."""
+        sessions, self._sessions = self._sessions, {}
+        for session in sessions.values():
+            await session.socket.close(code=4000)
+
     def redeliver(self, answer):
         self._publish("INTERACTION_CREATE", answer.interaction)
+
+    def redeliver_unanswered(self):
+        while self.unanswered:
+            self._publish("INTERACTION_CREATE", self.unanswered.popitem()[1])
 
     async def command(self, user, text, channel="table"):
         data = self.command_data(user, text, channel)
@@ -231,8 +242,10 @@ class Loopback:
         if message:
             record.source_message_id = message.id
             payload["message"] = serializers.message_payload(self.backend, message)
+        self.unanswered[record.id] = payload
         self._publish("INTERACTION_CREATE", payload)
-        await asyncio.wait_for(self._answered[record.id].wait(), PATIENCE)
+        async with asyncio.timeout(PATIENCE):  # `wait_for` can swallow a cancellation.
+            await self._answered[record.id].wait()
         del self._answered[record.id]
         reply = self.backend.messages[channel_id].get(record.message_id)
         post = reply and read_post(self.world, reply, reply)
@@ -324,6 +337,7 @@ class Loopback:
             return _json(refusal, error.status)
         if path.endswith("/callback"):
             self._answered[int(path.split("/")[2])].set()
+            self.unanswered.pop(int(path.split("/")[2]), None)
         return web.Response(status=204) if result is None else _json(result)
 
 
