@@ -60,6 +60,7 @@ class Turnkeeper(Client):
 
     async def setup_hook(self) -> None:
         await self.services.database.prepare()
+        await self.courier.catch_up()
         played = [game for game in GAMES if game.system.name not in self.services.disabled]
         for cog in (*SHARED, *played):
             await self.add_cog(cog())

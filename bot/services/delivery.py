@@ -26,6 +26,11 @@ async def agenda(services: Services, shards: Shards | None) -> tuple[list[Due], 
     return await services.database.read(work)
 
 
+async def hurry(services: Services, shards: Shards | None) -> None:
+    """Make every post that has not gone out due now."""
+    await services.database.write(0, lambda tx: timers.hurry_posts(tx, shards, services.clock()))
+
+
 async def claim(call: Call, encounter_id: int, until: int, may_send: bool) -> Reply | None:
     """The post for whatever is unposted and due by `until`. A failure brings it round again.
 

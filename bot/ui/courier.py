@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 
 from bot.errors import Refusal
 from bot.services import deadlines, delivery
@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 DAY = 86400
 AFTER_FAILURE = 30
 FOR_EVER = 2**62
+AT_ONCE = 4
+"""Encounters attended together. More would press on Discord's 50 requests a second."""
 
 
 class Courier:
@@ -31,10 +33,13 @@ class Courier:
         self._alarm_at = FOR_EVER
         self._round: asyncio.Task[None] | None = None
         self._serving_since: int | None = None
-        self._catching_up = True
         self._tidied_at = 0
         self.chores: list[Callable[[], Awaitable[None]]] = [lambda: delivery.tidy(self._services)]
         """Run at start-up and then daily."""
+
+    async def catch_up(self) -> None:
+        """Before connecting no reply is under way, so no post needs time to get through."""
+        await delivery.hurry(self._services, self._shards)
 
     def start(self) -> None:
         """Also after an outage, since nobody could answer during it."""
@@ -83,24 +88,26 @@ class Courier:
         """Returns when to come round again."""
         now = self._services.clock()
         timers, posts = await delivery.agenda(self._services, self._shards)
-        # At start-up no reply is under way, so nothing needs time to get through.
-        until = FOR_EVER if self._catching_up else now
-        self._catching_up = False
-        due = {each.encounter_id: each for each in posts if each.at <= until}
-        due |= {each.encounter_id: each for each in timers if each.at <= now}
-        for each in due.values():
-            await self._visit(each, until)
+        due = {each.encounter_id: each for each in posts + timers if each.at <= now}
+        waiting = iter(due.values())
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(AT_ONCE):
+                workers.create_task(self._visit_all(waiting))
         if now - self._tidied_at >= DAY:
             self._tidied_at = now
             for chore in self.chores:
                 await chore()
         return now if due else min((each.at for each in timers + posts), default=FOR_EVER)
 
-    async def _visit(self, due: Due, until: int) -> None:
+    async def _visit_all(self, waiting: Iterator[Due]) -> None:
+        for due in waiting:
+            await self._visit(due)
+
+    async def _visit(self, due: Due) -> None:
         unknown = Place(due.guild_id, due.channel_id, due.channel_id)
         try:
             if channel := await self._reach(due, unknown):
-                await self._attend(due, channel, until)
+                await self._attend(due, channel)
                 return
         except Refusal as refusal:
             log.warning("The timer cannot move encounter %d on: %s", due.encounter_id, refusal)
@@ -121,12 +128,12 @@ class Courier:
             await posting.note_failure(self._client, unknown, due.encounter_id, error, None)
             return None
 
-    async def _attend(self, due: Due, channel: Channel, until: int) -> None:
+    async def _attend(self, due: Due, channel: Channel) -> None:
         place = place_of(due.guild_id, due.channel_id, channel)
         caller, id, since = Caller(place), due.encounter_id, self._serving_since or 0
         await self._services.write(caller, lambda call: deadlines.tick(call, id, since))
         reply = await self._services.write(
-            caller, lambda call: delivery.claim(call, id, max(until, call.now), may_send(channel))
+            caller, lambda call: delivery.claim(call, id, call.now, may_send(channel))
         )
         if reply and await posting.post(self._client, place, reply, channel) and reply.receipt:
             await self._client.trackers.update(reply.receipt)
