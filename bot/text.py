@@ -125,7 +125,7 @@ def hint(typed: str, names: Iterable[str]) -> str:
     near = process.extract(typed, known, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
     if near:
         return f" Did you mean {listing((bold(name) for name, _, _ in near[:3]), 'or')}?"
-    if 0 < len(known) <= 12:
+    if 0 < len(known) <= 16:
         return f" Choose from {listing(map(bold, known), 'or')}."
     return ""
 

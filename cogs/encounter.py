@@ -128,7 +128,7 @@ class Encounters(commands.Cog):
         await respond(interaction, refereeing.skip, character)
 
     @encounter.command(description="GM: give someone the turn")
-    @app_commands.describe(character="One name, several with commas, or all")
+    @app_commands.describe(character="One name, several with commas, or all for every player")
     @app_commands.autocomplete(character=completer(suggestions.seats, commas=True))
     async def turn(self, interaction: Interaction, character: str) -> None:
         await respond(interaction, refereeing.give_turn, character)

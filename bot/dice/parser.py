@@ -63,6 +63,7 @@ _NOT_COMMENTS = [
         (r" ?\)", "closes a parenthesis that was never opened."),
         (r" ?\[", "starts a label. Close it with `]`, as in `1d6[fire]`."),
         (r" ?x ?[0-9]", "has several meanings. `*2` multiplies, `2x 1d6` repeats, `!` explodes."),
+        (rf", ?{DICE}", "follows a comma. Put `;` between rolls, as in `1d20; 1d8`."),
         (r"[.,][0-9]", "is not a whole number. Divide instead, as in `3d6*3/2`."),
         (
             rf" ?(?:{SIGN}|!=|≠|(?:vs|under)(?!{LETTER}))",

@@ -1,12 +1,13 @@
 """Which seat a person acts for, and whether they may."""
 
+import re
 from collections.abc import Collection
 
 from bot.engine.events import Viewer
 from bot.engine.fight import AnyFight, AnySeat
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.text import listing
+from bot.text import fold, listing
 
 
 def may_act_for(system: AnySystem, seat: AnySeat, viewer: Viewer) -> bool:
@@ -33,7 +34,16 @@ def choose_actor(
 ) -> AnySeat:
     """The seat named, else one's own that owes a prompt of these kinds, else one's only seat."""
     if name is not None:
+        # The owner of a second Kira, seated as Kira 2, still calls her Kira.
+        allowed = [seat for seat in fight.seats if may_act_for(system, seat, viewer)]
         seat = fight.find(name)
+        namesakes = [
+            each
+            for each in allowed
+            if re.fullmatch(rf"{re.escape(fold(seat.name))}\d+", fold(each.name))
+        ]
+        if seat not in allowed and len(namesakes) == 1:
+            return namesakes[0]
         require_control(system, seat, viewer)
         return seat
     own = {seat.id: seat for seat in own_seats(fight, viewer)}

@@ -39,7 +39,7 @@ def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
     elif _play_standing_order(scene, prompt):
         return True
     if prompt.seat in scene.away and prompt.default and not prompt.optional:
-        take_default(scene, prompt, "💤 Away: {who} takes {choice}.", unattended=True)
+        take_default(scene, prompt, "💤 Away, so the default for {who}: {choice}.", unattended=True)
         return True
     return False
 
@@ -94,7 +94,12 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
     reason = _attempt(scene, prompt, move, f"📨 {seat} left a queued move.", queued.say)
     if reason is not None:
         failed = f"⚠️ {seat}'s queued move cannot be played"
-        scene.tell("queued", f"{failed}: {reason}", veiled=f"{failed}.", about=[seat])
+        scene.tell(
+            "queued",
+            f"{failed}: {reason}",
+            veiled=f"{failed}. The GM has the reason in `/encounter recap`.",
+            about=[seat],
+        )
     return reason is None
 
 

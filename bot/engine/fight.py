@@ -36,6 +36,8 @@ class Seat(Model, Generic[SheetT]):
     queued: QueuedMove | None = None
     queue_edits: int = 0
     """Lets undo tell a queued move that was played from one its owner withdrew."""
+    build_edits: int = 0
+    """Lets undo keep a change of build that was also made to the stored sheet."""
 
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""

@@ -35,7 +35,7 @@ def answer(scene: AnyScene, prompt: Prompt, choice: Choice, say: str | None = No
 def skip(scene: AnyScene, prompts: list[Prompt]) -> None:
     """The GM takes the default for each of these prompts."""
     scene.fight.unattended = []
-    _take_defaults(scene, prompts, "⏭️ The GM skips {who}: {choice}.", unattended=False)
+    _take_defaults(scene, prompts, "⏭️ Skipped by the GM, for {who}: {choice}.", unattended=False)
 
 
 def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:

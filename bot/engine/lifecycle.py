@@ -9,9 +9,10 @@ from bot.engine.scene import AnyScene
 from bot.engine.sheet import Edit, EditContext, Sheet
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.text import MAX_NAME, clean_name, escape, find, fold
+from bot.text import MAX_NAME, bold, clean_name, escape, find, fold, whole_number
 
 MAX_SEATS = 40
+SIDE, INITIATIVE = "side", "initiative"
 
 
 def open_fight(
@@ -150,8 +151,24 @@ def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str | None) -
     flow.settle(scene)
 
 
+def override(scene: AnyScene, seat: AnySeat, field: str, value: str) -> None:
+    """The GM sets a seat's side, its place in the order, or a field of its sheet."""
+    if fold(field) == SIDE:
+        seat.side = _known_side(scene.fight, value)
+        scene.tell("edited", f"✏️ The GM moves {seat} to the side {bold(seat.side)}.")
+    elif fold(field) == INITIATIVE:
+        seat.initiative = whole_number(value, "Initiative", -999, 999)
+        told = f"✏️ The GM changes the initiative of {seat}"
+        scene.tell("edited", f"{told} to {seat.initiative}.", veiled=f"{told}.", about=[seat])
+        if scene.fight.begun:
+            scene.system.reorder(scene, seat)
+    else:
+        edit_seat(scene, seat, SetField(field=field, value=value), "The GM")
+    flow.settle(scene)
+
+
 def restore(scene: AnyScene, earlier: AnyFight) -> None:
-    """Go back to `earlier`, keeping what undo must not touch: ids, names and private orders."""
+    """Go back to `earlier`, keeping what undo must not touch: ids, names, builds and orders."""
     now = scene.fight
     fight = scene.fight = scene.system.copy(earlier)
     fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
@@ -160,6 +177,9 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
         if now.has_seat(seat.id):
             current = now.seat(seat.id)
             seat.name, seat.orders = current.name, current.orders
+            if current.build_edits != seat.build_edits:
+                seat.sheet.build, seat.build_edits = current.sheet.build, current.build_edits
+                seat.sheet.fit_condition()
             if current.queue_edits != seat.queue_edits:
                 seat.queued, seat.queue_edits = current.queued, current.queue_edits
     for prompt in fight.prompts:

@@ -162,6 +162,17 @@ class RoundSystem(System[SheetT, RoundStateT]):
         elif side_is_up:
             self._start_turns(scene, [seat])
 
+    def reorder(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
+        """Only the line-up changes: whoever is up stays up, and whoever has acted has acted."""
+        rounds = scene.state.rounds
+        if scene.fight.order != INITIATIVE or seat.initiative is None:
+            super().reorder(scene, seat)
+            return
+        rounds.initiative[seat.id] = total = seat.initiative
+        rounds.lineup.remove(seat.id)
+        ahead = [other for other in rounds.lineup if rounds.initiative[other] >= total]
+        rounds.lineup.insert(rounds.lineup.index(ahead[-1]) + 1 if ahead else 0, seat.id)
+
     def leaving(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
         rounds = scene.state.rounds
         if seat.id in rounds.done and not seat.npc:

@@ -95,6 +95,10 @@ class System(ABC, Generic[SheetT, StateT]):
     def overridden(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
         """The seat's sheet was changed from outside the rules, in a fight that has begun."""
 
+    def reorder(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
+        """The GM has changed `seat.initiative` in a fight that has begun."""
+        raise Refusal("This fight does not go by initiative. `/encounter turn` gives the turn.")
+
     def forget(self, fight: Fight[SheetT, StateT], name: str) -> None:
         """Drop what is kept about someone who has left, because their player's data is erased."""
 
@@ -118,8 +122,8 @@ class System(ABC, Generic[SheetT, StateT]):
         return "foes" if npc else "party"
 
     def opponents(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Seat[SheetT]]:
-        """Those standing on other sides or, when all share one side, everyone else standing."""
-        one_side = all(other.side == seat.side for other in fight.seats)
+        """Those standing on other sides or, if there never was another, everyone else standing."""
+        one_side = fight.most_sides <= 1 and all(other.side == seat.side for other in fight.seats)
         return [
             other
             for other in fight.seats

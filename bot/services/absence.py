@@ -38,6 +38,10 @@ async def away(call: Call, until: str | None = None) -> Reply:
             gm_needed = scene.fight.phase is Phase.PAUSED
             reply = await commit(here, scene, ping_seats=[None] * gm_needed)
             reply.text = f"{text}\n{reply.text}"
+        if here.fight.phase is Phase.RUNNING and any(
+            prompt.seat in here.viewer.seats for prompt in here.fight.awaited()
+        ):
+            reply.text += f"\n⚠️ This cannot be answered for you. {here.fight.waiting_sentence()}"
     # Other channels are left to the timer, which checks the gate where each fight is.
     await encounters.make_due(call.tx, call.guild_id, call.now)
     call.wake(call.now)

@@ -42,7 +42,8 @@ def announcement(
 
 def secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     """What the caller may read of an entry that the table may not."""
-    viewer = encounter.viewer
+    stepped_in = not encounter.is_player and any(e.kind == "stand-in" for e in entry.events)
+    viewer = encounter.powers if stepped_in else encounter.viewer
     own = [event for event in entry.events if event.read_by(viewer) != event.read_by(PUBLIC)]
     return private("\n".join(read(own, viewer))) if own else None
 
@@ -83,7 +84,9 @@ def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
     users = dict.fromkeys(user for prompt in prompts for user in encounter.users_of(prompt.seat))
     who = f"{names} ({' '.join(map(mention, users))})" if users else names
     deadline = encounter.clocks.deadline(first.id)
-    return f"⏳ {who}: {first.text}" + (f" · due {timestamp(deadline)}" if deadline else "")
+    due = f" · due {timestamp(deadline)}" if deadline else ""
+    away = " · 💤 away, and this waits" * all(encounter.is_away(p.seat) for p in prompts)
+    return f"⏳ {who}: {first.text}{due}{away}"
 
 
 def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
@@ -91,8 +94,12 @@ def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
     wanted = {prompt for entry in entries for prompt in entry.ping_prompts}
     awaited = [] if fight.phase is Phase.PAUSED else fight.awaited()
     seats = [prompt.seat for prompt in awaited if prompt.id in wanted]
+    held_up = any(map(encounter.is_away, seats))
     seats += [seat for entry in entries for seat in entry.ping_seats]
     users = dict.fromkeys(user for seat in seats for user in encounter.users_of(seat))
+    if held_up:
+        # An absent player's prompt has no default, so the GM must learn that the table waits.
+        users |= dict.fromkeys(gm for gm in encounter.gm_ids if gm != encounter.call.caller.user_id)
     return [user for user in users if user not in encounter.away]
 
 

@@ -32,7 +32,7 @@ async def press(call: Call, argument: str) -> Reply:
     stands_in = encounter.powers.gm and len(ids) == 1
     if not own and not (stands_in and (still_open[0].seat is None or not encounter.is_player)):
         how = " To answer for them, use `/encounter answer` with `as`." * encounter.powers.gm
-        raise Refusal(f"That button is not yours to press. {fight.waiting_sentence()}{how}")
+        raise Refusal(f"That button awaits someone else. {fight.waiting_sentence()}{how}")
     prompt = (own or still_open)[0]
     choice = next((each for each in prompt.choices if announce.is_label(each, digest)), None)
     if choice is None:

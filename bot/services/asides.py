@@ -87,7 +87,8 @@ async def write_back(aside: Encounter, scene: AnyScene) -> None:
         await _store(aside, figure, seat.sheet)
         if call.campaign and call.caller.user_id not in (None, character.owner_id):
             text = " ".join(event.text for event in scene.events if event.audience == "everyone")
-            change = SheetChange(character.id, call.user_id, call.now, text)
+            what = text.removeprefix(f"{seat}: ")
+            change = SheetChange(character.id, call.user_id, call.now, what)
             await campaigns.record_change(call.tx, call.campaign, change)
 
 

@@ -2,9 +2,11 @@
 
 from bot.engine.options import in_force, spell
 from bot.errors import Refusal
+from bot.services import encounter as fights
 from bot.services import roster
 from bot.services.call import Call
 from bot.services.clocks import PASS, REMIND
+from bot.services.commit import commit
 from bot.services.reply import Card, Reply, channel_link, mention, timestamp
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign
@@ -92,7 +94,25 @@ async def set_gm(call: Call, user_id: int, remove: bool = False) -> Reply:
     reply = _announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
     campaign.gm_ids = others if remove else [*others, user_id]
     await campaigns.save(call.tx, campaign)
+    if remove:
+        await _hand_over_npcs(call, campaign, user_id)
     return reply
+
+
+async def _hand_over_npcs(call: Call, campaign: Campaign, former_gm: int) -> None:
+    """The remaining GMs are now awaited wherever an NPC of the former one was."""
+    for channel_id in await campaigns.channels(call.tx, campaign):
+        for row in await encounters.open_under(call.tx, call.guild_id, channel_id):
+            if not (row.live and call.allows(row.system)):
+                continue
+            encounter = await fights.load(call, row)
+            theirs = [id for id, s in encounter.seats.items() if s.npc and s.user_id == former_gm]
+            if owed := [prompt.id for prompt in encounter.fight.awaited() if prompt.seat in theirs]:
+                scene = encounter.scene()
+                scene.tell("handed over", "📚 A former GM's NPCs pass to the campaign's GMs.")
+                await commit(
+                    encounter, scene, undoable=False, ping_prompts=owed, posted_by_caller=False
+                )
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:

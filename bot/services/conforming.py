@@ -113,6 +113,7 @@ def _fields(model: type[BaseModel], value: Any, path: Path) -> Any:
         name = known.get(field_key(key))
         if name is None:
             advice = hint(key[:60], known.values()) or " An export shows every field."
+            advice += " A character's ratings go under `build`." * ("build" in known)
             raise refusal((*path, key), f"is not a field that I know.{advice}")
         fields[name] = conform(model.model_fields[name].annotation, item, (*path, name))
     return fields

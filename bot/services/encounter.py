@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pydantic_core import from_json
+
 from bot.engine.events import Viewer
 from bot.engine.fight import AnyFight
 from bot.engine.prompts import StandingOrder
@@ -69,10 +71,9 @@ class Encounter:
 
     @property
     def viewer(self) -> Viewer:
-        """What the caller sees unasked. A manager who plays here sees no more than a player."""
-        return Viewer(
-            self._own, self.is_gm or (self.call.caller.manages_server and not self.is_player)
-        )
+        """What the caller sees unasked. In a fight, a manager sees no more than a player."""
+        stands_in = self.fight.aside and self.call.caller.manages_server and not self.is_player
+        return Viewer(self._own, self.is_gm or stands_in)
 
     @property
     def powers(self) -> Viewer:
@@ -151,7 +152,9 @@ async def assemble(call: Call, row: EncounterRow, system: AnySystem, fight: AnyF
 
 async def load(call: Call, row: EncounterRow, *, leaving: bool = False) -> Encounter:
     system = call.system_for_leaving(row.system) if leaving else call.system(row.system)
-    return await assemble(call, row, system, system.fight_type.model_validate_json(row.state))
+    # In two steps, which is quicker than `model_validate_json` for a model that upgrades itself.
+    fight = system.fight_type.model_validate(from_json(row.state))
+    return await assemble(call, row, system, fight)
 
 
 async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | None) -> Encounter:

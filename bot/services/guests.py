@@ -173,4 +173,4 @@ async def accept(encounter: Encounter, scene: AnyScene, seat: AnySeat) -> None:
     if character.fingerprint != row.fingerprint:
         seat.sheet = stored_sheet(encounter.system, character)
         row.fingerprint = character.fingerprint
-    await characters.bring(call.tx, character, encounter.scope, chosen=bool(encounter.campaign))
+    await characters.bring(call.tx, character, encounter.scope)

@@ -77,16 +77,26 @@ def _lines(row: LogRow, viewer: Viewer) -> list[str]:
     return [f"~~{line.removeprefix('> ').replace('~~', '')}~~" for line in lines if line]
 
 
+def _falls_to(encounter: Encounter, seat_id: int | None) -> bool:
+    """The caller's own prompts and, for a GM, those that an absent player has left open."""
+    own = encounter.call.user_id in encounter.users_of(seat_id)
+    return own or (encounter.is_gm and encounter.is_away(seat_id))
+
+
 async def waiting(call: Call) -> Reply:
     lines, shut = [], 0
     for row in await encounters.awaiting(call.tx, call.guild_id):
         encounter = await fights.load(call, row, leaving=True)
         fight = encounter.fight
-        owed = [p for p in fight.awaited() if call.user_id in encounter.users_of(p.seat)]
-        if not owed or fight.phase is Phase.PAUSED:
+        owed = [p for p in fight.awaited() if _falls_to(encounter, p.seat)]
+        paused = fight.phase is Phase.PAUSED
+        if not (call.user_id in encounter.users_of(None) if paused else owed):
             continue
         if not call.allows(row.system):
             shut += 1
+            continue
+        if paused:
+            lines.append(f"{channel_link(row.channel_id)} is paused until you `/encounter resume`")
             continue
         for prompt in owed:
             deadline = encounter.clocks.deadline(prompt.id)

@@ -13,6 +13,7 @@ from bot.services.commit import commit
 from bot.services.encounter import Encounter
 from bot.services.reply import Reply, private
 from bot.services.roster import Figure
+from bot.services.sheets import GM_NAMES
 from bot.services.voice import voice_of
 from bot.storage import rolls
 from bot.storage.rolls import HIDDEN, OPEN
@@ -46,7 +47,7 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     here = await fights.here_if_open(call)
     is_gm = here.viewer.gm if here else call.runs_campaign
     narrates = is_gm and as_ is not None and fold(as_) == "gm"
-    figure = None if narrates else await roster.speaker(call, as_)
+    figure = None if narrates else await roster.speaker(call, as_, npcs=False)
     parts = _INLINE.split(clean_name(text, "text", MAX_TEXT))
     try:
         if any("[[" in prose for prose in parts[::2]):
@@ -54,7 +55,7 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
         rolled = await _roll_all(call, figure, parts[1::2])
     except Refusal as refusal:
         raise Refusal(f"{refusal}\nYour text: {escape(text)}") from None
-    name = figure or bold("GM" if narrates else call.caller.name)
+    name = figure or bold("GM" if narrates else _own_name(call))
     opening = f"🛡️ The GM speaks for {figure}.\n" if _is_anothers(call, figure) else ""
     public, whole = (
         f"{opening}> {name}: “{_weave(parts[::2], rolled, veil)}”{_receipt(rolled)}"
@@ -63,10 +64,15 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     unveiled = whole if whole != public else ""
     if here is None or (figure and figure.system.adults_only and figure.system is not here.system):
         return Reply(public, whisper=private(unveiled) if unveiled else None)
-    return await _log(here, Event(kind="say", text=public, unveiled=unveiled))
+    return await log_event(here, Event(kind="say", text=public, unveiled=unveiled))
 
 
-async def _log(encounter: Encounter, event: Event) -> Reply:
+def _own_name(call: Call) -> str:
+    name = call.caller.name
+    return f"{name} (a player)" if fold(name) in GM_NAMES else name
+
+
+async def log_event(encounter: Encounter, event: Event) -> Reply:
     scene = encounter.scene()
     scene.events.append(event)
     reply = await commit(encounter, scene, undoable=False)
@@ -85,7 +91,7 @@ async def roll_post(call: Call, post: Post) -> Reply:
     texts = _INLINE.findall(post.text)
     if not texts:
         raise Refusal("That post has no dice. Edit it to hold some, such as `[[1d20+3]]`.")
-    figure = await roster.speaker(call, None)
+    figure = await roster.speaker(call, None, npcs=False)
     rolled = await _roll_all(call, figure, texts)
     lines = [f"🎲 {figure or bold(call.caller.name)} rolls for {post.link}"]
     lines += [_VEILED if each.hidden else each.result.text(1600 // len(rolled)) for each in rolled]

@@ -42,7 +42,14 @@ async def take_out(encounter: Encounter, seat: AnySeat, write_back: bool = True)
     if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
         flow.act(scene, Finish(), None)
     shown = encounter.call.allows(encounter.row.system)
-    return await commit(encounter, scene, actor=seat, write_back=write_back, posted_by_caller=shown)
+    reply = await commit(
+        encounter, scene, actor=seat, write_back=write_back, posted_by_caller=shown
+    )
+    if not write_back:
+        row = encounter.seats[seat.id]
+        row.fingerprint = seating.DECLINED
+        await encounters.save_seat(encounter.call.tx, encounter.row, row)
+    return reply
 
 
 async def discard(encounter: Encounter) -> Reply:
@@ -56,6 +63,7 @@ async def discard(encounter: Encounter) -> Reply:
     for row in sorted(written, key=lambda row: -row.seat_id):
         character = await seating.unchanged_character(encounter, row, "your character")
         await seating.restore_replaced(encounter, row, character)
+        row.fingerprint = seating.DECLINED
         await encounters.save_seat(encounter.call.tx, encounter.row, row)
     return private("Your sheet is back as it was before that encounter.")
 

@@ -75,7 +75,7 @@ async def join(
         )
     else:
         seat = guests.seat_character(encounter, scene, character, side=side, initiative=initiative)
-        await characters.bring(call.tx, character, call.scope, chosen=call.campaign is not None)
+        await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
     return await commit(encounter, scene, actor=seat, quiet_seats=[seat.id])
 
@@ -86,7 +86,7 @@ async def _joiner(encounter: Encounter, as_: str | None) -> Character:
         own = await roster.mine(call, system)
         character = await roster.usual(call, [each for each in own if not each.npc] or own)
         if character is None:
-            raise Refusal(roster.none_yet(system))
+            raise Refusal(await roster.none_yet(call, system))
     else:
         character = _of_system(roster.closest(as_, await roster.mine(call)), encounter)
     if character.npc:

@@ -31,7 +31,7 @@ async def save(
 ) -> Reply:
     figure = await voice.speaker(call, as_, as_gm=False)
     shelves = await voice.shelves_of(call, figure)
-    holder = _holder(call, shelves, scope or ("me" if as_ is None else "character"), figure)
+    holder = await _holder(call, shelves, scope or ("me" if as_ is None else "character"), figure)
     values = figure.sheet.values() if figure else {}
     name, text = checked(name, text, voice.merged(shelves), values)
     held = shelves[holder]
@@ -61,7 +61,7 @@ async def remove(
     figure = await voice.speaker(call, as_, as_gm=False)
     shelves = await voice.shelves_of(call, figure)
     if scope is not None:
-        wanted = _holder(call, shelves, scope, figure)
+        wanted = await _holder(call, shelves, scope, figure)
         shelves = {wanted: shelves[wanted]}
     key = name_key(find(name, voice.merged(shelves), "macro"))
     holder, name = next((h, n) for h, held in shelves.items() for n in held if name_key(n) == key)
@@ -121,14 +121,16 @@ async def suggest_dice(call: Call, typed: str | None, as_: str | None) -> list[S
     return [Suggestion(typed), *fits] if as_typed and head else fits
 
 
-def _holder(call: Call, holders: Iterable[Holder], scope: Scope, figure: Figure | None) -> Holder:
+async def _holder(
+    call: Call, holders: Iterable[Holder], scope: Scope, figure: Figure | None
+) -> Holder:
     if scope == "campaign":
         campaigns.run_here(call)
     holder = next((each for each in holders if each.kind == _KINDS[scope]), None)
     if holder is None and figure is not None:
         raise Refusal(f"{figure} has no stored sheet to keep macros on. Use `scope:me`.")
     if holder is None:
-        raise Refusal(roster.none_yet(None))
+        raise Refusal(await roster.none_yet(call, None))
     return holder
 
 

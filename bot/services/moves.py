@@ -112,7 +112,7 @@ async def ask(
     if actor is None and question.sheetless:
         actor = system.seat_type(id=0, name="", side="", sheet=system.blank_sheet())
     if actor is None:
-        raise Refusal(roster.none_yet(system))
+        raise Refusal(await roster.none_yet(call, system))
     await guests.gather(encounter, scene, question.guests(), invite=scene.fight.aside)
     return private(question.answer(scene, actor))
 

@@ -60,7 +60,7 @@ async def show(call: Call, as_: str | None = None) -> Reply:
             lines.append(f"📨 Queued: {escape(figure.seat.queued.text)}")
     if table := await _gm_table(call, as_):
         lines += ["📜 Orders of the GM", *_described(table.system, table.fight.gm_orders)]
-    return private("\n".join(lines) or roster.none_yet(None))
+    return private("\n".join(lines) or await roster.none_yet(call, None))
 
 
 async def queue(call: Call, move: str, as_: str | None = None, say: str | None = None) -> Reply:
@@ -71,12 +71,13 @@ async def queue(call: Call, move: str, as_: str | None = None, say: str | None =
     scene = encounter.scene()
     seat = scene.fight.seat(figure.seat.id)
     await guests.accept(encounter, scene, seat)
+    instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
     orders.queue(scene, seat, move, say)
     reply = await commit(encounter, scene, actor=seat)
     if scene.events:
         return reply
     return private(
-        f"📨 Queued for {seat}'s next turn: {escape(move)}.\n"
+        f"📨 Queued for {seat}'s next turn: {escape(move)}.{instead}\n"
         "-# If it is not legal by then, you are pinged with the reason."
     )
 
@@ -137,7 +138,7 @@ async def _holder(call: Call, when: str | None, as_: str | None) -> Figure | Enc
         if meant or (figure is None and when is None):
             return table
     if figure is None:
-        raise Refusal(roster.none_yet(None))
+        raise Refusal(await roster.none_yet(call, None))
     return figure
 
 

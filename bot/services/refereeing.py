@@ -66,7 +66,7 @@ async def override(call: Call, character: str, field: str, value: str) -> Reply:
     may_yet_fight = encounter.system.needs_no_gm and encounter.campaign is None
     if may_yet_fight and not (seat.npc or scene.fight.begun):
         raise Refusal("In this game, players' values are not overridden before the fight begins.")
-    lifecycle.edit_seat(scene, seat, lifecycle.SetField(field=field, value=value), "The GM")
+    lifecycle.override(scene, seat, field, value)
     return await commit(encounter, scene)
 
 

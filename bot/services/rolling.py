@@ -1,7 +1,8 @@
 """`/roll`, and the part of `/odds` that needs the database."""
 
 from bot import dice
-from bot.services import roll_log
+from bot.engine.events import Event
+from bot.services import inline, roll_log, roster
 from bot.services.call import NO_SERVER, Call
 from bot.services.reply import Button, Reply, mention, private
 from bot.services.voice import Voice, speaker, voice_of
@@ -18,7 +19,7 @@ async def roll(call: Call, text: str, as_: str | None = None, secret: bool = Fal
     record = await roll_log.record(call, voice.figure, result, secrecy)
     shown += f"\n-# Roll #{record.number}"
     if secrecy == OPEN:
-        return Reply(shown)
+        return await _publish(call, voice, shown)
     buttons = [Button("Peek", roll_log.PEEK, str(record.number))]
     if secrecy == HIDDEN:
         shown += " uses a hidden NPC's numbers, so the table cannot see it."
@@ -28,8 +29,23 @@ async def roll(call: Call, text: str, as_: str | None = None, secret: bool = Fal
         return private(shown)
     who = voice.figure if record.speaker else mention(call.user_id)
     notice = f"🔒 {who} rolls in secret.\n-# Roll #{record.number} · for the roller and the GM"
-    return Reply(notice, buttons=buttons, whisper=private(shown))
+    reply = await _publish(call, voice, notice)
+    reply.buttons, reply.whisper = buttons, private(shown)
+    return reply
+
+
+async def _publish(call: Call, voice: Voice, text: str) -> Reply:
+    """A roll by someone in this channel's fight also enters its transcript."""
+    figure = voice.figure
+    if figure is None or figure.encounter is None or not figure.encounter.is_here:
+        return Reply(text)
+    return await inline.log_event(figure.encounter, Event(kind="roll", text=text))
 
 
 async def prepare(call: Call, text: str, as_: str | None) -> Voice:
-    return await voice_of(call, await speaker(call, as_), text)
+    voice = await voice_of(call, await speaker(call, as_), text)
+    character = voice.figure.character if voice.figure else None
+    if as_ is None and character and character.npc and not voice.draws_on_sheet(text):
+        # A plain roll must not name the NPC that a GM happened to prepare last.
+        return await voice_of(call, await roster.speaker(call, None, npcs=False), text)
+    return voice

@@ -64,11 +64,18 @@ async def in_my_charge(call: Call, system: AnySystem | None = None) -> list[Char
     return [each for each in found if each.owner_id != call.user_id]
 
 
-async def usual(call: Call, among: list[Character]) -> Character | None:
-    """The one chosen for this channel or campaign, else the one last created or chosen."""
-    if len(among) > 1:
-        chosen = await characters.chosen_in(call.tx, call.guild_id, call.scope, call.user_id)
-        among = [each for each in among if each.id in chosen] or among
+async def usual(call: Call, among: list[Character], *, npcs: bool = True) -> Character | None:
+    """The one chosen here, else the latest brought to this campaign, else the latest of all.
+
+    One on offer to someone else never counts. Without `npcs`, an NPC counts only if it was chosen.
+    """
+    among = [each for each in among if each.offered_to is None]
+    if len(among) > 1 or not npcs:
+        here = await characters.present_in(call.tx, call.guild_id, call.scope, call.user_id)
+        among = [each for each in among if npcs or not each.npc or here.get(each.id)]
+        chosen = [each for each in among if here.get(each.id)]
+        in_campaign = [each for each in among if call.campaign and each.id in here]
+        among = chosen or in_campaign or among
     return next(iter(among), None)
 
 
@@ -94,16 +101,31 @@ async def choose(
         held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
         seated = {seat.character_id for seat in held if seat.encounter_id == here.id}
         own = [each for each in own if each.id in seated] or own
-    character = await usual(call, own)
+    character = await usual(call, own) or next(iter(own), None)
     if character is None:
-        raise Refusal(none_yet(system))
+        raise Refusal(await none_yet(call, system))
     return character
 
 
-def none_yet(system: AnySystem | None) -> str:
+async def none_yet(call: Call, system: AnySystem | None) -> str:
     if system is None:
-        return "You have no character in this server. `/help` lists each game's `create` command."
-    return f"You have no {system.title} character here. Make one with `{system.create_command}`."
+        text = "You have no character in this server. `/help` lists each game's `create` command."
+    else:
+        text = (
+            f"You have no {system.title} character here. Make one with `{system.create_command}`."
+        )
+    return "\n".join([text, *await out_of_reach(call)])
+
+
+async def out_of_reach(call: Call) -> list[str]:
+    """Sheets that might look lost: on offer to the caller, or of a game that is off."""
+    offered = visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
+    lines = [f"{bold(each.name)} is on offer to you: `/sheet accept`." for each in offered[:5]]
+    owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
+    shut = [call.system_for_leaving(each.system) for each in owned if not call.allows(each.system)]
+    if any(call.place.adult or not system.adults_only for system in shut):
+        lines.append("Your sheets for a game that is off here are kept until it is on again.")
+    return lines
 
 
 async def figure_of(call: Call, character: Character) -> Figure:
@@ -130,7 +152,9 @@ async def figure_in(encounter: Encounter, seat: AnySeat) -> Figure:
     return Figure(encounter.system, seat.name, seat.sheet, options, character, encounter, seat)
 
 
-async def speaker(call: Call, name: str | None, *, as_gm: bool = True) -> Figure | None:
+async def speaker(
+    call: Call, name: str | None, *, as_gm: bool = True, npcs: bool = True
+) -> Figure | None:
     """Who rolls or speaks: `as`, else the one seated here, else the usual one, else nobody."""
     encounter = await fights.here_if_open(call)
     own = await mine(call)
@@ -139,11 +163,14 @@ async def speaker(call: Call, name: str | None, *, as_gm: bool = True) -> Figure
         if seat is not None:
             return await figure_in(encounter, seat)
     if name is None:
-        character = await usual(call, own)
+        character = await usual(call, own, npcs=npcs)
         return await figure_of(call, character) if character else None
     in_charge = await in_my_charge(call) if as_gm else []
     playable = [each for each in in_charge if not call.system(each.system).players_act_alone]
-    return await figure_of(call, closest(name, own, playable))
+    figure = await figure_of(call, closest(name, own, playable))
+    if figure.encounter is not None and figure.encounter.is_here and figure.seat is not None:
+        return await figure_in(figure.encounter, figure.seat)
+    return figure
 
 
 def _seat_meant(

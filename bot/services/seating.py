@@ -14,6 +14,9 @@ from bot.storage.encounters import SeatRow
 
 AnySheet = Sheet[Any, Any]
 
+DECLINED = "declined"
+"""In place of a fingerprint: the owner refused the write-back, and no undo overrules that."""
+
 
 def stored_sheet(system: AnySystem, character: Character) -> AnySheet:
     sheet: AnySheet = system.sheet_type.model_validate_json(character.sheet)
@@ -58,6 +61,8 @@ async def follow(
 
 async def unchanged_character(encounter: Encounter, row: SeatRow, name: object) -> Character:
     tx, guild_id = encounter.call.tx, encounter.call.guild_id
+    if row.fingerprint == DECLINED:
+        raise Refusal(f"The owner of {name} has kept their old sheet, so that cannot be done now.")
     character = await characters.by_id(tx, guild_id, row.character_id)
     if character is None or character.fingerprint != row.fingerprint:
         raise Refusal(f"The sheet of {name} has changed since, so that cannot be done now.")
@@ -70,7 +75,7 @@ async def _overlook_build_changes(encounter: Encounter, row: SeatRow, seat: AnyS
     """What is settled after the end touches only the condition, so only that must be unchanged."""
     call, system = encounter.call, encounter.system
     character = await characters.by_id(call.tx, call.guild_id, row.character_id)
-    if character is not None and character.owner_id == row.user_id:
+    if character is not None and character.owner_id == row.user_id and row.fingerprint != DECLINED:
         written = with_condition(system, character, seat.sheet)
         system.release(written)
         if written == stored_sheet(system, character):

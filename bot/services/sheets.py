@@ -22,6 +22,7 @@ from bot.storage.characters import Character
 from bot.text import bold, candidates, clean_name, fold
 
 MAX_SHEETS = 200
+GM_NAMES = ("gm", "thegm")
 
 
 async def create(
@@ -32,7 +33,12 @@ async def create(
     character = await store_new(call, system, name, sheet, npc)
     card = sheet_card(await roster.figure_of(call, character))
     how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
-    return Reply(f"✨ {bold(character.name)} is ready. {how}", private=npc, card=card)
+    text = f"✨ {bold(character.name)} is ready. {how}"
+    if (await roster.choose(call, None, system)).id != character.id:
+        text += (
+            "\n-# Another character of yours is in use here: give `as`, or `/sheet use` this one."
+        )
+    return Reply(text, private=npc, card=card)
 
 
 async def store_new(
@@ -42,11 +48,13 @@ async def store_new(
     await require_room(call, call.user_id, name)
     character = Character(call.guild_id, call.user_id, system.name, name, npc, dump_sheet(sheet))
     await characters.put_first(call.tx, character)
-    await characters.bring(call.tx, character, call.scope, chosen=call.campaign is not None)
+    await characters.bring(call.tx, character, call.scope)
     return character
 
 
 async def require_room(call: Call, owner_id: int, name: str, but: Character | None = None) -> None:
+    if fold(name) in GM_NAMES:
+        raise Refusal("That name would read as the GM's own words. Choose another.")
     owned = await characters.owned_by(call.tx, call.guild_id, owner_id)
     others = [each for each in owned if but is None or each.id != but.id]
     if any(fold(each.name) == fold(name) for each in others):
@@ -106,14 +114,15 @@ async def list_sheets(call: Call) -> Reply:
         lines.append("Brought to your campaign:")
         lines += [f"{bold(each.name)} · {mention(each.owner_id)}" for each in others]
     if not lines:
-        return private(roster.none_yet(None))
+        return private(await roster.none_yet(call, None))
+    lines += await roster.out_of_reach(call)
     return Reply(private=True, card=Card("Your characters", lines))
 
 
 async def use(call: Call, name: str) -> Reply:
     character = await roster.choose(call, name)
     await characters.put_first(call.tx, character)
-    await characters.bring(call.tx, character, call.scope, chosen=True)
+    await characters.choose(call.tx, character, call.scope)
     if call.campaign is None:
         text = f"You now play {bold(character.name)} in this channel."
     else:
@@ -147,11 +156,15 @@ async def _edit(call: Call, character: Character, change: Edit[Any]) -> Reply:
     encounter = figure.encounter
     scene = encounter.scene()
     scene.by_gm = by_gm
-    lifecycle.edit_seat(scene, scene.fight.seat(figure.seat.id), change, by)
+    seat = scene.fight.seat(figure.seat.id)
+    lifecycle.edit_seat(scene, seat, change, by)
+    # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
+    rebuilt = seat.sheet.build != figure.seat.sheet.build
+    scene.fight.seat(seat.id).build_edits += rebuilt
     what = await _apply(
         call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
     )
-    reply = await commit(encounter, scene)
+    reply = await commit(encounter, scene, undoable=not rebuilt)
     if encounter.is_here:
         return reply
     where = channel_link(encounter.row.channel_id)

@@ -1,6 +1,6 @@
 """Autocomplete for the shared commands. Commands' checks do not run for it; the gate does."""
 
-from bot.engine import authority
+from bot.engine import authority, lifecycle
 from bot.engine.actions import Suggestion
 from bot.engine.system import AnySystem
 from bot.services import campaigns, leaving, ownership, roster
@@ -91,7 +91,8 @@ async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:
     if not here.powers.gm or not here.fight.seats:
         return []
     seat = here.fight.find(name) if name else here.fight.seats[0]
-    return [Suggestion(field) for field in seat.sheet.field_names()]
+    seating = [lifecycle.SIDE] + [lifecycle.INITIATIVE] * (here.fight.order == "initiative")
+    return [Suggestion(field) for field in [*seat.sheet.field_names(), *seating]]
 
 
 async def option_names(call: Call, of_campaign: bool) -> list[Suggestion]:

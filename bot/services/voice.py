@@ -30,9 +30,10 @@ class Voice:
 
     def betrays(self, text: str) -> bool:
         """Whether those dice show a hidden NPC's numbers, from its sheet or its macros."""
-        if not (self.hidden and dice.needs_names(text)):
-            return False
-        return self.own_macros or parse(text, self.names).used_names
+        return self.hidden and self.draws_on_sheet(text)
+
+    def draws_on_sheet(self, text: str) -> bool:
+        return dice.needs_names(text) and (self.own_macros or parse(text, self.names).used_names)
 
 
 async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> Figure | None:

@@ -77,14 +77,15 @@ async def brought_to(tx: Transaction, guild_id: int, scope: str) -> list[Charact
     return await _fetch(tx, query.order_by(characters.c.id))
 
 
-async def chosen_in(tx: Transaction, guild_id: int, scope: str, owner_id: int) -> set[int]:
+async def present_in(tx: Transaction, guild_id: int, scope: str, owner_id: int) -> dict[int, bool]:
+    """The ids of an owner's characters brought there, and whether each is the chosen one."""
     query = (
-        select(characters.c.id)
+        select(characters.c.id, presences.c.chosen)
         .join(presences, presences.c.character_id == characters.c.id)
         .where(characters.c.guild_id == guild_id, characters.c.owner_id == owner_id)
-        .where(presences.c.scope == scope, presences.c.chosen)
+        .where(presences.c.scope == scope)
     )
-    return {row.id for row in await tx.all(query)}
+    return {row.id: row.chosen for row in await tx.all(query)}
 
 
 async def save(tx: Transaction, character: Character) -> None:
@@ -114,8 +115,13 @@ async def put_first(tx: Transaction, character: Character) -> None:
     await save(tx, character)
 
 
-async def bring(tx: Transaction, character: Character, scope: str, chosen: bool) -> None:
-    """Bringing one also clears its owner's earlier choice in that scope."""
+async def bring(tx: Transaction, character: Character, scope: str) -> None:
+    values = {"scope": scope, "character_id": character.id, "guild_id": character.guild_id}
+    await tx.write(tx.insert(presences).on_conflict_do_nothing(), values | {"chosen": False})
+
+
+async def choose(tx: Transaction, character: Character, scope: str) -> None:
+    """Bring it there, in place of its owner's earlier choice."""
     mine = {"guild_id": character.guild_id, "owner_id": character.owner_id}
     others = presences.c.character_id.in_(select(characters.c.id).filter_by(**mine))
     await tx.write(update(presences).where(presences.c.scope == scope, others).values(chosen=False))
@@ -124,7 +130,7 @@ async def bring(tx: Transaction, character: Character, scope: str, chosen: bool)
         scope=scope,
         character_id=character.id,
         guild_id=character.guild_id,
-        chosen=chosen,
+        chosen=True,
     )
 
 

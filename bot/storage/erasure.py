@@ -126,8 +126,9 @@ async def snapshots(tx: Transaction, row: EncounterRow) -> AsyncIterator[tuple[i
     while page := await tx.all(
         query.where(log.c.version > last).order_by(log.c.version).limit(_PAGE)
     ):
-        for last, packed in page:
-            yield last, zlib.decompress(packed)
+        for step in page:
+            last = step.version
+            yield last, zlib.decompress(step.before)
 
 
 async def drop_snapshots(tx: Transaction, row: EncounterRow, through: int) -> None:

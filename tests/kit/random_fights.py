@@ -84,11 +84,17 @@ def _join(player, table, rng, npc):
 
 def _upset(player, table, rng):
     seats = table.fight.seats
-    kind = rng.choice(["join", "leave", "timeout", "turn"]) if seats else "join"
+    kind = (
+        rng.choice(["join", "leave", "timeout", "turn", "side", "initiative"]) if seats else "join"
+    )
     if kind == "join":
         _join(player, table, rng, npc=rng.random() < 0.5)
     elif kind == "leave":
         table.leave(rng.choice(seats).name)
+    elif kind in ("side", "initiative"):
+        value = rng.choice(seats).side if kind == "side" else str(rng.randint(1, 20))
+        with table.step(by_gm=True) as scene:
+            lifecycle.override(scene, scene.fight.seat(rng.choice(seats).id), kind, value)
     elif kind == "turn":
         table.act(None, GiveTurn(seats=[rng.choice(seats).id]))
     else:

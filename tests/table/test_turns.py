@@ -197,7 +197,7 @@ async def test_the_gms_hand_is_announced_and_logged(table):
     assert out.pings == ["ana"] and "Round 2" in out.text
 
     log = await transcript(table)
-    for words in ("gives the turn", "acts for", "hp 4/20", "pauses", "resumes", "skips"):
+    for words in ("gives the turn", "acts for", "hp 4/20", "pauses", "resumes", "Skipped"):
         assert words in log
 
 

@@ -135,7 +135,7 @@ async def test_a_hidden_npcs_numbers_never_reach_the_table(table):
 async def test_the_sheet_behind_a_hidden_npc_is_as_hidden_in_other_channels(table):
     await table.run(HIDDEN_OGRE, "gm: /encounter begin", "in yard")
     assert (await table.run("gm: /roll 1d20+Power")).refused
-    assert "Ogre" in (await table.run("gm: /roll 1d20")).public
+    assert "Ogre" in (await table.run("gm: /roll 1d20 as:Ogre")).public
     await table.run("in table", "gm: /encounter end")
     assert "4321" in (await table.run("gm: /roll 1d20+Power")).public
 

@@ -143,6 +143,9 @@ class Efe(RoundSystem[EfeSheet, EfeState]):
     def overridden(self, scene: EfeScene, seat: EfeSeat) -> None:
         turns.roll_influence(scene, seat)
 
+    def forget(self, fight: EfeFight, name: str) -> None:
+        fight.state.departed.pop(name, None)
+
     def leaving(self, scene: EfeScene, seat: EfeSeat) -> None:
         contests.drop_those_of(scene, seat, as_target=True)
         returning.depart(scene, seat)

@@ -37,10 +37,12 @@ class Change(Model):
             amount = max(0, amount)  # A poor roll of 1d4-3 deals nothing; it never heals.
         for target, name in zip(targets, names, strict=True):
             sheet, was_down = target.sheet, is_down(target.sheet)
-            sheet.move_to(name, sheet.values()[name] + sign * amount if sign else amount)
+            was = sheet.values()[name]
+            sheet.move_to(name, was + sign * amount if sign else amount)
             how = f"{'+' if sign > 0 else '−'}{amount}" if sign else "is set"
             asked = f"{target}: {escape(name)} {how}"
-            scene.tell("changed", f"{asked} → {sheet.show(name)}", veiled=asked, about=[target])
+            working = asked if sign else f"{target}: {escape(name)} {was}"
+            scene.tell("changed", f"{working} → {sheet.show(name)}", veiled=asked, about=[target])
             if is_down(sheet) != was_down:
                 scene.tell("down", f"{target} is {'back up' if was_down else 'down'}.")
 
