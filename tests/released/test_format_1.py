@@ -1,0 +1,85 @@
+"""Data saved by the first release opens whole and plays on. Its files never change."""
+
+import json
+from pathlib import Path
+
+import discord
+import pytest
+
+from tests.kit.discord_table import open_table
+
+SAVED = Path(__file__).with_name("format-1")
+BUTTONS = json.loads((SAVED / "buttons.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+async def saved(tmp_path):
+    async with open_table(tmp_path / "old.db", template=SAVED / "turnkeeper.sqlite") as table:
+        yield table
+
+
+async def enter(table, game):
+    """Go to that game's channel, with the buttons that were posted there before the upgrade."""
+    await table.run(f"in {game}{' adult' * (game == 'enferia')}")
+    view = discord.ui.View(timeout=None)
+    for label, custom_id in BUTTONS[game].items():
+        view.add_item(discord.ui.Button(label=label, custom_id=custom_id))
+    view.stop()
+    await table.bot.get_partial_messageable(table.channel.id).send("Posted before.", view=view)
+    await table.run("zed: /waiting")
+
+
+@pytest.mark.parametrize(
+    ("game", "script", "result"),
+    [
+        # The hidden roll 2, 3, 5 hits, for the basic weapon's 3.
+        ("enneazatton", "ana: [Take it]", "HP 7/10"),
+        # 20 less 5 for the outfit, less twice the garment's cost of 2.
+        ("enferia", "ana: [Cancel]", "Energy 11/15"),
+        # 10 + 2 beats the Judge's 3, and 4 + 2 comes off 4 x 2.
+        ("efe", "dice 10 3 4\nbo: [No response]", "HP 2/8"),
+        ("tactile", "gm: [Let it stand]\ndice 1 2\nbo: [Roll]", "Chits 1/2"),
+        # Birch's queued move follows.
+        ("freeform", "ana: [Pass]", "hp 8/12"),
+    ],
+)
+async def test_an_old_button_answers_its_prompt_and_undo_goes_back(saved, game, script, result):
+    await enter(saved, game)
+    assert result in (await saved.run(script)).last.plain
+    voters = ["ana", "bo"] if game == "enferia" else ["gm"]
+    for _ in range(2):  # The second restores a state that the old release stored.
+        out = await saved.run(*(f"{user}: /encounter undo" for user in voters))
+        assert "undone" in out.last.public
+    assert "begins" in next(iter((await saved.run("bo: /encounter log")).files.values())).decode()
+
+
+async def test_deadlines_orders_macros_and_rolls_are_kept(saved):
+    await enter(saved, "freeform")
+    assert "Ash hp -1" in (await saved.run("bo: /orders show")).plain
+    assert "24" in (await saved.run("ana: [Reveal]")).public
+    await enter(saved, "enneazatton")
+    assert "Stealth" in (await saved.run("ana: /roll sneak")).public
+    assert (await saved.run("wait 25h")).pings == ["ana"]
+
+
+@pytest.mark.parametrize(
+    ("game", "shown"),
+    [
+        ("enneazatton", ["Kira", "Agi 6", "Sword", "Stealth"]),
+        ("enferia", ["Mira", "Energy 15/15", "stockings"]),
+        ("efe", ["Tess", "HP 9/9", "Sweep"]),
+        ("tactile", ["Wren", "Tokens 2/3", "A courier"]),
+        ("freeform", ["Ash", "hp 12/12", "ac 15"]),
+    ],
+)
+async def test_an_exported_sheet_imports(table, game, shown):
+    await table.run("in table adult\ngm: /settings system name:enferia enabled:true")
+    await table.run(f"cy: /sheet import file:{SAVED / f'{game}.json'} adult:true")
+    sheet = (await table.run("cy: /sheet show")).plain
+    assert [text for text in shown if text not in sheet] == []
+
+
+async def test_an_exported_campaign_imports(table):
+    await table.run(f"gm: /campaign import file:{SAVED / 'campaign.json'}")
+    assert "mode hard" in (await table.run("gm: /campaign show")).plain
+    assert "Chits 2/2" in (await table.run("bo: /sheet accept\nbo: /sheet show")).plain
