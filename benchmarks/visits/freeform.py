@@ -27,7 +27,9 @@ class Freeform(Scenario):
         return sum(text.startswith(player) for text in passes for player in players)
 
     def _attack(self, table, seat, rng):
-        return f"{rng.choice(SYSTEM.opponents(table.fight, seat)).name} hp -1d6"
+        foes = SYSTEM.opponents(table.fight, seat)
+        standing = [foe for foe in foes if not SYSTEM.is_beaten(table.fight, foe)]
+        return f"{rng.choice(standing).name} hp -1d6"
 
 
 SCENARIO = Freeform()
