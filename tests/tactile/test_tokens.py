@@ -106,7 +106,7 @@ def test_a_session_returns_tokens_and_carries_chits_over():
     table.act(None, Session())
     assert [seat.sheet.tokens for seat in table.fight.seats] == [3, 3, 3]
     assert (pool(table), chits(table)) == (0, [1, 3, 0])
-    assert "better at now (Kira and Bo)?" in table.text
+    assert "advancement note for each survivor" in table.text and "Cy: stays dead" in table.text
     table.act(None, Session(tokens=1, chits=2))
     assert (table.sheet("Bo").tokens, chits(table)) == (1, [2, 2, 0])
 

@@ -1,6 +1,6 @@
 """What the referee hands out: a new session's tokens, life chits, and advancement."""
 
-from bot.engine import EVERYONE, Edit, EditContext, Outside
+from bot.engine import Edit, EditContext, Outside
 from bot.errors import Refusal
 from bot.systems.tactile import calls, chits, tokens
 from bot.systems.tactile.sheet import (
@@ -44,9 +44,6 @@ class Session(TactileRuling):
     tokens: int | None = None
     chits: int | None = None
 
-    def guests(self) -> list[str]:
-        return [EVERYONE]
-
     def for_the_absent(self) -> Refresh:
         return Refresh(
             tokens=None if self.tokens is None else within(self.tokens, "tokens", 0, MAX_TOKENS),
@@ -56,22 +53,20 @@ class Session(TactileRuling):
     def perform(self, scene: TactileScene) -> None:
         _require_referee(scene, "starts a session")
         fight, refresh = scene.fight, self.for_the_absent()
-        lines = ["🌅 **A new session begins.**"]
+        lines = [
+            "🌅 **A new session begins.**",
+            "📈 Referee, write an advancement note for each survivor with `/tactile advance`.",
+        ]
         if tokens.referee_spoils(fight) or tokens.referee_tokens(fight):
             tokens.empty_pool(fight)
             lines.append(tokens.shown_pool(fight))
         for seat in fight.seats:
             if not seat.npc:
-                lines.append(f"{seat}: {refresh.apply(seat.sheet, scene.edit_context(seat))}")
+                lines.append(f"✏️ {seat}: {refresh.apply(seat.sheet, scene.edit_context(seat))}")
         scene.tell("session", "\n".join(lines))
         for seat in survivors(fight):
             chits.chits_were_set(scene, seat)
-        names = listing(map(str, survivors(fight)))
-        scene.tell(
-            "survivors",
-            f"📈 Referee, what is each survivor better at now{f' ({names})' if names else ''}? "
-            "Write an advancement note for each with `/tactile advance`.",
-        )
+        _note_the_invited(scene, survivors(fight))
 
 
 class SetChits(TactileRuling):
@@ -96,6 +91,7 @@ class SetChits(TactileRuling):
                 scene.tell("revived", f"✨ {seat} lives again.")
             elif not was_dead:
                 chits.chits_were_set(scene, seat)
+        _note_the_invited(scene, scene.guests)
 
     def _new_count(self, sheet: TactileSheet) -> int:
         """Healing stops at the allowance; only a plain number goes past it."""
@@ -131,6 +127,12 @@ class Advance(TactileRuling):
         _require_room(seat)
         notes.append(note)
         scene.tell("advance", f"📈 {seat} advances: {escape(note)}")
+        _note_the_invited(scene, [seat])
+
+
+def _note_the_invited(scene: TactileScene, seats: list[Character]) -> None:
+    if invited := listing(str(seat) for seat in seats if seat.guest):
+        scene.tell("invited", f"-# For {invited}, this lasts only if their player takes part here.")
 
 
 def _require_room(seat: Character) -> None:
