@@ -141,7 +141,8 @@ async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None
     return await _edit(call, await roster.choose(call, name, system, as_gm=as_gm), change)
 
 
-async def _edit(call: Call, character: Character, change: Edit[Any]) -> Reply:
+async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool = False) -> Reply:
+    """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
     figure = await roster.figure_of(call, character)
     own = character.owner_id == call.user_id
     by = None if own else gm_title(call)
@@ -164,6 +165,10 @@ async def _edit(call: Call, character: Character, change: Edit[Any]) -> Reply:
     what = await _apply(
         call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
     )
+    if quiet and encounter.is_here:
+        scene.events.clear()
+        await commit(encounter, scene)
+        return Reply(f"✏️ {figure}: {what}")
     reply = await commit(encounter, scene, undoable=not rebuilt)
     if encounter.is_here:
         return reply
@@ -208,7 +213,7 @@ async def edit_absent(
         elif figure.encounter.scope != call.scope:
             lines.append(ELSEWHERE.format(figure))
         else:
-            lines.append((await _edit(call, character, change)).text)
+            lines.append((await _edit(call, character, change, quiet=True)).text)
     return lines
 
 

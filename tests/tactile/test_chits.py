@@ -41,8 +41,15 @@ def test_a_timeout_never_rolls_away_a_sleeping_rescuers_last_chit():
     table.time_out()
     assert sorted(table.awaited()) == [("Bo", "rescue"), ("Bo", "threatened"), ("Kira", "dying")]
     table.press("Bo", "Stand back")
-    table.time_out(dice=[6])
+    table.press("Bo", "Roll", dice=[6])
     assert chits(table) == [0, 1]
+
+
+def test_a_timeout_never_rolls_for_a_last_chit_that_nobody_could_save():
+    table = scene("Kira", Kira=1)
+    threaten(table, "Kira")
+    table.time_out()
+    assert table.awaited() == [("Kira", "threatened")] and chits(table) == [1]
 
 
 def test_a_sacrifice_may_kill_the_donor():

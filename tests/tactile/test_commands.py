@@ -125,6 +125,7 @@ async def test_a_session_reaches_characters_in_a_lobby(table):
         gm: /tactile session
     """)
     assert "Tokens 3/3" in await sheet_of(table, "ana")
+    assert (await table.run("wait 1h")).messages == []
 
 
 async def test_a_survivor_outside_the_running_scene_can_advance(table):

@@ -179,8 +179,9 @@ def _ask(fight: TactileFight, seat: Character, request: Request) -> Ask:
 
 
 def _must_wait(fight: TactileFight, seat: Character, request: Request) -> bool:
-    """A timer that rolled away a rescuer's last chit would kill two."""
-    return _is_untouchable(fight, seat) or (request.defence and chits.holds_a_life(fight, seat))
+    """No timer kills: not someone whom no ally could save, nor a rescuer and so their ally too."""
+    fatal = chits.is_beyond_help(fight, seat) or chits.holds_a_life(fight, seat)
+    return _is_untouchable(fight, seat) or (request.defence and fatal)
 
 
 def _is_untouchable(fight: TactileFight, seat: Character) -> bool:
