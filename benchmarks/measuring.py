@@ -18,7 +18,10 @@ def scratch():
 async def serving(discord, folder, **options):
     """A connected bot that must not complain."""
     async with discord.bot(folder, **options) as bot:
-        await discord.ready()
+        try:
+            await discord.ready()
+        except TimeoutError:
+            raise SystemExit(f"The bot did not connect:\n{bot.output}") from None
         yield bot
     if bot.complaints:
         raise SystemExit("\n".join(["The bot complained:", *bot.complaints[:40]]))

@@ -8,7 +8,7 @@ from bot.dice.source import DiceSource
 from bot.engine.options import Options, in_force
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.storage import campaigns, housekeeping, servers
+from bot.storage import campaigns, housekeeping, log, servers
 from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
 from bot.storage.servers import Server
@@ -147,6 +147,8 @@ class Services:
         self.clock = clock
         self.disabled = disabled
         self.on_wake: Callable[[int], None] = lambda at: None
+        self.posted: list[log.Key] = []
+        """Log rows that have been posted, and wait to be marked so."""
 
     async def read(self, caller: Caller, use_case: UseCase[T]) -> T:
         async def work(tx: Transaction) -> T:

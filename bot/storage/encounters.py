@@ -165,7 +165,7 @@ async def make_due(
 
 async def seats_of(tx: Transaction, row: EncounterRow) -> dict[int, SeatRow]:
     found: _Rows = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
-    return {seat.seat_id: SeatRow(*seat) for seat in found}
+    return {seat[0]: SeatRow(*seat) for seat in found}
 
 
 async def seats_and_absences(

@@ -24,6 +24,9 @@ class LogRow:
     """None once posted; until then, when the timer may post it."""
 
 
+Key = tuple[int, int, int]
+"""Guild, encounter and version."""
+
 _APPEND = insert(log)
 _SCHEDULE = update(log).where(
     log.c.encounter_id == bindparam("row"),
@@ -89,3 +92,9 @@ async def schedule_post(
     where = {"row": encounter_id, "guild": guild_id, "post_after": at}
     if versions:
         await tx.write(_SCHEDULE, [where | {"number": version} for version in versions])
+
+
+async def mark_posted(tx: Transaction, keys: Collection[Key]) -> None:
+    changes = [{"guild": g, "row": id, "number": n, "post_after": None} for g, id, n in keys]
+    if changes:
+        await tx.write(_SCHEDULE, changes)
