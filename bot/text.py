@@ -37,6 +37,8 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """Users' text as one line of Markdown that formats nothing and mentions nobody."""
+    if text.isalnum():
+        return text
     return _MENTION.sub("@" + _BREAK, _MARKUP.sub(r"\\\g<0>", one_line(text)))
 
 

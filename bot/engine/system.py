@@ -188,7 +188,7 @@ class System(ABC, Generic[SheetT, StateT]):
         return action
 
     def copy(self, fight: Fight[SheetT, StateT]) -> Fight[SheetT, StateT]:
-        return self.fight_type.model_validate_json(fight.model_dump_json())
+        return self.fight_type.model_validate(fight.model_dump(mode="json"))
 
     def option(self, fight: Fight[SheetT, StateT], name: str) -> OptionValue:
         declared = next(option for option in self.options if option.name == name)

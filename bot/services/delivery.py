@@ -73,10 +73,15 @@ async def hold(call: Call, encounter_id: int, trouble: str) -> None:
 
 
 async def mark_posted(services: Services, receipt: Receipt) -> None:
+    """Of those that queue together for SQLite's writer, the first marks all in one statement."""
+    posted = services.posted if services.database.is_sqlite else []
+
     async def work(tx: Transaction) -> None:
-        await log.schedule_post(tx, receipt.guild_id, receipt.encounter_id, receipt.versions, None)
+        rows, posted[:] = posted[:], []
+        await log.mark_posted(tx, rows)
 
     if receipt.versions:
+        posted += [(receipt.guild_id, receipt.encounter_id, each) for each in receipt.versions]
         await services.database.write(receipt.guild_id, work)
 
 

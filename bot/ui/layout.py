@@ -41,7 +41,7 @@ class Layout:
 
 def size(text: str) -> int:
     """In UTF-16 units, the stricter way to count."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+    return len(text.encode("utf-16", "replace")) // 2 - 1  # Less its byte order mark.
 
 
 def lay_out(reply: Reply) -> Layout:
