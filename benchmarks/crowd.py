@@ -69,6 +69,7 @@ async def measure(folder):
                 f"{fights:,} deadlines due at once, with {LATENCY} s for each request to Discord: "
                 f"all played and posted in {time.time() - due:.0f} s"
             )
+            await asyncio.sleep(10 * LATENCY)  # For the last tracker edits.
             await bot.stop()
 
 

@@ -22,7 +22,8 @@ def main() -> None:
     print(f"{'str(roll(...))':14} {'ours µs':>8} {'d20 µs':>8} {'ratio':>6}")
     for text in ROLLS:
         rounds = [(microseconds(roll, text), microseconds(d20.roll, text)) for _ in range(ROUNDS)]
-        ours, theirs = map(min, zip(*rounds, strict=True))
+        # The round with the median ratio: a shared machine's speed shifts between rounds.
+        ours, theirs = sorted(rounds, key=lambda pair: pair[1] / pair[0])[ROUNDS // 2]
         print(f"{text:14} {ours:8.1f} {theirs:8.1f} {theirs / ours:5.1f}x")
 
 

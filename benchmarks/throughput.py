@@ -11,7 +11,7 @@ from benchmarks.stand_in import StandIn
 from benchmarks.tables import seat_tables
 
 TABLES = 100
-MOVES, ECHOES, WARM_UP = 60, 300, 4
+MOVES, ECHOES, WARM_UP = 40, 200, 4
 ROUNDS = 3
 ECHO_BOT = (str(Path(__file__).with_name("echo_bot.py")),)
 
