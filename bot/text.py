@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from bot.errors import Refusal
 
@@ -124,9 +125,11 @@ def find_value(typed: str, named: Mapping[str, T], what: str) -> T:
 def hint(typed: str, names: Iterable[str]) -> str:
     """A sentence, with its leading space, that points from a wrong name to the right ones."""
     known = list(names)
-    near = process.extract(typed, known, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
-    if near:
-        return f" Did you mean {listing((bold(name) for name, _, _ in near[:3]), 'or')}?"
+    # One slip of the thumb comes first: the looser score prefers long names that contain a part.
+    slips = process.extract(typed, known, scorer=OSA.distance, processor=fold, score_cutoff=1)
+    alike = process.extract(typed, known, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
+    if near := [match[0] for match in slips] or [match[0] for match in alike]:
+        return f" Did you mean {listing(map(bold, near[:3]), 'or')}?"
     if 0 < len(known) <= 16:
         return f" Choose from {listing(map(bold, known), 'or')}."
     return ""

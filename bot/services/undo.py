@@ -16,6 +16,7 @@ from bot.storage.log import LogRow
 from bot.text import clip, escape, listing, plain
 
 AGREE = "agree"
+GIST_LINES = 8
 
 
 async def undo(call: Call) -> Reply:
@@ -44,15 +45,19 @@ async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
     if by_vote and (asking := await _vote(encounter, scene, step)):
         return asking
     lifecycle.restore(scene, earlier)
-    scene.tell("undone", f"↩️ {'By agreement' if by_vote else 'By the GM'}, undone: {_gist(step)}")
+    scene.tell("undone", f"↩️ {'By agreement' if by_vote else 'By the GM'}, undone:\n{_gist(step)}")
     await log.mark_undone(call.tx, encounter.row, step.version)
     return await commit(encounter, scene, undoable=False, write_back=False)
 
 
 def _gist(step: LogRow) -> str:
     events = [event for event in Entry.of(step).events if event.kind not in ("stand-in", "say")]
-    lines = read(events, PUBLIC) or ["a hidden step"]
-    return f"~~{escape(clip(plain(' '.join(lines)), 200))}~~"
+    lines = [line for text in read(events, PUBLIC) for line in text.split("\n") if line.strip()]
+    lines = [line for line in lines if not line.startswith("-# ")] or ["a hidden step"]
+    shown = [f"~~{escape(clip(plain(line), 200))}~~" for line in lines[:GIST_LINES]]
+    if len(lines) > GIST_LINES:
+        shown.append("-# …and what followed. `/encounter log` has it all.")
+    return "\n".join(shown)
 
 
 def _check_table(encounter: Encounter, entry: Entry, earlier: AnyFight) -> None:
@@ -93,7 +98,7 @@ async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | 
     fight.undo_votes += [seat.id for seat in own]
     scene.tell(
         "undo vote",
-        f"↩️ {own[0]} asks to undo: {_gist(step)}\n"
+        f"↩️ {own[0]} asks to undo:\n{_gist(step)}\n"
         f"It needs {names} to agree, here or with `/encounter undo`. Playing on declines.",
     )
     pinged = [seat.id for seat in missing if first]

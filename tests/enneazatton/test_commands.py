@@ -194,3 +194,9 @@ async def test_the_longest_run_of_plans_fits_discords_limits(table):
     out = await table.run("gm: /ennea plan steps:walk 100\nana: /ennea plan steps:walk 100")
     assert "Plans run for 60 actions at a stretch" in out.last.plain
     assert out.last.pings
+
+
+async def test_a_mistyped_attribute_is_suggested(table):
+    await duel(table)
+    assert "Did you mean Agi?" in (await table.run("ana: /roll 3d6 vs Agl")).plain
+    assert "Did you mean Stealth?" in (await table.run("ana: /ennea skill name:Staelth")).plain

@@ -9,7 +9,7 @@ from bot.engine import Options
 from bot.errors import Refusal
 from bot.systems.enneazatton.rolls import DICE_NEEDED, MAX_MODIFIER, Roll, Skill, flags
 from bot.systems.enneazatton.skills import ATTRIBUTE_SPELLINGS, ATTRIBUTES, read_trio
-from bot.text import candidates, fold, whole_number
+from bot.text import candidates, find, fold, whole_number
 
 if TYPE_CHECKING:
     from bot.systems.enneazatton.sheet import Character
@@ -30,6 +30,10 @@ def read_skill(sheet: "Character", typed: str) -> Skill:
         if attribute or "/" in typed:
             trio = read_trio(typed)
             return sheet.against("/".join(trio) if "/" in typed else ATTRIBUTES[trio[0]], trio)
+        if not candidates(typed, skills):
+            find(
+                typed, [*skills, *ATTRIBUTE_SPELLINGS], "skill or attribute"
+            )  # Refuses, with hints.
     return sheet.skill(sheet.find_skill(typed))
 
 
