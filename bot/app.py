@@ -43,6 +43,7 @@ class Turnkeeper(Client):
             shard_ids=ids,  # type: ignore[arg-type]
         )
         self._sandbox = sandbox
+        self.answering = set()
         database = Database(settings.database.url)
         systems = [game.system for game in GAMES]
         self.services = Services(database, systems, dice, _now, _disabled(settings))
@@ -109,7 +110,7 @@ class Turnkeeper(Client):
             await super().close()
         else:
             await self.http.close()
-        await self.services.database.close()
+        await self.services.close()
 
 
 def create_bot(

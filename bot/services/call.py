@@ -13,6 +13,7 @@ from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
 from bot.storage.servers import Server
 from bot.text import find_value
+from bot.workers import Workers
 
 T = TypeVar("T")
 
@@ -146,9 +147,14 @@ class Services:
         self.dice = dice
         self.clock = clock
         self.disabled = disabled
+        self.workers = Workers()
         self.on_wake: Callable[[int], None] = lambda at: None
         self.posted: list[log.Key] = []
         """Log rows that have been posted, and wait to be marked so."""
+
+    async def close(self) -> None:
+        await self.workers.close()
+        await self.database.close()
 
     async def read(self, caller: Caller, use_case: UseCase[T]) -> T:
         async def work(tx: Transaction) -> T:

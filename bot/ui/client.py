@@ -1,6 +1,7 @@
 """The Discord client, with what commands need from it."""
 
-from typing import TYPE_CHECKING
+import asyncio
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord.ext import commands
@@ -20,6 +21,8 @@ class Client(commands.AutoShardedBot):
     courier: "Courier"
     trackers: "Trackers"
     throttle: "Throttle"
+    answering: set[asyncio.Task[Any]]
+    """Commands and buttons under way, which a shutdown waits for."""
 
 
 Interaction = discord.Interaction[Client]

@@ -41,6 +41,9 @@ async def consult(
 
 async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Reply]]) -> None:
     """For a command that also works outside its transaction, such as downloading a file."""
+    if current := asyncio.current_task():
+        interaction.client.answering.add(current)
+        current.add_done_callback(interaction.client.answering.discard)
     caller = caller_of(interaction)
     task = asyncio.create_task(_outcome(interaction, caller, work))
     done, _ = await asyncio.wait([task], timeout=PATIENCE)
