@@ -15,8 +15,8 @@ MAX_STEPS = 200_000
 """Times that an operator looks at a die."""
 
 TOO_MANY_DICE = (
-    f"That takes more than {MAX_DICE:,} dice, the limit with explosions and rerolls included. "
-    "Roll fewer."
+    f"That takes more than {MAX_DICE:,} dice, the limit for one command with explosions and "
+    "rerolls included. Roll fewer."
 )
 TOO_MANY_DIGITS = f"Numbers and results are limited to {MAX_DIGITS} digits. Use smaller numbers."
 DIVISION_BY_ZERO = "That divides by zero. Divide by something that cannot be 0."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.dice.budget import BudgetedDice, DiceBudget
 from bot.dice.limits import (
     DIVISION_BY_ZERO,
     MAX_DICE,
@@ -77,12 +78,11 @@ def calculate(sign: str, left: int, right: int) -> int:
 class Roller:
     """Also a dice source itself, so that a game's check spends from the same budget."""
 
-    __slots__ = ("_dice", "_pools", "_source", "_steps")
+    __slots__ = ("_budget", "_pools", "_source")
 
     def __init__(self, source: DiceSource) -> None:
         self._source = source
-        self._dice = 0
-        self._steps = 0
+        self._budget = source.budget if isinstance(source, BudgetedDice) else DiceBudget()
         self._pools: list[Rolled] = []
 
     def roll(self, sides: int) -> int:
@@ -103,8 +103,8 @@ class Roller:
         return Outcome(roll, total, pools, COMPARISONS[test.sign](total, target), target)
 
     def _throw(self, count: int, faces: range) -> list[int]:
-        self._dice += count
-        if self._dice > MAX_DICE:
+        self._budget.dice += count
+        if self._budget.dice > MAX_DICE:
             raise DiceError(TOO_MANY_DICE)
         source = self._source
         if type(source) is SystemDice:
@@ -166,8 +166,8 @@ class Roller:
         return kept
 
     def _spend_steps(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > MAX_STEPS:
+        self._budget.operator_steps += steps
+        if self._budget.operator_steps > MAX_STEPS:
             raise DiceError(
                 f"Those operators pass the limit of {MAX_STEPS:,} steps of work. "
                 "Use fewer dice or fewer operators."

@@ -76,6 +76,7 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
             move = scene.system.read_move(scene.fight, seat, text)
             reason = _attempt(scene, prompt, move, f"📜 Standing order of {seat}: {escape(text)}.")
         except Refusal as refusal:
+            scene.budget.attempts += 1
             reason = refusal
         if reason is None:
             _note_unattended(scene, prompt)
@@ -107,7 +108,12 @@ def _attempt(
     scene: AnyScene, prompt: Prompt, action: AnyAction, line: str, say: str | None = None
 ) -> Refusal | None:
     """Perform a stored action, or put everything back and say why not."""
-    before, told, by_gm = scene.result(), len(scene.events), scene.by_gm
+    if scene.budget.exhausted:
+        return Refusal("One command has set off as much automatic play as it may.")
+    before, by_gm = scene.fight.model_dump_json(), scene.by_gm
+    told, drawn = len(scene.events), len(scene.dice.drawn)
+    scene.budget.attempts += 1
+    scene.budget.copied += len(before)
     actor = None if prompt.seat is None else scene.fight.seat(prompt.seat)
     # The move is its owner's, so it gains nothing from whoever set it off.
     scene.by_gm = actor is None or actor.npc
@@ -116,8 +122,8 @@ def _attempt(
         scene.guests = [scene.fight.find(name) for name in action.guests()]
         perform(scene, action, actor, say, prompt)
     except Refusal as refusal:
-        scene.fight, scene.prompt = before, None
-        del scene.events[told:]
+        scene.fight, scene.prompt = scene.system.fight_type.model_validate_json(before), None
+        del scene.events[told:], scene.dice.drawn[drawn:]
         return refusal
     finally:
         scene.by_gm = by_gm

@@ -3,13 +3,12 @@
 from bot.engine.actions import AnyAction
 from bot.engine.asking import refresh
 from bot.engine.automatic import play_automatically, take_default
+from bot.engine.budget import MAX_AUTOMATIC as MAX_AUTOMATIC
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import perform, take
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
-
-MAX_AUTOMATIC = 40
-"""Standing orders, queued moves and absences played after one action, before a person is asked."""
+from bot.text import plural
 
 
 def act(
@@ -46,7 +45,7 @@ def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:
 def settle(scene: AnyScene) -> None:
     """Let the game advance, then answer each new prompt that needs no person."""
     refresh(scene)
-    played = 0
+    budget = scene.budget
     while scene.fight.phase is Phase.RUNNING:
         prompt = next((p for p in scene.fight.prompts if p.id in scene.untried), None)
         if prompt is None:
@@ -54,13 +53,14 @@ def settle(scene: AnyScene) -> None:
         scene.untried.discard(prompt.id)
         if prompt.forced:
             take(scene, prompt, prompt.choices[0])
-        elif played < MAX_AUTOMATIC and play_automatically(scene, prompt):
-            played += 1
-            if played == MAX_AUTOMATIC:
-                scene.tell("automatic", f"✋ Automatic play stops here, after {played} steps.")
-        else:
-            continue
-        refresh(scene)
+            refresh(scene)
+        elif not budget.exhausted:
+            if play_automatically(scene, prompt):
+                budget.played += 1
+                refresh(scene)
+            if budget.exhausted:
+                steps = plural(budget.played, "step")
+                scene.tell("automatic", f"✋ Automatic play stops here, after {steps}.")
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from bot.switches import SWITCH
 from bot.text import find, find_value, whole_number
 
 OptionValue = bool | int | str
 Options = Mapping[str, OptionValue]
-
-_SWITCH = {"on": True, "true": True, "yes": True, "1": True}
-_SWITCH |= {"off": False, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Option:
 
     def read(self, text: str) -> OptionValue:
         if isinstance(self.default, bool):
-            return find_value(text, _SWITCH, f"value of {self.name}")
+            return find_value(text, SWITCH, f"value of {self.name}")
         if isinstance(self.default, int):
             return whole_number(text, f"`{self.name}`", *self.limits)
         return find(text, self.choices, f"value of {self.name}")

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic
 
+from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
+from bot.engine.budget import Budget
 from bot.engine.events import Audience, Event
 from bot.engine.fight import Fight, Seat, StateT
 from bot.engine.options import OptionValue, in_force
@@ -16,11 +18,11 @@ if TYPE_CHECKING:
     from bot.engine.system import System
 
 
-class RecordedDice:
+class RecordedDice(BudgetedDice):
     """Keeps what was drawn, as (sides, face) pairs, for the log."""
 
-    def __init__(self, source: DiceSource) -> None:
-        self._source = source
+    def __init__(self, source: DiceSource, budget: Budget | None = None) -> None:
+        super().__init__(source, budget or Budget())
         self.drawn: list[tuple[int, int]] = []
 
     def roll(self, sides: int) -> int:
@@ -43,10 +45,12 @@ class Scene(Generic[SheetT, StateT]):
         fight: Fight[SheetT, StateT],
         dice: DiceSource,
         away: Iterable[int | None] = (),
+        budget: Budget | None = None,
     ) -> None:
+        self.budget = budget or Budget()
         self.system = system
         self.fight = system.copy(fight)
-        self.dice = RecordedDice(dice)
+        self.dice = RecordedDice(dice, self.budget)
         self.events: list[Event] = []
         self.away = set(away)
         """Seats whose players are away; None for the GM."""
@@ -79,6 +83,7 @@ class Scene(Generic[SheetT, StateT]):
         about: Iterable[Seat[SheetT]] = (),
     ) -> None:
         """Tell the table. If a seat in `about` is hidden, players read `veiled` (or nothing)."""
+        self.budget.logged += len(text)
         if not any(seat.hidden for seat in about):
             self.events.append(Event(kind=kind, text=text))
         elif veiled:

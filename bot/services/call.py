@@ -4,7 +4,9 @@ from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
+from bot.engine.budget import Budget
 from bot.engine.options import Options, in_force
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
@@ -56,6 +58,11 @@ class Call:
     server: Server
     campaign: Campaign | None
     wake_at: int | None = field(default=None, init=False)
+    budget: Budget = field(default_factory=Budget, init=False)
+
+    @property
+    def dice(self) -> DiceSource:
+        return BudgetedDice(self.services.dice, self.budget)
 
     @property
     def place(self) -> Place:

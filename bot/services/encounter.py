@@ -110,7 +110,7 @@ class Encounter:
     def scene(self) -> AnyScene:
         seats = [None, *(seat.id for seat in self.fight.seats)]
         away = filter(self.is_away, seats) if self.away else ()
-        scene = Scene(self.system, self.fight, self.call.services.dice, away)
+        scene = Scene(self.system, self.fight, self.call.services.dice, away, self.call.budget)
         scene.by_gm = self.viewer.gm
         return scene
 

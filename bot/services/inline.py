@@ -106,7 +106,7 @@ async def _roll_all(call: Call, figure: Figure | None, texts: list[str]) -> list
     rolled = []
     for text in texts:
         try:
-            result = dice.roll(text, call.services.dice, voice.names)
+            result = dice.roll(text, call.dice, voice.names)
         except Refusal as refusal:
             raise Refusal(f"In {escape(f'[[{clip(text, 40)}]]')}: {refusal}") from None
         hidden = voice.betrays(text)

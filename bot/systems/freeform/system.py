@@ -2,9 +2,8 @@
 
 import re
 
-from bot import dice
 from bot.dice.names import Names
-from bot.dice.source import SeededDice
+from bot.dice.parser import parse
 from bot.engine import Fight, Move, RoundSystem, Standing
 from bot.errors import Refusal
 from bot.systems.freeform import moves
@@ -117,7 +116,7 @@ def _read_change(
     target = fight.find(" ".join(words[:cut]))
     change = moves.Change(value=" ".join(words[cut:]), amount=amount)
     change.name_on(target, by_gm=seat.npc)
-    dice.roll(change.read_amount()[1], SeededDice(0), Names(seat.sheet.values()))
+    parse(change.read_amount()[1], Names(seat.sheet.values()))
     return moves.ChangeAndPass(what=change, target=target.name)
 
 

@@ -1,0 +1,35 @@
+"""How much work one request may cause, in all the fights that it touches."""
+
+from dataclasses import dataclass
+
+from bot.dice.budget import DiceBudget
+from bot.dice.limits import MAX_DICE, MAX_STEPS
+
+MAX_AUTOMATIC = 40
+"""Standing orders, queued moves and absences played."""
+MAX_ATTEMPTS = 100
+"""The same, counting those that are refused."""
+MAX_COPIED = 3_000_000
+"""Characters of state saved so that a refused attempt can be taken back."""
+MAX_LOGGED = 60_000
+"""Characters of events."""
+
+
+@dataclass(slots=True)
+class Budget(DiceBudget):
+    played: int = 0
+    attempts: int = 0
+    copied: int = 0
+    logged: int = 0
+
+    @property
+    def exhausted(self) -> bool:
+        """Automatic play then stops and a person is asked, so the request itself still stands."""
+        return (
+            self.played >= MAX_AUTOMATIC
+            or self.attempts >= MAX_ATTEMPTS
+            or self.copied >= MAX_COPIED
+            or self.logged >= MAX_LOGGED
+            or self.dice >= MAX_DICE
+            or self.operator_steps >= MAX_STEPS
+        )
