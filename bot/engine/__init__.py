@@ -3,6 +3,7 @@
 from bot.engine.actions import (
     EVERYONE,
     Action,
+    Aimed,
     GiveTurn,
     Move,
     Outside,
@@ -11,10 +12,16 @@ from bot.engine.actions import (
     Ruling,
     Suggestion,
 )
-from bot.engine.fight import Fight, Phase, Seat
+from bot.engine.commands import Command, Form, filled
+from bot.engine.durations import Duration, Moment, Timed
+from bot.engine.fields import NumberField, PoolField, SheetField, TextField
+from bot.engine.fight import Fight, Phase, Seat, SeatRef
 from bot.engine.model import Model, Versioned
 from bot.engine.options import Option, Options
+from bot.engine.params import GuestsParam, Param, SeatParam
+from bot.engine.phrases import Phrase
 from bot.engine.prompts import TURN, Ask, Choice, OrderKind
+from bot.engine.reporting import secret
 from bot.engine.rounds import RoundState, RoundSystem
 from bot.engine.scene import Scene
 from bot.engine.sheet import Creation, Edit, EditContext, Pool, Section, Sheet
@@ -24,32 +31,49 @@ __all__ = [
     "EVERYONE",
     "TURN",
     "Action",
+    "Aimed",
     "Ask",
     "Choice",
+    "Command",
     "Creation",
+    "Duration",
     "Edit",
     "EditContext",
     "Fight",
+    "Form",
     "GiveTurn",
+    "GuestsParam",
     "Model",
+    "Moment",
     "Move",
+    "NumberField",
     "Option",
     "Options",
     "OrderKind",
     "Outside",
+    "Param",
     "Pass",
     "Phase",
+    "Phrase",
     "Pool",
+    "PoolField",
     "Question",
     "RoundState",
     "RoundSystem",
     "Ruling",
     "Scene",
     "Seat",
+    "SeatParam",
+    "SeatRef",
     "Section",
     "Sheet",
+    "SheetField",
     "Standing",
     "Suggestion",
     "System",
+    "TextField",
+    "Timed",
     "Versioned",
+    "filled",
+    "secret",
 ]

@@ -2,13 +2,17 @@
 
 from abc import abstractmethod
 from enum import Enum, auto
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, Self
 
-from bot.engine.fight import Seat, StateT
+from bot.engine.fight import AnyFight, Seat, SeatRef, StateT
 from bot.engine.model import Model
+from bot.engine.params import GuestsParam, SeatParam, parameters
+from bot.engine.params import Suggestion as Suggestion
 from bot.engine.prompts import NEXT, TURN, Choice, StoredAction
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.sheet import Edit, SheetT
+from bot.errors import Refusal
+from bot.text import bold
 
 EVERYONE = "all"
 
@@ -23,7 +27,48 @@ class Outside(Enum):
     """It opens and begins an encounter, and brings its guests in."""
 
 
-class Action(Model):
+class Aimed(Model):
+    """Anything whose parameters may name characters."""
+
+    def guests(self) -> list[str]:
+        """Characters to bring in: names, `all`, or user mentions when `sheetless`.
+
+        They arrive as `scene.guests`. Outside a fight this is how they come to have seats.
+        """
+        names = []
+        for _, param, ref in self.references():
+            if param.guest and isinstance(ref, str):
+                names += ref.split(",") if isinstance(param, GuestsParam) else [ref]
+        return [name for name in names if name.strip()]
+
+    def references(self) -> list[tuple[str, SeatParam, SeatRef]]:
+        return [
+            (name, param, ref)
+            for name, param in parameters(type(self)).items()
+            if isinstance(param, SeatParam) and (ref := getattr(self, name)) is not None
+        ]
+
+    def names_seats(self) -> bool:
+        return bool(self.references()) or any(part.names_seats() for part in self._parts().values())
+
+    def pinned(self, fight: AnyFight, *, exact: bool = False) -> Self:
+        """A copy for storing, with each name replaced by its seat's id.
+
+        `exact` is for a name that was stored whole, which must not fall on one that it begins.
+        """
+        changes: dict[str, object] = {}
+        for name, _, ref in self.references():
+            if exact and isinstance(ref, str) and all(seat.name != ref for seat in fight.seats):
+                raise Refusal(f"{bold(ref)} is no longer in the encounter.")
+            changes[name] = fight.find(ref).id if isinstance(ref, str) else ref
+        changes |= {name: part.pinned(fight, exact=exact) for name, part in self._parts().items()}
+        return self.model_copy(update=changes)
+
+    def _parts(self) -> dict[str, "Aimed"]:
+        return {name: value for name, value in self if isinstance(value, Aimed)}
+
+
+class Action(Aimed):
     kind: ClassVar[str]
     """Its name in stored prompts and logs. Like its fields, it never changes once released."""
     answers: ClassVar[tuple[str, ...]] = ()
@@ -31,13 +76,6 @@ class Action(Model):
     anytime: ClassVar[bool] = False
     """Also legal with no such prompt open."""
     outside: ClassVar[Outside] = Outside.REFUSE
-
-    def guests(self) -> list[str]:
-        """Other characters it involves: names, `all`, or user mentions when `sheetless`.
-
-        They arrive as `scene.guests`. Outside a fight this is how they come to have seats.
-        """
-        return []
 
     def stored(self) -> StoredAction:
         return StoredAction(kind=self.kind, data=self.model_dump(mode="json", exclude_none=True))
@@ -53,15 +91,24 @@ class Move(Action, Generic[SheetT, StateT]):
     sheetless: ClassVar[bool] = False
     """In an aside, people with no character may take part, on `System.blank_sheet`."""
 
+    def as_ruling(self) -> "Ruling[SheetT, StateT] | None":
+        """The same command as a GM with no character gives it."""
+        return None
+
+    def check(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None:
+        """Refuse it if it is not legal, changing and rolling nothing. It runs before `perform`."""
+
     @abstractmethod
-    def perform(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None:
-        """Refuse before rolling, so that a refusal never shows or spends a die."""
+    def perform(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None: ...
 
 
 class Ruling(Action, Generic[SheetT, StateT]):
     """Done by the GM, who has no seat."""
 
     anytime: ClassVar[bool] = True
+
+    def check(self, scene: Scene[SheetT, StateT]) -> None:
+        """As `Move.check`."""
 
     @abstractmethod
     def perform(self, scene: Scene[SheetT, StateT]) -> None: ...
@@ -71,7 +118,7 @@ class Ruling(Action, Generic[SheetT, StateT]):
         return None
 
 
-class Question(Model, Generic[SheetT, StateT]):
+class Question(Aimed, Generic[SheetT, StateT]):
     """Answered privately, changing nothing: the chance of a move, say.
 
     Unless `scene.by_gm`, the answer must not depend on a hidden seat's numbers.
@@ -80,18 +127,8 @@ class Question(Model, Generic[SheetT, StateT]):
     sheetless: ClassVar[bool] = False
     """Someone with no character may ask it too, as a seat with `System.blank_sheet`."""
 
-    def guests(self) -> list[str]:
-        return []
-
     @abstractmethod
     def answer(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str: ...
-
-
-class Suggestion(NamedTuple):
-    """One line of autocomplete, in plain text."""
-
-    value: str
-    note: str = ""
 
 
 class Pass(Move[Any, Any]):

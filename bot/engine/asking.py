@@ -15,11 +15,11 @@ def refresh(scene: AnyScene) -> None:
     for ask in _asks(scene):
         earlier = known.get(ask.identity)
         if earlier is None or (earlier.optional and not ask.optional):
-            prompts.append(Prompt(id=fight.next_prompt, **dict(ask)))
+            prompts.append(Prompt(id=fight.next_prompt, **vars(ask)))
             scene.untried.add(fight.next_prompt)
             fight.next_prompt += 1
         else:
-            prompts.append(Prompt(id=earlier.id, **dict(ask)))
+            prompts.append(Prompt(id=earlier.id, **vars(ask)))
     fight.prompts = prompts
 
 
@@ -36,7 +36,7 @@ def _asks(scene: AnyScene) -> list[Ask]:
     _note_decision(scene)
     stalled = all(ask.optional for ask in asks)
     if fight.decided or stalled:
-        just_decided = any(event.kind == "decided" for event in scene.events)
+        just_decided = scene.happened("decided")
         asks.append(
             Ask(
                 kind=FINISH,
@@ -52,17 +52,14 @@ def _asks(scene: AnyScene) -> list[Ask]:
 
 def _note_decision(scene: AnyScene) -> None:
     fight = scene.fight
-    standing = [seat for seat in fight.seats if not scene.system.is_beaten(fight, seat)]
-    sides = {seat.side for seat in standing}
     fight.most_sides = max(fight.most_sides, len({seat.side for seat in fight.seats}))
-    if fight.most_sides > 1:
-        decided = len(sides) <= 1
-    else:
-        decided = len(standing) <= 1 and len(standing) < len(fight.seats)
-    if decided and not fight.decided:
-        if not standing:
-            scene.tell("decided", "🏆 Nobody is left standing.")
+    outcome = scene.system.outcome(fight)
+    if outcome and not fight.decided:
+        standing = [fight.seat(seat_id) for seat_id in outcome.standing]
+        if outcome.winner is None:
+            scene.report("decided", "🏆 Nobody is left standing.")
         else:
-            winner = str(standing[0]) if len(standing) == 1 else bold(standing[0].side)
-            scene.tell("decided", f"🏆 Only one side is left standing: {winner}.")
-    fight.decided = decided
+            wording = "{standing}." if len(standing) == 1 else "{side}."
+            wording = "🏆 Only one side is left standing: " + wording
+            scene.report("decided", wording, standing=standing, side=bold(outcome.winner))
+    fight.decided = outcome is not None

@@ -1,9 +1,12 @@
 """Answers given with nobody there: queued moves, standing orders and defaults."""
 
 from bot.engine.actions import AnyAction
+from bot.engine.events import Audience
 from bot.engine.fight import Phase
-from bot.engine.performing import perform, take
+from bot.engine.performing import perform, seat_guests, take
 from bot.engine.prompts import TURN, Prompt, StandingOrder
+from bot.engine.references import ordered_move
+from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import escape, fold
@@ -11,8 +14,7 @@ from bot.text import escape, fold
 
 def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -> None:
     assert prompt.default is not None
-    who = scene.fight.addressee(prompt)
-    scene.tell("default", line.format(who=who, choice=escape(prompt.default.label)))
+    scene.report("default", line, who=scene.fight.who(prompt), choice=escape(prompt.default.label))
     take(scene, prompt, prompt.default)
     if unattended and prompt.kind == TURN:
         _note_unattended(scene, prompt)
@@ -20,7 +22,7 @@ def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -
         standing = {seat.id for seat in fight.seats if not scene.system.is_out(fight, seat)}
         if standing <= set(fight.unattended):
             fight.phase = Phase.PAUSED
-            scene.tell(
+            scene.report(
                 "paused",
                 "⏸️ A whole round went by with nobody here, so the encounter is paused. "
                 "`/encounter resume` goes on.",
@@ -58,10 +60,12 @@ def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
         for choice in prompt.choices:
             affordable = order.keep is None or choice.left is None or choice.left >= order.keep
             if affordable and fold(choice.order or choice.label) == fold(wanted):
-                who = scene.fight.addressee(prompt)
-                named = "" if prompt.secret else f": {escape(choice.label)}"
-                line = f"📜 Standing order of {who}{named}."
-                if _attempt(scene, prompt, scene.system.action(choice.action), line) is None:
+                line = "📜 Standing order of {who}" + ("." if prompt.secret else ": {answer}.")
+                answer = None if prompt.secret else choice.label
+                if (
+                    _attempt(scene, prompt, scene.system.action(choice.action), line, answer)
+                    is None
+                ):
                     return True
     return False
 
@@ -73,15 +77,16 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
     for text in order.answers:
         seat = scene.fight.seat(prompt.seat)
         try:
-            move = scene.system.read_move(scene.fight, seat, text)
-            reason = _attempt(scene, prompt, move, f"📜 Standing order of {seat}: {escape(text)}.")
+            move = ordered_move(scene.system, scene.fight, seat, text)
+            reason = _attempt(scene, prompt, move, "📜 Standing order of {who}: {answer}.", text)
         except Refusal as refusal:
             scene.budget.attempts += 1
             reason = refusal
         if reason is None:
             _note_unattended(scene, prompt)
             return True
-    scene.tell_owner(seat, "order", f"📜 {seat}'s order for the turn cannot be followed: {reason}")
+    line = "📜 {seat}'s order for the turn cannot be followed: {reason}"
+    scene.report("order", line, seat=seat, reason=reason).keep_for(Audience.OWNER, seat.id)
     return False
 
 
@@ -91,21 +96,29 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
     queued, seat.queued = seat.queued, None
     if queued is None:
         return False
-    move = scene.system.action(queued.action)
-    reason = _attempt(scene, prompt, move, f"📨 {seat} left a queued move.", queued.say)
+    try:
+        move = scene.system.action(queued.action).pinned(scene.fight, exact=True)
+        reason = _attempt(scene, prompt, move, "📨 {who} left a queued move.", say=queued.say)
+    except Refusal as refusal:
+        reason = refusal
     if reason is not None:
-        failed = f"⚠️ {seat}'s queued move cannot be played"
-        scene.tell(
+        scene.report(
             "queued",
-            f"{failed}: {reason}",
-            veiled=f"{failed}. The GM has the reason in `/encounter recap`.",
-            about=[seat],
+            "⚠️ {seat}'s queued move cannot be played: {reason}",
+            "⚠️ {seat}'s queued move cannot be played. The GM has the reason in `/encounter recap`.",
+            seat=seat,
+            reason=secret(reason, seat),
         )
     return reason is None
 
 
 def _attempt(
-    scene: AnyScene, prompt: Prompt, action: AnyAction, line: str, say: str | None = None
+    scene: AnyScene,
+    prompt: Prompt,
+    action: AnyAction,
+    line: str,
+    answer: str | None = None,
+    say: str | None = None,
 ) -> Refusal | None:
     """Perform a stored action, or put everything back and say why not."""
     if scene.budget.exhausted:
@@ -118,8 +131,8 @@ def _attempt(
     # The move is its owner's, so it gains nothing from whoever set it off.
     scene.by_gm = actor is None or actor.npc
     try:
-        scene.tell("order", line)
-        scene.guests = [scene.fight.find(name) for name in action.guests()]
+        scene.report("order", line, who=scene.fight.who(prompt), answer=answer and escape(answer))
+        seat_guests(scene, action)
         perform(scene, action, actor, say, prompt)
     except Refusal as refusal:
         scene.fight, scene.prompt = scene.system.fight_type.model_validate_json(before), None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pydantic import Field
+
 from bot.engine.model import Model
 
 
@@ -22,8 +24,12 @@ class Viewer:
 
 PUBLIC = Viewer()
 
+Fact = bool | int | str | list[int | str]
+
 
 class Event(Model):
+    """Code reads its kind, seats and data. The text is only ever shown."""
+
     kind: str
     text: str
     """Markdown, with users' text escaped."""
@@ -31,6 +37,15 @@ class Event(Model):
     seat: int | None = None
     unveiled: str = ""
     """What the GM reads instead, when `text` leaves out a hidden NPC's numbers."""
+    seats: dict[str, list[int]] = Field(default_factory=dict)
+    """Who took part, by role. Like `data`, it is empty in events from `Scene.tell`."""
+    data: dict[str, Fact] = Field(default_factory=dict)
+    """A pool is its current and its maximum value. Any event that shows a roll has `faces`."""
+    secret: dict[str, list[int]] = Field(default_factory=dict)
+    """The facts that only the GM may know, each with the hidden seats that make it so."""
+
+    def keep_for(self, audience: Audience, seat: int | None = None) -> None:
+        self.audience, self.seat = audience, seat
 
     def read_by(self, viewer: Viewer) -> str | None:
         """The one filter between events and anything that leaves the bot."""

@@ -6,12 +6,15 @@ from typing import Any, Generic, TypeVar
 
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
-from bot.engine.prompts import Prompt, QueuedMove, StandingOrder
+from bot.engine.prompts import TURN, Prompt, QueuedMove, StandingOrder, StoredAction
 from bot.engine.sheet import SheetT
 from bot.errors import Refusal
 from bot.text import bold, find, listing
 
 StateT = TypeVar("StateT", bound=Versioned)
+
+SeatRef = int | str
+"""A seat's id, or a name as it was typed. Whatever is stored holds the id."""
 
 
 class Phase(StrEnum):
@@ -33,6 +36,8 @@ class Seat(Model, Generic[SheetT]):
     initiative: int | None = None
     """A number given on joining, in place of the roll."""
     orders: list[StandingOrder] = []
+    pinned_orders: dict[str, StoredAction] = {}
+    """The answers of its turn order that name a seat, as they were first read in this fight."""
     queued: QueuedMove | None = None
     queue_edits: int = 0
     """Lets undo tell a queued move that was played from one its owner withdrew."""
@@ -73,13 +78,20 @@ class Fight(Versioned, Generic[SheetT, StateT]):
         return self.phase in (Phase.RUNNING, Phase.PAUSED)
 
     def seat(self, seat_id: int) -> Seat[SheetT]:
-        return next(seat for seat in self.seats if seat.id == seat_id)
+        for seat in self.seats:
+            if seat.id == seat_id:
+                return seat
+        raise LookupError(f"no seat {seat_id}")
 
     def has_seat(self, seat_id: int | None) -> bool:
         return any(seat.id == seat_id for seat in self.seats)
 
-    def find(self, name: str) -> Seat[SheetT]:
-        return find(name, self.seats, "character here", lambda seat: seat.name)
+    def find(self, name: SeatRef) -> Seat[SheetT]:
+        if isinstance(name, str):
+            return find(name, self.seats, "character here", lambda seat: seat.name)
+        if not self.has_seat(name):
+            raise Refusal("The target has left the fight. Choose another.")
+        return self.seat(name)
 
     def awaited(self) -> list[Prompt]:
         return [prompt for prompt in self.prompts if not prompt.optional]
@@ -88,8 +100,11 @@ class Fight(Versioned, Generic[SheetT, StateT]):
         wanted = set(kinds)
         return next((p for p in self.prompts if p.seat == seat_id and p.kind in wanted), None)
 
+    def who(self, prompt: Prompt) -> Seat[SheetT] | str:
+        return "the GM" if prompt.seat is None else self.seat(prompt.seat)
+
     def addressee(self, prompt: Prompt) -> str:
-        return "the GM" if prompt.seat is None else str(self.seat(prompt.seat))
+        return str(self.who(prompt))
 
     def waiting_sentence(self) -> str:
         """What a refusal says is awaited instead."""
@@ -98,7 +113,7 @@ class Fight(Versioned, Generic[SheetT, StateT]):
         if self.phase is Phase.PAUSED:
             return "The encounter is paused: its GM goes on with `/encounter resume`."
         owed = [
-            f"{self.addressee(prompt)} ({prompt.text.replace('your turn', 'their turn')})"
+            f"{self.addressee(prompt)} ({'their turn' if prompt.kind == TURN else prompt.text})"
             for prompt in self.awaited()
         ]
         if not owed:

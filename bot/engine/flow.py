@@ -60,7 +60,9 @@ def settle(scene: AnyScene) -> None:
                 refresh(scene)
             if budget.exhausted:
                 steps = plural(budget.played, "step")
-                scene.tell("automatic", f"✋ Automatic play stops here, after {steps}.")
+                scene.report(
+                    "automatic", "✋ Automatic play stops here, after {steps}.", steps=steps
+                )
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

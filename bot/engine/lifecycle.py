@@ -5,6 +5,8 @@ from typing import Any
 from bot.engine import flow
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import Options, spell
+from bot.engine.references import pin_waiting_moves
+from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.sheet import Edit, EditContext, Sheet
 from bot.engine.system import AnySystem
@@ -66,8 +68,9 @@ def take_seat(
     if fight.aside:
         return seat
     system.admit(scene, seat)
-    on_side = "" if seat.side == name else f" ({escape(seat.side)})"
-    scene.tell("joined", f"➕ {seat} {'is invited' if guest else 'joins'}{on_side}.")
+    line = "➕ {seat} is invited" if guest else "➕ {seat} joins"
+    line += "." if seat.side == name else " ({side})."
+    scene.report("joined", line, seat=seat, name=name, side=escape(seat.side))
     if fight.begun:
         system.joined(scene, seat)
     return seat
@@ -89,7 +92,8 @@ def _known_side(fight: AnyFight, side: str) -> str:
 
 def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight = scene.fight
-    scene.tell("left", line)
+    pin_waiting_moves(scene.system, fight)
+    scene.report("left", "{line}", line=line, seat=seat)
     if fight.begun:
         scene.system.leaving(scene, seat)
     scene.departed[seat.id] = seat
@@ -98,12 +102,21 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     flow.settle(scene)
 
 
+def rename(scene: AnyScene, seat: AnySeat, name: str) -> None:
+    pin_waiting_moves(scene.system, scene.fight)
+    before, seat.name = seat.name, name
+    line = "✏️ {was} is now called {seat}."
+    scene.report("renamed", line, seat=seat, was=bold(before), names=[before, name])
+    flow.settle(scene)
+
+
 def set_option(scene: AnyScene, name: str, value: str) -> None:
     if scene.fight.phase is not Phase.LOBBY:
         raise Refusal("Rule options are set in the lobby, before `/encounter begin`.")
     option = scene.system.find_option(name)
     chosen = scene.fight.options[option.name] = option.read(value)
-    scene.tell("option", f"⚙️ `{option.name}` is now **{spell(chosen)}**. {option.help}")
+    line = "⚙️ `{option}` is now **{value}**. {help}"
+    scene.report("option", line, option=option.name, value=spell(chosen), help=option.help)
 
 
 def begin(scene: AnyScene, *, empty: bool = False) -> None:
@@ -113,7 +126,7 @@ def begin(scene: AnyScene, *, empty: bool = False) -> None:
     if not fight.seats and not empty:
         raise Refusal("Nobody is seated. Use `/encounter join`, or `/encounter add` for NPCs.")
     fight.phase = Phase.RUNNING
-    scene.tell("begun", "⚔️ The encounter begins.")
+    scene.report("begun", "⚔️ The encounter begins.")
     scene.system.begin(scene)
     flow.settle(scene)
 
@@ -121,14 +134,14 @@ def begin(scene: AnyScene, *, empty: bool = False) -> None:
 def pause(scene: AnyScene) -> None:
     scene.fight.require(Phase.RUNNING)
     scene.fight.phase = Phase.PAUSED
-    scene.tell("paused", "⏸️ The GM pauses the encounter. Moves and deadlines wait.")
+    scene.report("paused", "⏸️ The GM pauses the encounter. Moves and deadlines wait.")
 
 
 def resume(scene: AnyScene) -> None:
     fight = scene.fight
     fight.require(Phase.PAUSED)
     fight.phase, fight.unattended = Phase.RUNNING, []
-    scene.tell("resumed", "▶️ The encounter resumes.")
+    scene.report("resumed", "▶️ The encounter resumes.")
     flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
 
 
@@ -144,8 +157,9 @@ def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str | None) -
     """`by` is None for the seat's own player."""
     change = edit.apply(seat.sheet, scene.edit_context(seat))
     seat.sheet.fit_condition()
-    whose = f"✏️ {by} changes {seat}" if by else f"✏️ {seat}"
-    scene.tell("edited", f"{whose}: {change}", veiled=f"{whose}.", about=[seat])
+    whose = "✏️ {by} changes {seat}" if by else "✏️ {seat}"
+    lines = whose + ": {change}", whose + "."
+    scene.report("edited", *lines, by=by, seat=seat, change=secret(change, seat))
     if scene.fight.begun:
         scene.system.overridden(scene, seat)
     flow.settle(scene)
@@ -155,11 +169,13 @@ def override(scene: AnyScene, seat: AnySeat, field: str, value: str) -> None:
     """The GM sets a seat's side, its place in the order, or a field of its sheet."""
     if fold(field) == SIDE:
         seat.side = _known_side(scene.fight, value)
-        scene.tell("edited", f"✏️ The GM moves {seat} to the side {bold(seat.side)}.")
+        line = "✏️ The GM moves {seat} to the side {side}."
+        scene.report("edited", line, seat=seat, side=bold(seat.side))
     elif fold(field) == INITIATIVE:
         seat.initiative = whole_number(value, "Initiative", -999, 999)
-        told = f"✏️ The GM changes the initiative of {seat}"
-        scene.tell("edited", f"{told} to {seat.initiative}.", veiled=f"{told}.", about=[seat])
+        line = "✏️ The GM changes the initiative of {seat}"
+        total = secret(seat.initiative, seat)
+        scene.report("edited", line + " to {total}.", line + ".", seat=seat, total=total)
         if scene.fight.begun:
             scene.system.reorder(scene, seat)
     else:
@@ -177,6 +193,7 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
         if now.has_seat(seat.id):
             current = now.seat(seat.id)
             seat.name, seat.orders = current.name, current.orders
+            seat.pinned_orders = current.pinned_orders
             if current.build_edits != seat.build_edits:
                 seat.sheet.build, seat.build_edits = current.sheet.build, current.build_edits
                 seat.sheet.fit_condition()

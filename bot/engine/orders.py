@@ -2,7 +2,9 @@
 
 from bot.engine import flow
 from bot.engine.fight import AnySeat, Phase
+from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
+from bot.engine.references import pin_waiting_moves
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
@@ -36,6 +38,14 @@ def with_order(orders: list[StandingOrder], order: StandingOrder) -> list[Standi
     return [*(other for other in orders if other.when != order.when), order]
 
 
+def give(scene: AnyScene, seat: AnySeat, order: StandingOrder) -> None:
+    """Names in a new turn order mean the seats that bear them now."""
+    seat.orders = with_order(seat.orders, order)
+    if order.when == TURN:
+        seat.pinned_orders = {}
+        pin_waiting_moves(scene.system, scene.fight, seat)
+
+
 def describe(system: AnySystem, order: StandingOrder) -> str:
     text = f"`{order.when}`: {', or else '.join(map(escape, order.answers))}"
     if order.keep is not None:
@@ -46,9 +56,9 @@ def describe(system: AnySystem, order: StandingOrder) -> str:
 def queue(scene: AnyScene, seat: AnySeat, text: str, say: str | None = None) -> None:
     """If the turn is already here, the move is played at once and a refusal reaches its owner."""
     text = clean_name(text, "move", 200)
-    move = scene.system.read_move(scene.fight, seat, text)
+    move = scene.system.read_move(scene.fight, seat, text).pinned(scene.fight)
     if scene.fight.phase is Phase.RUNNING and scene.fight.prompt_for(seat.id, [TURN]):
-        scene.guests = [scene.fight.find(name) for name in move.guests()]
+        seat_guests(scene, move)
         flow.act(scene, move, seat, say=say)
         return
     words = None if say is None else clean_name(say, "narration", MAX_NOTE)

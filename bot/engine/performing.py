@@ -1,12 +1,29 @@
 """One action: is it awaited, and if so carry it out."""
 
-from bot.engine.actions import AnyAction, Finish, Move
-from bot.engine.events import Event
+from bot.engine.actions import EVERYONE, Aimed, AnyAction, Finish, Move
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.prompts import TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import MAX_NOTE, clean_name, escape
+
+
+def check(scene: AnyScene, action: AnyAction, actor: AnySeat | None, prompt: Prompt | None) -> None:
+    """Refuses, or leaves the prompt that the action answers in `scene.prompt`."""
+    fight = scene.fight
+    answers_after_end = prompt is not None and fight.phase is Phase.ENDED
+    if not (answers_after_end or isinstance(action, Finish)):
+        fight.require(Phase.RUNNING)
+    scene.prompt = prompt or fight.prompt_for(actor.id if actor else None, action.answers)
+    if scene.prompt is None and not action.anytime:
+        raise Refusal(_out_of_turn(scene, action, actor))
+    if ids := [ref for _, p, ref in action.references() if p.guest and isinstance(ref, int)]:
+        scene.guests = [fight.find(seat_id) for seat_id in ids]
+    if isinstance(action, Move):
+        assert actor is not None
+        action.check(scene, actor)
+    else:
+        action.check(scene)
 
 
 def perform(
@@ -16,17 +33,12 @@ def perform(
     say: str | None,
     prompt: Prompt | None,
 ) -> None:
-    fight = scene.fight
-    afterword = prompt is not None and fight.phase is Phase.ENDED
-    if not (afterword or isinstance(action, Finish)):
-        fight.require(Phase.RUNNING)
-    prompt = prompt or fight.prompt_for(actor.id if actor else None, action.answers)
-    if prompt is None and not action.anytime:
-        raise Refusal(_out_of_turn(scene, action, actor))
+    check(scene, action, actor, prompt)
+    fight, prompt = scene.fight, scene.prompt
     if say is not None:
         words = escape(clean_name(say, "narration", MAX_NOTE))
-        scene.events.append(_narration(actor, words))
-    scene.prompt = prompt
+        wording = "> {speaker}: “{words}”" if actor else "> GM: “{words}”"
+        scene.report("say", wording, speaker=actor, words=words).seat = actor.id if actor else None
     if isinstance(action, Move):
         assert actor is not None
         action.perform(scene, actor)
@@ -37,8 +49,14 @@ def perform(
         fight.prompts = [other for other in fight.prompts if other.id != prompt.id]
 
 
-def _narration(actor: AnySeat | None, words: str) -> Event:
-    return Event(kind="say", text=f"> {actor or 'GM'}: “{words}”", seat=actor.id if actor else None)
+def seat_guests(scene: AnyScene, action: Aimed) -> None:
+    """Find an action's guests among those who are seated already."""
+    fight, scene.guests = scene.fight, []
+    for name in action.guests():
+        if name == EVERYONE:
+            scene.guests += scene.system.players_standing(fight)
+        else:
+            scene.guests.append(fight.find(name))
 
 
 def _out_of_turn(scene: AnyScene, action: AnyAction, actor: AnySeat | None) -> str:

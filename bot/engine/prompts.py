@@ -1,5 +1,6 @@
 """Prompts: who is awaited, for what, and the answers on offer."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,11 @@ class Choice(Model):
     """The standing order that picks this choice, when that is not the label."""
     left: int | None = None
     """How much of the resource it spends would be left, for an order's reserve."""
+
+    @property
+    def id(self) -> str:
+        """Stands for what the choice does, whatever it is called."""
+        return f"{zlib.crc32(self.action.model_dump_json().encode()):x}"
 
 
 class Ask(Model):

@@ -2,17 +2,19 @@
 
 import zlib
 from abc import abstractmethod
-from typing import ClassVar, TypeVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar
 
 from bot.engine.actions import GiveTurn, Pass
+from bot.engine.durations import Moment, Timed, count_down
 from bot.engine.fight import Fight, Seat
 from bot.engine.model import Model, Versioned
 from bot.engine.prompts import NEXT, TURN, Ask
+from bot.engine.reporting import secret
 from bot.engine.scene import Scene
 from bot.engine.sheet import SheetT
 from bot.engine.system import System
 from bot.errors import Refusal
-from bot.text import listing
 
 INITIATIVE, SIDES, GM = "initiative", "sides", "gm"
 
@@ -59,11 +61,30 @@ class RoundSystem(System[SheetT, RoundStateT]):
 
     def round_started(self, scene: Scene[SheetT, RoundStateT]) -> None: ...
 
-    def round_ended(self, scene: Scene[SheetT, RoundStateT]) -> None: ...
+    # Effects are counted down in these three, so a game that overrides one calls `super()`.
 
-    def turn_started(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None: ...
+    def round_ended(self, scene: Scene[SheetT, RoundStateT]) -> None:
+        self._count_down(scene, Moment.ROUND_END, None)
 
-    def turn_ended(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None: ...
+    def turn_started(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
+        self._count_down(scene, Moment.TURN_START, seat.id)
+
+    def turn_ended(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
+        self._count_down(scene, Moment.TURN_END, seat.id)
+
+    def effects(self, fight: Fight[SheetT, RoundStateT], seat: Seat[SheetT]) -> Sequence[Timed]:
+        """What is on that seat and may run out."""
+        return []
+
+    def expire(
+        self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT], effects: list[Any], at: Moment
+    ) -> None:
+        """Take these of the seat's effects off, and tell the table."""
+
+    def _count_down(self, scene: Scene[SheetT, RoundStateT], at: Moment, turn: int | None) -> None:
+        for seat in scene.fight.seats:
+            if expired := count_down(self.effects(scene.fight, seat), seat.id, at, turn):
+                self.expire(scene, seat, expired, at)
 
     def interruptions(self, fight: Fight[SheetT, RoundStateT]) -> list[Ask]:
         """The game's prompts other than turns. No new turn starts while one is not optional."""
@@ -158,7 +179,8 @@ class RoundSystem(System[SheetT, RoundStateT]):
         has_acted = not seat.npc and _mark(seat.name) in rounds.done_and_gone
         if has_acted or (not side_is_up and self._has_passed(fight, seat, behind)):
             rounds.done.append(seat.id)
-            scene.tell("late", f"{seat} first acts in round {rounds.number + 1}.")
+            line = "{seat} first acts in round {round}."
+            scene.report("late", line, seat=seat, round=rounds.number + 1)
         elif side_is_up:
             self._start_turns(scene, [seat])
 
@@ -182,7 +204,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         rounds.initiative.pop(seat.id, None)
 
     def pass_turn(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
-        scene.tell("passed", f"{seat} passes.")
+        scene.report("passed", "{seat} passes.", seat=seat)
         self.end_turn(scene, seat)
 
     def give_turn(self, scene: Scene[SheetT, RoundStateT], seats: list[Seat[SheetT]]) -> None:
@@ -193,7 +215,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         for seat in seats:
             if self.is_out(fight, seat):
                 raise Refusal(f"{seat} is out of the fight and cannot take a turn.")
-        scene.tell("turn", f"👉 The GM gives the turn to {listing(map(str, seats))}.")
+        scene.report("turn", "👉 The GM gives the turn to {seats}.", seats=seats)
         rounds.up = []
         rounds.done = [done for done in rounds.done if all(seat.id != done for seat in seats)]
         self._start_turns(scene, seats)
@@ -226,7 +248,8 @@ class RoundSystem(System[SheetT, RoundStateT]):
             total = self.roll_initiative(scene, seat)
         else:
             total = seat.initiative
-            scene.tell("initiative", f"{seat} takes initiative **{total}**.", about=[seat])
+            line = "{seat} takes initiative **{total}**."
+            scene.report("initiative", line, seat=seat, total=secret(total, seat))
         scene.state.rounds.initiative[seat.id] = total
         return total
 
@@ -234,7 +257,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         rounds = scene.state.rounds
         rounds.number += 1
         rounds.done, rounds.started, rounds.done_and_gone = [], [], []
-        scene.tell("round", f"🔔 **Round {rounds.number}**")
+        scene.report("round", "🔔 **Round {round}**", round=rounds.number)
         self.round_started(scene)
 
     def _start_turns(self, scene: Scene[SheetT, RoundStateT], seats: list[Seat[SheetT]]) -> None:

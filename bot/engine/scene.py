@@ -7,9 +7,10 @@ from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
 from bot.engine.budget import Budget
 from bot.engine.events import Audience, Event
-from bot.engine.fight import Fight, Seat, StateT
+from bot.engine.fight import Fight, Seat, SeatRef, StateT
 from bot.engine.options import OptionValue, in_force
 from bot.engine.prompts import TURN, Prompt
+from bot.engine.reporting import make_event
 from bot.engine.sheet import EditContext, SheetT
 from bot.errors import Refusal
 from bot.text import listing
@@ -37,7 +38,10 @@ class RecordedDice(BudgetedDice):
 
 
 class Scene(Generic[SheetT, StateT]):
-    """Rules change it freely: a refusal throws the copy away, so it costs nothing."""
+    """Rules change it freely: a refusal throws its fight away, so it costs nothing.
+
+    Without `copy` it changes the fight that it is given, which a refusal then leaves unusable.
+    """
 
     def __init__(
         self,
@@ -46,10 +50,12 @@ class Scene(Generic[SheetT, StateT]):
         dice: DiceSource,
         away: Iterable[int | None] = (),
         budget: Budget | None = None,
+        *,
+        copy: bool = True,
     ) -> None:
         self.budget = budget or Budget()
         self.system = system
-        self.fight = system.copy(fight)
+        self.fight = system.copy(fight) if copy else fight
         self.dice = RecordedDice(dice, self.budget)
         self.events: list[Event] = []
         self.away = set(away)
@@ -74,6 +80,21 @@ class Scene(Generic[SheetT, StateT]):
     def option(self, name: str) -> OptionValue:
         return self.system.option(self.fight, name)
 
+    def report(self, kind: str, /, *wordings: str, **facts: object) -> Event:
+        """Record what happened: `report("hit", "{foe} has {hp}.", "{foe} is hurt.", foe=…, hp=…)`.
+
+        A fact is a seat, several seats, a number, a pool, or Markdown; `secret` may wrap any.
+        The GM reads the first wording, and the table the first that needs no secret, if any.
+        Wordings are literals: users' text goes in facts.
+        """
+        event = make_event(kind, wordings, facts)
+        self.budget.logged += len(event.unveiled or event.text)
+        self.events.append(event)
+        return event
+
+    def happened(self, kind: str) -> bool:
+        return any(event.kind == kind for event in self.events)
+
     def tell(
         self,
         kind: str,
@@ -82,7 +103,7 @@ class Scene(Generic[SheetT, StateT]):
         veiled: str | None = None,
         about: Iterable[Seat[SheetT]] = (),
     ) -> None:
-        """Tell the table. If a seat in `about` is hidden, players read `veiled` (or nothing)."""
+        """An event with no facts. If a seat in `about` is hidden, players read `veiled`, if any."""
         self.budget.logged += len(text)
         if not any(seat.hidden for seat in about):
             self.events.append(Event(kind=kind, text=text))
@@ -97,7 +118,7 @@ class Scene(Generic[SheetT, StateT]):
     def tell_gm(self, kind: str, text: str) -> None:
         self.events.append(Event(kind=kind, text=text, audience=Audience.GM))
 
-    def target(self, actor: Seat[SheetT], name: str | None) -> Seat[SheetT]:
+    def target(self, actor: Seat[SheetT], name: SeatRef | None) -> Seat[SheetT]:
         """The seat named, or the only opponent when no name is given."""
         if name is not None:
             return self.fight.find(name)

@@ -1,37 +1,19 @@
 """What every game's character sheet offers the rest of the bot."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.dice.names import Check, PlainPool
+from bot.engine.fields import Pool as Pool
+from bot.engine.fields import PoolField, SheetField
 from bot.engine.model import Model, Versioned
 from bot.engine.options import Options
+from bot.text import find_value
 
 BuildT = TypeVar("BuildT", bound=Model)
 ConditionT = TypeVar("ConditionT", bound=Model)
-
-_BAR = 5
-
-
-@dataclass(frozen=True)
-class Pool:
-    label: str
-    """Markdown: escape it if a user chose it."""
-    current: int
-    maximum: int
-
-    def __str__(self) -> str:
-        return f"{self.label} {self.current}/{self.maximum}"
-
-    def bar(self) -> str:
-        """Never looks empty while something is left, nor full once something is gone."""
-        if self.current <= 0 or self.maximum <= 0:
-            return "▱" * _BAR
-        if self.current >= self.maximum:
-            return "▰" * _BAR
-        filled = min(_BAR - 1, max(1, round(_BAR * self.current / self.maximum)))
-        return "▰" * filled + "▱" * (_BAR - filled)
 
 
 class Section(NamedTuple):
@@ -61,8 +43,15 @@ class Sheet(Versioned, Generic[BuildT, ConditionT]):
     build: BuildT
     condition: ConditionT
 
-    @abstractmethod
-    def pools(self) -> list[Pool]: ...
+    def pool_fields(self) -> Sequence[PoolField]:
+        return []
+
+    def fields(self) -> Sequence[SheetField]:
+        """All that `/sheet set` and `/encounter set` can change, the pools included."""
+        return self.pool_fields()
+
+    def pools(self) -> list[Pool]:
+        return [field.pool() for field in self.pool_fields()]
 
     @abstractmethod
     def sections(self) -> list[Section]:
@@ -72,13 +61,13 @@ class Sheet(Versioned, Generic[BuildT, ConditionT]):
     def values(self) -> dict[str, int]:
         """What names are worth in `/roll 1d20+Name`."""
 
-    @abstractmethod
     def field_names(self) -> list[str]:
-        """What `/sheet set` and `/encounter set` suggest."""
+        return [field.name for field in self.fields()]
 
-    @abstractmethod
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         """Set one field from typed text and describe the change, as in `HP 7 → 3`."""
+        named = {name: each for each in self.fields() for name in (each.name, *each.aliases)}
+        return find_value(field, named, "field").set(value)
 
     def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
         """The game's meaning for `POOL vs WORDS`, if it has one."""

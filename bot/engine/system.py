@@ -1,19 +1,23 @@
 """What a game provides. The engine owns seats, phases and prompts; the game owns the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic
 
 from bot.engine.actions import Action, AnyAction, Finish, GiveTurn, Move, Pass, Ruling
+from bot.engine.commands import Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
 from bot.engine.options import Option, OptionValue
+from bot.engine.phrases import Phrase, read_phrase
 from bot.engine.prompts import Ask, Choice, OrderKind, StoredAction
 from bot.engine.scene import Scene
 from bot.engine.sheet import Pool, SheetT
 from bot.errors import Refusal
-from bot.text import find
+from bot.text import clip, escape, find, one_line
+
+MAX_BUTTON_TARGETS = 4
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,20 @@ class Standing:
     """What anyone watching could see, as in `attacking Ogre` or `Frozen`."""
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """How a decided fight stands."""
+
+    winner: str | None
+    """A side, or None if nobody is left."""
+    standing: list[int]
+
+
 class System(ABC, Generic[SheetT, StateT]):
     name: ClassVar[str]
     title: ClassVar[str]
+    summary: ClassVar[str] = ""
+    """Describes its group of commands, if the title will not do."""
     create_command: ClassVar[str]
     """As in `/freeform create`, for refusals to point at."""
     help: ClassVar[str]
@@ -37,6 +52,11 @@ class System(ABC, Generic[SheetT, StateT]):
     options: ClassVar[tuple[Option, ...]] = ()
     actions: ClassVar[tuple[type[Action], ...]] = ()
     """Every Move and Ruling, so that stored ones can be read back."""
+    commands: ClassVar[tuple[Command, ...]] = ()
+    phrases: ClassVar[tuple[Phrase, ...]] = ()
+    """The moves that can be typed into `/orders`. With none, a button's label is typed."""
+    phrase_help: ClassVar[str] = ""
+    """Examples of them, for a refusal."""
     order_kinds: ClassVar[tuple[OrderKind, ...]] = ()
     turn_orders: ClassVar[tuple[str, ...]] = ()
     """The values `order` may take, the default first. Empty if the game takes no rounds."""
@@ -89,6 +109,17 @@ class System(ABC, Generic[SheetT, StateT]):
         """No longer counts for their side, though they may still take turns."""
         return self.is_out(fight, seat)
 
+    def outcome(self, fight: Fight[SheetT, StateT]) -> Outcome | None:
+        """None until one side is left or, if there never was another side, one character."""
+        standing = [seat for seat in fight.seats if not self.is_beaten(fight, seat)]
+        if fight.most_sides > 1 or len({seat.side for seat in fight.seats}) > 1:
+            decided = len({seat.side for seat in standing}) <= 1
+        else:
+            decided = len(standing) <= 1 and len(standing) < len(fight.seats)
+        if not decided:
+            return None
+        return Outcome(standing[0].side if standing else None, [seat.id for seat in standing])
+
     def admit(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
         """Ready a new seat's copy of its sheet, in the lobby or later, or refuse it."""
 
@@ -114,7 +145,7 @@ class System(ABC, Generic[SheetT, StateT]):
 
     def finish(self, scene: Scene[SheetT, StateT]) -> None:
         scene.fight.phase = Phase.ENDED
-        scene.tell("ended", "🏁 The encounter has ended.")
+        scene.report("ended", "🏁 The encounter has ended.")
 
     # Sides and sheets.
 
@@ -131,6 +162,9 @@ class System(ABC, Generic[SheetT, StateT]):
             and (one_side or other.side != seat.side)
             and not self.is_out(fight, other)
         ]
+
+    def players_standing(self, fight: Fight[SheetT, StateT]) -> list[Seat[SheetT]]:
+        return [seat for seat in fight.seats if not seat.npc and not self.is_out(fight, seat)]
 
     def blank_sheet(self) -> SheetT:
         """For someone with no character in a `sheetless` move."""
@@ -150,18 +184,36 @@ class System(ABC, Generic[SheetT, StateT]):
         """Also asked in the lobby."""
         return Standing(seat.sheet.pools())
 
+    def live_sheet(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> SheetT:
+        """The sheet with whatever the fight adds to or takes from its values. Only read it."""
+        return seat.sheet
+
     def footnotes(self, fight: Fight[SheetT, StateT]) -> list[str]:
         """Public lines under the seats, once the fight has begun."""
         return []
 
     def moves(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Choice]:
-        """The seat's likely moves on a turn, whether or not it is their turn now."""
+        """The buttons of the seat's turn, whether or not it is their turn now."""
+        return self.moves_against(fight, seat, self.opponents(fight, seat)[:MAX_BUTTON_TARGETS])
+
+    def moves_against(
+        self, fight: Fight[SheetT, StateT], seat: Seat[SheetT], opponents: list[Seat[SheetT]]
+    ) -> list[Choice]:
+        """The usual moves of a turn, aimed at these opponents."""
         return [Pass().offer("Pass")]
+
+    def all_moves(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> Iterable[Choice]:
+        """Each move that the seat might make, in turn or out of it. `legal_moves` checks them."""
+        return self.moves_against(fight, seat, self.opponents(fight, seat))
 
     def read_move(
         self, fight: Fight[SheetT, StateT], seat: Seat[SheetT], text: str
     ) -> Move[SheetT, StateT]:
         """A move typed into `/orders`. Whether it is legal is judged when the turn comes."""
+        if self.phrases:
+            if typed := read_phrase(fight, seat, self.phrases, one_line(text)):
+                return typed
+            raise Refusal(f"“{escape(clip(text, 60))}” is not a move. {self.phrase_help}")
         choice = find(text, self.moves(fight, seat), "move", lambda move: move.label)
         move = self.action(choice.action)
         assert isinstance(move, Move)

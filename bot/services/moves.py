@@ -124,6 +124,14 @@ async def suggest(
     return suggestions(scene, actor)
 
 
+async def suggest_to_gm(
+    call: Call, system_name: str, suggestions: Callable[..., list[Suggestion]], *typed: object
+) -> list[Suggestion]:
+    """For a ruling, which has no actor."""
+    here = await _here(call, call.system(system_name), lenient=True)
+    return suggestions(here.scene(), None, *typed) if here else []
+
+
 async def _look(
     call: Call, system: AnySystem, as_: str | None
 ) -> tuple[Encounter, AnyScene, AnySeat | None]:

@@ -34,7 +34,7 @@ async def set_order(
     who = holder if isinstance(holder, Figure) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."
-    return await _change(call, holder, lambda held: orders.with_order(held, order), text)
+    return await _change(call, holder, lambda held: orders.with_order(held, order), text, order)
 
 
 async def clear(call: Call, when: str | None = None, as_: str | None = None) -> Reply:
@@ -143,7 +143,12 @@ async def _holder(call: Call, when: str | None, as_: str | None) -> Figure | Enc
 
 
 async def _change(
-    call: Call, holder: Figure | Encounter, change: Change, text: str, drop_queue: bool = False
+    call: Call,
+    holder: Figure | Encounter,
+    change: Change,
+    text: str,
+    new: StandingOrder | None = None,
+    drop_queue: bool = False,
 ) -> Reply:
     if isinstance(holder, Encounter):
         encounter, scene = holder, holder.scene()
@@ -160,6 +165,8 @@ async def _change(
         seat = scene.fight.seat(holder.seat.id)
         await guests.accept(encounter, scene, seat)
         seat.orders = changed
+        if new is not None:
+            orders.give(scene, seat, new)
         if drop_queue:
             seat.queued, seat.queue_edits = None, seat.queue_edits + 1
         flow.reconsider(scene, {seat.id})

@@ -1,6 +1,6 @@
 """Renaming, handing over, deleting and restoring one's own characters."""
 
-from bot.engine import flow
+from bot.engine import lifecycle
 from bot.errors import Refusal
 from bot.services import roster, sheets
 from bot.services.call import Call
@@ -26,9 +26,7 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     others = [seat for seat in scene.fight.seats if seat.id != figure.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
-    scene.fight.seat(figure.seat.id).name = character.name
-    scene.tell("renamed", text)
-    flow.settle(scene)
+    lifecycle.rename(scene, scene.fight.seat(figure.seat.id), character.name)
     reply = await commit(figure.encounter, scene, undoable=False)
     return reply if figure.encounter.is_here else private(text)
 

@@ -1,7 +1,7 @@
 """Autocomplete for the shared commands. Commands' checks do not run for it; the gate does."""
 
 from bot.engine import authority, lifecycle
-from bot.engine.actions import Suggestion
+from bot.engine.actions import EVERYONE, Suggestion
 from bot.engine.system import AnySystem
 from bot.services import campaigns, leaving, ownership, roster
 from bot.services import encounter as fights
@@ -48,14 +48,15 @@ async def seats(call: Call) -> list[Suggestion]:
     return [Suggestion(seat.name, seat.side) for seat in (await fights.here(call)).fight.seats]
 
 
-async def targets(call: Call, system_name: str) -> list[Suggestion]:
+async def targets(call: Call, system_name: str, with_all: bool = False) -> list[Suggestion]:
     """Others before one's own; with no fight here, the characters brought to this table."""
     system = call.system(system_name)
+    everyone = [Suggestion(EVERYONE, "every player character")] if with_all else []
     here = await fights.here_if_open(call)
     if here is None or here.system is not system or not here.fight.seats:
-        return [Suggestion(each.name) for each in await roster.brought(call, system)]
+        return everyone + [Suggestion(each.name) for each in await roster.brought(call, system)]
     ranked = sorted(here.fight.seats, key=lambda seat: seat.id in here.viewer.seats)
-    return [Suggestion(seat.name, seat.side) for seat in ranked]
+    return everyone + [Suggestion(seat.name, seat.side) for seat in ranked]
 
 
 async def seatable(call: Call, npc: bool) -> list[Suggestion]:

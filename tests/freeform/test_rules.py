@@ -8,6 +8,7 @@ from bot.systems.freeform import SYSTEM
 from bot.systems.freeform.moves import Adjust, Affect, Change
 from bot.systems.freeform.sheet import Note
 from tests.freeform.autoplay import Player, sheet
+from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
 from tests.kit.rules_table import RulesTable
 
@@ -69,7 +70,7 @@ def test_setting_adds_converts_and_removes_values():
 
 
 def test_initiative_is_a_d20_plus_init_highest_first(duel):
-    assert "1d20 (9) + init 2 = 11" in duel.text and "1d20 (11) − init 1 = 10" in duel.text
+    assert [facts["total"] for facts in duel.all_facts("initiative")] == [9 + 2, 11 - 1]
     assert duel.awaited() == [("Kira", "turn")]
     assert SYSTEM.standing(duel.fight, duel.fight.find("Ogre")).values == ["Initiative 10"]
 
@@ -157,3 +158,8 @@ def test_notes(duel):
 @pytest.mark.parametrize("seed", range(15))
 def test_random_fights(seed):
     check_random_fight(Player(), seed, upheaval=0.15)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_engines_promises_hold(seed):
+    check_properties(Player(), seed)

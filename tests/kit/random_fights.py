@@ -30,7 +30,7 @@ class Autoplayer:
         """Assert the game's own invariants, such as pools in range."""
 
 
-def random_fight(player, seed, steps=120, reload=False, upheaval=0.08):
+def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lambda table: None):
     """With `upheaval`, people also come, go, time out and are handed turns mid-fight."""
     rng = random.Random(seed)
     table = player.new_table(rng, seed)
@@ -44,6 +44,7 @@ def random_fight(player, seed, steps=120, reload=False, upheaval=0.08):
             table.fight = table.system.fight_type.model_validate_json(saved)
         _check(table, seen)
         player.check(table)
+        watch(table)
         if table.fight.phase is Phase.ENDED:
             break
         if table.fight.phase is Phase.PAUSED:

@@ -5,14 +5,16 @@ table.join("Kira", sheet); table.join("Ogre", other, npc=True)
 table.begin(dice=[1, 4])
 table.act("Kira", Attack(), dice=[2, 5, 4])
 table.press("Ogre", "Parry")
-assert table.awaited() == [("Kira", "turn")] and "hits" in table.text
+assert table.awaited() == [("Kira", "turn")] and table.facts("wound")["damage"] == 3
 """
 
 from contextlib import contextmanager
 
 from bot.dice.source import ScriptedDice, SeededDice
-from bot.engine import EVERYONE, Scene, flow, lifecycle, orders
+from bot.engine import Scene, flow, lifecycle, orders
 from bot.engine.events import PUBLIC, Viewer
+from bot.engine.legal import legal_moves
+from bot.engine.performing import seat_guests
 from bot.text import find, plain
 
 
@@ -25,6 +27,8 @@ class RulesTable:
         """Those of the last step."""
         self.history = []
         """Every event so far."""
+        self.names = {}
+        """Of everyone who ever sat here, by seat."""
         if aside:
             self.fight = lifecycle.open_aside(system, options or {})
         else:
@@ -40,6 +44,7 @@ class RulesTable:
         assert not self.dice.faces, f"forced dice left over: {list(self.dice.faces)}"
         self.fight, self.events = scene.result(), scene.events
         self.history += scene.events
+        self.names |= {seat.id: seat.name for seat in self.fight.seats}
 
     def join(self, name, sheet, dice=None, **how):
         with self.step(dice) as scene:
@@ -57,13 +62,13 @@ class RulesTable:
     def act(self, name, action, dice=None, say=None, by_gm=False):
         """`name` is None for the GM's rulings."""
         with self.step(dice, by_gm or name is None) as scene:
-            self._bring_guests(scene, action)
+            seat_guests(scene, action)
             flow.act(scene, action, name and scene.fight.find(name), say=say)
 
     def ask(self, name, question, by_gm=False):
         scene = Scene(self.system, self.fight, self.dice)
         scene.by_gm = by_gm
-        self._bring_guests(scene, question)
+        seat_guests(scene, question)
         return plain(question.answer(scene, scene.fight.find(name)))
 
     def press(self, name, label, dice=None):
@@ -73,7 +78,7 @@ class RulesTable:
 
     def choose(self, prompt, choice, dice=None):
         with self.step(dice, prompt.seat is None) as scene:
-            self._bring_guests(scene, self.system.action(choice.action))
+            seat_guests(scene, self.system.action(choice.action))
             flow.answer(scene, prompt, choice)
 
     def time_out(self, dice=None):
@@ -92,7 +97,7 @@ class RulesTable:
         with self.step(dice) as scene:
             seat = name and scene.fight.find(name)
             if seat:
-                seat.orders = orders.with_order(seat.orders, order)
+                orders.give(scene, seat, order)
             else:
                 scene.fight.gm_orders = orders.with_order(scene.fight.gm_orders, order)
             flow.reconsider(scene, {seat and seat.id})
@@ -115,6 +120,28 @@ class RulesTable:
         """(name, kind of prompt) pairs; the GM's name is None."""
         return [(p.seat and self.fight.seat(p.seat).name, p.kind) for p in self.fight.awaited()]
 
+    def legal(self, name):
+        seat = name and self.fight.find(name)
+        return [move.choice.label for move in legal_moves(self.system, self.fight, seat)]
+
+    @property
+    def kinds(self):
+        """Those of the last step's events."""
+        return [event.kind for event in self.events]
+
+    def all_facts(self, kind):
+        """The data of each such event in the last step, and its seats by name."""
+        return [
+            event.data
+            | {role: ", ".join(map(self.names.get, ids)) for role, ids in event.seats.items()}
+            for event in self.events
+            if event.kind == kind
+        ]
+
+    def facts(self, kind):
+        (only,) = self.all_facts(kind)
+        return only
+
     def read_by(self, viewer):
         return plain("\n".join(filter(None, (event.read_by(viewer) for event in self.events))))
 
@@ -126,9 +153,3 @@ class RulesTable:
     @property
     def gm_text(self):
         return self.read_by(Viewer(gm=True))
-
-    def _bring_guests(self, scene, action):
-        fight = scene.fight
-        players = [s for s in fight.seats if not s.npc and not self.system.is_out(fight, s)]
-        for name in action.guests():
-            scene.guests += players if name == EVERYONE else [fight.find(name)]

@@ -2,13 +2,28 @@
 
 import re
 import unicodedata
+from typing import Annotated
 
 from bot import dice
 from bot.dice.names import Names
-from bot.engine import Model, Move, Outside, RoundState, Ruling, Scene, Seat
+from bot.engine import (
+    GuestsParam,
+    Model,
+    Move,
+    Outside,
+    Param,
+    RoundState,
+    Ruling,
+    Scene,
+    Seat,
+    SeatParam,
+    SeatRef,
+    Suggestion,
+    secret,
+)
 from bot.errors import Refusal
 from bot.systems.freeform.sheet import MAX_EFFECTS, Effect, FreeformSheet
-from bot.text import bold, clean_name, clip, escape, find, fold, listing
+from bot.text import clean_name, clip, escape, find, fold
 
 
 class State(RoundState):
@@ -19,12 +34,25 @@ class State(RoundState):
 FreeformScene = Scene[FreeformSheet, State]
 FreeformSeat = Seat[FreeformSheet]
 
+ROUNDS = "Ends when this many rounds have ended, counting this one"
+TURNS = "Ends when its bearer has finished this many turns"
+MOST_FACES_KEPT = 100
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "—": -1, "=": 0}
 
 
+def _values(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
+    shown = [seat for seat in scene.fight.seats if scene.by_gm or not seat.hidden]
+    return [Suggestion(name) for seat in [actor, *shown] for name in seat.sheet.field_names()]
+
+
+def _effects(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
+    seats = scene.fight.seats
+    return [Suggestion(effect.name) for seat in seats for effect in seat.sheet.condition.effects]
+
+
 class Change(Model):
-    value: str
-    amount: str
+    value: Annotated[str, Param("Which, such as hp", suggest=_values)]
+    amount: Annotated[str, Param("-5, +1d8+2, -2d6+3 (takes 2d6+3) or =7")]
 
     def apply(
         self, scene: FreeformScene, targets: list[FreeformSeat], actor: FreeformSeat | None
@@ -39,12 +67,20 @@ class Change(Model):
             sheet, was_down = target.sheet, is_down(target.sheet)
             was = sheet.values()[name]
             sheet.move_to(name, was + sign * amount if sign else amount)
-            how = f"{'+' if sign > 0 else '−'}{amount}" if sign else "is set"
-            asked = f"{target}: {escape(name)} {how}"
-            working = asked if sign else f"{target}: {escape(name)} {was}"
-            scene.tell("changed", f"{working} → {sheet.show(name)}", veiled=asked, about=[target])
+            asked = "{target}: {value} " + ("{change}" if sign else "is set")
+            scene.report(
+                "changed",
+                (asked if sign else "{target}: {value} {was}") + " → {now}",
+                asked,
+                target=target,
+                value=escape(name),
+                change=f"{'+' if sign > 0 else '−'}{amount}" if sign else None,
+                was=secret(was, target),
+                now=secret(sheet.show(name), target),
+            )
             if is_down(sheet) != was_down:
-                scene.tell("down", f"{target} is {'back up' if was_down else 'down'}.")
+                line = "{target} is back up." if was_down else "{target} is down."
+                scene.report("down", line, target=target, down=not was_down)
 
     def read_amount(self) -> tuple[int, str]:
         """The direction, which is 0 for setting, and the number or dice after it."""
@@ -68,11 +104,14 @@ def _amount(
 ) -> int:
     if re.fullmatch(r"-?[0-9]{1,7}", expression):
         return int(expression)
+    drawn = len(scene.dice.drawn)
     result = dice.roll(expression, scene.dice, Names(actor.sheet.values()) if actor else None)
     if len(result.totals) != 1:
         raise Refusal("`amount` takes one roll, not several.")
-    secret = [actor] if actor and result.used_names else []
-    scene.tell("rolled", f"🎲 {result.text(400)}", about=secret + about)
+    about = [actor, *about] if actor and result.used_names else about
+    faces = [face for _, face in scene.dice.drawn[drawn:][:MOST_FACES_KEPT]]
+    working = secret(result.text(400), *about)
+    scene.report("rolled", "🎲 {working}", seat=actor, working=working, faces=secret(faces, *about))
     return result.totals[0]
 
 
@@ -82,10 +121,10 @@ def is_down(sheet: FreeformSheet) -> bool:
 
 
 class Affect(Model):
-    name: str
-    rounds: int | None = None
-    turns: int | None = None
-    remove: bool = False
+    name: Annotated[str, Param("Such as Blessed", suggest=_effects)]
+    rounds: Annotated[int | None, Param(ROUNDS, range=(1, 999), in_picker=True)] = None
+    turns: Annotated[int | None, Param(TURNS, range=(1, 999), in_picker=True)] = None
+    remove: Annotated[bool, Param("Take it off")] = False
 
     def apply(
         self, scene: FreeformScene, targets: list[FreeformSeat], actor: FreeformSeat | None
@@ -96,9 +135,9 @@ class Affect(Model):
         for target in targets:
             effects = target.sheet.condition.effects
             if self.remove:
-                ended = find(name, effects, f"effect on {target}", lambda effect: effect.name)
-                effects.remove(ended)
-                scene.tell("effect", f"{escape(ended.name)} ends on {target}.")
+                end_effect(
+                    scene, target, find(name, effects, f"effect on {target}", lambda e: e.name)
+                )
                 continue
             effects[:] = [effect for effect in effects if fold(effect.name) != fold(name)]
             if len(effects) >= MAX_EFFECTS:
@@ -106,11 +145,12 @@ class Affect(Model):
             effects.append(Effect(name=name, rounds=self.rounds, turns=self.turns))
             if self.turns and target.id in scene.state.rounds.started:
                 scene.state.fresh.append((target.id, name))
-            scene.tell("effect", f"✨ {target} gains {effects[-1]}.")
+            scene.report("effect", "✨ {target} gains {effect}.", target=target, effect=effects[-1])
 
 
-def _names(target: str | None) -> list[str]:
-    return [name for name in (target or "").split(",") if name.strip()]
+def end_effect(scene: FreeformScene, target: FreeformSeat, effect: Effect) -> None:
+    target.sheet.condition.effects.remove(effect)
+    scene.report("effect", "{effect} ends on {target}.", target=target, effect=escape(effect.name))
 
 
 class Adjust(Move[FreeformSheet, State]):
@@ -122,19 +162,23 @@ class Adjust(Move[FreeformSheet, State]):
     outside = Outside.ASIDE
 
     what: Change | Affect
-    target: str | None = None
+    target: Annotated[SeatRef | None, GuestsParam()] = None
 
-    def guests(self) -> list[str]:
-        return _names(self.target)
+    def as_ruling(self) -> "GmAdjust | None":
+        return GmAdjust(what=self.what, target=self.target) if self.target else None
+
+    def check(self, scene: FreeformScene, actor: FreeformSeat) -> None:
+        if _others(scene, actor) and not scene.by_gm:
+            scene.require_turn(actor)
 
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
-        targets = scene.guests or [actor]
-        others = [target for target in targets if target.id != actor.id]
-        if others and not scene.fight.aside:
-            if not scene.by_gm:
-                scene.require_turn(actor)
-            scene.tell("acted", f"{actor} acts on {listing(map(str, others))}.")
-        self.what.apply(scene, targets, actor)
+        if others := _others(scene, actor):
+            scene.report("acted", "{seat} acts on {targets}.", seat=actor, targets=others)
+        self.what.apply(scene, scene.guests or [actor], actor)
+
+
+def _others(scene: FreeformScene, actor: FreeformSeat) -> list[FreeformSeat]:
+    return [] if scene.fight.aside else [seat for seat in scene.guests if seat.id != actor.id]
 
 
 class GmAdjust(Ruling[FreeformSheet, State]):
@@ -142,14 +186,13 @@ class GmAdjust(Ruling[FreeformSheet, State]):
     outside = Outside.ASIDE
 
     what: Change | Affect
-    target: str
+    target: Annotated[SeatRef, GuestsParam()]
 
-    def guests(self) -> list[str]:
-        return _names(self.target)
-
-    def perform(self, scene: FreeformScene) -> None:
+    def check(self, scene: FreeformScene) -> None:
         if not scene.guests:
             raise Refusal("Name a `target`.")
+
+    def perform(self, scene: FreeformScene) -> None:
         self.what.apply(scene, scene.guests, None)
 
 
@@ -159,14 +202,13 @@ class ChangeAndPass(Move[FreeformSheet, State]):
     kind = "change and pass"
 
     what: Change
-    target: str
+    target: Annotated[SeatRef, SeatParam()]
 
-    def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
-        # By its whole name: once Goblin has gone, the move must not fall on Goblin 2.
-        target = next((seat for seat in scene.fight.seats if seat.name == self.target), None)
-        if target is None:
-            raise Refusal(f"{bold(self.target)} is no longer in the encounter.")
+    def check(self, scene: FreeformScene, actor: FreeformSeat) -> None:
+        target = scene.fight.find(self.target)
         if self.what.read_amount()[0] < 0 and target.id != actor.id and is_down(target.sheet):
             raise Refusal(f"{target} is already down. `/freeform change` still reaches them.")
-        self.what.apply(scene, [target], actor)
+
+    def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
+        self.what.apply(scene, [scene.fight.find(self.target)], actor)
         scene.system.pass_turn(scene, actor)

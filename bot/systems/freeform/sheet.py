@@ -6,7 +6,21 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.engine import Creation, Edit, EditContext, Model, Pool, Section, Sheet
+from bot.engine import (
+    Creation,
+    Duration,
+    Edit,
+    EditContext,
+    Model,
+    Moment,
+    NumberField,
+    Param,
+    Pool,
+    PoolField,
+    Section,
+    Sheet,
+    Timed,
+)
 from bot.errors import Refusal
 from bot.text import clean_name, clip, escape, find, fold, plural, whole_number
 
@@ -19,15 +33,23 @@ MAX_NOTE = 200
 
 Label = Annotated[str, Field(min_length=1, max_length=MAX_LABEL)]
 Number = Annotated[int, Field(ge=-LIMIT, le=LIMIT)]
-Duration = Annotated[int, Field(ge=1, le=999)]
+Count = Annotated[int, Field(ge=1, le=999)]
 
 _PAIR = re.compile(r"[\s,;]*([^\W\d][\w' -]*?)\s*[=:]\s*([+-]?\d+(?:\s*/\s*\d+)?)(?![^\s,;])")
 
 
-class Effect(Model):
+class Effect(Timed):
     name: Annotated[str, Field(min_length=1, max_length=40)]
-    rounds: Duration | None = None
-    turns: Duration | None = None
+    rounds: Count | None = None
+    turns: Count | None = None
+
+    def duration(self) -> Duration | None:
+        if self.rounds:
+            return Duration(Moment.ROUND_END, self.rounds)
+        return Duration(Moment.TURN_END, self.turns) if self.turns else None
+
+    def set_left(self, left: int) -> None:
+        self.rounds, self.turns = (left, None) if self.rounds else (None, left)
 
     def __str__(self) -> str:
         left = [plural(n, unit) for n, unit in ((self.rounds, "round"), (self.turns, "turn")) if n]
@@ -52,9 +74,13 @@ class FreeformSheet(Sheet[Build, Condition]):
     build: Build = Build()
     condition: Condition = Condition()
 
-    def pools(self) -> list[Pool]:
+    def pool_fields(self) -> list[PoolField]:
         current = self.condition.pools
-        return [Pool(escape(name), current[name], most) for name, most in self.build.pools.items()]
+        return [PoolField(name, current, name, 0, most) for name, most in self.build.pools.items()]
+
+    def fields(self) -> list[NumberField]:
+        numbers = self.build.numbers
+        return [*self.pool_fields(), *(NumberField(n, numbers, n, -LIMIT, LIMIT) for n in numbers)]
 
     def numbers(self) -> dict[str, int]:
         shifts = self.condition.shifts
@@ -63,14 +89,8 @@ class FreeformSheet(Sheet[Build, Condition]):
     def values(self) -> dict[str, int]:
         return self.condition.pools | self.numbers()
 
-    def field_names(self) -> list[str]:
-        return [*self.build.pools, *self.build.numbers]
-
     def named(self, wanted: str) -> int | None:
         return next((n for name, n in self.values().items() if fold(name) == wanted), None)
-
-    def number_texts(self) -> list[str]:
-        return [self.show(name) for name in self.build.numbers]
 
     def show(self, name: str) -> str:
         if name in self.build.pools:
@@ -79,7 +99,7 @@ class FreeformSheet(Sheet[Build, Condition]):
 
     def sections(self) -> list[Section]:
         return [
-            Section("Numbers", " · ".join(self.number_texts())),
+            Section("Numbers", " · ".join(map(self.show, self.build.numbers))),
             Section("Effects", ", ".join(map(str, self.condition.effects))),
             Section("Notes", "\n".join(f"• {escape(note)}" for note in self.build.notes)),
         ]
@@ -113,12 +133,10 @@ class FreeformSheet(Sheet[Build, Condition]):
         if slash:
             self.build.numbers.pop(name, None)
             self.build.pools[name] = whole_number(most, f"The maximum of {escape(name)}", 0, LIMIT)
-        if name in self.build.pools:
-            self.condition.pools[name] = whole_number(
-                current, escape(name), 0, self.build.pools[name]
-            )
-        else:
-            self.build.numbers[name] = whole_number(text, escape(name), -LIMIT, LIMIT)
+            self.condition.pools[name] = 0
+        elif name not in self.build.pools:
+            self.build.numbers[name] = 0
+        next(field for field in self.fields() if field.name == name).set(current)
         self.condition.shifts.pop(name, None)
 
     def fit_condition(self) -> None:
@@ -140,7 +158,7 @@ class FreeformSheet(Sheet[Build, Condition]):
 
 
 class NewCharacter(Creation[FreeformSheet]):
-    values: str
+    values: Annotated[str, Param("Such as hp=12/12 ac=15 init=2")] = ""
 
     def make(self, context: EditContext) -> FreeformSheet:
         sheet = FreeformSheet()
@@ -160,8 +178,8 @@ class NewCharacter(Creation[FreeformSheet]):
 
 
 class Note(Edit[FreeformSheet]):
-    text: str
-    remove: bool = False
+    text: Annotated[str, Param("The note, or the start of the one to remove")]
+    remove: Annotated[bool, Param("Remove it")] = False
 
     def apply(self, sheet: FreeformSheet, context: EditContext) -> str:
         notes = sheet.build.notes

@@ -4,12 +4,13 @@ import re
 
 from bot.dice.names import Names
 from bot.dice.parser import parse
-from bot.engine import Fight, Move, RoundSystem, Standing
+from bot.engine import Fight, Moment, Move, RoundSystem, Standing, secret
 from bot.errors import Refusal
 from bot.systems.freeform import moves
+from bot.systems.freeform.commands import COMMANDS
 from bot.systems.freeform.moves import FreeformScene, FreeformSeat, State
 from bot.systems.freeform.sheet import Effect, FreeformSheet
-from bot.text import candidates, escape, fold
+from bot.text import candidates, fold
 
 FreeformFight = Fight[FreeformSheet, State]
 
@@ -35,20 +36,27 @@ _CHANGE = re.compile(r"(?P<words>.+? .+?) (?P<amount>[-−–—+=].+)")
 class Freeform(RoundSystem[FreeformSheet, State]):
     name = "freeform"
     title = "Freeform"
+    summary = "Track any other game"
     create_command = "/freeform create"
     help = HELP
     actions = (moves.Adjust, moves.GmAdjust, moves.ChangeAndPass)
+    commands = COMMANDS
     sheet_type = FreeformSheet
     state_type = State
 
     def roll_initiative(self, scene: FreeformScene, seat: FreeformSeat) -> int:
         face = scene.dice.roll(20)
         bonus = next((n for n in map(seat.sheet.named, INIT) if n is not None), 0)
-        working = f"1d20 ({face})" + (
-            f" {'+' if bonus > 0 else '−'} init {abs(bonus)}" * bool(bonus)
+        added = f" {'+' if bonus > 0 else '−'} init {abs(bonus)}" if bonus else ""
+        scene.report(
+            "initiative",
+            "🎲 {seat}: initiative 1d20 ({faces}){bonus} = **{total}**",
+            "🎲 {seat} rolls initiative.",
+            seat=seat,
+            faces=secret([face], seat),
+            bonus=secret(added, seat),
+            total=secret(face + bonus, seat),
         )
-        text = f"🎲 {seat}: initiative {working} = **{face + bonus}**"
-        scene.tell("initiative", text, veiled=f"🎲 {seat} rolls initiative.", about=[seat])
         return face + bonus
 
     def is_out(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
@@ -57,17 +65,21 @@ class Freeform(RoundSystem[FreeformSheet, State]):
     def is_beaten(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
         return moves.is_down(seat.sheet)
 
-    def turn_ended(self, scene: FreeformScene, seat: FreeformSeat) -> None:
-        for effect in list(seat.sheet.condition.effects):
-            if effect.turns and (seat.id, effect.name) not in scene.state.fresh:
-                effect.turns = _count_down(scene, seat, effect, effect.turns)
-        self._forget_fresh(scene, seat)
+    def effects(self, fight: FreeformFight, seat: FreeformSeat) -> list[Effect]:
+        held = seat.sheet.condition.effects
+        return [
+            each for each in held if not (each.turns and (seat.id, each.name) in fight.state.fresh)
+        ]
 
-    def round_ended(self, scene: FreeformScene) -> None:
-        for seat in scene.fight.seats:
-            for effect in list(seat.sheet.condition.effects):
-                if effect.rounds:
-                    effect.rounds = _count_down(scene, seat, effect, effect.rounds)
+    def expire(
+        self, scene: FreeformScene, seat: FreeformSeat, effects: list[Effect], at: Moment
+    ) -> None:
+        for effect in effects:
+            moves.end_effect(scene, seat, effect)
+
+    def turn_ended(self, scene: FreeformScene, seat: FreeformSeat) -> None:
+        super().turn_ended(scene, seat)
+        self._forget_fresh(scene, seat)
 
     def leaving(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         super().leaving(scene, seat)
@@ -75,11 +87,11 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
     def release(self, sheet: FreeformSheet) -> None:
         effects = sheet.condition.effects
-        effects[:] = [effect for effect in effects if not (effect.rounds or effect.turns)]
+        effects[:] = [effect for effect in effects if effect.duration() is None]
 
     def standing(self, fight: FreeformFight, seat: FreeformSeat) -> Standing:
         sheet = seat.sheet
-        notes = ["down"] * moves.is_down(sheet) + list(map(str, sheet.condition.effects))
+        notes = [*(["down"] if moves.is_down(sheet) else []), *map(str, sheet.condition.effects)]
         total = fight.state.rounds.initiative.get(seat.id)
         names = [name for name in sheet.build.numbers if total is None or fold(name) not in INIT]
         values = [sheet.show(name) for name in names[:MOST_NUMBERS_IN_STATUS]]
@@ -117,11 +129,4 @@ def _read_change(
     change = moves.Change(value=" ".join(words[cut:]), amount=amount)
     change.name_on(target, by_gm=seat.npc)
     parse(change.read_amount()[1], Names(seat.sheet.values()))
-    return moves.ChangeAndPass(what=change, target=target.name)
-
-
-def _count_down(scene: FreeformScene, seat: FreeformSeat, effect: Effect, left: int) -> int | None:
-    if left == 1:
-        seat.sheet.condition.effects.remove(effect)
-        scene.tell("effect", f"{escape(effect.name)} ends on {seat}.")
-    return left - 1 or None
+    return moves.ChangeAndPass(what=change, target=target.id)

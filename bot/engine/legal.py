@@ -1,0 +1,55 @@
+"""What a seat may do now, and why not."""
+
+from typing import NamedTuple
+
+from bot.dice.source import SeededDice
+from bot.engine.actions import AnyAction
+from bot.engine.fight import AnyFight, AnySeat
+from bot.engine.performing import check, seat_guests
+from bot.engine.prompts import Choice, Prompt
+from bot.engine.scene import Scene
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+
+_UNUSED_DICE = SeededDice(0)
+
+
+class LegalMove(NamedTuple):
+    choice: Choice
+    prompt: Prompt | None
+    """The prompt that has it as a button, if any does."""
+
+
+def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> list[LegalMove]:
+    """The buttons first, then the rest, with every target. None is the GM.
+
+    For a hidden seat the list depends on its numbers, so it is for that seat's eyes only.
+    """
+    seat_id = seat.id if seat else None
+    moves = [LegalMove(c, p) for p in fight.prompts if p.seat == seat_id for c in p.choices]
+    if seat is not None and fight.begun:
+        offered = {move.choice.id for move in moves}
+        moves += [LegalMove(c, None) for c in system.all_moves(fight, seat) if c.id not in offered]
+    return [
+        move
+        for move in moves
+        if not why_not(system, fight, seat, system.action(move.choice.action), move.prompt)
+    ]
+
+
+def why_not(
+    system: AnySystem,
+    fight: AnyFight,
+    seat: AnySeat | None,
+    action: AnyAction,
+    prompt: Prompt | None = None,
+) -> Refusal | None:
+    """The refusal that the action would meet. Nothing is changed."""
+    scene = Scene(system, fight, _UNUSED_DICE, copy=False)
+    scene.by_gm = seat is None or seat.npc
+    try:
+        seat_guests(scene, action)
+        check(scene, action, seat, prompt)
+    except Refusal as refusal:
+        return refusal
+    return None
