@@ -50,7 +50,7 @@ async def test_a_queued_move_that_is_no_longer_legal_pings_with_the_reason(table
     await leave_behind(table, "ana: /orders queue move:Ogre hp -4")
     await done(table, "dm: /encounter remove character:Ogre")
     out = await done(table, "dm: [Pass]")
-    assert out.pings == ["ana"] and "Ogre is no longer" in out.plain
+    assert out.pings == ["ana"] and "has left the fight" in out.plain
     assert "hp 30/30" in out.plain, "it does not fall on Ogre 2 instead"
 
 
