@@ -1,5 +1,7 @@
 """Puts the bot together. Nothing connects or opens until it is started."""
 
+from typing import Any
+
 import aiohttp
 import discord
 from discord import app_commands
@@ -15,9 +17,13 @@ from bot.text import escape, hint
 from bot.ui.buttons import Press
 from bot.ui.client import Client
 from bot.ui.courier import DAY, Courier
+from bot.ui.internals import keep_payloads
+from bot.ui.labels import LabelReadingTree
+from bot.ui.names import Names
+from bot.ui.presence import Presence
 from bot.ui.throttle import Throttle
 from bot.ui.trackers import Trackers
-from bot.ui.tree import Tree, sync_commands
+from bot.ui.tree import sync_commands
 from cogs.registry import GAMES, SHARED
 
 TRACKER_INTERVAL = 5
@@ -25,6 +31,16 @@ SHARED_DATABASE_POLL = 60
 """Another process may have set a deadline that this one has not heard of."""
 NOT_A_MEMBER = (10004, 50001)
 """Unknown guild, and missing access."""
+ACCESS_EVENTS = (
+    "on_guild_join",
+    "on_guild_available",
+    "on_guild_channel_update",
+    "on_guild_role_update",
+    "on_member_update",
+    "on_thread_join",
+    "on_thread_update",
+)
+"""Each may mean that the bot can post again. Its first argument is a guild, or belongs to one."""
 
 
 class Turnkeeper(Client):
@@ -37,11 +53,12 @@ class Turnkeeper(Client):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
-            tree_cls=Tree,
+            tree_cls=LabelReadingTree,
             max_messages=None,
             shard_count=count,
             shard_ids=ids,  # type: ignore[arg-type]
         )
+        keep_payloads(self)
         self._sandbox = sandbox
         self.answering = set()
         database = Database(settings.database.url)
@@ -50,14 +67,19 @@ class Turnkeeper(Client):
         limits = settings.limits
         self.throttle = Throttle(limits.command_burst, limits.commands_per_minute, not sandbox)
         self.trackers = Trackers(self, 0 if sandbox else TRACKER_INTERVAL)
+        self.names = Names(self)
+        self.presence = Presence(self.services)
         self._served = delivery.Shards(count, ids) if count and ids else None
         self._purge_after_days = settings.privacy.purge_after_days
         alone = database.is_sqlite or sandbox
         self.courier = Courier(self, self._served, DAY if alone else SHARED_DATABASE_POLL)
-        self.courier.chores.append(lambda: roll_log.forget_old(self.services))
+        self.courier.chores += [lambda: roll_log.forget_old(self.services), self.names.forget]
         if not sandbox:  # A simulated Discord knows nothing of a real database's servers.
             self.courier.chores += [self.review_servers, database.tidy]
         self.services.on_wake = self.courier.wake
+        self.add_listener(self.presence.note_use, "on_interaction")
+        for event in ACCESS_EVENTS:
+            self.add_listener(self._access_changed, event)
 
     async def setup_hook(self) -> None:
         await self.services.database.prepare()
@@ -71,12 +93,26 @@ class Turnkeeper(Client):
     async def on_ready(self) -> None:
         self.courier.start()
 
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.courier.disconnected(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.courier.reconnected(shard_id)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.courier.reconnected(shard_id)
+
+    async def _access_changed(self, subject: Any, *_: object) -> None:
+        if self.is_ready():  # Before that, every guild becomes available.
+            guild = subject if isinstance(subject, discord.Guild) else subject.guild
+            await delivery.retry_held(self.services, guild.id)
+
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await retention.note_presence(self.services, guild.id, present=True)
+        await self.presence.note_membership(guild.id, present=True)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """An outage is another event, and leaves the guild listed."""
-        await retention.note_presence(self.services, guild.id, present=False)
+        await self.presence.note_membership(guild.id, present=False)
 
     async def review_servers(self) -> None:
         def is_listed(guild_id: int) -> bool:

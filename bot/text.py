@@ -16,6 +16,9 @@ MAX_NAME = 40
 MAX_NOTE = 500
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#-]")
+_LINK = re.compile(
+    r"(?<!\w)https?://[a-z0-9.-]+\.[a-z]+[/?](?:[\w./?=&%#+:,;@!-]|\\_|(?<=/)\\~(?!\\~))*"
+)
 _ESCAPED = re.compile(r"\\([\\*_~`|\[\]<>#-])|\*\*|~~|`|^-# ", re.MULTILINE)
 _MENTION = re.compile(r"@(?=everyone|here|[!&]?\d)")
 _QUOTES = str.maketrans("‘’‚ʼ´`“”„", "''''''\"\"\"")
@@ -40,7 +43,10 @@ def escape(text: str) -> str:
     """Users' text as one line of Markdown that formats nothing and mentions nobody."""
     if text.isalnum():
         return text
-    return _MENTION.sub("@" + _BREAK, _MARKUP.sub(r"\\\g<0>", one_line(text)))
+    escaped = _MARKUP.sub(r"\\\g<0>", one_line(text))
+    # Discord formats nothing inside a link, and would take a backslash for a part of it.
+    escaped = _LINK.sub(lambda link: link[0].replace("\\", ""), escaped)
+    return _MENTION.sub("@" + _BREAK, escaped)
 
 
 def bold(text: str) -> str:

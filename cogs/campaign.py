@@ -11,8 +11,23 @@ from bot.services.file_formats import CAMPAIGN_LIMITS
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.places import may_post
 from bot.ui.responding import consult, respond
+
+
+class PickedChannel(app_commands.Transformer):
+    """A channel or forum as the interaction describes it, since the cached copy may be redacted."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.forum, kinds.media]
+
+    async def transform(self, interaction: discord.Interaction, value: object) -> object:
+        return value
 
 
 class Campaigns(commands.Cog):
@@ -33,9 +48,11 @@ class Campaigns(commands.Cog):
         self,
         interaction: Interaction,
         campaign: str | None = None,
-        channel: discord.TextChannel | discord.ForumChannel | None = None,
+        channel: app_commands.Transform[app_commands.AppCommandChannel, PickedChannel]
+        | None = None,
     ) -> None:
-        allowed = channel is None or may_post(interaction.user, channel)
+        needed = discord.Permissions(view_channel=True, send_messages=True)
+        allowed = channel is None or channel.permissions >= needed
         channel_id = channel.id if channel else None
         await respond(interaction, campaigns.link, campaign, channel_id, allowed)
 

@@ -56,6 +56,22 @@ def test_otherwise_the_refusal_points_the_way(typed, words):
         text.find(typed, NAMES, "character")
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("https://a.example/my_sheet_2?tab_id=1", "https://a.example/my_sheet_2?tab_id=1"),
+        ("_see_ http://a.example/~kira/a_b _", r"\_see\_ http://a.example/~kira/a_b \_"),
+        ("https://a.example/a_b**c**_d_", r"https://a.example/a_b\*\*c\*\*\_d\_"),
+        ("https://a.example/~~a~~", r"https://a.example/\~\~a\~\~"),
+        ("https://_a_", r"https://\_a\_"),
+        ("https://a.example/@everyone", "https://a.example/@\u200beveryone"),
+    ],
+)
+def test_a_link_stays_whole_and_nothing_around_it_formats(typed, shown):
+    assert text.escape(typed) == shown
+    assert text.plain(shown) == typed
+
+
 def test_names_in_other_scripts_stay_apart():
     names = ["かき", "がき", "कल", "काल", "🐉", "🐺"]
     assert [text.find(name, names, "character") for name in names] == names

@@ -45,6 +45,8 @@ class Caller:
     manages_server: bool = False
     manages_channels: bool = False
     role_ids: Collection[int] = ()
+    hindrance: str | None = None
+    """A warning, with its cure, if the bot cannot post here by itself."""
 
 
 @dataclass
@@ -84,6 +86,10 @@ class Call:
     def options(self, system: AnySystem) -> Options:
         plays = self.campaign is not None and self.campaign.system == system.name
         return in_force(system.options, self.campaign.options if self.campaign and plays else {})
+
+    def with_warning(self, text: str) -> str:
+        """For the start of anything that relies on the bot's own posts."""
+        return f"{text}\n{self.caller.hindrance}" if self.caller.hindrance else text
 
     def wake(self, at: int | None) -> None:
         """Have the timer run at that time, if this call commits."""

@@ -20,11 +20,12 @@ MIN_HOURS = 0.1
 
 async def start(call: Call, name: str, system_name: str) -> Reply:
     campaign = await found(call, name, call.find_system(system_name).name)
-    return Reply(
+    text = (
         f"📚 {bold(campaign.name)} begins in {channel_link(call.place.root_id)} and its threads, "
         f"playing {call.system(campaign.system).title}, with {mention(call.user_id)} as GM.\n"
         "-# `/campaign deadline` sets how long a turn may wait; `/campaign link` adds a channel."
     )
+    return Reply(call.with_warning(text))
 
 
 async def found(call: Call, name: str, system_name: str) -> Campaign:
@@ -131,7 +132,8 @@ async def set_deadline(call: Call, hours: float, then: str | None = None) -> Rep
     campaign.deadline_hours, campaign.on_deadline = hours or None, then or REMIND
     await campaigns.save(call.tx, campaign)
     await _recheck_deadlines(call, await campaigns.channels(call.tx, campaign))
-    return _announce(call, campaign, f"⏰ {_deadline_text(campaign)}")
+    text = f"⏰ {_deadline_text(campaign)}"
+    return _announce(call, campaign, call.with_warning(text) if hours else text)
 
 
 async def show(call: Call) -> Reply:
@@ -140,7 +142,7 @@ async def show(call: Call) -> Reply:
     channels = await campaigns.channels(call.tx, campaign)
     cast = await roster.brought(call)
     lines = [
-        f"GMs: {' '.join(map(mention, campaign.gm_ids))}",
+        f"GMs: {', '.join(map(mention, campaign.gm_ids))}",
         f"Channels: {' '.join(map(channel_link, channels))}",
         _deadline_text(campaign),
     ]

@@ -1,5 +1,6 @@
 """How long each open prompt has been waiting."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,8 @@ class Clocks(Versioned):
     prompts: dict[int, Clock] = {}
     returns: dict[int, int] = {}
     """When the absent player of each prompt is back, and can at last be pinged for it."""
+    suspended: bool = False
+    """Something fell due while the bot could not post."""
 
     def follow(self, encounter: "Encounter") -> None:
         """Start, stop and drop clocks to match the fight. New terms start them afresh."""
@@ -59,6 +62,13 @@ class Clocks(Versioned):
         timed = [p.id for p in fight.awaited() if p.kind != FINISH and fight.begun and allowed]
         self.allowed, self.passes = allowed, passes
         self.prompts = {id: running.get(id) or Clock(since=self.paused_at or now) for id in timed}
+
+    def restart(self, prompt_ids: Iterable[int], now: int) -> None:
+        """For prompts whose ping is only now going out: each gets its present stage afresh."""
+        for clock in filter(None, map(self.prompts.get, prompt_ids)):
+            if clock.stage is not Stage.OVERDUE:
+                spent = self.allowed // 2 if clock.stage is Stage.REMINDED else 0
+                clock.since = max(clock.since, (self.paused_at or now) - spent)
 
     def deadline(self, prompt_id: int) -> int | None:
         clock = self.prompts.get(prompt_id)

@@ -16,7 +16,12 @@ from bot.storage.log import LogRow
 
 POSTING_TIME = 60
 """Seconds that a reply has to get through before the timer posts it instead."""
-CANNOT_POST = "unreachable"
+CANNOT_POST, FORBIDDEN = "unreachable", "forbidden"
+
+_REFUSED = (
+    "⚠️ Discord refused a post of mine here, and deadlines wait while it does. I need "
+    "**View Channel**, **Send Messages** and, in a private thread, a mention to add me."
+)
 
 
 async def commit(
@@ -57,6 +62,7 @@ async def commit(
     if after.aside and not row.id and not after.prompts:
         return _reply(encounter, [entry], [], board)
 
+    starts = not after.aside and (not row.id or (after.begun and not before.begun))
     snapshot = before.model_dump_json() if undoable else None
     await _store_state(encounter)
     await seating.follow(encounter, before, scene.departed, write_back=write_back)
@@ -74,21 +80,32 @@ async def commit(
     reply = _reply(encounter, [*map(Entry.of, missed), entry], versions, board)
     if direct and row.trouble:
         await name_trouble(encounter, reply)
+    elif direct and starts:
+        reply.text = call.with_warning(reply.text)
     return reply
 
 
 async def name_trouble(encounter: Encounter, reply: Reply) -> None:
     """A reply to a command gets through without permissions, so it carries the complaint, once."""
-    row = encounter.row
-    if row.trouble and row.trouble not in (CANNOT_POST, *row.troubles_named):
-        row.troubles_named.append(row.trouble)
-        reply.text += (
-            f"\n⚠️ I lack the **{row.trouble}** permission here, so reminders and timeouts "
-            "cannot be posted. A server manager can grant it."
-        )
+    call, row = encounter.call, encounter.row
+    warning = call.caller.hindrance or (None if row.trouble == CANNOT_POST else _REFUSED)
+    if warning and warning not in row.troubles_named:
+        row.troubles_named.append(warning)
+        reply.text += f"\n{warning}"
+    await restart_clocks(encounter, await log.unposted(call.tx, row))
     row.trouble = None
     values = {"trouble": None, "troubles_named": row.troubles_named}
-    await encounters.note(encounter.call.tx, row.guild_id, row.id, **values)
+    await encounters.note(call.tx, row.guild_id, row.id, **values)
+
+
+async def restart_clocks(encounter: Encounter, unposted: list[LogRow]) -> None:
+    """Nobody runs out of time on a prompt, or after a reminder, that they were never told of."""
+    call, row, clocks = encounter.call, encounter.row, encounter.clocks
+    before = clocks.model_dump_json()
+    clocks.restart((id for each in unposted for id in Entry.of(each).ping_prompts), call.now)
+    if clocks.model_dump_json() != before:
+        # `next_due` stays: it is now early, and the timer then corrects it.
+        await encounters.note(call.tx, row.guild_id, row.id, clocks=clocks.model_dump_json())
 
 
 async def _take_missed(encounter: Encounter) -> list[LogRow]:
@@ -96,6 +113,7 @@ async def _take_missed(encounter: Encounter) -> list[LogRow]:
     missed = await log.unposted(call.tx, row)
     versions = [earlier.version for earlier in missed]
     await log.schedule_post(call.tx, row.guild_id, row.id, versions, call.now + POSTING_TIME)
+    await restart_clocks(encounter, missed)
     return missed
 
 

@@ -7,14 +7,15 @@ from bot.engine.scene import AnyScene
 from bot.services import asides
 from bot.services import encounter as fights
 from bot.services.call import Call
-from bot.services.clocks import Clock, Stage
-from bot.services.commit import commit
+from bot.services.clocks import Clocks, Stage
+from bot.services.commit import commit, restart_clocks
 from bot.services.encounter import Encounter
-from bot.services.entry import REMINDER, Entry
+from bot.services.entry import REMINDER
 from bot.storage import encounters, log
 from bot.text import listing
 
 RETRY = 3600
+RETRY_IN_OUTAGE = 300
 
 
 async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
@@ -29,7 +30,7 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
         await asides.catch_up(encounter)
     back = _welcome_back(encounter)
     encounter.clocks.follow(encounter)
-    await _restart_unannounced(encounter)
+    await restart_clocks(encounter, await log.unposted(call.tx, row))
     scene = encounter.scene()
     scene.timed_out = True
     if scene.fight.phase is Phase.RUNNING and scene.away:
@@ -72,6 +73,18 @@ async def postpone(call: Call, encounter_id: int) -> None:
     await encounters.note(call.tx, call.guild_id, encounter_id, clocks="{}", next_due=again)
 
 
+async def suspend(call: Call, encounter_id: int) -> None:
+    """Nobody can be told now. Whatever falls due meanwhile becomes a reminder, once they can."""
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
+    if row is None or row.next_due is None or row.next_due > call.now:
+        return
+    clocks = Clocks.model_validate_json(row.clocks)
+    clocks.suspended = True
+    again = call.now + (RETRY if row.trouble else RETRY_IN_OUTAGE)
+    values = {"clocks": clocks.model_dump_json(), "next_due": again if row.awaiting else None}
+    await encounters.note(call.tx, call.guild_id, row.id, **values)
+
+
 def _welcome_back(encounter: Encounter) -> list[Prompt]:
     """The prompts whose players' absence has just run out. Their clocks start afresh."""
     clocks, now = encounter.clocks, encounter.call.now
@@ -85,15 +98,6 @@ def _welcome_back(encounter: Encounter) -> list[Prompt]:
     return back
 
 
-async def _restart_unannounced(encounter: Encounter) -> None:
-    """Nobody runs out of time on a prompt that they were never told of."""
-    call, clocks = encounter.call, encounter.clocks
-    for entry in map(Entry.of, await log.unposted(call.tx, encounter.row)):
-        if any(event.kind != REMINDER for event in entry.events):
-            for prompt_id in clocks.prompts.keys() & entry.ping_prompts:
-                clocks.prompts[prompt_id] = Clock(since=clocks.paused_at or call.now)
-
-
 def _advance_clocks(
     encounter: Encounter, scene: AnyScene, serving_since: int
 ) -> tuple[list[Prompt], list[Prompt]]:
@@ -105,15 +109,16 @@ def _advance_clocks(
         due = clocks.due(clock) if clock else None
         if clock is None or due is None or due > now:
             continue
-        missed = due < serving_since
+        missed = clocks.suspended or due < serving_since
         if clock.stage is Stage.REMINDED and not missed:
             clock.stage = Stage.OVERDUE
             overdue.append(prompt)
             continue
         if missed or clock.since + clocks.allowed <= now:
-            clock.since = now - clocks.allowed // 2  # The bot was down: give half the time again.
+            clock.since = now - clocks.allowed // 2  # Cut off till now: give half the time again.
         clock.stage = Stage.REMINDED
         remind.append(prompt)
+    clocks.suspended = False
     return remind, overdue
 
 

@@ -3,7 +3,7 @@
 from bot.services import announce, lobby
 from bot.services import encounter as fights
 from bot.services.call import Call, Services
-from bot.services.commit import CANNOT_POST, POSTING_TIME
+from bot.services.commit import CANNOT_POST, FORBIDDEN, POSTING_TIME, restart_clocks
 from bot.services.entry import Entry
 from bot.services.reply import Receipt, Reply
 from bot.storage import campaigns, encounters, housekeeping, log, timers
@@ -11,7 +11,7 @@ from bot.storage.database import Transaction
 from bot.storage.log import LogRow
 from bot.storage.timers import Due, Shards
 
-__all__ = ["CANNOT_POST", "POSTING_TIME", "Due", "Shards"]
+__all__ = ["CANNOT_POST", "FORBIDDEN", "POSTING_TIME", "Due", "Shards"]
 
 MAX_RETRY = 3600
 REQUESTS_KEPT = 86400
@@ -31,25 +31,25 @@ async def hurry(services: Services, shards: Shards | None) -> None:
     await services.database.write(0, lambda tx: timers.hurry_posts(tx, shards, services.clock()))
 
 
-async def claim(call: Call, encounter_id: int, until: int, may_send: bool) -> Reply | None:
-    """The post for whatever is unposted and due by `until`. A failure brings it round again.
-
-    Once Discord has forbidden a post, none is tried until the channel looks open: `may_send`.
-    """
+async def claim(call: Call, encounter_id: int) -> Reply | None:
+    """The post for whatever is unposted and due. A failure brings it round again."""
     row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
-    if row is None or (row.trouble and not may_send):
+    if row is None:
         return None
-    due = [each for each in await log.unposted(call.tx, row) if (each.post_after or 0) <= until]
+    due = await log.unposted(call.tx, row)
+    if row.trouble:  # The channel looks open again, so all that was held goes now.
+        await encounters.note(call.tx, call.guild_id, row.id, trouble=None)
+    else:
+        due = [each for each in due if (each.post_after or 0) <= call.now]
     if not due:
         return None
     if not call.allows(row.system):
         await hold(call, encounter_id, CANNOT_POST)
         return None
-    if row.trouble:
-        await encounters.note(call.tx, call.guild_id, row.id, trouble=None)
     await _retry_later(call, row.id, due)
-    versions = [each.version for each in due]
-    return announce.announcement(await fights.load(call, row), [*map(Entry.of, due)], versions)
+    encounter = await fights.load(call, row)
+    await restart_clocks(encounter, due)
+    return announce.announcement(encounter, [*map(Entry.of, due)], [each.version for each in due])
 
 
 async def defer(call: Call, encounter_id: int) -> None:
@@ -70,6 +70,16 @@ async def _retry_later(call: Call, encounter_id: int, unposted: list[LogRow]) ->
 async def hold(call: Call, encounter_id: int, trouble: str) -> None:
     """Stop trying. The next reply in that channel carries what was missed."""
     await encounters.note(call.tx, call.guild_id, encounter_id, trouble=trouble)
+
+
+async def retry_held(services: Services, guild_id: int) -> None:
+    """Something changed in the server that may let the bot post again."""
+    if held := await services.database.read(lambda tx: timers.held_channels(tx, guild_id)):
+        now = services.clock()
+        await services.database.write(
+            guild_id, lambda tx: encounters.make_due(tx, guild_id, now, held)
+        )
+        services.on_wake(now)
 
 
 async def mark_posted(services: Services, receipt: Receipt) -> None:

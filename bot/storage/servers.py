@@ -6,7 +6,8 @@ from sqlalchemy import BigInteger, bindparam, delete, or_, select, true
 
 from bot.storage.campaigns import LINKED, Campaign
 from bot.storage.database import Transaction
-from bot.storage.tables import absences, servers
+from bot.storage.tables import absences, encounters, log, servers
+from bot.storage.tool_tables import rolls
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Server:
     systems: dict[str, bool] = field(default_factory=dict)
     """Only those a manager has switched."""
     removed_at: int | None = None
+    """While the bot is not a member: when it left or, if later, when the server last used it."""
+    told_of_absence: bool | None = None
 
 
 _SERVER = select(servers).where(servers.c.guild_id == bindparam("guild"))
@@ -54,6 +57,13 @@ async def with_campaign(
 
 async def save(tx: Transaction, server: Server) -> None:
     await tx.upsert(servers, **vars(server))
+
+
+async def played_since(tx: Transaction, guild_id: int, since: int) -> bool:
+    fights = select(encounters.c.id).filter_by(guild_id=guild_id)
+    moves = select(log.c.at).where(log.c.encounter_id.in_(fights), log.c.actor_id.is_not(None))
+    rolled = select(rolls.c.at).where(rolls.c.guild_id == guild_id, rolls.c.at > since)
+    return await tx.first(moves.where(log.c.at > since).union_all(rolled).limit(1)) is not None
 
 
 async def away(tx: Transaction, guild_id: int, now: int) -> dict[int, int | None]:

@@ -45,6 +45,7 @@ servers = Table(
     Column("gm_role_id", BigInteger),
     required("systems", JSON),
     Column("removed_at", BigInteger),
+    Column("told_of_absence", Boolean),
 )
 
 # Ids appear in posted buttons, so SQLite must never hand one out twice: hence AUTOINCREMENT.

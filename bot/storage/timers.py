@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Column, ColumnElement, select, true, update
+from sqlalchemy import Column, ColumnElement, select, text, true, update
 
 from bot.storage.database import Transaction
 from bot.storage.tables import encounters, log
@@ -53,6 +53,13 @@ async def posts(tx: Transaction, shards: Shards | None) -> list[Due]:
         .where(due.is_not(None), encounters.c.trouble.is_(None), _served(shards))
     )
     return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]
+
+
+async def held_channels(tx: Transaction, guild_id: int) -> list[int]:
+    """Where someone is awaited, and posts cannot get through."""
+    query = select(encounters.c.channel_id).filter_by(guild_id=guild_id)
+    rows = await tx.all(query.where(text("awaiting"), encounters.c.trouble.is_not(None)))
+    return [row.channel_id for row in rows]
 
 
 async def hurry_posts(tx: Transaction, shards: Shards | None, now: int) -> None:

@@ -15,6 +15,8 @@ from bot.ui.places import caller_of
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 MAX_CHOICES = 25
+MAX_LENGTH = 100
+BEFORE_NOTE = " · "
 
 
 def completer(
@@ -48,9 +50,13 @@ def _choices(found: list[Suggestion], typed: str, head: str) -> list[app_command
     first = {suggestion.value: suggestion for suggestion in reversed(found)}
     unique = [suggestion for suggestion in found if first[suggestion.value] is suggestion]
     return [
-        app_commands.Choice(
-            name=clip(head + value + (note and f" · {note}"), 100), value=head + value
-        )
+        app_commands.Choice(name=_label(head + value, note), value=head + value)
         for value, note in narrow(typed, unique, lambda suggestion: suggestion.value)
-        if len(head + value) <= 100
+        if len(head + value) <= MAX_LENGTH
     ][:MAX_CHOICES]
+
+
+def _label(value: str, note: str) -> str:
+    """The value stays whole, so that `bot.ui.labels` can read it back."""
+    has_room = len(value + BEFORE_NOTE) < MAX_LENGTH - 1
+    return clip(value + BEFORE_NOTE + note, MAX_LENGTH) if note and has_room else value

@@ -10,6 +10,8 @@ from bot.services.call import Services
 
 if TYPE_CHECKING:
     from bot.ui.courier import Courier
+    from bot.ui.names import Names
+    from bot.ui.presence import Presence
     from bot.ui.throttle import Throttle
     from bot.ui.trackers import Trackers
 
@@ -21,6 +23,8 @@ class Client(commands.AutoShardedBot):
     courier: "Courier"
     trackers: "Trackers"
     throttle: "Throttle"
+    names: "Names"
+    presence: "Presence"
     answering: set[asyncio.Task[Any]]
     """Commands and buttons under way, which a shutdown waits for."""
 

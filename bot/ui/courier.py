@@ -10,7 +10,8 @@ from bot.services.call import Caller, Place
 from bot.services.delivery import Due, Shards
 from bot.ui import posting
 from bot.ui.client import Client
-from bot.ui.places import Channel, find_channel, may_send, place_of
+from bot.ui.permissions import Channel, may_send
+from bot.ui.places import place_of
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class Courier:
         self._alarm_at = FOR_EVER
         self._round: asyncio.Task[None] | None = None
         self._serving_since: int | None = None
+        self._offline: set[int] = set()
         self._tidied_at = 0
         self.chores: list[Callable[[], Awaitable[None]]] = [lambda: delivery.tidy(self._services)]
         """Run at start-up and then daily."""
@@ -45,6 +47,15 @@ class Courier:
         """Also after an outage, since nobody could answer during it."""
         self._serving_since = self._services.clock()
         self.wake(self._serving_since)
+
+    def disconnected(self, shard_id: int) -> None:
+        """discord.py keeps its cache meanwhile, so nothing else shows that no command arrives."""
+        self._offline.add(shard_id)
+
+    def reconnected(self, shard_id: int) -> None:
+        self._offline.discard(shard_id)
+        if self._serving_since is not None:
+            self.start()
 
     def wake(self, at: int) -> None:
         if at >= self._alarm_at or self._serving_since is None:
@@ -86,6 +97,8 @@ class Courier:
 
     async def _serve(self) -> int:
         """Returns when to come round again."""
+        if self._offline:
+            return FOR_EVER
         now = self._services.clock()
         timers, posts = await delivery.agenda(self._services, self._shards)
         due = {each.encounter_id: each for each in posts + timers if each.at <= now}
@@ -101,39 +114,47 @@ class Courier:
 
     async def _visit_all(self, waiting: Iterator[Due]) -> None:
         for due in waiting:
-            await self._visit(due)
+            if not self._offline:
+                await self._visit(due)
 
     async def _visit(self, due: Due) -> None:
-        unknown = Place(due.guild_id, due.channel_id, due.channel_id)
+        unknown, write = Place(due.guild_id, due.channel_id, due.channel_id), self._services.write
         try:
             if channel := await self._reach(due, unknown):
                 await self._attend(due, channel)
-                return
+            else:
+                await write(Caller(unknown), lambda call: deadlines.suspend(call, due.encounter_id))
+            return
         except Refusal as refusal:
             log.warning("The timer cannot move encounter %d on: %s", due.encounter_id, refusal)
         except Exception:
             log.exception("The timer failed on encounter %d", due.encounter_id)
         # Put off, so that one stuck encounter cannot keep the timer spinning.
-        write = self._services.write
         await write(Caller(unknown), lambda call: deadlines.postpone(call, due.encounter_id))
         await write(Caller(unknown), lambda call: delivery.defer(call, due.encounter_id))
 
     async def _reach(self, due: Due, unknown: Place) -> Channel | None:
-        guild = self._client.get_guild(due.guild_id)
-        if guild is None or guild.unavailable:
+        """The channel, if a post would get there now. Otherwise its posts are put off."""
+        client, id = self._client, due.encounter_id
+        guild, write = client.get_guild(due.guild_id), self._services.write
+        if guild is not None and guild.unavailable:
+            await write(Caller(unknown), lambda call: delivery.defer(call, id))
             return None
         try:
-            return await find_channel(self._client, due.channel_id)
+            # Never the cached copy: only an answer shows that the network and the access are there.
+            channel = guild and await client.fetch_channel(due.channel_id)
         except posting.NOT_SENT as error:
-            await posting.note_failure(self._client, unknown, due.encounter_id, error, None)
+            await posting.note_failure(client, unknown, id, error)
             return None
+        if isinstance(channel, Channel) and may_send(channel):
+            return channel
+        await write(Caller(unknown), lambda call: delivery.hold(call, id, delivery.CANNOT_POST))
+        return None
 
     async def _attend(self, due: Due, channel: Channel) -> None:
         place = place_of(due.guild_id, due.channel_id, channel)
         caller, id, since = Caller(place), due.encounter_id, self._serving_since or 0
         await self._services.write(caller, lambda call: deadlines.tick(call, id, since))
-        reply = await self._services.write(
-            caller, lambda call: delivery.claim(call, id, call.now, may_send(channel))
-        )
-        if reply and await posting.post(self._client, place, reply, channel) and reply.receipt:
+        reply = await self._services.write(caller, lambda call: delivery.claim(call, id))
+        if reply and await posting.post(self._client, place, reply) and reply.receipt:
             await self._client.trackers.update(reply.receipt)

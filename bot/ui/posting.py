@@ -15,7 +15,6 @@ from bot.services.reply import Button, Receipt, Reply, mention
 from bot.text import clip
 from bot.ui.client import Client, Interaction
 from bot.ui.layout import lay_out
-from bot.ui.places import missing_permission
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +24,9 @@ NO_PERMISSION = (50001, 50013)
 THREAD_LOCKED = 160005
 AUTOMOD = 200000
 NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+THINKING = "thinking"
+"""In an interaction's `extras` while a deferred response waits for its text."""
 
 MAX_BUTTONS = 25
 BUTTON_ID = r"tk:(?P<verb>[a-z]+):(?P<argument>.*)"
@@ -52,19 +54,19 @@ def arguments_of(reply: Reply) -> dict[str, Any]:
     return arguments | {"view": view_of(reply.buttons)} if reply.buttons else arguments
 
 
-async def deliver(interaction: Interaction, place: Place, reply: Reply) -> None:
+async def deliver(interaction: Interaction, caller: Caller, reply: Reply) -> None:
     """Answer a command whose work is committed. Nothing here may run that work again."""
     if reply.private:
         await tell_privately(interaction, reply)
     elif interaction.response.is_done():
-        await _deliver_late(interaction, place, reply)
+        await _deliver_late(interaction, caller, reply)
     else:
         try:
-            await interaction.response.send_message(**arguments_of(reply))
+            await _answer(interaction, reply, private=False)
         except NOT_SENT as error:
             log.warning("A reply failed (%s), so it goes to the channel instead", error)
             blocked = code_of(error) == AUTOMOD
-            await _deliver_late(interaction, place, _wordless(reply) if blocked else reply)
+            await _deliver_late(interaction, caller, _wordless(reply) if blocked else reply)
         else:
             await _posted(interaction.client, reply.receipt)
     if reply.whisper is not None:
@@ -73,45 +75,63 @@ async def deliver(interaction: Interaction, place: Place, reply: Reply) -> None:
         await interaction.client.trackers.update(reply.receipt)
 
 
+async def defer(interaction: Interaction, private: bool = True) -> None:
+    with suppress(*NOT_SENT):
+        await interaction.response.defer(ephemeral=private, thinking=True)
+        interaction.extras[THINKING] = True
+
+
 async def tell_privately(interaction: Interaction, reply: Reply) -> None:
     try:
-        if interaction.response.is_done() or not await _answer_privately(interaction, reply):
-            await interaction.followup.send(**arguments_of(reply), ephemeral=True)
+        await _answer(interaction, reply, private=True)
     except NOT_SENT as error:
         log.warning("A private reply could not be sent: %s", error)
 
 
-async def _answer_privately(interaction: Interaction, reply: Reply) -> bool:
-    """False if an earlier answer, which seemed to fail, had got through."""
-    try:
-        await interaction.response.send_message(**arguments_of(reply), ephemeral=True)
-    except discord.HTTPException as error:
-        if error.code != ALREADY_ANSWERED:
-            raise
-        return False
-    return True
+async def _answer(interaction: Interaction, reply: Reply, private: bool) -> None:
+    """Send by whichever way the interaction has left: its response, an edit, or a follow-up."""
+    arguments = arguments_of(reply)
+    # An upload counts towards the 3 seconds. But a public defer would silence pings, and a whisper
+    # could end up in it; if such a reply is late, it goes to the channel.
+    may_defer = private or not (reply.pings or reply.whisper)
+    if arguments["files"] and may_defer and not interaction.response.is_done():
+        await defer(interaction, private)
+    if interaction.extras.get(THINKING):
+        arguments["attachments"] = arguments.pop("files")
+        await interaction.edit_original_response(**arguments)
+        interaction.extras[THINKING] = False
+        return
+    if not interaction.response.is_done():
+        try:
+            await interaction.response.send_message(**arguments, ephemeral=private)
+            return
+        except discord.HTTPException as error:
+            if (
+                not private or error.code != ALREADY_ANSWERED
+            ):  # One that seemed to fail got through.
+                raise
+    await interaction.followup.send(**arguments_of(reply), ephemeral=private)
 
 
-async def _deliver_late(interaction: Interaction, place: Place, reply: Reply) -> None:
+async def _deliver_late(interaction: Interaction, caller: Caller, reply: Reply) -> None:
     """A deferred reply would notify nobody, so the result is a message of its own."""
-    client = interaction.client
-    if place.guild_id == NO_SERVER:
-        # The bot has no place in this channel, and the first follow-up is as private as the defer.
+    client, place = interaction.client, caller.place
+    if place.guild_id == NO_SERVER or caller.hindrance:
+        # A follow-up needs no place in the channel, but the defer must be resolved before it.
         await tell_privately(interaction, Reply("Done."))
         with suppress(*NOT_SENT):
             await interaction.followup.send(**arguments_of(reply))
+            return await _posted(client, reply.receipt)
+    if place.guild_id == NO_SERVER:
         return
-    nonce = None if reply.receipt else str(interaction.id)
-    if await post(client, place, reply, interaction.channel, nonce):
+    if await post(client, place, reply, None if reply.receipt else str(interaction.id)):
         await tell_privately(interaction, Reply("Done."))
     else:
         note = "-# It is done, but I could not post it in the channel, so only you see this."
         await tell_privately(interaction, replace(reply, text=f"{reply.text}\n{note}", pings=[]))
 
 
-async def post(
-    client: Client, place: Place, reply: Reply, channel: object, nonce: str | None = None
-) -> bool:
+async def post(client: Client, place: Place, reply: Reply, nonce: str | None = None) -> bool:
     """Send an ordinary message. Sending also reopens an archived thread."""
     receipt = reply.receipt
     if receipt is not None and receipt.versions:
@@ -127,20 +147,20 @@ async def post(
     except NOT_SENT as error:
         log.warning("A post to channel %d failed: %s", place.channel_id, error)
         if receipt is not None:
-            await note_failure(client, place, receipt.encounter_id, error, channel)
+            await note_failure(client, place, receipt.encounter_id, error)
         return False
     await _posted(client, receipt)
     return True
 
 
 async def note_failure(
-    client: Client, place: Place, encounter_id: int, error: BaseException, channel: object
+    client: Client, place: Place, encounter_id: int, error: BaseException
 ) -> None:
     code, write = code_of(error), partial(client.services.write, Caller(place))
     if code == UNKNOWN_CHANNEL:
         await write(delivery.channel_deleted)
     if code in NO_PERMISSION:
-        await write(lambda call: delivery.hold(call, encounter_id, missing_permission(channel)))
+        await write(lambda call: delivery.hold(call, encounter_id, delivery.FORBIDDEN))
     elif code in (UNKNOWN_CHANNEL, THREAD_LOCKED, AUTOMOD):
         await write(lambda call: delivery.hold(call, encounter_id, delivery.CANNOT_POST))
     else:

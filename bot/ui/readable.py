@@ -6,7 +6,8 @@ from contextlib import suppress
 import discord
 
 from bot.ui.client import Interaction
-from bot.ui.places import Channel, caller_of, find_channel
+from bot.ui.permissions import Channel
+from bot.ui.places import age_restricted, caller_of, find_channel
 from bot.ui.posting import NOT_SENT, UNKNOWN_CHANNEL, code_of
 
 
@@ -48,7 +49,8 @@ async def _ask(interaction: Interaction, channel_id: int) -> bool | None:
 
 def _may_read(interaction: Interaction, channel: Channel, adult_here: bool) -> bool:
     held = _permissions(interaction, channel)
-    return held.view_channel and held.read_message_history and (adult_here or not channel.is_nsfw())
+    fits_here = adult_here or age_restricted(channel) is False
+    return held.view_channel and held.read_message_history and fits_here
 
 
 def _needs_membership(interaction: Interaction, channel: Channel) -> bool:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Concatenate, ParamSpec
 
 from bot.errors import Refusal
@@ -48,13 +47,13 @@ async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Re
     task = asyncio.create_task(_outcome(interaction, caller, work))
     done, _ = await asyncio.wait([task], timeout=PATIENCE)
     if not done:
-        with suppress(*posting.NOT_SENT):
-            await interaction.response.defer(ephemeral=True, thinking=True)
+        await posting.defer(interaction)
     reply = await task
     if reply is None:
         return
     try:
-        await posting.deliver(interaction, caller.place, reply)
+        await posting.deliver(interaction, caller, reply)
+        await interaction.client.presence.tell_once(interaction, caller, reply)
     except Exception:
         log.exception("A reply failed after its action was stored")
         interaction.client.courier.wake(interaction.client.services.clock() + 1)
@@ -65,13 +64,14 @@ async def _outcome(
 ) -> Reply | None:
     try:
         interaction.client.throttle.admit(interaction.user.id)
-        return await work(caller)
+        reply = await work(caller)
     except Refusal as refusal:
-        return private(f"⛔ {refusal}")
+        reply = private(f"⛔ {refusal}")
     except Repeated:
         return None
     except Exception as error:
         return apology(error)
+    return await interaction.client.names.added_to(reply, interaction)
 
 
 def apology(error: BaseException) -> Reply:

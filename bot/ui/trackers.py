@@ -11,7 +11,8 @@ from bot.services import delivery
 from bot.services.reply import Receipt
 from bot.ui.client import Client
 from bot.ui.layout import card_embeds
-from bot.ui.places import Channel, find_channel, may_send
+from bot.ui.permissions import Channel, may_send
+from bot.ui.places import find_channel
 from bot.ui.posting import NOT_SENT
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ class Trackers:
         self._workers: dict[int, asyncio.Task[None]] = {}
 
     async def update(self, receipt: Receipt) -> None:
-        if receipt.tracker is None:
+        if receipt.tracker is None or self._client.get_guild(receipt.guild_id) is None:
             return
         if not self._interval:
             await self._apply(receipt)

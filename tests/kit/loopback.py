@@ -9,8 +9,9 @@
 Calls may overlap. SimCord's backend holds the state and answers REST, so `discord.world` and
 `discord.backend` work as in the sandbox: `command(..., channel="x")` makes channels on first use,
 and `world.server_name` chooses the server. For faults there are `fail`, `latency`, `drop`,
-`expire`, `redeliver` and `refuse_with`; `requests` and `identifies` record what the bot did, and
-`posts()` what it posted. Nonces, rate-limit buckets and attachment downloads are not simulated.
+`gateway_outage`, `expire`, `redeliver`, `refuse_with` and `without_bot`; `requests` and
+`identifies` record what the bot did, and `posts()` what it posted. Nonces, rate-limit buckets and
+attachment downloads are not simulated.
 """
 
 import asyncio
@@ -112,6 +113,7 @@ class Loopback:
         self.shards = shards
         self.latency = 0.0
         self.refuse_with = None  # A close code with which to answer each identify.
+        self.without_bot = set()  # Ids of servers that have installed the commands alone.
         self.identifies = []
         self.unanswered = {}
         self.fail = env.inject_error  # fail("POST", "/channels/*/messages", status=403, code=50013)
@@ -120,6 +122,8 @@ class Loopback:
         self._answered = defaultdict(asyncio.Event)
         self._connected = asyncio.Semaphore(0)
         self._flushes = set()
+        self._gateway_up = asyncio.Event()
+        self._gateway_up.set()
         self.world.channel("table")
         self.backend.subscribers.append(self._publish)
 
@@ -189,6 +193,23 @@ class Loopback:
         for session in list(self._sessions.values()):
             await session.socket.close(code=code)
 
+    @asynccontextmanager
+    async def gateway_outage(self):
+        """REST still works, but no command reaches the bot."""
+        self._gateway_up.clear()
+        await self.drop()
+        try:
+            yield
+        finally:
+            self._gateway_up.set()
+
+    def add_bot(self, guild_id):
+        self.without_bot.remove(guild_id)
+        guild = self.backend.guilds[guild_id]
+        joined = dict(serializers.guild_create_payload(self.backend, guild))
+        joined.pop("unavailable", None)
+        self._publish("GUILD_CREATE", joined)
+
     async def expire(self):
         """Close every connection for good, so that the bot must identify again."""
         sessions, self._sessions = self._sessions, {}
@@ -254,14 +275,18 @@ class Loopback:
     def _publish(self, event, data):
         if not event.startswith(EVENTS):
             return
+        guild_id = int(data["id"] if event in EVENTS[1:3] else data.get("guild_id", 0))
+        if guild_id in self.without_bot and event != "INTERACTION_CREATE":
+            return
         for session in self._sessions.values():
-            if session.owns(data["id"] if event in EVENTS[1:3] else data.get("guild_id")):
+            if session.owns(guild_id):
                 session.queue(event, data)
                 flush = asyncio.create_task(session.flush())
                 self._flushes.add(flush)
                 flush.add_done_callback(self._flushes.discard)
 
     async def _gateway(self, request):
+        await self._gateway_up.wait()
         socket = web.WebSocketResponse(max_msg_size=0)
         await socket.prepare(request)
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41250}})
@@ -283,6 +308,7 @@ class Loopback:
         session = Session(*data.get("shard", (0, 1)), socket)
         self._sessions[str(session.shard)] = session
         guilds = [guild for guild in self.backend.guilds.values() if session.owns(guild.id)]
+        guilds = [guild for guild in guilds if guild.id not in self.without_bot]
         ready = {
             "v": 10,
             "user": serializers.user_payload(self.backend.bot_user),
@@ -323,6 +349,8 @@ class Loopback:
             )
         if path == "/users/@me":
             return _json(serializers.user_payload(self.backend.bot_user))
+        if self._lacks_bot(path):
+            return _json({"code": 50001, "message": "Missing Access"}, 403)
         try:
             result = router.dispatch(
                 self.backend,
@@ -339,6 +367,12 @@ class Loopback:
             self._answered[int(path.split("/")[2])].set()
             self.unanswered.pop(int(path.split("/")[2]), None)
         return web.Response(status=204) if result is None else _json(result)
+
+    def _lacks_bot(self, path):
+        _, kind, id_, *_ = f"{path}/".split("/")
+        if kind == "channels" and int(id_) in self.backend.channels:
+            return self.backend.channels[int(id_)].guild_id in self.without_bot
+        return kind == "guilds" and int(id_) in self.without_bot
 
 
 async def _read_body(request):

@@ -101,7 +101,7 @@ def make_slow(monkeypatch):
     async def time_out(tasks, **_):
         return set(), set(tasks)
 
-    impatient = SimpleNamespace(create_task=asyncio.create_task, wait=time_out)
+    impatient = SimpleNamespace(**vars(asyncio) | {"wait": time_out})
     monkeypatch.setattr(responding, "asyncio", impatient)
 
 

@@ -126,19 +126,19 @@ async def test_a_missing_permission_is_named_once_and_not_retried(table):
     table.deny("bot", send_messages_in_threads=False)
     tried = sent(table)
     assert not (await table.run("wait 5d\nrestart\nwait 5d")).messages
-    assert sent(table) - tried == 1
+    assert sent(table) == tried
 
-    # Kira had been pinged, and so timed out. Bram had not, and so did not.
     out = await table.run("zed: /encounter status")
-    assert "Send Messages in Threads" in out.text and "Kira passes" in out.plain
-    assert out.pings == ["bo"]
-    out = await table.run("wait 6h\nbo: [Pass]\nwait 3d")
-    assert out.pings == ["dm"] and "permission" not in out.text
+    assert "Send Messages in Threads" in out.text and await awaited(table) == ["Kira"]
+    out = await table.run("wait 6h\nana: [Pass]\nwait 3d")
+    assert out.pings == ["bo"] and "permission" not in out.text
 
     table.deny("bot")
+    out = await table.run("wait 1m")
+    assert out.pings == ["bo"] and "Reminder" in out.text
     out = await table.run("wait 5h")
-    assert out.pings == ["ana"] and "Ogre passes" in out.plain, "play goes on by itself"
-    assert "permission" not in (await done(table, "ana: [Pass]")).text
+    assert out.pings == ["dm"] and "Bram passes" in out.plain, "play goes on by itself"
+    assert "permission" not in (await done(table, "dm: [Pass]")).text
 
 
 async def test_a_forbidden_timer_post_rides_on_the_next_reply(table):
@@ -173,7 +173,8 @@ async def test_an_archived_thread_resumes_and_a_locked_one_is_left_alone(table):
     assert sent(table) - tried <= 1
     table.env.backend.faults.clear()
     change_thread(table, archived=False, locked=False)
-    assert (await table.run("wait 5h")).pings == ["dm"]
+    assert (await table.run("wait 299m")).pings == ["bo"], "he is reminded, and has half the time"
+    assert (await table.run("wait 62m")).pings == ["dm"]
 
 
 async def test_the_tracker_is_kept_up_to_date_and_returns(table):

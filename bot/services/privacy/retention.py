@@ -1,4 +1,4 @@
-"""A server's data is purged some days after the bot is removed from it."""
+"""A server's data is purged some days after the bot has left it and its last use."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -11,16 +11,44 @@ from bot.storage.timers import Shards
 log = logging.getLogger(__name__)
 
 DAY = 86400
+USE_NOTED_EVERY = 3600
 
 
 async def note_presence(services: Services, guild_id: int, present: bool) -> None:
-    await services.write(Caller(Place(guild_id, 0, 0)), partial(_note, present=present))
+    async def note(call: Call) -> None:
+        if present != (call.server.removed_at is None):
+            call.server.removed_at = None if present else call.now
+            call.server.told_of_absence = None
+            await servers.save(call.tx, call.server)
+
+    await services.write(_in(guild_id), note)
 
 
-async def _note(call: Call, present: bool) -> None:
-    if present != (call.server.removed_at is None):
-        call.server.removed_at = None if present else call.now
+async def note_use(services: Services, guild_id: int) -> None:
+    """For a server without the bot. The time noted covers all use until the next note."""
+
+    async def note(call: Call) -> None:
+        call.server.removed_at = call.now + USE_NOTED_EVERY
         await servers.save(call.tx, call.server)
+
+    await services.write(_in(guild_id), note)
+
+
+async def was_told(services: Services, guild_id: int) -> bool:
+    server = await services.database.read(lambda tx: servers.load(tx, guild_id))
+    return bool(server.told_of_absence)
+
+
+async def note_told(services: Services, guild_id: int) -> None:
+    async def note(call: Call) -> None:
+        call.server.told_of_absence = True
+        await servers.save(call.tx, call.server)
+
+    await services.write(_in(guild_id), note)
+
+
+def _in(guild_id: int) -> Caller:
+    return Caller(Place(guild_id, 0, 0))
 
 
 async def review(
@@ -43,11 +71,13 @@ async def review(
         if listed != (removed_at is None):
             await note_presence(services, guild_id, listed)
         elif removed_at is not None and removed_at <= cutoff and await is_gone(guild_id):
-            await services.write(Caller(Place(guild_id, 0, 0)), partial(_purge, cutoff=cutoff))
+            await services.write(_in(guild_id), partial(_purge, cutoff=cutoff))
 
 
 async def _purge(call: Call, cutoff: int) -> None:
     removed_at = call.server.removed_at
-    if removed_at is not None and removed_at <= cutoff:  # The bot may have just been added back.
+    if removed_at is None or removed_at > cutoff:
+        return  # The bot has just been added back, or used.
+    if not await servers.played_since(call.tx, call.guild_id, cutoff):  # Use may have gone unnoted.
         await erasure.purge_guild(call.tx, call.guild_id)
         log.info("Purged the data of server %d", call.guild_id)
