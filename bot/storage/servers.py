@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, bindparam, delete, or_, select, true
 
 from bot.storage.campaigns import LINKED, Campaign
 from bot.storage.database import Transaction
-from bot.storage.tables import absences, encounters, log, servers
+from bot.storage.tables import absences, encounters, log, servers, servers_told
 from bot.storage.tool_tables import rolls
 
 
@@ -18,7 +18,6 @@ class Server:
     """Only those a manager has switched."""
     removed_at: int | None = None
     """While the bot is not a member: when it left or, if later, when the server last used it."""
-    told_of_absence: bool | None = None
 
 
 _SERVER = select(servers).where(servers.c.guild_id == bindparam("guild"))
@@ -57,6 +56,18 @@ async def with_campaign(
 
 async def save(tx: Transaction, server: Server) -> None:
     await tx.upsert(servers, **vars(server))
+
+
+async def was_told(tx: Transaction, guild_id: int) -> bool:
+    return await tx.first(select(servers_told).filter_by(guild_id=guild_id)) is not None
+
+
+async def mark_told(tx: Transaction, guild_id: int) -> None:
+    await tx.write(tx.insert(servers_told).on_conflict_do_nothing(), {"guild_id": guild_id})
+
+
+async def forget_telling(tx: Transaction, guild_id: int) -> None:
+    await tx.write(delete(servers_told).filter_by(guild_id=guild_id))
 
 
 async def played_since(tx: Transaction, guild_id: int, since: int) -> bool:

@@ -45,8 +45,10 @@ servers = Table(
     Column("gm_role_id", BigInteger),
     required("systems", JSON),
     Column("removed_at", BigInteger),
-    Column("told_of_absence", Boolean),
 )
+
+# Those that have been told that they lack the bot user, since it last joined.
+servers_told = Table("servers_told", metadata, key("guild_id", BigInteger))
 
 # Ids appear in posted buttons, so SQLite must never hand one out twice: hence AUTOINCREMENT.
 campaigns = Table(

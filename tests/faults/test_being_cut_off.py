@@ -35,7 +35,7 @@ async def test_a_server_without_the_bot_is_told_once_and_kept_while_in_use(
         for name in servers:
             discord.world.server_name = name
             await discord.command("ana", "/freeform create Kira")
-        await until(lambda: fights.sql("SELECT sum(told_of_absence) FROM servers") == [2])
+        await until(lambda: fights.sql("SELECT count(*) FROM servers_told") == [2])
         assert await bot.stop() == 0
     link = f"client_id={discord.backend.application_id}&scope=bot+applications.commands"
     assert [post.private for post in saying(discord, link)] == [False, False]

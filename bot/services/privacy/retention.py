@@ -18,8 +18,9 @@ async def note_presence(services: Services, guild_id: int, present: bool) -> Non
     async def note(call: Call) -> None:
         if present != (call.server.removed_at is None):
             call.server.removed_at = None if present else call.now
-            call.server.told_of_absence = None
             await servers.save(call.tx, call.server)
+            if present:
+                await servers.forget_telling(call.tx, guild_id)
 
     await services.write(_in(guild_id), note)
 
@@ -35,16 +36,11 @@ async def note_use(services: Services, guild_id: int) -> None:
 
 
 async def was_told(services: Services, guild_id: int) -> bool:
-    server = await services.database.read(lambda tx: servers.load(tx, guild_id))
-    return bool(server.told_of_absence)
+    return await services.database.read(lambda tx: servers.was_told(tx, guild_id))
 
 
 async def note_told(services: Services, guild_id: int) -> None:
-    async def note(call: Call) -> None:
-        call.server.told_of_absence = True
-        await servers.save(call.tx, call.server)
-
-    await services.write(_in(guild_id), note)
+    await services.database.write(guild_id, lambda tx: servers.mark_told(tx, guild_id))
 
 
 def _in(guild_id: int) -> Caller:

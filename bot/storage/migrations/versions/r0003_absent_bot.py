@@ -1,4 +1,4 @@
-"""Whether a server has been told that it lacks the bot user."""
+"""The servers that have been told that they lack the bot user."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,4 +8,7 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
-    op.add_column("servers", sa.Column("told_of_absence", sa.Boolean()))
+    op.create_table(
+        "servers_told",
+        sa.Column("guild_id", sa.BigInteger(), primary_key=True, autoincrement=False),
+    )
