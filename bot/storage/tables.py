@@ -47,6 +47,9 @@ servers = Table(
     Column("removed_at", BigInteger),
 )
 
+# Those that have been told that they lack the bot user, since it last joined.
+servers_told = Table("servers_told", metadata, key("guild_id", BigInteger))
+
 # Ids appear in posted buttons, so SQLite must never hand one out twice: hence AUTOINCREMENT.
 campaigns = Table(
     "campaigns",
