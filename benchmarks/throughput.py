@@ -1,18 +1,28 @@
-"""100 tables acting at once, against an echo bot. Run with `python -m benchmarks.throughput`."""
+"""100 tables acting at once, on each database, against an echo bot.
 
+Run with `python -m benchmarks.throughput`.
+"""
+
+import argparse
 import asyncio
 import statistics
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.measuring import count, processor_seconds, scratch, serving
+from sqlalchemy import func, select
+
+from benchmarks.measuring import processor_seconds, scratch, serving
 from benchmarks.stand_in import StandIn
 from benchmarks.tables import seat_tables
+from bot.storage.database import Database
+from bot.storage.engines import file_url
+from bot.storage.tables import log
+from tests.storage.postgres import Cluster, find_programs
 
 TABLES = 100
-MOVES, ECHOES, WARM_UP = 40, 200, 4
-ROUNDS = 3
+MOVES, ECHOES, WARM_UP = 30, 120, 2
 ECHO_BOT = (str(Path(__file__).with_name("echo_bot.py")),)
 
 
@@ -67,15 +77,21 @@ async def echoing(folder):
         return await load(bot, actors, ECHOES)
 
 
-async def fighting(folder, **options):
+async def logged_steps(url):
+    async with Database(url) as database:
+        return (await database.read(lambda tx: tx.first(select(func.count()).select_from(log))))[0]
+
+
+async def fighting(folder, url, **options):
+    options["TURNKEEPER_DATABASE__URL"] = url
     async with StandIn(TABLES) as discord, serving(discord, folder, **options) as bot:
         tables = seat_tables(discord)
         await asyncio.gather(*(table.open() for table in tables))
         actors = [table.move for table in tables]
         await load(bot, actors, WARM_UP)
-        logged, edits = count(folder, "log"), discord.calls["tracker edits"]
+        logged, edits = await logged_steps(url), discord.calls["tracker edits"]
         run = await load(bot, actors, MOVES)
-        if (stored := count(folder, "log") - logged) != len(run.exchanges):
+        if (stored := await logged_steps(url) - logged) != len(run.exchanges):
             raise SystemExit(f"{len(run.exchanges)} moves were answered, but {stored} stored.")
         if discord.calls["tracker edits"] - edits < TABLES:
             raise SystemExit("The trackers were not kept up.")
@@ -83,16 +99,50 @@ async def fighting(folder, **options):
         return run
 
 
-def main():
-    print(f"{TABLES} tables   a second  p50 ms  p99 ms  max ms  CPU ms bot busy harness busy")
-    ratios = []
-    for _ in range(ROUNDS):
-        with scratch() as folder:
-            echo, ours = asyncio.run(echoing(folder)), asyncio.run(fighting(folder))
-        print(f"echo bot     {echo}\nTurnkeeper   {ours}", flush=True)
-        ratios.append(ours.rate / echo.rate)
+@contextmanager
+def postgres():
+    """It syncs every commit, as SQLite does, and to the same disk. None if it is not installed."""
+    if not (programs := find_programs()):
+        print("PostgreSQL's server programs are not installed, so it is not measured.")
+        yield None
+        return
+    with scratch() as folder:
+        cluster = Cluster(programs, folder, durable=True)
+        cluster.start()
+        try:
+            yield cluster
+        finally:
+            cluster.stop("immediate")
+
+
+def print_ratio(label, rates, yardsticks):
+    ratios = [rate / yardstick for rate, yardstick in zip(rates, yardsticks, strict=True)]
     each = ", ".join(f"{ratio:.3f}" for ratio in ratios)
-    print(f"Stored actions for each echo: {statistics.median(ratios):.3f}, the median of {each}")
+    print(f"{label}: {statistics.median(ratios):.3f}, the median of {each}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
+    rates = {"echo bot": [], "SQLite": [], "PostgreSQL": []}
+
+    def measure(name, running):
+        run = asyncio.run(running)
+        print(f"{name:12} {run}", flush=True)
+        rates[name].append(run.rate)
+
+    with postgres() as cluster:
+        print(f"{TABLES} tables   a second  p50 ms  p99 ms  max ms  CPU ms bot busy harness busy")
+        for _ in range(rounds):
+            with scratch() as folder:
+                measure("echo bot", echoing(folder))
+                measure("SQLite", fighting(folder, file_url(folder / "turnkeeper.db")))
+                if cluster:
+                    measure("PostgreSQL", fighting(folder, cluster.new_database()))
+    print_ratio("Actions stored in SQLite for each echo", rates["SQLite"], rates["echo bot"])
+    if cluster:
+        print_ratio("PostgreSQL against SQLite", rates["PostgreSQL"], rates["SQLite"])
 
 
 if __name__ == "__main__":

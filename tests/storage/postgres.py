@@ -29,7 +29,7 @@ def free_port():
 
 
 class Cluster:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, durable=False):
         self._programs, self._folder = programs, folder
         self._numbers = itertools.count(1)
         self.port = free_port()
@@ -42,8 +42,10 @@ class Cluster:
         with (folder / "data/postgresql.conf").open("a") as settings:
             settings.write(
                 f"listen_addresses = '127.0.0.1'\nport = {self.port}\n"
-                "unix_socket_directories = ''\nfsync = off\nshared_buffers = 16MB\n"
+                "unix_socket_directories = ''\n"
             )
+            if not durable:
+                settings.write("fsync = off\nshared_buffers = 16MB\n")
 
     def start(self):
         self._run("pg_ctl", "-D", "data", "-l", "log", "-w", "start")
