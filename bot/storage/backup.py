@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from sqlalchemy.exc import DBAPIError
 
 from bot.errors import Refusal
-from bot.storage import copying, engines, files, migrate
+from bot.storage import copying, engines, files, migrate, scratch
 from bot.storage.database import Database
 from bot.storage.outages import Outage, driver_error
 from bot.text import escape
@@ -36,12 +36,15 @@ async def back_up(database: Database, path: Path) -> None:
             migrate.upgrade_sqlite(draft)
             async with _opened(draft) as copy:
                 await copying.copy(database, copy)
-            files.make_single(draft)
+            files.merge_journal(draft)
         files.verify(draft, known_as=str(database))
 
 
 async def restore(path: Path, database: Database) -> tuple[Counter[str], Path | None]:
-    """Gives the rows in each table, and where the SQLite file that was replaced now is."""
+    """Gives the rows in each table, and where the SQLite file that was replaced now is.
+
+    That file stays in place until one rename replaces it, so there is always a database.
+    """
     if not database.is_sqlite:
         return await load(path, database), None
     target = database.path.resolve()
@@ -52,16 +55,18 @@ async def restore(path: Path, database: Database) -> tuple[Counter[str], Path | 
         async with _opened(draft) as staged:
             counts = await staged.read(copying.count_rows)
         files.require_unused(target)
-        kept = files.set_aside(target, "before-restore")
+        kept = files.keep_copy(target, "before-restore")
         if kept is not None:
-            files.take_after(draft, kept)
+            files.copy_ownership(target, draft)
+        files.require_unused(target)  # The copy took time.
+        files.remove_side_files(target)  # SQLite would apply an old journal to the new file.
     return counts, kept
 
 
 async def load(path: Path, database: Database) -> Counter[str]:
     """Copy a SQLite file, which is left as it is, into an empty database."""
-    with _failing_as(f"Cannot copy {path}"), TemporaryDirectory() as folder:
-        draft = Path(folder) / "staged.db"
+    with _failing_as(f"Cannot copy {path}"), scratch.folder_in(Path(gettempdir())) as folder:
+        draft = folder / "draft"
         _stage(path, draft)
         await database.prepare()
         async with _opened(draft) as staged:

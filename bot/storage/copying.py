@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row, Table, column, delete, func, insert, select, table, text
+from sqlalchemy import Row, Table, column, delete, func, insert, select, table, text, tuple_
 
 from bot.errors import Refusal
 from bot.storage.database import Database, Transaction
-from bot.storage.outages import explained
 from bot.storage.schema import TABLES
 from bot.storage.tables import meta, requests
 from bot.text import escape
@@ -24,7 +23,7 @@ async def copy(source: Database, target: Database) -> Counter[str]:
     """All or nothing, from one moment's state. Gives the rows in each table."""
 
     async def into(writing: Transaction) -> Counter[str]:
-        await _make_room(writing, target)
+        await _require_empty(writing, target)
         return await source.read(lambda reading: _copy_all(reading, writing))
 
     return await target.write(0, into)
@@ -38,7 +37,7 @@ async def count_rows(tx: Transaction) -> Counter[str]:
     return counts
 
 
-async def _make_room(tx: Transaction, target: Database) -> None:
+async def _require_empty(tx: Transaction, target: Database) -> None:
     for each in TABLES:
         if each in _BOOKKEEPING:
             await tx.write(delete(each))
@@ -67,10 +66,11 @@ async def _copy_all(source: Transaction, target: Transaction) -> Counter[str]:
 
 
 async def _pages(tx: Transaction, of: Table) -> AsyncIterator[Sequence[Row[Any]]]:
-    with explained():
-        async with tx.connection.stream(select(of)) as rows:
-            async for page in rows.partitions(_PAGE):
-                yield page
+    query = first = select(of).order_by(*of.primary_key).limit(_PAGE)
+    while page := await tx.all(query):
+        yield page
+        last = tuple(page[-1]._mapping[key] for key in of.primary_key)
+        query = first.where(tuple_(*of.primary_key) > last)
 
 
 def _digest(page: Sequence[Row[Any]]) -> int:

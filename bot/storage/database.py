@@ -27,7 +27,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.errors import Refusal
-from bot.storage import engines, files, migrate
+from bot.storage import engines, migrate
 from bot.storage.outages import STOPPING, Outage, driver_error, explained
 from bot.text import escape
 
@@ -38,6 +38,12 @@ MAX_BATCH = 32
 
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("guild", type_=BigInteger)))
 _SAVEPOINT, _BACK_TO_SAVEPOINT = text("SAVEPOINT work"), text("ROLLBACK TO work")
+# Writers wait for the checkpoint, so it waits only a second for readers.
+_EMPTY_JOURNAL = f"""
+    PRAGMA busy_timeout = 1000;
+    PRAGMA wal_checkpoint(TRUNCATE);
+    PRAGMA busy_timeout = {engines.LOCK_WAIT * 1000};
+"""
 
 
 class Transaction:
@@ -45,6 +51,7 @@ class Transaction:
         self.connection = connection
         self.wrote = False
         self._shared = shared
+        self._begun = self.is_sqlite
         self._outage: Outage | None = None
 
     @property
@@ -86,7 +93,7 @@ class Transaction:
             if self._outage is not None:
                 raise self._outage
 
-    async def take_back(self) -> None:
+    async def roll_back_to_savepoint(self) -> None:
         """Undo this work's share of a shared transaction."""
         if self.wrote:
             await self._execute(_BACK_TO_SAVEPOINT)
@@ -96,10 +103,25 @@ class Transaction:
             raise self._outage
         try:
             with explained():
-                return await self.connection.execute(statement, params)
+                if self._begun:
+                    return await self.connection.execute(statement, params)
+                self._begun = True
+                return await self._execute_first(statement, params)
         except Outage as outage:
             self._outage = outage
             raise
+
+    async def _execute_first(self, statement: Executable, params: Params) -> CursorResult[Any]:
+        """PostgreSQL may have dropped the pooled connection. A ping would cost three trips."""
+        try:
+            return await self.connection.execute(statement, params)
+        except DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+        await self.connection.rollback()
+        with explained(connecting=True):
+            await self.connection.get_raw_connection()
+        return await self.connection.execute(statement, params)
 
 
 Work = Callable[[Transaction], Awaitable[T]]
@@ -136,14 +158,14 @@ class Database:
             self._writer = engines.sqlite_engine(self.url, "BEGIN IMMEDIATE", connections=1)
             self._reader = engines.sqlite_engine(self.url, "BEGIN", connections=4)
         else:
-            self._writer = engines.postgres_engine(self.url)
-            self._reader = self._writer.execution_options(isolation_level="REPEATABLE READ")
+            self._writer = engines.postgres_engine(self.url, "READ COMMITTED", connections=10)
+            self._reader = engines.postgres_engine(self.url, "REPEATABLE READ", connections=5)
         self.under_way = 0
         """Reads and writes that have been asked for and not answered."""
         self.on_timed: Callable[[str, float], None] = lambda kind, seconds: None
         self._queue: deque[_Job] = deque()
         self._draining: asyncio.Task[None] | None = None
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._guild_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._idle = asyncio.Event()
         self._prepared = self._closed = False
 
@@ -187,13 +209,13 @@ class Database:
                 return migrate.revision_of(plain)
 
     async def read(self, work: Work[T]) -> T:
-        with self._admitted("read"):
+        with self._tracked("read"):
             async with _connected(self._reader) as connection:
                 return await Transaction(connection).run(work)
 
     async def write(self, guild_id: int, work: Work[T]) -> T:
         """Returns, or raises, only once the outcome is on disk. Failed work leaves no trace."""
-        with self._admitted("write"):
+        with self._tracked("write"):
             if not self.is_sqlite:
                 return await self._write_locked(guild_id, work)
             future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -203,9 +225,14 @@ class Database:
             return await future
 
     async def tidy(self) -> None:
-        if self.is_sqlite:
+        """Empty SQLite's journal, where erased data stays until it is overwritten."""
+        if not self.is_sqlite:
+            return
+        # Before 3.51.3, a checkpoint from any connection but the writer's can corrupt the file.
+        async with _connected(self._writer) as connection:
+            driver: Any = (await connection.get_raw_connection()).driver_connection
             with explained():
-                await asyncio.to_thread(files.empty_journal, self.path)
+                await driver.executescript(_EMPTY_JOURNAL)
 
     async def close(self) -> None:
         """Finishes what has been asked for, and refuses anything more."""
@@ -229,7 +256,7 @@ class Database:
             ) from error
 
     @contextmanager
-    def _admitted(self, kind: str) -> Iterator[None]:
+    def _tracked(self, kind: str) -> Iterator[None]:
         if self._closed:
             raise Outage(STOPPING)
         began = time.perf_counter()
@@ -244,8 +271,8 @@ class Database:
 
     async def _write_locked(self, guild_id: int, work: Work[T]) -> T:
         # Waiting here first, a busy guild holds one connection rather than the whole pool.
-        turn = self._turns.setdefault(guild_id, asyncio.Lock())
-        async with turn, _connected(self._writer, commit=True) as connection:
+        lock = self._guild_locks.setdefault(guild_id, asyncio.Lock())
+        async with lock, _connected(self._writer, commit=True) as connection:
             tx = Transaction(connection)
             await tx.lock(guild_id)
             return await tx.run(work)
@@ -280,7 +307,7 @@ class Database:
                         raise
                     job.error = error
                     if len(batch) > 1:
-                        await tx.take_back()
+                        await tx.roll_back_to_savepoint()
                     else:
                         await connection.rollback()
 

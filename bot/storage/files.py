@@ -1,8 +1,8 @@
 """SQLite files as wholes: consistent copies, checks, and who has one open."""
 
 import os
+import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from bot.errors import Refusal
+from bot.storage import scratch
 from bot.storage.engines import LOCK_WAIT
 from bot.text import escape
 
@@ -25,34 +26,35 @@ def opened(path: Path, wait: float = LOCK_WAIT) -> "closing[sqlite3.Connection]"
 def dated(path: Path, label: str) -> Path:
     """An unused name beside `path`, as in `turnkeeper.backup-20260131-120000.db`."""
     stem = f"{path.stem}.{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-    names = (path.with_name(f"{stem}{f'-{n}' * (n > 1)}.db") for n in count(1))
+    names = (path.with_name(f"{stem}-{n}.db" if n > 1 else f"{stem}.db") for n in count(1))
     return next(name for name in names if not name.exists())
 
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A file that only its owner can read, and that takes the name `path` once it is complete."""
-    handle, name = tempfile.mkstemp(prefix=f"{path.name}.", suffix=".partial", dir=path.parent)
-    os.close(handle)
-    draft = Path(name)
-    try:
+    with scratch.folder_in(path.parent) as folder:
+        draft = folder / "draft"
+        draft.touch(mode=0o600)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
         draft.replace(path)
-    finally:
-        for suffix in ("", *SIDE_FILES):
-            Path(name + suffix).unlink(missing_ok=True)
+    if os.name == "posix":  # The new name must outlast a power cut too.
+        handle = os.open(path.parent, os.O_RDONLY)
+        with suppress(OSError):  # Some file systems cannot sync a folder.
+            os.fsync(handle)
+        os.close(handle)
 
 
 def snapshot(source: Path, target: Path) -> None:
     """One moment's state, as a single file, while others go on writing."""
     with opened(source) as live, closing(sqlite3.connect(target)) as copy:
         live.backup(copy)
-    make_single(target)
+    merge_journal(target)
 
 
-def make_single(path: Path) -> None:
+def merge_journal(path: Path) -> None:
     with opened(path) as connection:
         connection.execute("PRAGMA journal_mode=DELETE")
 
@@ -77,25 +79,26 @@ def require_unused(path: Path) -> None:
             raise Refusal(f"{escape(str(path))} is in use. Stop the bot first.") from None
 
 
-def set_aside(path: Path, label: str) -> Path | None:
-    """By renaming, which works on a damaged database too. A stray journal goes along."""
+def keep_copy(path: Path, label: str) -> Path | None:
+    """Byte for byte, which works on a damaged database too. A stray journal goes along."""
     kept = dated(path, label)
     for suffix in (*SIDE_FILES, ""):
         if (part := Path(f"{path}{suffix}")).exists():
-            part.rename(f"{kept}{suffix}")
+            with draft_of(Path(f"{kept}{suffix}")) as draft:
+                shutil.copyfile(part, draft)
+                copy_ownership(part, draft)
     return kept if kept.exists() else None
 
 
-def take_after(path: Path, model: Path) -> None:
-    """Give it the same owner and mode, so that a restore run as root does not lock the bot out."""
-    status = model.stat()
-    path.chmod(status.st_mode)
+def remove_side_files(path: Path) -> None:
+    for suffix in SIDE_FILES:
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def copy_ownership(source: Path, target: Path) -> None:
+    """The owner and the mode, so that a restore run as root does not lock the bot out."""
+    status = source.stat()
+    target.chmod(status.st_mode)
     if hasattr(os, "chown"):
         with suppress(PermissionError):
-            os.chown(path, status.st_uid, status.st_gid)
-
-
-def empty_journal(path: Path) -> None:
-    """Old versions of pages, erased data among them, stay in the journal until overwritten."""
-    with opened(path, wait=1) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            os.chown(target, status.st_uid, status.st_gid)

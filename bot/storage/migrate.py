@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import URL, Connection, func, inspect, select, text
 
 from bot.errors import Refusal
-from bot.storage import engines, files
+from bot.storage import engines, files, scratch
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -43,6 +43,7 @@ def configuration(connection: Connection | None = None) -> "Config":
 
 
 def upgrade_sqlite(path: Path, *, keep_copy: bool = True) -> None:
+    scratch.remove_abandoned(path.parent)
     with engines.sqlite_schema_engine(path).begin() as connection:
         current = revision_of(connection)
         if current == revisions()[-1]:
@@ -58,7 +59,7 @@ def upgrade_sqlite(path: Path, *, keep_copy: bool = True) -> None:
 
 
 async def upgrade_postgres(url: URL) -> None:
-    engine = engines.postgres_engine(url, patient=True)
+    engine = engines.postgres_engine(url, no_timeout=True)
     try:
         async with engine.begin() as connection:
             await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
