@@ -248,8 +248,8 @@ class Database:
     def _opening(self) -> Iterator[None]:
         try:
             yield
-        except (DBAPIError, sqlite3.Error, OSError, TypeError) as error:
-            # A TypeError is how a driver rejects an unknown option in the address.
+        except (DBAPIError, sqlite3.Error, OSError, TypeError, ValueError) as error:
+            # The last two are how a driver rejects an option in the address.
             cause = str(driver_error(error)).rstrip(".") or "it does not answer"
             raise Refusal(
                 f"The database {escape(str(self))} cannot be opened for writing: {escape(cause)}."

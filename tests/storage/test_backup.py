@@ -149,6 +149,15 @@ async def test_copying_never_mixes_with_other_data(saved, database):
     assert await dump(database) == before
 
 
+async def test_a_copy_goes_page_by_page(database, tmp_path):
+    rows = [{"guild_id": GUILD + n % 3, "user_id": -n, "until": n} for n in range(1201)]
+    await database.write(1, lambda tx: tx.write(insert(absences), rows))
+    await backup.back_up(database, tmp_path / "saved.db")
+    async with Database(file_url(tmp_path / "moved.db")) as moved:
+        await backup.load(tmp_path / "saved.db", moved)
+        assert sorted((await dump(moved))["absences"], key=lambda row: row["until"]) == rows
+
+
 async def test_a_copy_that_differs_is_taken_back(saved, database, monkeypatch):
     digests = iter(range(1000))
     monkeypatch.setattr(copying, "_digest", lambda page: next(digests))

@@ -16,6 +16,11 @@ from bot.storage.engines import file_url
 from bot.storage.outages import Outage
 from tests.storage.samples import ANA, begin_fight, caller, dump, services_on
 
+END_OTHER_CONNECTIONS = text(
+    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+    "WHERE datname = current_database() AND pid != pg_backend_pid()"
+)
+
 
 @pytest.fixture
 async def sqlite(tmp_path):
@@ -130,6 +135,23 @@ async def test_postgres_names_its_trouble(remote, state, said):
         await remote.write(1, lambda tx: tx.write(trouble))
 
 
+async def test_an_address_may_hold_libpqs_parameters(postgres):
+    query = (
+        "?sslmode=prefer&channel_binding=prefer&connect_timeout=5&keepalives=1&gssencmode=disable"
+        "&application_name=my+bot&options=-c%20work_mem%3D7MB&target_session_attrs=read-write"
+    )
+    asked = text("SELECT current_setting('application_name'), current_setting('work_mem')")
+    async with Database(postgres.new_database() + query) as database:
+        assert await database.read(lambda tx: tx.first(asked)) == ("my bot", "7MB")
+
+
+async def test_a_read_that_reconnects_still_sees_one_moment(postgres, remote):
+    level = text("SHOW transaction_isolation")
+    for _ in range(2):
+        assert await remote.read(lambda tx: tx.first(level)) == ("repeatable read",)
+        await remote.write(1, lambda tx: tx.all(END_OTHER_CONNECTIONS))
+
+
 async def test_a_fault_in_a_query_is_not_called_an_outage(database):
     with pytest.raises(Exception, match="nowhere") as caught:
         await database.write(1, lambda tx: tx.write(text("DELETE FROM nowhere")))
@@ -147,6 +169,10 @@ async def test_a_null_character_is_refused_by_postgres(remote):
         (lambda url: url + "x", "does not exist"),
         (lambda url: url + "?nonsense=1", "nonsense"),
         (lambda url: url + "?sslmode=require", "SSL"),
+        (lambda url: url + "?channel_binding=require", "SSL"),
+        (lambda url: url + "?sslmode=verify-full&sslrootcert=system", "SSL"),
+        (lambda url: url + "?sslmode=verify-full&sslrootcert=gone.pem", "No such file"),
+        (lambda url: url + "?sslmode=always", "sslmode"),
     ],
 )
 async def test_a_wrong_address_gets_one_sentence_without_the_password(postgres, change, said):
