@@ -7,7 +7,7 @@ import argparse
 import asyncio
 import statistics
 import time
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from bot.storage.tables import log
 from tests.storage.postgres import Cluster, find_programs
 
 TABLES = 100
-MOVES, ECHOES, WARM_UP = 30, 120, 2
+MOVES, ECHOES, WARM_UP = 16, 80, 2
 ECHO_BOT = (str(Path(__file__).with_name("echo_bot.py")),)
 
 
@@ -63,7 +63,9 @@ async def load(bot, actors, times):
     return Run(exchanges, *(end - start for start, end in zip(before, clocks(), strict=True)))
 
 
+@asynccontextmanager
 async def echoing(folder):
+    """Gives a function that measures one round, as `fighting` does."""
     async with StandIn(TABLES) as discord, serving(discord, folder, program=ECHO_BOT) as bot:
 
         def actor(table):
@@ -74,7 +76,7 @@ async def echoing(folder):
 
         actors = [actor(table) for table in seat_tables(discord)]
         await load(bot, actors, WARM_UP)
-        return await load(bot, actors, ECHOES)
+        yield lambda: load(bot, actors, ECHOES)
 
 
 async def logged_steps(url):
@@ -82,6 +84,7 @@ async def logged_steps(url):
         return (await database.read(lambda tx: tx.first(select(func.count()).select_from(log))))[0]
 
 
+@asynccontextmanager
 async def fighting(folder, url, **options):
     options["TURNKEEPER_DATABASE__URL"] = url
     async with StandIn(TABLES) as discord, serving(discord, folder, **options) as bot:
@@ -89,14 +92,18 @@ async def fighting(folder, url, **options):
         await asyncio.gather(*(table.open() for table in tables))
         actors = [table.move for table in tables]
         await load(bot, actors, WARM_UP)
-        logged, edits = await logged_steps(url), discord.calls["tracker edits"]
-        run = await load(bot, actors, MOVES)
-        if (stored := await logged_steps(url) - logged) != len(run.exchanges):
-            raise SystemExit(f"{len(run.exchanges)} moves were answered, but {stored} stored.")
-        if discord.calls["tracker edits"] - edits < TABLES:
-            raise SystemExit("The trackers were not kept up.")
+
+        async def one_round():
+            logged, edits = await logged_steps(url), discord.calls["tracker edits"]
+            run = await load(bot, actors, MOVES)
+            if (stored := await logged_steps(url) - logged) != len(run.exchanges):
+                raise SystemExit(f"{len(run.exchanges)} moves were answered, but {stored} stored.")
+            if discord.calls["tracker edits"] - edits < TABLES:
+                raise SystemExit("The trackers were not kept up.")
+            return run
+
+        yield one_round
         await bot.stop()
-        return run
 
 
 @contextmanager
@@ -121,25 +128,29 @@ def print_ratio(label, rates, yardsticks):
     print(f"{label}: {statistics.median(ratios):.3f}, the median of {each}")
 
 
+async def compare(folder, cluster, rounds):
+    """The bots take turns, so that a change in the machine's speed touches them alike."""
+    bots = {"echo bot": echoing(folder), "SQLite": fighting(folder, file_url(folder / "bot.db"))}
+    if cluster:
+        bots["PostgreSQL"] = fighting(folder, cluster.new_database())
+    rates = {name: [] for name in bots}
+    async with AsyncExitStack() as stack:
+        started = {name: await stack.enter_async_context(bot) for name, bot in bots.items()}
+        print(f"{TABLES} tables   a second  p50 ms  p99 ms  max ms  CPU ms bot busy harness busy")
+        for _ in range(rounds):
+            for name, one_round in started.items():
+                run = await one_round()
+                print(f"{name:12} {run}", flush=True)
+                rates[name].append(run.rate)
+    return rates
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
-    rates = {"echo bot": [], "SQLite": [], "PostgreSQL": []}
-
-    def measure(name, running):
-        run = asyncio.run(running)
-        print(f"{name:12} {run}", flush=True)
-        rates[name].append(run.rate)
-
-    with postgres() as cluster:
-        print(f"{TABLES} tables   a second  p50 ms  p99 ms  max ms  CPU ms bot busy harness busy")
-        for _ in range(rounds):
-            with scratch() as folder:
-                measure("echo bot", echoing(folder))
-                measure("SQLite", fighting(folder, file_url(folder / "turnkeeper.db")))
-                if cluster:
-                    measure("PostgreSQL", fighting(folder, cluster.new_database()))
+    with postgres() as cluster, scratch() as folder:
+        rates = asyncio.run(compare(folder, cluster, rounds))
     print_ratio("Actions stored in SQLite for each echo", rates["SQLite"], rates["echo bot"])
     if cluster:
         print_ratio("PostgreSQL against SQLite", rates["PostgreSQL"], rates["SQLite"])
