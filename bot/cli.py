@@ -57,12 +57,17 @@ def _options(
 
 
 @app.command()
-def run(config: Config = None) -> None:
+def run(
+    config: Config = None,
+    sync: Annotated[
+        bool, typer.Option("--sync", help="Sync the commands even if they have not changed.")
+    ] = False,
+) -> None:
     """Connect to Discord, after migrating the database and syncing changed commands."""
     from bot.config import load_settings
     from bot.running import run_bot
 
-    run_bot(load_settings(config))
+    run_bot(load_settings(config), sync=sync)
 
 
 @app.command()
@@ -126,11 +131,19 @@ def odds(expression: Expression, as_json: Json = False) -> None:
 
 
 @app.command()
-def check(config: Config = None) -> None:
-    """Check the settings, the database and the token."""
+def check(
+    config: Config = None,
+    channel: Annotated[
+        int | None,
+        typer.Option(
+            metavar="ID", min=1, help="Also post, edit, pin and delete a trial message there."
+        ),
+    ] = None,
+) -> None:
+    """Check the settings, the database, the token and the application's install settings."""
     from bot.operating import checking
 
-    _operate(checking.check, config)
+    _operate(partial(checking.check, channel_id=channel), config)
 
 
 @app.command()

@@ -49,6 +49,10 @@ def _as_list(value: object) -> object:
     return value.replace(",", " ").split()
 
 
+def _lowercase(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def _address(url: str | None, *schemes: str) -> str | None:
     if not url:
         return None
@@ -59,7 +63,7 @@ def _address(url: str | None, *schemes: str) -> str | None:
         usable = False
     if not usable:
         raise ValueError(f"it must be an address that begins {schemes[0]}:// or {schemes[1]}://")
-    return url.strip().rstrip("/")
+    return url.strip()
 
 
 class _Section(BaseModel):
@@ -82,7 +86,7 @@ class DiscordSettings(_Section):
     @field_validator("api_url")
     @classmethod
     def _check_api_url(cls, url: str | None) -> str | None:
-        url = _address(url, "https", "http")
+        url = _address(url and url.strip().rstrip("/"), "https", "http")
         if url and not url.endswith("/api/v10"):
             raise ValueError("it must end in /api/v10")
         return url
@@ -132,7 +136,7 @@ class PrivacySettings(_Section):
 
 
 class LogSettings(_Section):
-    format: Literal["text", "json"] = "text"
+    format: Annotated[Literal["text", "json"], BeforeValidator(_lowercase)] = "text"
 
 
 class MonitoringSettings(_Section):

@@ -2,7 +2,8 @@
 
 import base64
 import os
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import discord
@@ -10,40 +11,96 @@ import discord
 from bot.app import create_bot
 from bot.config import Settings
 from bot.errors import Refusal
-from bot.operating import connection, logs
+from bot.operating import connection, discord_internals, trial_post
 from bot.storage import migrate
 from bot.storage.database import Database
-from bot.text import escape
+from bot.text import escape, listing
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    pin_messages=True,
-)
+_PERMISSION_NAMES = {
+    "read_messages": "View Channels",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "pin_messages": "Pin Messages",
+}
+PERMISSIONS = discord.Permissions(**dict.fromkeys(_PERMISSION_NAMES, True))
+
+_INSTALLATION_PAGE = "on the Installation page of your application in the developer portal"
 
 
-async def check(settings: Settings) -> None:
-    logs.hush_voice()
+async def check(settings: Settings, channel_id: int | None = None) -> None:
+    discord_internals.silence_voice_warnings()
     async with create_bot(settings) as bot:
         print("Settings: fine.")
         database = bot.services.database
         print(f"Database: {database} {await _state_of(database)}.", flush=True)
-    application = await _application(settings)
-    if application.interactions_endpoint_url:
-        raise Refusal(
-            "Discord would send every command elsewhere: clear the Interactions Endpoint URL "
-            "on the General Information page of your application in the developer portal."
-        )
-    print(f"Token: Discord accepts it, for the application {application.name}.")
+    async with _logged_in(settings) as (client, application):
+        print(f"Token: Discord accepts it, for the application {application.name}.")
+        problems = _install_problems(application)
+        if not problems:
+            print("Install settings: they work.")
+        for advice in _install_advice(application):
+            print(f"Note: {advice}", flush=True)
+        if channel_id is not None:
+            problems += await trial_post.try_channel(client, channel_id)
+    if problems:
+        raise Refusal("\n".join(problems))
 
 
 async def invite(settings: Settings) -> None:
-    logs.hush_voice()
-    client_id = _id_in(connection.require_token(settings)) or (await _application(settings)).id
+    discord_internals.silence_voice_warnings()
+    client_id = _id_in(connection.require_token(settings))
+    if client_id is None:
+        async with _logged_in(settings) as (_, application):
+            client_id = application.id
     print(discord.utils.oauth_url(client_id, permissions=PERMISSIONS))
+
+
+def _install_problems(application: discord.AppInfo) -> list[str]:
+    problems = []
+    if application.interactions_endpoint_url:
+        problems.append(
+            "Discord would send every command elsewhere: clear the Interactions Endpoint URL "
+            "on the General Information page of your application in the developer portal."
+        )
+    if application.bot_require_code_grant:
+        problems.append(
+            "No link can add the bot to a server: turn off Requires OAuth2 Code Grant "
+            "on the Bot page of your application in the developer portal."
+        )
+    if application.user_integration_config and not application.guild_integration_config:
+        problems.append(f"No server can install the bot: tick Guild Install {_INSTALLATION_PAGE}.")
+    if (defaults := _default_install(application)) and "bot" not in defaults.scopes:
+        problems.append(
+            "Add App would install the commands without the bot, so nobody would be reminded: "
+            f"add the bot scope to Guild Install's Default Install Settings {_INSTALLATION_PAGE}, "
+            "or set Install Link to None."
+        )
+    return problems
+
+
+def _install_advice(application: discord.AppInfo) -> list[str]:
+    advice = []
+    if defaults := _default_install(application):
+        lacking = [name for name, held in PERMISSIONS & ~defaults.permissions if held]
+        if lacking and not defaults.permissions.administrator:
+            advice.append(
+                f"Add App does not ask for {listing(_PERMISSION_NAMES[name] for name in lacking)}. "
+                f"Change Guild Install's Default Install Settings {_INSTALLATION_PAGE}."
+            )
+    if not application.user_integration_config:
+        advice.append(
+            f"/roll works only where the bot is a member. For everywhere, tick User Install "
+            f"{_INSTALLATION_PAGE}, and restart the bot."
+        )
+    return advice
+
+
+def _default_install(application: discord.AppInfo) -> discord.AppInstallParams | None:
+    """What the Add App button asks a server for."""
+    config = application.guild_integration_config
+    return (config and config.oauth2_install_params) or application.install_params
 
 
 async def _state_of(database: Database) -> str:
@@ -76,10 +133,11 @@ def _id_in(token: str) -> int | None:
     return None
 
 
-async def _application(settings: Settings) -> discord.AppInfo:
+@asynccontextmanager
+async def _logged_in(settings: Settings) -> AsyncIterator[tuple[discord.Client, discord.AppInfo]]:
     token = connection.require_token(settings)
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         with connection.reaching_discord(settings.discord):
             await client.login(token)
-        assert client.application is not None
-        return client.application
+            assert client.application is not None
+            yield client, client.application

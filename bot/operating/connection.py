@@ -4,24 +4,25 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import aiohttp
 import discord
 import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
 from bot.config import DiscordSettings, Settings
 from bot.errors import Refusal
+from bot.operating import discord_internals
 from bot.operating.pacing import Allowance
+from bot.text import clip, escape, plain
+from bot.ui.client import Client
 
 log = logging.getLogger(__name__)
 
-FAREWELL = 5
+SHUTDOWN_SECONDS = 5
 """Seconds that commands under way get to finish when the bot is asked to stop."""
+GATEWAY_SECONDS = 30
 
-_COMMAND_TASKS = ("CommandTree-invoker", "discord-ui-dynamic-item")
+_TOO_MANY_NEW_COMMANDS = 30034
 _BAD_TOKEN = (
     "Discord rejected the token: copy a new one from the Bot page of your application "
     "in the developer portal."
@@ -38,19 +39,11 @@ _CLOSE_CODES = {
     4011: "Discord requires more shards (close code 4011): raise discord.shard_count, or leave "
     "it out to get the recommended number.",
 }
-_NETWORK_ERRORS = (OSError, aiohttp.ClientError, discord.GatewayNotFound, discord.HTTPException)
+_NETWORK_ERRORS = (OSError, aiohttp.ClientError)
 
 
 class Unreachable(ConnectionError):
     """Trying again later may work, which is not so for a `Refusal`."""
-
-    def __init__(self, address: str | yarl.URL, cause: BaseException | None) -> None:
-        status = getattr(getattr(cause, "__cause__", None) or cause, "status", None)
-        answer = f" (it answered with status {status})" if status else ""
-        super().__init__(
-            f"Cannot reach Discord at {yarl.URL(address).origin()}{answer}: "
-            "check the network and try again."
-        )
 
 
 def require_token(settings: Settings) -> str:
@@ -66,7 +59,7 @@ def require_token(settings: Settings) -> str:
 
 @contextmanager
 def reaching_discord(settings: DiscordSettings) -> Iterator[None]:
-    Route.BASE = settings.api_url or Route.BASE
+    address = discord_internals.use_api(settings.api_url)
     try:
         yield
     except discord.LoginFailure:
@@ -78,59 +71,96 @@ def reaching_discord(settings: DiscordSettings) -> Iterator[None]:
         raise Refusal(_CLOSE_CODES.get(closed.code, unknown)) from None
     except (Unreachable, discord.app_commands.CommandSyncFailure):
         raise  # The text of each says it all.
+    except discord.HTTPException as error:
+        raise _rejected(address, error) from None
     except _NETWORK_ERRORS as error:
-        raise Unreachable(Route.BASE, error) from None
+        raise _unreachable(address, error) from None
 
 
-async def find_gateway(
-    bot: discord.AutoShardedClient, settings: DiscordSettings
-) -> Allowance | None:
+def answer_in(error: discord.HTTPException) -> str:
+    """On one short line, since a proxy may answer with a whole page."""
+    code = f", error {error.code}" if error.code else ""
+    return f"{escape(clip(' '.join(error.text.split()), 200))} (status {error.status}{code})"
+
+
+def _rejected(address: str, error: discord.HTTPException) -> Exception:
+    url, answer = error.response.url, answer_in(error)
+    syncing = str(url).endswith("/commands")
+    request = "the command sync" if syncing else f"a request for {escape(yarl.URL(url).path)}"
+    said = f"Discord at {yarl.URL(address).origin()} refused {request}: {answer}."
+    if error.code == _TOO_MANY_NEW_COMMANDS:
+        cure = "The application has created too many commands today: start it again tomorrow."
+    elif error.status == 429:
+        cure = "The bot or its address is rate limited: wait, and try again."
+    elif error.status >= 500:
+        cure = "It is having trouble: try again later."
+    elif error.status == 401:
+        return Refusal(_BAD_TOKEN)
+    elif syncing:
+        return Refusal(f"{said} Run `turnkeeper check`, which inspects the install settings.")
+    else:
+        return Refusal(f"{said} Check discord.api_url, and any proxy or firewall on the way.")
+    return Unreachable(plain(f"{said} {cure}"))
+
+
+def _unreachable(address: str, error: BaseException) -> Unreachable:
+    cause, cure = str(error) or "no answer in time", "check the network and try again"
+    if isinstance(error, aiohttp.ClientSSLError):
+        cause = f"TLS failed: {error.__cause__ or error}"
+        cure = "check this machine's clock, its CA certificates and any proxy on the way"
+    elif isinstance(error, aiohttp.ClientConnectorError):
+        cause = str(error.os_error)
+    elif isinstance(error, aiohttp.ClientResponseError):
+        cause = f"{error.message}, status {error.status}"
+    return Unreachable(f"Cannot reach Discord at {yarl.URL(address).origin()} ({cause}): {cure}.")
+
+
+async def find_gateway(bot: Client, settings: DiscordSettings) -> Allowance | None:
     """discord.py would ignore our address whenever it asks Discord how many shards to run."""
     count, url, allowance = settings.shard_count, settings.gateway_url, None
     try:
-        recommended, offered, limit = await bot.http.get_bot_gateway()
-        allowance = Allowance(limit["remaining"], limit["total"], limit["reset_after"] / 1000)
+        recommended, offered, allowance = await discord_internals.fetch_gateway(bot)
     except discord.GatewayNotFound as error:
         if url is None or not (count or isinstance(error.__cause__, discord.NotFound)):
-            raise
+            raise error.__cause__ or error from None
         recommended, offered = 1, url  # A stand-in need not know this route.
     bot.shard_count = count or recommended
-    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url or offered)
+    discord_internals.use_gateway(url or offered)
+    await _probe_gateway(url or offered)
     return allowance
 
 
-async def stay_connected(bot: discord.AutoShardedClient) -> None:
+async def _probe_gateway(url: str) -> None:
     """discord.py retries for ever, which is right only once the gateway has answered at all."""
-    failure: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
+    try:
+        async with (
+            asyncio.timeout(GATEWAY_SECONDS),
+            aiohttp.ClientSession() as session,
+            session.ws_connect(url, params={"v": 10, "encoding": "json"}) as socket,
+        ):
+            greeting = await socket.receive()
+            if greeting.type is aiohttp.WSMsgType.CLOSE and greeting.data in _CLOSE_CODES:
+                raise Refusal(_CLOSE_CODES[greeting.data])
+            if greeting.type not in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
+                raise ConnectionError(f"it closed the connection, with code {socket.close_code}")
+    except _NETWORK_ERRORS as error:
+        raise _unreachable(url, error) from None
 
-    def catch_first_failure(record: logging.LogRecord) -> bool:
-        if bot.shards or not record.exc_info or failure.done():
-            return True
-        failure.set_result(record.exc_info[1])
-        return False
 
+async def stay_connected(bot: Client) -> None:
     async def announce() -> None:
         await bot.wait_until_ready()
         log.info("Connected as %s. Servers: %d.", bot.user, len(bot.guilds))
 
-    logging.getLogger("discord.shard").addFilter(catch_first_failure)
-    connection, announcing = asyncio.create_task(bot.connect()), asyncio.create_task(announce())
+    announcing = asyncio.create_task(announce())
     try:
-        outcomes: list[asyncio.Future[Any]] = [connection, failure]
-        await asyncio.wait(outcomes, return_when=asyncio.FIRST_COMPLETED)
-        if connection.done():
-            return connection.result()
-        if isinstance(cause := failure.result(), discord.ConnectionClosed):
-            raise cause
-        raise Unreachable(DiscordWebSocket.DEFAULT_GATEWAY, cause)
+        await bot.connect()
     finally:
-        connection.cancel()
         announcing.cancel()
 
 
-async def take_leave(bot: discord.AutoShardedClient) -> None:
+async def shutdown(bot: Client) -> None:
     """Take no more commands, and let those under way be answered."""
     await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
-    busy = [task for task in asyncio.all_tasks() if task.get_name().startswith(_COMMAND_TASKS)]
-    if busy:
-        await asyncio.wait(busy, timeout=FAREWELL)
+    if bot.answering:
+        await asyncio.wait(bot.answering, timeout=SHUTDOWN_SECONDS)

@@ -4,8 +4,6 @@ import json
 import logging
 from datetime import UTC, datetime
 
-import discord
-
 
 class _Text(logging.Formatter):
     def __init__(self, secret: str) -> None:
@@ -43,8 +41,3 @@ def start(style: str, token: str) -> None:
     logging.captureWarnings(True)
     for name in ("bot", "cogs"):
         logging.getLogger(name).setLevel(logging.INFO)
-
-
-def hush_voice() -> None:
-    """The bot has no use for voice, so the lack of its libraries is not worth a warning."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -16,7 +16,7 @@ from bot.storage import housekeeping
 from bot.text import escape
 from bot.ui.client import Client, Interaction
 
-DATABASE_PATIENCE = 3
+DATABASE_SECONDS = 3
 
 
 class _Metrics(logging.Handler):
@@ -68,7 +68,7 @@ def _latency(bot: Client) -> float:
 
 async def _database_answers(bot: Client) -> bool:
     try:
-        async with asyncio.timeout(DATABASE_PATIENCE):
+        async with asyncio.timeout(DATABASE_SECONDS):
             await bot.services.database.read(lambda tx: housekeeping.recall(tx, "commands"))
     except (Refusal, TimeoutError):
         return False

@@ -45,7 +45,7 @@ def wait_within(allowance: Allowance | None, shards: int) -> float:
 
 
 @asynccontextmanager
-async def paced(bot: Client, allowance: Allowance | None) -> AsyncIterator[None]:
+async def paced_start(bot: Client, allowance: Allowance | None) -> AsyncIterator[None]:
     """A start counts as failed until it gets a command, lasts a while, or is asked to stop."""
     services, shards = bot.services, bot.shard_ids or range(bot.shard_count or 1)
     name = f"failed starts of shard {min(shards)}"
@@ -58,21 +58,21 @@ async def paced(bot: Client, allowance: Allowance | None) -> AsyncIterator[None]
         await asyncio.sleep(spread)
     await startup.note_failed_starts(services, name, failures + 1)
 
-    async def forgive() -> None:
+    async def reset_failures() -> None:
         with suppress(Refusal):  # An outage, which has been logged.
             await startup.note_failed_starts(services, name, 0)
 
-    async def forgive_once_proven() -> None:
+    async def reset_once_proven() -> None:
         with suppress(TimeoutError):
             await bot.wait_for("interaction", timeout=PROVEN_AFTER)
-        await forgive()
+        await reset_failures()
 
-    proving = asyncio.create_task(forgive_once_proven())
+    proving = asyncio.create_task(reset_once_proven())
     try:
         yield
     except asyncio.CancelledError:
         if not proving.done():
-            await forgive()
+            await reset_failures()
         raise
     finally:
         proving.cancel()

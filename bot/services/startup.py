@@ -20,6 +20,11 @@ async def once_per_change(
     await services.database.write(NO_SERVER, work)
 
 
+async def forget(services: Services, name: str) -> None:
+    """The next `once_per_change` of that name acts, whatever its value."""
+    await services.database.write(NO_SERVER, lambda tx: housekeeping.remember(tx, name, ""))
+
+
 async def failed_starts(services: Services, name: str) -> tuple[int, int]:
     """How many there have been in a row, and when the last was."""
     noted = await services.database.read(lambda tx: housekeeping.recall(tx, name))

@@ -15,6 +15,7 @@ from bot.ui.responding import apology
 
 log = logging.getLogger(__name__)
 
+_LAST_SYNC = "commands"
 _OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
 
 
@@ -34,7 +35,9 @@ async def sync_commands(client: Client, always: bool) -> None:
     """Discord limits syncs, so a restart must not spend one."""
     tree = client.tree
     commands = [command.to_dict(tree) for command in tree.get_commands()]
-    described = json.dumps([client.application_id, commands], sort_keys=True)
+    # Commands reach user installs only through a sync made while the application allows those.
+    user_installs = bool(client.application and client.application.user_integration_config)
+    described = json.dumps([client.application_id, user_installs, commands], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
 
     async def sync() -> None:
@@ -44,4 +47,8 @@ async def sync_commands(client: Client, always: bool) -> None:
     if always:
         await sync()
     else:
-        await startup.once_per_change(client.services, "commands", digest, sync)
+        await startup.once_per_change(client.services, _LAST_SYNC, digest, sync)
+
+
+async def forget_last_sync(client: Client) -> None:
+    await startup.forget(client.services, _LAST_SYNC)

@@ -15,11 +15,12 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.errors import Refusal
-from bot.operating import logs, pacing
+from bot.operating import checking, logs, pacing
 from bot.operating.pacing import Allowance
 from bot.storage.database import Database
 from bot.storage.engines import file_url
-from tests.kit.loopback import TOKEN, Loopback
+from tests.kit.loopback import TOKEN
+from tests.operating.stand_in import Portal
 from tests.storage.samples import begin_fight, dump, services_on
 
 
@@ -29,7 +30,7 @@ async def stand_in(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Route, "BASE", Route.BASE)
-    async with Loopback() as server:
+    async with Portal() as server:
         monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
         monkeypatch.setenv("TURNKEEPER_DISCORD__API_URL", server.api_url)
         monkeypatch.setenv("TURNKEEPER_DISCORD__GATEWAY_URL", server.gateway_url)
@@ -65,6 +66,65 @@ async def test_check_changes_nothing(stand_in, tmp_path):
 async def test_check_names_what_is_wrong(stand_in, environment, said):
     with pytest.raises(Refusal, match=said):
         await turnkeeper("check", **environment)
+
+
+def installs(scopes=("applications.commands", "bot"), permissions=checking.PERMISSIONS):
+    defaults = {"scopes": list(scopes), "permissions": str(permissions.value)}
+    return {"integration_types_config": {"0": {"oauth2_install_params": defaults}, "1": {}}}
+
+
+@pytest.mark.parametrize(
+    ("application", "said"),
+    [
+        (installs(["applications.commands"]), "without the bot.*add the bot scope"),
+        ({"install_params": {"scopes": [], "permissions": "0"}}, "add the bot scope"),
+        ({"integration_types_config": {"1": {}}}, "tick Guild Install"),
+        ({"bot_require_code_grant": True}, "turn off Requires OAuth2 Code Grant"),
+        ({"interactions_endpoint_url": "https://example.com"}, "clear the Interactions Endpoint"),
+    ],
+)
+async def test_check_names_an_install_setting_that_breaks_the_bot(stand_in, application, said):
+    stand_in.application = application
+    with pytest.raises(Refusal, match=said):
+        await turnkeeper("check")
+
+
+async def test_check_notes_install_settings_that_only_limit_the_bot(stand_in):
+    assert "tick User Install" in await turnkeeper("check")
+    stand_in.application = installs(permissions=discord.Permissions(view_channel=True))
+    assert "Attach Files, Send Messages in Threads and Pin Messages" in await turnkeeper("check")
+    for fine in (installs(), installs(permissions=discord.Permissions(administrator=True))):
+        stand_in.application = fine
+        assert "Note" not in await turnkeeper("check")
+
+
+async def test_check_tries_a_channel_and_leaves_no_message(stand_in):
+    channel = stand_in.world.channel("table").id
+    assert "can delete" in await turnkeeper("check", "--channel", str(channel))
+    sent = [each for each in stand_in.backend.http_requests if each.method != "GET"]
+    assert [each.method for each in sent] == ["POST", "PATCH", "PATCH", "PUT", "DELETE"]
+    assert len(sent[0].json["components"][0]["components"]) == 2
+    assert not stand_in.posts() and not stand_in.identifies
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "code", "said"),
+    [
+        ("GET", "/channels/*", 50001, "see the channel.*turnkeeper invite"),
+        ("GET", "/channels/*", 10003, "see the channel.*id again"),
+        ("POST", "/channels/*/messages", 50013, "post with buttons.*Send Messages there"),
+        ("POST", "/channels/*/messages", 160005, "post with buttons.*Unlock"),
+        ("PATCH", "/channels/*", 50013, "edit its message.*Embed Links"),
+        ("PUT", "/channels/*", 50013, "pin its message.*Pin Messages"),
+        ("PUT", "/channels/*", 30003, "pin its message.*pins are full"),
+        ("DELETE", "/channels/*", 12345, "delete its message.*error 12345"),
+    ],
+)
+async def test_check_names_the_step_that_a_channel_refuses(stand_in, method, path, code, said):
+    stand_in.fail(method, path, status=403, code=code)
+    with pytest.raises(Refusal, match=said):
+        await turnkeeper("check", "--channel", str(stand_in.world.channel("table").id))
+    assert len(stand_in.posts()) == (method == "DELETE")
 
 
 async def test_invite_asks_for_the_least(stand_in):

@@ -110,6 +110,17 @@ def test_a_mistake_is_named_and_no_value_is_repeated(text, said):
     assert "hush" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("written", ["JSON", "Json", " json"])
+def test_the_log_format_in_any_case(written):
+    assert load(f'log.format = "{written}"').log.format == "json"
+
+
+def test_only_the_gateway_keeps_a_trailing_slash():
+    given = {"api_url": "http://127.0.0.1/api/v10/", "gateway_url": "ws://127.0.0.1/gateway/"}
+    found = Settings(discord=given).discord
+    assert (found.api_url + "/", found.gateway_url) == tuple(given.values())
+
+
 def test_a_misspelt_section_in_the_environment_is_an_error(monkeypatch):
     monkeypatch.setenv("TURNKEEPER_DATABSE__URL", "sqlite:///x.db")
     with pytest.raises(Refusal, match=r"databse\.url"):

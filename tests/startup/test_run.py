@@ -40,8 +40,8 @@ async def failure(discord, folder, status=2, **environment):
 
 
 async def test_it_answers_and_stops_on_either_signal_and_syncs_only_a_change(discord, tmp_path):
-    async def serve(stop_with, **environment):
-        async with discord.bot(tmp_path, **environment) as bot:
+    async def serve(stop_with, *flags, **environment):
+        async with discord.bot(tmp_path, *flags, **environment) as bot:
             await discord.ready()
             answer = await discord.command("ana", "/roll 1d1+41")
             assert "42" in answer.post.text and not answer.post.private
@@ -55,6 +55,8 @@ async def test_it_answers_and_stops_on_either_signal_and_syncs_only_a_change(dis
     assert syncs(discord) == 1
     await serve(signal.SIGTERM, TURNKEEPER_SYSTEMS__DISABLED="freeform")
     assert syncs(discord) == 2
+    await serve(signal.SIGTERM, "--sync", TURNKEEPER_SYSTEMS__DISABLED="freeform")
+    assert syncs(discord) == 3
     assert not (tmp_path / "turnkeeper.db-wal").exists(), "the database was left open"
     assert {identify["intents"] for identify in discord.identifies} == {1}
 
