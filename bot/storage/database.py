@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from weakref import WeakValueDictionary
 
 from sqlalchemy import (
     BigInteger,
@@ -47,12 +47,15 @@ _EMPTY_JOURNAL = f"""
 
 
 class Transaction:
-    def __init__(self, connection: AsyncConnection, shared: bool = False) -> None:
+    def __init__(
+        self, connection: AsyncConnection, guild_id: int | None = None, shared: bool = False
+    ) -> None:
+        """A writer names the guild to lock. It is `shared` if other work has begun it already."""
         self.connection = connection
-        self.wrote = False
+        self.begun = self.wrote = False
+        self._guild_id = guild_id
         self._shared = shared
-        self._begun = self.is_sqlite
-        self._outage: Outage | None = None
+        self._failure: Exception | None = None
 
     @property
     def is_sqlite(self) -> bool:
@@ -65,8 +68,6 @@ class Transaction:
         return (await self._execute(query, params)).first()
 
     async def write(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
-        if self._shared and not self.wrote:
-            await self._execute(_SAVEPOINT)
         self.wrote = True
         return await self._execute(statement, params)
 
@@ -86,29 +87,37 @@ class Transaction:
             await self._execute(_LOCK, {"guild": guild_id})
 
     async def run(self, work: "Work[T]") -> T:
-        """An outage stands even if the work catches it, for the database may have rolled back."""
+        """A failed statement stands even if the work catches it: the database may roll back."""
         try:
             return await work(self)
         finally:
-            if self._outage is not None:
-                raise self._outage
+            if self._failure is not None:
+                raise self._failure
 
-    async def roll_back_to_savepoint(self) -> None:
-        """Undo this work's share of a shared transaction."""
-        if self.wrote:
-            await self._execute(_BACK_TO_SAVEPOINT)
+    async def roll_back(self) -> None:
+        """Undo this work, and no other work that shares the transaction."""
+        with explained():
+            if not self._shared:
+                await self.connection.rollback()
+            elif self.begun:
+                await self.connection.execute(_BACK_TO_SAVEPOINT)
 
     async def _execute(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
-        if self._outage is not None:
-            raise self._outage
+        if self._failure is not None:
+            raise self._failure
         try:
             with explained():
-                if self._begun:
-                    return await self.connection.execute(statement, params)
-                self._begun = True
-                return await self._execute_first(statement, params)
-        except Outage as outage:
-            self._outage = outage
+                if not self.begun:
+                    self.begun = True
+                    if self._shared:
+                        await self.connection.execute(_SAVEPOINT)
+                    elif self._guild_id is None or self.is_sqlite:
+                        return await self._execute_first(statement, params)
+                    else:
+                        await self._execute_first(_LOCK, {"guild": self._guild_id})
+                return await self.connection.execute(statement, params)
+        except Exception as error:
+            self._failure = error
             raise
 
     async def _execute_first(self, statement: Executable, params: Params) -> CursorResult[Any]:
@@ -146,9 +155,10 @@ class _Job:
 
 
 class Database:
-    """SQLite has one writer, so writes queue here and those that wait together share a commit.
+    """Writes queue here, and those that wait together share a commit.
 
-    PostgreSQL takes a lock per guild instead, which also holds between processes.
+    SQLite has one writer, and so one queue. PostgreSQL has a queue and a lock for each guild, so a
+    busy guild holds one connection, and the lock also holds between processes.
     """
 
     def __init__(self, url: str) -> None:
@@ -163,9 +173,8 @@ class Database:
         self.under_way = 0
         """Reads and writes that have been asked for and not answered."""
         self.on_timed: Callable[[str, float], None] = lambda kind, seconds: None
-        self._queue: deque[_Job] = deque()
-        self._draining: asyncio.Task[None] | None = None
-        self._guild_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._queues: dict[int, deque[_Job]] = {}
+        self._draining: set[asyncio.Task[None]] = set()
         self._idle = asyncio.Event()
         self._prepared = self._closed = False
 
@@ -216,12 +225,14 @@ class Database:
     async def write(self, guild_id: int, work: Work[T]) -> T:
         """Returns, or raises, only once the outcome is on disk. Failed work leaves no trace."""
         with self._tracked("write"):
-            if not self.is_sqlite:
-                return await self._write_locked(guild_id, work)
+            key = 0 if self.is_sqlite else guild_id
+            if key not in self._queues:
+                self._queues[key] = deque()
+                task = asyncio.create_task(self._drain(key))
+                self._draining.add(task)
+                task.add_done_callback(self._draining.discard)
             future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-            self._queue.append(_Job(work, future))
-            if self._draining is None or self._draining.done():
-                self._draining = asyncio.create_task(self._drain())
+            self._queues[key].append(_Job(work, future))
             return await future
 
     async def tidy(self) -> None:
@@ -239,8 +250,8 @@ class Database:
         self._closed = True
         if self.under_way:
             await self._idle.wait()
-        if self._draining is not None:
-            await asyncio.wait([self._draining])
+        if self._draining:
+            await asyncio.wait(self._draining)
         await self._writer.dispose()
         await self._reader.dispose()
 
@@ -269,47 +280,43 @@ class Database:
             if self._closed and not self.under_way:
                 self._idle.set()
 
-    async def _write_locked(self, guild_id: int, work: Work[T]) -> T:
-        # Waiting here first, a busy guild holds one connection rather than the whole pool.
-        lock = self._guild_locks.setdefault(guild_id, asyncio.Lock())
-        async with lock, _connected(self._writer, commit=True) as connection:
-            tx = Transaction(connection)
-            await tx.lock(guild_id)
-            return await tx.run(work)
+    async def _drain(self, key: int) -> None:
+        queue = self._queues[key]
+        try:
+            while queue:
+                await self._commit_batch(key, queue)
+        finally:
+            del self._queues[key]
+            for job in queue:
+                job.future.cancel()
 
-    async def _drain(self) -> None:
-        while self._queue:
-            batch = [self._queue.popleft() for _ in range(min(MAX_BATCH, len(self._queue)))]
-            try:
-                await self._commit(batch)
-            except asyncio.CancelledError:
-                while self._queue:
-                    batch.append(self._queue.popleft())
-                for job in batch:
-                    job.future.cancel()
+    async def _commit_batch(self, key: int, queue: deque[_Job]) -> None:
+        batch = list(islice(queue, MAX_BATCH))
+        try:
+            async with _connected(self._writer, commit=True) as connection:
+                batch = list(islice(queue, MAX_BATCH))  # More came during the wait for it.
+                await _run_jobs(connection, key, batch)
+        except Exception as error:
+            for job in batch:
+                job.error = error
+        for _ in batch:
+            queue.popleft().settle()
+
+
+async def _run_jobs(connection: AsyncConnection, guild_id: int, jobs: list[_Job]) -> None:
+    shared = False
+    for job in jobs:
+        if job.future.cancelled():
+            continue
+        tx = Transaction(connection, guild_id, shared)
+        try:
+            job.result = await tx.run(job.work)
+            shared = shared or tx.begun
+        except (Exception, asyncio.CancelledError) as error:
+            if isinstance(error, Outage) or _cancelling():
                 raise
-            except Exception as error:
-                for job in batch:
-                    job.error = error
-            for job in batch:
-                job.settle()
-
-    async def _commit(self, batch: list[_Job]) -> None:
-        async with _connected(self._writer, commit=True) as connection:
-            for job in batch:
-                if job.future.cancelled():
-                    continue
-                tx = Transaction(connection, shared=len(batch) > 1)
-                try:
-                    job.result = await tx.run(job.work)
-                except (Exception, asyncio.CancelledError) as error:
-                    if isinstance(error, Outage) or _cancelling():
-                        raise
-                    job.error = error
-                    if len(batch) > 1:
-                        await tx.roll_back_to_savepoint()
-                    else:
-                        await connection.rollback()
+            job.error = error
+            await tx.roll_back()
 
 
 def _cancelling() -> bool:

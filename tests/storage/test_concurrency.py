@@ -1,9 +1,12 @@
 """Many actions at once, through the services, on both databases."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 import pytest
+from sqlalchemy import text
+from sqlalchemy.exc import DBAPIError
 
 from bot.errors import Refusal
 from bot.services import answers, buttons, campaigns, deadlines, delivery, moves, startup
@@ -138,6 +141,17 @@ async def test_failed_work_leaves_no_trace_and_spares_its_neighbours(database, e
     assert [type(outcome) for outcome in outcomes] == [type(None), type(error)] * 2
     await asyncio.gather(database.write(1, note("e", fail)), return_exceptions=True)
     assert await notes(database) == ["a", "c"]
+
+
+async def test_a_failed_query_fails_its_own_work_alone_even_if_caught(database):
+    async def careless(tx):
+        with suppress(DBAPIError):
+            await tx.all(text("SELECT * FROM nowhere"))
+
+    works = [careless, note("a"), careless, note("b")]
+    outcomes = await asyncio.gather(*(database.write(1, w) for w in works), return_exceptions=True)
+    assert [isinstance(outcome, DBAPIError) for outcome in outcomes] == [True, False] * 2
+    assert await notes(database) == ["a", "b"]
 
 
 async def test_work_cancelled_while_it_waits_never_runs(database):
