@@ -16,6 +16,7 @@ from sqlalchemy import func, select
 from benchmarks.measuring import processor_seconds, scratch, serving
 from benchmarks.stand_in import StandIn
 from benchmarks.tables import seat_tables
+from bot.app import TRACKER_INTERVAL
 from bot.storage.database import Database
 from bot.storage.engines import file_url
 from bot.storage.tables import log
@@ -92,17 +93,20 @@ async def fighting(folder, url, **options):
         await asyncio.gather(*(table.open() for table in tables))
         actors = [table.move for table in tables]
         await load(bot, actors, WARM_UP)
+        edits = discord.calls["tracker edits"]
 
         async def one_round():
-            logged, edits = await logged_steps(url), discord.calls["tracker edits"]
+            logged = await logged_steps(url)
             run = await load(bot, actors, MOVES)
             if (stored := await logged_steps(url) - logged) != len(run.exchanges):
                 raise SystemExit(f"{len(run.exchanges)} moves were answered, but {stored} stored.")
-            if discord.calls["tracker edits"] - edits < TABLES:
-                raise SystemExit("The trackers were not kept up.")
             return run
 
         yield one_round
+        if discord.calls["tracker edits"] - edits < TABLES:
+            await asyncio.sleep(TRACKER_INTERVAL)  # One round can be shorter than that.
+        if discord.calls["tracker edits"] - edits < TABLES:
+            raise SystemExit("The trackers were not kept up.")
         await bot.stop()
 
 
