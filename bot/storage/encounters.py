@@ -182,12 +182,12 @@ async def seats_and_absences(
 async def live_seat(tx: Transaction, guild_id: int, character_id: int) -> SeatRow | None:
     query = _SEAT.filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
     row = await tx.first(query)
-    return SeatRow(*row) if row else None
+    return SeatRow(**row._mapping) if row else None
 
 
 async def live_seats_of(tx: Transaction, guild_id: int, user_id: int) -> list[SeatRow]:
     query = _SEAT.filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
-    return [SeatRow(*row) for row in await tx.all(query)]
+    return [SeatRow(**row._mapping) for row in await tx.all(query)]
 
 
 async def save_seat(tx: Transaction, row: EncounterRow, seat: SeatRow) -> None:

@@ -1,5 +1,6 @@
 """The command tree: its last-resort error handler, and syncing only when it has changed."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -7,6 +8,7 @@ import logging
 import discord
 from discord import app_commands
 
+from bot.errors import Refusal
 from bot.services import startup
 from bot.services.reply import private
 from bot.ui.client import Client, Interaction
@@ -14,6 +16,8 @@ from bot.ui.posting import tell_privately
 from bot.ui.responding import apology
 
 log = logging.getLogger(__name__)
+
+SYNC_SECONDS = 60
 
 _LAST_SYNC = "commands"
 _OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
@@ -41,7 +45,14 @@ async def sync_commands(client: Client, always: bool) -> None:
     digest = hashlib.sha256(described.encode()).hexdigest()
 
     async def sync() -> None:
-        await tree.sync()
+        try:
+            async with asyncio.timeout(SYNC_SECONDS):  # discord.py would wait out a limit of hours.
+                await tree.sync()
+        except TimeoutError:
+            raise Refusal(
+                f"Discord did not take the commands within {SYNC_SECONDS} seconds. It limits "
+                "syncs, and new commands by the day (error 30034): start the bot again later."
+            ) from None
         log.info("Synced %d commands", len(commands))
 
     if always:

@@ -15,12 +15,15 @@ class Portal(Loopback):
         """Fields to add to the application's description."""
         self.refusals = {}
         """By the end of a path: the status, code and message to answer with."""
+        self.retry_after = 0
 
     async def _rest(self, request):
         path = request.match_info["path"]
         for end, (status, code, message) in self.refusals.items():
             if path.endswith(end):
-                return _json({"code": code, "message": message, "retry_after": 0}, status)
+                return _json(
+                    {"code": code, "message": message, "retry_after": self.retry_after}, status
+                )
         if path == APPLICATION:
             return _json(router.dispatch(self.backend, "GET", path) | self.application)
         return await super()._rest(request)

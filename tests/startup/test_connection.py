@@ -16,6 +16,7 @@ from bot.operating.connection import Unreachable
 from bot.operating.pacing import Allowance
 from bot.storage.engines import file_url
 from bot.text import plain
+from bot.ui import tree
 from tests.kit.loopback import TOKEN
 from tests.operating.stand_in import Portal
 
@@ -70,6 +71,13 @@ async def test_a_tls_failure_is_not_blamed_on_the_network(portal, start, setting
     not_tls = re.sub(r"^\w+", scheme, getattr(portal, setting))
     with pytest.raises(Unreachable, match=r"TLS failed: \[SSL.*CA certificates"):
         await start(**{setting: not_tls})
+
+
+async def test_a_sync_limited_for_hours_is_not_waited_out(portal, start, monkeypatch):
+    monkeypatch.setattr(tree, "SYNC_SECONDS", 0.1)
+    portal.refusals["/commands"], portal.retry_after = (429, 30034, "Max number"), 40_000
+    with pytest.raises(Refusal, match="It limits syncs"):
+        await start()
 
 
 async def test_allowing_user_installs_syncs_again(portal, start):
