@@ -1,5 +1,6 @@
 """The command tree: its last-resort error handler, and syncing only when it has changed."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -7,6 +8,7 @@ import logging
 import discord
 from discord import app_commands
 
+from bot.errors import Refusal
 from bot.services import startup
 from bot.services.reply import private
 from bot.ui.client import Client, Interaction
@@ -15,6 +17,9 @@ from bot.ui.responding import apology
 
 log = logging.getLogger(__name__)
 
+SYNC_SECONDS = 60
+
+_LAST_SYNC = "commands"
 _OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
 
 
@@ -34,14 +39,27 @@ async def sync_commands(client: Client, always: bool) -> None:
     """Discord limits syncs, so a restart must not spend one."""
     tree = client.tree
     commands = [command.to_dict(tree) for command in tree.get_commands()]
-    described = json.dumps([client.application_id, commands], sort_keys=True)
+    # Commands reach user installs only through a sync made while the application allows those.
+    user_installs = bool(client.application and client.application.user_integration_config)
+    described = json.dumps([client.application_id, user_installs, commands], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
 
     async def sync() -> None:
-        await tree.sync()
+        try:
+            async with asyncio.timeout(SYNC_SECONDS):  # discord.py would wait out a limit of hours.
+                await tree.sync()
+        except TimeoutError:
+            raise Refusal(
+                f"Discord did not take the commands within {SYNC_SECONDS} seconds. It limits "
+                "syncs, and new commands by the day (error 30034): start the bot again later."
+            ) from None
         log.info("Synced %d commands", len(commands))
 
     if always:
         await sync()
     else:
-        await startup.once_per_change(client.services, "commands", digest, sync)
+        await startup.once_per_change(client.services, _LAST_SYNC, digest, sync)
+
+
+async def forget_last_sync(client: Client) -> None:
+    await startup.forget(client.services, _LAST_SYNC)
