@@ -11,6 +11,7 @@ class DiceBudget:
 
     dice: int = 0
     operator_steps: int = 0
+    expanded: int = 0
 
 
 class BudgetedDice:

@@ -5,6 +5,8 @@ from bot.errors import Refusal
 MAX_CHARACTERS = 500
 MAX_EXPANDED = 5_000
 """Characters read in all, counting a macro's text each time it is used."""
+MAX_TERMS = 500
+"""Dice, numbers and names read in all. A macro used twice in one place is read once."""
 MAX_NESTING = 20
 MAX_ROLLS = 30
 MAX_DICE = 10_000
@@ -18,6 +20,7 @@ TOO_MANY_DICE = (
     f"That takes more than {MAX_DICE:,} dice, the limit for one command with explosions and "
     "rerolls included. Roll fewer."
 )
+TOO_MANY_MACROS = f"Those macros expand past the limit of {MAX_EXPANDED:,} characters. Use fewer."
 TOO_MANY_DIGITS = f"Numbers and results are limited to {MAX_DIGITS} digits. Use smaller numbers."
 DIVISION_BY_ZERO = "That divides by zero. Divide by something that cannot be 0."
 

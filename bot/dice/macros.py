@@ -8,7 +8,7 @@ from bot.dice.limits import DiceError
 from bot.dice.names import Names
 from bot.dice.parser import parse_with
 from bot.dice.pool_parser import OPERATORS
-from bot.dice.vocabulary import AnySheet, name_key
+from bot.dice.vocabulary import AnySheet
 from bot.text import clean_name
 
 _NOTATION = re.compile(rf"[0-9{PUNCTUATION}]|{DICE}|{KEYWORD}$|(?=..){OPERATORS}$")
@@ -28,6 +28,6 @@ def check_macro(
             f"{quote(name)} reads as dice notation, so it cannot name a macro. "
             "Use words that start with a letter, such as `sword`."
         )
-    others = {other: body for other, body in macros.items() if name_key(other) != name_key(name)}
-    names = Names(dict.fromkeys(values, 1), {**others, name: text})
+    # Last, so that it wins over an older macro whose name differs only in spelling.
+    names = Names(dict.fromkeys(values, 1), {**macros, name: text})
     parse_with(text, AnySheet(names), saved_as=name)

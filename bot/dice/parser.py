@@ -23,7 +23,9 @@ from bot.dice.limits import (
     MAX_EXPANDED,
     MAX_NESTING,
     MAX_ROLLS,
+    MAX_TERMS,
     TOO_MANY_DICE,
+    TOO_MANY_MACROS,
     DiceError,
 )
 from bot.dice.names import Check, Names
@@ -109,6 +111,8 @@ class _Context:
         self.expanding: list[str] = []
         self.depth = 0
         self.characters = 0
+        self.terms = 0
+        self._expansions: dict[tuple[object, ...], tuple[list[_Draft], int]] = {}
         self.used_names = False
 
     @property
@@ -127,6 +131,11 @@ class _Context:
         yield
         self.depth -= 1
 
+    def count_term(self) -> None:
+        self.terms += 1
+        if self.terms > MAX_TERMS:
+            raise DiceError(f"Those macros hold more than {MAX_TERMS} terms, the limit. Use fewer.")
+
     def expand(self, macro: Macro) -> list[_Draft]:
         if macro.name in self.expanding:
             cycle = [*self.expanding[self.expanding.index(macro.name) :], macro.name]
@@ -134,16 +143,25 @@ class _Context:
                 f"The macro {bold(macro.name)} uses itself, in a cycle: "
                 f"{' → '.join(map(bold, cycle))}. Change or rename it."
             )
-        self.characters += len(macro.text)
-        if self.characters > MAX_EXPANDED:
-            raise DiceError(
-                f"Those macros expand past the limit of {MAX_EXPANDED:,} characters. Use fewer."
-            )
+        # What a name means, and how deep it may nest, depends on the macros around it.
+        place = (self.depth, *self.expanding, macro.name)
+        if place in self._expansions:
+            drafts, characters = self._expansions[place]
+            self._count_characters(characters)
+            return drafts
+        before = self.characters
+        self._count_characters(len(macro.text))
         self.expanding.append(macro.name)
         with self.nested():
             drafts = _Parser(macro.text, self).drafts()
         self.expanding.pop()
+        self._expansions[place] = drafts, self.characters - before
         return drafts
+
+    def _count_characters(self, count: int) -> None:
+        self.characters += count
+        if self.characters > MAX_EXPANDED:
+            raise DiceError(TOO_MANY_MACROS)
 
 
 class _Parser:
@@ -249,6 +267,7 @@ class _Parser:
         return Group(with_advantage(first.node, first.advantage), macro=macro.name)
 
     def _suffixes(self, node: Node) -> Node:
+        self.context.count_term()
         if not self.cursor.peek(_TERM_END):
             self._refuse_notation()
         labels = []
@@ -348,7 +367,7 @@ def parse_with(text: str, vocabulary: Vocabulary | None, saved_as: str | None = 
     rolls = tuple(_finish(draft, context) for draft in drafts)
     if sum(map(_dice_in, rolls)) > MAX_DICE:
         raise DiceError(TOO_MANY_DICE)
-    return Request(rolls, context.used_names)
+    return Request(rolls, context.characters, context.used_names)
 
 
 @lru_cache(maxsize=512)

@@ -6,10 +6,12 @@ from bot.dice.budget import BudgetedDice, DiceBudget
 from bot.dice.limits import (
     DIVISION_BY_ZERO,
     MAX_DICE,
+    MAX_EXPANDED,
     MAX_NUMBER,
     MAX_STEPS,
     TOO_MANY_DICE,
     TOO_MANY_DIGITS,
+    TOO_MANY_MACROS,
     DiceError,
 )
 from bot.dice.names import Check
@@ -24,6 +26,7 @@ from bot.dice.tree import (
     Node,
     Number,
     Pool,
+    Request,
     Reroll,
     Roll,
 )
@@ -90,6 +93,12 @@ class Roller:
 
     def pick(self, count: int) -> int:
         return self._source.pick(count)
+
+    def outcomes(self, request: Request) -> list[Outcome]:
+        self._budget.expanded += request.expanded
+        if self._budget.expanded > MAX_EXPANDED:
+            raise DiceError(TOO_MANY_MACROS)
+        return [*map(self.outcome, request.sequence)]
 
     def outcome(self, roll: Roll) -> Outcome:
         test = roll.test
@@ -208,8 +217,9 @@ class Roller:
 
 
 def _clamp(dice: Dice, kept: list[int], clamp: Clamp) -> None:
+    values, stories, bound, ending = dice.values, dice.stories, clamp.bound, f"→{clamp.bound}"
     for die in kept:
-        value = dice.values[die]
-        if clamp.apply(value) != value:
-            dice.stories[die] = f"{dice.stories.get(die, value)}→{clamp.bound}"
-            dice.values[die] = clamp.bound
+        # Not `clamp.apply`: a call for each die would be most of the time.
+        if values[die] < bound if clamp.is_minimum else values[die] > bound:
+            stories[die] = (stories.get(die) or str(values[die])) + ending
+            values[die] = bound

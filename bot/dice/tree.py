@@ -159,6 +159,8 @@ class Roll:
 @dataclass(frozen=True)
 class Request:
     rolls: tuple[Roll, ...]
+    expanded: int
+    """Characters of macros, counting each use."""
     used_names: bool
 
     @cached_property

@@ -1,9 +1,10 @@
 """Finds the sheet value or macro that the next words name."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bot.dice.cursor import KEYWORD, PUNCTUATION, Cursor, quote, tidy
 from bot.dice.limits import MAX_NUMBER, TOO_MANY_DIGITS, DiceError
@@ -25,6 +26,7 @@ class Macro:
 Entry = Number | Macro
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     return fold(tidy(name))
 
@@ -41,6 +43,10 @@ class Vocabulary:
     def _macros(self) -> dict[str, Entry]:
         return {name_key(name): Macro(name, text) for name, text in self._names.macros.items()}
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return sorted([*self._values, *self._macros])
+
     def check(self, pool: PlainPool | None, words: str) -> Check | None:
         return self._names.check(pool, words)
 
@@ -56,7 +62,7 @@ class Vocabulary:
         self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
     ) -> Entry | None:
         """The longest wins, and may hold punctuation, as `Two-Handed` does."""
-        for end, key in _phrases(cursor, len(cursor.text)):
+        for end, key in self._phrases(cursor, len(cursor.text)):
             entries = [table[key] for table in tables if key in table]
             if entries:
                 cursor.position = end
@@ -68,7 +74,7 @@ class Vocabulary:
     ) -> Entry:
         words = cursor.peek(_WORDS)
         assert words
-        for end, key in _phrases(cursor, words.end()):
+        for end, key in self._phrases(cursor, words.end()):
             for table in tables:
                 begun = [
                     entry
@@ -79,6 +85,19 @@ class Vocabulary:
                     typed, cursor.position = cursor.typed[cursor.position : end], end
                     return _only(typed, begun)
         raise self._unknown(cursor.typed[words.start() : words.end()], starts=words.start() == 0)
+
+    def _phrases(self, cursor: Cursor, stop: int) -> list[tuple[int, str]]:
+        """Where a name could end, and its key if it did; the longest first."""
+        start = cursor.position
+        last = min(stop, start + 2 * MAX_NAME)
+        phrases = []
+        for found in _WORD_END.finditer(cursor.text, start + 1):
+            key = fold(cursor.text[start : found.end()])
+            place = bisect_left(self._keys, key)
+            if found.end() > last or not "".join(self._keys[place : place + 1]).startswith(key):
+                break
+            phrases.append((found.end(), key))
+        return phrases[::-1]
 
     def _unknown(self, typed: str, *, starts: bool) -> DiceError:
         advice = "Dice look like `1d20+5`." if starts else "Put `#` before a comment."
@@ -109,18 +128,6 @@ class AnySheet(Vocabulary):
         words = cursor.take(_WORDS)
         assert words
         return Number(1, words[0])
-
-
-def _phrases(cursor: Cursor, stop: int) -> list[tuple[int, str]]:
-    """Where a name could end, and its key if it did; the longest first."""
-    start = cursor.position
-    last = min(stop, start + 2 * MAX_NAME)
-    phrases = []
-    for found in _WORD_END.finditer(cursor.text, start + 1):
-        if found.end() > last:
-            break
-        phrases.append((found.end(), fold(cursor.text[start : found.end()])))
-    return phrases[::-1]
 
 
 def _is_open(entry: Entry, expanding: Sequence[str]) -> bool:
