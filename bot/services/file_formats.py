@@ -81,7 +81,26 @@ def read_file(model: type[F], data: bytes, limits: Limits) -> F:
     other = "campaign" if model is SheetFile else "sheet"
     if any((fold(key), fold(str(value))) == ("turnkeeper", other) for key, value in _texts(tree)):
         raise Refusal(f"That is a {other}'s file. Use `/{other} import` for it.")
-    return conforming.read(model, tree)
+    key = next((key for key in tree if conforming.field_key(key) == "format"), "format")
+    version = conforming.whole(tree.pop(key, None))
+    tree = _upgraded(model, tree, version, ("format",))
+    return conforming.validate(model, conforming.conform(model, tree))
+
+
+def _upgraded(
+    model: type[Versioned], data: dict[str, Any], version: Any, path: Path
+) -> dict[str, Any]:
+    """First, since an older or newer format has other fields. None is the current one."""
+    current = len(model.upgrades) + 1
+    version = current if version is None else version
+    if type(version) is not int or version < 1:
+        raise refusal(path, "must be a whole number, 1 or more.")
+    if version > current:
+        newer = f"from a newer Turnkeeper: this one reads up to {current}"
+        raise refusal(path, f"is {version}, {newer}.")
+    for upgrade in model.upgrades[version - 1 :]:
+        data = upgrade(data)
+    return data
 
 
 def _texts(tree: dict[str, Any]) -> list[tuple[str, str]]:
@@ -111,10 +130,8 @@ class Draft:
 
 def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: Path = ()) -> Draft:
     data = {"build": entry.build, "condition": entry.condition}
-    current = len(system.sheet_type.upgrades) + 1
-    version = current if entry.sheet_format is None else entry.sheet_format
-    conforming.require_format(version, current, (*path, "sheet_format"))
-    data = conforming.conform(system.sheet_type, data | {"format": version}, path)
+    data = _upgraded(system.sheet_type, data, entry.sheet_format, (*path, "sheet_format"))
+    data = conforming.conform(system.sheet_type, data, path)
     data["condition"] = _respelled(data["condition"], set(_words(data["build"])))
     sheet: AnySheet = conforming.validate(system.sheet_type, data, path)
     with naming(path):
