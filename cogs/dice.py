@@ -1,17 +1,15 @@
 """`/roll`, `/odds`, `/macro`, `/rolls`, `/say`, and the menu that rolls a post's dice."""
 
-from functools import partial
-
 import discord
 from discord import app_commands
 from discord.app_commands import AppCommandContext, AppInstallationType, Range
 from discord.ext import commands
 
 from bot.services import inline, macros, roll_log, rolling
-from bot.ui import odds, readable
+from bot.ui import files, odds, readable
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, handle, respond
+from bot.ui.responding import consult, respond
 from cogs.game import takes_as
 
 ANY_CONTEXT = {"guilds": True, "dms": True, "private_channels": True}
@@ -61,7 +59,7 @@ class Dice(commands.Cog):
     @app_commands.allowed_installs(**ANY_INSTALL)
     @takes_as()
     async def show_odds(self, interaction: Interaction, dice: str, as_: str | None = None) -> None:
-        await handle(interaction, partial(odds.answer, interaction.client.services, dice, as_))
+        await files.produce(interaction, odds.answer, text=dice, as_=as_)
 
     @app_commands.command(description="This server's rolls, even if their messages are gone")
     @app_commands.describe(

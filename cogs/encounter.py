@@ -7,6 +7,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.services import answers, history, leaving, lobby, refereeing, suggestions, undo
+from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
 from bot.ui.responding import consult, respond
@@ -119,7 +120,7 @@ class Encounters(commands.Cog):
 
     @encounter.command(description="The whole fight, as a Markdown file")
     async def log(self, interaction: Interaction) -> None:
-        await consult(interaction, history.show_log)
+        await files.produce(interaction, history.show_log, room=files.upload_limit(interaction))
 
     @encounter.command(description="GM: take the default for whoever is awaited")
     @app_commands.describe(character="Only this one")

@@ -1,11 +1,14 @@
 """`/privacy`."""
 
+from functools import partial
+
 from discord import app_commands
 from discord.ext import commands
 
 from bot.services.privacy import deleting, exporting
+from bot.ui import files
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import handle, respond
 
 
 class Privacy(commands.Cog):
@@ -21,9 +24,12 @@ class Privacy(commands.Cog):
 
     @privacy.command(description="Get all that Turnkeeper stores about you, as a file")
     async def export(self, interaction: Interaction) -> None:
-        await consult(interaction, exporting.export)
+        await files.produce(interaction, exporting.export, room=exporting.MAX_BYTES)
 
     @privacy.command(description="Erase all that Turnkeeper stores about you, in every server")
     @app_commands.describe(confirm="Erase at once, without asking again. It cannot be undone")
     async def delete(self, interaction: Interaction, confirm: bool = False) -> None:
-        await respond(interaction, deleting.delete, confirm)
+        if confirm:
+            await handle(interaction, partial(deleting.erase, interaction.client.services))
+        else:
+            await respond(interaction, deleting.ask)

@@ -87,7 +87,7 @@ class Sheets(commands.Cog):
     @app_commands.describe(character=WHICH)
     @app_commands.autocomplete(character=OWN_OR_IN_CHARGE)
     async def export(self, interaction: Interaction, character: str | None = None) -> None:
-        await consult(interaction, sheet_files.export_sheet, character)
+        await files.produce(interaction, sheet_files.export_sheet, name=character)
 
     @sheet.command(name="import", description="Make a character from a JSON or TOML file")
     @app_commands.describe(

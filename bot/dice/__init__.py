@@ -1,7 +1,11 @@
 """Dice notation: text to tree, tree to rolled dice, dice to text; and exact odds."""
 
+from contextlib import suppress
+from functools import partial
+
 from bot.dice.distribution import Distribution
 from bot.dice.exact.counting import distributions, solve
+from bot.dice.exact.weights import TooLarge
 from bot.dice.limits import DiceError
 from bot.dice.macros import check_macro
 from bot.dice.names import Names
@@ -9,6 +13,7 @@ from bot.dice.parser import needs_names, parse
 from bot.dice.result import Result
 from bot.dice.roller import Roller
 from bot.dice.source import DiceSource, SystemDice
+from bot.dice.tree import Roll
 
 __all__ = [
     "DiceError",
@@ -22,13 +27,14 @@ __all__ = [
 ]
 
 _SYSTEM_DICE = SystemDice()
+_LIGHT_BUDGET = 500_000
 
 
 def roll(text: str, source: DiceSource | None = None, names: Names | None = None) -> Result:
     """Rolls dice notation, or raises `DiceError` to say what to type instead."""
     request = parse(text, names)
     roller = Roller(_SYSTEM_DICE if source is None else source)
-    return Result([*map(roller.outcome, request.sequence)], request.used_names)
+    return Result(roller.outcomes(request), request.used_names)
 
 
 def odds(text: str, names: Names | None = None) -> Distribution:
@@ -37,8 +43,16 @@ def odds(text: str, names: Names | None = None) -> Distribution:
 
 
 def odds_within_limits(text: str, names: Names | None = None) -> Distribution:
-    """`odds`, with heavy work in a child process under time and memory limits. It blocks."""
-    # Imported here because the child runs that module as its main one.
-    from bot.dice.exact.child import guarded_distributions
+    """`odds`, with heavy work in a worker process under time and memory limits. It blocks."""
+    return solve(parse(text, names), _distributions_within_limits)
 
-    return solve(parse(text, names), guarded_distributions)
+
+def _distributions_within_limits(rolls: list[Roll]) -> list[Distribution]:
+    with suppress(TooLarge):
+        return distributions(rolls, _LIGHT_BUDGET)
+    from bot import workers  # Slow to import, and rolling never needs it.
+
+    try:
+        return workers.run_limited(partial(distributions, rolls))
+    except workers.OverLimit as stopped:
+        raise TooLarge(*stopped.args) from None

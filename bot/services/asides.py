@@ -2,7 +2,7 @@
 
 from bot.engine import flow, lifecycle
 from bot.engine.actions import Action
-from bot.engine.fight import AnySeat
+from bot.engine.fight import AnySeat, Phase
 from bot.engine.prompts import Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
@@ -12,11 +12,14 @@ from bot.services import guests, roster
 from bot.services.call import Call
 from bot.services.commit import commit
 from bot.services.encounter import Encounter
-from bot.services.reply import channel_link
+from bot.services.reply import channel_link, timestamp
 from bot.services.seating import AnySheet, dump_sheet
-from bot.storage import campaigns, characters, encounters
+from bot.storage import campaigns, characters, encounters, log
 from bot.storage.campaigns import SheetChange
 from bot.text import candidates
+
+MAX_OPEN = 30
+DAYS_OPEN = 7
 
 
 async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
@@ -69,8 +72,34 @@ async def catch_up(aside: Encounter) -> None:
             seat.sheet = (await roster.figure_of(call, character)).sheet
 
 
+def call_off(scene: AnyScene, why: str) -> None:
+    scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
+    scene.tell("left", f"➖ An open roll is called off, because {why}.")
+
+
+async def _make_room(call: Call) -> None:
+    """For one more unanswered question. The oldest gives way once it has had its time."""
+    opened = await log.asides_opened_by(call.tx, call.guild_id, call.user_id)
+    if len(opened) < MAX_OPEN:
+        return
+    row = await encounters.by_id(call.tx, call.guild_id, opened[0])
+    assert row is not None
+    expires = row.started_at + DAYS_OPEN * 86400
+    if call.now < expires:
+        raise Refusal(
+            f"You have {MAX_OPEN} rolls or questions that await an answer, the most allowed. The "
+            f"oldest is in {channel_link(row.channel_id)}, and gives way {timestamp(expires)}."
+        )
+    oldest = await fights.load(call, row, leaving=True)
+    scene = oldest.scene()
+    call_off(scene, f"nobody answered it in {DAYS_OPEN} days")
+    await commit(oldest, scene, posted_by_caller=False)
+
+
 async def write_back(aside: Encounter, scene: AnyScene) -> None:
     call = aside.call
+    if scene.fight.prompts and not aside.row.id:
+        await _make_room(call)
     for seat in scene.fight.seats:
         row = aside.seats[seat.id]
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)

@@ -1,9 +1,5 @@
 """`/campaign export` and `/campaign import`."""
 
-import asyncio
-import io
-import time
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +9,16 @@ from bot.engine.options import Options, OptionValue, in_force, spell
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.services import campaigns, file_formats, history, roster, sheet_files, sheets
+from bot.services import (
+    campaigns,
+    documents,
+    file_formats,
+    heavy,
+    history,
+    roster,
+    sheet_files,
+    sheets,
+)
 from bot.services import encounter as fights
 from bot.services.call import Call, Caller, Services
 from bot.services.documents import refusal
@@ -21,15 +26,12 @@ from bot.services.file_formats import CAMPAIGN_LIMITS, CampaignFile, Draft, Memb
 from bot.services.reply import Card, File, Reply, mention
 from bot.services.seating import dump_sheet
 from bot.storage import campaigns as stored
-from bot.storage import characters, encounters, macros
+from bot.storage import characters, encounters, importing, macros
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.characters import Character
 from bot.storage.encounters import EncounterRow
 from bot.storage.macros import Holder
 from bot.text import MAX_NAME, bold, fold, plural
-
-MAX_SECONDS = 10
-"""Of processor time for checking one file. Thousands of nested macros could take minutes."""
 
 _BETWEEN = "\n---\n\n"
 
@@ -48,7 +50,7 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
         raise Refusal("These sheets pass this server's upload limit. `/sheet export` takes each.")
     rows = await _encounters(call)
     texts = [t for row in rows if (t := await _transcript(call, row, readable.get(row.channel_id)))]
-    packed, kept = await asyncio.to_thread(pack, stem, texts, room - len(data))
+    packed, kept = pack(stem, texts, room - len(data))
     lines = [
         f"📦 {bold(campaign.name)}: its rules, {plural(len(file.characters), 'sheet')} and "
         f"{plural(kept, 'transcript')}, as far as you may see them.",
@@ -67,17 +69,11 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
 
 def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
     """Markdown if it fits, else zipped, else the newest that do; and how many those are."""
-    name = f"{stem}-transcripts"
     while texts:
-        data = _BETWEEN.join(texts).encode()
-        if len(data) <= room:
-            return [File(f"{name}.md", data)], len(texts)
-        zipped = io.BytesIO()
-        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(f"{name}.md", data)
-        if zipped.tell() <= room:
-            return [File(f"{name}.zip", zipped.getvalue())], len(texts)
-        texts = texts[max(1, len(texts) - len(texts) * room // zipped.tell()) :]
+        file = documents.attachment(f"{stem}-transcripts.md", _BETWEEN.join(texts).encode(), room)
+        if len(file.data) <= room:
+            return [file], len(texts)
+        texts = texts[max(1, len(texts) - len(texts) * room // len(file.data)) :]
     return [], 0
 
 
@@ -134,20 +130,16 @@ class _Checked:
 async def import_campaign(
     services: Services, caller: Caller, data: bytes, name: str | None = None, adult: bool = False
 ) -> Reply:
-    file = await asyncio.to_thread(file_formats.read_file, CampaignFile, data, CAMPAIGN_LIMITS)
-    file.name = name or file.name
-
-    async def games(call: Call) -> dict[str, AnySystem]:
-        campaigns.require_organiser(call)
-        named = [file.system, *(member.system for member in file.characters)]
-        return {typed: sheet_files.admit(call, typed, adult) for typed in dict.fromkeys(named)}
-
-    systems = await services.read(caller, games)
-    checked = await asyncio.to_thread(_check, file, systems)
+    checked = await heavy.read(services, caller, partial(_check, data, name, adult))
     return await services.write(caller, partial(_store, checked))
 
 
-def _check(file: CampaignFile, systems: dict[str, AnySystem]) -> _Checked:
+async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Checked:
+    campaigns.require_organiser(call)
+    file = file_formats.read_file(CampaignFile, data, CAMPAIGN_LIMITS)
+    file.name = name or file.name
+    named = dict.fromkeys([file.system, *(member.system for member in file.characters)])
+    systems = {typed: sheet_files.admit(call, typed, adult) for typed in named}
     system = systems[file.system]
     options = _read_options(system, file.options)
     if (file.table or file.gm_orders) and not system.keeps_table:
@@ -155,10 +147,8 @@ def _check(file: CampaignFile, systems: dict[str, AnySystem]) -> _Checked:
     gm_orders = file_formats.read_orders(system, file.gm_orders, ("gm_orders",), for_gm=True)
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     file_formats.read_macros(file.macros, (), ("macros",))
-    drafts, started = [], time.thread_time()
+    drafts = []
     for index, member in enumerate(file.characters):
-        if time.thread_time() - started > MAX_SECONDS:
-            raise Refusal("These sheets take too long to check. Take out some `macros`.")
         game = systems[member.system]
         rules = in_force(game.options, options if game is system else {})
         context = EditContext(rules, member.npc, by_gm=True)
@@ -199,11 +189,17 @@ async def _store(checked: _Checked, call: Call) -> Reply:
             f"That would give you more than {sheets.MAX_SHEETS} sheets, the most allowed."
         )
     taken = {fold(each.name) for each in owned}
+    latest = max((each.chosen for each in owned), default=0)
     public: list[str] = []
     secret: list[str] = []
+    cast = []
     for member, draft in zip(file.characters, checked.drafts, strict=True):
-        character = await _store_member(call, member, draft, _unused(member.name, taken))
+        character = _character(call, member, draft, _unused(member.name, taken))
+        if character.offered_to is None:
+            character.chosen = latest = latest + 1
+        cast.append((character, draft.macros))
         (secret if member.npc else public).append(_line(character, member, draft))
+    await importing.add_characters(call.tx, cast, call.scope)
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."
@@ -219,16 +215,13 @@ def _heir(call: Call, member: Member) -> int | None:
     return None if member.npc or owner == call.user_id else owner
 
 
-async def _store_member(call: Call, member: Member, draft: Draft, name: str) -> Character:
+def _character(call: Call, member: Member, draft: Draft, name: str) -> Character:
     """A file can name anyone, so the importer holds each sheet until its player accepts it."""
-    system, heir = call.find_system(member.system), _heir(call, member)
-    if heir is None:
-        character = await sheets.store_new(call, system, name, draft.sheet, member.npc)
-    else:
-        sheet = dump_sheet(draft.sheet)
-        character = Character(call.guild_id, call.user_id, system.name, name, False, sheet)
-        character.offered_to = heir
-    await sheet_files.furnish(call, character, draft)
+    if fold(name) in sheets.GM_NAMES:
+        raise Refusal(f"The name {bold(name)} would read as the GM's own words. Choose another.")
+    system, sheet = call.find_system(member.system).name, dump_sheet(draft.sheet)
+    character = Character(call.guild_id, call.user_id, system, name, member.npc, sheet)
+    character.orders, character.offered_to = draft.orders, _heir(call, member)
     return character
 
 

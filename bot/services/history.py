@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 
 from bot.engine.events import Viewer
 from bot.engine.fight import Phase
-from bot.services import announce
+from bot.services import announce, documents
 from bot.services import encounter as fights
 from bot.services.board import status_card
 from bot.services.call import Call
 from bot.services.commit import name_trouble
 from bot.services.encounter import Encounter
 from bot.services.entry import REMINDER, Entry, read
-from bot.services.reply import Card, File, Reply, channel_link, private, timestamp
+from bot.services.reply import Card, Reply, channel_link, private, timestamp
 from bot.storage import encounters, log
 from bot.storage.log import LogRow
 
@@ -39,9 +39,11 @@ async def status(call: Call) -> Reply:
 async def recap(call: Call) -> Reply:
     encounter = await fights.latest(call)
     since = await log.last_move_of(call.tx, encounter.row, call.user_id)
-    rows = await log.entries(call.tx, encounter.row, after=since)
+    rows = await log.entries(call.tx, encounter.row, after=since, newest=True)
     lines = [line for row in rows for line in _lines(row, encounter.viewer)]
     heading = "**Since your last move**" if since else "**So far**"
+    if rows and rows[0].version > since + 1:
+        heading += "\n-# Only the latest steps. `/encounter log` has them all."
     return Reply(
         "\n".join([heading, *(lines or ["Nothing has happened."])]),
         private=True,
@@ -50,22 +52,22 @@ async def recap(call: Call) -> Reply:
     )
 
 
-async def show_log(call: Call) -> Reply:
+async def show_log(call: Call, room: int) -> Reply:
     encounter = await fights.latest(call)
     text = await transcript(encounter, encounter.viewer)
-    file = File(f"encounter-{encounter.row.id}.md", text.encode())
+    file = documents.whole_attachment(f"encounter-{encounter.row.id}.md", text.encode(), room)
     return Reply("📖 The transcript, as far as you may see it.", private=True, files=[file])
 
 
 async def transcript(encounter: Encounter, viewer: Viewer) -> str:
     parts, day = [f"# {encounter.system.title}: encounter {encounter.row.id}"], None
-    for row in await log.entries(encounter.call.tx, encounter.row):
+    async for row in log.every_entry(encounter.call.tx, encounter.row):
         if lines := _lines(row, viewer):
             at = datetime.fromtimestamp(row.at, UTC)
             if at.date() != day:
                 day = at.date()
                 parts.append(f"## {day}")
-            parts += [f"*{at:%H:%M} UTC{', undone' * row.undone}*", *lines]
+            parts += [f"*{at:%H:%M} UTC{', undone' if row.undone else ''}*", *lines]
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,13 +1,12 @@
 """`/sheet export` and `/sheet import`."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.services import file_formats, roster, sheets
+from bot.services import file_formats, heavy, roster, sheets
 from bot.services.call import Call, Caller, Services
 from bot.services.file_formats import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
 from bot.services.reply import File, Reply
@@ -55,17 +54,17 @@ async def import_sheet(
     overwrite: bool = False,
     adult: bool = False,
 ) -> Reply:
-    """The file is read and checked off the event loop, and only then is the write lock taken."""
-    file = await asyncio.to_thread(file_formats.read_file, SheetFile, data, SHEET_LIMITS)
+    """A worker reads and checks the file, and only then is the write lock taken."""
+    file, draft = await heavy.read(services, caller, partial(_check, data, name, adult))
+    return await services.write(caller, partial(_store, file, draft, overwrite))
+
+
+async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> tuple[SheetFile, Draft]:
+    file = file_formats.read_file(SheetFile, data, SHEET_LIMITS)
     file.name = file.name if name is None else clean_name(name)
-
-    async def rules(call: Call) -> tuple[AnySystem, EditContext]:
-        system = admit(call, file.system, adult)
-        return system, EditContext(call.options(system), file.npc, call.runs_campaign)
-
-    system, context = await services.read(caller, rules)
-    draft = await asyncio.to_thread(file_formats.draft, system, file, context)
-    return await services.write(caller, partial(_store, system.name, file, draft, overwrite))
+    system = admit(call, file.system, adult)
+    context = EditContext(call.options(system), file.npc, call.runs_campaign)
+    return file, file_formats.draft(system, file, context)
 
 
 def admit(call: Call, typed: str, adult: bool) -> AnySystem:
@@ -77,10 +76,8 @@ def admit(call: Call, typed: str, adult: bool) -> AnySystem:
     return system
 
 
-async def _store(
-    system_name: str, file: SheetFile, draft: Draft, overwrite: bool, call: Call
-) -> Reply:
-    system = call.system(system_name)
+async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> Reply:
+    system = call.find_system(file.system)
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     character = next((each for each in owned if fold(each.name) == fold(file.name)), None)
     if character is None:
@@ -94,17 +91,13 @@ async def _store(
             f"📄 {bold(character.name)} is replaced by the file.",
             "-# To have the old sheet back: `/sheet rename` this one, then `/sheet restore`.",
         ]
-    await furnish(call, character, draft)
+    character.orders = draft.orders
+    await characters.save(call.tx, character)
+    await macros.add(call.tx, _holder(character), draft.macros)
     if draft.adjustments:
         lines.append(f"Brought within the build: {', '.join(draft.adjustments)}.")
     card = sheets.sheet_card(await roster.figure_of(call, character))
     return Reply("\n".join(lines), private=character.npc, card=card)
-
-
-async def furnish(call: Call, character: Character, draft: Draft) -> None:
-    character.orders = draft.orders
-    await characters.save(call.tx, character)
-    await macros.add(call.tx, _holder(character), draft.macros)
 
 
 async def _require_replaceable(

@@ -1,7 +1,6 @@
 """Finding and removing all that is stored about one user, or one guild, in every table."""
 
 import zlib
-from collections.abc import AsyncIterator
 from typing import Any
 
 from sqlalchemy import (
@@ -20,6 +19,7 @@ from sqlalchemy import (
 from bot.storage.campaigns import Campaign
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
+from bot.storage.log import page
 from bot.storage.schema import TABLES
 from bot.storage.tables import (
     absences,
@@ -46,7 +46,12 @@ OWNING = (
 NAMING = (characters.c.offered_to, encounters.c.starter_id, seats.c.user_id, log.c.actor_id)
 """A row that has the user in one of these is shared, and stays without them."""
 
-_PAGE = 200
+
+_UNSEATED = {"live": False} | dict.fromkeys(
+    ["user_id", "character_id", "fingerprint", "replaced_sheet"]
+)
+_PACKING = 4
+"""Roughly how much larger a snapshot is once unpacked."""
 
 
 def _goes_with_parent(table: Table) -> bool:
@@ -89,14 +94,29 @@ async def rows_of(tx: Transaction, user_id: int) -> dict[str, list[dict[str, Any
     return found
 
 
+async def character_names(tx: Transaction, user_id: int) -> list[tuple[int, str]]:
+    """With the guild of each."""
+    query = select(characters.c.guild_id, characters.c.name).filter_by(owner_id=user_id)
+    return [(row.guild_id, row.name) for row in await tx.all(query.distinct())]
+
+
 async def system_of(tx: Transaction, character_id: int) -> str | None:
     row = await tx.first(select(characters.c.system).filter_by(id=character_id))
     return row.system if row else None
 
 
+async def forget_in(tx: Transaction, row: EncounterRow, user_id: int) -> None:
+    """Takes the user's id out of one encounter."""
+    await tx.write(update(seats).filter_by(encounter_id=row.id, user_id=user_id).values(_UNSEATED))
+    await tx.write(
+        update(log).filter_by(encounter_id=row.id, actor_id=user_id).values(actor_id=None)
+    )
+    started = update(encounters).filter_by(id=row.id, starter_id=user_id)
+    await tx.write(started.values(starter_id=None))
+
+
 async def forget_user(tx: Transaction, user_id: int) -> None:
-    held = {"character_id": None, "fingerprint": None, "replaced_sheet": None, "live": False}
-    await tx.write(update(seats).filter_by(user_id=user_id).values(held))
+    await tx.write(update(seats).filter_by(user_id=user_id).values(_UNSEATED))
     for column in NAMING:
         await tx.write(update(column.table).where(column == user_id).values({column: None}))
     for column in OWNING:
@@ -119,20 +139,16 @@ async def forget_name(tx: Transaction, guild_id: int, name: str, shown: str, ins
     await tx.write(changes.where(text != sheet_changes.c.text).values(text=text))
 
 
-async def snapshots(tx: Transaction, row: EncounterRow) -> AsyncIterator[tuple[int, bytes]]:
-    """Each state that undo could go back to, with the version of its step."""
-    query = select(log.c.version, log.c.before).where(_steps_of(row), log.c.before.is_not(None))
-    last = 0
-    while page := await tx.all(
-        query.where(log.c.version > last).order_by(log.c.version).limit(_PAGE)
-    ):
-        for step in page:
-            last = step.version
-            yield last, zlib.decompress(step.before)
+async def snapshots(tx: Transaction, row: EncounterRow, after: int) -> list[tuple[int, bytes]]:
+    """A page of the states that undo could go back to, each with the version of its step."""
+    query = select(log.c.version, log.c.before)
+    query = query.where(_steps_of(row), log.c.version > after, log.c.before.is_not(None))
+    found = await page(tx, query, _PACKING * func.length(log.c.before))
+    return [(step.version, zlib.decompress(step.before)) for step in found]
 
 
-async def drop_snapshots(tx: Transaction, row: EncounterRow, through: int) -> None:
-    held = log.c.version <= through, log.c.before.is_not(None)
+async def drop_snapshots(tx: Transaction, row: EncounterRow, after: int, through: int) -> None:
+    held = log.c.version.between(after + 1, through), log.c.before.is_not(None)
     await tx.write(update(log).where(_steps_of(row), *held).values(before=None))
 
 

@@ -1,16 +1,21 @@
 """The log: one row for each version of an encounter, with what undo and delivery need."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import Select, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, insert, select, text, update
 
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
 from bot.storage.planning import unindexed
-from bot.storage.tables import log
+from bot.storage.tables import encounters, log
+
+PAGE_ROWS = 100
+PAGE_SIZE = 64_000
+"""A page ends with the row that takes it past this many characters or bytes."""
 
 
 @dataclass
@@ -53,9 +58,42 @@ async def append(tx: Transaction, row: EncounterRow, entry: LogRow, before: str 
     await tx.write(_APPEND, values | vars(entry))
 
 
-async def entries(tx: Transaction, row: EncounterRow, after: int = 0) -> list[LogRow]:
-    query = _rows_of(row).where(log.c.version > after).order_by(log.c.version)
-    return [LogRow(**found._mapping) for found in await tx.all(query)]
+async def page(
+    tx: Transaction, query: Select[Any], size: ColumnElement[int], *, backwards: bool = False
+) -> list[Row[Any]]:
+    """The first rows of a query of one log. Sizes are read first, since a row may be huge."""
+    query = query.order_by(log.c.version.desc() if backwards else log.c.version)
+    sizes = await tx.all(query.with_only_columns(size).limit(PAGE_ROWS))
+    totals = accumulate((each[0] for each in sizes[:-1]), initial=0)
+    count = sum(before < PAGE_SIZE for before in totals)
+    return list(await tx.all(query.limit(count))) if sizes else []
+
+
+async def entries(
+    tx: Transaction, row: EncounterRow, after: int = 0, *, newest: bool = False
+) -> list[LogRow]:
+    """One page of those after that version, in order: the first page, or the newest."""
+    query = _rows_of(row).where(log.c.version > after)
+    found = await page(tx, query, func.length(log.c.entry), backwards=newest)
+    return [LogRow(*each) for each in (reversed(found) if newest else found)]
+
+
+async def every_entry(tx: Transaction, row: EncounterRow) -> AsyncIterator[LogRow]:
+    after = 0
+    while found := await entries(tx, row, after):
+        after = found[-1].version
+        for step in found:
+            yield step
+
+
+async def asides_opened_by(tx: Transaction, guild_id: int, user_id: int) -> list[int]:
+    """The ids of those that still await an answer, oldest first."""
+    first = (log.c.encounter_id == encounters.c.id) & (log.c.version == 1)
+    opened = select(log.c.version).where(first, log.c.actor_id == user_id).exists()
+    query = select(encounters.c.id).filter_by(guild_id=guild_id)
+    # As text, to match the partial index.
+    found = await tx.all(query.where(text("awaiting"), encounters.c.aside, opened))
+    return sorted(each.id for each in found)
 
 
 async def last_move_of(tx: Transaction, row: EncounterRow, user_id: int) -> int:

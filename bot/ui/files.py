@@ -1,12 +1,13 @@
-"""Commands that take a file or give one. Discord is never waited for inside a transaction."""
+"""Commands that take a file or give one. A worker reads or writes it."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Concatenate, ParamSpec
 
 import discord
 
 from bot.errors import Refusal
-from bot.services import campaign_files
+from bot.services import campaign_files, heavy
 from bot.services.call import Caller, Services
 from bot.services.documents import Limits
 from bot.services.reply import Reply
@@ -18,6 +19,20 @@ from bot.ui.responding import handle
 P = ParamSpec("P")
 
 ADULT = "For a game that is for adults: confirm that its characters are adults"
+MAX_UPLOAD = 25 << 20
+"""Whatever a boosted server allows, since a file passes through the bot's memory."""
+
+
+def upload_limit(interaction: Interaction) -> int:
+    return min(interaction.filesize_limit, MAX_UPLOAD)
+
+
+async def produce(
+    interaction: Interaction, use_case: Callable[..., Awaitable[Reply]], **options: object
+) -> None:
+    """Run a use case that only reads, in a worker."""
+    job = partial(use_case, **options)
+    await _handle(interaction, lambda caller: heavy.read(interaction.client.services, caller, job))
 
 
 async def receive(
@@ -36,7 +51,7 @@ async def receive(
         except Refusal as refusal:
             raise Refusal(f"{refusal}\n-# Nothing was imported. `/help files` has more.") from None
 
-    await handle(interaction, work)
+    await _handle(interaction, work)
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -48,8 +63,18 @@ async def _download(file: discord.Attachment) -> bytes:
 
 async def export_campaign(interaction: Interaction) -> None:
     async def work(caller: Caller) -> Reply:
-        read, room = interaction.client.services.read, interaction.filesize_limit
-        channels = await readable.among(interaction, await read(caller, campaign_files.fought_in))
-        return await read(caller, lambda call: campaign_files.export_campaign(call, channels, room))
+        services, room = interaction.client.services, upload_limit(interaction)
+        ids = await services.read(caller, campaign_files.fought_in)
+        channels = await readable.among(interaction, ids)
+        export = partial(campaign_files.export_campaign, readable=channels, room=room)
+        return await heavy.read(services, caller, export)
 
-    await handle(interaction, work)
+    await _handle(interaction, work)
+
+
+async def _handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Reply]]) -> None:
+    async def in_its_place(caller: Caller) -> Reply:
+        with interaction.client.services.workers.place_for(interaction.user.id):
+            return await work(caller)
+
+    await handle(interaction, in_its_place)

@@ -1,7 +1,6 @@
 import json
 import math
 import random
-import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -9,8 +8,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
+from bot import workers
 from bot.dice import DiceError, odds, odds_within_limits, roll
-from bot.dice.exact import child
 from bot.dice.outcomes import every_outcome
 from bot.dice.source import SeededDice
 
@@ -171,35 +170,25 @@ def test_refusals(text, why):
         odds(text)
 
 
-def test_light_odds_need_no_child(monkeypatch):
-    monkeypatch.delattr(subprocess, "run")
+def test_light_odds_need_no_worker(monkeypatch):
+    monkeypatch.delattr(workers, "run_limited")
     assert odds_within_limits("4d6kh3").mean == Fraction(15_869, 1_296)
 
 
-def test_heavy_odds_come_back_from_the_child():
+def test_heavy_odds_come_back_from_a_worker():
     assert odds_within_limits("100d100 vs 5000") == odds("100d100 vs 5000")
     with pytest.raises(DiceError, match="divide by zero"):
         odds_within_limits("100d100/(1d2-1)")
 
 
 def test_the_time_limit(monkeypatch):
-    monkeypatch.setattr(child, "SECONDS", 0.05)
+    monkeypatch.setattr(workers, "SECONDS", 0.05)
     with pytest.raises(DiceError, match="time limit"):
         odds_within_limits("2000d6")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
 def test_the_memory_limit(monkeypatch):
-    monkeypatch.setattr(child, "MEGABYTES", 20)
+    monkeypatch.setattr(workers, "MEGABYTES", 20)
     with pytest.raises(DiceError, match="memory limit"):
         odds_within_limits("2d90000")
-
-
-def test_the_child_works_without_resource_limits(monkeypatch):
-    program = "import sys, runpy; sys.modules['resource'] = None; "
-    program += f"runpy.run_module({child.__name__!r}, run_name='__main__')"
-    run = subprocess.run
-    monkeypatch.setattr(
-        subprocess, "run", lambda argv, **how: run([argv[0], "-c", program, *argv[-2:]], **how)
-    )
-    assert odds_within_limits("100d100").mean == 5_050

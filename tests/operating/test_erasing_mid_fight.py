@@ -41,7 +41,7 @@ async def take_a_step(services, manager):
 async def erase_and_play_on(services, user):
     held = await dump(services.database)
     names = [row["name"] for row in held["characters"] if row["owner_id"] == user]
-    await services.write(Caller(Place(0, 0, 0), user), lambda call: deleting.delete(call, True))
+    await deleting.erase(services, Caller(Place(0, 0, 0), user))
     stored = OTHERS_ORDERS.sub("", await everything_in(services.database))
     for mark in (str(user), *names):
         assert not [line for line in stored.split("\n") if re.search(rf"\b{mark}\b", line)]

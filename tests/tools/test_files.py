@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import discord
+import pytest
 
 from bot.services.campaign_files import pack
 
@@ -167,3 +168,14 @@ def test_transcripts_are_zipped_and_then_the_oldest_dropped_to_fit():
     story = zipfile.ZipFile(io.BytesIO(file.data)).read("v-transcripts.md").decode()
     assert len(file.data) <= 5000 and [t for t in texts if t in story] == texts[-kept:]
     assert pack("v", texts, 10) == ([], 0)
+
+
+@pytest.mark.parametrize("one", [1.0, "1.0", " １ "])
+async def test_a_whole_number_may_have_a_point_wherever_it_stands(table, one):
+    member = {"system": "enneazatton", "name": 7.0, "npc": one, "sheet_format": one}
+    data = {"name": "Vale", "system": "enneazatton", "format": one, "characters": [member]}
+    data["options"] = {"dice_needed": one}
+    await table.run(f"gm: /campaign import {table.attach('v.json', json.dumps(data))}")
+    _, saved = await exported(table, "gm: /campaign export")
+    assert saved["options"]["dice_needed"] == 1
+    assert [(each["name"], each["npc"]) for each in saved["characters"]] == [("7", True)]

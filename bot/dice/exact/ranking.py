@@ -16,7 +16,7 @@ Hand = frozenset[tuple[Kind, int]]
 _MAX_VALUES = 700
 """icepool recurses once for each value."""
 _ICEPOOL = threading.Lock()
-"""Its tables of binomials are global, and two threads could spoil them."""
+"""It does not promise to be safe in threads."""
 
 
 def size_of(hand: Hand) -> int:
@@ -86,12 +86,8 @@ class Ranking:
         self._budget.spend(3_000 + values * per_value, bits=_bits(hand))
         icepool = import_module("icepool")  # Slow to import, and most rolls never need it.
         with _ICEPOOL:
-            try:
-                pool = icepool.Pool({icepool.Die(dict(kind)): count for kind, count in hand})
-                return dict(getattr(pool[places.start : places.stop], method)(*args).items())
-            finally:  # These would grow for as long as the bot runs.
-                icepool.Pool.clear_cache()
-                icepool.math.comb_row_cache.clear()
+            pool = icepool.Pool({icepool.Die(dict(kind)): count for kind, count in hand})
+            return dict(getattr(pool[places.start : places.stop], method)(*args).items())
 
 
 def _is_extreme(hand: Hand, places: range) -> bool:

@@ -18,10 +18,11 @@ MAX_BITS = 14_000
 
 
 class TooLarge(DiceError):
-    def __init__(self, why: str = "it needs too much work") -> None:
-        super().__init__(
-            f"That roll is too large for exact odds: {why}. Use fewer or smaller dice."
-        )
+    """The argument, if any, says why."""
+
+    def __str__(self) -> str:
+        why = self.args[0] if self.args else "it needs too much work"
+        return f"That roll is too large for exact odds: {why}. Use fewer or smaller dice."
 
 
 class Budget:

@@ -1,17 +1,20 @@
-"""`/privacy delete`: one transaction over every server, whatever the gate says."""
+"""`/privacy delete`: in every server, whatever the gate says."""
+
+from functools import partial
 
 from bot.engine import lifecycle
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
+from bot.services import asides, lobby
 from bot.services import encounter as fights
-from bot.services import lobby
-from bot.services.call import Call, Caller, Place
+from bot.services.call import Call, Caller, Place, Services
 from bot.services.commit import commit
 from bot.services.encounter import Encounter
-from bot.services.privacy.redaction import SOMEONE, Traces, redact
+from bot.services.privacy.redaction import SOMEONE, Redaction, Traces
 from bot.services.reply import Button, Reply, private
-from bot.storage import characters, encounters, erasure, servers
+from bot.storage import characters, encounters, erasure
+from bot.storage.outages import Outage
 from bot.text import bold
 
 ERASE = "erase"
@@ -29,61 +32,104 @@ The host's backups hold your data until they are replaced."""
 _NOTHING = "I store nothing about you."
 _LEFT = "➖ A combatant leaves, because their player's data was deleted."
 _NO_GM = "🛡️ The GM's data was deleted. A server manager can run this encounter, or end it."
-_CALLED_OFF = "➖ An open roll is called off, because a player's data was deleted."
 
 
-async def delete(call: Call, confirm: bool = False) -> Reply:
-    guilds = await erasure.guilds_of(call.tx, call.user_id)
-    if not guilds:
+async def ask(call: Call) -> Reply:
+    if not await erasure.guilds_of(call.tx, call.user_id):
         return private(_NOTHING)
-    if not confirm:
-        button = Button("Delete my data", ERASE, f"{call.user_id}:{call.now}")
-        return Reply(_WARNING, private=True, buttons=[button])
-    for guild_id in guilds:
+    button = Button("Delete my data", ERASE, f"{call.user_id}:{call.now}")
+    return Reply(_WARNING, private=True, buttons=[button])
+
+
+async def press(services: Services, argument: str, caller: Caller) -> Reply:
+    user_id, asked_at = map(int, argument.split(":"))
+    if user_id != caller.user_id or services.clock() - asked_at > CONFIRM_WITHIN:
+        raise Refusal("That button is out of date, and nothing was deleted. Use `/privacy delete`.")
+    return await erase(services, caller)
+
+
+async def erase(services: Services, caller: Caller) -> Reply:
+    """In many short transactions, so that no table waits. Asked again, it goes on from there."""
+    user_id, read = caller.user_id, services.database.read
+    assert user_id is not None
+    with services.workers.place_for(user_id):
+        if not await read(lambda tx: erasure.guilds_of(tx, user_id)):
+            return private(_NOTHING)
+        forgotten: set[tuple[int, str]] = set()
+        try:
+            while True:
+                for guild_id, id in await read(lambda tx: erasure.encounters_of(tx, user_id)):
+                    await _erase_from(services, guild_id, id, user_id, forgotten)
+                if await services.write(caller, _forget_user):
+                    return private(_DONE)
+        except Outage as outage:
+            raise Refusal(f"{outage.cause}, so I did not finish. Ask again in a minute.") from None
+
+
+async def _forget_user(call: Call) -> bool:
+    """False if they have entered another encounter meanwhile."""
+    for guild_id in await erasure.guilds_of(call.tx, call.user_id):
         await call.tx.lock(guild_id)
-    owned = (await erasure.rows_of(call.tx, call.user_id))["characters"]
-    names = {(each["guild_id"], each["name"]) for each in owned}
-    for guild_id, encounter_id in await erasure.encounters_of(call.tx, call.user_id):
-        names |= {(guild_id, name) for name in await _erase_from(call, guild_id, encounter_id)}
+    if await erasure.encounters_of(call.tx, call.user_id):
+        return False
+    names = await erasure.character_names(call.tx, call.user_id)
     await erasure.forget_user(call.tx, call.user_id)
     for guild_id, name in names:
         await erasure.forget_name(call.tx, guild_id, name, bold(name), SOMEONE)
-    return private(_DONE)
+    return True
 
 
-async def press(call: Call, argument: str) -> Reply:
-    user_id, asked_at = map(int, argument.split(":"))
-    if user_id != call.user_id or call.now - asked_at > CONFIRM_WITHIN:
-        raise Refusal("That button is out of date, and nothing was deleted. Use `/privacy delete`.")
-    return await delete(call, confirm=True)
+async def _erase_from(
+    services: Services, guild_id: int, id: int, user_id: int, forgotten: set[tuple[int, str]]
+) -> None:
+    """The bot acts in its own name, and leaves the posting to the timer, which minds the gate."""
+    bot = Caller(Place(guild_id, 0, 0))
+    redaction = await services.read(bot, partial(_trace, id, Traces(user_id, set())))
+    while await services.database.write(guild_id, redaction.advance):
+        pass
+    await services.write(bot, partial(_finish, redaction, forgotten))
 
 
-async def _erase_from(call: Call, guild_id: int, encounter_id: int) -> set[str]:
-    """Gives the names that their seats bore.
-
-    The bot acts in its own name, and leaves the posting to the timer, which minds the gate.
-    """
-    tx, user_id = call.tx, call.user_id
-    row = await encounters.by_id(tx, guild_id, encounter_id)
+async def _load(call: Call, id: int, traces: Traces) -> Encounter:
+    """Also adds their seats, and the names that those bear now, to the traces."""
+    row = await encounters.by_id(call.tx, call.guild_id, id)
     assert row is not None
-    server = await servers.load(tx, guild_id)
-    bot = Call(call.services, tx, Caller(Place(guild_id, 0, 0)), call.now, server, None)
-    encounter = await fights.load(bot, row, leaving=True)
-    traces = Traces(
-        user_id, {id for id, seat in encounter.seats.items() if seat.user_id == user_id}
-    )
-    traces.names = {seat.name for seat in _theirs(encounter.fight, traces)}
-    for seat_id in traces.seats:
-        if character := await characters.by_id(tx, guild_id, encounter.seats[seat_id].character_id):
-            traces.names.add(character.name)
+    encounter = await fights.load(call, row, leaving=True)
+    for seat in encounter.seats.values():
+        if seat.user_id == traces.user_id:
+            traces.seats.add(seat.seat_id)
+            if character := await characters.by_id(call.tx, call.guild_id, seat.character_id):
+                traces.names.add(character.name)
+    traces.names |= {seat.name for seat in _theirs(encounter.fight, traces)}
+    return encounter
+
+
+async def _trace(id: int, traces: Traces, call: Call) -> Redaction:
+    encounter = await _load(call, id, traces)
+    return Redaction(encounter.row, traces, _others(encounter.fight, traces))
+
+
+async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: Call) -> None:
+    tx, traces = call.tx, redaction.traces
+    encounter = await _load(call, redaction.row.id, traces)
+    row = encounter.row
     if row.live or row.awaiting:
         await _withdraw(encounter, traces)
-        call.wake(bot.wake_at)
-    others = {seat.name for seat in encounter.fight.seats if seat.id not in traces.seats}
-    await redact(tx, row, traces, others)
+    redaction.others = _others(encounter.fight, traces)
+    while await redaction.advance(tx):
+        pass
+    traces.names = redaction.names
     _strip(encounter, traces)
-    await encounters.note(tx, guild_id, row.id, state=encounter.fight.model_dump_json())
-    return traces.names
+    await encounters.note(tx, row.guild_id, row.id, state=encounter.fight.model_dump_json())
+    await erasure.forget_in(tx, row, traces.user_id)
+    for name in traces.names:
+        if (row.guild_id, name) not in forgotten:
+            await erasure.forget_name(tx, row.guild_id, name, bold(name), SOMEONE)
+            forgotten.add((row.guild_id, name))
+
+
+def _others(fight: AnyFight, traces: Traces) -> set[str]:
+    return {seat.name for seat in fight.seats if seat.id not in traces.seats}
 
 
 def _theirs(fight: AnyFight, traces: Traces) -> list[AnySeat]:
@@ -95,15 +141,14 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     scene = encounter.scene()
     ungoverned = encounter.row.live and encounter.gm_ids in ([traces.user_id], [])
     if scene.fight.aside and _theirs(scene.fight, traces):
-        scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
-        scene.tell("left", _CALLED_OFF)
+        asides.call_off(scene, "a player's data was deleted")
     else:
         while seats := _theirs(scene.fight, traces):
             _vacate(scene, seats[0])
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
         scene.tell("stand-in", _NO_GM)
     if scene.events:
-        # The snapshot that this takes shows `redact` how far undo must be cut off.
+        # The snapshot that this takes shows the redaction how far undo must be cut off.
         seated = bool(_theirs(encounter.fight, traces))
         await commit(encounter, scene, undoable=seated)
     deserted = all(seat.npc for seat in encounter.fight.seats)

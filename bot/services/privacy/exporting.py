@@ -1,17 +1,15 @@
 """`/privacy export`: one file for every server, with nobody else's secrets in it."""
 
-import io
 import json
-import zipfile
 from datetime import UTC, datetime
 from typing import Any
 
 from bot.engine.events import Viewer
 from bot.engine.fight import AnySeat
-from bot.errors import Refusal
+from bot.services import documents
 from bot.services.call import NO_SERVER, Call
 from bot.services.entry import Entry, read
-from bot.services.reply import File, Reply
+from bot.services.reply import Reply
 from bot.storage import encounters, erasure, log
 from bot.storage.encounters import EncounterRow
 from bot.text import plain
@@ -44,7 +42,7 @@ class _Export:
         self.sections.setdefault(section, []).append({"server": server, **record})
 
 
-async def export(call: Call) -> Reply:
+async def export(call: Call, room: int) -> Reply:
     found = _Export(call)
     rows = await erasure.rows_of(call.tx, call.user_id)
     _add_sheets(found, rows["characters"], rows["macros"])
@@ -64,7 +62,8 @@ async def export(call: Call) -> Reply:
         )
     elif not found.sections:
         text = "📦 I store nothing about you."
-    return Reply(text, private=True, files=[_file(heading | found.sections)])
+    data = json.dumps(heading | found.sections, ensure_ascii=False, indent=1).encode()
+    return Reply(text, private=True, files=[documents.whole_attachment(FILE_NAME, data, room)])
 
 
 def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) -> None:
@@ -118,7 +117,7 @@ async def _add_encounter(found: _Export, row: EncounterRow) -> None:
     seats = await encounters.seats_of(tx, row)
     viewer = Viewer(frozenset(id for id, seat in seats.items() if seat.user_id == user_id))
     steps = []
-    for step in await log.entries(tx, row):
+    async for step in log.every_entry(tx, row):
         events = Entry.of(step).events
         own = [event for event in events if step.actor_id == user_id or event.seat in viewer.seats]
         if lines := read(own, viewer):
@@ -147,18 +146,3 @@ def _seat(seat: AnySeat) -> Record:
 
 def _time(at: int | None) -> str | None:
     return None if at is None else datetime.fromtimestamp(at, UTC).isoformat()
-
-
-def _file(document: Record) -> File:
-    data = json.dumps(document, ensure_ascii=False, indent=1).encode()
-    if len(data) <= MAX_BYTES:
-        return File(FILE_NAME, data)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(FILE_NAME, data)
-    if packed.tell() > MAX_BYTES:
-        raise Refusal(
-            f"Your data is over {MAX_BYTES >> 20} MB even when zipped, which is more than I can "
-            "attach. Ask whoever hosts the bot for it."
-        )
-    return File(f"{FILE_NAME}.zip", packed.getvalue())

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.engine.events import Event
@@ -52,44 +51,82 @@ class Traces:
         return event.kind != "say" and any(bold(name) in told for name in self.names)
 
 
-async def redact(tx: Transaction, row: EncounterRow, traces: Traces, others: set[str]) -> None:
-    """`others` are the names of those who stay, which are not the user's to erase."""
-    steps = [(step, Entry.of(step)) for step in await log.entries(tx, row)]
-    own = [(step, entry) for step, entry in steps if step.actor_id == traces.user_id]
-    last_held = own[-1][0].version if own else 0
-    async for version, snapshot in erasure.snapshots(tx, row):
-        fight = json.loads(snapshot)
-        seated = {seat["name"] for seat in fight["seats"] if seat["id"] in traces.seats}
-        traces.names |= seated
-        if seated or _remembers(fight["state"], traces.names):
-            last_held = max(last_held, version)
-    # Someone else's erasure may have dropped the snapshots that held a former name.
-    for event in (event for _, entry in own for event in entry.events):
-        if event.kind in ("joined", "renamed"):
-            traces.names.update(map(plain, _BOLD.findall(event.text)))
-    traces.names -= others
-    # Earlier ones go too: undo must not leap over the gap.
-    await erasure.drop_snapshots(tx, row, last_held)
-    await erasure.rewrite_entries(tx, row, dict(_rewritten(traces, steps)))
+class Redaction:
+    """Goes a page at a time, so that other people's writes can come between two pages.
+
+    It reads the whole log for the user's former names before it rewrites any of it.
+    """
+
+    def __init__(self, row: EncounterRow, traces: Traces, others: set[str]) -> None:
+        self.row, self.traces = row, traces
+        self.others = others
+        """The names of those who stay, which are not the user's to erase."""
+        self._snapshots_read = self._entries_read = self._last_held = 0
+        self._rewritten = self._dropped = 0
+        self._in_gap = False
+
+    async def advance(self, tx: Transaction) -> bool:
+        """False once it has caught up with the log."""
+        return (
+            await self._read_snapshots(tx)
+            or await self._read_entries(tx)
+            or await self._rewrite(tx)
+        )
+
+    async def _read_snapshots(self, tx: Transaction) -> bool:
+        traces = self.traces
+        snapshots = await erasure.snapshots(tx, self.row, self._snapshots_read)
+        for version, snapshot in snapshots:
+            fight = json.loads(snapshot)
+            seated = {seat["name"] for seat in fight["seats"] if seat["id"] in traces.seats}
+            traces.names |= seated
+            if seated or _remembers(fight["state"], traces.names):
+                self._last_held = max(self._last_held, version)
+            self._snapshots_read = version
+        return bool(snapshots)
+
+    async def _read_entries(self, tx: Transaction) -> bool:
+        steps = await log.entries(tx, self.row, self._entries_read)
+        for step in steps:
+            self._entries_read = step.version
+            if step.actor_id == self.traces.user_id:
+                self._last_held = max(self._last_held, step.version)
+                # Someone else's erasure may have dropped the snapshots that held a former name.
+                for event in Entry.of(step).events:
+                    if event.kind in ("joined", "renamed"):
+                        self.traces.names.update(map(plain, _BOLD.findall(event.text)))
+        return bool(steps)
+
+    async def _rewrite(self, tx: Transaction) -> bool:
+        steps = await log.entries(tx, self.row, self._rewritten)
+        if not steps:
+            return False
+        traces, changed = replace(self.traces, names=self.names), {}
+        for step in steps:
+            entry = Entry.of(step)
+            kept = _without(traces, step, entry)
+            if kept.events == [ERASED] and self._in_gap and step.post_after is None:
+                kept.events = []  # A run of erased steps is marked once.
+            elif kept.events:
+                self._in_gap = kept.events[-1] == ERASED
+            if kept != entry:
+                changed[step.version] = kept.model_dump_json()
+        await erasure.rewrite_entries(tx, self.row, changed)
+        # Earlier snapshots go too: undo must not leap over the gap.
+        through = min(self._last_held, steps[-1].version)
+        await erasure.drop_snapshots(tx, self.row, self._dropped, through)
+        self._rewritten, self._dropped = steps[-1].version, through
+        return True
+
+    @property
+    def names(self) -> set[str]:
+        return self.traces.names - self.others
 
 
 def _remembers(state: object, names: set[str]) -> bool:
     """A game may keep something under the name of one who has left."""
     stored = json.dumps(state)
     return any(json.dumps(name) in stored for name in names)
-
-
-def _rewritten(traces: Traces, steps: list[tuple[LogRow, Entry]]) -> Iterator[tuple[int, str]]:
-    """A run of erased steps is marked once."""
-    in_gap = False
-    for step, entry in steps:
-        kept = _without(traces, step, entry)
-        if kept.events == [ERASED] and in_gap and step.post_after is None:
-            kept.events = []
-        elif kept.events:
-            in_gap = kept.events[-1] == ERASED
-        if kept != entry:
-            yield step.version, kept.model_dump_json()
 
 
 def _without(traces: Traces, step: LogRow, entry: Entry) -> Entry:
