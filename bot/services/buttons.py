@@ -8,7 +8,6 @@ from bot.errors import Refusal
 from bot.services import announce, answers, leaving, lobby, ownership, refereeing, roll_log, undo
 from bot.services import encounter as fights
 from bot.services.call import Call, UseCase
-from bot.services.privacy import deleting
 from bot.services.reply import Reply
 
 Press = Callable[[Call, str], Awaitable[Reply]]
@@ -41,7 +40,6 @@ VERBS: dict[str, Press] = {
     ownership.DECLINE: partial(ownership.press, take=False),
     roll_log.REVEAL: roll_log.reveal,
     roll_log.PEEK: roll_log.peek,
-    deleting.ERASE: deleting.press,
 }
 
 

@@ -1,8 +1,11 @@
 """One use case's context: who calls, from where, and the games that are open to them there."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
@@ -20,6 +23,8 @@ from bot.workers import Workers
 T = TypeVar("T")
 
 NO_SERVER = 0
+BURST_PAUSE = 0.02
+"""Seconds left to others between two requests that a user sent at once."""
 
 
 class Repeated(Exception):
@@ -164,6 +169,7 @@ class Services:
         self.on_wake: Callable[[int], None] = lambda at: None
         self.posted: list[log.Key] = []
         """Log rows that have been posted, and wait to be marked so."""
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
         await self.workers.close()
@@ -173,7 +179,8 @@ class Services:
         async def work(tx: Transaction) -> T:
             return await use_case(await self._call(tx, caller))
 
-        return await self.database.read(work)
+        async with self._turn_of(caller):
+            return await self.database.read(work)
 
     async def write(self, caller: Caller, use_case: UseCase[T]) -> T:
         async def work(tx: Transaction) -> tuple[T, int | None]:
@@ -190,10 +197,23 @@ class Services:
                 raise Repeated
             return result, call.wake_at
 
-        result, wake_at = await self.database.write(caller.place.guild_id, work)
+        async with self._turn_of(caller):
+            result, wake_at = await self.database.write(caller.place.guild_id, work)
         if wake_at is not None:
             self.on_wake(wake_at)
         return result
+
+    @asynccontextmanager
+    async def _turn_of(self, caller: Caller) -> AsyncIterator[None]:
+        """A user's requests reach the database one at a time, so a burst delays only them."""
+        turn = asyncio.Lock()
+        if caller.user_id is not None:
+            turn = self._turns.setdefault(caller.user_id, turn)
+        queued = turn.locked()
+        async with turn:
+            if queued:
+                await asyncio.sleep(BURST_PAUSE)
+            yield
 
     async def _call(self, tx: Transaction, caller: Caller) -> Call:
         place = caller.place

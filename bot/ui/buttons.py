@@ -1,13 +1,15 @@
 """Receives every button press, on messages of any age."""
 
 import re
+from functools import partial
 from typing import Any, Self
 
 import discord
 
 from bot.services import buttons
+from bot.services.privacy import deleting
 from bot.ui.posting import BUTTON_ID
-from bot.ui.responding import respond
+from bot.ui.responding import handle, respond
 
 
 class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=BUTTON_ID):
@@ -22,4 +24,8 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template
         return cls(match.string, match["verb"], match["argument"])
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await respond(interaction, buttons.press, self.verb, self.argument)
+        if self.verb == deleting.ERASE:  # It takes many transactions.
+            services = interaction.client.services
+            await handle(interaction, partial(deleting.press, services, self.argument))
+        else:
+            await respond(interaction, buttons.press, self.verb, self.argument)
