@@ -16,7 +16,7 @@ from pathlib import Path
 from aiohttp import web
 
 from benchmarks.measuring import megabytes, scratch, serving, sql
-from benchmarks.stand_in import StandIn, _body, _json
+from benchmarks.stand_in import StandIn
 from bot.config import LimitsSettings
 
 SECONDS, PAUSE = 2, 0.04
@@ -82,7 +82,7 @@ KINDS = {
 
 
 class Discord(StandIn):
-    """Also serves attachments, and takes autocompletes and the edits that end a defer."""
+    """Also serves attachments, and takes autocompletes."""
 
     def __init__(self, rooms, folder):
         super().__init__(rooms)
@@ -105,14 +105,7 @@ class Discord(StandIn):
         match request.method, *request.match_info["path"].split("/")[1:]:
             case "GET", "files", name:
                 return web.FileResponse(self.paths[Path(name).stem])
-            case "PATCH", "webhooks", _, id_, "messages", _:
-                message = self._store(self._open[id_].room, await _body(request))
-                self._open[id_].done.set_result(message)
-                return _json(message)
         return await super()._rest(request)
-
-    def _store(self, room, body):
-        return super()._store(room, body | {"attachments": ()})
 
     def _acknowledge(self, id_, body):
         if body["type"] == CHOICES:

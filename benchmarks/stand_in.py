@@ -103,7 +103,7 @@ class StandIn(Loopback):
         match request.method, *request.match_info["path"].split("/")[1:]:
             case "POST", "interactions", id_, _, "callback":
                 return _json(self._acknowledge(id_, await _body(request)))
-            case "POST", "webhooks", _, id_:
+            case ("POST", "webhooks", _, id_) | ("PATCH", "webhooks", _, id_, "messages", _):
                 message = self._store(self.rooms[0], await _body(request))
                 if (exchange := self._open.get(id_)) and not exchange.done.done():
                     late = message["content"] == "Done."
@@ -134,7 +134,7 @@ class StandIn(Loopback):
         return answer
 
     def _store(self, room, body):
-        shown = {key: value for key, value in body.items() if value}
+        shown = {key: value for key, value in body.items() if value and key != "attachments"}
         message = self._message | shown | {"id": str(next(self._ids)), "channel_id": str(room.id)}
         if shown.get("components") and not is_private(message):
             room.prompt = message

@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.config import Settings
 from bot.dice.source import DiceSource, SystemDice
+from bot.discord_internals import close_unconnected, keep_payloads
 from bot.errors import Refusal
 from bot.services import delivery, roll_log
 from bot.services.call import Caller, Place, Services
@@ -17,7 +18,6 @@ from bot.text import escape, hint
 from bot.ui.buttons import Press
 from bot.ui.client import Client
 from bot.ui.courier import DAY, Courier
-from bot.ui.internals import keep_payloads
 from bot.ui.labels import LabelReadingTree
 from bot.ui.names import Names
 from bot.ui.presence import Presence
@@ -123,7 +123,7 @@ class Turnkeeper(Client):
 
     async def _is_gone_from(self, guild_id: int) -> bool:
         try:
-            await self.http.get_guild(guild_id, with_counts=False)
+            await self.fetch_guild(guild_id, with_counts=False)
         except discord.HTTPException as error:
             return error.code in NOT_A_MEMBER
         except (aiohttp.ClientError, OSError):
@@ -145,7 +145,7 @@ class Turnkeeper(Client):
         if self.user is not None:
             await super().close()
         else:
-            await self.http.close()
+            await close_unconnected(self)
         await self.services.close()
 
 

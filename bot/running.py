@@ -5,9 +5,10 @@ import logging
 import signal
 from contextlib import AsyncExitStack
 
+from bot import discord_internals
 from bot.app import Turnkeeper, create_bot
 from bot.config import Settings
-from bot.operating import connection, discord_internals, logs, pacing
+from bot.operating import connection, logs, pacing
 from bot.ui import tree
 
 log = logging.getLogger(__name__)

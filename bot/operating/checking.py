@@ -8,23 +8,15 @@ from pathlib import Path
 
 import discord
 
+from bot import discord_internals
 from bot.app import create_bot
 from bot.config import Settings
 from bot.errors import Refusal
-from bot.operating import connection, discord_internals, trial_post
+from bot.operating import connection, trial_post
 from bot.storage import migrate
 from bot.storage.database import Database
 from bot.text import escape, listing
-
-_PERMISSION_NAMES = {
-    "read_messages": "View Channels",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
-    "pin_messages": "Pin Messages",
-}
-PERMISSIONS = discord.Permissions(**dict.fromkeys(_PERMISSION_NAMES, True))
+from bot.ui.permissions import PERMISSION_NAMES, PERMISSIONS, invite_url
 
 _INSTALLATION_PAGE = "on the Installation page of your application in the developer portal"
 
@@ -54,7 +46,7 @@ async def invite(settings: Settings) -> None:
     if client_id is None:
         async with _logged_in(settings) as (_, application):
             client_id = application.id
-    print(discord.utils.oauth_url(client_id, permissions=PERMISSIONS))
+    print(invite_url(client_id))
 
 
 def _install_problems(application: discord.AppInfo) -> list[str]:
@@ -86,7 +78,7 @@ def _install_advice(application: discord.AppInfo) -> list[str]:
         lacking = [name for name, held in PERMISSIONS & ~defaults.permissions if held]
         if lacking and not defaults.permissions.administrator:
             advice.append(
-                f"Add App does not ask for {listing(_PERMISSION_NAMES[name] for name in lacking)}. "
+                f"Add App does not ask for {listing(PERMISSION_NAMES[name] for name in lacking)}. "
                 f"Change Guild Install's Default Install Settings {_INSTALLATION_PAGE}."
             )
     if not application.user_integration_config:

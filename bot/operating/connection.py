@@ -9,10 +9,10 @@ import aiohttp
 import discord
 import yarl
 
+from bot import discord_internals
 from bot.config import DiscordSettings, Settings
+from bot.discord_internals import Allowance
 from bot.errors import Refusal
-from bot.operating import discord_internals
-from bot.operating.pacing import Allowance
 from bot.text import clip, escape, plain
 from bot.ui.client import Client
 

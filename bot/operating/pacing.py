@@ -7,8 +7,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 
+from bot.discord_internals import Allowance
 from bot.errors import Refusal
 from bot.services import startup
 from bot.ui.client import Client
@@ -22,13 +22,6 @@ PROVEN_AFTER = 120
 """Seconds of running, after which a start counts as good even if no command has come."""
 RESERVE = 20
 """Identifies left for reconnecting, and for the start that has the fault mended."""
-
-
-@dataclass(frozen=True)
-class Allowance:
-    remaining: int
-    total: int
-    renews_in: float
 
 
 def wait_after(failures: int) -> int:

@@ -204,7 +204,7 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."
     return Reply(
-        text,
+        call.with_warning(text),
         card=Card("Characters", public, system.title) if public else None,
         whisper=Reply(private=True, card=Card("Your NPCs", secret)) if secret else None,
     )

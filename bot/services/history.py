@@ -8,7 +8,7 @@ from bot.services import announce, documents
 from bot.services import encounter as fights
 from bot.services.board import status_card
 from bot.services.call import Call
-from bot.services.commit import name_trouble
+from bot.services.commit import name_trouble, restart_clocks
 from bot.services.encounter import Encounter
 from bot.services.entry import REMINDER, Entry, read
 from bot.services.reply import Card, Reply, channel_link, private, timestamp
@@ -24,6 +24,7 @@ async def status(call: Call) -> Reply:
     else:
         encounter = await fights.here(call)
     missed = await log.unposted(call.tx, encounter.row) if encounter.row.trouble else []
+    await restart_clocks(encounter, missed)
     entries = [Entry.of(each) for each in missed]
     reply = announce.announcement(encounter, entries, [each.version for each in missed])
     if not encounter.fight.aside:

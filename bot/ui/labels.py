@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from discord import app_commands
 
+from bot.discord_internals import completers_of
 from bot.ui.autocomplete import BEFORE_NOTE, Completer
 from bot.ui.client import Interaction
-from bot.ui.internals import completers_of
 from bot.ui.tree import Tree
 
 log = logging.getLogger(__name__)

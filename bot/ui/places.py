@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import discord
 
+from bot.discord_internals import payload_of
 from bot.services.call import NO_SERVER, Caller, Place
 from bot.ui.client import Client, Interaction
-from bot.ui.internals import payload_of
 from bot.ui.permissions import Channel, hindrance
 
 REDACTED = "___hidden___"

@@ -14,9 +14,9 @@ from discord.http import Route
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.discord_internals import Allowance
 from bot.errors import Refusal
 from bot.operating import checking, logs, pacing
-from bot.operating.pacing import Allowance
 from bot.storage.database import Database
 from bot.storage.engines import file_url
 from tests.kit.loopback import TOKEN

@@ -8,12 +8,13 @@ import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from bot import discord_internals
 from bot.app import create_bot
 from bot.config import Settings
+from bot.discord_internals import Allowance
 from bot.errors import Refusal
-from bot.operating import connection, discord_internals
+from bot.operating import connection
 from bot.operating.connection import Unreachable
-from bot.operating.pacing import Allowance
 from bot.storage.engines import file_url
 from bot.text import plain
 from bot.ui import tree
