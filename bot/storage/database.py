@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from weakref import WeakValueDictionary
 
 from sqlalchemy import (
     BigInteger,
@@ -27,7 +27,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.errors import Refusal
-from bot.storage import engines, files, migrate
+from bot.storage import engines, migrate
 from bot.storage.outages import STOPPING, Outage, driver_error, explained
 from bot.text import escape
 
@@ -38,14 +38,24 @@ MAX_BATCH = 32
 
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("guild", type_=BigInteger)))
 _SAVEPOINT, _BACK_TO_SAVEPOINT = text("SAVEPOINT work"), text("ROLLBACK TO work")
+# Writers wait for the checkpoint, so it waits only a second for readers.
+_EMPTY_JOURNAL = f"""
+    PRAGMA busy_timeout = 1000;
+    PRAGMA wal_checkpoint(TRUNCATE);
+    PRAGMA busy_timeout = {engines.LOCK_WAIT * 1000};
+"""
 
 
 class Transaction:
-    def __init__(self, connection: AsyncConnection, shared: bool = False) -> None:
+    def __init__(
+        self, connection: AsyncConnection, guild_id: int | None = None, shared: bool = False
+    ) -> None:
+        """A writer names the guild to lock. It is `shared` if other work has begun it already."""
         self.connection = connection
-        self.wrote = False
+        self.begun = self.wrote = False
+        self._guild_id = guild_id
         self._shared = shared
-        self._outage: Outage | None = None
+        self._failure: Exception | None = None
 
     @property
     def is_sqlite(self) -> bool:
@@ -58,8 +68,6 @@ class Transaction:
         return (await self._execute(query, params)).first()
 
     async def write(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
-        if self._shared and not self.wrote:
-            await self._execute(_SAVEPOINT)
         self.wrote = True
         return await self._execute(statement, params)
 
@@ -79,27 +87,50 @@ class Transaction:
             await self._execute(_LOCK, {"guild": guild_id})
 
     async def run(self, work: "Work[T]") -> T:
-        """An outage stands even if the work catches it, for the database may have rolled back."""
+        """A failed statement stands even if the work catches it: the database may roll back."""
         try:
             return await work(self)
         finally:
-            if self._outage is not None:
-                raise self._outage
+            if self._failure is not None:
+                raise self._failure
 
-    async def take_back(self) -> None:
-        """Undo this work's share of a shared transaction."""
-        if self.wrote:
-            await self._execute(_BACK_TO_SAVEPOINT)
+    async def roll_back(self) -> None:
+        """Undo this work, and no other work that shares the transaction."""
+        with explained():
+            if not self._shared:
+                await self.connection.rollback()
+            elif self.begun:
+                await self.connection.execute(_BACK_TO_SAVEPOINT)
 
     async def _execute(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
-        if self._outage is not None:
-            raise self._outage
+        if self._failure is not None:
+            raise self._failure
         try:
             with explained():
+                if not self.begun:
+                    self.begun = True
+                    if self._shared:
+                        await self.connection.execute(_SAVEPOINT)
+                    elif self._guild_id is None or self.is_sqlite:
+                        return await self._execute_first(statement, params)
+                    else:
+                        await self._execute_first(_LOCK, {"guild": self._guild_id})
                 return await self.connection.execute(statement, params)
-        except Outage as outage:
-            self._outage = outage
+        except Exception as error:
+            self._failure = error
             raise
+
+    async def _execute_first(self, statement: Executable, params: Params) -> CursorResult[Any]:
+        """PostgreSQL may have dropped the pooled connection. A ping would cost three trips."""
+        try:
+            return await self.connection.execute(statement, params)
+        except DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+        await self.connection.rollback()
+        with explained(connecting=True):
+            await self.connection.get_raw_connection()
+        return await self.connection.execute(statement, params)
 
 
 Work = Callable[[Transaction], Awaitable[T]]
@@ -124,9 +155,10 @@ class _Job:
 
 
 class Database:
-    """SQLite has one writer, so writes queue here and those that wait together share a commit.
+    """Writes queue here, and those that wait together share a commit.
 
-    PostgreSQL takes a lock per guild instead, which also holds between processes.
+    SQLite has one writer, and so one queue. PostgreSQL has a queue and a lock for each guild, so a
+    busy guild holds one connection, and the lock also holds between processes.
     """
 
     def __init__(self, url: str) -> None:
@@ -136,14 +168,13 @@ class Database:
             self._writer = engines.sqlite_engine(self.url, "BEGIN IMMEDIATE", connections=1)
             self._reader = engines.sqlite_engine(self.url, "BEGIN", connections=4)
         else:
-            self._writer = engines.postgres_engine(self.url)
-            self._reader = self._writer.execution_options(isolation_level="REPEATABLE READ")
+            self._writer = engines.postgres_engine(self.url, "READ COMMITTED", connections=10)
+            self._reader = engines.postgres_engine(self.url, "REPEATABLE READ", connections=5)
         self.under_way = 0
         """Reads and writes that have been asked for and not answered."""
         self.on_timed: Callable[[str, float], None] = lambda kind, seconds: None
-        self._queue: deque[_Job] = deque()
-        self._draining: asyncio.Task[None] | None = None
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._queues: dict[int, deque[_Job]] = {}
+        self._draining: set[asyncio.Task[None]] = set()
         self._idle = asyncio.Event()
         self._prepared = self._closed = False
 
@@ -187,33 +218,40 @@ class Database:
                 return migrate.revision_of(plain)
 
     async def read(self, work: Work[T]) -> T:
-        with self._admitted("read"):
+        with self._tracked("read"):
             async with _connected(self._reader) as connection:
                 return await Transaction(connection).run(work)
 
     async def write(self, guild_id: int, work: Work[T]) -> T:
         """Returns, or raises, only once the outcome is on disk. Failed work leaves no trace."""
-        with self._admitted("write"):
-            if not self.is_sqlite:
-                return await self._write_locked(guild_id, work)
+        with self._tracked("write"):
+            key = 0 if self.is_sqlite else guild_id
+            if key not in self._queues:
+                self._queues[key] = deque()
+                task = asyncio.create_task(self._drain(key))
+                self._draining.add(task)
+                task.add_done_callback(self._draining.discard)
             future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-            self._queue.append(_Job(work, future))
-            if self._draining is None or self._draining.done():
-                self._draining = asyncio.create_task(self._drain())
+            self._queues[key].append(_Job(work, future))
             return await future
 
     async def tidy(self) -> None:
-        if self.is_sqlite:
+        """Empty SQLite's journal, where erased data stays until it is overwritten."""
+        if not self.is_sqlite:
+            return
+        # Before 3.51.3, a checkpoint from any connection but the writer's can corrupt the file.
+        async with _connected(self._writer) as connection:
+            driver: Any = (await connection.get_raw_connection()).driver_connection
             with explained():
-                await asyncio.to_thread(files.empty_journal, self.path)
+                await driver.executescript(_EMPTY_JOURNAL)
 
     async def close(self) -> None:
         """Finishes what has been asked for, and refuses anything more."""
         self._closed = True
         if self.under_way:
             await self._idle.wait()
-        if self._draining is not None:
-            await asyncio.wait([self._draining])
+        if self._draining:
+            await asyncio.wait(self._draining)
         await self._writer.dispose()
         await self._reader.dispose()
 
@@ -221,15 +259,15 @@ class Database:
     def _opening(self) -> Iterator[None]:
         try:
             yield
-        except (DBAPIError, sqlite3.Error, OSError, TypeError) as error:
-            # A TypeError is how a driver rejects an unknown option in the address.
+        except (DBAPIError, sqlite3.Error, OSError, TypeError, ValueError) as error:
+            # The last two are how a driver rejects an option in the address.
             cause = str(driver_error(error)).rstrip(".") or "it does not answer"
             raise Refusal(
                 f"The database {escape(str(self))} cannot be opened for writing: {escape(cause)}."
             ) from error
 
     @contextmanager
-    def _admitted(self, kind: str) -> Iterator[None]:
+    def _tracked(self, kind: str) -> Iterator[None]:
         if self._closed:
             raise Outage(STOPPING)
         began = time.perf_counter()
@@ -242,47 +280,43 @@ class Database:
             if self._closed and not self.under_way:
                 self._idle.set()
 
-    async def _write_locked(self, guild_id: int, work: Work[T]) -> T:
-        # Waiting here first, a busy guild holds one connection rather than the whole pool.
-        turn = self._turns.setdefault(guild_id, asyncio.Lock())
-        async with turn, _connected(self._writer, commit=True) as connection:
-            tx = Transaction(connection)
-            await tx.lock(guild_id)
-            return await tx.run(work)
+    async def _drain(self, key: int) -> None:
+        queue = self._queues[key]
+        try:
+            while queue:
+                await self._commit_batch(key, queue)
+        finally:
+            del self._queues[key]
+            for job in queue:
+                job.future.cancel()
 
-    async def _drain(self) -> None:
-        while self._queue:
-            batch = [self._queue.popleft() for _ in range(min(MAX_BATCH, len(self._queue)))]
-            try:
-                await self._commit(batch)
-            except asyncio.CancelledError:
-                while self._queue:
-                    batch.append(self._queue.popleft())
-                for job in batch:
-                    job.future.cancel()
+    async def _commit_batch(self, key: int, queue: deque[_Job]) -> None:
+        batch = list(islice(queue, MAX_BATCH))
+        try:
+            async with _connected(self._writer, commit=True) as connection:
+                batch = list(islice(queue, MAX_BATCH))  # More came during the wait for it.
+                await _run_jobs(connection, key, batch)
+        except Exception as error:
+            for job in batch:
+                job.error = error
+        for _ in batch:
+            queue.popleft().settle()
+
+
+async def _run_jobs(connection: AsyncConnection, guild_id: int, jobs: list[_Job]) -> None:
+    shared = False
+    for job in jobs:
+        if job.future.cancelled():
+            continue
+        tx = Transaction(connection, guild_id, shared)
+        try:
+            job.result = await tx.run(job.work)
+            shared = shared or tx.begun
+        except (Exception, asyncio.CancelledError) as error:
+            if isinstance(error, Outage) or _cancelling():
                 raise
-            except Exception as error:
-                for job in batch:
-                    job.error = error
-            for job in batch:
-                job.settle()
-
-    async def _commit(self, batch: list[_Job]) -> None:
-        async with _connected(self._writer, commit=True) as connection:
-            for job in batch:
-                if job.future.cancelled():
-                    continue
-                tx = Transaction(connection, shared=len(batch) > 1)
-                try:
-                    job.result = await tx.run(job.work)
-                except (Exception, asyncio.CancelledError) as error:
-                    if isinstance(error, Outage) or _cancelling():
-                        raise
-                    job.error = error
-                    if len(batch) > 1:
-                        await tx.take_back()
-                    else:
-                        await connection.rollback()
+            job.error = error
+            await tx.roll_back()
 
 
 def _cancelling() -> bool:
