@@ -5,9 +5,9 @@ Prepared players keep a standing defence, and queue their next attack as they ac
 
 from benchmarks.visits.counting import Scenario
 from bot.engine import TURN
+from bot.engine.prompts import NEXT
 from bot.systems.tactile import SYSTEM
 from bot.systems.tactile.calls import Threaten
-from bot.systems.tactile.state import NEXT
 from tests.kit.rules_table import RulesTable
 from tests.tactile.scenes import sheet
 
@@ -38,7 +38,7 @@ class Tactile(Scenario):
             table.choose(prompt, rng.choice(prompt.choices[:2]))
 
     def units(self, table, turns):
-        return sum(" to attack " in event.text for event in table.history if event.kind == "roll")
+        return sum("target" in event.seats for event in table.history if event.kind == "roll")
 
     def _referee(self, table):
         said = [event.kind for event in table.history if event.kind in ("turn", "called")]

@@ -19,7 +19,7 @@ def scene(*names, mode="normal", pool=0, ogre=None, hidden=False, aside=False, *
     table.fight.table["referee tokens"] = pool
     for name in names:
         fresh = sheet()
-        fresh.set_chits(chits.get(name, 3))
+        fresh.chits = chits.get(name, 3)
         table.join(name, fresh)
     if ogre:
         table.join("Ogre", sheet(0, ogre), npc=True, hidden=hidden)

@@ -35,14 +35,15 @@ def test_a_hand_waits_for_exactly_one_pick():
     table = scene("Kira")
     table.act(None, Draw(character="Kira", cards=3))
     cards = table.buttons("Kira")
-    assert len(cards) == 3 and all(card in table.text for card in cards)
+    assert len(cards) == 3 and table.facts("drawn")["cards"] == cards
+    assert all(card in table.text for card in cards)
     table.time_out()
     assert table.awaited() == [("Kira", "pick")]
     table.press("Kira", cards[1])
-    assert f"Kira picks the {cards[1]}" in table.text and table.awaited() == REFEREE_NEXT
+    assert table.facts("card")["card"] == cards[1] and table.awaited() == REFEREE_NEXT
 
 
 def test_one_card_needs_no_pick():
     table = scene("Kira")
     table.act(None, Draw(character="Kira", cards=1))
-    assert "What happens next is" in table.text and table.awaited() == REFEREE_NEXT
+    assert table.facts("card")["seat"] == "Kira" and table.awaited() == REFEREE_NEXT

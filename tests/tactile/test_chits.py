@@ -16,7 +16,7 @@ def dying(*allies, **more):
 
 def test_with_no_ally_to_give_the_last_chit_is_death():
     table = dying("Bo", Bo=0, ogre=2)
-    assert "Kira is dead" in table.text and chits(table) == [0, 0, 2]
+    assert table.facts("died") == {"seat": "Kira"} and chits(table) == [0, 0, 2]
     with pytest.raises(Refusal, match="is dead"):
         give_turn(table, "Kira")
 
@@ -56,7 +56,7 @@ def test_a_sacrifice_may_kill_the_donor():
     table = dying("Bo", "Cy", Bo=1)
     table.press("Bo", "Sacrifice")
     table.press(None, "Approve")
-    assert "Bo is dead" in table.text and chits(table) == [1, 0, 3]
+    assert table.facts("died") == {"seat": "Bo"} and chits(table) == [1, 0, 3]
 
 
 def test_death_comes_when_accepted_or_when_every_ally_has_had_their_say():
@@ -82,6 +82,19 @@ def test_a_lesser_loss_holds_nobody_up_and_is_taken_over_once():
     assert chits(table) == [3, 2, 3]
     with pytest.raises(Refusal, match="no such loss"):
         table.act("Cy", Sacrifice())
+
+
+def test_an_earlier_loss_can_be_taken_over_while_a_later_one_is_judged():
+    table = scene("Kira", "Bo", "Cy")
+    wound(table, "Kira")
+    table.press("Bo", "Sacrifice")
+    wound(table, "Kira")
+    table.press(None, "Refuse")
+    table.press("Bo", "Sacrifice")
+    table.press("Cy", "Sacrifice")
+    table.press(None, "Approve")
+    table.press(None, "Approve")
+    assert chits(table) == [3, 2, 2]
 
 
 def test_the_next_roll_or_full_healing_closes_a_lesser_loss():
@@ -139,7 +152,7 @@ def test_rescuers_come_and_go():
 def test_leaving_or_ending_the_scene_is_no_escape():
     table = dying("Bo")
     table.leave("Kira")
-    assert "Kira is dead" in table.text
+    assert table.facts("died") == {"seat": "Kira"}
     table = dying("Bo")
     table.act(None, Finish())
     assert chits(table) == [0, 3]
@@ -161,7 +174,7 @@ def test_standing_orders_can_settle_a_rescue():
 def test_the_referee_heals_and_harms(before, amount, after):
     table = scene("Kira", Kira=before)
     table.act(None, SetChits(characters="Kira", amount=amount))
-    assert chits(table) == [after] and f"Chits {after}/3" in table.text
+    assert chits(table) == [after] and table.facts("chits")["chits"] == [after, 3]
 
 
 def test_outside_a_scene_an_attack_gets_its_defence_but_cannot_kill():
@@ -177,10 +190,11 @@ def test_outside_a_scene_an_attack_gets_its_defence_but_cannot_kill():
 def test_a_threat_warns_when_no_ally_could_stand_in():
     table = scene("Kira", Kira=1)
     threaten(table, "Kira")
+    assert table.facts("called")["at_risk"] == "Kira"
     assert "It is Kira's last, and no ally is in the scene" in table.text
     table = scene("Kira", "Bo", Kira=1)
     threaten(table, "all")
-    assert "no ally" not in table.text
+    assert not table.facts("called")["at_risk"]
 
 
 def test_while_someone_is_dying_no_button_gives_a_chit_for_a_lesser_loss():

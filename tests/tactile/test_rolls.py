@@ -8,9 +8,10 @@ from bot.engine import Pass, Scene, flow
 from bot.errors import Refusal
 from bot.systems.tactile import SYSTEM
 from bot.systems.tactile.calls import Withdraw
+from bot.systems.tactile.cards import Draw
 from bot.systems.tactile.odds import Odds
 from bot.systems.tactile.rolls import Roll
-from bot.systems.tactile.sessions import SetChits
+from bot.systems.tactile.sessions import Session, SetChits
 from bot.systems.tactile.terms import Difficulty, Terms
 from tests.tactile.scenes import REFEREE_NEXT, ask, chits, give_turn, scene, threaten
 
@@ -59,6 +60,8 @@ def test_a_request_shows_its_chance_and_a_roll_its_working():
     assert "Chance 25.9% · 55.6% with 1 token · 100% with 2 tokens" in table.text
     assert table.buttons("Kira") == ["Roll", "Spend 1", "Spend 2", "Spend 3", "No defence"]
     table.press("Kira", "Spend 1", dice=[2, 5])
+    roll = table.facts("roll")
+    assert (roll["seat"], roll["faces"], roll["spent"], roll["hits"]) == ("Kira", [2, 5], 1, 2)
     assert table.text.splitlines() == [
         "🛡️ Kira defends: 3d6, hard, needing 2 x 5+",
         "⚁ ⚄ 🪙 → 2, 5, 6 (token)",
@@ -92,7 +95,7 @@ def test_only_a_failed_defence_with_no_other_cost_takes_a_chit():
     table = scene("Kira")
     ask(table, "Kira")
     table.press("Kira", "Roll", dice=[3])
-    assert "Failure" in table.text
+    assert table.facts("failure") == {"seat": "Kira", "defence": False}
     threaten(table, "Kira", cost="her *good* name")
     table.press("Kira", "Roll", dice=[3])
     assert "The cost: her *good* name" in table.text
@@ -107,7 +110,8 @@ def test_a_pool_too_small_cannot_succeed_and_takes_no_token():
     with pytest.raises(Refusal, match="cannot succeed"):
         ask(table, "Kira", 1, needed=2)
     threaten(table, "Kira", 1, needed=2)
-    assert "cannot succeed" in table.text
+    assert table.facts("declined")["defence"] and "roll" not in table.kinds
+    assert "1 die cannot succeed" in table.text
     assert (table.sheet("Kira").tokens, chits(table)) == (3, [2])
     assert table.awaited() == [("Kira", "turn")]
 
@@ -117,7 +121,6 @@ def test_a_pool_too_small_cannot_succeed_and_takes_no_token():
     [
         (Roll(tokens=3), "never adds one"),
         (Roll(tokens=4), "Tokens 3/3"),
-        (Roll(tokens=-1), "from 0 to 20"),
         (Roll(dice=9), "set at 2d6, medium"),
         (Roll(difficulty="easy"), "set at 2d6, medium"),
         (Roll(target="Ogre"), "no attack"),
@@ -132,6 +135,29 @@ def test_an_answer_keeps_to_the_referees_terms(roll, reason):
     assert table.awaited() == REFEREE_NEXT
 
 
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: Roll(tokens=-1), "`tokens` must be a whole number from 0 to 20"),
+        (lambda: Roll(dice=21), "`dice` must be a whole number from 0 to 20"),
+        (lambda: Odds(needed=0), "`needed` must be a whole number from 1 to 20"),
+        (lambda: Draw(character="Kira", cards=11), "`cards` must be a whole number from 1 to 10"),
+        (lambda: Session(chits=0), "`chits` must be a whole number from 1 to 99"),
+    ],
+)
+def test_a_number_out_of_range_is_refused(make, reason):
+    with pytest.raises(Refusal, match=reason):
+        make()
+
+
+def test_a_roll_made_wholly_of_tokens_still_has_faces():
+    table = scene("Kira")
+    threaten(table, "Kira", 2)
+    table.press("Kira", "Spend 2")
+    roll = table.facts("roll")
+    assert (roll["faces"], roll["spent"], roll["hits"], roll["tokens"]) == ([], 2, 2, [1, 3])
+
+
 def test_the_referee_says_who_acts():
     table = scene("Kira", "Bo", "Cy")
     roll = Roll(dice=1, difficulty="easy")
@@ -139,7 +165,7 @@ def test_the_referee_says_who_acts():
         table.act("Kira", roll)
     table.press(None, "Cy")
     give_turn(table, "Kira", "Bo")
-    assert "in place of Cy" in table.text
+    assert table.facts("turn") == {"seats": "Kira, Bo", "replaced": "Cy"}
     table.act("Bo", roll, dice=[3])
     for name in ("Bo", "Cy"):
         with pytest.raises(Refusal, match="referee says who acts"):
@@ -178,7 +204,7 @@ def test_attacks_take_an_npcs_chits_and_give_a_player_a_defence():
     assert chits(table) == [3, 3, 1]
     give_turn(table, "Kira")
     table.press("Kira", "Again: 2d6, 5+ at Ogre", dice=[1, 5])
-    assert "Ogre is dead" in table.text and table.fight.decided
+    assert table.facts("died") == {"seat": "Ogre"} and table.fight.decided
     ask(table, "Kira", 2, "hard", target="Bo")
     table.press("Kira", "Roll", dice=[5, 1])
     assert table.awaited() == [("Bo", "threatened")]
@@ -194,7 +220,7 @@ def test_an_npc_never_rolls_and_acts_through_the_referees_threat():
     with pytest.raises(Refusal, match="NPCs never roll"):
         threaten(table, "Ogre")
     threaten(table, "all", 2, "hard")
-    assert "Kira must defend against Ogre" in table.text
+    assert table.facts("called")["against"] == "Ogre"
     table.press("Kira", "Roll", dice=[6, 6])
     table.press(None, "Threaten again: 2d6, 5+")
     assert table.awaited() == [("Kira", "threatened")]
@@ -206,6 +232,7 @@ def test_a_hidden_npcs_chits_stay_hidden():
         give_turn(table, "Kira")
         table.act("Kira", Roll(dice=1, difficulty="easy", target="Ogre"), dice=[3])
         assert f"Chits {count - 1}/{count}" in table.gm_text
+        assert [event.secret for event in table.events if event.secret] == [{"chits": [2]}]
         table.act(None, SetChits(characters="Ogre", amount="+2"))
         table.events = table.history
         return (
@@ -240,10 +267,11 @@ def test_the_referees_order_hands_out_turns_until_a_round_of_passes():
     ("text", "expected"),
     [
         ("roll 3 hard", (3, "hard", 1, 0, None)),
-        ("3d6 Very Hard at og", (3, "very hard", 1, 0, "Ogre 2")),
-        ("attack ogre 2 with 2d6 easy", (2, "easy", 1, 0, "Ogre 2")),
-        ("attack ogre 2 4 dice medium, needing 2, with 1 token", (4, "medium", 2, 1, "Ogre 2")),
-        ("roll dice:3 difficulty:hard needed:2 tokens:1 target:Ogre", (3, "hard", 2, 1, "Ogre 2")),
+        ("3d6 Very Hard at og", (3, "very hard", 1, 0, 2)),
+        ("attack ogre 2 with 2d6 easy", (2, "easy", 1, 0, 2)),
+        ("attack ogre 2 4 dice medium, needing 2, with 1 token", (4, "medium", 2, 1, 2)),
+        ("attack Ogre with 3 hard with 1", (3, "hard", 1, 1, 2)),
+        ("roll dice:3 difficulty:hard needed:2 tokens:1 target:Ogre", (3, "hard", 2, 1, 2)),
     ],
 )
 def test_typed_moves(text, expected):

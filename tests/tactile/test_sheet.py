@@ -38,16 +38,27 @@ def test_an_imported_build_is_fresh_and_an_impossible_condition_is_named():
 
 def test_a_new_allowance_neither_kills_nor_revives():
     character = sheet()
-    character.set_chits(1)
+    character.chits = 1
     assert character.set_field("max chits", "2", OWNER) == "Chits 1/3 → Chits 1/2"
-    character.set_chits(0)
+    character.chits = 0
     assert character.set_field("max chits", "5", OWNER) == "Chits 0/2 → Chits 0/5"
+
+
+def test_fields_may_overfill_a_pool_and_never_leave_it_below_zero():
+    character = sheet()
+    assert character.field_names() == ["tokens", "chits", "max tokens", "max chits", "description"]
+    assert character.set_field("life chits", "7", OWNER) == "Chits 3/3 → Chits 7/3"
+    assert character.set_field("tokens", "1", OWNER) == "Tokens 3/3 → Tokens 1/3"
+    assert character.set_field("max tokens", "1", OWNER) == "Tokens 1/3 → Tokens 0/1"
+    with pytest.raises(Refusal, match="`max chits` must be a whole number from 1 to 99"):
+        character.set_field("max chits", "0", OWNER)
 
 
 @pytest.mark.parametrize("field", ["tokens", "chits", "max tokens", "max chits"])
 def test_in_a_scene_only_the_referee_raises_a_pool(field):
     with pytest.raises(Refusal, match="only the referee"):
         sheet().set_field(field, "4", EditContext({}, fighting=True))
+    assert "2" in sheet().set_field(field, "2", EditContext({}, fighting=True))
     assert "4" in sheet().set_field(field, "4", EditContext({}, fighting=True, by_gm=True))
 
 
@@ -94,7 +105,7 @@ def test_a_trade_falls_through_when_the_price_is_gone():
     table.act(None, Trade(characters="Kira", dice=1, difficulty="easy", gain="sword", give="coin"))
     table.act("Kira", Item(names="coin", remove=True))
     table.press("Kira", "Roll", dice=[6])
-    assert "No deal" in table.text and possessions(table) == []
+    assert table.facts("item")["missing"] == "coin" and possessions(table) == []
 
 
 def test_only_survivors_advance():

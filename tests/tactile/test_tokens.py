@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.systems.tactile.rolls import Roll
 from bot.systems.tactile.sessions import Session
 from bot.systems.tactile.tokens import referee_tokens
+from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight, random_fight
 from tests.kit.rules_table import RulesTable
 from tests.tactile.autoplay import Player
@@ -25,8 +26,10 @@ def test_the_referee_can_spoil_a_tokens_own_six(mode, tokens_left):
     table = scene("Kira", mode=mode)
     threaten(table, "Kira", 2)
     table.press("Kira", "Spend 1", dice=[2])
-    assert table.awaited() == [(None, "spoil")] and "Success" not in table.text
+    assert table.awaited() == [(None, "spoil")] and "success" not in table.kinds
     table.press(None, "Spoil")
+    spoiled = table.facts("spoiled")
+    assert (spoiled["price"], spoiled["faces"], spoiled["hits"]) == (1, [2], 0)
     assert "⚁ ⚀ → 2, 1" in table.text
     assert (table.sheet("Kira").tokens, pool(table), chits(table)) == (tokens_left, 0, [2])
     assert table.awaited() == REFEREE_NEXT
@@ -48,7 +51,7 @@ def test_narrative_tokens_go_to_the_victim_even_above_the_allowance():
     ask(table, "Kira", 3, needed=2)
     table.press("Kira", "Roll", dice=[4, 5, 6])
     table.press(None, "Spoil")
-    assert "Tokens 5/3" in table.text and pool(table) == 1
+    assert table.facts("spoiled")["tokens"] == [5, 3] and pool(table) == 1
     table.sheet("Kira").fit_condition()
     assert table.sheet("Kira").tokens == 5
 
@@ -89,20 +92,20 @@ def test_tokens_spent_in_another_scene_cannot_be_spent_here_too():
         table.press(None, "Spoil")
     with table.step() as step:
         flow.settle(step)
-    assert "Success" in table.text
+    assert "success" in table.kinds
 
 
 def test_a_roll_outside_any_scene_can_be_spoiled():
     table = scene("Kira", mode="hard", aside=True)
     table.act("Kira", Roll(dice=1, difficulty="hard", tokens=1))
     table.press(None, "Spoil")
-    assert "Failure" in table.text and table.awaited() == []
+    assert "failure" in table.kinds and table.awaited() == []
 
 
 def test_a_session_returns_tokens_and_carries_chits_over():
     table = scene("Kira", "Bo", "Cy", mode="narrative", pool=4, Kira=1, Cy=0)
-    table.sheet("Kira").set_tokens(0)
-    table.sheet("Bo").set_tokens(5)
+    table.sheet("Kira").tokens = 0
+    table.sheet("Bo").tokens = 5
     table.act(None, Session())
     assert [seat.sheet.tokens for seat in table.fight.seats] == [3, 3, 3]
     assert (pool(table), chits(table)) == (0, [1, 3, 0])
@@ -114,6 +117,11 @@ def test_a_session_returns_tokens_and_carries_chits_over():
 @pytest.mark.parametrize("seed", range(25))
 def test_random_scenes(seed):
     check_random_fight(Player(), seed, steps=80, upheaval=0.15)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_engines_promises_hold(seed):
+    check_properties(Player(), seed)
 
 
 class Narrator(Player):

@@ -3,5 +3,3 @@
 from bot.systems.tactile.system import Tactile
 
 SYSTEM = Tactile()
-
-__all__ = ["SYSTEM"]

@@ -1,21 +1,23 @@
 """The referee calls for rolls: actions, defences and trades."""
 
-from bot.engine import Choice, Outside
+from abc import abstractmethod
+from typing import Annotated, ClassVar
+
+from bot.dice.outcomes import percent
+from bot.engine import Outside, Param, SeatParam, SeatRef, filled
+from bot.engine.prompts import NEXT
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, possessions, rolls, tokens
-from bot.systems.tactile.state import (
-    NEXT,
-    Character,
-    Request,
-    TactileFight,
+from bot.systems.tactile.actions import (
+    WHICH,
+    ForCharacters,
     TactileRuling,
-    TactileScene,
-    distinct,
-    names_in,
+    only_guest,
     require_player,
 )
-from bot.systems.tactile.terms import Difficulty, Terms, terms_of
-from bot.text import clean_name, escape, listing
+from bot.systems.tactile.state import Request, TactileScene, TactileSeat
+from bot.systems.tactile.terms import DICE, DIFFICULTY, NEEDED, Difficulty, Terms
+from bot.text import clean_name, escape, plural
 
 MAX_OWED = 10
 COST_LENGTH = 100
@@ -23,100 +25,125 @@ COST_LENGTH = 100
 
 class Call(TactileRuling):
     answers = (NEXT,)
+    repeatable: ClassVar[bool] = True
+
+    @abstractmethod
+    def seats(self, scene: TactileScene) -> list[TactileSeat]: ...
+
+    @abstractmethod
+    def request(self, scene: TactileScene) -> Request:
+        """What each of those seats is asked for."""
+
+    def check(self, scene: TactileScene) -> None:
+        request = self.request(scene)
+        if not request.defence:
+            request.terms.require_possible()
+        for seat in self.seats(scene):
+            require_can_owe(seat, [owed.seat for owed in scene.state.requests])
+
+    def perform(self, scene: TactileScene) -> None:
+        state, seats, request = scene.state, self.seats(scene), self.request(scene)
+        made = [request.model_copy(update={"id": state.new_id(), "seat": s.id}) for s in seats]
+        state.requests += made
+        if self.repeatable:
+            kept = [call for call in state.last_calls if call.defence != request.defence]
+            state.last_calls = kept + [call.model_copy() for call in made]
+        if not request.defence:
+            # The player has said what they do, and this is the roll for it.
+            for seat in seats:
+                state.end_turn(seat.id)
+        end_npc_turns(scene)
+        _announce(scene, seats, request)
+
+
+class NewCall(ForCharacters, Call):
     outside = Outside.OPEN
 
-    characters: str
-    dice: int
-    difficulty: Difficulty
-    needed: int | None = None
-    cost: str | None = None
+    dice: Annotated[int, DICE]
+    difficulty: Annotated[Difficulty, DIFFICULTY]
+    needed: Annotated[int | None, NEEDED] = None
+    cost: Annotated[str | None, Param("What failure costs")] = None
 
-    def guests(self) -> list[str]:
-        return names_in(self.characters)
-
-    def _request(self) -> Request:
+    def request(self, scene: TactileScene) -> Request:
         cost = "" if self.cost is None else clean_name(self.cost, "cost", COST_LENGTH)
-        return Request(terms=terms_of(self.dice, self.difficulty, self.needed), cost=cost)
+        return Request(terms=filled(Terms, dict(self)), cost=cost)
 
 
-class AskForRoll(Call):
+class AskForRoll(NewCall):
     kind = "ask"
 
-    target: str | None = None
+    target: Annotated[SeatRef | None, SeatParam(rolls.TARGET)] = None
 
-    def perform(self, scene: TactileScene) -> None:
-        request, seats = self._request(), distinct(scene.guests)
+    def request(self, scene: TactileScene) -> Request:
+        request = super().request(scene)
         if self.target is not None:
-            for seat in seats:
-                request.target = rolls.attacked(scene, seat, scene.fight.find(self.target))
-        _remember(scene, _call(scene, seats, request))
+            target = scene.fight.find(self.target)
+            for seat in self.seats(scene):
+                rolls.require_attackable(scene, seat, target)
+            request.target = target.id
+        return request
 
 
-class Threaten(Call):
+class Threaten(NewCall):
     kind = "threaten"
 
-    def perform(self, scene: TactileScene) -> None:
-        request = self._request()
-        acting = [seat for seat in map(scene.fight.seat, scene.state.up) if seat.npc]
-        request.defence, request.against = True, acting[0].name if len(acting) == 1 else ""
-        _remember(scene, _call(scene, distinct(scene.guests), request))
+    def request(self, scene: TactileScene) -> Request:
+        request = super().request(scene)
+        acting = [seat for seat in scene.state.up if scene.fight.seat(seat).npc]
+        request.defence, request.against = True, acting[0] if len(acting) == 1 else ""
+        return request
 
 
-class Trade(Call):
+class Trade(NewCall):
     kind = "trade"
+    repeatable: ClassVar[bool] = False
 
-    gain: str | None = None
-    give: str | None = None
+    characters: Annotated[SeatRef, SeatParam(WHICH, option="character", guest=True)]
+    gain: Annotated[str | None, Param("Possessions they get on a success, with commas")] = None
+    give: Annotated[str | None, Param("Possessions they hand over on a success, with commas")] = (
+        None
+    )
 
-    def guests(self) -> list[str]:
-        return [self.characters]
-
-    def perform(self, scene: TactileScene) -> None:
-        request, seat = self._request(), only(scene.guests)
+    def request(self, scene: TactileScene) -> Request:
+        request, seat = super().request(scene), only_guest(scene)
         if self.give is not None:
-            request.give = possessions.held(seat, possessions.read_possessions(self.give))
+            request.give = possessions.find_owned(seat, self.give)
         if self.gain is not None:
-            request.gain = possessions.read_possessions(self.gain)
+            request.gain = possessions.read_names(self.gain)
             possessions.require_room(seat, len(request.gain) - len(request.give))
-        _call(scene, [seat], request)
+        return request
 
 
-class CallAgain(TactileRuling):
+class CallAgain(Call):
     kind = "call again"
-    answers = (NEXT,)
 
     defence: bool
 
-    def perform(self, scene: TactileScene) -> None:
-        calls = [call for call in scene.state.last_calls if call.defence == self.defence]
-        _call(scene, [scene.fight.seat(call.seat) for call in calls], calls[0])
+    def seats(self, scene: TactileScene) -> list[TactileSeat]:
+        calls = scene.state.last_calls
+        return [scene.fight.seat(call.seat) for call in calls if call.defence == self.defence]
+
+    def request(self, scene: TactileScene) -> Request:
+        return next(call for call in scene.state.last_calls if call.defence == self.defence)
 
 
-class Withdraw(TactileRuling):
+class Withdraw(ForCharacters):
     kind = "withdraw"
 
-    characters: str
-
-    def guests(self) -> list[str]:
-        return names_in(self.characters)
+    def check(self, scene: TactileScene) -> None:
+        if not self._owing(scene):
+            raise Refusal(f"They owe no roll or card. {scene.fight.waiting_sentence()}")
 
     def perform(self, scene: TactileScene) -> None:
+        seats = self._owing(scene)
+        for seat in seats:
+            scene.state.drop_requests(seat.id)
+        scene.report("withdrawn", "↩️ The referee withdraws what was asked of {seats}.", seats=seats)
+
+    def _owing(self, scene: TactileScene) -> list[TactileSeat]:
         state = scene.state
         owing = {request.seat for request in state.requests} | {hand.seat for hand in state.hands}
-        seats = [seat for seat in distinct(scene.guests) if seat.id in owing]
-        if not seats:
-            raise Refusal(f"They owe no roll or card. {scene.fight.waiting_sentence()}")
-        for seat in seats:
-            state.drop_requests(seat.id)
-        names = listing(map(str, seats))
-        scene.tell("withdrawn", f"↩️ The referee withdraws what was asked of {names}.")
-
-
-def only(guests: list[Character]) -> Character:
-    seats = distinct(guests)
-    if len(seats) > 1:
-        raise Refusal("That is for one character at a time. Name one.")
-    return seats[0]
+        return [seat for seat in self.seats(scene) if seat.id in owing]
 
 
 def end_npc_turns(scene: TactileScene) -> None:
@@ -124,66 +151,38 @@ def end_npc_turns(scene: TactileScene) -> None:
     scene.state.up = [seat for seat in scene.state.up if not scene.fight.seat(seat).npc]
 
 
-def require_room(seat: Character, owed: int) -> None:
-    if owed >= MAX_OWED:
+def require_can_owe(seat: TactileSeat, owing: list[int]) -> None:
+    """`owing` has a seat's id once for each answer of this kind that it owes already."""
+    require_player(seat)
+    if owing.count(seat.id) >= MAX_OWED:
         raise Refusal(
             f"{seat} already owes {MAX_OWED} answers. Wait for some, or use `/tactile withdraw`."
         )
 
 
-def _call(scene: TactileScene, seats: list[Character], model: Request) -> list[Request]:
-    state, made = scene.state, []
-    if not model.defence:
-        model.terms.require_possible()
-    for seat in seats:
-        require_player(seat)
-        require_room(seat, sum(request.seat == seat.id for request in state.requests))
-        made.append(model.model_copy(deep=True, update={"id": state.new_id(), "seat": seat.id}))
-        if not model.defence:
-            # The player has said what they do, and this is the roll for it.
-            state.end_turn(seat.id)
-    state.requests += made
-    end_npc_turns(scene)
-    scene.tell("called", _announcement(scene.fight, seats, model))
-    return made
-
-
-def _remember(scene: TactileScene, calls: list[Request]) -> None:
-    kept = [call for call in scene.state.last_calls if call.defence != calls[0].defence]
-    scene.state.last_calls = kept + [call.model_copy(deep=True) for call in calls]
-
-
-def _announcement(fight: TactileFight, seats: list[Character], request: Request) -> str:
-    names, purpose = listing(map(str, seats)), outcomes.purpose(fight, request)
-    if request.defence:
-        lines = [f"⚠️ {names} must defend{purpose}: {request.terms}"]
-    else:
-        lines = [f"🎯 The referee asks {names} to roll{purpose}: {request.terms}"]
-    if request.terms.possible:
-        lines.append(rolls.chances(request.terms, max(seat.sheet.tokens for seat in seats)))
-        if tokens.referee_spoils(fight):
-            lines[-1] += " (unless spoiled)"
+def _announce(scene: TactileScene, seats: list[TactileSeat], request: Request) -> None:
+    fight, terms = scene.fight, request.terms
+    facts = outcomes.request_facts(fight, request)
+    line = "⚠️ {seats} must defend" if request.defence else "🎯 The referee asks {seats} to roll"
+    line += "{purpose}: {terms}"
+    if terms.possible:
+        facts["chances"] = _chances(terms, max(seat.sheet.tokens for seat in seats))
+        line += "\n{chances} (unless spoiled)" if tokens.referee_spoils(fight) else "\n{chances}"
     if request.cost:
-        lines.append(f"Failure costs no chit, but: {escape(request.cost)}")
+        facts["cost"] = escape(request.cost)
+        line += "\nFailure costs no chit, but: {cost}"
     elif request.defence:
-        lines.append("Failure costs a chit.")
-        lines += [
-            f"🕯️ It is {seat}'s last, and no ally is in the scene to give one (`/encounter join`)."
-            for seat in seats
-            if chits.is_beyond_help(fight, seat)
-        ]
-    return "\n".join(lines)
-
-
-def short(terms: Terms) -> str:
-    return f"{terms.dice}d6, {terms.goal}"
-
-
-def again_choices(fight: TactileFight) -> list[Choice]:
-    latest = {call.defence: call.terms for call in fight.state.last_calls}
-    return [
-        CallAgain(defence=defence).offer(
-            f"{'Threaten' if defence else 'Ask'} again: {short(terms)}"
+        facts["at_risk"] = at_risk = [s for s in seats if chits.would_die_at_once(fight, s)]
+        facts["warnings"] = "".join(
+            f"\n🕯️ It is {seat}'s last, and no ally is in the scene to give one (`/encounter join`)."
+            for seat in at_risk
         )
-        for defence, terms in sorted(latest.items())
-    ]
+        line += "\nFailure costs a chit.{warnings}"
+    scene.report("called", line, seats=seats, **facts)
+
+
+def _chances(terms: Terms, most_tokens: int) -> str:
+    """The bare chance, and what each token that could matter makes of it."""
+    useful = range(1, min(most_tokens, terms.needed, rolls.MOST_SPEND_BUTTONS) + 1)
+    bought = [f"{percent(terms.chance(n))} with {plural(n, 'token')}" for n in useful]
+    return " · ".join([f"Chance {percent(terms.chance())}", *bought])

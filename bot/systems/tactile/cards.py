@@ -1,35 +1,22 @@
 """What happens next: a hand of playing cards, of which the player picks one."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from bot.dice.source import DiceSource
-from bot.engine import Ask, Outside
+from bot.engine import Ask, Outside, Param
+from bot.engine.prompts import NEXT
 from bot.systems.tactile import calls
-from bot.systems.tactile.sheet import within
-from bot.systems.tactile.state import (
-    NEXT,
-    PICK,
-    Character,
-    Hand,
-    TactileFight,
-    TactileMove,
-    TactileRuling,
-    TactileScene,
-    require_player,
-)
-from bot.text import plural
+from bot.systems.tactile.actions import ForCharacter, TactileMove, only_guest
+from bot.systems.tactile.state import Hand, TactileFight, TactileScene, TactileSeat
 
+PICK = "pick"
 MAX_CARDS = 10
 
 _SUITS = {"hearts": "♥️", "diamonds": "♦️", "clubs": "♣️", "spades": "♠️"}
 _RED = ("hearts", "diamonds")
 _NAMED_RANKS = {1: "Ace", 11: "Jack", 12: "Queen", 13: "King"}
 _HIGHEST_NUMBER, _KING = 10, 13
-_GREATNESS = {
-    "minor": (1, 2, 3, 11),
-    "notable": (4, 5, 6, 7, 12),
-    "great": (8, 9, 10, 13),
-}
+_SIZES = {"minor": (1, 2, 3, 11), "notable": (4, 5, 6, 7, 12), "great": (8, 9, 10, 13)}
 
 
 class Card(NamedTuple):
@@ -44,7 +31,7 @@ class Card(NamedTuple):
         return self.suit in _RED
 
     def meaning(self) -> str:
-        size = next(word for word, ranks in _GREATNESS.items() if self.rank in ranks)
+        size = next(word for word, ranks in _SIZES.items() if self.rank in ranks)
         if self.rank <= _HIGHEST_NUMBER:
             what = f"a {size} event ({self.rank} of {_HIGHEST_NUMBER})"
         else:
@@ -61,29 +48,29 @@ def deal(source: DiceSource, count: int) -> list[int]:
     return [deck.pop(source.pick(len(deck))) for _ in range(count)]
 
 
-class Draw(TactileRuling):
+class Draw(ForCharacter):
     kind = "draw"
     answers = (NEXT,)
     outside = Outside.OPEN
 
-    character: str
-    cards: int
+    cards: Annotated[
+        int, Param("How many: more for a character more in control", range=(1, MAX_CARDS))
+    ]
 
-    def guests(self) -> list[str]:
-        return [self.character]
+    def check(self, scene: TactileScene) -> None:
+        calls.require_can_owe(only_guest(scene), [hand.seat for hand in scene.state.hands])
 
     def perform(self, scene: TactileScene) -> None:
-        state, seat = scene.state, calls.only(scene.guests)
-        require_player(seat)
-        calls.require_room(seat, sum(hand.seat == seat.id for hand in state.hands))
-        cards = deal(scene.dice, within(self.cards, "cards", 1, MAX_CARDS))
+        state, seat, hand = scene.state, only_guest(scene), deal(scene.dice, self.cards)
         calls.end_npc_turns(scene)
-        if len(cards) == 1:
-            _apply(scene, f"{seat} draws", DECK[cards[0]])
+        if len(hand) == 1:
+            _report_card(scene, "🃏 {seat} draws", seat, DECK[hand[0]])
             return
-        lines = [f"**{DECK[card]}**: {DECK[card].meaning()}" for card in cards]
-        scene.tell("drawn", "\n".join([f"🃏 {seat} draws {plural(len(cards), 'card')}.", *lines]))
-        state.hands.append(Hand(id=state.new_id(), seat=seat.id, cards=cards))
+        state.hands.append(Hand(id=state.new_id(), seat=seat.id, cards=hand))
+        cards = [DECK[card] for card in hand]
+        meanings = "\n".join(f"**{card}**: {card.meaning()}" for card in cards)
+        line = "🃏 {seat} draws {count} cards.\n{meanings}"
+        scene.report("drawn", line, seat=seat, count=len(cards), cards=cards, meanings=meanings)
 
 
 class Pick(TactileMove):
@@ -92,14 +79,15 @@ class Pick(TactileMove):
 
     card: int
 
-    def perform(self, scene: TactileScene, actor: Character) -> None:
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         hands = scene.state.hands
         hands.remove(next(hand for hand in hands if hand.seat == actor.id))
-        _apply(scene, f"{actor} picks", DECK[self.card])
+        _report_card(scene, "🃏 {seat} picks", actor, DECK[self.card])
 
 
-def _apply(scene: TactileScene, who: str, card: Card) -> None:
-    scene.tell("card", f"🃏 {who} the **{card}**\nWhat happens next is {card.meaning()}.")
+def _report_card(scene: TactileScene, opening: str, seat: TactileSeat, card: Card) -> None:
+    line = opening + " the **{card}**\nWhat happens next is {meaning}."
+    scene.report("card", line, seat=seat, card=str(card), good=card.red, meaning=card.meaning())
 
 
 def asks(fight: TactileFight) -> list[Ask]:

@@ -1,57 +1,57 @@
 """Life chits: losing one, dying, and the losses that an ally could still take over."""
 
-from bot.systems.tactile.state import Character, Loss, TactileFight, TactileScene, survivors
+from bot.engine import secret
+from bot.systems.tactile.state import Loss, TactileFight, TactileScene, TactileSeat
 
 
-def lose_chit(scene: TactileScene, seat: Character) -> None:
+def lose_chit(scene: TactileScene, seat: TactileSeat) -> None:
     if seat.sheet.dead:  # Outside a scene, a defence can outlive its defender.
         return
-    if seat.npc:
-        take_chit(scene, seat)
-        return
-    loss = Loss(id=scene.state.new_id(), seat=seat.id, lethal=seat.sheet.chits == 1)
-    scene.state.losses.append(loss)
-    if not loss.lethal:
-        take_chit(scene, seat)
-    elif rescuers(scene.fight, loss):
-        scene.tell("dying", f"🕯️ {seat} is about to lose their last chit. An ally can give one.")
-    else:
-        take_chit(scene, seat)
+    if not seat.npc:
+        lethal = seat.sheet.chits == 1
+        scene.state.losses.append(Loss(id=scene.state.new_id(), seat=seat.id, lethal=lethal))
+        if lethal and allies(scene.fight, seat):
+            line = "🕯️ {seat} is about to lose their last chit. An ally can give one."
+            scene.report("dying", line, seat=seat)
+            return
+    take_chit(scene, seat)
 
 
-def take_chit(scene: TactileScene, seat: Character, verb: str = "loses") -> None:
-    seat.sheet.set_chits(max(0, seat.sheet.chits - 1))
-    line = f"💔 {seat} {verb} a chit"
-    scene.tell("chit", f"{line}: {seat.sheet.shown_chits()}", veiled=f"{line}.", about=[seat])
+def take_chit(scene: TactileScene, seat: TactileSeat, verb: str = "loses") -> None:
+    seat.sheet.chits = max(0, seat.sheet.chits - 1)
+    line, left = "💔 {seat} {verb} a chit", secret(seat.sheet.drawn_chits(), seat)
+    scene.report("chit", line + ": {chits}", line + ".", seat=seat, verb=verb, chits=left)
     if seat.sheet.dead:
-        die(scene, seat)
+        after_change(scene, seat)
 
 
-def die(scene: TactileScene, seat: Character) -> None:
-    scene.tell("died", f"💀 {seat} is dead.")
-    scene.state.forget(seat.id, seat.name)
+def after_change(scene: TactileScene, seat: TactileSeat) -> None:
+    """No chits is death, and full health leaves no ordinary loss to take over."""
+    state = scene.state
+    if seat.sheet.dead:
+        scene.report("died", "💀 {seat} is dead.", seat=seat)
+        state.forget(seat.id, seat.name)
+    elif seat.sheet.condition.chits_lost <= 0:
+        state.losses = [loss for loss in state.losses if loss.seat != seat.id or loss.lethal]
 
 
-def donors(fight: TactileFight, loss: Loss) -> list[Character]:
-    """Any other player with a chit that is not itself at stake."""
-    others = [seat for seat in survivors(fight) if seat.id != loss.seat]
-    return [seat for seat in others if not fight.state.is_dying(seat.id)]
+def allies(fight: TactileFight, seat: TactileSeat) -> list[TactileSeat]:
+    """The other players on that side who have a chit that is not itself at stake."""
+    others = [s for s in fight.seats if s.id != seat.id and s.side == seat.side and not s.npc]
+    return [other for other in others if not (other.sheet.dead or fight.state.is_dying(other.id))]
 
 
-def rescuers(fight: TactileFight, loss: Loss) -> list[Character]:
-    """The donors worth asking: those on the same side who have not yet had their say."""
-    side = fight.seat(loss.seat).side
-    allies = [seat for seat in donors(fight, loss) if seat.side == side]
-    return [seat for seat in allies if seat.id not in loss.declined]
+def rescuers(fight: TactileFight, loss: Loss) -> list[TactileSeat]:
+    """The allies who have not yet had their say."""
+    return [ally for ally in allies(fight, fight.seat(loss.seat)) if ally.id not in loss.declined]
 
 
-def is_beyond_help(fight: TactileFight, seat: Character) -> bool:
-    """One more loss would kill at once, with no ally to wait for."""
-    return seat.sheet.chits == 1 and not rescuers(fight, Loss(id=0, seat=seat.id, lethal=True))
+def would_die_at_once(fight: TactileFight, seat: TactileSeat) -> bool:
+    """One more loss would kill, with no ally to wait for."""
+    return seat.sheet.chits == 1 and not allies(fight, seat)
 
 
-def holds_a_life(fight: TactileFight, seat: Character) -> bool:
-    """Whether this character's last chit could still save someone who is dying."""
+def last_chit_could_rescue(fight: TactileFight, seat: TactileSeat) -> bool:
     return seat.sheet.chits == 1 and any(
         loss.donor == seat.id or any(ally.id == seat.id for ally in rescuers(fight, loss))
         for loss in fight.state.losses
@@ -59,21 +59,13 @@ def holds_a_life(fight: TactileFight, seat: Character) -> bool:
     )
 
 
-def close_old_losses(scene: TactileScene, seat: Character) -> None:
+def close_old_losses(scene: TactileScene, seat: TactileSeat) -> None:
     """An offer already made still reaches the referee."""
     scene.state.losses = [
         loss
         for loss in scene.state.losses
         if loss.seat != seat.id or loss.lethal or loss.donor is not None
     ]
-
-
-def chits_were_set(scene: TactileScene, seat: Character) -> None:
-    state = scene.state
-    if seat.sheet.dead:
-        die(scene, seat)
-    elif seat.sheet.condition.chits_lost <= 0:
-        state.losses = [loss for loss in state.losses if loss.seat != seat.id or loss.lethal]
 
 
 def settle_losses(scene: TactileScene) -> None:
@@ -88,7 +80,5 @@ def settle_losses(scene: TactileScene) -> None:
 
 
 def _is_due(fight: TactileFight, loss: Loss) -> bool:
-    if not loss.lethal:
-        return False
     healed = fight.seat(loss.seat).sheet.chits > 1
-    return healed or (loss.donor is None and not rescuers(fight, loss))
+    return loss.lethal and (healed or (loss.donor is None and not rescuers(fight, loss)))

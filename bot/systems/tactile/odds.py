@@ -1,42 +1,38 @@
 """The chance of a roll before it is made."""
 
-from fractions import Fraction
-from typing import ClassVar
+from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import Question
+from bot.engine import Param, Question, filled
 from bot.errors import Refusal
 from bot.systems.tactile import tokens
-from bot.systems.tactile.sheet import TactileSheet, within
-from bot.systems.tactile.state import Character, State, TactileFight, TactileScene
-from bot.systems.tactile.terms import MAX_DICE, Difficulty, Terms, terms_of
-from bot.text import plural
+from bot.systems.tactile.sheet import TactileSheet
+from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
+from bot.systems.tactile.terms import GivenTerms, Terms
+from bot.text import plural, whole_number
 
 
-class Odds(Question[TactileSheet, State]):
-    sheetless: ClassVar[bool] = True
+class Odds(Question[TactileSheet, TactileState], GivenTerms):
+    sheetless = True
 
-    dice: int | None = None
-    difficulty: Difficulty | None = None
-    needed: int | None = None
-    tokens: int | None = None
+    tokens: Annotated[int | None, Param("How many you would spend")] = None
 
-    def answer(self, scene: TactileScene, actor: Character) -> str:
+    def answer(self, scene: TactileScene, actor: TactileSeat) -> str:
         terms = self._terms(scene, actor)
         if not terms.possible:
-            return f"A pool of {terms.hopeless()}, even with tokens: 0%."
+            return f"A pool of {terms.why_impossible()}, even with tokens: 0%."
         if self.tokens is None:
             spends = list(range(terms.needed + 1))
         else:
-            spends = sorted({0, within(self.tokens, "tokens", 0, min(MAX_DICE, terms.dice))})
+            spends = sorted({0, whole_number(str(self.tokens), "`tokens`", 0, terms.dice)})
         lines = [f"🎲 {terms}", *(_line(scene.fight, terms, spent) for spent in spends)]
         if tokens.referee_spoils(scene.fight):
             lines.append(tokens.shown_pool(scene.fight))
         return "\n".join(lines)
 
-    def _terms(self, scene: TactileScene, actor: Character) -> Terms:
+    def _terms(self, scene: TactileScene, actor: TactileSeat) -> Terms:
         if self.dice is not None and self.difficulty is not None:
-            return terms_of(self.dice, self.difficulty, self.needed)
+            return filled(Terms, dict(self))
         request = scene.state.first_request(actor.id)
         if request is None or (self.dice, self.difficulty, self.needed) != (None, None, None):
             raise Refusal("Give both `dice` and `difficulty`, as in `dice:3 difficulty:hard`.")
@@ -44,13 +40,10 @@ class Odds(Question[TactileSheet, State]):
 
 
 def _line(fight: TactileFight, terms: Terms, spent: int) -> str:
-    line = f"{plural(spent, 'token') if spent else 'No token'}: {_exactly(terms.chance(spent))}"
-    reach = tokens.referee_tokens(fight) + spent
+    chance, reach = terms.chance(spent), tokens.referee_tokens(fight) + spent
+    line = f"{plural(spent, 'token') if spent else 'No token'}: **{percent(chance)}**"
+    if 1 < chance.denominator < 10_000:  # A longer fraction is too hard to read.
+        line += f" ({chance})"
     if tokens.referee_spoils(fight) and reach:
         line += f"; too good to spoil {percent(terms.chance(spent, reach))}"
     return line
-
-
-def _exactly(chance: Fraction) -> str:
-    readable = 1 < chance.denominator < 10_000
-    return f"**{percent(chance)}**" + (f" ({chance})" if readable else "")

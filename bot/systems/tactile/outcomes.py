@@ -4,18 +4,15 @@ from collections import Counter
 
 from bot.engine import Ask
 from bot.errors import Refusal
-from bot.systems.tactile import chits, possessions, things, tokens
-from bot.systems.tactile.state import (
-    SPOIL,
-    Character,
-    Request,
-    TactileFight,
-    TactileRuling,
-    TactileScene,
-    Throw,
-)
+from bot.systems.tactile import chits, possessions, tokens
+from bot.systems.tactile.actions import TactileRuling
+from bot.systems.tactile.pieces import DIE_FACES, TOKEN
+from bot.systems.tactile.possessions import listed
+from bot.systems.tactile.state import Request, TactileFight, TactileScene, TactileSeat, Throw
 from bot.systems.tactile.terms import SPOILED_FACE
-from bot.text import bold, escape, plural
+from bot.text import escape, plural
+
+SPOIL = "spoil"
 
 
 class Spoil(TactileRuling):
@@ -23,21 +20,24 @@ class Spoil(TactileRuling):
     answers = (SPOIL,)
     anytime = False
 
+    def check(self, scene: TactileScene) -> None:
+        if not tokens.can_spoil(scene.fight, scene.state.throws[0]):
+            raise Refusal("Your tokens have gone since this was asked. Press **Let it stand**.")
+
     def perform(self, scene: TactileScene) -> None:
         fight, throw = scene.fight, scene.state.throws.pop(0)
-        if not tokens.can_spoil(fight, throw):
-            raise Refusal("Your tokens have gone since this was asked. Press **Let it stand**.")
-        player, price = fight.seat(throw.request.seat), tokens.price_to_spoil(throw)
-        tokens.use_against(fight, player, price)
+        seat, price = fight.seat(throw.request.seat), tokens.price_to_spoil(throw)
+        fight.table[tokens.POOL] -= price
         hits = [place for place, face in enumerate(throw.faces) if throw.request.terms.is_hit(face)]
         for place in hits[-price:]:
             throw.faces[place] = SPOILED_FACE
-        turned = "a die into a 1" if price == 1 else f"{price} dice into 1s"
-        lines = [f"😈 The referee spoils {player}'s roll, turning {turned}.", *shown_dice(throw)]
-        lines.append(tokens.shown_pool(fight))
+        line = "😈 The referee spoils {seat}'s roll, turning "
+        line += "a die into a 1." if price == 1 else "{price} dice into 1s."
+        line += "\n{working}\n{referee_pool}"
         if tokens.mode(fight) == tokens.NARRATIVE:
-            lines.append(f"{player} gets {plural(price, 'token')}: {player.sheet.shown_tokens()}")
-        scene.tell("spoiled", "\n".join(lines))
+            seat.sheet.tokens += price
+            line += "\n{seat} gets {price} " + ("token" if price == 1 else "tokens") + ": {tokens}"
+        scene.report("spoiled", line, price=price, **throw_facts(fight, throw))
         conclude(scene, throw)
 
 
@@ -47,22 +47,42 @@ class LetItStand(TactileRuling):
     anytime = False
 
     def perform(self, scene: TactileScene) -> None:
-        scene.tell("stands", "The referee lets the roll stand.")
+        scene.report("stands", "The referee lets the roll stand.")
         conclude(scene, scene.state.throws.pop(0))
 
 
-def shown_dice(throw: Throw) -> list[str]:
-    terms, rolled = throw.request.terms, len(throw.faces) - throw.tokens
+def throw_facts(fight: TactileFight, throw: Throw) -> dict[str, object]:
+    seat, terms = fight.seat(throw.request.seat), throw.request.terms
+    rolled, hits = len(throw.faces) - throw.tokens, terms.hits(throw.faces)
     pieces, numbers = [], []
     for place, face in enumerate(throw.faces):
         is_token = place >= rolled and face != SPOILED_FACE
-        pieces.append(things.TOKEN if is_token else things.die(face))
+        pieces.append(TOKEN if is_token else DIE_FACES[face - 1])
         number = f"**{face}**" if terms.is_hit(face) else str(face)
         numbers.append(f"{number} (token)" if is_token else number)
-    return [
-        f"{' '.join(pieces)} → {', '.join(numbers)}",
-        f"{plural(terms.hits(throw.faces), 'hit')}, {terms.needed} needed",
-    ]
+    count = f"{plural(hits, 'hit')}, {terms.needed} needed"
+    return tokens.pool_facts(fight) | {
+        "seat": seat,
+        "faces": throw.faces[:rolled],
+        "spent": throw.tokens,
+        "hits": hits,
+        "working": f"{' '.join(pieces)} → {', '.join(numbers)}\n{count}",
+        "tokens": seat.sheet.drawn_tokens(),
+    }
+
+
+def request_facts(fight: TactileFight, request: Request) -> dict[str, object]:
+    return dict(request.terms) | {
+        "terms": str(request.terms),
+        "defence": request.defence,
+        "purpose": purpose(fight, request),
+        "target": request.target and fight.seat(request.target),
+        "against": _attacker(fight, request),
+    }
+
+
+def _attacker(fight: TactileFight, request: Request) -> TactileSeat | None:
+    return next((seat for seat in fight.seats if request.against in (seat.id, seat.name)), None)
 
 
 def purpose(fight: TactileFight, request: Request) -> str:
@@ -70,54 +90,45 @@ def purpose(fight: TactileFight, request: Request) -> str:
     if request.target is not None:
         return f" to attack {fight.seat(request.target)}"
     if request.gain and request.give:
-        return f" to trade {possessions.spelt(request.give)} for {possessions.spelt(request.gain)}"
+        return f" to trade {listed(request.give)} for {listed(request.gain)}"
     if request.gain:
-        return f" to get {possessions.spelt(request.gain)}"
+        return f" to get {listed(request.gain)}"
     if request.give:
-        return f" to trade away {possessions.spelt(request.give)}"
-    return f" against {bold(request.against)}" if request.against else ""
+        return f" to trade away {listed(request.give)}"
+    attacker = _attacker(fight, request)
+    return f" against {attacker}" if attacker else ""
 
 
 def conclude(scene: TactileScene, throw: Throw) -> None:
-    request = throw.request
-    seat = scene.fight.seat(request.seat)
-    if request.terms.hits(throw.faces) < request.terms.needed:
-        scene.tell("failure", f"❌ **Failure**: {seat}{_outcome(request, 'fails')}.")
+    state, request = scene.state, throw.request
+    seat, terms = scene.fight.seat(request.seat), request.terms
+    target = None if request.target is None else scene.fight.seat(request.target)
+    whose = "{seat}'s defence" if request.defence else "{seat}'s attack" if target else "{seat}"
+    facts = {"seat": seat, "target": target, "defence": request.defence}
+    if terms.hits(throw.faces) < terms.needed:
+        scene.report("failure", "❌ **Failure**: " + whose + " fails.", **facts)
         pay_for_failure(scene, seat, request)
         return
-    scene.tell("success", f"✅ **Success**: {seat}{_outcome(request, 'succeeds')}.")
-    if request.target is not None:
-        _land_attack(scene, seat, request, scene.fight.seat(request.target))
+    scene.report("success", "✅ **Success**: " + whose + " succeeds.", **facts)
+    if target and target.npc:
+        chits.lose_chit(scene, target)
+    elif target:
+        state.requests.append(
+            Request(id=state.new_id(), seat=target.id, terms=terms, defence=True, against=seat.id)
+        )
     if Counter(request.give) <= Counter(seat.sheet.condition.possessions):
         possessions.lose(scene, seat, request.give)
         possessions.gain(scene, seat, request.gain)
     else:
-        scene.tell("item", f"🎒 No deal: {seat} no longer has {possessions.spelt(request.give)}.")
+        line = "🎒 No deal: {seat} no longer has {missing}."
+        scene.report("item", line, seat=seat, missing=listed(request.give))
 
 
-def _outcome(request: Request, verb: str) -> str:
-    if request.defence:
-        return f"'s defence {verb}"
-    return f"'s attack {verb}" if request.target is not None else f" {verb}"
-
-
-def pay_for_failure(scene: TactileScene, seat: Character, request: Request) -> None:
+def pay_for_failure(scene: TactileScene, seat: TactileSeat, request: Request) -> None:
     if request.cost:
-        scene.tell("cost", f"The cost: {escape(request.cost)}")
+        scene.report("cost", "The cost: {cost}", seat=seat, cost=escape(request.cost))
     elif request.defence:
         chits.lose_chit(scene, seat)
-
-
-def _land_attack(scene: TactileScene, by: Character, attack: Request, target: Character) -> None:
-    if target.npc:
-        chits.lose_chit(scene, target)
-        return
-    state = scene.state
-    state.requests.append(
-        Request(
-            id=state.new_id(), seat=target.id, terms=attack.terms, defence=True, against=by.name
-        )
-    )
 
 
 def settle_throws(scene: TactileScene) -> None:

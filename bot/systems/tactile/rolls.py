@@ -1,56 +1,76 @@
 """A player's action and defence rolls."""
 
+from functools import lru_cache
+from typing import Annotated
+
 from bot.dice.outcomes import percent
-from bot.engine import TURN, Ask, Choice, Outside
+from bot.engine import TURN, Ask, Choice, Outside, Param, SeatParam, SeatRef, filled
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, tokens
-from bot.systems.tactile.sheet import within
-from bot.systems.tactile.state import (
-    ASKED,
-    THREATENED,
-    Character,
-    Request,
-    TactileFight,
-    TactileMove,
-    TactileScene,
-    Throw,
-    require_player,
-)
-from bot.systems.tactile.terms import MAX_DICE, Difficulty, Terms, terms_of
+from bot.systems.tactile.actions import TactileMove, require_player
+from bot.systems.tactile.state import Request, TactileFight, TactileScene, TactileSeat, Throw
+from bot.systems.tactile.terms import MAX_DICE, GivenTerms, Terms
 from bot.text import plural
 
+ASKED, THREATENED = "asked", "threatened"
 MOST_SPEND_BUTTONS = 5
+TARGET = "Makes it an attack on them"
 
 
-class Roll(TactileMove):
+class Roll(TactileMove, GivenTerms):
     kind = "roll"
     answers = (ASKED, THREATENED, TURN)
     anytime = True
     outside = Outside.ASIDE
 
-    dice: int | None = None
-    difficulty: Difficulty | None = None
-    needed: int | None = None
-    tokens: int = 0
-    target: str | None = None
+    tokens: Annotated[int, Param("Each stands in for one die, as a 6", range=(0, MAX_DICE))] = 0
+    target: Annotated[SeatRef | None, SeatParam(TARGET, guest=True)] = None
 
-    def guests(self) -> list[str]:
-        return [] if self.target is None else [self.target]
-
-    def perform(self, scene: TactileScene, actor: Character) -> None:
+    def check(self, scene: TactileScene, actor: TactileSeat) -> None:
         require_player(actor)
-        if scene.prompt is not None and scene.prompt.kind != TURN:
-            request = _take_request(scene, actor)
-            self._require_agreement(request)
-        else:
-            request = self._own_action(scene, actor)
-        if self.target is not None:
-            _aim(scene, actor, request, scene.guests[0])
+        request = self._request(scene, actor)
+        if target := self._target(scene):
+            if not request.is_plain_action:
+                raise Refusal("The roll that is asked for is no attack. Leave out `target`.")
+            if request.target is not None and request.target != target.id:
+                named = scene.fight.seat(request.target)
+                raise Refusal(f"The referee set this roll against {named}. Leave out `target`.")
+            require_attackable(scene, actor, target)
         request.terms.require_possible()
-        _require_tokens(actor, request.terms, self.tokens)
+        if self.tokens > actor.sheet.tokens:
+            raise Refusal(
+                f"{actor} cannot spend {plural(self.tokens, 'token')}: {actor.sheet.token_pool()}. "
+                "Tokens come back when the referee starts a session."
+            )
+        if self.tokens > (dice := request.terms.dice):
+            raise Refusal(f"A token replaces a die and never adds one: spend at most {dice}.")
+
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
+        state, request = scene.state, self._request(scene, actor)
+        if _answers_request(scene):
+            state.requests.remove(request)
+        else:
+            state.end_turn(actor.id)
+            request.id = state.new_id()
+        if target := self._target(scene):
+            request.target = target.id
         _throw(scene, actor, request, self.tokens)
 
-    def _own_action(self, scene: TactileScene, actor: Character) -> Request:
+    def _target(self, scene: TactileScene) -> TactileSeat | None:
+        if self.target is None:
+            return None
+        return scene.guests[0] if scene.guests else scene.fight.find(self.target)
+
+    def _request(self, scene: TactileScene, actor: TactileSeat) -> Request:
+        """The roll that is owed, or else a new one on the actor's own terms."""
+        if _answers_request(scene):
+            request = _owed(scene.fight, actor)
+            if any(getattr(self, name) not in (None, asked) for name, asked in request.terms):
+                raise Refusal(
+                    f"This roll is set at {request.terms}. "
+                    "Leave out `dice`, `difficulty` and `needed`, or press **Roll**."
+                )
+            return request
         if scene.prompt is None and not scene.fight.aside:
             raise Refusal(
                 f"It is not {actor}'s turn: the referee says who acts. "
@@ -61,46 +81,30 @@ class Roll(TactileMove):
                 "The referee has asked for no roll, so give `dice` and `difficulty`, "
                 "as in `/tactile roll dice:3 difficulty:hard`."
             )
-        scene.state.end_turn(actor.id)
-        terms = terms_of(self.dice, self.difficulty, self.needed)
-        return Request(id=scene.state.new_id(), seat=actor.id, terms=terms)
-
-    def _require_agreement(self, request: Request) -> None:
-        terms = request.terms
-        given = (self.dice, self.difficulty, self.needed)
-        asked = (terms.dice, terms.difficulty, terms.needed)
-        if any(mine not in (None, theirs) for mine, theirs in zip(given, asked, strict=True)):
-            raise Refusal(
-                f"This roll is set at {terms}. Leave out `dice`, `difficulty` and `needed`, "
-                "or press **Roll**."
-            )
+        return Request(seat=actor.id, terms=filled(Terms, dict(self)))
 
 
 class Decline(TactileMove):
     kind = "decline"
     answers = (ASKED, THREATENED)
 
-    def perform(self, scene: TactileScene, actor: Character) -> None:
-        request = _take_request(scene, actor)
+    def check(self, scene: TactileScene, actor: TactileSeat) -> None:
+        _owed(scene.fight, actor)
+
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
+        request = _owed(scene.fight, actor)
+        scene.state.requests.remove(request)
         if not request.defence:
-            scene.tell("declined", f"{actor} does not attempt it.")
+            scene.report("declined", "{seat} does not attempt it.", seat=actor, defence=False)
             return
-        why = "" if request.terms.possible else f": {request.terms.hopeless()}"
-        scene.tell("declined", f"🛡️ {actor} makes no defence{why}.")
+        why = None if request.terms.possible else request.terms.why_impossible()
+        line = "🛡️ {seat} makes no defence" + (": {why}." if why else ".")
+        scene.report("declined", line, seat=actor, defence=True, why=why)
         chits.close_old_losses(scene, actor)
         outcomes.pay_for_failure(scene, actor, request)
 
 
-def _aim(scene: TactileScene, actor: Character, request: Request, target: Character) -> None:
-    if not request.is_plain_action:
-        raise Refusal("The roll that is asked for is no attack. Leave out `target`.")
-    if request.target is not None and request.target != target.id:
-        named = scene.fight.seat(request.target)
-        raise Refusal(f"The referee set this roll against {named}. Leave out `target`.")
-    request.target = attacked(scene, actor, target)
-
-
-def attacked(scene: TactileScene, attacker: Character, target: Character) -> int:
+def require_attackable(scene: TactileScene, attacker: TactileSeat, target: TactileSeat) -> None:
     if target.id == attacker.id:
         raise Refusal(f"{attacker} cannot be their own target. Name another, or leave it out.")
     if target.sheet.dead:
@@ -110,45 +114,42 @@ def attacked(scene: TactileScene, attacker: Character, target: Character) -> int
             f"That could kill {target}, so their allies and the referee must have a say. "
             "Open a scene with `/encounter start`."
         )
-    return target.id
 
 
-def _take_request(scene: TactileScene, actor: Character) -> Request:
-    if _is_untouchable(scene.fight, actor):
+def _answers_request(scene: TactileScene) -> bool:
+    return scene.prompt is not None and scene.prompt.kind != TURN
+
+
+def _owed(fight: TactileFight, actor: TactileSeat) -> Request:
+    if _needs_own_player(fight, actor):
         raise Refusal(f"Outside a scene, only {actor}'s own player answers for them.")
-    request = scene.state.first_request(actor.id)
+    request = fight.state.first_request(actor.id)
     assert request is not None
-    scene.state.requests.remove(request)
     return request
 
 
-def _require_tokens(actor: Character, terms: Terms, count: int) -> None:
-    within(count, "tokens", 0, MAX_DICE)
-    if count > actor.sheet.tokens:
-        raise Refusal(
-            f"{actor} cannot spend {plural(count, 'token')}: {actor.sheet.token_pool()}. "
-            "Tokens come back when the referee starts a session."
-        )
-    if count > terms.dice:
-        raise Refusal(f"A token replaces a die and never adds one: spend at most {terms.dice}.")
+def _needs_own_player(fight: TactileFight, seat: TactileSeat) -> bool:
+    """Outside a scene no failure reaches a sheet until its player answers, so nothing is rolled."""
+    return fight.aside and seat.guest
 
 
-def _throw(scene: TactileScene, actor: Character, request: Request, spent: int) -> None:
+def _throw(scene: TactileScene, actor: TactileSeat, request: Request, spent: int) -> None:
     fight, state = scene.fight, scene.state
     state.idle = False
     if request.is_plain_action:
         state.last_actions[actor.id] = Request(terms=request.terms, target=request.target)
     chits.close_old_losses(scene, actor)
-    tokens.spend(fight, actor, spent)
     throw = Throw(request=request, faces=request.terms.throw(scene.dice, spent), tokens=spent)
-    verb = f"🛡️ {actor} defends" if request.defence else f"🎲 {actor} rolls"
-    lines = [f"{verb}{outcomes.purpose(fight, request)}: {request.terms}"]
-    lines += outcomes.shown_dice(throw)
+    line = "🛡️ {seat} defends" if request.defence else "🎲 {seat} rolls"
+    line += "{purpose}: {terms}\n{working}"
     if spent:
-        lines.append(actor.sheet.shown_tokens())
-    if spent and tokens.referee_spoils(fight):
-        lines.append(tokens.shown_pool(fight))
-    scene.tell("roll", "\n".join(lines))
+        actor.sheet.tokens -= spent
+        line += "\n{tokens}"
+    if tokens.referee_spoils(fight):
+        fight.table[tokens.POOL] = tokens.referee_tokens(fight) + spent
+        line += "\n{referee_pool}" if spent else ""
+    facts = outcomes.request_facts(fight, request) | outcomes.throw_facts(fight, throw)
+    scene.report("roll", line, **facts)
     if tokens.can_spoil(fight, throw):
         state.throws.append(throw)
     else:
@@ -158,46 +159,29 @@ def _throw(scene: TactileScene, actor: Character, request: Request, spent: int) 
 def asks(fight: TactileFight) -> list[Ask]:
     """Each character answers their requests one at a time, oldest first."""
     state = fight.state
-    ready = [seat for seat in fight.seats if not state.is_unsettled(seat.id)]
-    owed = [(seat, state.first_request(seat.id)) for seat in ready]
-    return [_ask(fight, seat, request) for seat, request in owed if request is not None]
+    owed = [(seat, request) for seat in fight.seats if (request := state.first_request(seat.id))]
+    return [_ask(fight, seat, request) for seat, request in owed if not state.is_unsettled(seat.id)]
 
 
-def _ask(fight: TactileFight, seat: Character, request: Request) -> Ask:
-    choices = _rolling_choices(seat, request.terms) if request.terms.possible else []
-    choices.append(Decline().offer("No defence" if request.defence else "Decline"))
-    verb = "defend" if request.defence else "roll"
-    chance = f"{percent(request.terms.chance())} chance"
+def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
+    terms, defence = request.terms, request.defence
+    rolling = _rolling_choices(seat.sheet.tokens, terms.dice) if terms.possible else ()
+    choices = [*rolling, Decline().offer("No defence" if defence else "Decline")]
+    # No timer kills: not someone whom no ally could save, nor a rescuer and so their ally too.
+    fatal = chits.would_die_at_once(fight, seat) or chits.last_chit_could_rescue(fight, seat)
+    what = ("defend" if defence else "roll") + outcomes.purpose(fight, request)
     return Ask(
-        kind=THREATENED if request.defence else ASKED,
+        kind=THREATENED if defence else ASKED,
         seat=seat.id,
-        text=f"{verb}{outcomes.purpose(fight, request)}: {request.terms} ({chance})",
+        text=f"{what}: {terms} ({percent(terms.chance())} chance)",
         choices=choices,
-        default=None if _must_wait(fight, seat, request) else choices[0],
+        default=None if _needs_own_player(fight, seat) or (defence and fatal) else choices[0],
         key=str(request.id),
     )
 
 
-def _must_wait(fight: TactileFight, seat: Character, request: Request) -> bool:
-    """No timer kills: not someone whom no ally could save, nor a rescuer and so their ally too."""
-    fatal = chits.is_beyond_help(fight, seat) or chits.holds_a_life(fight, seat)
-    return _is_untouchable(fight, seat) or (request.defence and fatal)
-
-
-def _is_untouchable(fight: TactileFight, seat: Character) -> bool:
-    """Outside a scene no failure reaches a sheet until its player answers, so nothing is rolled."""
-    return fight.aside and seat.guest
-
-
-def _rolling_choices(seat: Character, terms: Terms) -> list[Choice]:
-    held = seat.sheet.tokens
-    spends = range(1, min(held, terms.dice, MOST_SPEND_BUTTONS) + 1)
+@lru_cache(maxsize=256)
+def _rolling_choices(held: int, dice: int) -> tuple[Choice, ...]:
+    spends = range(1, min(held, dice, MOST_SPEND_BUTTONS) + 1)
     spending = [Roll(tokens=count).offer(f"Spend {count}", left=held - count) for count in spends]
-    return [Roll().offer("Roll"), *spending]
-
-
-def chances(terms: Terms, most_tokens: int) -> str:
-    """The bare chance, and what each token that could matter makes of it."""
-    useful = range(1, min(most_tokens, terms.needed, terms.dice, MOST_SPEND_BUTTONS) + 1)
-    bought = [f"{percent(terms.chance(n))} with {plural(n, 'token')}" for n in useful]
-    return " · ".join([f"Chance {percent(terms.chance())}", *bought])
+    return Roll().offer("Roll"), *spending

@@ -1,22 +1,26 @@
 """Giving up a life chit in another's place: the donor offers, and the referee approves."""
 
-from bot.engine import Ask, Choice
+from typing import Annotated
+
+from bot.engine import Ask, Choice, SeatParam, SeatRef, Suggestion
 from bot.errors import Refusal
 from bot.systems.tactile import chits
-from bot.systems.tactile.state import (
-    COVER,
-    DYING,
-    RESCUE,
-    SACRIFICE,
-    Character,
-    Loss,
-    TactileFight,
-    TactileMove,
-    TactileRuling,
-    TactileScene,
-    require_alive,
-)
+from bot.systems.tactile.actions import TactileMove, Verdict, require_alive
+from bot.systems.tactile.state import Loss, TactileFight, TactileScene, TactileSeat
 from bot.text import listing
+
+DYING, RESCUE, COVER, SACRIFICE = "dying", "rescue", "cover", "sacrifice"
+
+
+def _suggest_hurt(scene: TactileScene, actor: TactileSeat) -> list[Suggestion]:
+    return [
+        Suggestion(scene.fight.seat(loss.seat).name, "last chit" if loss.lethal else "")
+        for loss in scene.state.losses
+        if loss.seat != actor.id and loss.donor is None
+    ]
+
+
+_FOR_WHOM = SeatParam("For whom, if several have just lost one", suggest=_suggest_hurt)
 
 
 class Sacrifice(TactileMove):
@@ -24,9 +28,9 @@ class Sacrifice(TactileMove):
     answers = (RESCUE, COVER)
     anytime = True
 
-    target: str | None = None
+    target: Annotated[SeatRef | None, _FOR_WHOM] = None
 
-    def perform(self, scene: TactileScene, actor: Character) -> None:
+    def check(self, scene: TactileScene, actor: TactileSeat) -> None:
         if actor.npc:
             raise Refusal("Only a player's character can give a chit in another's place.")
         require_alive(actor)
@@ -35,58 +39,65 @@ class Sacrifice(TactileMove):
             raise Refusal(f"{actor}'s own last chit is at stake, so they have none to give.")
         if loss.donor is not None:
             raise Refusal(f"{scene.fight.seat(loss.donor)} has offered. The referee answers first.")
+
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
+        loss = _loss_meant(scene.fight, actor, self.target)
         loss.donor = actor.id
-        scene.tell("offer", f"🤝 {actor} offers a chit in {scene.fight.seat(loss.seat)}'s place.")
+        line = "🤝 {donor} offers a chit in {target}'s place."
+        scene.report("offer", line, donor=actor, target=scene.fight.seat(loss.seat))
 
 
 class StandBack(TactileMove):
     kind = "stand back"
     answers = (RESCUE,)
 
-    target: str
+    target: Annotated[SeatRef, _FOR_WHOM]
 
-    def perform(self, scene: TactileScene, actor: Character) -> None:
-        loss = _loss_meant(scene.fight, actor, self.target)
-        loss.declined.append(actor.id)
-        scene.tell("declined", f"{actor} gives no chit for {scene.fight.seat(loss.seat)}.")
+    def check(self, scene: TactileScene, actor: TactileSeat) -> None:
+        _loss_meant(scene.fight, actor, self.target)
+
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
+        _loss_meant(scene.fight, actor, self.target).declined.append(actor.id)
+        target = scene.fight.find(self.target)
+        scene.report("declined", "{seat} gives no chit for {target}.", seat=actor, target=target)
 
 
 class Accept(TactileMove):
     kind = "accept"
     answers = (DYING,)
 
-    def perform(self, scene: TactileScene, actor: Character) -> None:
+    def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         chits.take_chit(scene, actor, "accepts the loss of")
 
 
-class JudgeSacrifice(TactileRuling):
+class JudgeSacrifice(Verdict):
     kind = "judge sacrifice"
     answers = (SACRIFICE,)
-    anytime = False
 
-    approve: bool
+    def check(self, scene: TactileScene) -> None:
+        if self.approve:
+            require_alive(_offers(scene.fight)[0][1])
 
     def perform(self, scene: TactileScene) -> None:
-        loss = offered(scene.fight)
-        assert loss is not None and loss.donor is not None
-        donor, saved = scene.fight.seat(loss.donor), scene.fight.seat(loss.seat)
+        loss, donor = _offers(scene.fight)[0]
+        target = scene.fight.seat(loss.seat)
         if not self.approve:
             loss.donor = None
             loss.declined.append(donor.id)
-            scene.tell("refused", f"🚫 The referee refuses {donor}'s sacrifice.")
+            scene.report("refused", "🚫 The referee refuses {donor}'s sacrifice.", donor=donor)
             return
-        require_alive(donor)
         scene.state.losses.remove(loss)
         if not loss.lethal:
-            saved.sheet.set_chits(saved.sheet.chits + 1)
-        scene.tell("sacrifice", f"🤝 The referee approves. {saved}: {saved.sheet.shown_chits()}")
+            target.sheet.chits += 1
+        line, held = "🤝 The referee approves. {target}: {chits}", target.sheet.drawn_chits()
+        scene.report("sacrifice", line, donor=donor, target=target, chits=held)
         chits.take_chit(scene, donor, "gives up")
 
 
-def _loss_meant(fight: TactileFight, donor: Character, name: str | None) -> Loss:
+def _loss_meant(fight: TactileFight, donor: TactileSeat, target: SeatRef | None) -> Loss:
     losses = [loss for loss in fight.state.losses if loss.seat != donor.id]
-    if name is not None:
-        named = fight.find(name)
+    if target is not None:
+        named = fight.find(target)
         losses = [loss for loss in losses if loss.seat == named.id]
     if not losses:
         raise Refusal(
@@ -94,22 +105,23 @@ def _loss_meant(fight: TactileFight, donor: Character, name: str | None) -> Loss
             "player has just lost, and is offered before that character's next roll."
         )
     losses = [loss for loss in losses if loss.lethal] or losses
-    seats = list(dict.fromkeys(loss.seat for loss in losses))
-    if len(seats) > 1:
-        names = listing((str(fight.seat(seat)) for seat in seats), "or")
-        raise Refusal(f"Name a `target`: {names}.")
-    return losses[-1]
+    if len(hurt := _hurt(fight, losses)) > 1:
+        raise Refusal(f"Name a `target`: {listing(map(str, hurt), 'or')}.")
+    return ([loss for loss in losses if loss.donor is None] or losses)[-1]
 
 
-def offered(fight: TactileFight) -> Loss | None:
-    """The offer that the referee judges next: a life comes first."""
-    offers = [loss for loss in fight.state.losses if loss.donor is not None]
-    return min(offers, key=lambda loss: not loss.lethal, default=None)
+def _hurt(fight: TactileFight, losses: list[Loss]) -> list[TactileSeat]:
+    return [fight.seat(seat) for seat in dict.fromkeys(loss.seat for loss in losses)]
+
+
+def _offers(fight: TactileFight) -> list[tuple[Loss, TactileSeat]]:
+    """Each with its donor, in the order that the referee judges them: a life comes first."""
+    losses = sorted(fight.state.losses, key=lambda loss: not loss.lethal)
+    return [(loss, fight.seat(loss.donor)) for loss in losses if loss.donor is not None]
 
 
 def asks(fight: TactileFight) -> list[Ask]:
-    losses = fight.state.losses
-    lethal = [loss for loss in losses if loss.lethal]
+    lethal = [loss for loss in fight.state.losses if loss.lethal]
     found = [_dying_ask(loss) for loss in lethal]
     for loss in lethal:
         if loss.donor is None:
@@ -119,9 +131,7 @@ def asks(fight: TactileFight) -> list[Ask]:
     # so its offer would never close.
     if not lethal and not fight.aside:
         found += _cover_asks(fight)
-    if offer := offered(fight):
-        found.append(_approval_ask(fight, offer))
-    return found
+    return found + [_approval_ask(fight, *offer) for offer in _offers(fight)[:1]]
 
 
 def _dying_ask(loss: Loss) -> Ask:
@@ -136,19 +146,13 @@ def _dying_ask(loss: Loss) -> Ask:
     )
 
 
-def _rescue_ask(fight: TactileFight, loss: Loss, ally: Character, several: bool) -> Ask:
+def _rescue_ask(fight: TactileFight, loss: Loss, ally: TactileSeat, several: bool) -> Ask:
     dying = fight.seat(loss.seat)
     label = f"Stand back from {dying.name}" if several else "Stand back"
-    return Ask(
-        kind=RESCUE,
-        seat=ally.id,
-        text=f"give {'your last' if ally.sheet.chits == 1 else 'a'} chit to save {dying}?",
-        choices=[
-            _sacrifice_choice(ally, dying, several),
-            StandBack(target=dying.name).offer(label, order="stand back"),
-        ],
-        key=str(loss.id),
-    )
+    stand_back = StandBack(target=dying.id).offer(label, order="stand back")
+    text = f"give {'your last' if ally.sheet.chits == 1 else 'a'} chit to save {dying}?"
+    choices = [sacrifice_choice(ally, dying, several), stand_back]
+    return Ask(kind=RESCUE, seat=ally.id, text=text, choices=choices, key=str(loss.id))
 
 
 def _cover_asks(fight: TactileFight) -> list[Ask]:
@@ -157,42 +161,28 @@ def _cover_asks(fight: TactileFight) -> list[Ask]:
         if loss.donor is None:
             for ally in chits.rescuers(fight, loss):
                 open_to.setdefault(ally.id, []).append(loss)
+    hurt = {ally: _hurt(fight, losses) for ally, losses in open_to.items()}
     # A button is shared by label, so either everybody's names its character or nobody's does.
-    several = any(len({loss.seat for loss in losses}) > 1 for losses in open_to.values())
+    several = any(len(seats) > 1 for seats in hurt.values())
     return [
-        _cover_ask(fight, fight.seat(ally), losses, several)
+        Ask(
+            kind=COVER,
+            seat=ally,
+            text=f"give a chit in place of {'an ally' if several else hurt[ally][0]}",
+            choices=[sacrifice_choice(fight.seat(ally), seat, several) for seat in hurt[ally]],
+            key=",".join(str(loss.id) for loss in losses),
+            optional=True,
+        )
         for ally, losses in sorted(open_to.items())
     ]
 
 
-def _cover_ask(fight: TactileFight, ally: Character, losses: list[Loss], several: bool) -> Ask:
-    hurt = [fight.seat(seat) for seat in dict.fromkeys(loss.seat for loss in losses)]
-    return Ask(
-        kind=COVER,
-        seat=ally.id,
-        text=f"give a chit in place of {'an ally' if several else hurt[0]}",
-        choices=[_sacrifice_choice(ally, seat, several) for seat in hurt],
-        key=",".join(str(loss.id) for loss in losses),
-        optional=True,
-    )
-
-
-def _sacrifice_choice(ally: Character, saved: Character, named: bool) -> Choice:
+def sacrifice_choice(ally: TactileSeat, saved: TactileSeat, named: bool) -> Choice:
     label = f"Sacrifice for {saved.name}" if named else "Sacrifice"
-    return Sacrifice(target=saved.name).offer(label, order="sacrifice", left=ally.sheet.chits - 1)
+    return Sacrifice(target=saved.id).offer(label, order="sacrifice", left=ally.sheet.chits - 1)
 
 
-def _approval_ask(fight: TactileFight, loss: Loss) -> Ask:
-    assert loss.donor is not None
-    donor = fight.seat(loss.donor)
+def _approval_ask(fight: TactileFight, loss: Loss, donor: TactileSeat) -> Ask:
     what = "their last chit, and their life," if donor.sheet.chits == 1 else "a chit"
-    return Ask(
-        kind=SACRIFICE,
-        seat=None,
-        text=f"may {donor} give {what} for {fight.seat(loss.seat)}?",
-        choices=[
-            JudgeSacrifice(approve=True).offer("Approve"),
-            JudgeSacrifice(approve=False).offer("Refuse"),
-        ],
-        key=f"{loss.id}:{loss.donor}",
-    )
+    text, key = f"may {donor} give {what} for {fight.seat(loss.seat)}?", f"{loss.id}:{donor.id}"
+    return Ask(kind=SACRIFICE, seat=None, text=text, choices=JudgeSacrifice.choices(), key=key)

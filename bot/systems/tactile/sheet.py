@@ -1,27 +1,30 @@
 """A character: a description, tokens, life chits, and the notes the referee has confirmed."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
 
-from bot.engine import Creation, EditContext, Model, Pool, Section, Sheet
+from bot.engine import Creation, EditContext, Model, Param, Pool, Section, Sheet, filled
+from bot.engine.fields import NumberField, PoolField, SheetField, TextField
 from bot.errors import Refusal
-from bot.systems.tactile import things
-from bot.text import MAX_NOTE, clean_name, escape, find_value, whole_number
+from bot.systems.tactile.pieces import DrawnPool, draw_chits, draw_tokens
+from bot.text import MAX_NOTE, clean_name, escape
 
 USUAL_TOKENS = USUAL_CHITS = 3
 MAX_TOKENS = 20
 MAX_CHITS = 99
-MAX_HOARD = 9999
+MAX_SURPLUS = 9999
 """Narrative mode can pass the whole table's tokens to one player."""
 MAX_POSSESSIONS, POSSESSION_LENGTH = 40, 50
 MAX_ADVANCES, ADVANCE_LENGTH = 25, 100
 
 Possession = Annotated[str, Field(min_length=1, max_length=POSSESSION_LENGTH)]
 AdvanceNote = Annotated[str, Field(min_length=1, max_length=ADVANCE_LENGTH)]
-
-_FIELDS = ("tokens", "chits", "max tokens", "max chits", "description")
-_SPELLINGS = {field: field for field in _FIELDS} | {"life chits": "chits"}
+Tokens = Annotated[
+    int | None, Param("Tokens for each session; 3 if left out", range=(0, MAX_TOKENS))
+]
+Chits = Annotated[int | None, Param("Life chits; 3 if left out", range=(1, MAX_CHITS))]
 
 
 class Build(Model):
@@ -33,8 +36,8 @@ class Build(Model):
 class Condition(Model):
     """Counted down from the build, so that a blank one is fresh. Below zero is a surplus."""
 
-    tokens_spent: int = Field(default=0, ge=-MAX_HOARD, le=MAX_TOKENS)
-    chits_lost: int = Field(default=0, ge=-MAX_HOARD, le=MAX_CHITS)
+    tokens_spent: int = Field(default=0, ge=-MAX_SURPLUS, le=MAX_TOKENS)
+    chits_lost: int = Field(default=0, ge=-MAX_SURPLUS, le=MAX_CHITS)
     possessions: list[Possession] = Field(default=[], max_length=MAX_POSSESSIONS)
     advancement: list[AdvanceNote] = Field(default=[], max_length=MAX_ADVANCES)
 
@@ -47,39 +50,72 @@ class TactileSheet(Sheet[Build, Condition]):
     def tokens(self) -> int:
         return self.build.tokens - self.condition.tokens_spent
 
+    @tokens.setter
+    def tokens(self, count: int) -> None:
+        self.condition.tokens_spent = self.build.tokens - count
+
     @property
     def chits(self) -> int:
         return self.build.chits - self.condition.chits_lost
+
+    @chits.setter
+    def chits(self, count: int) -> None:
+        self.condition.chits_lost = self.build.chits - count
+
+    @property
+    def max_tokens(self) -> int:
+        return self.build.tokens
+
+    @max_tokens.setter
+    def max_tokens(self, count: int) -> None:
+        self.build.tokens = count
+        self.fit_condition()
+
+    @property
+    def max_chits(self) -> int:
+        return self.build.chits
+
+    @max_chits.setter
+    def max_chits(self, count: int) -> None:
+        """A new allowance neither kills nor revives."""
+        was_dead, self.build.chits = self.dead, count
+        self.chits = 0 if was_dead else max(1, self.chits)
 
     @property
     def dead(self) -> bool:
         return self.chits <= 0
 
-    def set_tokens(self, count: int) -> None:
-        self.condition.tokens_spent = self.build.tokens - count
-
-    def set_chits(self, count: int) -> None:
-        self.condition.chits_lost = self.build.chits - count
-
     def token_pool(self) -> Pool:
         return Pool("Tokens", self.tokens, self.build.tokens)
 
     def chit_pool(self) -> Pool:
-        return Pool("Chits", self.chits, self.build.chits)
+        return Pool("Chits", self.chits, self.max_chits)
 
-    def shown_tokens(self) -> str:
-        return f"{self.token_pool()} {things.tokens(self.tokens)}".rstrip()
+    def drawn_tokens(self) -> DrawnPool:
+        return DrawnPool(**vars(self.token_pool()), pieces=draw_tokens(self.tokens))
 
-    def shown_chits(self) -> str:
-        return f"{self.chit_pool()} {things.chits(self.chits, self.build.chits)}"
+    def drawn_chits(self) -> DrawnPool:
+        return DrawnPool(**vars(self.chit_pool()), pieces=draw_chits(self.chits, self.max_chits))
 
-    def pools(self) -> list[Pool]:
-        if self.tokens or self.build.tokens:
-            return [self.token_pool(), self.chit_pool()]
-        return [self.chit_pool()]
+    def pool_fields(self) -> list[PoolField]:
+        tokens = PoolField("Tokens", self, "tokens", 0, MAX_TOKENS, maximum=self.build.tokens)
+        chits = PoolField("Chits", self, "chits", 0, MAX_CHITS, maximum=self.max_chits)
+        return [tokens, chits] if self.tokens or self.build.tokens else [chits]
+
+    def fields(self) -> list[SheetField]:
+        numbers = [
+            NumberField("tokens", self, "tokens", 0, MAX_TOKENS),
+            NumberField("chits", self, "chits", 0, MAX_CHITS, aliases=("life chits",)),
+            NumberField("max tokens", self, "max_tokens", 0, MAX_TOKENS),
+            NumberField("max chits", self, "max_chits", 1, MAX_CHITS),
+        ]
+        for number in numbers:
+            pool = self.token_pool if number.name.endswith("tokens") else self.chit_pool
+            number.label, number.describe = f"`{number.name}`", _change_from_now(pool)
+        return [*numbers, TextField("description", self.set_description)]
 
     def sections(self) -> list[Section]:
-        pieces = f"{things.tokens(self.tokens)} {things.chits(self.chits, self.build.chits)}"
+        pieces = f"{self.drawn_tokens().pieces} {self.drawn_chits().pieces}"
         sections = [
             Section("On the table", pieces.strip() + (" 💀 Dead" if self.dead else "")),
             Section("Description", escape(self.build.description)),
@@ -91,75 +127,52 @@ class TactileSheet(Sheet[Build, Condition]):
     def values(self) -> dict[str, int]:
         return {"Tokens": self.tokens, "Chits": self.chits}
 
-    def field_names(self) -> list[str]:
-        return list(_FIELDS)
-
     def set_field(self, field: str, value: str, context: EditContext) -> str:
-        field = find_value(field, _SPELLINGS, "field")
-        if field == "description":
-            self.build.description = clean_name(value, "description", MAX_NOTE)
-            return f"Description: {escape(self.build.description)}"
-        of_tokens = field.endswith("tokens")
-        pool = self.token_pool if of_tokens else self.chit_pool
-        before = pool()
-        lowest = 1 if field == "max chits" else 0
-        number = whole_number(value, f"`{field}`", lowest, MAX_TOKENS if of_tokens else MAX_CHITS)
-        self._set_number(field, number)
-        after = pool()
-        raised = after.current > before.current or after.maximum > before.maximum
+        before = [(each, each.value) for each in self.fields() if isinstance(each, NumberField)]
+        change = super().set_field(field, value, context)
+        raised = any(number.value > was for number, was in before)
         if raised and context.fighting and not (context.by_gm or context.npc):
             raise Refusal(
                 "During a scene only the referee hands out tokens and chits. "
                 "Ask them to use `/tactile chits` or `/encounter set`."
             )
-        return f"{before} → {after}"
+        return change
 
-    def _set_number(self, field: str, number: int) -> None:
-        if field == "tokens":
-            self.set_tokens(number)
-        elif field == "chits":
-            self.set_chits(number)
-        elif field == "max tokens":
-            self.build.tokens = number
-        else:
-            # A new allowance neither kills nor revives.
-            was_dead, self.build.chits = self.dead, number
-            self.set_chits(0 if was_dead else max(1, self.chits))
-        self.fit_condition()
+    def set_description(self, text: str) -> str:
+        self.build.description = clean_name(text, "description", MAX_NOTE)
+        return f"Description: {escape(self.build.description)}"
 
     def fit_condition(self) -> None:
-        self.set_tokens(max(0, self.tokens))
-        self.set_chits(max(0, self.chits))
+        self.tokens, self.chits = max(0, self.tokens), max(0, self.chits)
 
     def check_limits(self, context: EditContext) -> None:
         if self.tokens < 0:
             raise Refusal("`condition.tokens_spent` cannot be more than `build.tokens`.")
         if self.chits < 0:
             raise Refusal("`condition.chits_lost` cannot be more than `build.chits`.")
-        if self.chits > MAX_HOARD // 10 or self.tokens > MAX_HOARD // 10:
+        if max(self.chits, self.tokens) > MAX_SURPLUS // 10:
             raise Refusal(
                 "`condition.tokens_spent` or `condition.chits_lost` is too far below zero. "
                 "Use 0 for a fresh character."
             )
 
 
+def _change_from_now(pool: Callable[[], Pool]) -> Callable[[int, int], str]:
+    """Shows the whole pool, since a new allowance moves both of its numbers."""
+    before = pool()
+    return lambda was, now: f"{before} → {pool()}"
+
+
 class NewCharacter(Creation[TactileSheet]):
-    tokens: int | None = None
-    chits: int | None = None
-    description: str | None = None
+    tokens: Tokens = None
+    chits: Chits = None
+    description: Annotated[str | None, Param("Who they are")] = None
 
     def make(self, context: EditContext) -> TactileSheet:
         if context.npc and self.tokens:
             raise Refusal("NPCs never roll, so they hold no tokens. Leave out `tokens`.")
-        sheet = TactileSheet(build=Build(tokens=0 if context.npc else USUAL_TOKENS))
-        if self.tokens is not None:
-            sheet.build.tokens = within(self.tokens, "tokens", 0, MAX_TOKENS)
-        if self.chits is not None:
-            sheet.build.chits = within(self.chits, "chits", 1, MAX_CHITS)
+        numbers = {"tokens": 0 if context.npc else self.tokens, "chits": self.chits}
+        sheet = TactileSheet(build=filled(Build, numbers))
         if self.description is not None:
-            sheet.build.description = clean_name(self.description, "description", MAX_NOTE)
+            sheet.set_description(self.description)
         return sheet
-
-
-def within(number: int, option: str, low: int, high: int) -> int:
-    return whole_number(str(number), f"`{option}`", low, high)

@@ -1,24 +1,8 @@
 """What a scene remembers between messages. Characters are named by seat id throughout."""
 
-from collections.abc import Iterable
-
-from bot.engine import EVERYONE, Fight, Model, Move, Ruling, Scene, Seat, Versioned
-from bot.errors import Refusal
+from bot.engine import Fight, Model, Scene, Seat, SeatRef, Versioned
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.terms import Terms
-from bot.text import fold
-
-# The kinds of prompt. Standing orders are stored under these names.
-ASKED = "asked"
-THREATENED = "threatened"
-SPOIL = "spoil"
-NEXT = "next"
-DYING = "dying"
-RESCUE = "rescue"
-COVER = "cover"
-SACRIFICE = "sacrifice"
-ITEM = "item"
-PICK = "pick"
 
 
 class Request(Model):
@@ -28,8 +12,8 @@ class Request(Model):
     seat: int = 0
     terms: Terms
     defence: bool = False
-    against: str = ""
-    """The name of whoever poses the threat."""
+    against: SeatRef = ""
+    """Whoever poses the threat, if anyone. Older states hold their whole name."""
     target: int | None = None
     cost: str = ""
     """What failure costs. A defence with none named costs a chit."""
@@ -75,7 +59,7 @@ class Claim(Model):
     possessions: list[str]
 
 
-class State(Versioned):
+class TactileState(Versioned):
     up: list[int] = []
     requests: list[Request] = []
     throws: list[Throw] = []
@@ -123,54 +107,13 @@ class State(Versioned):
         for request in [*self.requests, *thrown, *self.last_calls, *self.last_actions.values()]:
             if request.target == seat:
                 request.target = None
-            if request.against == name:
+            if request.against in (seat, name):
                 request.against = ""
         for loss in self.losses:
             if loss.donor == seat:
                 loss.donor = None
 
 
-Character = Seat[TactileSheet]
-TactileFight = Fight[TactileSheet, State]
-TactileScene = Scene[TactileSheet, State]
-
-
-class TactileMove(Move[TactileSheet, State]): ...
-
-
-class TactileRuling(Ruling[TactileSheet, State]): ...
-
-
-def survivors(fight: TactileFight) -> list[Character]:
-    return [seat for seat in fight.seats if not seat.npc and not seat.sheet.dead]
-
-
-def names_in(characters: str) -> list[str]:
-    names = [name.strip() for name in characters.split(",") if name.strip()]
-    if not names:
-        raise Refusal("Name one or more characters, with commas between, or `all`.")
-    return [EVERYONE if fold(name) == EVERYONE else name for name in names]
-
-
-def distinct(seats: Iterable[Character]) -> list[Character]:
-    found = list({seat.id: seat for seat in seats}.values())
-    if not found:
-        raise Refusal(
-            "No living player character is here. Players make one with `/tactile create`, "
-            "and enter a scene with `/encounter join`."
-        )
-    return found
-
-
-def require_alive(seat: Character) -> None:
-    if seat.sheet.dead:
-        raise Refusal(f"{seat} is dead. Only the referee can change that, with `/tactile chits`.")
-
-
-def require_player(seat: Character) -> None:
-    if seat.npc:
-        raise Refusal(
-            f"{seat} is an NPC, and NPCs never roll, draw or trade. The referee plays them with "
-            "`/tactile threaten`, and changes their chits with `/tactile chits`."
-        )
-    require_alive(seat)
+TactileSeat = Seat[TactileSheet]
+TactileFight = Fight[TactileSheet, TactileState]
+TactileScene = Scene[TactileSheet, TactileState]

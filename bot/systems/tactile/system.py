@@ -1,39 +1,26 @@
 """The game as the engine sees it."""
 
-from bot.engine import Ask, Choice, Move, OrderKind, Standing, System
-from bot.systems.tactile import (
-    calls,
-    cards,
-    chits,
-    outcomes,
-    possessions,
-    rolls,
-    sacrifice,
-    sessions,
-    tokens,
-    turns,
-)
+from collections.abc import Iterator
+
+from bot.engine import Action, Ask, Choice, OrderKind, Pass, Standing, System
+from bot.engine.prompts import NEXT
+from bot.systems.tactile import cards, chits, outcomes, possessions, rolls, sacrifice, tokens, turns
+from bot.systems.tactile.actions import distinct, require_alive
+from bot.systems.tactile.calls import CallAgain
+from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
+from bot.systems.tactile.outcomes import SPOIL
+from bot.systems.tactile.possessions import ITEM
+from bot.systems.tactile.rolls import ASKED, THREATENED
+from bot.systems.tactile.sacrifice import RESCUE, SACRIFICE
 from bot.systems.tactile.sheet import TactileSheet
-from bot.systems.tactile.state import (
-    ASKED,
-    ITEM,
-    NEXT,
-    RESCUE,
-    SACRIFICE,
-    SPOIL,
-    THREATENED,
-    Character,
-    State,
-    TactileFight,
-    TactileScene,
-)
+from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
 
 _ROLLING = ("roll", *(f"spend {count}" for count in range(1, rolls.MOST_SPEND_BUTTONS + 1)))
 _VERDICTS = ("approve", "refuse")
 
 
-class Tactile(System[TactileSheet, State]):
+class Tactile(System[TactileSheet, TactileState]):
     name = "tactile"
     title = "Tactile and Generic TTRPG"
     create_command = "/tactile create"
@@ -41,29 +28,20 @@ class Tactile(System[TactileSheet, State]):
     options = (tokens.MODE,)
     keeps_table = True
     sheet_type = TactileSheet
-    state_type = State
+    state_type = TactileState
     actions = (
-        rolls.Roll,
+        *(command.form for command in COMMANDS if issubclass(command.form, Action)),
         rolls.Decline,
         outcomes.Spoil,
         outcomes.LetItStand,
-        calls.AskForRoll,
-        calls.Threaten,
-        calls.Trade,
-        calls.CallAgain,
-        calls.Withdraw,
-        sacrifice.Sacrifice,
+        CallAgain,
         sacrifice.StandBack,
         sacrifice.Accept,
         sacrifice.JudgeSacrifice,
-        cards.Draw,
         cards.Pick,
-        possessions.Item,
         possessions.JudgeClaim,
-        sessions.Session,
-        sessions.SetChits,
-        sessions.Advance,
     )
+    commands = COMMANDS
     order_kinds = (
         OrderKind(THREATENED, (*_ROLLING, "no defence"), "A defence roll", reserve="tokens"),
         OrderKind(ASKED, (*_ROLLING, "decline"), "An action roll", reserve="tokens"),
@@ -78,7 +56,8 @@ class Tactile(System[TactileSheet, State]):
 
     def begin(self, scene: TactileScene) -> None:
         if tokens.referee_spoils(scene.fight):
-            scene.tell("mode", f"{self.headline(scene.fight)}. {tokens.shown_pool(scene.fight)}")
+            line = "Scene in {mode} mode. {referee_pool}"
+            scene.report("mode", line, mode=scene.option("mode"), **tokens.pool_facts(scene.fight))
 
     def advance(self, scene: TactileScene) -> None:
         outcomes.settle_throws(scene)
@@ -88,8 +67,8 @@ class Tactile(System[TactileSheet, State]):
         asks = rolls.asks(fight) + outcomes.asks(fight) + sacrifice.asks(fight)
         asks += cards.asks(fight) + turns.asks(fight)
         if not fight.aside and all(ask.optional for ask in asks):
-            asks.append(turns.referee_ask(fight))
-        if sacrifice.offered(fight) is None:
+            asks.append(turns.referee_ask(fight, self.players_standing(fight)))
+        if all(ask.kind != SACRIFICE for ask in asks):
             # Both are answered with Approve, so only one is put to the referee at a time.
             asks += possessions.asks(fight)
         return asks
@@ -97,30 +76,39 @@ class Tactile(System[TactileSheet, State]):
     def after_end(self, fight: TactileFight) -> list[Ask]:
         return possessions.asks(fight)
 
-    def joined(self, scene: TactileScene, seat: Character) -> None:
+    def joined(self, scene: TactileScene, seat: TactileSeat) -> None:
         """A latecomer acts when the referee says, like everyone else."""
 
-    def leaving(self, scene: TactileScene, seat: Character) -> None:
+    def leaving(self, scene: TactileScene, seat: TactileSeat) -> None:
         _settle_now(scene, seat)
         scene.state.forget(seat.id, seat.name)
 
     def finish(self, scene: TactileScene) -> None:
         for seat in scene.fight.seats:
             _settle_now(scene, seat)
-        scene.fight.state = State(claims=scene.state.claims, serial=scene.state.serial)
+        scene.fight.state = TactileState(claims=scene.state.claims, serial=scene.state.serial)
         super().finish(scene)
 
-    def overridden(self, scene: TactileScene, seat: Character) -> None:
-        chits.chits_were_set(scene, seat)
+    def overridden(self, scene: TactileScene, seat: TactileSeat) -> None:
+        chits.after_change(scene, seat)
 
-    def pass_turn(self, scene: TactileScene, seat: Character) -> None:
-        scene.tell("passed", f"{seat} passes.")
+    def pass_turn(self, scene: TactileScene, seat: TactileSeat) -> None:
+        scene.report("passed", "{seat} passes.", seat=seat)
         scene.state.end_turn(seat.id)
 
-    def give_turn(self, scene: TactileScene, seats: list[Character]) -> None:
-        turns.give(scene, seats)
+    def give_turn(self, scene: TactileScene, seats: list[TactileSeat]) -> None:
+        """The referee's latest word stands: it replaces whoever was to act."""
+        state, seats = scene.state, distinct(seats)
+        for seat in seats:
+            require_alive(seat)
+        chosen = [seat.id for seat in seats]
+        replaced = [scene.fight.seat(seat) for seat in state.up if seat not in chosen]
+        state.up, state.idle = chosen, True
+        line = "👉 The referee gives the turn to {seats}"
+        line += ", in place of {replaced}." if replaced else "."
+        scene.report("turn", line, seats=seats, replaced=replaced)
 
-    def is_out(self, fight: TactileFight, seat: Character) -> bool:
+    def is_out(self, fight: TactileFight, seat: TactileSeat) -> bool:
         return seat.sheet.dead
 
     def blank_sheet(self) -> TactileSheet:
@@ -129,28 +117,36 @@ class Tactile(System[TactileSheet, State]):
     def headline(self, fight: TactileFight) -> str:
         return f"Scene in {tokens.mode(fight)} mode" if tokens.referee_spoils(fight) else "Scene"
 
-    def standing(self, fight: TactileFight, seat: Character) -> Standing:
+    def standing(self, fight: TactileFight, seat: TactileSeat) -> Standing:
         sheet = seat.sheet
         # Given as values, so that the tokens and chits themselves stand where a bar would.
-        pieces = [sheet.shown_chits()] if seat.npc else [sheet.shown_tokens(), sheet.shown_chits()]
+        pools = [sheet.drawn_chits()] if seat.npc else [sheet.drawn_tokens(), sheet.drawn_chits()]
         notes = ["dead"] if sheet.dead else []
         if fight.state.is_dying(seat.id):
             notes.append("last chit at stake")
-        return Standing(values=pieces, notes=notes)
+        return Standing(values=list(map(str, pools)), notes=notes)
 
     def footnotes(self, fight: TactileFight) -> list[str]:
         return [tokens.shown_pool(fight)] if tokens.referee_spoils(fight) else []
 
-    def moves(self, fight: TactileFight, seat: Character) -> list[Choice]:
+    def moves_against(
+        self, fight: TactileFight, seat: TactileSeat, opponents: list[TactileSeat]
+    ) -> list[Choice]:
         return turns.moves(fight, seat)
 
-    def read_move(
-        self, fight: TactileFight, seat: Character, text: str
-    ) -> Move[TactileSheet, State]:
+    def all_moves(self, fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
+        yield Pass().offer("Pass")
+        yield from turns.all_rolls(fight, seat)
+        for other in fight.seats:
+            yield sacrifice.sacrifice_choice(seat, other, named=True)
+        for name in dict.fromkeys(seat.sheet.condition.possessions):
+            yield possessions.Item(names=name, remove=True).offer(f"Drop {name}")
+
+    def read_move(self, fight: TactileFight, seat: TactileSeat, text: str) -> rolls.Roll | Pass:
         return turns.read_move(fight, seat, text)
 
 
-def _settle_now(scene: TactileScene, seat: Character) -> None:
+def _settle_now(scene: TactileScene, seat: TactileSeat) -> None:
     """Going away undoes nothing that was rolled: a throw stands, and a lethal loss falls."""
     for throw in [throw for throw in scene.state.throws if throw.request.seat == seat.id]:
         scene.state.throws.remove(throw)

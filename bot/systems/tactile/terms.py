@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from math import comb
+from typing import Annotated
 
 from bot.dice.source import DiceSource
-from bot.engine import Model
+from bot.engine import Model, Param
 from bot.errors import Refusal
-from bot.systems.tactile.sheet import within
 from bot.text import plural
 
 SIDES = 6
@@ -26,6 +26,18 @@ class Difficulty(StrEnum):
 
 LOWEST_HIT = {Difficulty.EASY: 3, Difficulty.MEDIUM: 4, Difficulty.HARD: 5, Difficulty.VERY_HARD: 6}
 
+DICE = Param("How many d6", range=(0, MAX_DICE))
+DIFFICULTY = Param(", ".join(f"{level} {face}+" for level, face in LOWEST_HIT.items()))
+NEEDED = Param("How many dice must hit: 2 or more if it is complicated", range=(1, MAX_DICE))
+
+
+class GivenTerms(Model):
+    """Terms as a player gives them: left out, they are those of the roll that is owed."""
+
+    dice: Annotated[int | None, DICE] = None
+    difficulty: Annotated[Difficulty | None, DIFFICULTY] = None
+    needed: Annotated[int | None, NEEDED] = None
+
 
 class Terms(Model):
     dice: int
@@ -39,6 +51,10 @@ class Terms(Model):
     def goal(self) -> str:
         face = f"{LOWEST_HIT[self.difficulty]}+"
         return face if self.needed == 1 else f"{self.needed} x {face}"
+
+    @property
+    def short(self) -> str:
+        return f"{self.dice}d6, {self.goal}"
 
     @property
     def possible(self) -> bool:
@@ -56,28 +72,20 @@ class Terms(Model):
 
     def chance(self, tokens: int = 0, spoiled: int = 0) -> Fraction:
         """The chance of enough hits, even after `spoiled` of them are turned."""
-        hit = Fraction(self.hits(range(1, SIDES + 1)), SIDES)
+        good = self.hits(range(1, SIDES + 1))
         rolled, wanted = self.dice - tokens, max(0, self.needed + spoiled - tokens)
-        ways = (
-            comb(rolled, hits) * hit**hits * (1 - hit) ** (rolled - hits)
+        ways = sum(
+            comb(rolled, hits) * good**hits * (SIDES - good) ** (rolled - hits)
             for hits in range(wanted, rolled + 1)
         )
-        return sum(ways, Fraction(0))
+        return Fraction(ways, SIDES**rolled)
 
-    def hopeless(self) -> str:
+    def why_impossible(self) -> str:
         return f"{plural(self.dice, 'die', 'dice')} cannot succeed when it takes {self.goal}"
 
     def require_possible(self) -> None:
         if not self.possible:
             raise Refusal(
-                f"A pool of {self.hopeless()}, and a token replaces a die without adding one. "
-                "No token was taken. Give more `dice` or a lower `needed`."
+                f"A pool of {self.why_impossible()}, and a token replaces a die without adding "
+                "one. No token was taken. Give more `dice` or a lower `needed`."
             )
-
-
-def terms_of(dice: int, difficulty: Difficulty, needed: int | None) -> Terms:
-    return Terms(
-        dice=within(dice, "dice", 0, MAX_DICE),
-        difficulty=difficulty,
-        needed=1 if needed is None else within(needed, "needed", 1, MAX_DICE),
-    )

@@ -1,8 +1,8 @@
 """Tokens: from the players to the referee and, in narrative mode, back again."""
 
 from bot.engine import Option
-from bot.systems.tactile import things
-from bot.systems.tactile.state import Character, TactileFight, Throw
+from bot.systems.tactile.pieces import draw_tokens
+from bot.systems.tactile.state import TactileFight, Throw
 
 NORMAL, HARD, NARRATIVE = "normal", "hard", "narrative"
 MODE = Option(
@@ -12,7 +12,7 @@ MODE = Option(
     "in `narrative` mode the player whose die is spoiled gets the token.",
     choices=(NORMAL, HARD, NARRATIVE),
 )
-_POOL = "referee tokens"
+POOL = "referee tokens"
 
 
 def mode(fight: TactileFight) -> str:
@@ -24,28 +24,16 @@ def referee_spoils(fight: TactileFight) -> bool:
 
 
 def referee_tokens(fight: TactileFight) -> int:
-    return fight.table.get(_POOL, 0)
+    return fight.table.get(POOL, 0)
 
 
 def shown_pool(fight: TactileFight) -> str:
     held = referee_tokens(fight)
-    return f"Referee's tokens {held} {things.tokens(held)}".rstrip()
+    return f"Referee's tokens {held} {draw_tokens(held)}".rstrip()
 
 
-def empty_pool(fight: TactileFight) -> None:
-    fight.table[_POOL] = 0
-
-
-def spend(fight: TactileFight, player: Character, count: int) -> None:
-    player.sheet.set_tokens(player.sheet.tokens - count)
-    if referee_spoils(fight):
-        fight.table[_POOL] = referee_tokens(fight) + count
-
-
-def use_against(fight: TactileFight, player: Character, count: int) -> None:
-    fight.table[_POOL] = referee_tokens(fight) - count
-    if mode(fight) == NARRATIVE:
-        player.sheet.set_tokens(player.sheet.tokens + count)
+def pool_facts(fight: TactileFight) -> dict[str, object]:
+    return {"referee_tokens": referee_tokens(fight), "referee_pool": shown_pool(fight)}
 
 
 def price_to_spoil(throw: Throw) -> int:
