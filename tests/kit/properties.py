@@ -92,5 +92,7 @@ def check_events(table):
         told = event.text + event.unveiled
         listed = {seat for seats in event.seats.values() for seat in seats}
         named = {seat_id for seat_id, name in table.names.items() if bold(name) in told}
+        # In some games a side bears the name of the seat that began it.
+        listed |= {n for n, name in table.names.items() if bold(name) == event.data.get("side")}
         assert named <= listed or "reason" in event.data, event
         assert "🎲" not in told or "faces" in event.data, event
