@@ -40,5 +40,9 @@ def worn(table, name):
     return {garment.name: garment.cost for garment in table.sheet(name).worn}
 
 
+def defense(table, name, against=None):
+    return SYSTEM.live_sheet(table.fight, table.fight.find(name)).defense_against(against).value
+
+
 def penalty(table, name):
     return table.fight.state.penalty(table.fight.find(name))

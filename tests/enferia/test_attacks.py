@@ -5,9 +5,11 @@ import pytest
 from bot.dice.outcomes import chance_of
 from bot.engine import GiveTurn, Pass, Scene, flow
 from bot.errors import Refusal
-from bot.systems.enferia import SYSTEM, advice
+from bot.systems.enferia import SYSTEM
+from bot.systems.enferia.aiming import suggest_garments
 from bot.systems.enferia.moves import Check, Escape, Exhaust, Grapple, Strip, Waive
-from tests.enferia.duellists import duel, duellist, mira, penalty, sophie, worn
+from bot.systems.enferia.odds import Odds
+from tests.enferia.duellists import defense, duel, duellist, mira, penalty, sophie, worn
 from tests.kit.rules_table import RulesTable
 
 
@@ -34,7 +36,7 @@ def test_exact_chances_against_defense_5():
 
 def test_odds_and_autocomplete_give_the_same_chances():
     table = duel()
-    assert table.ask("Mira", advice.Odds()).splitlines() == [
+    assert table.ask("Mira", Odds()).splitlines() == [
         "🎲 Mira against Sophie, with Body and boost 0 · 1 · 2 · 3",
         "Strip hat (cost 1): 83.3% · 100% · 100% · 100%",
         "Strip boots (cost 2): 66.7% · 83.3% · 100% · 100%",
@@ -42,7 +44,7 @@ def test_odds_and_autocomplete_give_the_same_chances():
         "Grapple or Exhaust: 83.3% · 100% · 100% · 100%",
     ]
     scene = Scene(SYSTEM, table.fight, table.dice)
-    assert advice.garments_in_reach(Strip, scene, scene.fight.find("Mira")) == [
+    assert suggest_garments(scene, scene.fight.find("Mira"), None, None, None) == [
         ("hat", "cost 1, 83.3%"),
         ("boots", "cost 2, 66.7%"),
         ("robe", "cost 6, 0% (16.7% with boost 1)"),
@@ -77,7 +79,8 @@ def test_a_boost_is_spent_on_a_miss_and_must_be_affordable():
             table.act("Mira", Exhaust(boost=boost))
     table.act("Mira", Strip(garment="robe", boost=2), dice=[4])
     assert "robe" in worn(table, "Sophie")
-    assert "Energy 0/14, so Defense 0" in table.text
+    assert table.facts("energy") == {"seat": "Mira", "amount": 2, "energy": [0, 14]}
+    assert defense(table, "Mira") == 0
 
 
 def test_a_hopeless_roll_is_warned_of_and_has_no_button():
@@ -102,7 +105,8 @@ def test_exhaust_takes_the_margin(face, energy):
 def test_no_energy_means_no_defense_but_not_defeat():
     table = duel(second=sophie(energy=2))
     table.act("Mira", Exhaust(), dice=[6])
-    assert "loses 2: Energy 0/7, so Defense 0" in table.text
+    assert table.facts("drained") == {"seat": "Sophie", "amount": 2, "energy": [0, 7]}
+    assert defense(table, "Sophie") == 0
     table.press("Sophie", "Pass")
     table.act("Mira", Strip(garment="robe"), dice=[2])
     assert "robe" not in worn(table, "Sophie")
@@ -174,8 +178,8 @@ def test_the_gm_waives_layers_for_one_attack():
 def test_defeat_ignores_accessories_and_calls_nobody_back_for_a_turn():
     table = duel(second=sophie("hat, gloves"))
     table.act("Mira", Strip(garment="hat"), dice=[2])
-    assert "Sophie is defeated" in table.text
-    assert "Round 2" not in table.text
+    assert table.facts("defeated") == {"seat": "Sophie"}
+    assert table.fight.state.rounds.number == 1
     assert table.awaited() == [(None, "finish")]
     table.join("Vera", mira(), dice=[1])
     assert table.awaited() == [("Vera", "turn")]
@@ -190,7 +194,7 @@ def test_everyone_fights_for_themselves_unless_they_name_a_side():
     table.join("Golem", sophie("hat"), npc=True)
     table.begin(dice=[6, 5, 4])
     table.act("Mira", Strip(garment="hat"), dice=[6])
-    assert "Only one side is left standing: red" in table.text
+    assert SYSTEM.outcome(table.fight).winner == "red"
 
 
 @pytest.mark.parametrize("garment", ["hat", "hat from Vera", "Vera's hat"])
@@ -205,9 +209,10 @@ def test_a_hold_lowers_rolls_and_defense_and_lapses_after_the_next_other_action(
     table.act("Mira", Grapple(), dice=[4])
     assert penalty(table, "Sophie") == 3
     table.act("Sophie", Exhaust(), dice=[6])
-    assert "d6 (6) + Magic 4 − held 3 = 7" in table.text
+    assert table.facts("roll")["total"] == 6 + 4 - 3
     table.act("Mira", Strip(garment="robe"), dice=[4])
-    assert "Defense 2 (held −3): margin 6" in table.text
+    assert table.facts("roll")["margin"] == 4 + 4 - (5 - 3)
+    assert table.facts("hold ended") == {"seat": "Mira", "target": "Sophie"}
     assert "robe" not in worn(table, "Sophie")
     assert penalty(table, "Sophie") == 0
 
@@ -221,12 +226,28 @@ def test_grappling_again_keeps_the_higher_penalty_and_defense_may_be_negative():
     assert "Defense −3 (held −8)" in SYSTEM.standing(table.fight, table.fight.seats[1]).values
 
 
+def test_the_live_sheet_the_tracker_and_the_odds_share_one_defense():
+    """Three points give Defense 4, even stats add 1, and a Grapple of 5 + 4 takes 4."""
+    table = duel(sophie(), duellist("hat", 1, 1, 1), rock_paper_scissors=True)
+    stored = table.sheet("Sophie").model_dump()
+    for expected, chance in [(5, "83.3%"), (1, "100%")]:
+        seat = table.fight.find("Sophie")
+        live = SYSTEM.live_sheet(table.fight, seat)
+        assert live.values()["Defense"] == expected
+        assert live.sections()[0].text.endswith(f"Defense {expected}")
+        assert SYSTEM.standing(table.fight, seat).values[0].startswith(f"Defense {expected} ")
+        assert table.ask("Mira", Odds(garment="hat", boost=0)).endswith(chance)
+        assert seat.sheet.model_dump() == stored
+        table.act("Mira", Grapple(), dice=[5])
+        table.press("Sophie", "Pass")
+
+
 def test_even_a_sure_miss_keeps_a_hold():
     table = duel(second=duellist("hat", 6, 6))
     table.act("Mira", Grapple(), dice=[6])
     table.press("Sophie", "Pass")
     table.act("Mira", Grapple(stat="magic"), dice=[6])
-    assert "A miss, but Mira still holds Sophie: penalty 1" in table.text
+    assert table.facts("held") == {"seat": "Mira", "target": "Sophie", "hit": False, "penalty": 1}
     assert penalty(table, "Sophie") == 1
 
 
@@ -279,7 +300,7 @@ def test_with_several_holders_the_highest_penalty_applies():
     table.act("Sophie", Grapple(target="Vera"), dice=[4])
     assert penalty(table, "Vera") == 5
     table.act("Vera", Escape(), dice=[1, 2])
-    assert "Vera tries to escape from Mira and Sophie" in table.text
+    assert table.facts("escape") == {"seat": "Vera", "holders": "Mira, Sophie"}
     assert [penalty(table, name) for name in ("Mira", "Sophie", "Vera")] == [0, 1, 0]
 
 
@@ -319,11 +340,11 @@ def test_holds_end_with_their_holder():
     assert table.fight.state.holds == []
 
 
-@pytest.mark.parametrize(("face", "outcome"), [(2, "Failure"), (3, "Success")])
-def test_a_check_must_reach_the_number(face, outcome):
+@pytest.mark.parametrize(("face", "success"), [(2, False), (3, True)])
+def test_a_check_must_reach_the_number(face, success):
     table = RulesTable(SYSTEM, aside=True)
     table.join("Mira", mira())
-    assert table.ask("Mira", advice.Odds(difficulty=8, boost=1)).endswith("66.7%")
+    assert table.ask("Mira", Odds(difficulty=8, boost=1)).endswith("66.7%")
     table.act("Mira", Check(difficulty=8, boost=1), dice=[face])
-    assert outcome in table.text
+    assert table.facts("checked")["success"] is success
     assert (table.sheet("Mira").energy, table.fight.prompts) == (13, [])

@@ -5,9 +5,9 @@ from bot.engine import EditContext
 from bot.errors import Refusal
 from bot.systems.enferia import SYSTEM
 from bot.systems.enferia.dressing import Create, Rest, Unwear, Wear
-from bot.systems.enferia.garments import Garment, blockers
+from bot.systems.enferia.garments import Garment
 from bot.systems.enferia.moves import Strip
-from bot.systems.enferia.sheet import Duellist
+from bot.systems.enferia.sheet import EnferiaSheet
 from tests.enferia.duellists import NPC, PLAYER, duel, duellist, mira, sophie, worn
 from tests.kit.rules_table import RulesTable
 
@@ -30,7 +30,7 @@ def test_every_character_is_confirmed_adult(context):
     with pytest.raises(Refusal, match="adult:True"):
         Create(body=4).make(context)
     with pytest.raises(Refusal, match="`adult`"):
-        Duellist.model_validate({"build": {"body": 4, "adult": False}}).check_limits(context)
+        EnferiaSheet.model_validate({"build": {"body": 4, "adult": False}}).check_limits(context)
 
 
 def test_the_stat_budget_binds_players_alone():
@@ -39,7 +39,7 @@ def test_the_stat_budget_binds_players_alone():
         creation.make(PLAYER)
     assert creation.make(NPC).points == 5
     assert creation.make(EditContext({"stat_points": 5})).points == 5
-    with pytest.raises(Refusal, match="Body must be a whole number from 0 to 6"):
+    with pytest.raises(Refusal, match="`body` must be a whole number from 0 to 6"):
         Create(body=7, adult=True).make(NPC)
     with pytest.raises(Refusal, match="Share 4 points"):
         Create(adult=True).make(PLAYER)
@@ -79,7 +79,7 @@ def test_extra_security_stacks_at_half_the_cost_rounded_up(outfit, price):
 
 def test_layers():
     sheet = duellist("bra, top, jacket, cloak, stockings, trousers, socks", 6)
-    over = {g.name: [b.name for b in blockers(g, sheet.worn)] for g in sheet.worn}
+    over = {g.name: [b.name for b in sheet.worn if b.blocks(g)] for g in sheet.worn}
     assert {name: names for name, names in over.items() if names} == {
         "bra": ["top", "jacket"],
         "top": ["jacket"],
@@ -90,7 +90,8 @@ def test_layers():
 def test_a_garment_that_cannot_be_targeted_blocks_nothing():
     sheet = mira("bra")
     Wear(garment="shawl", cost=0, covers="upper", layer="outermost").apply(sheet, PLAYER)
-    assert blockers(sheet.worn[0], sheet.worn) == []
+    bra, shawl = sheet.worn
+    assert not shawl.blocks(bra) and shawl.changed(cost=1).blocks(bra)
 
 
 def test_dressing_shows_the_energy_left():
@@ -143,21 +144,21 @@ def test_an_outfit_may_take_energy_to_zero_but_not_below():
 @pytest.mark.parametrize(
     ("wear", "why"),
     [
-        (Wear(garment="gloves", security=1), "takes no `security`"),
-        (Wear(garment="sandals"), "already in the outfit"),
-        (Wear(garment="rober"), "not in the catalogue. Did you mean .*robe"),
-        (Wear(garment="s"), "fits more than one"),
-        (Wear(garment=" , "), "Name from 1 to 20"),
-        (Wear(garment="hat+99"), "`security` must be"),
-        (Wear(garment="sash", cost=7), "`cost` must be"),
-        (Wear(garment="sash", cost=1, covers="uper"), "no zone called"),
-        (Wear(garment="x" * 29, cost=1), "the limit is 28"),
-        (Wear(garment=",".join(f"pin {n}" for n in range(17)), cost=0), "holds 20 garments"),
+        ({"garment": "gloves", "security": 1}, "takes no `security`"),
+        ({"garment": "sandals"}, "already in the outfit"),
+        ({"garment": "rober"}, "not in the catalogue. Did you mean .*robe"),
+        ({"garment": "s"}, "fits more than one"),
+        ({"garment": " , "}, "Name from 1 to 20"),
+        ({"garment": "hat+99"}, "`security` must be"),
+        ({"garment": "sash", "cost": 7}, "`cost` must be"),
+        ({"garment": "sash", "cost": 1, "covers": "uper"}, "no zone called"),
+        ({"garment": "x" * 29, "cost": 1}, "the limit is 28"),
+        ({"garment": ",".join(f"pin {n}" for n in range(17)), "cost": 0}, "holds 20 garments"),
     ],
 )
 def test_bad_dressing_is_explained(wear, why):
     with pytest.raises(Refusal, match=why):
-        wear.apply(mira(), PLAYER)
+        Wear(**wear).apply(mira(), PLAYER)
 
 
 @pytest.mark.parametrize("edit", [Wear(garment="hat"), Unwear(garment="sandals"), Rest()])
@@ -183,6 +184,20 @@ def test_stats_are_shared_out_afresh_in_one_step():
         mira().set_field("body", "1", PLAYER)
     sheet.set_field("stats", "0, 3, 1", PLAYER)
     assert sheet.values() == {"Body": 0, "Magic": 3, "Cunning": 1, "Defense": 5, "Energy": 14}
+
+
+def test_fields_are_listed_and_energy_stays_within_its_pool():
+    sheet = mira()
+    assert sheet.field_names() == ["Body", "Magic", "Cunning", "Stats", "Energy"]
+    assert sheet.set_field("en", "3", PLAYER) == "Energy 14 → 3"
+    assert sheet.condition.energy_spent == 11
+    for field, value, why in [
+        ("energy", "15", "from 0 to 14"),
+        ("stats", "2 2", "in that order"),
+        ("defence", "9", "follows from the stats"),
+    ]:
+        with pytest.raises(Refusal, match=why):
+            sheet.set_field(field, value, PLAYER)
 
 
 def test_losses_last_until_a_rest_and_leave_the_build_alone():
@@ -215,19 +230,20 @@ def test_a_duel_does_not_begin_with_someone_who_undid_their_outfit_in_the_lobby(
 
 
 def test_the_table_is_told_of_tiredness_and_of_extra_stat_points():
-    text = duel(mira(energy=3), duellist("hat", 6, 2)).text
-    assert "Energy 3/14 · not rested" in text
-    assert "8 stat points, where this duel expects 4" in text
+    table = duel(mira(energy=3), duellist("hat", 6, 2))
+    tired, strong = table.all_facts("introduced")
+    assert (tired["energy"], strong["points"], strong["allowed"]) == ([3, 14], 8, 4)
+    assert table.text.count("not rested") == table.text.count("where this duel expects") == 1
 
 
 def test_a_hand_typed_sheet_names_catalogue_garments_and_starts_rested():
     outfit = [{"name": "loincloth", "security": 1}, "gloves", "stockings", "sandals"]
-    sheet = Duellist.model_validate({"build": {"adult": True, "body": 4, "outfit": outfit}})
+    sheet = EnferiaSheet.model_validate({"build": {"adult": True, "body": 4, "outfit": outfit}})
     sheet.fit_condition()
     sheet.check_limits(PLAYER)
     assert sheet == mira()
     with pytest.raises(ValidationError, match="portrait"):
-        Duellist.model_validate({"build": {"adult": True, "portrait": "a.png"}})
+        EnferiaSheet.model_validate({"build": {"adult": True, "portrait": "a.png"}})
 
 
 @pytest.mark.parametrize(
@@ -245,4 +261,4 @@ def test_a_hand_typed_sheet_names_catalogue_garments_and_starts_rested():
 def test_an_import_that_play_could_not_produce_is_refused(build, remains, why):
     data = {"build": {"adult": True, "body": 4, **build}, "condition": {"remains": remains}}
     with pytest.raises(Refusal, match=why):
-        Duellist.model_validate(data).check_limits(PLAYER)
+        EnferiaSheet.model_validate(data).check_limits(PLAYER)

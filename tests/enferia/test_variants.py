@@ -1,15 +1,21 @@
+import random
 from itertools import product
 
 import pytest
 
-from bot.engine import Scene
+from bot.dice.source import SeededDice
+from bot.engine import Scene, driver
+from bot.engine.events import PUBLIC
+from bot.engine.legal import legal_moves
 from bot.errors import Refusal
-from bot.systems.enferia import SYSTEM, advice, options
+from bot.systems.enferia import SYSTEM, options
+from bot.systems.enferia.aiming import suggest_garments
 from bot.systems.enferia.moves import Damage, Escape, Exhaust, Finisher, Grapple, Strip
-from bot.systems.enferia.rolls import defense
+from bot.systems.enferia.odds import Odds
 from bot.systems.enferia.sheet import Stat
 from tests.enferia.autoplay import Player
-from tests.enferia.duellists import duel, duellist, mira, penalty, sophie, worn
+from tests.enferia.duellists import defense, duel, duellist, mira, penalty, sophie, worn
+from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
 
 
@@ -26,14 +32,14 @@ from tests.kit.random_fights import check_random_fight
     ],
 )
 def test_rock_paper_scissors(stats, energy, against_each_stat):
-    fight = duel(duellist("hat", *stats, energy=energy), rock_paper_scissors=True).fight
-    assert [defense(fight, fight.seats[0], stat).value for stat in Stat] == against_each_stat
+    table = duel(duellist("hat", *stats, energy=energy), rock_paper_scissors=True)
+    assert [defense(table, "Mira", stat) for stat in Stat] == against_each_stat
 
 
 def test_a_tie_for_best_stat_goes_to_the_targets_weakness():
     table = duel(duellist("hat", 2, 0, 2), mira(), rock_paper_scissors=True)
     table.act("Mira", Exhaust(), dice=[3])
-    assert "Cunning 2 = 5 against Defense 4 (weak to Cunning −1)" in table.text
+    assert table.facts("roll")["margin"] == 3 + 2 - (5 - 1)
 
 
 @pytest.mark.parametrize("move", [Finisher(), Damage(garment="robe")])
@@ -152,8 +158,14 @@ def test_parts_split_down_to_cost_1_under_names_of_their_own():
     assert list(worn(table, "Sophie").values()) == [1] * 6
     with pytest.raises(Refusal, match="too little to split"):
         table.act("Mira", Damage(garment="dress upper"))
+    with pytest.raises(Refusal, match="cost 2, `part` must be a whole number from 1 to 1"):
+        duel(damaging=True).act("Mira", Damage(garment="boots", part=2))
     with pytest.raises(Refusal, match="from 1 to 5"):
         duel(damaging=True).act("Mira", Damage(garment="robe", part=6))
+
+
+def public_facts(event):
+    return {name: fact for name, fact in event.data.items() if name not in event.secret}
 
 
 def test_a_hidden_npcs_numbers_reach_no_player():
@@ -175,10 +187,11 @@ def test_a_hidden_npcs_numbers_reach_no_player():
             table.act(name, move, dice=dice)
             scene = Scene(SYSTEM, table.fight, table.dice)
             views += [
+                [public_facts(event) for event in table.events if event.read_by(PUBLIC)],
                 [(p.text, [choice.label for choice in p.choices]) for p in table.fight.prompts],
                 [SYSTEM.standing(table.fight, seat).notes for seat in table.fight.seats],
-                advice.garments_in_reach(Strip, scene, scene.fight.seats[0]),
-                table.ask("Mira", advice.Odds()),
+                suggest_garments(scene, scene.fight.seats[0], None, None, None),
+                table.ask("Mira", Odds()),
             ]
         assert table.awaited() == [("Sophie", "last ditch")]
         return [*views, table.text]
@@ -213,3 +226,32 @@ def test_random_duels_under_every_combination_of_variants(seed, switches):
     player = Player(dict(zip(NAMES, switches, strict=True)))
     table = check_random_fight(player, seed, steps=70)
     assert any(event.kind == "roll" for event in table.history)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_engines_promises_hold(seed):
+    check_properties(Player(), seed, steps=20)
+
+
+def test_the_legal_moves_reach_every_target_and_what_needs_a_boost():
+    table = duel(second=sophie("bra, robe"), damaging=True)
+    for number in range(4):
+        table.join(f"Guard {number}", mira("hat"), initiative=1)
+    legal = table.legal("Mira")
+    assert {"Strip robe from Sophie with boost 1", "Damage robe from Sophie"} <= set(legal)
+    assert "Grapple Guard 3" in legal and "Grapple Guard 3" not in table.buttons("Mira")
+    assert "Strip robe from Sophie" not in legal
+    assert not [label for label in legal if label.startswith(("Strip bra", "Escape", "Finisher"))]
+    assert table.legal("Sophie") == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_legal_moves_alone_decide_a_duel(seed):
+    rng = random.Random(seed)
+
+    def any_legal_move(fight, prompt):
+        return rng.choice(legal_moves(SYSTEM, fight, fight.seat(prompt.seat)))
+
+    played = driver.play_out(SYSTEM, duel(**ALL_ON).fight, SeededDice(seed), any_legal_move)
+    (winner,) = [seat for seat in played.fight.seats if seat.sheet.at_stake]
+    assert played.outcome.winner == winner.name

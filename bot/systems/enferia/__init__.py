@@ -3,5 +3,3 @@
 from bot.systems.enferia.system import Enferia
 
 SYSTEM = Enferia()
-
-__all__ = ["SYSTEM"]

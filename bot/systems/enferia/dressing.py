@@ -1,47 +1,66 @@
 """Between duels: making a character, choosing an outfit, and resting."""
 
 import re
+from contextlib import suppress
+from typing import Annotated, Any
 
-from bot.engine import EVERYONE, Creation, Edit, EditContext
+from bot.engine import EVERYONE, Creation, Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
-from bot.systems.enferia import options
-from bot.systems.enferia.garments import (
-    CATALOGUE,
-    MAX_COST,
-    MAX_GARMENT_NAME,
-    MAX_GARMENTS,
-    MAX_SECURITY,
-    Garment,
-    Layer,
-    Zone,
-    find_called,
-    pattern_of,
-    spelling,
-)
-from bot.systems.enferia.sheet import MAX_STAT, Build, Condition, Duellist, Stat, check_garment
+from bot.systems.enferia import garments, options
+from bot.systems.enferia.garments import CATALOGUE, MAX_GARMENTS, Garment, Layer, Zone, spelling
+from bot.systems.enferia.sheet import MAX_STAT, Build, Condition, EnferiaSheet, check_garment
+from bot.systems.enferia.state import EnferiaScene, EnferiaSeat
 from bot.text import candidates, clean_name, escape, find, fold, hint, whole_number
 
 _SECURED = re.compile(r"(.*\S)\s*\+\s*(\d+)")
+_OUTFIT = "Garments, with commas between; robe+1 adds Extra Security"
+_CATALOGUE = [Suggestion(name, f"cost {pattern.cost}") for name, pattern in CATALOGUE.items()]
+_ZONES = Param("Its zones, with commas between", suggest=list(Zone), commas=True)
+_LAYER = Param(
+    "Higher layers block lower ones; a loose garment blocks nothing",
+    choices={layer.name: layer.value for layer in Layer},
+)
+_COST = "For a garment of your own, or to change one"
+_SECURITY = "Layers of Extra Security, each at half the garment's cost"
 
 
-class Create(Creation[Duellist]):
-    body: int = 0
-    magic: int = 0
-    cunning: int = 0
-    adult: bool = False
-    outfit: str | None = None
+def _up_to(most: int, help: str) -> Param:
+    return Param(help, range=(0, most), in_picker=True)
 
-    def make(self, context: EditContext) -> Duellist:
+
+def _to_wear(scene: EnferiaScene, actor: EnferiaSeat, typed: str | None) -> list[Suggestion]:
+    """What can follow the list typed so far, with the Energy that it would leave."""
+    sheet = actor.sheet.model_copy(deep=True)
+    with suppress(Refusal):
+        Wear(garment=(typed or "").rpartition(",")[0]).dress(sheet)
+    taken = {fold(garment.name) for garment in sheet.build.outfit}
+    return [
+        Suggestion(name, f"{note}, leaves {left} Energy")
+        for name, note in _CATALOGUE
+        if fold(name) not in taken and (left := sheet.max_energy - CATALOGUE[name].cost) >= 0
+    ]
+
+
+def _to_drop(scene: EnferiaScene, actor: EnferiaSeat) -> list[Suggestion]:
+    outfit = actor.sheet.build.outfit
+    each = [Suggestion(garment.name, f"frees {garment.price} Energy") for garment in outfit]
+    return [*each, Suggestion(EVERYONE, "the whole outfit")] if outfit else []
+
+
+class Create(Creation[EnferiaSheet]):
+    body: Annotated[int, _up_to(MAX_STAT, "Strength and speed")] = 0
+    magic: Annotated[int, _up_to(MAX_STAT, "Spells")] = 0
+    cunning: Annotated[int, _up_to(MAX_STAT, "Tricks and traps")] = 0
+    adult: Annotated[bool, Param("Needed: confirm that this character is an adult")] = False
+    outfit: Annotated[str | None, Param(_OUTFIT, suggest=_CATALOGUE, commas=True)] = None
+
+    def make(self, context: EditContext) -> EnferiaSheet:
         if not self.adult:
             raise Refusal(
                 "Every character in this game is an adult, NPCs included. "
                 "If this one is, confirm it with `adult:True`."
             )
-        stats = {
-            stat.value: whole_number(str(getattr(self, stat)), stat.label, 0, MAX_STAT)
-            for stat in Stat
-        }
-        sheet = Duellist(build=Build.model_validate(stats))
+        sheet = EnferiaSheet(build=Build(body=self.body, magic=self.magic, cunning=self.cunning))
         if not sheet.points:
             raise Refusal(
                 f"Share {options.stat_points(context.options)} points between `body`, `magic` and "
@@ -54,30 +73,28 @@ class Create(Creation[Duellist]):
         return sheet
 
 
-class Wear(Edit[Duellist]):
-    """`garment` is a list with commas, in which `robe+1` adds Extra Security."""
+class Wear(Edit[EnferiaSheet]):
+    garment: Annotated[str, Param(_OUTFIT, suggest=_to_wear, using=("garment",), commas=True)]
+    cost: Annotated[int | None, _up_to(garments.MAX_COST, _COST)] = None
+    covers: Annotated[str | None, _ZONES] = None
+    layer: Annotated[Layer | None, _LAYER] = None
+    security: Annotated[int | None, _up_to(garments.MAX_SECURITY, _SECURITY)] = None
 
-    garment: str
-    cost: int | None = None
-    covers: str | None = None
-    layer: Layer | None = None
-    security: int | None = None
-
-    def apply(self, sheet: Duellist, context: EditContext) -> str:
-        _require_peace(context, "Outfits do not change")
+    def apply(self, sheet: EnferiaSheet, context: EditContext) -> str:
+        _refuse_in_duel(context, "Outfits do not change")
         added = [f"{garment} ({garment.details()})" for garment in self.dress(sheet)]
         return "\n".join(["now wears", *added, _balance(sheet)])
 
-    def dress(self, sheet: Duellist) -> list[Garment]:
-        added = [self._put_on(sheet, entry) for entry in entries(self.garment)]
+    def dress(self, sheet: EnferiaSheet) -> list[Garment]:
+        added = [self._put_on(sheet, entry) for entry in _entries(self.garment)]
         sheet.require_affordable("Choose cheaper garments, or `/enferia unwear` something.")
         return added
 
-    def _put_on(self, sheet: Duellist, entry: str) -> Garment:
+    def _put_on(self, sheet: EnferiaSheet, entry: str) -> Garment:
         outfit = sheet.build.outfit
         secured = _SECURED.fullmatch(entry)
         name = self._name(secured[1] if secured else entry, sheet)
-        changes = self._changes(secured[2] if secured else self.security)
+        changes = self._changes(secured[2] if secured else None)
         current = next((garment for garment in outfit if fold(garment.name) == fold(name)), None)
         spoilt = [*sheet.condition.remains, *(g.name for g in sheet.worn if g not in outfit)]
         if fold(name) in map(fold, spoilt):
@@ -85,8 +102,8 @@ class Wear(Edit[Duellist]):
         if current is None:
             if len(outfit) >= MAX_GARMENTS:
                 raise Refusal(f"An outfit holds {MAX_GARMENTS} garments. `/enferia unwear` one.")
-            base = Garment.model_validate(name if pattern_of(name) else {"name": name, "cost": 0})
-            outfit.append(garment := base.changed(**changes))
+            pattern = garments.pattern_of(name) or garments.Pattern(cost=0)
+            outfit.append(garment := Garment(name=name, **(pattern._asdict() | changes)))
         elif changes:
             outfit[outfit.index(current)] = garment = current.changed(**changes)
         else:
@@ -97,78 +114,75 @@ class Wear(Edit[Duellist]):
         check_garment(garment)
         return garment
 
-    def _name(self, typed: str, sheet: Duellist) -> str:
+    def _name(self, typed: str, sheet: EnferiaSheet) -> str:
         """With a `cost`, only a whole name matches: a custom cap must not become a cape."""
         known = list(dict.fromkeys([*(garment.name for garment in sheet.build.outfit), *CATALOGUE]))
-        exact = [name for name in known if spelling(name) == spelling(typed)]
-        if exact:
+        if exact := [name for name in known if spelling(name) == spelling(typed)]:
             return exact[0]
         if self.cost is None and candidates(typed, known):
             return find(typed, known, "garment")
-        name = clean_name(typed, "garment's name", MAX_GARMENT_NAME)
-        if self.cost is not None or pattern_of(name):
+        name = clean_name(typed, "garment's name", garments.MAX_GARMENT_NAME)
+        if self.cost is not None or garments.pattern_of(name):
             return name
         raise Refusal(
             f"“{escape(name)}” is not in the catalogue.{hint(typed, known)} For a garment of your "
             "own, give `/enferia wear` its `cost`, and what it `covers`."
         )
 
-    def _changes(self, security: str | int | None) -> dict[str, object]:
-        changes: dict[str, object] = {}
-        if self.cost is not None:
-            changes["cost"] = whole_number(str(self.cost), "`cost`", 0, MAX_COST)
+    def _changes(self, security: str | None) -> dict[str, Any]:
+        changes = self.model_dump(exclude={"garment"}, exclude_none=True)
         if self.covers is not None:
-            changes["covers"] = read_zones(self.covers)
-        if self.layer is not None:
-            changes["layer"] = self.layer
+            changes["covers"] = _read_zones(self.covers)
         if security is not None:
-            changes["security"] = whole_number(str(security), "`security`", 0, MAX_SECURITY)
+            changes["security"] = whole_number(security, "`security`", 0, garments.MAX_SECURITY)
         return changes
 
 
-class Unwear(Edit[Duellist]):
-    garment: str
+class Unwear(Edit[EnferiaSheet]):
+    garment: Annotated[
+        str, Param("Garments, with commas between, or all", suggest=_to_drop, commas=True)
+    ]
 
-    def apply(self, sheet: Duellist, context: EditContext) -> str:
-        _require_peace(context, "Outfits do not change")
+    def apply(self, sheet: EnferiaSheet, context: EditContext) -> str:
+        _refuse_in_duel(context, "Outfits do not change")
         outfit = sheet.build.outfit
         if not outfit:
             raise Refusal("The outfit is empty. `/enferia wear` adds to it.")
-        names = entries(self.garment)
+        names = _entries(self.garment)
         if [fold(name) for name in names] != [EVERYONE]:
-            named = [find_called(name, outfit, "garment in the outfit") for name in names]
+            named = [garments.find_called(name, outfit, "garment in the outfit") for name in names]
             outfit = [garment for garment in outfit if garment in named]
         sheet.build.outfit = [garment for garment in sheet.build.outfit if garment not in outfit]
         sheet.fit_condition()
         return f"drops {', '.join(map(str, outfit))} from the outfit.\n{_balance(sheet)}"
 
 
-class Rest(Edit[Duellist]):
-    def apply(self, sheet: Duellist, context: EditContext) -> str:
-        _require_peace(context, "Nobody rests or repairs")
+class Rest(Edit[EnferiaSheet]):
+    def apply(self, sheet: EnferiaSheet, context: EditContext) -> str:
+        _refuse_in_duel(context, "Nobody rests or repairs")
         mended = ", ".join(map(escape, sheet.condition.remains))
         sheet.condition = Condition()
         return f"rested. {sheet.energy_pool}." + (f" Restored: {mended}." if mended else "")
 
 
-def entries(text: str) -> list[str]:
+def _entries(text: str) -> list[str]:
     found = [entry.strip() for entry in text.split(",") if entry.strip()]
     if not 1 <= len(found) <= MAX_GARMENTS:
         raise Refusal(f"Name from 1 to {MAX_GARMENTS} garments, with commas between.")
     return found
 
 
-def read_zones(text: str) -> list[Zone]:
+def _read_zones(text: str) -> list[Zone]:
     words = [word for word in re.split(r"[\s,+/&]+", text.lower()) if word not in ("", "and")]
     if words in (["none"], ["nothing"]):
         return []
     return list({find(word, Zone, "zone") for word in words})
 
 
-def _balance(sheet: Duellist) -> str:
+def _balance(sheet: EnferiaSheet) -> str:
     return f"{sheet.energy_pool}, with {sheet.outfit_price} spent on the outfit."
 
 
-def _require_peace(context: EditContext, what: str) -> None:
+def _refuse_in_duel(context: EditContext, what: str) -> None:
     if context.fighting:
         raise Refusal(f"{what} during a duel. Wait for its end, or `/encounter leave` first.")

@@ -160,10 +160,6 @@ def find_called(typed: str, garments: Sequence[Garment], what: str) -> Garment:
     return found[0] if len(found) == 1 else find(typed, found or garments, what, lambda g: g.name)
 
 
-def blockers(garment: Garment, worn: Iterable[Garment]) -> list[Garment]:
-    return [other for other in worn if other.blocks(garment)]
-
-
 def exposed(worn: Iterable[Garment]) -> list[Zone]:
     covered = {zone for garment in worn if garment.counts for zone in garment.covers}
     return [zone for zone in SCORING_ZONES if zone not in covered]
@@ -174,11 +170,11 @@ def exposed_by_losing(lost: Sequence[Garment], worn: Sequence[Garment]) -> list[
     return [zone for zone in after if zone not in exposed(worn)]
 
 
-def split(garment: Garment, part: int, taken: Iterable[str]) -> list[Garment]:
+def split(garment: Garment, part: int, others: Iterable[Garment]) -> list[Garment]:
     """Two parts whose costs add up. The dearer keeps the first zone, the other any further ones."""
     cheaper, dearer = sorted((part, garment.cost - part))
     first, rest = garment.covers[:1], garment.covers[1:]
-    used = {fold(name) for name in taken}
+    used = {fold(other.name) for other in others}
     name = _part_name(garment.name, first[0], used) if rest else garment.name
     other_name = _part_name(garment.name, rest[0] if rest else "scrap", used | {fold(name)})
     return [

@@ -1,229 +1,249 @@
 """A turn's one action: Strip, Grapple, Exhaust, an escape, and the variants' attacks."""
 
 from abc import abstractmethod
+from dataclasses import replace
+from typing import Annotated, ClassVar, Self
 
-from bot.engine import Move, Outside, Ruling
+from bot.engine import Move, Outside, Param, Ruling, SeatParam, SeatRef, secret
+from bot.engine.events import Audience
 from bot.errors import Refusal
-from bot.systems.enferia import aiming, options
-from bot.systems.enferia.garments import Garment, split
-from bot.systems.enferia.rolls import Attempt, Barrier, declare, declare_attack, energy_left
-from bot.systems.enferia.sheet import Duellist, Stat
-from bot.systems.enferia.state import (
-    Duel,
-    DuelScene,
-    DuelState,
-    Fighter,
-    Hold,
-    Waiver,
-    end_turn,
-    holders_of,
-)
-from bot.systems.enferia.stripping import break_security, land_strip, remove
+from bot.systems.enferia import aiming, options, rolls, state, stripping
+from bot.systems.enferia.garments import MAX_COST, Garment, split
+from bot.systems.enferia.rolls import Attempt, Barrier, change_energy, declare, declare_attack
+from bot.systems.enferia.sheet import EnferiaSheet, Stat
+from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
 from bot.text import listing, whole_number
 
 MAX_DIFFICULTY = 30
 FINISHER_MARGIN_PER_GARMENT = 2
-LEAST_COST_TO_SPLIT = 2
+
+STAT = Param(
+    "Which stat to roll; your best if left out",
+    choices={stat.name: stat.value for stat in Stat},
+    words=r"(?:with |using |stat:\s?)(body|magic|cunning)",
+)
+BOOST = Param(
+    "Energy to spend, hit or miss: +1 to the roll for each",
+    label="A boost",
+    range=(0, rolls.MAX_BOOST),
+    in_picker=True,
+    words=r"(?:(?:with )?boost:?\s?\+?|\+)(\d+)",
+)
+ANYWAY = Param("Roll even if it cannot succeed", words=r"anyway(?::\s?true)?")
+COUNTER = Param(
+    "Make the free Grapple if you break free (on by default)",
+    words=r"(?:no|without) counter|counter:\s?false",
+    means=False,
+)
+PART = Param(
+    "The cost of one part; half if left out",
+    range=(1, MAX_COST - 1),
+    in_picker=True,
+    words=r"part:?\s?(\d+)",
+)
+DIFFICULTY = Param(
+    "The GM's number, which a check must reach", range=(1, MAX_DIFFICULTY), in_picker=True
+)
 
 
-class Roll(Move[Duellist, DuelState]):
-    stat: Stat | None = None
-    boost: int = 0
-    anyway: bool = False
-    """Roll even with no chance of success."""
+class Roll(Move[EnferiaSheet, EnferiaState]):
+    stat: Annotated[Stat | None, STAT] = None
+    boost: Annotated[int, BOOST] = 0
+    anyway: Annotated[bool, ANYWAY] = False
 
-    def make(self, scene: DuelScene, attempt: Attempt, opening: str) -> int | None:
+    @abstractmethod
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
+        """The roll that the move comes to, or a refusal. It changes nothing."""
+
+    @abstractmethod
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None: ...
+
+    def check(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
+        attempt = self.attempt(scene, actor)
         if not self.anyway:
-            attempt.warn_if_hopeless()
-        scene.tell(self.kind, opening)
-        return attempt.roll(scene)
+            attempt.refuse_if_hopeless()
+
+    def perform(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
+        self.resolve(scene, self.attempt(scene, actor))
+        if scene.state.threat is None:
+            state.end_turn(scene, actor)
 
 
 class Attack(Roll):
-    target: str | None = None
+    target: aiming.Target = None
 
-    def attempt(self, fight: Duel, actor: Fighter, target: Fighter) -> Attempt:
-        return declare_attack(fight, actor, target, self.stat, self.boost)
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
+        target = aiming.choose_target(scene, actor, self.target)
+        return declare_attack(scene.fight, actor, target, self.stat, self.boost)
 
 
 class Exhaust(Attack):
     kind = "exhaust"
 
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        target = aiming.choose_target(scene, actor, self.target)
-        attempt = self.attempt(scene.fight, actor, target)
-        margin = self.make(scene, attempt, f"💨 {actor} attacks {target} to Exhaust.")
-        if margin is None:
-            scene.tell("missed", "❌ A miss.")
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        actor, target = attempt.actor, attempt.target
+        scene.report(self.kind, "💨 {seat} attacks {target} to Exhaust.", seat=actor, target=target)
+        if margin := attempt.roll(scene):
+            lines = "✅ {seat} loses {amount}", "✅ A hit on {seat}'s Energy."
+            change_energy(scene, target, -min(margin, target.sheet.energy), *lines, kind="drained")
         else:
-            drained = target.sheet.change_energy(-margin)
-            scene.tell(
-                "drained",
-                f"✅ {target} loses {drained}: {energy_left(target)}",
-                veiled=f"✅ A hit on {target}'s Energy.",
-                about=[target],
-            )
-        end_turn(scene, actor)
+            scene.report("missed", "❌ A miss.", seat=actor, target=target)
 
 
 class Grapple(Attack):
     kind = "grapple"
 
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        target = aiming.choose_target(scene, actor, self.target)
-        self.seize(scene, actor, target, f"🪢 {actor} attacks {target} to Grapple.")
-        end_turn(scene, actor)
-
-    def seize(self, scene: DuelScene, actor: Fighter, target: Fighter, opening: str) -> None:
-        hold = scene.state.hold_between(actor, target)
+    def check(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
         # Even a sure miss keeps a hold, so that roll is worth making.
-        move = self.model_copy(update={"anyway": True}) if hold else self
-        margin = move.make(scene, self.attempt(scene.fight, actor, target), opening)
-        if hold is None:
-            if margin is None:
-                scene.tell("missed", "❌ A miss.")
-                return
-            hold = Hold(holder=actor.id, held=target.id, penalty=margin)
-            scene.state.holds.append(hold)
-        hold.penalty, hold.renewed = max(hold.penalty, margin or 0), True
-        outcome = f"✅ {actor} holds" if margin else f"❌ A miss, but {actor} still holds"
-        scene.tell(
-            "held",
-            f"{outcome} {target}: penalty {hold.penalty} to rolls and Defense.",
-            veiled=f"{outcome} {target}.",
-            about=[target],
-        )
+        if not scene.state.hold_between(actor, self.attempt(scene, actor).target):
+            super().check(scene, actor)
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        _grapple(scene, attempt, "🪢 {seat} attacks {target} to Grapple.")
+
+
+def _grapple(scene: EnferiaScene, attempt: Attempt, opening: str) -> None:
+    actor, target = attempt.actor, attempt.target
+    scene.report(Grapple.kind, opening, seat=actor, target=target)
+    margin, hold = attempt.roll(scene) or 0, scene.state.hold_between(actor, target)
+    if hold is None:
+        if not margin:
+            scene.report("missed", "❌ A miss.", seat=actor, target=target)
+            return
+        hold = state.Hold(holder=actor.id, held=target.id, penalty=margin)
+        scene.state.holds.append(hold)
+    hold.penalty, hold.renewed = max(hold.penalty, margin), True
+    line = "✅ {seat} holds {target}" if margin else "❌ A miss, but {seat} still holds {target}"
+    lines = line + ": penalty {penalty} to rolls and Defense.", line + "."
+    penalty = secret(hold.penalty, target)
+    scene.report("held", *lines, seat=actor, target=target, hit=bool(margin), penalty=penalty)
 
 
 class Escape(Roll):
     kind = "escape"
 
-    counter: bool = True
+    counter: Annotated[bool, COUNTER] = True
 
-    def attempt(self, fight: Duel, actor: Fighter) -> Attempt:
-        return declare(actor, self.stat, self.boost, Barrier("penalty", fight.state.penalty(actor)))
-
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        state = scene.state
-        hold = state.tightest_hold(actor)
-        if hold is None:
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
+        if not (penalty := scene.state.penalty(actor)):
             raise Refusal(f"Nobody holds {actor}. Use `/strip`, `/grapple` or `/exhaust`.")
-        holder = scene.fight.seat(hold.holder)
-        opening = f"🪢 {actor} tries to escape from {holders_of(scene.fight, actor)}."
-        if self.make(scene, self.attempt(scene.fight, actor), opening) is None:
-            scene.tell("missed", f"❌ {actor} is still held.")
-        else:
-            state.holds = [other for other in state.holds if other.held != actor.id]
-            scene.tell("escaped", f"✅ {actor} breaks free.")
-            if self.counter:
-                free_grapple = Grapple(stat=self.stat, anyway=True)
-                free_grapple.seize(scene, actor, holder, f"🪢 A free Grapple against {holder}.")
-        end_turn(scene, actor)
+        return declare(actor, self.stat, self.boost, Barrier("penalty", penalty))
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        fight, actor = scene.fight, attempt.actor
+        line = "🪢 {seat} tries to escape from {holders}."
+        scene.report(self.kind, line, seat=actor, holders=state.holders_of(fight, actor))
+        if attempt.roll(scene) is None:
+            scene.report("missed", "❌ {seat} is still held.", seat=actor)
+            return
+        tightest = max(fight.state.holds_on(actor), key=lambda hold: hold.penalty)
+        fight.state.holds = [hold for hold in fight.state.holds if hold.held != actor.id]
+        scene.report("escaped", "✅ {seat} breaks free.", seat=actor)
+        if self.counter:
+            free = declare_attack(fight, actor, fight.seat(tightest.holder), self.stat, 0)
+            _grapple(scene, free, "🪢 A free Grapple against {target}.")
 
 
 class GarmentAttack(Attack):
-    garment: str | None = None
-    """None takes the easiest within reach, for moves that are left ahead."""
+    to_split: ClassVar[bool] = False
 
-    @abstractmethod
-    def choices(self, fight: Duel, target: Fighter) -> list[Garment]:
-        """The garments that it can be aimed at, the default first."""
+    garment: Annotated[str | None, aiming.TO_STRIP] = None
+    """None takes the first within reach, for moves that are left ahead."""
 
-    @abstractmethod
-    def attempt_on(self, fight: Duel, actor: Fighter, target: Fighter, at: Garment) -> Attempt: ...
+    def pinned(self, fight: EnferiaFight, *, exact: bool = False) -> Self:
+        """A wearer who is named inside `garment` becomes the target."""
+        if self.garment and self.target is None:
+            name, wearer = aiming.split_off_wearer(fight, self.garment)
+            if wearer is not None:
+                move = self.model_copy(update={"garment": name, "target": wearer})
+                return move.pinned(fight, exact=exact)
+        return super().pinned(fight, exact=exact)
 
-    def aim(self, scene: DuelScene, actor: Fighter) -> tuple[Fighter, Garment]:
+    def aim(self, scene: EnferiaScene, actor: EnferiaSeat) -> tuple[EnferiaSeat, Garment]:
         fight = scene.fight
         if self.garment is None:
             target = aiming.choose_target(scene, actor, self.target)
-            if not (choices := self.choices(fight, target)):
+            if not (choices := aiming.within_reach(fight, target, self.to_split)):
                 raise Refusal(f"{target} has nothing in reach to {self.kind}. Try another attack.")
             return target, choices[0]
-        name, wearer = aiming.part_wearer(fight, self.garment)
         opponents = scene.system.opponents(fight, actor)
-        wearer = self.target or wearer or aiming.sole_wearer(opponents, name)
+        name, wearer = aiming.garment_and_wearer(fight, self.garment, self.target, opponents)
         target = aiming.choose_target(scene, actor, wearer)
         garment = aiming.find_garment(target, name)
-        aiming.require_reach(fight, target, garment)
+        if over := aiming.in_the_way(fight, target, garment):
+            reachable = listing(map(str, aiming.within_reach(fight, target)), "or")
+            raise Refusal(
+                f"“{garment}” is blocked by {target}'s {listing(map(str, over))}. "
+                f"Aim at {reachable}. If the duel has a GM, they can `/enferia waive` this."
+            )
         return target, garment
 
-    def lands(self, scene: DuelScene, actor: Fighter, target: Fighter, garment: Garment) -> bool:
-        waiver = Waiver(wearer=target.id, garment=garment.name)
+    def roll_for_garment(self, scene: EnferiaScene, attempt: Attempt) -> Garment | None:
+        """The garment, if it is hit."""
+        target, garment = self.aim(scene, attempt.actor)
+        waiver = state.Waiver(wearer=target.id, garment=garment.name)
         scene.state.waivers = [other for other in scene.state.waivers if other != waiver]
-        opening = (
-            f"🎯 {actor} attacks {target} to {self.kind.capitalize()}: "
-            f"{garment} ({garment.figures()})."
-        )
-        if self.make(scene, self.attempt_on(scene.fight, actor, target, garment), opening) is None:
-            scene.tell("missed", f"❌ A miss: {target} keeps the {garment}.")
-            return False
-        return True
+        facts = {"seat": attempt.actor, "target": target, "garment": garment}
+        line = "🎯 {seat} attacks {target} to {move}: {garment} ({figures})."
+        scene.report(self.kind, line, move=self.kind.title(), figures=garment.figures(), **facts)
+        if attempt.roll(scene) is None:
+            scene.report("missed", "❌ A miss: {target} keeps the {garment}.", **facts)
+            return None
+        return garment
 
 
 class Strip(GarmentAttack):
     kind = "strip"
 
-    def choices(self, fight: Duel, target: Fighter) -> list[Garment]:
-        return aiming.within_reach(fight, target)
-
-    def attempt_on(self, fight: Duel, actor: Fighter, target: Fighter, at: Garment) -> Attempt:
-        return declare_attack(fight, actor, target, self.stat, self.boost, needs=at.cost)
-
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
         target, garment = self.aim(scene, actor)
-        if self.lands(scene, actor, target, garment):
-            land_strip(scene, actor, target, garment)
-        if scene.state.threat is None:
-            end_turn(scene, actor)
+        attack = declare_attack(scene.fight, actor, target, self.stat, self.boost)
+        return replace(attack, needs=garment.cost)
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        if garment := self.roll_for_garment(scene, attempt):
+            stripping.land_strip(scene, attempt.actor, attempt.target, garment)
 
 
 class Damage(GarmentAttack):
     kind = "damage"
+    to_split = True
 
-    part: int | None = None
-    """The cost of one of the two parts."""
+    garment: Annotated[str | None, aiming.TO_SPLIT] = None
+    part: Annotated[int | None, PART] = None
 
-    def choices(self, fight: Duel, target: Fighter) -> list[Garment]:
-        dearest_first = reversed(aiming.within_reach(fight, target))
-        return [garment for garment in dearest_first if garment.cost >= LEAST_COST_TO_SPLIT]
-
-    def attempt_on(self, fight: Duel, actor: Fighter, target: Fighter, at: Garment) -> Attempt:
-        return self.attempt(fight, actor, target)
-
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        options.require(options.DAMAGING, scene.fight.options)
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
+        options.require(options.DAMAGING, scene.fight)
         target, garment = self.aim(scene, actor)
-        if garment.cost < LEAST_COST_TO_SPLIT:
+        if garment.cost < aiming.LEAST_COST_TO_SPLIT:
             raise Refusal(f"“{garment}” costs 1, too little to split. `/strip` it instead.")
-        part = garment.cost // 2 if self.part is None else self.part
-        whole_number(
-            str(part), f"For a garment of cost {garment.cost}, `part`", 1, garment.cost - 1
-        )
-        if self.lands(scene, actor, target, garment):
-            _damage(scene, target, garment, part)
-        end_turn(scene, actor)
+        if self.part:
+            what = f"For a garment of cost {garment.cost}, `part`"
+            whole_number(str(self.part), what, 1, garment.cost - 1)
+        return declare_attack(scene.fight, actor, target, self.stat, self.boost)
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        garment, wearer = self.roll_for_garment(scene, attempt), attempt.target
+        if garment and garment.security:
+            stripping.break_security(scene, wearer, garment)
+        elif garment:
+            others = [*wearer.sheet.worn, *wearer.sheet.build.outfit]
+            parts = split(garment, self.part or garment.cost // 2, others)
+            wearer.sheet.replace(garment, parts)
+            described = listing(f"{part} ({part.figures()})" for part in parts)
+            line = "✅ {seat}'s {garment} is split into {parts}."
+            scene.report("damaged", line, seat=wearer, garment=garment, parts=described)
 
 
-def _damage(scene: DuelScene, wearer: Fighter, garment: Garment, part: int) -> None:
-    if garment.security:
-        break_security(scene, wearer, garment)
-        return
-    sheet = wearer.sheet
-    parts = split(garment, part, (other.name for other in [*sheet.worn, *sheet.build.outfit]))
-    sheet.replace(garment, parts)
-    described = listing(f"{part} ({part.figures()})" for part in parts)
-    scene.tell("damaged", f"✅ {wearer}'s {garment} is split into {described}.")
+def finishing(attack: Attempt) -> Attempt:
+    return replace(attack, needs=FINISHER_MARGIN_PER_GARMENT * len(attack.target.sheet.at_stake))
 
 
 class Finisher(Attack):
     kind = "finisher"
 
-    def attempt(self, fight: Duel, actor: Fighter, target: Fighter) -> Attempt:
-        needs = FINISHER_MARGIN_PER_GARMENT * len(target.sheet.at_stake)
-        return declare_attack(fight, actor, target, self.stat, self.boost, needs)
-
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        options.require(options.FINISHER, scene.fight.options)
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
+        options.require(options.FINISHER, scene.fight)
         target = aiming.choose_target(scene, actor, self.target)
         # A refusal would give a hidden target's Energy away, so that attack is made and fails.
         if target.sheet.energy and not target.hidden:
@@ -231,15 +251,20 @@ class Finisher(Attack):
                 f"A finisher needs its target at 0 Energy, and {target} has "
                 f"{target.sheet.energy_pool}. `/exhaust` them first."
             )
-        attempt = self.attempt(scene.fight, actor, target)
-        margin = self.make(scene, attempt, f"💥 {actor} tries a finisher on {target}.")
-        if margin is None or target.sheet.energy:
-            scene.tell("missed", "❌ The finisher fails.")
-            if target.sheet.energy:
-                scene.tell_gm("missed", f"{target} is not at 0 Energy.")
-        else:
-            remove(scene, actor, target, target.sheet.at_stake)
-        end_turn(scene, actor)
+        return finishing(super().attempt(scene, actor))
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        actor, target = attempt.actor, attempt.target
+        scene.report(
+            self.kind, "💥 {seat} tries a finisher on {target}.", seat=actor, target=target
+        )
+        if attempt.roll(scene) and not target.sheet.energy:
+            stripping.remove(scene, actor, target, target.sheet.at_stake)
+            return
+        scene.report("missed", "❌ The finisher fails.", seat=actor, target=target)
+        if target.sheet.energy:
+            why = scene.report("missed", "{target} is not at 0 Energy.", target=target)
+            why.keep_for(Audience.GM)
 
 
 class Check(Roll):
@@ -248,40 +273,42 @@ class Check(Roll):
     anytime = True
     outside = Outside.ASIDE
 
-    difficulty: int | None = None
+    difficulty: Annotated[int | None, DIFFICULTY] = None
 
-    def attempt(self, actor: Fighter) -> Attempt:
-        if self.difficulty is None:
-            return declare(actor, self.stat, self.boost)
-        number = whole_number(str(self.difficulty), "`difficulty`", 1, MAX_DIFFICULTY)
-        return declare(actor, self.stat, self.boost, Barrier("difficulty", number))
-
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
+    def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
         if not scene.fight.aside:
             raise Refusal("Checks are made outside a duel. For a plain roll, `/roll 1d6+Body`.")
-        attempt = self.attempt(actor)
-        margin = self.make(scene, attempt, f"{actor} makes a {attempt.stat.label} check.")
-        if self.difficulty is not None:
-            scene.tell("checked", "❌ Failure." if margin is None else "✅ Success.")
+        barrier = Barrier("difficulty", self.difficulty) if self.difficulty else None
+        return declare(actor, self.stat, self.boost, barrier)
+
+    def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
+        actor = attempt.actor
+        scene.report(self.kind, "{seat} makes a {stat} check.", seat=actor, stat=attempt.stat.label)
+        success = attempt.roll(scene) is not None
+        if self.difficulty:
+            line = "✅ Success." if success else "❌ Failure."
+            scene.report("checked", line, seat=actor, success=success)
 
 
-class Waive(Ruling[Duellist, DuelState]):
+class Waive(Ruling[EnferiaSheet, EnferiaState]):
     kind = "waive"
 
-    garment: str
-    target: str | None = None
+    garment: Annotated[str, Param("Which garment", suggest=aiming.suggest_blocked)]
+    target: Annotated[SeatRef | None, SeatParam("Whose, if several wear one")] = None
 
-    def perform(self, scene: DuelScene) -> None:
-        fight = scene.fight
-        name, named = aiming.part_wearer(fight, self.garment)
-        named = self.target or named or aiming.sole_wearer(fight.seats, name)
-        if named is None:
+    def aim(self, fight: EnferiaFight) -> tuple[EnferiaSeat, Garment]:
+        name, wearer = aiming.garment_and_wearer(fight, self.garment, self.target, fight.seats)
+        if wearer is None:
             raise Refusal("Say whose garment it is, with `target`.")
-        wearer = fight.find(named)
-        garment = aiming.find_garment(wearer, name)
-        if aiming.is_within_reach(fight, wearer, garment):
+        return fight.find(wearer), aiming.find_garment(fight.find(wearer), name)
+
+    def check(self, scene: EnferiaScene) -> None:
+        wearer, garment = self.aim(scene.fight)
+        if not aiming.in_the_way(scene.fight, wearer, garment):
             raise Refusal(f"{wearer}'s {garment} is within reach already. Nothing needs waiving.")
-        scene.state.waivers.append(Waiver(wearer=wearer.id, garment=garment.name))
-        scene.tell(
-            "waived", f"⚖️ The GM lets the next attack on {wearer}'s {garment} ignore layers."
-        )
+
+    def perform(self, scene: EnferiaScene) -> None:
+        wearer, garment = self.aim(scene.fight)
+        scene.state.waivers.append(state.Waiver(wearer=wearer.id, garment=garment.name))
+        line = "⚖️ The GM lets the next attack on {seat}'s {garment} ignore layers."
+        scene.report("waived", line, seat=wearer, garment=garment)

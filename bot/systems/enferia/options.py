@@ -1,6 +1,7 @@
 """The four variants, and the stat budget."""
 
 from bot.engine import Option, Options
+from bot.engine.fight import AnyFight
 from bot.errors import Refusal
 from bot.text import listing
 
@@ -19,12 +20,12 @@ STAT_POINTS = Option(
 )
 
 
-def is_on(variant: Option, options: Options) -> bool:
-    return bool(options.get(variant.name, variant.default))
+def is_on(variant: Option, fight: AnyFight) -> bool:
+    return bool(fight.options.get(variant.name, variant.default))
 
 
-def require(variant: Option, options: Options) -> None:
-    if not is_on(variant, options):
+def require(variant: Option, fight: AnyFight) -> None:
+    if not is_on(variant, fight):
         raise Refusal(
             f"The `{variant.name}` variant is off in this duel. It is turned on in the lobby, "
             f"with `/encounter option name:{variant.name} value:on`."
@@ -35,6 +36,6 @@ def stat_points(options: Options) -> int:
     return int(options.get(STAT_POINTS.name, STAT_POINTS.default))
 
 
-def variants_in_force(options: Options) -> str:
-    names = [f"`{variant.name}`" for variant in VARIANTS if is_on(variant, options)]
-    return f"Variants: {listing(names) or 'none'}."
+def variants_in_force(fight: AnyFight) -> str:
+    names = [f"`{variant.name}`" for variant in VARIANTS if is_on(variant, fight)]
+    return listing(names) or "none"

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bot.dice.outcomes import chance_of
-from bot.dice.source import DiceSource
+from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.enferia.options import ROCK_PAPER_SCISSORS, is_on
-from bot.systems.enferia.sheet import Duellist, Stat
-from bot.systems.enferia.state import Duel, DuelScene, Fighter
-from bot.text import whole_number
+from bot.systems.enferia.sheet import EnferiaSheet, Stat
+from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat
 
 DIE = 6
 MAX_BOOST = 3
@@ -32,94 +30,110 @@ class Barrier:
         return f"{self.label} {signed(self.value)}" + (f" ({self.working})" if self.working else "")
 
 
-def weakness(fight: Duel, sheet: Duellist) -> Stat | None:
-    best = sheet.best_stats
-    applies = is_on(ROCK_PAPER_SCISSORS, fight.options) and len(best) == 1 and sheet.energy
-    return WEAK_AGAINST[best[0]] if applies else None
+class LiveSheet(EnferiaSheet):
+    """A sheet under a duel's holds and variants. It is never stored."""
+
+    penalty: int
+    rock_paper_scissors: bool
+
+    @property
+    def defense(self) -> int:
+        return self.defense_against(None).value
+
+    @property
+    def weakness(self) -> Stat | None:
+        applies = self.rock_paper_scissors and len(self.best_stats) == 1 and self.energy
+        return WEAK_AGAINST[self.best_stats[0]] if applies else None
+
+    def defense_against(self, stat: Stat | None) -> Barrier:
+        changes = {}
+        if not self.energy:
+            changes["no Energy"] = 0
+        elif self.rock_paper_scissors and len(self.best_stats) == len(Stat):
+            changes["even stats +1"] = 1
+        elif stat is not None and stat is self.weakness:
+            changes[f"weak to {stat.label} −1"] = -1
+        if self.penalty:
+            changes[f"held −{self.penalty}"] = -self.penalty
+        return Barrier("Defense", super().defense + sum(changes.values()), ", ".join(changes))
 
 
-def defense(fight: Duel, seat: Fighter, against: Stat | None = None) -> Barrier:
-    sheet = seat.sheet
-    value, steps = sheet.defense, []
-    if not sheet.energy:
-        steps.append("no Energy")
-    elif is_on(ROCK_PAPER_SCISSORS, fight.options) and len(sheet.best_stats) == len(Stat):
-        value += 1
-        steps.append("even stats +1")
-    elif against is not None and against is weakness(fight, sheet):
-        value -= 1
-        steps.append(f"weak to {against.label} −1")
-    if penalty := fight.state.penalty(seat):
-        value -= penalty
-        steps.append(f"held −{penalty}")
-    return Barrier("Defense", value, ", ".join(steps))
+def live_sheet(fight: EnferiaFight, seat: EnferiaSeat) -> LiveSheet:
+    penalty, variant = fight.state.penalty(seat), is_on(ROCK_PAPER_SCISSORS, fight)
+    return LiveSheet(**vars(seat.sheet), penalty=penalty, rock_paper_scissors=variant)
 
 
 @dataclass(frozen=True)
 class Attempt:
     """A roll that is declared and not yet made. Play, odds and warnings all go through it."""
 
-    actor: Fighter
+    actor: EnferiaSeat
+    target: EnferiaSeat
+    """Whose numbers it is measured against: the actor's own, unless it is an attack."""
     stat: Stat
     boost: int
     barrier: Barrier | None
+    penalty: int = 0
     needs: int = 0
     """The least margin that succeeds."""
-    penalty: int = 0
-    target: Fighter | None = None
-
-    @property
-    def bonus(self) -> int:
-        return self.actor.sheet.stat(self.stat) + self.boost - self.penalty
-
-    @property
-    def seats(self) -> list[Fighter]:
-        return [self.actor, self.target] if self.target else [self.actor]
 
     @property
     def secret(self) -> bool:
-        return any(seat.hidden for seat in self.seats)
+        return self.actor.hidden or self.target.hidden
+
+    def total(self, face: int) -> int:
+        return face + self.actor.sheet.stat(self.stat) + self.boost - self.penalty
 
     def margin(self, face: int) -> int:
-        return face + self.bonus - (self.barrier.value if self.barrier else 0)
-
-    def succeeds(self, dice: DiceSource) -> bool:
-        return self.margin(dice.roll(DIE)) >= self.needs
+        return self.total(face) - (self.barrier.value if self.barrier else 0)
 
     def chance(self) -> Fraction:
-        return chance_of(self.succeeds)
+        return Fraction(sum(self.margin(face) >= self.needs for face in range(1, DIE + 1)), DIE)
 
     def boosts(self) -> list["Attempt"]:
         """This roll with each boost that the actor can afford, from none up."""
         most = min(MAX_BOOST, self.actor.sheet.energy)
         return [replace(self, boost=boost) for boost in range(most + 1)]
 
-    def warn_if_hopeless(self) -> None:
+    def with_enough_boost(self) -> "Attempt | None":
+        """This roll with the least boost that gives it a chance, if any does."""
+        return next((attempt for attempt in self.boosts() if attempt.chance()), None)
+
+    def refuse_if_hopeless(self) -> None:
         """Against a hidden target there is no warning, which would give its Defense away."""
-        if self.chance() or (self.target and self.target.hidden):
+        if self.chance() or (self.target.hidden and self.target is not self.actor):
             return
-        enough = next((attempt.boost for attempt in self.boosts() if attempt.chance()), None)
-        advice = f"`boost:{enough}` gives it a chance" if enough else "No boost is enough"
+        better = self.with_enough_boost()
+        advice = f"`boost:{better.boost}` gives it a chance" if better else "No boost is enough"
         raise Refusal(
             f"That roll cannot succeed. Even a 6 gives {self._sum(DIE)}{self._measure(DIE)}. "
             f"{advice}; `/enferia odds` compares your moves. To roll regardless, add `anyway:True`."
         )
 
-    def roll(self, scene: DuelScene) -> int | None:
+    def roll(self, scene: EnferiaScene) -> int | None:
         """Pay the boost, roll and show the working. Gives the margin, or None on a failure."""
+        actor = self.actor
         if self.boost:
-            spend(scene, self.actor, self.boost, "on a boost")
+            change_energy(scene, actor, -self.boost, "⚡ {seat} spends {amount} on a boost")
         face = scene.dice.roll(DIE)
-        own = f"🎲 {self._sum(face)}"
-        veiled = None if self.actor.hidden else f"{own}."
-        scene.tell("roll", f"{own}{self._measure(face)}.", veiled=veiled, about=self.seats)
+        scene.report(
+            "roll",
+            "🎲 {working}{against}.",
+            "🎲 {working}.",
+            seat=actor,
+            faces=secret([face], actor),
+            working=secret(self._sum(face), actor),
+            total=secret(self.total(face), actor),
+            against=secret(self._measure(face), actor, self.target),
+            margin=secret(self.margin(face), actor, self.target),
+        )
         return self.margin(face) if self.margin(face) >= self.needs else None
 
     def _sum(self, face: int) -> str:
         terms = f"d6 ({face}) + {self.stat.label} {self.actor.sheet.stat(self.stat)}"
         terms += f" + boost {self.boost}" if self.boost else ""
         terms += f" − held {self.penalty}" if self.penalty else ""
-        return f"{terms} = **{signed(face + self.bonus)}**"
+        return f"{terms} = **{signed(self.total(face))}**"
 
     def _measure(self, face: int) -> str:
         against = f" against {self.barrier}" if self.barrier else ""
@@ -127,44 +141,30 @@ class Attempt:
         return against + (margin if self.needs else "")
 
 
-def declare(
-    actor: Fighter, stat: Stat | None, boost: int, barrier: Barrier | None = None
-) -> Attempt:
-    whole_number(str(boost), "`boost`", 0, MAX_BOOST)
-    if boost > actor.sheet.energy:
+def declare(actor: EnferiaSeat, stat: Stat | None, boost: int, barrier: Barrier | None) -> Attempt:
+    if boost and boost > actor.sheet.energy:
         raise Refusal(
             f"A boost of {boost} costs {boost} Energy, and {actor} has "
             f"{actor.sheet.energy_pool}. Lower `boost`."
         )
-    return Attempt(actor, stat or actor.sheet.best_stats[0], boost, barrier)
+    return Attempt(actor, actor, stat or actor.sheet.best_stats[0], boost, barrier)
 
 
 def declare_attack(
-    fight: Duel, actor: Fighter, target: Fighter, stat: Stat | None, boost: int, needs: int = 1
+    fight: EnferiaFight, actor: EnferiaSeat, target: EnferiaSeat, stat: Stat | None, boost: int
 ) -> Attempt:
-    weak = None if target.hidden else weakness(fight, target.sheet)
-    if stat is None and weak in actor.sheet.best_stats:
-        stat = weak
-    attempt = declare(actor, stat, boost)
-    return replace(
-        attempt,
-        barrier=defense(fight, target, attempt.stat),
-        needs=needs,
-        penalty=fight.state.penalty(actor),
-        target=target,
-    )
+    defender, best = live_sheet(fight, target), actor.sheet.best_stats
+    weak = None if target.hidden else defender.weakness
+    stat = stat or (weak if weak in best else best[0])
+    attempt = declare(actor, stat, boost, defender.defense_against(stat))
+    return replace(attempt, target=target, penalty=fight.state.penalty(actor), needs=1)
 
 
-def spend(scene: DuelScene, seat: Fighter, amount: int, purpose: str) -> None:
-    seat.sheet.change_energy(-amount)
-    scene.tell("energy", f"⚡ {seat} spends {amount} {purpose}: {energy_left(seat)}", about=[seat])
-
-
-def reward(scene: DuelScene, seat: Fighter, amount: int) -> None:
-    gained = seat.sheet.change_energy(amount)
-    gain = f"regains {amount}" if gained == amount else f"earns {amount}, capped at the maximum"
-    scene.tell("energy", f"⚡ {seat} {gain}: {energy_left(seat)}", about=[seat])
-
-
-def energy_left(seat: Fighter) -> str:
-    return f"{seat.sheet.energy_pool}{'' if seat.sheet.energy else ', so Defense 0'}."
+def change_energy(
+    scene: EnferiaScene, seat: EnferiaSeat, change: int, *wordings: str, kind: str = "energy"
+) -> None:
+    """What is left is added to the first wording."""
+    seat.sheet.energy += change
+    left = ": {energy}." if seat.sheet.energy else ": {energy}, so Defense 0."
+    amount, energy = secret(abs(change), seat), secret(seat.sheet.energy_pool, seat)
+    scene.report(kind, wordings[0] + left, *wordings[1:], seat=seat, amount=amount, energy=energy)

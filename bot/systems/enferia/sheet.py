@@ -6,17 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.engine import EditContext, Model, Pool, Section, Sheet
+from bot.engine import EditContext, Model, NumberField, Pool, PoolField, Section, Sheet, TextField
 from bot.errors import Refusal
 from bot.systems.enferia import options
-from bot.systems.enferia.garments import (
-    MAX_COST,
-    MAX_GARMENT_NAME,
-    MAX_GARMENTS,
-    Garment,
-    exposed,
-)
-from bot.text import clean_name, escape, find, fold, listing, whole_number
+from bot.systems.enferia.garments import MAX_COST, MAX_GARMENT_NAME, MAX_GARMENTS, Garment, exposed
+from bot.text import clean_name, escape, find, fold, listing
 
 MAX_STAT = 6
 ENERGY_PER_POINT = 5
@@ -52,12 +46,11 @@ class Condition(Model):
     """What is left of each garment of the outfit that is no longer whole: nothing, if lost."""
 
 
-class Duellist(Sheet[Build, Condition]):
+class EnferiaSheet(Sheet[Build, Condition]):
     condition: Condition = Condition()
 
     def stat(self, stat: Stat) -> int:
-        rating: int = getattr(self.build, stat)
-        return rating
+        return int(getattr(self.build, stat))
 
     @property
     def best_stats(self) -> list[Stat]:
@@ -69,13 +62,9 @@ class Duellist(Sheet[Build, Condition]):
         return sum(map(self.stat, Stat))
 
     @property
-    def base_defense(self) -> int:
-        return self.points // 2 + BASE_DEFENSE
-
-    @property
     def defense(self) -> int:
         """Before variants and holds."""
-        return self.base_defense if self.energy else 0
+        return self.points // 2 + BASE_DEFENSE if self.energy else 0
 
     @property
     def outfit_price(self) -> int:
@@ -89,16 +78,13 @@ class Duellist(Sheet[Build, Condition]):
     def energy(self) -> int:
         return max(0, self.max_energy - self.condition.energy_spent)
 
+    @energy.setter
+    def energy(self, value: int) -> None:
+        self.condition.energy_spent = max(0, self.max_energy - max(0, value))
+
     @property
     def energy_pool(self) -> Pool:
         return Pool("Energy", self.energy, self.max_energy)
-
-    def change_energy(self, change: int) -> int:
-        """Stays between 0 and the maximum, and returns how far it moved."""
-        before = self.energy
-        after = max(0, min(self.max_energy, before + change))
-        self.condition.energy_spent = self.max_energy - after
-        return abs(after - before)
 
     def parts_of(self, garment: Garment) -> list[Garment]:
         return self.condition.remains.get(garment.name, [garment])
@@ -119,10 +105,6 @@ class Duellist(Sheet[Build, Condition]):
     def defeated(self) -> bool:
         return not self.at_stake
 
-    @property
-    def rested(self) -> bool:
-        return self.condition == Condition()
-
     def replace(self, old: Garment, new: list[Garment]) -> None:
         """Swap a worn garment for what an attack leaves of it. The outfit is untouched."""
         whole = next(garment for garment in self.build.outfit if old in self.parts_of(garment))
@@ -134,9 +116,6 @@ class Duellist(Sheet[Build, Condition]):
     def stat_line(self) -> str:
         return " · ".join(f"{stat.label} {self.stat(stat)}" for stat in Stat)
 
-    def pools(self) -> list[Pool]:
-        return [self.energy_pool]
-
     def sections(self) -> list[Section]:
         wearing = [f"{garment} ({garment.details()})" for garment in self.worn]
         if self.defeated:
@@ -144,47 +123,43 @@ class Duellist(Sheet[Build, Condition]):
             wearing.append(f"A duel takes a garment of cost 1 or more: use {mend}.")
         elif zones := exposed(self.worn):
             wearing.append(f"Exposed: {listing(zones)}")
-        sections = [
+        return [
             Section("Stats", f"{self.stat_line()}\nDefense {self.defense}"),
             Section("Wearing", "\n".join(wearing)),
+            Section("Lost until the next rest", ", ".join(map(str, self.lost))),
         ]
-        if self.lost:
-            sections.append(Section("Lost until the next rest", ", ".join(map(str, self.lost))))
-        return sections
 
     def values(self) -> dict[str, int]:
         stats = {stat.label: self.stat(stat) for stat in Stat}
         return {**stats, "Defense": self.defense, "Energy": self.energy}
 
-    def field_names(self) -> list[str]:
-        return [*(stat.label for stat in Stat), "Stats", "Energy"]
+    def pool_fields(self) -> list[PoolField]:
+        return [PoolField("Energy", self, "energy", 0, self.max_energy)]
+
+    def fields(self) -> list[NumberField | TextField]:
+        stats = [NumberField(stat.label, self.build, stat, 0, MAX_STAT) for stat in Stat]
+
+        def set_all(text: str) -> str:
+            numbers = re.split(r"[\s,/]+", text.strip())
+            if len(numbers) != len(stats):
+                raise Refusal("Give Body, Magic and Cunning in that order, as in `2 1 1`.")
+            return ", ".join(map(NumberField.set, stats, numbers))
+
+        return [*stats, TextField("Stats", set_all), *self.pool_fields()]
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         if fold(field) in ("defense", "defence"):
             raise Refusal("Defense follows from the stats. Set Body, Magic or Cunning instead.")
-        field = find(field, self.field_names(), "field")
+        field, points_before = find(field, self.field_names(), "field"), self.points
         if context.fighting and not context.by_gm:
             raise Refusal(f"Only a GM sets {field} during a duel. Finish or leave it first.")
+        change = super().set_field(field, value, context)
         if field == "Energy":
-            before = self.energy
-            self.change_energy(whole_number(value, "Energy", 0, self.max_energy) - before)
-            return f"Energy {before} → {self.energy}"
-        stats = list(Stat) if field == "Stats" else [Stat(field.lower())]
-        numbers = re.split(r"[\s,/]+", value.strip()) if field == "Stats" else [value]
-        if len(numbers) != len(stats):
-            raise Refusal("Give Body, Magic and Cunning in that order, as in `2 1 1`.")
-        return self._set_stats(dict(zip(stats, numbers, strict=True)), context)
-
-    def _set_stats(self, typed: dict[Stat, str], context: EditContext) -> str:
-        points_before, changes = self.points, []
-        for stat, text in typed.items():
-            rating = whole_number(text, stat.label, 0, MAX_STAT)
-            changes.append(f"{stat.label} {self.stat(stat)} → {rating}")
-            setattr(self.build, stat, rating)
+            return change
         if self.points > points_before and not (context.npc or context.by_gm):
             self.require_budget(context, " `/sheet set field:Stats value:2 1 1` sets all three.")
         self.require_affordable("Take something off first, with `/enferia unwear`.")
-        return f"{', '.join(changes)}. Defense {self.defense}, {self.energy_pool}"
+        return f"{change}. Defense {self.defense}, {self.energy_pool}"
 
     def fit_condition(self) -> None:
         condition, names = self.condition, {garment.name for garment in self.build.outfit}

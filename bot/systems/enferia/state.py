@@ -1,16 +1,23 @@
 """What a duel remembers besides its sheets. Everything here ends with the duel."""
 
-from bot.engine import Fight, Model, RoundState, RoundSystem, Scene, Seat
-from bot.systems.enferia.sheet import Duellist
-from bot.text import listing
+from bot.engine import Duration, Fight, Model, Moment, RoundState, RoundSystem, Scene, Seat, Timed
+from bot.systems.enferia.sheet import EnferiaSheet
+
+EnferiaSeat = Seat[EnferiaSheet]
 
 
-class Hold(Model):
+class Hold(Timed):
     holder: int
     held: int
     penalty: int
     renewed: bool = False
     """Grappled on the turn now being played, so it outlasts that turn."""
+
+    def duration(self) -> Duration:
+        return Duration(Moment.TURN_END, 2 if self.renewed else 1, seat=self.holder)
+
+    def set_left(self, left: int) -> None:
+        self.renewed = left > 1
 
 
 class Threat(Model):
@@ -28,46 +35,42 @@ class Waiver(Model):
     garment: str
 
 
-class DuelState(RoundState):
+class EnferiaState(RoundState):
     holds: list[Hold] = []
     threat: Threat | None = None
     waivers: list[Waiver] = []
 
-    def tightest_hold(self, seat: "Fighter") -> Hold | None:
-        holds = [hold for hold in self.holds if hold.held == seat.id]
-        return max(holds, key=lambda hold: hold.penalty, default=None)
+    def holds_on(self, seat: EnferiaSeat) -> list[Hold]:
+        return [hold for hold in self.holds if hold.held == seat.id]
 
-    def penalty(self, seat: "Fighter") -> int:
-        hold = self.tightest_hold(seat)
-        return hold.penalty if hold else 0
+    def penalty(self, seat: EnferiaSeat) -> int:
+        return max((hold.penalty for hold in self.holds_on(seat)), default=0)
 
-    def hold_between(self, holder: "Fighter", held: "Fighter") -> Hold | None:
-        return next((h for h in self.holds if (h.holder, h.held) == (holder.id, held.id)), None)
+    def hold_between(self, holder: EnferiaSeat, held: EnferiaSeat) -> Hold | None:
+        return next((hold for hold in self.holds_on(held) if hold.holder == holder.id), None)
 
 
-Fighter = Seat[Duellist]
-Duel = Fight[Duellist, DuelState]
-DuelScene = Scene[Duellist, DuelState]
+EnferiaFight = Fight[EnferiaSheet, EnferiaState]
+EnferiaScene = Scene[EnferiaSheet, EnferiaState]
 
 
-def holders_of(fight: Duel, seat: Fighter) -> str:
-    holds = [hold for hold in fight.state.holds if hold.held == seat.id]
-    return listing(str(fight.seat(hold.holder)) for hold in holds)
+def holders_of(fight: EnferiaFight, seat: EnferiaSeat) -> list[EnferiaSeat]:
+    return [fight.seat(hold.holder) for hold in fight.state.holds_on(seat)]
 
 
-def end_turn(scene: DuelScene, seat: Fighter) -> None:
+def end_turn(scene: EnferiaScene, seat: EnferiaSeat) -> None:
     assert isinstance(scene.system, RoundSystem)
     scene.system.end_turn(scene, seat)
 
 
-def end_holds(scene: DuelScene, ended: list[Hold]) -> None:
+def end_holds(scene: EnferiaScene, ended: list[Hold]) -> None:
     for hold in ended:
         scene.state.holds.remove(hold)
         holder, held = scene.fight.seat(hold.holder), scene.fight.seat(hold.held)
-        scene.tell("hold ended", f"🔓 {holder}'s hold on {held} ends.")
+        scene.report("hold ended", "🔓 {seat}'s hold on {target} ends.", seat=holder, target=held)
 
 
-def withdraw(scene: DuelScene, seat: Fighter) -> None:
+def withdraw(scene: EnferiaScene, seat: EnferiaSeat) -> None:
     """Forget a seat that is defeated or leaving."""
     state = scene.state
     end_holds(scene, [hold for hold in state.holds if hold.holder == seat.id])

@@ -1,73 +1,68 @@
 """What a successful Strip does, and the Last-Ditch Defense that may come between."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-from bot.engine import Ask, Choice, Move, OrderKind
+from bot.engine import Ask, Move, OrderKind
 from bot.errors import Refusal
+from bot.systems.enferia import state
 from bot.systems.enferia.garments import Garment, exposed_by_losing
 from bot.systems.enferia.options import LAST_DITCH, is_on
-from bot.systems.enferia.rolls import reward, spend
-from bot.systems.enferia.sheet import Duellist
-from bot.systems.enferia.state import (
-    Duel,
-    DuelScene,
-    DuelState,
-    Fighter,
-    Threat,
-    end_turn,
-    withdraw,
-)
-from bot.text import listing, plural
+from bot.systems.enferia.rolls import change_energy
+from bot.systems.enferia.sheet import EnferiaSheet
+from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
+from bot.text import listing
 
 REWARD = 1
 EXPOSURE_REWARD = 3
 
 Answer = Literal["cancel", "downgrade", "allow"]
-LAST_DITCH_ORDER = OrderKind(
-    "last ditch",
-    ("cancel", "downgrade", "allow"),
-    "A Strip would expose a zone",
-    reserve="Energy",
-)
+ORDER = OrderKind("last ditch", get_args(Answer), "A Strip would expose a zone", reserve="Energy")
 
 
-def land_strip(scene: DuelScene, attacker: Fighter, defender: Fighter, garment: Garment) -> None:
+def land_strip(
+    scene: EnferiaScene, attacker: EnferiaSeat, wearer: EnferiaSeat, garment: Garment
+) -> None:
+    exposing = exposed_by_losing([garment], wearer.sheet.worn)
     if garment.security:
-        break_security(scene, defender, garment)
-        reward(scene, attacker, REWARD)
-    elif _has_last_ditch(scene.fight, defender, garment):
-        scene.tell("hit", f"✅ A hit: {defender} is about to lose the {garment}.")
-        scene.state.threat = Threat(
-            attacker=attacker.id, defender=defender.id, garment=garment.name
-        )
+        break_security(scene, wearer, garment)
+        _reward(scene, attacker, REWARD)
+    elif is_on(LAST_DITCH, scene.fight) and exposing and _on_offer(wearer, garment):
+        line = "✅ A hit: {seat} is about to lose the {garment}."
+        scene.report("hit", line, seat=wearer, garment=garment)
+        threat = state.Threat(attacker=attacker.id, defender=wearer.id, garment=garment.name)
+        scene.state.threat = threat
     else:
-        remove(scene, attacker, defender, [garment])
+        remove(scene, attacker, wearer, [garment])
 
 
-def break_security(scene: DuelScene, wearer: Fighter, garment: Garment) -> None:
+def break_security(scene: EnferiaScene, wearer: EnferiaSeat, garment: Garment) -> None:
     left = garment.security - 1
     wearer.sheet.replace(garment, [garment.changed(security=left)])
-    layers = f"{plural(left, 'layer')} of" if left else "no"
-    scene.tell(
-        "security",
-        f"🔒 Extra Security takes the hit: {wearer} keeps the {garment}, "
-        f"with {layers} security left.",
-    )
+    line = "🔒 Extra Security takes the hit: {seat} keeps the {garment}, with "
+    line += {0: "no", 1: "1 layer of"}.get(left, "{left} layers of") + " security left."
+    scene.report("security", line, seat=wearer, garment=garment, left=left)
 
 
-def remove(scene: DuelScene, attacker: Fighter, defender: Fighter, lost: list[Garment]) -> None:
-    sheet = defender.sheet
-    zones = exposed_by_losing(lost, sheet.worn)
+def remove(
+    scene: EnferiaScene, attacker: EnferiaSeat, wearer: EnferiaSeat, lost: list[Garment]
+) -> None:
+    zones = listing(exposed_by_losing(lost, wearer.sheet.worn))
     for garment in lost:
-        sheet.replace(garment, [])
-    text = f"✅ {defender} loses the {listing(map(str, lost))}."
-    text += f" Exposed: {listing(zones)}." if zones else ""
-    text += f" {plural(len(sheet.at_stake), 'garment')} left." if sheet.at_stake else ""
-    scene.tell("removed", text)
-    reward(scene, attacker, EXPOSURE_REWARD if zones else REWARD)
-    if sheet.defeated:
-        scene.tell("defeated", f"🏳️ {defender} is defeated.")
-        withdraw(scene, defender)
+        wearer.sheet.replace(garment, [])
+    left, names = len(wearer.sheet.at_stake), listing(map(str, lost))
+    line = "✅ {seat} loses the {garments}." + (" Exposed: {zones}." if zones else "")
+    line += {0: "", 1: " 1 garment left."}.get(left, " {left} garments left.")
+    scene.report("removed", line, seat=wearer, garments=names, zones=zones, left=left)
+    _reward(scene, attacker, EXPOSURE_REWARD if zones else REWARD)
+    if not left:
+        scene.report("defeated", "🏳️ {seat} is defeated.", seat=wearer)
+        state.withdraw(scene, wearer)
+
+
+def _reward(scene: EnferiaScene, seat: EnferiaSeat, amount: int) -> None:
+    fits = seat.sheet.energy + amount <= seat.sheet.max_energy
+    gain = "regains {amount}" if fits else "earns {amount}, capped at the maximum"
+    change_energy(scene, seat, amount, "⚡ {seat} " + gain)
 
 
 def _prices(garment: Garment) -> dict[Answer, int]:
@@ -77,54 +72,29 @@ def _prices(garment: Garment) -> dict[Answer, int]:
     return prices
 
 
-def _on_offer(defender: Fighter, garment: Garment) -> dict[Answer, int]:
-    """A hidden defender is offered everything, since its buttons would give its Energy away."""
-    return {
-        answer: price
-        for answer, price in _prices(garment).items()
-        if defender.hidden or price <= defender.sheet.energy
-    }
+def _on_offer(wearer: EnferiaSeat, garment: Garment) -> dict[Answer, int]:
+    """A hidden wearer is offered everything, since its buttons would give its Energy away."""
+    prices, energy = _prices(garment), wearer.sheet.energy
+    return {answer: price for answer, price in prices.items() if wearer.hidden or price <= energy}
 
 
-def _has_last_ditch(fight: Duel, defender: Fighter, garment: Garment) -> bool:
-    exposing = exposed_by_losing([garment], defender.sheet.worn)
-    return is_on(LAST_DITCH, fight.options) and bool(exposing and _on_offer(defender, garment))
+def _threatened(fight: EnferiaFight) -> tuple[EnferiaSeat, EnferiaSeat, Garment]:
+    """The attacker, the wearer and the garment."""
+    threat = fight.state.threat
+    assert threat is not None
+    attacker, wearer = fight.seat(threat.attacker), fight.seat(threat.defender)
+    return attacker, wearer, next(worn for worn in wearer.sheet.worn if worn.name == threat.garment)
 
 
-def _threatened(fight: Duel, threat: Threat) -> tuple[Fighter, Garment]:
-    defender = fight.seat(threat.defender)
-    return defender, next(worn for worn in defender.sheet.worn if worn.name == threat.garment)
-
-
-class LastDitch(Move[Duellist, DuelState]):
+class LastDitch(Move[EnferiaSheet, EnferiaState]):
     kind = "last ditch"
-    answers = (LAST_DITCH_ORDER.when,)
+    answers = (ORDER.when,)
 
     answer: Answer
 
-    def perform(self, scene: DuelScene, actor: Fighter) -> None:
-        threat = scene.state.threat
-        assert threat is not None
-        attacker, (_, garment) = scene.fight.seat(threat.attacker), _threatened(scene.fight, threat)
-        if self.answer == "allow":
-            remove(scene, attacker, actor, [garment])
-        elif self.answer == "cancel":
-            self._pay(scene, actor, garment)
-            scene.tell("cancelled", f"🛡️ {actor} cancels the attack and keeps the {garment}.")
-        else:
-            self._pay(scene, actor, garment)
-            actor.sheet.replace(garment, [garment.changed(cost=garment.cost - 1)])
-            scene.tell(
-                "downgraded",
-                f"🛡️ {actor} keeps the {garment}, downgraded from cost {garment.cost} "
-                f"to {garment.cost - 1}.",
-            )
-            reward(scene, attacker, REWARD)
-        scene.state.threat = None
-        end_turn(scene, attacker)
-
-    def _pay(self, scene: DuelScene, actor: Fighter, garment: Garment) -> None:
-        price = _prices(garment).get(self.answer)
+    def check(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
+        *_, garment = _threatened(scene.fight)
+        price = 0 if self.answer == "allow" else _prices(garment).get(self.answer)
         if price is None:
             raise Refusal("A garment of cost 1 cannot be downgraded. Choose Cancel or Allow.")
         if price > actor.sheet.energy:
@@ -132,21 +102,38 @@ class LastDitch(Move[Duellist, DuelState]):
                 f"That costs {price} Energy, and {actor} has {actor.sheet.energy_pool}. "
                 "Choose another answer."
             )
-        spend(scene, actor, price, "on a Last-Ditch Defense")
+
+    def perform(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
+        attacker, _, garment = _threatened(scene.fight)
+        if price := _prices(garment).get(self.answer):
+            change_energy(scene, actor, -price, "⚡ {seat} spends {amount} on a Last-Ditch Defense")
+        if self.answer == "allow":
+            remove(scene, attacker, actor, [garment])
+        elif self.answer == "cancel":
+            line = "🛡️ {seat} cancels the attack and keeps the {garment}."
+            scene.report("cancelled", line, seat=actor, garment=garment)
+        else:
+            was, now = garment.cost, garment.cost - 1
+            actor.sheet.replace(garment, [garment.changed(cost=now)])
+            line = "🛡️ {seat} keeps the {garment}, downgraded from cost {was} to {now}."
+            scene.report("downgraded", line, seat=actor, garment=garment, was=was, now=now)
+            _reward(scene, attacker, REWARD)
+        scene.state.threat = None
+        state.end_turn(scene, attacker)
 
 
-def ask_last_ditch(fight: Duel, threat: Threat) -> Ask:
-    defender, garment = _threatened(fight, threat)
-    offers = _on_offer(defender, garment)
-    choices: list[Choice] = [
-        LastDitch(answer=answer).offer(answer.capitalize(), left=defender.sheet.energy - price)
+def ask_last_ditch(fight: EnferiaFight) -> Ask:
+    _, wearer, garment = _threatened(fight)
+    offers = _on_offer(wearer, garment)
+    choices = [
+        LastDitch(answer=answer).offer(answer.capitalize(), left=wearer.sheet.energy - price)
         for answer, price in offers.items()
     ]
     terms = [f"{answer} for {price} Energy" for answer, price in offers.items()]
-    energy = "" if defender.hidden else f" ({defender.sheet.energy_pool})"
+    energy = "" if wearer.hidden else f" ({wearer.sheet.energy_pool})"
     return Ask(
-        kind=LAST_DITCH_ORDER.when,
-        seat=defender.id,
+        kind=ORDER.when,
+        seat=wearer.id,
         text=f"Last-Ditch Defense of the {garment}: {listing([*terms, 'allow'], 'or')}{energy}",
         choices=[*choices, LastDitch(answer="allow").offer("Allow")],
         # An override that changes the answers makes a new prompt, taken unasked if one is left.
@@ -154,10 +141,10 @@ def ask_last_ditch(fight: Duel, threat: Threat) -> Ask:
     )
 
 
-def drop_threat(scene: DuelScene, leaver: Fighter) -> None:
+def drop_threat(scene: EnferiaScene, leaver: EnferiaSeat) -> None:
     threat = scene.state.threat
     if threat is not None and leaver.id in (threat.attacker, threat.defender):
         scene.state.threat = None
-        scene.tell("dropped", "The unanswered attack has no effect.")
+        scene.report("dropped", "The unanswered attack has no effect.")
         if leaver.id == threat.defender:
-            end_turn(scene, scene.fight.seat(threat.attacker))
+            state.end_turn(scene, scene.fight.seat(threat.attacker))

@@ -1,168 +1,218 @@
-"""The course of a duel."""
+"""The course of a duel, its status line and its help."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
-from bot.engine import Ask, Choice, Move, RoundSystem, Standing
+from bot.engine import Ask, Choice, Moment, Move, RoundSystem, Standing, secret
 from bot.engine.rounds import INITIATIVE, SIDES
 from bot.errors import Refusal
-from bot.systems.enferia import moves, offers, options, stripping
+from bot.systems.enferia import buttons, moves, options, state, stripping
+from bot.systems.enferia.commands import COMMANDS, PHRASES, as_phrase, checked_garment
 from bot.systems.enferia.garments import exposed
-from bot.systems.enferia.help import HELP
-from bot.systems.enferia.rolls import DIE, defense, weakness
-from bot.systems.enferia.sheet import Duellist
-from bot.systems.enferia.state import (
-    Duel,
-    DuelScene,
-    DuelState,
-    Fighter,
-    end_holds,
-    holders_of,
-    withdraw,
-)
+from bot.systems.enferia.rolls import DIE, LiveSheet, live_sheet
+from bot.systems.enferia.sheet import Condition, EnferiaSheet
+from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
 from bot.text import listing
 
+HELP = """\
+A duelling game for adults, by Meepo, in a setting by cerindclvr. The bot does the arithmetic. \
+A manager has to turn it on, and it needs an age-restricted channel.
 
-class Enferia(RoundSystem[Duellist, DuelState]):
+**Get ready**
+`/enferia create` shares 4 points between Body, Magic and Cunning. Every character is an adult.
+`/enferia wear garment:robe, boots, hat+1` dresses them; `+1` adds Extra Security. Energy is 5 per \
+stat point, less the outfit's price. Defense is half the points, plus 3.
+`/encounter start system:enferia`, then each player's own `/encounter join`, then \
+`/encounter begin`. No GM is needed. `/encounter leave` always works.
+
+**One action a turn**
+Roll d6 + a stat (your best, unless you name one) + `boost` (up to 3, for 1 Energy each). \
+The margin is that total less the target's Defense, which is 0 while they have no Energy.
+`/strip` removes a garment if the margin reaches its cost; outer layers go first. You regain 1 \
+Energy, or 3 if the upper or lower zone is exposed.
+`/grapple` makes the margin a penalty to their rolls and Defense, while you keep grappling.
+`/exhaust` takes the margin from their Energy.
+`/escape` must reach the penalty, and earns a free Grapple.
+`/enferia odds` compares your moves. Whoever has no garment of cost 1 or more is defeated.
+
+**Variants** (`/encounter option`, in the lobby)
+`rock_paper_scissors`: the spread of stats changes Defense.
+`finisher`: `/enferia finisher` can defeat a target at 0 Energy at once.
+`last_ditch`: spend Energy to cancel or downgrade a Strip that would expose a zone.
+`damaging`: `/enferia damage` splits a garment in two.
+
+**Fewer waits**
+`/orders queue move:strip hat +1`
+`/orders set when:last ditch do:cancel, allow keep:3`
+
+**Afterwards**
+`/enferia rest` brings back lost garments and Energy. `/enferia check` rolls outside a duel.
+
+**House rulings** (ours, not the author's)
+Turn order is a d6 each, with ties rerolled. A finisher needs 2 for each garment, from its margin \
+and not its total, so a hold helps. A downgrade takes 1 off the cost and pays the attacker 1; \
+cost 1 cannot be downgraded. Security absorbs Damage, and Damage pays nothing. Garments of cost 0 \
+cover nothing. Each duellist holds one target at a time."""
+
+
+class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     name = "enferia"
     title = "Chronicles of Enferia"
+    summary = "Chronicles of Enferia, a duelling game for adults"
     create_command = "/enferia create"
     help = HELP
     options = (*options.VARIANTS, options.STAT_POINTS)
-    actions = (
-        moves.Strip,
-        moves.Grapple,
-        moves.Exhaust,
-        moves.Escape,
-        moves.Damage,
-        moves.Finisher,
-        moves.Check,
-        moves.Waive,
-        stripping.LastDitch,
-    )
-    order_kinds = (stripping.LAST_DITCH_ORDER,)
+    actions = (*(phrase.move for phrase in PHRASES), moves.Check, moves.Waive, stripping.LastDitch)
+    commands = COMMANDS
+    phrases = PHRASES
+    phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."
+    order_kinds = (stripping.ORDER,)
     # A duel may have no GM, so the order in which a GM picks each turn is not offered.
     turn_orders = (INITIATIVE, SIDES)
     adults_only = True
     players_act_alone = True
     needs_no_gm = True
 
-    sheet_type = Duellist
-    state_type = DuelState
+    sheet_type = EnferiaSheet
+    state_type = EnferiaState
 
     def default_side(self, name: str, npc: bool) -> str:
         return name
 
-    def admit(self, scene: DuelScene, seat: Fighter) -> None:
-        _require_dressed(seat)
+    def admit(self, scene: EnferiaScene, seat: EnferiaSeat) -> None:
+        if seat.sheet.defeated:
+            why = f"{seat} wears nothing of cost 1 or more, so would start defeated."
+            if seat.sheet.lost:
+                raise Refusal(f"{why} `/enferia rest` restores what the last duel took.")
+            raise Refusal(f"{why} Dress them with `/enferia wear`.")
 
-    def begin(self, scene: DuelScene) -> None:
-        scene.tell("variants", f"⚙️ {options.variants_in_force(scene.fight.options)}")
+    def begin(self, scene: EnferiaScene) -> None:
+        variants = options.variants_in_force(scene.fight)
+        scene.report("variants", "⚙️ Variants: {variants}.", variants=variants)
         for seat in scene.fight.seats:
-            _require_dressed(seat)
+            self.admit(scene, seat)
             _introduce(scene, seat)
         super().begin(scene)
 
-    def joined(self, scene: DuelScene, seat: Fighter) -> None:
+    def joined(self, scene: EnferiaScene, seat: EnferiaSeat) -> None:
         _introduce(scene, seat)
         super().joined(scene, seat)
 
-    def roll_initiative(self, scene: DuelScene, seat: Fighter) -> int:
+    def roll_initiative(self, scene: EnferiaScene, seat: EnferiaSeat) -> int:
         face = scene.dice.roll(DIE)
-        scene.tell("initiative", f"🎲 {seat} rolls **{face}** for turn order.")
+        line = "🎲 {seat} rolls **{total}** for turn order."
+        scene.report("initiative", line, seat=seat, faces=[face], total=face)
         return face
 
-    def rank(self, scene: DuelScene, seats: list[Fighter]) -> list[int]:
+    def rank(self, scene: EnferiaScene, seats: list[EnferiaSeat]) -> list[int]:
         return _rank(scene, scene.state.rounds.initiative)
 
-    def advance(self, scene: DuelScene) -> None:
+    def advance(self, scene: EnferiaScene) -> None:
         if not self._is_won(scene.fight):
             super().advance(scene)
 
-    def waiting_on(self, fight: Duel) -> list[Ask]:
+    def waiting_on(self, fight: EnferiaFight) -> list[Ask]:
         return [] if self._is_won(fight) else super().waiting_on(fight)
 
-    def _is_won(self, fight: Duel) -> bool:
+    def _is_won(self, fight: EnferiaFight) -> bool:
         """The winner is not called back for a turn with nobody to attack."""
-        standing = [seat for seat in fight.seats if not seat.sheet.defeated]
-        contested = fight.most_sides > 1 or len(standing) < len(fight.seats)
-        opposed = any(self.opponents(fight, seat) for seat in standing)
-        return contested and not opposed and fight.state.threat is None
+        return fight.state.threat is None and self.outcome(fight) is not None
 
-    def interruptions(self, fight: Duel) -> list[Ask]:
-        threat = fight.state.threat
-        return [stripping.ask_last_ditch(fight, threat)] if threat else []
+    def interruptions(self, fight: EnferiaFight) -> list[Ask]:
+        return [stripping.ask_last_ditch(fight)] if fight.state.threat else []
 
-    def turn_ended(self, scene: DuelScene, seat: Fighter) -> None:
-        holds = [hold for hold in scene.state.holds if hold.holder == seat.id]
-        end_holds(scene, [hold for hold in holds if not hold.renewed])
-        for hold in holds:
-            hold.renewed = False
+    def effects(self, fight: EnferiaFight, seat: EnferiaSeat) -> list[state.Hold]:
+        return fight.state.holds_on(seat)
 
-    def leaving(self, scene: DuelScene, seat: Fighter) -> None:
-        withdraw(scene, seat)
+    def expire(
+        self, scene: EnferiaScene, seat: EnferiaSeat, effects: list[state.Hold], at: Moment
+    ) -> None:
+        state.end_holds(scene, effects)
+
+    def leaving(self, scene: EnferiaScene, seat: EnferiaSeat) -> None:
+        state.withdraw(scene, seat)
         stripping.drop_threat(scene, seat)
         super().leaving(scene, seat)
 
-    def is_out(self, fight: Duel, seat: Fighter) -> bool:
+    def is_out(self, fight: EnferiaFight, seat: EnferiaSeat) -> bool:
         return seat.sheet.defeated
 
-    def moves(self, fight: Duel, seat: Fighter) -> list[Choice]:
-        return offers.likely_moves(fight, seat, self.opponents(fight, seat))
+    def moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> list[Choice]:
+        """Whoever the seat holds comes first, so that the hold can always be kept by a button."""
+        opponents = self.opponents(fight, seat)
+        opponents.sort(key=lambda other: not fight.state.hold_between(seat, other))
+        return self.moves_against(fight, seat, opponents[: buttons.MAX_TARGETS])
 
-    def read_move(self, fight: Duel, seat: Fighter, text: str) -> Move[Duellist, DuelState]:
-        return offers.read_move(fight, self.opponents(fight, seat), text)
+    def moves_against(
+        self, fight: EnferiaFight, seat: EnferiaSeat, opponents: list[EnferiaSeat]
+    ) -> list[Choice]:
+        return buttons.for_turn(fight, seat, opponents)
 
-    def standing(self, fight: Duel, seat: Fighter) -> Standing:
-        sheet = seat.sheet
+    def all_moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> Iterable[Choice]:
+        return buttons.every_move(fight, [other for other in fight.seats if other.id != seat.id])
+
+    def read_move(
+        self, fight: EnferiaFight, seat: EnferiaSeat, text: str
+    ) -> Move[EnferiaSheet, EnferiaState]:
+        move = super().read_move(fight, seat, as_phrase(text))
+        if isinstance(move, moves.GarmentAttack):
+            return checked_garment(fight, self.opponents(fight, seat), move)
+        return move
+
+    def live_sheet(self, fight: EnferiaFight, seat: EnferiaSeat) -> LiveSheet:
+        return live_sheet(fight, seat)
+
+    def standing(self, fight: EnferiaFight, seat: EnferiaSeat) -> Standing:
+        sheet = live_sheet(fight, seat)
         if sheet.defeated:
             return Standing(sheet.pools(), notes=["defeated" if sheet.lost else "no outfit"])
-        values = [str(defense(fight, seat))]
-        if weak := weakness(fight, sheet):
+        values = [str(sheet.defense_against(None))]
+        if weak := sheet.weakness:
             values.append(f"weak to {weak.label}")
         notes = [", ".join(garment.brief() for garment in sheet.at_stake)]
         if zones := exposed(sheet.worn):
             notes.append(f"exposed: {listing(zones)}")
-        if holders := holders_of(fight, seat):
-            notes.append(f"held by {holders}")
+        if holders := state.holders_of(fight, seat):
+            notes.append(f"held by {listing(map(str, holders))}")
         return Standing(sheet.pools(), values, notes)
 
-    def footnotes(self, fight: Duel) -> list[str]:
-        return [options.variants_in_force(fight.options)]
+    def footnotes(self, fight: EnferiaFight) -> list[str]:
+        return [f"Variants: {options.variants_in_force(fight)}."]
 
 
-def _require_dressed(seat: Fighter) -> None:
-    if seat.sheet.defeated:
-        mend = (
-            "`/enferia rest` restores what the last duel took"
-            if seat.sheet.lost
-            else "Dress them with `/enferia wear`"
-        )
-        raise Refusal(f"{seat} wears nothing of cost 1 or more, so would start defeated. {mend}.")
-
-
-def _introduce(scene: DuelScene, seat: Fighter) -> None:
+def _introduce(scene: EnferiaScene, seat: EnferiaSeat) -> None:
     """Everyone sees what they are up against, an unusual advantage included."""
-    sheet, allowed = seat.sheet, options.stat_points(scene.fight.options)
-    figures = f"{sheet.stat_line()} · {defense(scene.fight, seat)} · {sheet.energy_pool}"
-    if not sheet.rested:
-        figures += " · not rested"
+    sheet, allowed = live_sheet(scene.fight, seat), options.stat_points(scene.fight.options)
+    line = "{seat} wears {garments}\n{stats} · {defense} · {energy}"
+    if sheet.condition != Condition():
+        line += " · not rested"
     if sheet.points > allowed and not seat.npc:
-        figures += f" · ⚠️ {sheet.points} stat points, where this duel expects {allowed}"
-    wearing = f"wears {', '.join(garment.brief() for garment in sheet.at_stake)}"
-    scene.tell(
-        "introduced", f"{seat} {wearing}\n{figures}", veiled=f"{seat} {wearing}", about=[seat]
+        line += " · ⚠️ {points} stat points, where this duel expects {allowed}"
+    scene.report(
+        "introduced",
+        line,
+        "{seat} wears {garments}",
+        seat=seat,
+        garments=[garment.brief() for garment in sheet.at_stake],
+        stats=secret(sheet.stat_line(), seat),
+        defense=secret(sheet.defense_against(None), seat),
+        energy=secret(sheet.energy_pool, seat),
+        points=secret(sheet.points, seat),
+        allowed=allowed,
     )
 
 
-def _rank(scene: DuelScene, totals: dict[int, int]) -> list[int]:
+def _rank(scene: EnferiaScene, totals: dict[int, int]) -> list[int]:
     """Highest first. Those who tie roll again among themselves, in joining order."""
     order: list[int] = []
     for _, group in groupby(sorted(totals, key=lambda seat: -totals[seat]), totals.get):
         tied = list(group)
         if len(tied) > 1:
             faces = {seat: scene.dice.roll(DIE) for seat in tied}
-            rolls = ", ".join(f"{scene.fight.seat(seat)} {face}" for seat, face in faces.items())
-            scene.tell("initiative", f"🎲 A tie, rolled again: {rolls}.")
+            seats = [scene.fight.seat(seat) for seat in tied]
+            rolls = [f"{seat} {faces[seat.id]}" for seat in seats]
+            line = "🎲 A tie, rolled again: {working}."
+            scene.report("initiative", line, seats=seats, faces=[*faces.values()], working=rolls)
             tied = _rank(scene, faces)
         order += tied
     return order
