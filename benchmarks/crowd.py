@@ -9,7 +9,7 @@ import time
 from benchmarks.measuring import count, megabytes, processor_seconds, scratch, serving, sql
 from benchmarks.stand_in import StandIn
 from benchmarks.tables import seat_tables
-from bot.services.clocks import Clock, Clocks, Stage
+from bot.services.encounter.clocks import Clock, Clocks, Stage
 
 FIGHTS, AT_ONCE, MOVES = 1000, 100, 2
 START_UP, IDLE, LONGEST = 15, 10, 600

@@ -10,8 +10,11 @@ from contextlib import AsyncExitStack
 
 from benchmarks.measuring import count, scratch, sql
 from bot.dice.source import SeededDice
-from bot.services import answers, delivery, history, leaving, lobby, rolling, sheets, undo
 from bot.services.call import Caller, Place, Services
+from bot.services.characters import sheets
+from bot.services.play import answers, history, leaving, lobby, undo
+from bot.services.rolls import roll
+from bot.services.timers import outbox
 from bot.storage.database import Database
 from bot.storage.engines import file_url
 from bot.systems.freeform import SYSTEM
@@ -27,7 +30,7 @@ LAP = [
     ("action", ANA, answers.pass_turn),
     ("recap", ANA, history.recap),
     ("undo", GM, undo.undo),
-    ("/roll", ANA, lambda call: rolling.roll(call, "1d20+init")),
+    ("/roll", ANA, lambda call: roll.roll(call, "1d20+init")),
     ("join", LATECOMER, lambda call: lobby.join(call, None, None, 1)),
     ("leave", LATECOMER, leaving.leave),
 ]
@@ -37,7 +40,7 @@ _requests = itertools.count(1)
 async def carry_out(services, user, use_case):
     reply = await services.write(Caller(HERE, user, request_id=next(_requests)), use_case)
     if reply.receipt:
-        await delivery.mark_posted(services, reply.receipt)
+        await outbox.mark_posted(services, reply.receipt)
 
 
 def services_in(folder):

@@ -10,17 +10,18 @@ from bot.config import Settings
 from bot.dice.source import DiceSource, SystemDice
 from bot.discord_internals import close_unconnected, keep_payloads
 from bot.errors import Refusal
-from bot.services import delivery, roll_log
 from bot.services.call import Caller, Place, Services
 from bot.services.privacy import retention
+from bot.services.rolls import history as roll_history
+from bot.services.timers import outbox
 from bot.storage.database import Database
 from bot.text import escape, hint
 from bot.ui.buttons import Press
 from bot.ui.client import Client
-from bot.ui.courier import DAY, Courier
 from bot.ui.labels import LabelReadingTree
 from bot.ui.names import Names
 from bot.ui.presence import Presence
+from bot.ui.scheduler import DAY, Scheduler
 from bot.ui.throttle import Throttle
 from bot.ui.trackers import Trackers
 from bot.ui.tree import sync_commands
@@ -69,21 +70,21 @@ class Turnkeeper(Client):
         self.trackers = Trackers(self, 0 if sandbox else TRACKER_INTERVAL)
         self.names = Names(self)
         self.presence = Presence(self.services)
-        self._served = delivery.Shards(count, ids) if count and ids else None
+        self._served = outbox.Shards(count, ids) if count and ids else None
         self._purge_after_days = settings.privacy.purge_after_days
         alone = database.is_sqlite or sandbox
-        self.courier = Courier(self, self._served, DAY if alone else SHARED_DATABASE_POLL)
-        self.courier.chores += [lambda: roll_log.forget_old(self.services), self.names.forget]
+        self.scheduler = Scheduler(self, self._served, DAY if alone else SHARED_DATABASE_POLL)
+        self.scheduler.chores += [lambda: roll_history.forget_old(self.services), self.names.forget]
         if not sandbox:  # A simulated Discord knows nothing of a real database's servers.
-            self.courier.chores += [self.review_servers, database.tidy]
-        self.services.on_wake = self.courier.wake
+            self.scheduler.chores += [self.review_servers, database.tidy]
+        self.services.on_wake = self.scheduler.wake
         self.add_listener(self.presence.note_use, "on_interaction")
         for event in ACCESS_EVENTS:
             self.add_listener(self._access_changed, event)
 
     async def setup_hook(self) -> None:
         await self.services.database.prepare()
-        await self.courier.catch_up()
+        await self.scheduler.catch_up()
         played = [game for game in GAMES if game.system.name not in self.services.disabled]
         for cog in (*SHARED, *played):
             await self.add_cog(cog())
@@ -91,21 +92,21 @@ class Turnkeeper(Client):
         await sync_commands(self, always=self._sandbox)
 
     async def on_ready(self) -> None:
-        self.courier.start()
+        self.scheduler.start()
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.courier.disconnected(shard_id)
+        self.scheduler.disconnected(shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self.courier.reconnected(shard_id)
+        self.scheduler.reconnected(shard_id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        self.courier.reconnected(shard_id)
+        self.scheduler.reconnected(shard_id)
 
     async def _access_changed(self, subject: Any, *_: object) -> None:
         if self.is_ready():  # Before that, every guild becomes available.
             guild = subject if isinstance(subject, discord.Guild) else subject.guild
-            await delivery.retry_held(self.services, guild.id)
+            await outbox.retry_held(self.services, guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.presence.note_membership(guild.id, present=True)
@@ -137,10 +138,10 @@ class Turnkeeper(Client):
         await self._channel_deleted(Place(event.guild_id, event.thread_id, event.parent_id))
 
     async def _channel_deleted(self, place: Place) -> None:
-        await self.services.write(Caller(place), delivery.channel_deleted)
+        await self.services.write(Caller(place), outbox.channel_deleted)
 
     async def close(self) -> None:
-        await self.courier.close()
+        await self.scheduler.close()
         await self.trackers.close()
         if self.user is not None:
             await super().close()

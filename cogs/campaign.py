@@ -6,12 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services import campaign_files, campaigns, suggestions
-from bot.services.file_formats import CAMPAIGN_LIMITS
+from bot.services import campaigns, suggestions
+from bot.services.files import campaigns as campaign_files
+from bot.services.files.schemas import CAMPAIGN_LIMITS
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 
 
 class PickedChannel(app_commands.Transformer):
@@ -39,7 +40,7 @@ class Campaigns(commands.Cog):
     @app_commands.describe(name="What to call it", system="The game it plays")
     @app_commands.autocomplete(system=completer(suggestions.systems))
     async def start(self, interaction: Interaction, name: str, system: str) -> None:
-        await respond(interaction, campaigns.start, name, system)
+        await run_write(interaction, campaigns.start, name, system)
 
     @campaign.command(description="Add a channel or forum to a campaign that you run")
     @app_commands.describe(campaign="Which, if you run several", channel="This one by default")
@@ -54,20 +55,20 @@ class Campaigns(commands.Cog):
         needed = discord.Permissions(view_channel=True, send_messages=True)
         allowed = channel is None or channel.permissions >= needed
         channel_id = channel.id if channel else None
-        await respond(interaction, campaigns.link, campaign, channel_id, allowed)
+        await run_write(interaction, campaigns.link, campaign, channel_id, allowed)
 
     @campaign.command(description="GM: take this channel out of its campaign")
     async def unlink(self, interaction: Interaction) -> None:
-        await respond(interaction, campaigns.unlink)
+        await run_write(interaction, campaigns.unlink)
 
     @campaign.command(description="GM: add or remove a GM")
     @app_commands.describe(user="Who", remove="Remove them instead")
     async def gm(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
-        await respond(interaction, campaigns.set_gm, user.id, remove)
+        await run_write(interaction, campaigns.set_gm, user.id, remove)
 
     @campaign.command(description="This campaign's GMs, channels, rules and characters")
     async def show(self, interaction: Interaction) -> None:
-        await consult(interaction, campaigns.show)
+        await run_read(interaction, campaigns.show)
 
     @campaign.command(description="GM: set a rule option for new encounters")
     @app_commands.describe(name="The option", value="Its value")
@@ -76,7 +77,7 @@ class Campaigns(commands.Cog):
         value=completer(suggestions.option_values, True, using=("name",)),
     )
     async def option(self, interaction: Interaction, name: str, value: str) -> None:
-        await respond(interaction, campaigns.set_option, name, value)
+        await run_write(interaction, campaigns.set_option, name, value)
 
     @campaign.command(description="GM: how long a turn or prompt may wait")
     @app_commands.describe(
@@ -85,11 +86,11 @@ class Campaigns(commands.Cog):
     async def deadline(
         self, interaction: Interaction, hours: float, then: Literal["remind", "pass"] = "remind"
     ) -> None:
-        await respond(interaction, campaigns.set_deadline, hours, then)
+        await run_write(interaction, campaigns.set_deadline, hours, then)
 
     @campaign.command(description="GM: end the campaign; sheets stay with their owners")
     async def end(self, interaction: Interaction) -> None:
-        await respond(interaction, campaigns.end)
+        await run_write(interaction, campaigns.end)
 
     @campaign.command(description="Save this campaign's rules, sheets and transcripts as files")
     async def export(self, interaction: Interaction) -> None:

@@ -9,10 +9,11 @@ from bot.engine.actions import Question, Ruling
 from bot.engine.commands import Command
 from bot.engine.params import GuestsParam, Param, SeatParam
 from bot.engine.system import AnySystem
-from bot.services import commands, moves, suggestions
+from bot.services import suggestions
+from bot.services.play import commands, moves
 from bot.ui.autocomplete import Completer, completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 from cogs.game import GameCog, from_list, from_rules
 
 
@@ -37,7 +38,7 @@ def game_cog(system: AnySystem) -> type[GameCog]:
 
 def _callback(system: AnySystem, command: Command) -> Any:
     """discord.py reads a command's options from its callback's signature."""
-    run = consult if issubclass(command.form, Question) else respond
+    run = run_read if issubclass(command.form, Question) else run_write
 
     async def callback(self: GameCog, interaction: Interaction, **options: Any) -> None:
         values = {k.removesuffix("_"): v for k, v in options.items() if v is not None}

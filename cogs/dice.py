@@ -5,11 +5,12 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, AppInstallationType, Range
 from discord.ext import commands
 
-from bot.services import inline, macros, roll_log, rolling
+from bot.services.rolls import history as roll_history
+from bot.services.rolls import inline, macros, roll
 from bot.ui import files, odds, readable
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 from cogs.game import takes_as
 
 ANY_CONTEXT = {"guilds": True, "dms": True, "private_channels": True}
@@ -23,7 +24,7 @@ Page = Range[int, 1, 10_000]
 async def roll_post(interaction: Interaction, message: discord.Message) -> None:
     at = int(message.created_at.timestamp())
     post = inline.Post(message.id, message.author.id, at, message.content, message.jump_url)
-    await respond(interaction, inline.roll_post, post)
+    await run_write(interaction, inline.roll_post, post)
 
 
 class Dice(commands.Cog):
@@ -50,7 +51,7 @@ class Dice(commands.Cog):
     async def roll(
         self, interaction: Interaction, dice: str, as_: str | None = None, secret: bool = False
     ) -> None:
-        await respond(interaction, rolling.roll, dice, as_, secret)
+        await run_write(interaction, roll.roll, dice, as_, secret)
 
     @app_commands.command(name="odds", description="The exact chances of a roll, with a chart")
     @app_commands.describe(dice="Anything that /roll takes, such as 1d20+5 vs 15")
@@ -80,18 +81,18 @@ class Dice(commands.Cog):
     ) -> None:
         channels = readable.in_cache(interaction)
         if reveal:
-            await respond(interaction, roll_log.reveal, number)
+            await run_write(interaction, roll_history.reveal, number)
         elif number is not None:
-            await consult(interaction, roll_log.show, channels, number)
+            await run_read(interaction, roll_history.show, channels, number)
         else:
             whose = user.id if user else None
-            await consult(interaction, roll_log.list_rolls, channels, whose, here, page)
+            await run_read(interaction, roll_history.list_rolls, channels, whose, here, page)
 
     @app_commands.command(description="Post in character, with dice rolled in place")
     @app_commands.describe(text="Such as: I leap the gap [[1d20+3]] and draw my sword")
     @takes_as()
     async def say(self, interaction: Interaction, text: str, as_: str | None = None) -> None:
-        await respond(interaction, inline.say, text, as_)
+        await run_write(interaction, inline.say, text, as_)
 
     @macro.command(name="set", description="Save a roll under a name")
     @app_commands.describe(
@@ -108,7 +109,7 @@ class Dice(commands.Cog):
         scope: macros.Scope | None = None,
         as_: str | None = None,
     ) -> None:
-        await respond(interaction, macros.save, name, dice, scope, as_)
+        await run_write(interaction, macros.save, name, dice, scope, as_)
 
     @macro.command(name="list", description="The macros that you can roll here")
     @app_commands.describe(page="Further down the list")
@@ -116,7 +117,7 @@ class Dice(commands.Cog):
     async def list_macros(
         self, interaction: Interaction, page: Page = 1, as_: str | None = None
     ) -> None:
-        await consult(interaction, macros.list_macros, page, as_)
+        await run_read(interaction, macros.list_macros, page, as_)
 
     @macro.command(name="remove", description="Remove a macro")
     @app_commands.describe(name="Which", scope="Whose, if several have that name")
@@ -129,4 +130,4 @@ class Dice(commands.Cog):
         scope: macros.Scope | None = None,
         as_: str | None = None,
     ) -> None:
-        await respond(interaction, macros.remove, name, scope, as_)
+        await run_write(interaction, macros.remove, name, scope, as_)

@@ -6,11 +6,12 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.services import answers, history, leaving, lobby, refereeing, suggestions, undo
+from bot.services import suggestions
+from bot.services.play import answers, gm, history, leaving, lobby, undo
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 from cogs.game import takes_as_and_say
 
 SEATS = completer(suggestions.seats)
@@ -35,7 +36,7 @@ class Encounters(commands.Cog):
         order: Literal["initiative", "sides", "gm"] | None = None,
         exhibition: bool = False,
     ) -> None:
-        await respond(interaction, lobby.start, system, order, exhibition)
+        await run_write(interaction, lobby.start, system, order, exhibition)
 
     @encounter.command(description="Seat one of your characters")
     @app_commands.rename(as_="as")
@@ -48,7 +49,7 @@ class Encounters(commands.Cog):
         side: str | None = None,
         initiative: Range[int, -999, 999] | None = None,
     ) -> None:
-        await respond(interaction, lobby.join, as_, side, initiative)
+        await run_write(interaction, lobby.join, as_, side, initiative)
 
     @encounter.command(description="GM: seat NPC copies of one of your sheets")
     @app_commands.describe(
@@ -68,7 +69,7 @@ class Encounters(commands.Cog):
         hidden: bool = False,
         initiative: Range[int, -999, 999] | None = None,
     ) -> None:
-        await respond(interaction, lobby.add, character, count, side, hidden, initiative)
+        await run_write(interaction, lobby.add, character, count, side, hidden, initiative)
 
     @encounter.command(description="GM: set a rule option for this fight, in the lobby")
     @app_commands.describe(name="The option", value="Its value")
@@ -77,22 +78,22 @@ class Encounters(commands.Cog):
         value=completer(suggestions.option_values, False, using=("name",)),
     )
     async def option(self, interaction: Interaction, name: str, value: str) -> None:
-        await respond(interaction, lobby.set_option, name, value)
+        await run_write(interaction, lobby.set_option, name, value)
 
     @encounter.command(description="GM: begin the fight")
     async def begin(self, interaction: Interaction) -> None:
-        await respond(interaction, lobby.begin)
+        await run_write(interaction, lobby.begin)
 
     @encounter.command(description="Show where things stand, and repost the open prompts")
     async def status(self, interaction: Interaction) -> None:
-        await respond(interaction, history.status)
+        await run_write(interaction, history.status)
 
     @encounter.command(name="pass", description="End your turn")
     @takes_as_and_say()
     async def pass_turn(
         self, interaction: Interaction, as_: str | None = None, say: str | None = None
     ) -> None:
-        await respond(interaction, answers.pass_turn, as_, say)
+        await run_write(interaction, answers.pass_turn, as_, say)
 
     @encounter.command(description="Answer a prompt, as its button would")
     @app_commands.describe(choice="The button's label")
@@ -101,7 +102,7 @@ class Encounters(commands.Cog):
     async def answer(
         self, interaction: Interaction, choice: str, as_: str | None = None, say: str | None = None
     ) -> None:
-        await respond(interaction, answers.answer, choice, as_, say)
+        await run_write(interaction, answers.answer, choice, as_, say)
 
     @encounter.command(description="Take your character out of a fight, from any channel")
     @app_commands.rename(as_="as")
@@ -112,11 +113,11 @@ class Encounters(commands.Cog):
     async def leave(
         self, interaction: Interaction, as_: str | None = None, write_back: bool = True
     ) -> None:
-        await respond(interaction, leaving.leave, as_, write_back)
+        await run_write(interaction, leaving.leave, as_, write_back)
 
     @encounter.command(description="What has happened since your last move")
     async def recap(self, interaction: Interaction) -> None:
-        await consult(interaction, history.recap)
+        await run_read(interaction, history.recap)
 
     @encounter.command(description="The whole fight, as a Markdown file")
     async def log(self, interaction: Interaction) -> None:
@@ -126,19 +127,19 @@ class Encounters(commands.Cog):
     @app_commands.describe(character="Only this one")
     @app_commands.autocomplete(character=SEATS)
     async def skip(self, interaction: Interaction, character: str | None = None) -> None:
-        await respond(interaction, refereeing.skip, character)
+        await run_write(interaction, gm.skip, character)
 
     @encounter.command(description="GM: give someone the turn")
     @app_commands.describe(character="One name, several with commas, or all for every player")
     @app_commands.autocomplete(character=completer(suggestions.seats, commas=True))
     async def turn(self, interaction: Interaction, character: str) -> None:
-        await respond(interaction, refereeing.give_turn, character)
+        await run_write(interaction, gm.give_turn, character)
 
     @encounter.command(description="GM: take someone out of the fight")
     @app_commands.describe(character="Who")
     @app_commands.autocomplete(character=SEATS)
     async def remove(self, interaction: Interaction, character: str) -> None:
-        await respond(interaction, refereeing.remove, character)
+        await run_write(interaction, gm.remove, character)
 
     @encounter.command(name="set", description="GM: change a value on a seat")
     @app_commands.describe(character="Whose", field="What to change", value="Its new value")
@@ -148,20 +149,20 @@ class Encounters(commands.Cog):
     async def override(
         self, interaction: Interaction, character: str, field: str, value: str
     ) -> None:
-        await respond(interaction, refereeing.override, character, field, value)
+        await run_write(interaction, gm.override, character, field, value)
 
     @encounter.command(name="undo", description="GM: take back the last action")
     async def take_back(self, interaction: Interaction) -> None:
-        await respond(interaction, undo.undo)
+        await run_write(interaction, undo.undo)
 
     @encounter.command(description="GM: stop moves and deadlines")
     async def pause(self, interaction: Interaction) -> None:
-        await respond(interaction, refereeing.pause)
+        await run_write(interaction, gm.pause)
 
     @encounter.command(description="GM: go on after a pause")
     async def resume(self, interaction: Interaction) -> None:
-        await respond(interaction, refereeing.resume)
+        await run_write(interaction, gm.resume)
 
     @encounter.command(description="GM: end the fight and write wounds back to the sheets")
     async def end(self, interaction: Interaction) -> None:
-        await respond(interaction, lobby.end)
+        await run_write(interaction, lobby.end)

@@ -9,11 +9,13 @@ from discord.ext import commands
 from bot.engine.actions import AnyAction, Question, Ruling, Suggestion
 from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
-from bot.services import moves, sheets, suggestions
+from bot.services import suggestions
 from bot.services.call import Call
+from bot.services.characters import sheets
+from bot.services.play import moves
 from bot.ui.autocomplete import Completer, completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 
 T = TypeVar("T")
 
@@ -30,10 +32,10 @@ class GameCog(commands.Cog):
     async def create(
         self, interaction: Interaction, name: str, creation: Creation[Any], npc: bool
     ) -> None:
-        await respond(interaction, sheets.create, self.system.name, name, creation, npc)
+        await run_write(interaction, sheets.create, self.system.name, name, creation, npc)
 
     async def edit(self, interaction: Interaction, edit: Edit[Any], as_: str | None) -> None:
-        await respond(interaction, sheets.edit, self.system.name, edit, as_)
+        await run_write(interaction, sheets.edit, self.system.name, edit, as_)
 
     async def act(
         self,
@@ -43,12 +45,12 @@ class GameCog(commands.Cog):
         say: str | None = None,
         ruling: Ruling[Any, Any] | None = None,
     ) -> None:
-        await respond(interaction, moves.act, self.system.name, action, as_, say, ruling)
+        await run_write(interaction, moves.act, self.system.name, action, as_, say, ruling)
 
     async def ask(
         self, interaction: Interaction, question: Question[Any, Any], as_: str | None
     ) -> None:
-        await consult(interaction, moves.ask, self.system.name, question, as_)
+        await run_read(interaction, moves.ask, self.system.name, question, as_)
 
 
 def takes_as(system: AnySystem | None = None) -> Callable[[T], T]:

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.services import help
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult
+from bot.ui.responding import run_read
 
 
 class Help(commands.Cog):
@@ -14,4 +14,4 @@ class Help(commands.Cog):
     @app_commands.describe(topic="A game, or a part of the bot")
     @app_commands.autocomplete(topic=completer(help.suggest_topics))
     async def show(self, interaction: Interaction, topic: str | None = None) -> None:
-        await consult(interaction, help.show, topic)
+        await run_read(interaction, help.show, topic)

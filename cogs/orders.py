@@ -4,10 +4,10 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.services import absence, history, orders
+from bot.services.play import away, history, orders
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 from cogs.game import takes_as, takes_as_and_say
 
 KINDS = completer(orders.suggest_kinds, using=("as",))
@@ -34,12 +34,12 @@ class Orders(commands.Cog):
         keep: Range[int, 0, 9999] | None = None,
         as_: str | None = None,
     ) -> None:
-        await respond(interaction, orders.set_order, when, do, keep, as_)
+        await run_write(interaction, orders.set_order, when, do, keep, as_)
 
     @group.command(description="Your standing orders and queued move")
     @takes_as()
     async def show(self, interaction: Interaction, as_: str | None = None) -> None:
-        await consult(interaction, orders.show, as_)
+        await run_read(interaction, orders.show, as_)
 
     @group.command(description="Withdraw your orders and queued move")
     @app_commands.describe(when="Only the order for this prompt, or queue for the queued move")
@@ -48,7 +48,7 @@ class Orders(commands.Cog):
     async def clear(
         self, interaction: Interaction, when: str | None = None, as_: str | None = None
     ) -> None:
-        await respond(interaction, orders.clear, when, as_)
+        await run_write(interaction, orders.clear, when, as_)
 
     @group.command(description="Leave your next move, to be played when your turn comes")
     @app_commands.describe(move="Such as pass, or attack Ogre")
@@ -57,13 +57,13 @@ class Orders(commands.Cog):
     async def queue(
         self, interaction: Interaction, move: str, as_: str | None = None, say: str | None = None
     ) -> None:
-        await respond(interaction, orders.queue, move, as_, say)
+        await run_write(interaction, orders.queue, move, as_, say)
 
     @app_commands.command(description="Have your turns take their defaults, with no pings")
     @app_commands.describe(until="A date (YYYY-MM-DD), a span (3d), or back")
     async def away(self, interaction: Interaction, until: str | None = None) -> None:
-        await respond(interaction, absence.away, until)
+        await run_write(interaction, away.away, until)
 
     @app_commands.command(description="Every fight in this server that awaits you")
     async def waiting(self, interaction: Interaction) -> None:
-        await consult(interaction, history.waiting)
+        await run_read(interaction, history.waiting)

@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.services.privacy import deleting, exporting
 from bot.ui import files
 from bot.ui.client import Interaction
-from bot.ui.responding import handle, respond
+from bot.ui.responding import handle, run_write
 
 
 class Privacy(commands.Cog):
@@ -32,4 +32,4 @@ class Privacy(commands.Cog):
         if confirm:
             await handle(interaction, partial(deleting.erase, interaction.client.services))
         else:
-            await respond(interaction, deleting.ask)
+            await run_write(interaction, deleting.ask)

@@ -4,12 +4,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services import ownership, sheet_files, sheets, suggestions
-from bot.services.file_formats import SHEET_LIMITS
+from bot.services import suggestions
+from bot.services.characters import ownership, sheets
+from bot.services.files import sheets as sheet_files
+from bot.services.files.schemas import SHEET_LIMITS
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import consult, respond
+from bot.ui.responding import run_read, run_write
 
 WHICH = "Which character, if not your usual one"
 OWN = completer(suggestions.own_characters)
@@ -25,17 +27,17 @@ class Sheets(commands.Cog):
     async def show(
         self, interaction: Interaction, character: str | None = None, public: bool = False
     ) -> None:
-        await consult(interaction, sheets.show, character, public)
+        await run_read(interaction, sheets.show, character, public)
 
     @sheet.command(name="list", description="List your characters")
     async def list_sheets(self, interaction: Interaction) -> None:
-        await consult(interaction, sheets.list_sheets)
+        await run_read(interaction, sheets.list_sheets)
 
     @sheet.command(description="Choose who you play in this channel or campaign")
     @app_commands.describe(character="One of your characters")
     @app_commands.autocomplete(character=OWN)
     async def use(self, interaction: Interaction, character: str) -> None:
-        await respond(interaction, sheets.use, character)
+        await run_write(interaction, sheets.use, character)
 
     @sheet.command(name="set", description="Change one value on a sheet")
     @app_commands.describe(field="What to change", value="Its new value", character=WHICH)
@@ -45,7 +47,7 @@ class Sheets(commands.Cog):
     async def set_field(
         self, interaction: Interaction, field: str, value: str, character: str | None = None
     ) -> None:
-        await respond(interaction, sheets.set_field, field, value, character)
+        await run_write(interaction, sheets.set_field, field, value, character)
 
     @sheet.command(description="Rename a character")
     @app_commands.describe(name="The new name", character=WHICH)
@@ -53,7 +55,7 @@ class Sheets(commands.Cog):
     async def rename(
         self, interaction: Interaction, name: str, character: str | None = None
     ) -> None:
-        await respond(interaction, ownership.rename, name, character)
+        await run_write(interaction, ownership.rename, name, character)
 
     @sheet.command(description="Offer a character to someone else")
     @app_commands.describe(user="Who may take it; yourself withdraws the offer", character=WHICH)
@@ -61,7 +63,7 @@ class Sheets(commands.Cog):
     async def transfer(
         self, interaction: Interaction, user: discord.User, character: str | None = None
     ) -> None:
-        await respond(interaction, ownership.offer, user.id, character)
+        await run_write(interaction, ownership.offer, user.id, character)
 
     @sheet.command(description="Take, or decline, a character offered to you")
     @app_commands.describe(character="Which offer", decline="Turn it down instead")
@@ -69,19 +71,19 @@ class Sheets(commands.Cog):
     async def accept(
         self, interaction: Interaction, character: str | None = None, decline: bool = False
     ) -> None:
-        await respond(interaction, ownership.accept, character, not decline)
+        await run_write(interaction, ownership.accept, character, not decline)
 
     @sheet.command(description="Delete a character; /sheet restore brings it back")
     @app_commands.describe(character="One of your characters")
     @app_commands.autocomplete(character=OWN)
     async def delete(self, interaction: Interaction, character: str) -> None:
-        await respond(interaction, ownership.delete, character)
+        await run_write(interaction, ownership.delete, character)
 
     @sheet.command(description="Bring back a deleted character")
     @app_commands.describe(character="Which, if not the last you deleted")
     @app_commands.autocomplete(character=completer(suggestions.deleted))
     async def restore(self, interaction: Interaction, character: str | None = None) -> None:
-        await respond(interaction, ownership.restore, character)
+        await run_write(interaction, ownership.restore, character)
 
     @sheet.command(description="Save a character as a file")
     @app_commands.describe(character=WHICH)

@@ -5,10 +5,13 @@ from functools import partial
 
 from bot.engine.fight import Phase
 from bot.errors import Refusal
-from bot.services import announce, answers, leaving, lobby, ownership, refereeing, roll_log, undo
-from bot.services import encounter as fights
 from bot.services.call import Call, UseCase
+from bot.services.characters import ownership
+from bot.services.encounter import model as fights
+from bot.services.play import answers, gm, leaving, lobby, undo
 from bot.services.reply import Reply
+from bot.services.rolls import history as roll_history
+from bot.services.views import turn_card
 
 Press = Callable[[Call, str], Awaitable[Reply]]
 
@@ -30,16 +33,16 @@ async def _discard(call: Call, encounter_id: str) -> Reply:
 
 
 VERBS: dict[str, Press] = {
-    announce.ANSWER: answers.press,
-    announce.JOIN: _while_live(lobby.join),
-    announce.BEGIN: _while_live(lobby.begin),
-    announce.RESUME: _while_live(refereeing.resume),
+    turn_card.ANSWER: answers.press,
+    turn_card.JOIN: _while_live(lobby.join),
+    turn_card.BEGIN: _while_live(lobby.begin),
+    turn_card.RESUME: _while_live(gm.resume),
     lobby.DISCARD: _discard,
     undo.AGREE: undo.agree,
     ownership.TAKE: partial(ownership.press, take=True),
     ownership.DECLINE: partial(ownership.press, take=False),
-    roll_log.REVEAL: roll_log.reveal,
-    roll_log.PEEK: roll_log.peek,
+    roll_history.REVEAL: roll_history.reveal,
+    roll_history.PEEK: roll_history.peek,
 }
 
 

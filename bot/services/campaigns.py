@@ -2,11 +2,11 @@
 
 from bot.engine.options import in_force, spell
 from bot.errors import Refusal
-from bot.services import encounter as fights
-from bot.services import roster
 from bot.services.call import Call
-from bot.services.clocks import PASS, REMIND
-from bot.services.commit import commit
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.encounter.clocks import PASS, REMIND
+from bot.services.encounter.commit import commit
 from bot.services.reply import Card, Reply, channel_link, mention, timestamp
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign

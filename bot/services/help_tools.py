@@ -1,8 +1,8 @@
 """The `/help` topics on dice, macros and files."""
 
-from bot.services.file_formats import SHEET_LIMITS
-from bot.services.macros import MAX_MACROS
-from bot.services.roll_log import DAYS_KEPT
+from bot.services.files.schemas import SHEET_LIMITS
+from bot.services.rolls.history import DAYS_KEPT
+from bot.services.rolls.macros import MAX_MACROS
 
 TOPICS: dict[str, tuple[str, str]] = {
     "dice": (

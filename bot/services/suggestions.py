@@ -3,9 +3,12 @@
 from bot.engine import authority, lifecycle
 from bot.engine.actions import EVERYONE, Suggestion
 from bot.engine.system import AnySystem
-from bot.services import campaigns, leaving, ownership, roster
-from bot.services import encounter as fights
+from bot.services import campaigns
 from bot.services.call import Call
+from bot.services.characters import ownership
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.play import leaving
 from bot.storage.characters import Character
 
 

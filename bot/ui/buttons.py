@@ -9,7 +9,7 @@ import discord
 from bot.services import buttons
 from bot.services.privacy import deleting
 from bot.ui.posting import BUTTON_ID
-from bot.ui.responding import handle, respond
+from bot.ui.responding import handle, run_write
 
 
 class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=BUTTON_ID):
@@ -28,4 +28,4 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template
             services = interaction.client.services
             await handle(interaction, partial(deleting.press, services, self.argument))
         else:
-            await respond(interaction, buttons.press, self.verb, self.argument)
+            await run_write(interaction, buttons.press, self.verb, self.argument)

@@ -9,9 +9,9 @@ from discord.ext import commands
 from bot.services.call import Services
 
 if TYPE_CHECKING:
-    from bot.ui.courier import Courier
     from bot.ui.names import Names
     from bot.ui.presence import Presence
+    from bot.ui.scheduler import Scheduler
     from bot.ui.throttle import Throttle
     from bot.ui.trackers import Trackers
 
@@ -20,7 +20,7 @@ class Client(commands.AutoShardedBot):
     """`bot.app` fills these in."""
 
     services: Services
-    courier: "Courier"
+    scheduler: "Scheduler"
     trackers: "Trackers"
     throttle: "Throttle"
     names: "Names"

@@ -7,9 +7,10 @@ from typing import Concatenate, ParamSpec
 import discord
 
 from bot.errors import Refusal
-from bot.services import campaign_files, heavy
+from bot.services import in_worker
 from bot.services.call import Caller, Services
-from bot.services.documents import Limits
+from bot.services.files import campaigns as campaign_files
+from bot.services.files.parse import Limits
 from bot.services.reply import Reply
 from bot.ui import readable
 from bot.ui.client import Interaction
@@ -32,7 +33,9 @@ async def produce(
 ) -> None:
     """Run a use case that only reads, in a worker."""
     job = partial(use_case, **options)
-    await _handle(interaction, lambda caller: heavy.read(interaction.client.services, caller, job))
+    await _handle(
+        interaction, lambda caller: in_worker.read(interaction.client.services, caller, job)
+    )
 
 
 async def receive(
@@ -67,7 +70,7 @@ async def export_campaign(interaction: Interaction) -> None:
         ids = await services.read(caller, campaign_files.fought_in)
         channels = await readable.among(interaction, ids)
         export = partial(campaign_files.export_campaign, readable=channels, room=room)
-        return await heavy.read(services, caller, export)
+        return await in_worker.read(services, caller, export)
 
     await _handle(interaction, work)
 

@@ -1,15 +1,15 @@
 """`/odds`: the figures and their chart. It runs in a worker."""
 
 from bot import dice
-from bot.services import rolling
 from bot.services.call import Call
 from bot.services.reply import File, Reply
+from bot.services.rolls import roll
 from bot.ui import charts
 
 
 async def answer(call: Call, text: str, as_: str | None) -> Reply:
-    voice = await rolling.prepare(call, text, as_)
+    voice = await roll.prepare(call, text, as_)
     chances = dice.odds(text, voice.names)
     whose = f"{voice.figure} · " if voice.figure and voice.names else ""
     chart = File("odds.png", charts.chart(chances), charts.alt_text(chances))
-    return Reply(f"📊 {whose}{chances}", private=voice.betrays(text), files=[chart])
+    return Reply(f"📊 {whose}{chances}", private=voice.reveals_hidden(text), files=[chart])

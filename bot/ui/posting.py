@@ -9,9 +9,9 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.services import delivery
 from bot.services.call import NO_SERVER, Caller, Place
 from bot.services.reply import Button, Receipt, Reply, mention
+from bot.services.timers import outbox
 from bot.text import clip
 from bot.ui.client import Client, Interaction
 from bot.ui.layout import lay_out
@@ -158,18 +158,18 @@ async def note_failure(
 ) -> None:
     code, write = code_of(error), partial(client.services.write, Caller(place))
     if code == UNKNOWN_CHANNEL:
-        await write(delivery.channel_deleted)
+        await write(outbox.channel_deleted)
     if code in NO_PERMISSION:
-        await write(lambda call: delivery.hold(call, encounter_id, delivery.FORBIDDEN))
+        await write(lambda call: outbox.hold(call, encounter_id, outbox.FORBIDDEN))
     elif code in (UNKNOWN_CHANNEL, THREAD_LOCKED, AUTOMOD):
-        await write(lambda call: delivery.hold(call, encounter_id, delivery.CANNOT_POST))
+        await write(lambda call: outbox.hold(call, encounter_id, outbox.CANNOT_POST))
     else:
-        await write(lambda call: delivery.defer(call, encounter_id))
+        await write(lambda call: outbox.defer(call, encounter_id))
 
 
 async def _posted(client: Client, receipt: Receipt | None) -> None:
     if receipt is not None:
-        await delivery.mark_posted(client.services, receipt)
+        await outbox.mark_posted(client.services, receipt)
 
 
 def _wordless(reply: Reply) -> Reply:

@@ -22,7 +22,7 @@ PATIENCE = 1.5
 """Seconds before deferring. Discord allows 3, but a deferred reply notifies nobody."""
 
 
-async def respond(
+async def run_write(
     interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
 ) -> None:
     """Run a use case that may change something, in one transaction."""
@@ -30,7 +30,7 @@ async def respond(
     await handle(interaction, lambda caller: write(caller, lambda c: use_case(c, *args, **kwargs)))
 
 
-async def consult(
+async def run_read(
     interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
 ) -> None:
     """Run a use case that only reads, without queueing behind the writers."""
@@ -56,7 +56,7 @@ async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Re
         await interaction.client.presence.tell_once(interaction, caller, reply)
     except Exception:
         log.exception("A reply failed after its action was stored")
-        interaction.client.courier.wake(interaction.client.services.clock() + 1)
+        interaction.client.scheduler.wake(interaction.client.services.clock() + 1)
 
 
 async def _outcome(

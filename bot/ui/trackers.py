@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import discord
 
-from bot.services import delivery
 from bot.services.reply import Receipt
+from bot.services.timers import outbox
 from bot.ui.client import Client
 from bot.ui.layout import card_embeds
 from bot.ui.permissions import Channel, may_send
@@ -77,7 +77,7 @@ class Trackers:
         may_pin = held.pin_messages and held.embed_links and may_send(channel)
         message_id = receipt.tracker_id
         if message_id is None and may_pin:
-            message_id = await delivery.tracker_of(services, receipt)
+            message_id = await outbox.tracker_of(services, receipt)
         if message_id is not None:
             message = channel.get_partial_message(message_id)
             try:
@@ -85,18 +85,18 @@ class Trackers:
             except discord.HTTPException as error:
                 if error.code not in (UNKNOWN_MESSAGE, TOO_MANY_EDITS):
                     raise
-                if (newer := await delivery.tracker_of(services, receipt)) != message_id:
+                if (newer := await outbox.tracker_of(services, receipt)) != message_id:
                     return await self._show(channel, replace(receipt, tracker_id=newer))
                 with suppress(discord.HTTPException):
                     await message.delete()
-                await delivery.set_tracker(services, receipt, None)
+                await outbox.set_tracker(services, receipt, None)
             else:
                 if receipt.final:
-                    await delivery.set_tracker(services, receipt, None)
+                    await outbox.set_tracker(services, receipt, None)
                     await message.unpin()
                 return None
         if may_pin and not receipt.final:
             posted = await channel.send(HEADING, embeds=embeds, silent=True)
-            await delivery.set_tracker(services, receipt, posted.id)
+            await outbox.set_tracker(services, receipt, posted.id)
             await posted.pin()
         return None

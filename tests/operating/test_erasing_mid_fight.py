@@ -9,9 +9,9 @@ import pytest
 
 from bot.dice.source import SeededDice
 from bot.engine import Phase
-from bot.services import encounter as fights
-from bot.services import history, moves
 from bot.services.call import Caller, Place, Services
+from bot.services.encounter import model as fights
+from bot.services.play import history, moves
 from bot.services.privacy import deleting
 from bot.storage.database import Database
 from bot.storage.engines import file_url

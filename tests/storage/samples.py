@@ -9,8 +9,10 @@ from sqlalchemy import JSON, BigInteger, Boolean, Float, Integer, LargeBinary, T
 from bot.app import create_bot
 from bot.config import DatabaseSettings
 from bot.dice.source import SeededDice
-from bot.services import delivery, lobby, sheets
 from bot.services.call import Caller, Place, Services
+from bot.services.characters import sheets
+from bot.services.play import lobby
+from bot.services.timers import outbox
 from bot.storage.schema import TABLES
 from bot.systems.freeform import SYSTEM as FREEFORM
 from bot.systems.freeform.sheet import NewCharacter
@@ -88,7 +90,7 @@ async def begin_fight(services, channel=1, guild=GUILD, players=(ANA, BO)):
     async def act(user, use_case):
         reply = await services.write(caller(user, channel, guild), use_case)
         if reply.receipt:
-            await delivery.mark_posted(services, reply.receipt)
+            await outbox.mark_posted(services, reply.receipt)
         return reply
 
     await act(GM, lambda call: lobby.start(call, "freeform"))

@@ -9,9 +9,11 @@ from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
 from bot.errors import Refusal
-from bot.services import answers, buttons, campaigns, deadlines, delivery, moves, startup
-from bot.services import encounter as fights
+from bot.services import buttons, campaigns, startup
 from bot.services.call import Repeated
+from bot.services.encounter import model as fights
+from bot.services.play import answers, moves
+from bot.services.timers import deadlines, outbox
 from bot.storage import housekeeping
 from bot.storage.database import Database
 from bot.storage.outages import Outage
@@ -90,14 +92,14 @@ async def test_a_deadline_that_two_processes_see_fires_and_is_posted_once(databa
     async def attend(services):
         await services.write(caller(None), lambda call: deadlines.tick(call, encounter_id, 0))
         return await services.write(
-            caller(None), lambda call: delivery.claim(call, encounter_id, call.now, True)
+            caller(None), lambda call: outbox.claim(call, encounter_id, call.now, True)
         )
 
     for said in ("Reminder", "Time ran out"):
         now[0] += 3600
         (post,) = filter(None, await asyncio.gather(*map(attend, pair)))
         assert post.text.count(said) == 1
-        await delivery.mark_posted(pair[0], post.receipt)
+        await outbox.mark_posted(pair[0], post.receipt)
 
 
 async def test_start_up_work_happens_once_and_again_after_a_failure(database, rival):

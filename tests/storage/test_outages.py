@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import text
 
 from bot.errors import Refusal
-from bot.services import answers
+from bot.services.play import answers
 from bot.storage import characters, housekeeping
 from bot.storage.database import Database
 from bot.storage.engines import file_url

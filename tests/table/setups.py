@@ -91,7 +91,7 @@ def posted_at(post):
 
 async def downtime(table, hours):
     """The bot is off for that long, and then starts again."""
-    await table.bot.courier.close()
+    await table.bot.scheduler.close()
     return await table.run(f"wait {hours}h\nrestart")
 
 

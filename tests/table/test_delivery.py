@@ -2,7 +2,6 @@
 
 import re
 
-from bot.services import announce, delivery
 from bot.ui import posting
 from bot.ui.trackers import Trackers
 from tests.table.setups import (
@@ -87,7 +86,7 @@ async def test_automod_is_not_sent_the_same_words_again(table):
 
 async def test_a_commit_whose_post_never_happened_is_announced_at_start_up(table, monkeypatch):
     async def die(*_):
-        await table.bot.courier.close()
+        await table.bot.scheduler.close()
 
     await campaign(table, "hours:24 then:pass")
     await fight(table)

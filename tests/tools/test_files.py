@@ -10,7 +10,7 @@ from pathlib import Path
 import discord
 import pytest
 
-from bot.services.campaign_files import pack
+from bot.services.files.campaigns import pack
 
 KIRA = "ana: /freeform create name:Kira values:hp=12/12 ac=15"
 VALE = """

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from bot.errors import Refusal
-from bot.services import inline
 from bot.services.call import Caller, Place
+from bot.services.rolls import inline
 
 FIGHT = """
 ana: /freeform create name:Kira values:hp=12/12 Power=3

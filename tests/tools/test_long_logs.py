@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.services import asides
+from bot.services.play import asides
 from bot.services.privacy import redaction
 from bot.storage import encounters, log
 from bot.storage.outages import BUSY, Outage

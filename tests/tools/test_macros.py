@@ -1,4 +1,4 @@
-from bot.services import macros
+from bot.services.rolls import macros
 
 KIRA = "ana: /freeform create name:Kira values:hp=12/12 Power=3"
 

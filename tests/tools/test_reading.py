@@ -9,8 +9,9 @@ import pytest
 from bot.engine import EditContext
 from bot.engine.options import in_force
 from bot.errors import Refusal
-from bot.services import file_formats, sheet_files
-from bot.services.file_formats import SHEET_LIMITS, SheetFile
+from bot.services.files import schemas
+from bot.services.files import sheets as sheet_files
+from bot.services.files.schemas import SHEET_LIMITS, SheetFile
 from bot.systems.freeform.sheet import FreeformSheet
 from bot.text import plain
 from tests.kit.random_fights import random_fight
@@ -39,10 +40,10 @@ JSON = json.dumps({"system": "freeform", "name": "Zoë", **ZOE}, ensure_ascii=Fa
 
 def load(data, options=None, by_gm=False):
     data = data.encode() if isinstance(data, str) else data
-    file = file_formats.read_file(SheetFile, data, SHEET_LIMITS)
+    file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
     system = importlib.import_module(f"bot.systems.{file.system}").SYSTEM
     context = EditContext(in_force(system.options, options or {}), file.npc, by_gm)
-    return file_formats.draft(system, file, context)
+    return schemas.draft(system, file, context)
 
 
 def sheet(system, **fields):
@@ -196,5 +197,5 @@ def test_export_then_import_is_the_identity(game):
         for original, npc in fresh + [(seat.sheet, seat.npc) for seat in fight.seats]:
             original.fit_condition()
             entry = sheet_files.entry_from(player.system, "Kira", npc, original)
-            draft = load(file_formats.write_file(SheetFile(**vars(entry))), fight.options)
+            draft = load(schemas.write_file(SheetFile(**vars(entry))), fight.options)
             assert draft.sheet == original and not draft.adjustments

@@ -6,11 +6,11 @@ from bot.engine import lifecycle
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
-from bot.services import asides, lobby
-from bot.services import encounter as fights
 from bot.services.call import Call, Caller, Place, Services
-from bot.services.commit import commit
-from bot.services.encounter import Encounter
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.play import asides, lobby
 from bot.services.privacy.redaction import SOMEONE, Redaction, Traces
 from bot.services.reply import Button, Reply, private
 from bot.storage import characters, encounters, erasure

@@ -6,9 +6,9 @@ from typing import Any
 
 from bot.engine.events import Viewer
 from bot.engine.fight import AnySeat
-from bot.services import documents
 from bot.services.call import NO_SERVER, Call
-from bot.services.entry import Entry, read
+from bot.services.encounter.log_entry import Entry, read
+from bot.services.files import parse
 from bot.services.reply import Reply
 from bot.storage import encounters, erasure, log
 from bot.storage.encounters import EncounterRow
@@ -63,7 +63,7 @@ async def export(call: Call, room: int) -> Reply:
     elif not found.sections:
         text = "📦 I store nothing about you."
     data = json.dumps(heading | found.sections, ensure_ascii=False, indent=1).encode()
-    return Reply(text, private=True, files=[documents.whole_attachment(FILE_NAME, data, room)])
+    return Reply(text, private=True, files=[parse.whole_attachment(FILE_NAME, data, room)])
 
 
 def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.engine.events import Event
-from bot.services.entry import Entry
+from bot.services.encounter.log_entry import Entry
 from bot.storage import erasure, log
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow

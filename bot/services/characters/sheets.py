@@ -1,0 +1,230 @@
+"""Making, showing and changing sheets."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from bot.engine import lifecycle
+from bot.engine.sheet import Creation, Edit, EditContext
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.encounter.commit import commit
+from bot.services.encounter.invitations import ELSEWHERE
+from bot.services.encounter.roster import Figure
+from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
+from bot.services.reply import Card, Reply, channel_link, mention, private
+from bot.storage import campaigns, characters, encounters
+from bot.storage.campaigns import SheetChange
+from bot.storage.characters import Character
+from bot.text import bold, candidates, clean_name, fold
+
+MAX_SHEETS = 200
+GM_NAMES = ("gm", "thegm")
+
+
+async def create(
+    call: Call, system_name: str, name: str, creation: Creation[Any], npc: bool = False
+) -> Reply:
+    system = call.system(system_name)
+    sheet = creation.make(EditContext(call.options(system), npc))
+    character = await store_new(call, system, name, sheet, npc)
+    card = sheet_card(await roster.figure_of(call, character))
+    how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
+    text = f"✨ {bold(character.name)} is ready. {how}"
+    if (await roster.choose(call, None, system)).id != character.id:
+        text += (
+            "\n-# Another character of yours is in use here: give `as`, or `/sheet use` this one."
+        )
+    return Reply(text, private=npc, card=card)
+
+
+async def store_new(
+    call: Call, system: AnySystem, name: str, sheet: AnySheet, npc: bool
+) -> Character:
+    name = clean_name(name)
+    await require_room(call, call.user_id, name)
+    character = Character(call.guild_id, call.user_id, system.name, name, npc, dump_sheet(sheet))
+    await characters.put_first(call.tx, character)
+    await characters.bring(call.tx, character, call.scope)
+    return character
+
+
+async def require_room(call: Call, owner_id: int, name: str, but: Character | None = None) -> None:
+    if fold(name) in GM_NAMES:
+        raise Refusal("That name would read as the GM's own words. Choose another.")
+    owned = await characters.owned_by(call.tx, call.guild_id, owner_id)
+    others = [each for each in owned if but is None or each.id != but.id]
+    if any(fold(each.name) == fold(name) for each in others):
+        raise Refusal(
+            f"You already have a character called {bold(name)}. "
+            "Choose another name, or `/sheet rename` that one."
+        )
+    if len(others) >= MAX_SHEETS:
+        raise Refusal(f"You have {MAX_SHEETS} sheets here, the most allowed. Delete one first.")
+
+
+def sheet_card(figure: Figure) -> Card:
+    lines = [f"{pool} {pool.bar()}" for pool in figure.sheet.pools()]
+    npc = figure.seat.npc if figure.seat else bool(figure.character and figure.character.npc)
+    sections = [each for each in figure.sheet.sections() if each.text and not (each.budget and npc)]
+    lines += [f"**{section.title}**\n{section.text}" for section in sections]
+    if figure.encounter is not None:
+        lines.append(f"Live values, from {channel_link(figure.encounter.row.channel_id)}.")
+    return Card(figure.name, lines, figure.system.title + " · NPC" * npc)
+
+
+async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
+    figure = await shown_figure(call, name)
+    if public and figure.seat is not None and figure.seat.hidden:
+        raise Refusal(f"{figure} is hidden in this encounter. Leave out `public`.")
+    return Reply(private=not public, card=sheet_card(figure))
+
+
+async def shown_figure(call: Call, name: str | None) -> Figure:
+    """One's own, one in one's charge, or for an encounter's GM any seat in it."""
+    here = await fights.here_if_open(call)
+    if here is not None and name is not None:
+        seats = [s for s in here.fight.seats if here.viewer.gm or s.id in here.viewer.seats]
+        found = candidates(name, seats, lambda seat: seat.name)
+        exact = [seat for seat in found if fold(seat.name) == fold(name)]
+        stored = candidates(name, await roster.mine(call), roster.name_of)
+        for seat in exact or (found if len(found) == 1 and not stored else []):
+            if seat.npc or seat.id not in here.viewer.seats:
+                return await roster.figure_in(here, seat)
+    figure = await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
+    if figure.encounter is not None and figure.encounter.is_here and figure.seat is not None:
+        figure.sheet = figure.seat.sheet
+    return figure
+
+
+async def list_sheets(call: Call) -> Reply:
+    own = await roster.mine(call)
+    current = await roster.choose(call, None) if own else None
+    held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
+    seated = {seat.character_id for seat in held}
+    lines = []
+    for each in sorted(own, key=lambda each: fold(each.name)):
+        tags = [call.system(each.system).title] + ["NPC"] * each.npc
+        tags += ["in a fight"] * (each.id in seated) + ["in use here"] * (each == current)
+        lines.append(f"{bold(each.name)} · {' · '.join(tags)}")
+    if others := await roster.in_my_charge(call):
+        lines.append("Brought to your campaign:")
+        lines += [f"{bold(each.name)} · {mention(each.owner_id)}" for each in others]
+    if not lines:
+        return private(await roster.none_yet(call, None))
+    lines += await roster.out_of_reach(call)
+    return Reply(private=True, card=Card("Your characters", lines))
+
+
+async def use(call: Call, name: str) -> Reply:
+    character = await roster.choose(call, name)
+    await characters.put_first(call.tx, character)
+    await characters.choose(call.tx, character, call.scope)
+    if call.campaign is None:
+        text = f"You now play {bold(character.name)} in this channel."
+    else:
+        text = f"You now play {bold(character.name)} in {bold(call.campaign.name)}."
+    return Reply(text, private=character.npc)
+
+
+async def set_field(call: Call, field: str, value: str, name: str | None = None) -> Reply:
+    character = await roster.choose(call, name, as_gm=True)
+    return await _edit(call, character, lifecycle.SetField(field=field, value=value))
+
+
+async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None = None) -> Reply:
+    system = call.system(system_name)
+    as_gm = not system.players_act_alone
+    return await _edit(call, await roster.choose(call, name, system, as_gm=as_gm), change)
+
+
+async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool = False) -> Reply:
+    """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
+    figure = await roster.figure_of(call, character)
+    own = character.owner_id == call.user_id
+    by = None if own else gm_title(call)
+    by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
+    context = EditContext(figure.options, character.npc, by_gm)
+    if figure.encounter is None or figure.seat is None:
+        what = await _apply(call, character, figure.sheet, change, context)
+        text = f"✏️ {figure}: {what}" if own else f"✏️ {by} changes {figure}: {what}"
+        if character.npc and await fights.live_row(call):
+            text += "\n-# Copies already seated are not changed: use `/encounter set`."
+        return Reply(text, private=character.npc)
+    encounter = figure.encounter
+    scene = encounter.scene()
+    scene.by_gm = by_gm
+    seat = scene.fight.seat(figure.seat.id)
+    lifecycle.edit_seat(scene, seat, change, by)
+    # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
+    rebuilt = seat.sheet.build != figure.seat.sheet.build
+    scene.fight.seat(seat.id).build_edits += rebuilt
+    what = await _apply(
+        call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
+    )
+    if quiet and encounter.is_here:
+        scene.events.clear()
+        await commit(encounter, scene)
+        return Reply(f"✏️ {figure}: {what}")
+    reply = await commit(encounter, scene, undoable=not rebuilt)
+    if encounter.is_here:
+        return reply
+    where = channel_link(encounter.row.channel_id)
+    return private(f"✏️ {figure}: {what}\nThe encounter in {where} is told.")
+
+
+async def _apply(
+    call: Call,
+    character: Character,
+    sheet: AnySheet,
+    change: Edit[Any],
+    context: EditContext,
+    seated: bool = False,
+) -> str:
+    what = change.apply(sheet, context)
+    if seated:
+        # Its condition lives in the fight, so only the build is stored.
+        sheet.condition = stored_sheet(call.system(character.system), character).condition
+    sheet.fit_condition()
+    await characters.save_sheet(call.tx, character, dump_sheet(sheet))
+    await record(call, character, what)
+    return what
+
+
+async def edit_unseated(
+    call: Call,
+    system: AnySystem,
+    change: Edit[Any],
+    context: EditContext,
+    seated: Collection[int | None],
+) -> list[str]:
+    """Apply a ruling to the table's other characters, in whichever of its scenes they are."""
+    lines = []
+    for character in await roster.brought(call, system) if roster.runs_table(call, system) else []:
+        if character.id in seated:
+            continue
+        figure = await roster.figure_of(call, character)
+        if figure.encounter is None:
+            what = await _apply(call, character, figure.sheet, change, context)
+            lines.append(f"✏️ {figure}: {what}")
+        elif figure.encounter.scope != call.scope:
+            lines.append(ELSEWHERE.format(figure))
+        else:
+            lines.append((await _edit(call, character, change, quiet=True)).text)
+    return lines
+
+
+def gm_title(call: Call) -> str:
+    return (
+        "The GM" if call.campaign and call.user_id in call.campaign.gm_ids else "A server manager"
+    )
+
+
+async def record(call: Call, character: Character, what: str) -> None:
+    """Log a change that a campaign's GM made to someone else's sheet."""
+    if call.campaign is not None and character.owner_id != call.user_id:
+        change = SheetChange(character.id, call.user_id, call.now, what)
+        await campaigns.record_change(call.tx, call.campaign, change)

@@ -1,0 +1,1 @@
+"""Loading, changing and storing one encounter, and the characters in it."""

@@ -1,0 +1,85 @@
+"""How long each open prompt has been waiting."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from bot.engine.fight import Phase
+from bot.engine.model import Model, Versioned
+from bot.engine.prompts import FINISH
+
+if TYPE_CHECKING:
+    from bot.services.encounter.model import Encounter
+
+PASS, REMIND = "pass", "remind"
+
+
+class Stage(IntEnum):
+    WAITING = 0
+    REMINDED = 1
+    OVERDUE = 2
+
+
+class Clock(Model):
+    since: int
+    stage: Stage = Stage.WAITING
+
+
+class Clocks(Versioned):
+    allowed: int = 0
+    """Seconds to answer in. 0 is no deadline."""
+    passes: bool = False
+    """Whether the default is taken at the deadline."""
+    paused_at: int | None = None
+    prompts: dict[int, Clock] = {}
+    returns: dict[int, int] = {}
+    """When the absent player of each prompt is back, and can at last be pinged for it."""
+    suspended: bool = False
+    """Something fell due while the bot could not post."""
+
+    def follow(self, encounter: "Encounter") -> None:
+        """Start, stop and drop clocks to match the fight. New terms start them afresh."""
+        fight, campaign, now = encounter.fight, encounter.campaign, encounter.call.now
+        self.returns = {
+            prompt.id: min(dates)
+            for prompt in (fight.awaited() if encounter.away else [])
+            if encounter.is_away(prompt.seat)
+            and (
+                dates := list(
+                    filter(None, map(encounter.away.get, encounter.users_of(prompt.seat)))
+                )
+            )
+        }
+        allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
+        passes = campaign is not None and campaign.on_deadline == PASS
+        if fight.phase is Phase.PAUSED:
+            self.paused_at = self.paused_at or now
+        elif self.paused_at is not None:
+            for clock in self.prompts.values():
+                clock.since += now - self.paused_at
+            self.paused_at = None
+        running = self.prompts if (allowed, passes) == (self.allowed, self.passes) else {}
+        timed = [p.id for p in fight.awaited() if p.kind != FINISH and fight.begun and allowed]
+        self.allowed, self.passes = allowed, passes
+        self.prompts = {id: running.get(id) or Clock(since=self.paused_at or now) for id in timed}
+
+    def restart(self, prompt_ids: Iterable[int], now: int) -> None:
+        """For prompts whose ping is only now going out: each gets its present stage afresh."""
+        for clock in filter(None, map(self.prompts.get, prompt_ids)):
+            if clock.stage is not Stage.OVERDUE:
+                spent = self.allowed // 2 if clock.stage is Stage.REMINDED else 0
+                clock.since = max(clock.since, (self.paused_at or now) - spent)
+
+    def deadline(self, prompt_id: int) -> int | None:
+        clock = self.prompts.get(prompt_id)
+        return None if clock is None or self.paused_at else clock.since + self.allowed
+
+    def due(self, clock: Clock) -> int | None:
+        """When its next stage comes."""
+        if self.paused_at or clock.stage is Stage.OVERDUE:
+            return None
+        return clock.since + (self.allowed // 2 if clock.stage is Stage.WAITING else self.allowed)
+
+    def next_due(self) -> int | None:
+        times = [*map(self.due, self.prompts.values()), *self.returns.values()]
+        return min(filter(None, times), default=None)

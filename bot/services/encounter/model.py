@@ -1,0 +1,210 @@
+"""An encounter as the services hold it: the fight, its people, and what the caller may do."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pydantic_core import from_json
+
+from bot.engine.events import Viewer
+from bot.engine.fight import AnyFight
+from bot.engine.prompts import StandingOrder
+from bot.engine.scene import AnyScene, Scene
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter.clocks import Clocks
+from bot.services.reply import mention
+from bot.storage import campaigns, encounters, log
+from bot.storage.campaigns import Campaign, TableState
+from bot.storage.encounters import EncounterRow, SeatRow
+from bot.text import listing
+
+
+@dataclass
+class Encounter:
+    call: Call
+    row: EncounterRow
+    system: AnySystem
+    fight: AnyFight
+    seats: dict[int, SeatRow]
+    """Everyone who ever sat here, by seat id."""
+    campaign: Campaign | None
+    away: dict[int, int | None]
+    table: TableState | None = None
+    """As loaded, for a game that keeps one."""
+    unsaved_seats: set[int] = field(default_factory=set)
+
+    @cached_property
+    def clocks(self) -> Clocks:
+        return Clocks.model_validate_json(self.row.clocks)
+
+    @property
+    def is_here(self) -> bool:
+        return self.row.channel_id == self.call.place.channel_id
+
+    @property
+    def scope(self) -> str:
+        return campaigns.scope_of(self.campaign, self.row.root_id)
+
+    @property
+    def gm_ids(self) -> list[int]:
+        if self.campaign is not None:
+            return self.campaign.gm_ids
+        return [] if self.row.starter_id is None else [self.row.starter_id]
+
+    @property
+    def has_no_gm(self) -> bool:
+        """A duel whose starter fights in it, or did: leaving does not make them its GM."""
+        if self.campaign is not None or not self.system.needs_no_gm:
+            return False
+        starter = self.row.starter_id
+        return any(seat.user_id == starter and not seat.npc for seat in self.seats.values())
+
+    @property
+    def is_gm(self) -> bool:
+        """By right, rather than by managing the server."""
+        return self.call.caller.user_id in self.gm_ids and not self.has_no_gm
+
+    @property
+    def is_player(self) -> bool:
+        return any(not self.seats[seat].npc for seat in self._own if self.fight.has_seat(seat))
+
+    @property
+    def viewer(self) -> Viewer:
+        """What the caller sees unasked. In a fight, a manager sees no more than a player."""
+        stands_in = self.fight.aside and self.call.caller.manages_server and not self.is_player
+        return Viewer(self._own, self.is_gm or stands_in)
+
+    @property
+    def powers(self) -> Viewer:
+        """What the caller may do when they ask for it by name."""
+        return Viewer(self._own, self.is_gm or self.call.caller.manages_server)
+
+    @property
+    def _own(self) -> frozenset[int]:
+        user = self.call.caller.user_id
+        # A campaign's NPCs are its GMs', so someone who has stopped being one loses theirs.
+        has_npcs = self.campaign is None or self.fight.aside or user in self.gm_ids
+        return frozenset(
+            id
+            for id, seat in self.seats.items()
+            if user and seat.user_id == user and (has_npcs or not seat.npc)
+        )
+
+    def users_of(self, seat_id: int | None) -> list[int]:
+        """Who answers for a seat, or for the GM."""
+        if seat_id is None and self.has_no_gm:
+            players = [self.seats[seat.id].user_id for seat in self.fight.seats if not seat.npc]
+            return [user for user in dict.fromkeys(players) if user is not None]
+        if seat_id is None:
+            return self.gm_ids
+        seat = self.seats[seat_id]
+        if seat.npc and self.campaign and seat.user_id not in self.gm_ids:
+            return self.gm_ids
+        return [] if seat.user_id is None else [seat.user_id]
+
+    def is_away(self, seat_id: int | None) -> bool:
+        users = self.users_of(seat_id)
+        return bool(users) and all(user in self.away for user in users)
+
+    def scene(self) -> AnyScene:
+        seats = [None, *(seat.id for seat in self.fight.seats)]
+        away = filter(self.is_away, seats) if self.away else ()
+        scene = Scene(self.system, self.fight, self.call.services.dice, away, self.call.budget)
+        scene.by_gm = self.viewer.gm
+        return scene
+
+    def gm_scene(self, *, host: bool = False) -> AnyScene:
+        """For a GM's command. With `host`, a duel's starter may give it too."""
+        hosting = host and self.call.caller.user_id in self.gm_ids
+        if not (self.powers.gm or hosting):
+            if self.has_no_gm:
+                raise Refusal("This fight has no GM, and those in it have no GM's powers.")
+            gms = listing(map(mention, self.gm_ids), "or") or "a server manager"
+            whose = "the" if self.fight.aside else "this encounter's"
+            raise Refusal(f"Only {whose} GM may do that: ask {gms}.")
+        scene = self.scene()
+        scene.by_gm = True
+        if not (self.is_gm or hosting):
+            scene.tell("stand-in", "🛡️ A server manager steps in as GM.")
+        return scene
+
+    def bind(self, seat: SeatRow) -> None:
+        self.seats[seat.seat_id] = seat
+        self.unsaved_seats.add(seat.seat_id)
+
+
+async def assemble(call: Call, row: EncounterRow, system: AnySystem, fight: AnyFight) -> Encounter:
+    tx, guild_id = call.tx, call.guild_id
+    campaign = call.campaign
+    if row.root_id != call.place.root_id:
+        campaign = await campaigns.linked_to(tx, guild_id, row.root_id)
+    seats, away = await encounters.seats_and_absences(tx, row, call.now)
+    encounter = Encounter(call, row, system, fight, seats, campaign, away)
+    if system.keeps_table and not (fight.exhibition and row.id):
+        # Read at every step, because other channels of the campaign draw on the same table.
+        table = await campaigns.table_state(tx, guild_id, encounter.scope, system.name)
+        fight.table = dict(table.numbers)
+        fight.gm_orders = [StandingOrder.model_validate(order) for order in table.gm_orders]
+        encounter.table = None if fight.exhibition else table
+    return encounter
+
+
+async def load(call: Call, row: EncounterRow, *, leaving: bool = False) -> Encounter:
+    system = call.system_for_leaving(row.system) if leaving else call.system(row.system)
+    # In two steps, which is quicker than `model_validate_json` for a model that upgrades itself.
+    fight = system.fight_type.model_validate(from_json(row.state))
+    return await assemble(call, row, system, fight)
+
+
+async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | None) -> Encounter:
+    """A new one in the caller's channel. It is stored when it is first committed."""
+    place = call.place
+    row = EncounterRow(
+        place.guild_id, place.channel_id, place.root_id, system.name, starter, call.now, fight.aside
+    )
+    return await assemble(call, row, system, fight)
+
+
+async def live_row(call: Call) -> EncounterRow | None:
+    return await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
+
+
+async def here_if_open(call: Call) -> Encounter | None:
+    """This channel's encounter, if it has one and the gate is open to it."""
+    row = await live_row(call)
+    return await load(call, row) if row and call.allows(row.system) else None
+
+
+async def here(call: Call) -> Encounter:
+    return await load(call, _require(await live_row(call)))
+
+
+async def latest(call: Call) -> Encounter:
+    """This channel's encounter, or else the last one that it had."""
+    row = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
+    return await load(call, _require(row))
+
+
+async def of_button(call: Call, encounter_id: int) -> Encounter:
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
+    if row is None or row.channel_id != call.place.channel_id:
+        raise Refusal("That button belongs to an encounter that is gone.")
+    return await load(call, row)
+
+
+async def holding(call: Call, seat: SeatRow, *, leaving: bool = False) -> Encounter:
+    row = await encounters.by_id(call.tx, call.guild_id, seat.encounter_id)
+    return await load(call, _require(row), leaving=leaving)
+
+
+def _require(row: EncounterRow | None) -> EncounterRow:
+    if row is None:
+        raise Refusal("There is no encounter in this channel. Open one with `/encounter start`.")
+    return row
+
+
+async def give_up_posting(encounter: Encounter) -> None:
+    tx, row = encounter.call.tx, encounter.row
+    versions = [unposted.version for unposted in await log.unposted(tx, row)]
+    await log.schedule_post(tx, row.guild_id, row.id, versions, None)

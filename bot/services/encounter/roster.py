@@ -1,0 +1,191 @@
+"""Finding the character that a command means, and its sheet as it stands now."""
+
+from dataclasses import dataclass
+
+from bot.engine import authority
+from bot.engine.fight import AnySeat
+from bot.engine.options import Options, in_force
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import AnySheet, stored_sheet, with_condition
+from bot.storage import characters, encounters
+from bot.storage.characters import Character
+from bot.text import bold, candidates, find, fold
+
+
+@dataclass
+class Figure:
+    """A stored character, a seat, or a stored character in its seat."""
+
+    system: AnySystem
+    name: str
+    sheet: AnySheet
+    options: Options
+    character: Character | None = None
+    encounter: Encounter | None = None
+    seat: AnySeat | None = None
+
+    def __str__(self) -> str:
+        return bold(self.name)
+
+
+def name_of(character: Character) -> str:
+    return character.name
+
+
+def visible(call: Call, found: list[Character], system: AnySystem | None = None) -> list[Character]:
+    wanted = [each for each in found if system is None or each.system == system.name]
+    return [each for each in wanted if call.allows(each.system)]
+
+
+async def mine(call: Call, system: AnySystem | None = None) -> list[Character]:
+    return visible(call, await characters.owned_by(call.tx, call.guild_id, call.user_id), system)
+
+
+async def brought(call: Call, system: AnySystem | None = None) -> list[Character]:
+    """Player characters that their owners created, chose or seated in this campaign or channel."""
+    found = await characters.brought_to(call.tx, call.guild_id, call.scope)
+    return [each for each in visible(call, found, system) if not each.npc]
+
+
+def runs_table(call: Call, system: AnySystem | None) -> bool:
+    """A game that keeps a table takes a channel with no campaign for one, run by the managers."""
+    if call.campaign is None and system is not None and system.keeps_table:
+        return call.caller.manages_server
+    return call.runs_campaign
+
+
+async def in_my_charge(call: Call, system: AnySystem | None = None) -> list[Character]:
+    """Other people's sheets that the caller may change, as this campaign's GM."""
+    found = await brought(call, system) if runs_table(call, system) else []
+    return [each for each in found if each.owner_id != call.user_id]
+
+
+async def usual(call: Call, among: list[Character], *, npcs: bool = True) -> Character | None:
+    """The one chosen here, else the latest brought to this campaign, else the latest of all.
+
+    One on offer to someone else never counts. Without `npcs`, an NPC counts only if it was chosen.
+    """
+    among = [each for each in among if each.offered_to is None]
+    if len(among) > 1 or not npcs:
+        here = await characters.present_in(call.tx, call.guild_id, call.scope, call.user_id)
+        among = [each for each in among if npcs or not each.npc or here.get(each.id)]
+        chosen = [each for each in among if here.get(each.id)]
+        in_campaign = [each for each in among if call.campaign and each.id in here]
+        among = chosen or in_campaign or among
+    return next(iter(among), None)
+
+
+def closest(name: str, *groups: list[Character]) -> Character:
+    """An exact name wins; otherwise, and between equals, the earlier group does."""
+    for group in groups:
+        if any(fold(each.name) == fold(name) for each in group):
+            return find(name, group, "character", name_of)
+    pool = next((group for group in groups if candidates(name, group, name_of)), None)
+    everyone = [each for group in groups for each in group]
+    return find(name, pool or everyone, "character of yours", name_of)
+
+
+async def choose(
+    call: Call, name: str | None, system: AnySystem | None = None, *, as_gm: bool = False
+) -> Character:
+    """A stored character of the caller's or, with `as_gm`, one in their charge."""
+    own = await mine(call, system)
+    if name is not None:
+        return closest(name, own, await in_my_charge(call, system) if as_gm else [])
+    here = await fights.live_row(call)
+    if here is not None and len(own) > 1:
+        held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
+        seated = {seat.character_id for seat in held if seat.encounter_id == here.id}
+        own = [each for each in own if each.id in seated] or own
+    character = await usual(call, own) or next(iter(own), None)
+    if character is None:
+        raise Refusal(await none_yet(call, system))
+    return character
+
+
+async def none_yet(call: Call, system: AnySystem | None) -> str:
+    if system is None:
+        text = "You have no character in this server. `/help` lists each game's `create` command."
+    else:
+        text = (
+            f"You have no {system.title} character here. Make one with `{system.create_command}`."
+        )
+    return "\n".join([text, *await out_of_reach(call)])
+
+
+async def out_of_reach(call: Call) -> list[str]:
+    """Sheets that might look lost: on offer to the caller, or of a game that is off."""
+    offered = visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
+    lines = [f"{bold(each.name)} is on offer to you: `/sheet accept`." for each in offered[:5]]
+    owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
+    shut = [call.system_for_leaving(each.system) for each in owned if not call.allows(each.system)]
+    if any(call.place.adult or not system.adults_only for system in shut):
+        lines.append("Your sheets for a game that is off here are kept until it is on again.")
+    return lines
+
+
+async def figure_of(call: Call, character: Character) -> Figure:
+    """With the stored build, and the condition from its seat if it has one."""
+    system = call.system(character.system)
+    held = await encounters.live_seat(call.tx, call.guild_id, character.id)
+    if held is None:
+        sheet = stored_sheet(system, character)
+        return Figure(system, character.name, sheet, call.options(system), character)
+    encounter = await fights.holding(call, held)
+    seat = encounter.fight.seat(held.seat_id)
+    sheet = with_condition(system, character, seat.sheet)
+    options = in_force(system.options, encounter.fight.options)
+    return Figure(system, character.name, sheet, options, character, encounter, seat)
+
+
+async def figure_in(encounter: Encounter, seat: AnySeat) -> Figure:
+    """As the fight has it, the GM's overrides included."""
+    call, row = encounter.call, encounter.seats[seat.id]
+    character = None
+    if row.live:
+        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+    options = in_force(encounter.system.options, encounter.fight.options)
+    return Figure(encounter.system, seat.name, seat.sheet, options, character, encounter, seat)
+
+
+async def speaker(
+    call: Call, name: str | None, *, as_gm: bool = True, npcs: bool = True
+) -> Figure | None:
+    """Who rolls or speaks: `as`, else the one seated here, else the usual one, else nobody."""
+    encounter = await fights.here_if_open(call)
+    own = await mine(call)
+    if encounter is not None:
+        seat = _seat_meant(encounter, name, own, as_gm)
+        if seat is not None:
+            return await figure_in(encounter, seat)
+    if name is None:
+        character = await usual(call, own, npcs=npcs)
+        return await figure_of(call, character) if character else None
+    in_charge = await in_my_charge(call) if as_gm else []
+    playable = [each for each in in_charge if not call.system(each.system).players_act_alone]
+    figure = await figure_of(call, closest(name, own, playable))
+    if figure.encounter is not None and figure.encounter.is_here and figure.seat is not None:
+        return await figure_in(figure.encounter, figure.seat)
+    return figure
+
+
+def _seat_meant(
+    encounter: Encounter, name: str | None, own: list[Character], as_gm: bool
+) -> AnySeat | None:
+    fight, system = encounter.fight, encounter.system
+    seats = authority.own_seats(fight, encounter.viewer)
+    if name is None:
+        awaited = {prompt.seat for prompt in fight.awaited()}
+        ranked = sorted(seats, key=lambda seat: (seat.npc, seat.id not in awaited))
+        return next(iter(ranked), None)
+    if as_gm:
+        seats = [s for s in fight.seats if authority.may_act_for(system, s, encounter.powers)]
+    found = candidates(name, seats, lambda seat: seat.name)
+    exact = [seat for seat in found if fold(seat.name) == fold(name)]
+    if exact or (found and all(fold(each.name) != fold(name) for each in own)):
+        return find(name, found, "character", lambda seat: seat.name)
+    return None

@@ -1,0 +1,128 @@
+"""`/sheet export` and `/sheet import`."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.engine.sheet import EditContext
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services import in_worker
+from bot.services.call import Call, Caller, Services
+from bot.services.characters import sheets
+from bot.services.encounter import roster
+from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
+from bot.services.files import schemas
+from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
+from bot.services.reply import File, Reply
+from bot.storage import characters, encounters, macros
+from bot.storage.characters import Character
+from bot.storage.macros import Holder
+from bot.text import bold, clean_name, fold
+
+
+async def export_sheet(call: Call, name: str | None = None) -> Reply:
+    character = await roster.choose(call, name, as_gm=True)
+    data = schemas.write_file(SheetFile(**vars(await entry_of(call, character))))
+    return Reply(
+        f"📄 {bold(character.name)}. `/sheet import` reads this file in any server.",
+        private=True,
+        files=[File(f"{schemas.file_name(character.name)}.json", data)],
+    )
+
+
+async def entry_of(call: Call, character: Character) -> CharacterEntry:
+    figure = await roster.figure_of(call, character)
+    sheet = figure.sheet
+    if figure.encounter is not None and figure.encounter.fight.exhibition:
+        sheet = stored_sheet(figure.system, character)  # Its wounds will not last.
+    entry = entry_from(figure.system, character.name, character.npc, sheet)
+    [entry.macros] = await macros.held_by(call.tx, _holder(character))
+    if character.owner_id == call.user_id:
+        entry.orders = [Order.of(order) for order in character.orders]
+    return entry
+
+
+def entry_from(system: AnySystem, name: str, npc: bool, sheet: AnySheet) -> CharacterEntry:
+    data = sheet.model_dump(mode="json")
+    return CharacterEntry(
+        system=system.name, name=name, npc=npc, sheet_format=data.pop("format"), **data
+    )
+
+
+async def import_sheet(
+    services: Services,
+    caller: Caller,
+    data: bytes,
+    name: str | None = None,
+    overwrite: bool = False,
+    adult: bool = False,
+) -> Reply:
+    """A worker reads and checks the file, and only then is the write lock taken."""
+    file, draft = await in_worker.read(services, caller, partial(_check, data, name, adult))
+    return await services.write(caller, partial(_store, file, draft, overwrite))
+
+
+async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> tuple[SheetFile, Draft]:
+    file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
+    file.name = file.name if name is None else clean_name(name)
+    system = admit(call, file.system, adult)
+    context = EditContext(call.options(system), file.npc, call.runs_campaign)
+    return file, schemas.draft(system, file, context)
+
+
+def admit(call: Call, typed: str, adult: bool) -> AnySystem:
+    system = call.find_system(typed)
+    if system.adults_only and not adult:
+        raise Refusal(
+            "Characters in this game are adults. Confirm that with `adult:True` to import the file."
+        )
+    return system
+
+
+async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> Reply:
+    system = call.find_system(file.system)
+    owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
+    character = next((each for each in owned if fold(each.name) == fold(file.name)), None)
+    if character is None:
+        character = await sheets.store_new(call, system, file.name, draft.sheet, file.npc)
+        lines = [f"📄 {bold(character.name)} is imported."]
+    else:
+        await _require_replaceable(call, character, system, file.npc, overwrite)
+        await _keep_as_deleted(call, character)
+        await characters.save_sheet(call.tx, character, dump_sheet(draft.sheet))
+        lines = [
+            f"📄 {bold(character.name)} is replaced by the file.",
+            "-# To have the old sheet back: `/sheet rename` this one, then `/sheet restore`.",
+        ]
+    character.orders = draft.orders
+    await characters.save(call.tx, character)
+    await macros.add(call.tx, _holder(character), draft.macros)
+    if draft.adjustments:
+        lines.append(f"Brought within the build: {', '.join(draft.adjustments)}.")
+    card = sheets.sheet_card(await roster.figure_of(call, character))
+    return Reply("\n".join(lines), private=character.npc, card=card)
+
+
+async def _require_replaceable(
+    call: Call, character: Character, system: AnySystem, npc: bool, overwrite: bool
+) -> None:
+    taken = f"You already have a character called {bold(character.name)}"
+    if (character.system, character.npc) != (system.name, npc):
+        raise Refusal(f"{taken}, of another kind. Import this one under another `name`.")
+    if not overwrite:
+        raise Refusal(f"{taken}. Give another `name`, or `replace:True` to overwrite them.")
+    if await encounters.live_seat(call.tx, call.guild_id, character.id):
+        raise Refusal(f"{bold(character.name)} is in an encounter. `/encounter leave` it first.")
+
+
+async def _keep_as_deleted(call: Call, character: Character) -> None:
+    """The character keeps its id, and so its place in campaigns; a copy keeps what it was."""
+    old = replace(character, id=0, offered_to=None, deleted_at=call.now)
+    await characters.save(call.tx, old)
+    [held] = await macros.held_by(call.tx, _holder(character))
+    await macros.remove(call.tx, _holder(character), *held)
+    await macros.add(call.tx, _holder(old), held)
+
+
+def _holder(character: Character) -> Holder:
+    return Holder("character", character.id, character.guild_id)

@@ -1,0 +1,97 @@
+"""Answering a prompt, by button or by `/encounter answer`."""
+
+from itertools import accumulate
+
+from bot.engine import authority
+from bot.engine.actions import Pass, Suggestion
+from bot.engine.fight import Phase
+from bot.engine.prompts import FINISH, Choice, Prompt
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.model import Encounter
+from bot.services.play import moves
+from bot.services.reply import Reply
+from bot.services.views import turn_card
+from bot.storage import encounters
+from bot.text import candidates, find
+
+
+async def press(call: Call, argument: str) -> Reply:
+    encounter_id, digest, steps = argument.split(":")
+    encounter = await fights.of_button(call, int(encounter_id))
+    fight = encounter.fight
+    ids = list(accumulate(map(int, steps.split("."))))
+    still_open = [prompt for prompt in fight.prompts if prompt.id in ids]
+    if not still_open:
+        current = await fights.here_if_open(call) if not fight.prompts else None
+        now = (current or encounter).fight.waiting_sentence()
+        raise Refusal(f"That button is out of date. {now}")
+    own = [prompt for prompt in still_open if _is_own(encounter, prompt)]
+    # A GM stands in by button only where it can mean one seat, and not while playing one: a
+    # double click or a slip of the thumb must not spend somebody else's turn.
+    stands_in = encounter.powers.gm and len(ids) == 1
+    if not own and not (stands_in and (still_open[0].seat is None or not encounter.is_player)):
+        how = " To answer for them, use `/encounter answer` with `as`." * encounter.powers.gm
+        raise Refusal(f"That button awaits someone else. {fight.waiting_sentence()}{how}")
+    prompt = (own or still_open)[0]
+    choice = next((each for each in prompt.choices if turn_card.is_label(each, digest)), None)
+    if choice is None:
+        raise Refusal("That choice is no longer on offer. `/encounter status` shows what is.")
+    return await moves.answer_prompt(encounter, prompt, choice)
+
+
+async def answer(call: Call, label: str, as_: str | None = None, say: str | None = None) -> Reply:
+    offers = await _offers(call, as_)
+    if not offers:
+        row = await fights.live_row(call)
+        if row is None:
+            raise Refusal("Nothing in this channel awaits an answer from you.")
+        encounter = await fights.load(call, row)
+        if as_ is not None:
+            seat = encounter.fight.find(as_)
+            authority.require_control(encounter.system, seat, encounter.powers)
+        raise Refusal(f"You have nothing to answer. {encounter.fight.waiting_sentence()}")
+    return await moves.answer_prompt(*offers[find(label, offers, "choice")], say)
+
+
+async def pass_turn(call: Call, as_: str | None = None, say: str | None = None) -> Reply:
+    return await moves.move(await fights.here(call), Pass(), as_, say)
+
+
+async def suggest_answers(call: Call, as_: str | None) -> list[Suggestion]:
+    return [Suggestion(label) for label in await _offers(call, as_)]
+
+
+async def _offers(call: Call, as_: str | None) -> dict[str, tuple[Encounter, Prompt, Choice]]:
+    """By label; the first prompt that offers a label has it."""
+    offers: dict[str, tuple[Encounter, Prompt, Choice]] = {}
+    for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
+        if not call.allows(row.system):
+            continue
+        encounter = await fights.load(call, row)
+        if encounter.fight.phase is not Phase.PAUSED:
+            for prompt in _answerable(encounter, as_):
+                for choice in prompt.choices:
+                    offers.setdefault(choice.label, (encounter, prompt, choice))
+    return offers
+
+
+def _answerable(encounter: Encounter, as_: str | None) -> list[Prompt]:
+    fight, powers = encounter.fight, encounter.powers
+    prompts = sorted(fight.prompts, key=lambda prompt: prompt.optional)
+    if as_ is None:
+        return [p for p in prompts if _is_own(encounter, p) or (p.seat is None and powers.gm)]
+    if not candidates(as_, fight.seats, lambda seat: seat.name):
+        return []
+    seat = fight.find(as_)
+    allowed = authority.may_act_for(encounter.system, seat, powers)
+    return [prompt for prompt in prompts if allowed and prompt.seat == seat.id]
+
+
+def _is_own(encounter: Encounter, prompt: Prompt) -> bool:
+    if prompt.seat is None:
+        duellist = prompt.kind == FINISH and encounter.has_no_gm and encounter.is_player
+        return encounter.is_gm or duellist
+    npc = encounter.fight.seat(prompt.seat).npc
+    return prompt.seat in encounter.viewer.seats or (npc and encounter.is_gm)

@@ -1,0 +1,138 @@
+"""Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
+
+from bot.engine import flow, lifecycle
+from bot.engine.actions import Action
+from bot.engine.fight import AnySeat, Phase
+from bot.engine.prompts import Prompt
+from bot.engine.scene import AnyScene
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import invitations, roster
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import AnySheet, dump_sheet
+from bot.services.reply import channel_link, timestamp
+from bot.storage import campaigns, characters, encounters, log
+from bot.storage.campaigns import SheetChange
+from bot.text import candidates
+
+MAX_OPEN = 30
+DAYS_OPEN = 7
+
+
+async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
+    """It borrows the GM and the options of this channel's encounter, if there is one."""
+    options = nearby.fight.options if nearby else call.options(system)
+    starter = nearby.row.starter_id if nearby and not nearby.has_no_gm else None
+    return await fights.create(call, system, lifecycle.open_aside(system, options), starter)
+
+
+async def owed(
+    call: Call, system: AnySystem, action: Action, name: str | None
+) -> tuple[Encounter, Prompt] | None:
+    """The caller's prompt in an aside here that this action answers, as its button would."""
+    if not action.answers:
+        return None
+    for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
+        if row.system != system.name or not row.aside:
+            continue
+        encounter = await fights.load(call, row)
+        seated = [seat.name for seat in encounter.fight.seats]
+        if not all(candidates(guest, seated) for guest in action.guests()):
+            continue
+        own = [seat for seat in encounter.fight.seats if seat.id in encounter.viewer.seats]
+        for seat in own if name is None else candidates(name, own, lambda seat: seat.name):
+            if prompt := encounter.fight.prompt_for(seat.id, action.answers):
+                return encounter, prompt
+    return None
+
+
+async def seat_caller(
+    aside: Encounter, scene: AnyScene, name: str | None, *, sheetless: bool = False
+) -> AnySeat:
+    call, system = aside.call, aside.system
+    if sheetless and name is None and not await roster.mine(call, system):
+        return invitations.seat_user(aside, scene, call.user_id)
+    character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
+    seat = invitations.seat_character(aside, scene, character)
+    seat.sheet = (await roster.figure_of(call, character)).sheet
+    if character.owner_id != call.user_id:
+        scene.tell("stand-in", f"🛡️ The GM acts for {seat}.")
+    return seat
+
+
+async def catch_up(aside: Encounter) -> None:
+    """Sheets may have changed since the aside's last step."""
+    call = aside.call
+    for seat in aside.fight.seats:
+        character_id = aside.seats[seat.id].character_id
+        if character := await characters.by_id(call.tx, call.guild_id, character_id):
+            seat.sheet = (await roster.figure_of(call, character)).sheet
+
+
+def call_off(scene: AnyScene, why: str) -> None:
+    scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
+    scene.tell("left", f"➖ An open roll is called off, because {why}.")
+
+
+async def _make_room(call: Call) -> None:
+    """For one more unanswered question. The oldest gives way once it has had its time."""
+    opened = await log.asides_opened_by(call.tx, call.guild_id, call.user_id)
+    if len(opened) < MAX_OPEN:
+        return
+    row = await encounters.by_id(call.tx, call.guild_id, opened[0])
+    assert row is not None
+    expires = row.started_at + DAYS_OPEN * 86400
+    if call.now < expires:
+        raise Refusal(
+            f"You have {MAX_OPEN} rolls or questions that await an answer, the most allowed. The "
+            f"oldest is in {channel_link(row.channel_id)}, and gives way {timestamp(expires)}."
+        )
+    oldest = await fights.load(call, row, leaving=True)
+    scene = oldest.scene()
+    call_off(scene, f"nobody answered it in {DAYS_OPEN} days")
+    await commit(oldest, scene, posted_by_caller=False)
+
+
+async def write_back(aside: Encounter, scene: AnyScene) -> None:
+    call = aside.call
+    if scene.fight.prompts and not aside.row.id:
+        await _make_room(call)
+    for seat in scene.fight.seats:
+        row = aside.seats[seat.id]
+        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+        if character is None:
+            continue
+        figure = await roster.figure_of(call, character)
+        if figure.sheet.condition == seat.sheet.condition:
+            continue
+        if seat.guest or character.owner_id != row.user_id:
+            raise Refusal(
+                f"That would change the sheet of {seat}, which only its owner or their "
+                "campaign's GM may do outside an encounter."
+            )
+        await _store(aside, figure, seat.sheet)
+        if call.campaign and call.caller.user_id not in (None, character.owner_id):
+            text = " ".join(event.text for event in scene.events if event.audience == "everyone")
+            what = text.removeprefix(f"{seat}: ")
+            change = SheetChange(character.id, call.user_id, call.now, what)
+            await campaigns.record_change(call.tx, call.campaign, change)
+
+
+async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> None:
+    assert figure.character is not None
+    if figure.encounter is None or figure.seat is None:
+        figure.sheet.condition = changed.condition
+        await characters.save_sheet(aside.call.tx, figure.character, dump_sheet(figure.sheet))
+        return
+    # The GM may still settle what was asked here before the fight began.
+    left_over = aside.row.id > 0 and figure.encounter.is_here and figure.encounter.is_gm
+    if figure.encounter.fight.begun and not left_over:
+        where = channel_link(figure.encounter.row.channel_id)
+        raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
+    scene = figure.encounter.scene()
+    scene.fight.seat(figure.seat.id).sheet.condition = changed.condition
+    flow.settle(scene)
+    await commit(figure.encounter, scene)

@@ -1,0 +1,85 @@
+"""The GM's hand in a running encounter. All of it is announced and logged."""
+
+from bot.engine import flow, lifecycle
+from bot.engine.actions import GiveTurn
+from bot.engine.fight import Phase
+from bot.engine.prompts import FINISH
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
+from bot.services.reply import Reply
+from bot.text import candidates
+
+
+async def skip(call: Call, character: str | None = None) -> Reply:
+    encounter = await fights.here(call)
+    scene = encounter.gm_scene()
+    fight = scene.fight
+    fight.require(Phase.RUNNING)
+    prompts = [prompt for prompt in fight.awaited() if prompt.kind != FINISH]
+    if character is not None:
+        seat = fight.find(character)
+        prompts = [prompt for prompt in prompts if prompt.seat == seat.id]
+    if not prompts:
+        raise Refusal(f"There is nothing there to skip. {fight.waiting_sentence()}")
+    if not any(prompt.default for prompt in prompts):
+        how = "" if encounter.system.players_act_alone else "answer with `/encounter answer`, "
+        raise Refusal(
+            f"That has no fair default, so it cannot be skipped: wait, {how}or undo. "
+            f"{fight.waiting_sentence()}"
+        )
+    flow.skip(scene, prompts)
+    return await commit(encounter, scene)
+
+
+async def give_turn(call: Call, names: str) -> Reply:
+    """`names` is one character, or several with commas."""
+    encounter = await fights.here(call)
+    scene = encounter.gm_scene()
+    fight = scene.fight
+    whole = candidates(names, fight.seats, lambda seat: seat.name)
+    parts = [names] if whole else [part for part in names.split(",") if part.strip()] or [names]
+    if not whole and names.strip().lower() == "all":
+        seats = [s for s in fight.seats if not s.npc and not encounter.system.is_out(fight, s)]
+    else:
+        seats = [fight.find(part) for part in parts]
+    if not seats:
+        raise Refusal("No player character is standing. Name who acts.")
+    action = GiveTurn(seats=list(dict.fromkeys(seat.id for seat in seats)))
+    flow.act(scene, action, None)
+    return await commit(encounter, scene, action=action)
+
+
+async def remove(call: Call, character: str) -> Reply:
+    encounter = await fights.here(call)
+    scene = encounter.gm_scene()
+    seat = scene.fight.find(character)
+    lifecycle.vacate(scene, seat, f"➖ The GM removes {seat}.")
+    return await commit(encounter, scene)
+
+
+async def override(call: Call, character: str, field: str, value: str) -> Reply:
+    encounter = await fights.here(call)
+    scene = encounter.gm_scene()
+    seat = scene.fight.find(character)
+    may_yet_fight = encounter.system.needs_no_gm and encounter.campaign is None
+    if may_yet_fight and not (seat.npc or scene.fight.begun):
+        raise Refusal("In this game, players' values are not overridden before the fight begins.")
+    lifecycle.override(scene, seat, field, value)
+    return await commit(encounter, scene)
+
+
+async def pause(call: Call) -> Reply:
+    encounter = await fights.here(call)
+    scene = encounter.gm_scene()
+    lifecycle.pause(scene)
+    return await commit(encounter, scene)
+
+
+async def resume(call: Call) -> Reply:
+    encounter = await fights.here(call)
+    no_gm = encounter.has_no_gm and encounter.is_player
+    scene = encounter.scene() if no_gm else encounter.gm_scene()
+    lifecycle.resume(scene)
+    return await commit(encounter, scene)

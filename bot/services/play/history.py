@@ -1,0 +1,113 @@
+"""Catching up: the status, a recap, the transcript, and what awaits someone."""
+
+from datetime import UTC, datetime
+
+from bot.engine.events import Viewer
+from bot.engine.fight import Phase
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import name_trouble, restart_clocks
+from bot.services.encounter.log_entry import REMINDER, Entry, read
+from bot.services.encounter.model import Encounter
+from bot.services.files import parse
+from bot.services.reply import Card, Reply, channel_link, private, timestamp
+from bot.services.views import turn_card
+from bot.services.views.status_card import status_card
+from bot.storage import encounters, log
+from bot.storage.log import LogRow
+
+
+async def status(call: Call) -> Reply:
+    """Reposts the open prompts, and whatever failed to be posted."""
+    rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
+    if rows and not await fights.live_row(call):
+        encounter = await fights.load(call, rows[0])
+    else:
+        encounter = await fights.here(call)
+    missed = await log.unposted(call.tx, encounter.row) if encounter.row.trouble else []
+    await restart_clocks(encounter, missed)
+    entries = [Entry.of(each) for each in missed]
+    reply = turn_card.announcement(encounter, entries, [each.version for each in missed])
+    if not encounter.fight.aside:
+        reply.card = status_card(encounter)
+    if encounter.row.trouble:
+        await name_trouble(encounter, reply)
+    if encounter.viewer.gm and any(seat.hidden for seat in encounter.fight.seats):
+        card = status_card(encounter, reveal=True)
+        reply.whisper = Reply("With the hidden numbers, for you alone:", private=True, card=card)
+    return reply
+
+
+async def recap(call: Call) -> Reply:
+    encounter = await fights.latest(call)
+    since = await log.last_move_of(call.tx, encounter.row, call.user_id)
+    rows = await log.entries(call.tx, encounter.row, after=since, newest=True)
+    lines = [line for row in rows for line in _lines(row, encounter.viewer)]
+    heading = "**Since your last move**" if since else "**So far**"
+    if rows and rows[0].version > since + 1:
+        heading += "\n-# Only the latest steps. `/encounter log` has them all."
+    return Reply(
+        "\n".join([heading, *(lines or ["Nothing has happened."])]),
+        private=True,
+        card=status_card(encounter, reveal=encounter.viewer.gm),
+        closing=turn_card.closing(encounter),
+    )
+
+
+async def show_log(call: Call, room: int) -> Reply:
+    encounter = await fights.latest(call)
+    text = await transcript(encounter, encounter.viewer)
+    file = parse.whole_attachment(f"encounter-{encounter.row.id}.md", text.encode(), room)
+    return Reply("📖 The transcript, as far as you may see it.", private=True, files=[file])
+
+
+async def transcript(encounter: Encounter, viewer: Viewer) -> str:
+    parts, day = [f"# {encounter.system.title}: encounter {encounter.row.id}"], None
+    async for row in log.every_entry(encounter.call.tx, encounter.row):
+        if lines := _lines(row, viewer):
+            at = datetime.fromtimestamp(row.at, UTC)
+            if at.date() != day:
+                day = at.date()
+                parts.append(f"## {day}")
+            parts += [f"*{at:%H:%M} UTC{', undone' if row.undone else ''}*", *lines]
+    return "\n\n".join(parts) + "\n"
+
+
+def _lines(row: LogRow, viewer: Viewer) -> list[str]:
+    events = [event for event in Entry.of(row).events if event.kind != REMINDER]
+    lines = [line.removeprefix("-# ") for text in read(events, viewer) for line in text.split("\n")]
+    if not row.undone:
+        return lines
+    return [f"~~{line.removeprefix('> ').replace('~~', '')}~~" for line in lines if line]
+
+
+def _falls_to(encounter: Encounter, seat_id: int | None) -> bool:
+    """The caller's own prompts and, for a GM, those that an absent player has left open."""
+    own = encounter.call.user_id in encounter.users_of(seat_id)
+    return own or (encounter.is_gm and encounter.is_away(seat_id))
+
+
+async def waiting(call: Call) -> Reply:
+    lines, shut = [], 0
+    for row in await encounters.awaiting(call.tx, call.guild_id):
+        encounter = await fights.load(call, row, leaving=True)
+        fight = encounter.fight
+        owed = [p for p in fight.awaited() if _falls_to(encounter, p.seat)]
+        paused = fight.phase is Phase.PAUSED
+        if not (call.user_id in encounter.users_of(None) if paused else owed):
+            continue
+        if not call.allows(row.system):
+            shut += 1
+            continue
+        if paused:
+            lines.append(f"{channel_link(row.channel_id)} is paused until you `/encounter resume`")
+            continue
+        for prompt in owed:
+            deadline = encounter.clocks.deadline(prompt.id)
+            due = f" · due {timestamp(deadline)}" if deadline else ""
+            lines.append(
+                f"{channel_link(row.channel_id)} {fight.addressee(prompt)}: {prompt.text}{due}"
+            )
+    if lines:
+        return Reply(private=True, card=Card("Waiting for you", lines))
+    return private("Nothing that can be shown here awaits you." if shut else "Nothing awaits you.")

@@ -1,0 +1,103 @@
+"""An owner takes a character out of a fight: from any channel, and whatever the gate says."""
+
+from bot.engine import flow, lifecycle
+from bot.engine.actions import Finish
+from bot.engine.fight import AnySeat
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.write_back import DECLINED, restore_replaced, unchanged_character
+from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.reply import Reply, channel_link, private
+from bot.storage import encounters
+from bot.text import candidates, find, fold, listing
+
+Seated = tuple[Encounter, AnySeat]
+
+
+async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> Reply:
+    seated = await seats_of_caller(call)
+    if not write_back and not any(encounter.is_here for encounter, _ in seated):
+        last = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
+        if last is not None and (as_ is None or not seated):
+            return await discard(await fights.load(call, last, leaving=True))
+    encounter, seat = _choose(call, seated, as_)
+    if not write_back and encounter.campaign is not None:
+        raise Refusal("In a campaign, what happened stays on the sheet. Leave out `write_back`.")
+    reply = await take_out(encounter, seat, write_back)
+    if not call.allows(encounter.row.system):
+        return private("You have left that encounter.")
+    if not encounter.is_here:
+        return private(
+            f"{seat} has left the encounter in {channel_link(encounter.row.channel_id)}."
+        )
+    return reply
+
+
+async def take_out(encounter: Encounter, seat: AnySeat, write_back: bool = True) -> Reply:
+    scene = encounter.scene()
+    unmarked = "" if write_back else ", with the sheet as it was before"
+    lifecycle.vacate(scene, scene.fight.seat(seat.id), f"➖ {seat} leaves{unmarked}.")
+    if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
+        flow.act(scene, Finish(), None)
+    shown = encounter.call.allows(encounter.row.system)
+    reply = await commit(
+        encounter, scene, actor=seat, write_back=write_back, posted_by_caller=shown
+    )
+    if not write_back:
+        row = encounter.seats[seat.id]
+        row.fingerprint = DECLINED
+        await encounters.save_seat(encounter.call.tx, encounter.row, row)
+    return reply
+
+
+async def discard(encounter: Encounter) -> Reply:
+    """Decline a write-back after the fact, since a GM can end a fight or remove a seat unasked."""
+    if encounter.campaign is not None:
+        raise Refusal("In a campaign, what happened stays on the sheet.")
+    rows = [encounter.seats[seat_id] for seat_id in encounter.viewer.seats]
+    written = [row for row in rows if row.replaced_sheet is not None]
+    if not written:
+        raise Refusal("That encounter has written nothing to a sheet of yours.")
+    for row in sorted(written, key=lambda row: -row.seat_id):
+        character = await unchanged_character(encounter, row, "your character")
+        await restore_replaced(encounter, row, character)
+        row.fingerprint = DECLINED
+        await encounters.save_seat(encounter.call.tx, encounter.row, row)
+    return private("Your sheet is back as it was before that encounter.")
+
+
+async def seats_of_caller(call: Call) -> list[Seated]:
+    """Every seat of the caller's own characters in this server, gated games included."""
+    seated = []
+    row = await fights.live_row(call)
+    if row is not None:
+        here = await fights.load(call, row, leaving=True)
+        own = [seat for seat in here.fight.seats if seat.id in here.viewer.seats]
+        seated += [(here, seat) for seat in own if not seat.npc]
+    for held in await encounters.live_seats_of(call.tx, call.guild_id, call.user_id):
+        if row is None or held.encounter_id != row.id:
+            encounter = await fights.holding(call, held, leaving=True)
+            seated.append((encounter, encounter.fight.seat(held.seat_id)))
+    return seated
+
+
+def _choose(call: Call, seated: list[Seated], as_: str | None) -> Seated:
+    def name(place: Seated) -> str:
+        return place[1].name
+
+    if not seated:
+        raise Refusal("None of your characters is in an encounter in this server.")
+    shown = [place for place in seated if call.allows(place[0].row.system)]
+    if as_ is not None:
+        exact = [place for place in seated if fold(name(place)) == fold(as_)]
+        unique = exact or candidates(as_, seated, name)
+        if exact or len(unique) == 1:
+            return unique[0]
+        return find(as_, shown, "seated character of yours", name)
+    nearest = [place for place in seated if place[0].is_here] or seated
+    if len(nearest) == 1:
+        return nearest[0]
+    names = listing([str(place[1]) for place in nearest if place in shown][:10], "or")
+    raise Refusal(f"Say which character leaves, with `as`{': ' + names if names else ''}.")

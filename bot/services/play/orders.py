@@ -1,0 +1,178 @@
+"""`/orders`: answers and moves left ahead. They stay private until they are used."""
+
+from collections.abc import Callable
+
+from bot.engine import flow, orders
+from bot.engine.actions import Suggestion
+from bot.engine.prompts import TURN, OrderKind, StandingOrder
+from bot.engine.system import AnySystem
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import invitations, roster
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.roster import Figure
+from bot.services.play import asides
+from bot.services.reply import Reply, private
+from bot.storage import characters
+from bot.text import candidates, escape
+
+Change = Callable[[list[StandingOrder]], list[StandingOrder]]
+
+
+async def set_order(
+    call: Call, when: str, do: str, keep: int | None = None, as_: str | None = None
+) -> Reply:
+    holder = await _holder(call, when, as_)
+    kind = orders.find_kind(holder.system, when)
+    if kind.for_gm and isinstance(holder, Figure):
+        raise Refusal(f"`{kind.when}` is asked of the GM, so only a GM sets it, without `as`.")
+    order = orders.read_order(kind, do, keep)
+    if kind.when == TURN and isinstance(holder, Figure) and holder.encounter and holder.seat:
+        for move in order.answers:
+            holder.system.read_move(holder.encounter.fight, holder.seat, move)
+    who = holder if isinstance(holder, Figure) else "the GM"
+    text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
+    text += "\n-# When it cannot be followed, you are asked as usual."
+    return await _change(call, holder, lambda held: orders.with_order(held, order), text, order)
+
+
+async def clear(call: Call, when: str | None = None, as_: str | None = None) -> Reply:
+    holder = await _holder(call, when, as_)
+    if when is None:
+        if isinstance(holder, Figure) and (table := await _gm_table(call, as_)):
+            await _change(call, table, lambda held: [], "")
+            holder = await _holder(call, when, as_)
+        text = f"📜 {holder if isinstance(holder, Figure) else 'The GM'} has no orders now."
+        return await _change(call, holder, lambda held: [], text, drop_queue=True)
+    if when.strip().lower() in ("queue", "queued"):
+        return await _change(call, holder, list, "📨 No move is queued now.", drop_queue=True)
+    kind = orders.find_kind(holder.system, when).when
+    text = f"📜 The order for `{kind}` is cleared."
+    return await _change(call, holder, lambda held: [o for o in held if o.when != kind], text)
+
+
+async def show(call: Call, as_: str | None = None) -> Reply:
+    lines = []
+    if figure := await roster.speaker(call, as_, as_gm=False):
+        lines = [f"📜 Orders of {figure}", *_described(figure.system, _orders_of(figure))]
+        if figure.seat and figure.seat.queued:
+            lines.append(f"📨 Queued: {escape(figure.seat.queued.text)}")
+    if table := await _gm_table(call, as_):
+        lines += ["📜 Orders of the GM", *_described(table.system, table.fight.gm_orders)]
+    return private("\n".join(lines) or await roster.none_yet(call, None))
+
+
+async def queue(call: Call, move: str, as_: str | None = None, say: str | None = None) -> Reply:
+    encounter = await fights.here(call)
+    figure = await roster.speaker(call, as_, as_gm=False)
+    if not figure or not figure.seat or not figure.encounter or not figure.encounter.is_here:
+        raise Refusal("Only a character of yours that is seated here can queue a move.")
+    scene = encounter.scene()
+    seat = scene.fight.seat(figure.seat.id)
+    await invitations.accept(encounter, scene, seat)
+    instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
+    orders.queue(scene, seat, move, say)
+    reply = await commit(encounter, scene, actor=seat)
+    if scene.events:
+        return reply
+    return private(
+        f"📨 Queued for {seat}'s next turn: {escape(move)}.{instead}\n"
+        "-# If it is not legal by then, you are pinged with the reason."
+    )
+
+
+async def suggest_kinds(call: Call, as_: str | None) -> list[Suggestion]:
+    kinds: list[OrderKind] = []
+    if figure := await roster.speaker(call, as_, as_gm=False):
+        kinds = [kind for kind in orders.order_kinds(figure.system) if not kind.for_gm]
+    if table := await _gm_table(call, as_):
+        kinds += _gm_kinds(table.system)
+    return [Suggestion(kind.when, kind.help) for kind in kinds]
+
+
+async def suggest_answers(call: Call, when: str | None, as_: str | None) -> list[Suggestion]:
+    holder = await _holder(call, when, as_)
+    kind = orders.find_kind(holder.system, when or TURN)
+    if kind.when == TURN and isinstance(holder, Figure) and holder.encounter and holder.seat:
+        moves = holder.system.moves(holder.encounter.fight, holder.seat)
+        return [Suggestion(move.label) for move in moves]
+    return [Suggestion(answer) for answer in kind.answers]
+
+
+def _described(system: AnySystem, held: list[StandingOrder]) -> list[str]:
+    return [f"• {orders.describe(system, order)}" for order in held] or ["None: see `/orders set`."]
+
+
+def _gm_kinds(system: AnySystem) -> list[OrderKind]:
+    return [kind for kind in system.order_kinds if kind.for_gm]
+
+
+def _orders_of(figure: Figure) -> list[StandingOrder]:
+    if figure.seat is not None:
+        return list(figure.seat.orders)
+    assert figure.character is not None
+    return [StandingOrder.model_validate(order) for order in figure.character.orders]
+
+
+async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
+    """Where the caller's orders as GM are kept: this encounter, or the table between fights."""
+    if as_ is not None:
+        return None
+    if here := await fights.here_if_open(call):
+        return here if here.viewer.gm and _gm_kinds(here.system) else None
+    for system in call.open_systems():
+        played = call.campaign is None or call.campaign.system == system.name
+        if played and system.keeps_table and _gm_kinds(system):
+            table = await asides.open_aside(call, system, None)
+            return table if table.powers.gm else None
+    return None
+
+
+async def _holder(call: Call, when: str | None, as_: str | None) -> Figure | Encounter:
+    """A character, or an encounter for the orders of its GM."""
+    figure = await roster.speaker(call, as_, as_gm=False)
+    table = await _gm_table(call, as_)
+    if table is not None:
+        meant = when and candidates(when, _gm_kinds(table.system), lambda kind: kind.when)
+        if meant or (figure is None and when is None):
+            return table
+    if figure is None:
+        raise Refusal(await roster.none_yet(call, None))
+    return figure
+
+
+async def _change(
+    call: Call,
+    holder: Figure | Encounter,
+    change: Change,
+    text: str,
+    new: StandingOrder | None = None,
+    drop_queue: bool = False,
+) -> Reply:
+    if isinstance(holder, Encounter):
+        encounter, scene = holder, holder.scene()
+        scene.fight.gm_orders = change(scene.fight.gm_orders)
+        flow.reconsider(scene, {None})
+    else:
+        changed = change(_orders_of(holder))
+        if holder.character is not None:
+            holder.character.orders = [order.model_dump() for order in changed]
+            await characters.save(call.tx, holder.character)
+        if holder.encounter is None or holder.seat is None:
+            return private(text)
+        encounter, scene = holder.encounter, holder.encounter.scene()
+        seat = scene.fight.seat(holder.seat.id)
+        await invitations.accept(encounter, scene, seat)
+        seat.orders = changed
+        if new is not None:
+            orders.give(scene, seat, new)
+        if drop_queue:
+            seat.queued, seat.queue_edits = None, seat.queue_edits + 1
+        flow.reconsider(scene, {seat.id})
+    reply = await commit(encounter, scene)
+    if reply.receipt is None or not encounter.is_here:
+        return private(text)
+    reply.whisper = private("\n".join([text, *([reply.whisper.text] if reply.whisper else [])]))
+    return reply

@@ -1,0 +1,107 @@
+"""Undo appends a step that restores an earlier state. What was undone stays in the log."""
+
+from bot.engine import lifecycle
+from bot.engine.events import PUBLIC
+from bot.engine.fight import AnyFight, Phase
+from bot.engine.scene import AnyScene
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
+from bot.services.encounter.log_entry import Entry, read
+from bot.services.encounter.model import Encounter
+from bot.services.reply import Button, Reply
+from bot.storage import characters, log
+from bot.storage.log import LogRow
+from bot.text import clip, escape, listing, plain
+
+AGREE = "agree"
+GIST_LINES = 8
+
+
+async def undo(call: Call) -> Reply:
+    return await _undo(await fights.latest(call), None)
+
+
+async def agree(call: Call, argument: str) -> Reply:
+    encounter_id, version = map(int, argument.split(":"))
+    encounter = await fights.latest(call)
+    return await _undo(encounter, version if encounter.row.id == encounter_id else -1)
+
+
+async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
+    call = encounter.call
+    by_vote = encounter.has_no_gm and (encounter.is_player or not encounter.powers.gm)
+    scene = encounter.scene() if by_vote else encounter.gm_scene()
+    found = await log.last_undoable(call.tx, encounter.row)
+    if agreed_version is not None and (found is None or found[0].version != agreed_version):
+        raise Refusal(f"That request is out of date. {encounter.fight.waiting_sentence()}")
+    if found is None:
+        raise Refusal("There is nothing to undo.")
+    step, snapshot = found
+    earlier = encounter.system.fight_type.model_validate_json(snapshot)
+    _check_table(encounter, Entry.of(step), earlier)
+    await _check_returning(encounter, earlier)
+    if by_vote and (asking := await _vote(encounter, scene, step)):
+        return asking
+    lifecycle.restore(scene, earlier)
+    scene.tell("undone", f"↩️ {'By agreement' if by_vote else 'By the GM'}, undone:\n{_gist(step)}")
+    await log.mark_undone(call.tx, encounter.row, step.version)
+    return await commit(encounter, scene, undoable=False, write_back=False)
+
+
+def _gist(step: LogRow) -> str:
+    events = [event for event in Entry.of(step).events if event.kind not in ("stand-in", "say")]
+    lines = [line for text in read(events, PUBLIC) for line in text.split("\n") if line.strip()]
+    lines = [line for line in lines if not line.startswith("-# ")] or ["a hidden step"]
+    shown = [f"~~{escape(clip(plain(line), 200))}~~" for line in lines[:GIST_LINES]]
+    if len(lines) > GIST_LINES:
+        shown.append("-# …and what followed. `/encounter log` has it all.")
+    return "\n".join(shown)
+
+
+def _check_table(encounter: Encounter, entry: Entry, earlier: AnyFight) -> None:
+    if entry.changed_table is None:
+        earlier.table = encounter.fight.table
+    elif entry.changed_table != encounter.fight.table:
+        raise Refusal("What the table keeps between fights has changed elsewhere since that step.")
+
+
+async def _check_returning(encounter: Encounter, earlier: AnyFight) -> None:
+    """Undo must not seat anyone where seating is the owner's alone, nor one who was erased."""
+    call, fight = encounter.call, encounter.fight
+    for seat in earlier.seats:
+        row = encounter.seats[seat.id]
+        if seat.npc or (fight.has_seat(seat.id) and fight.phase is not Phase.ENDED):
+            continue
+        if await characters.by_id(call.tx, call.guild_id, row.character_id) is None:
+            raise Refusal(f"The sheet of {seat} has been deleted, so that cannot be undone.")
+        alone = encounter.system.players_act_alone and not fight.has_seat(seat.id)
+        if alone and row.user_id != call.user_id:
+            raise Refusal(f"{seat} is out of the fight, and only their player can bring them back.")
+
+
+async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | None:
+    """None once everyone agrees."""
+    fight = scene.fight
+    players = [seat for seat in fight.seats if not seat.npc]
+    own = [seat for seat in players if seat.id in encounter.viewer.seats]
+    if not own:
+        raise Refusal("This fight has no GM: only those in it can undo, and all must agree.")
+    missing = [seat for seat in players if seat not in own and seat.id not in fight.undo_votes]
+    if not missing:
+        return None
+    names = listing(map(str, missing))
+    if own[0].id in fight.undo_votes:
+        raise Refusal(f"You have agreed already. The undo waits for {names}.")
+    first = not fight.undo_votes
+    fight.undo_votes += [seat.id for seat in own]
+    scene.tell(
+        "undo vote",
+        f"↩️ {own[0]} asks to undo:\n{_gist(step)}\n"
+        f"It needs {names} to agree, here or with `/encounter undo`. Playing on declines.",
+    )
+    pinged = [seat.id for seat in missing if first]
+    reply = await commit(encounter, scene, undoable=False, ping_seats=pinged)
+    reply.buttons.insert(0, Button("Agree to undo", AGREE, f"{encounter.row.id}:{step.version}"))
+    return reply

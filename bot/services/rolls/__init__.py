@@ -1,0 +1,1 @@
+"""Dice outside any game's rules, their macros and their history."""

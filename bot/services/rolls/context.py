@@ -1,0 +1,106 @@
+"""Who is rolling, what the words in their dice mean, and whether the table may see the result."""
+
+import re
+from dataclasses import dataclass
+
+from bot import dice
+from bot.dice.names import Names
+from bot.dice.parser import parse
+from bot.dice.vocabulary import name_key
+from bot.engine.fight import AnySeat
+from bot.services.call import NO_SERVER, Call
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.encounter.roster import Figure
+from bot.storage import characters, encounters, macros
+from bot.storage.characters import Character
+from bot.storage.macros import Holder
+from bot.text import fold
+
+_COPY_NUMBER = re.compile(r" \d+$")
+
+
+@dataclass
+class RollContext:
+    figure: Figure | None
+    names: Names | None = None
+    hidden: bool = False
+    """The character is a hidden NPC, or the sheet that one was copied from."""
+    own_macros: bool = False
+
+    def reveals_hidden(self, text: str) -> bool:
+        """Whether those dice show a hidden NPC's numbers, from its sheet or its macros."""
+        return self.hidden and self.draws_on_sheet(text)
+
+    def draws_on_sheet(self, text: str) -> bool:
+        return dice.needs_names(text) and (self.own_macros or parse(text, self.names).used_names)
+
+
+async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> Figure | None:
+    if call.guild_id != NO_SERVER:
+        return await roster.speaker(call, as_, as_gm=as_gm)
+    if as_ is not None:
+        raise dice.DiceError("Characters live in servers that have added me. Leave out `as` here.")
+    return None
+
+
+async def context_of(call: Call, figure: Figure | None, *texts: str) -> RollContext:
+    """Most rolls are plain dice, and for those nothing is looked up."""
+    if not any(map(dice.needs_names, texts)):
+        return RollContext(figure)
+    by_holder = await macros_by_holder(call, figure)
+    if figure is None:
+        return RollContext(None, Names(macros=merged(by_holder)))
+    sheet, options = figure.sheet, figure.options
+    names = Names(
+        sheet.values(), merged(by_holder), lambda p, words: sheet.check(p, words, options)
+    )
+    own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")
+    return RollContext(figure, names, await _is_hidden(call, figure), own_macros)
+
+
+async def macros_by_holder(call: Call, figure: Figure | None) -> dict[Holder, dict[str, str]]:
+    """The macros in reach. Where names clash, the earlier holder's wins."""
+    holders = [Holder("user", call.user_id, NO_SERVER)]
+    if figure is not None and (character := await _sheet_behind(call, figure)):
+        holders.insert(0, Holder("character", character.id, call.guild_id))
+    if call.campaign is not None and call.allows(call.campaign.system):
+        holders.append(Holder("campaign", call.campaign.id, call.guild_id))
+    return dict(zip(holders, await macros.held_by(call.tx, *holders), strict=True))
+
+
+def merged(by_holder: dict[Holder, dict[str, str]]) -> dict[str, str]:
+    first: dict[str, tuple[str, str]] = {}
+    for held in by_holder.values():
+        for name, text in held.items():
+            first.setdefault(name_key(name), (name, text))
+    return dict(first.values())
+
+
+async def _sheet_behind(call: Call, figure: Figure) -> Character | None:
+    """An NPC's seat is tied to no sheet, so it goes by the name it was copied under."""
+    seat = figure.seat
+    if figure.character or not (seat and seat.npc and figure.encounter):
+        return figure.character
+    owner_id = figure.encounter.seats[seat.id].user_id
+    owned = await characters.owned_by(call.tx, call.guild_id, owner_id) if owner_id else []
+    sheets = [c for c in owned if c.system == figure.system.name and _copies(seat, c.name)]
+    return max(sheets, key=lambda each: len(each.name), default=None)
+
+
+def _copies(seat: AnySeat, name: str) -> bool:
+    return seat.npc and fold(name) in (fold(seat.name), fold(_COPY_NUMBER.sub("", seat.name)))
+
+
+async def _is_hidden(call: Call, figure: Figure) -> bool:
+    if figure.seat is not None:
+        return figure.seat.hidden
+    if figure.character is None or not figure.character.npc:
+        return False
+    here = await fights.live_row(call)
+    for row in [*await encounters.awaiting(call.tx, call.guild_id), *filter(None, [here])]:
+        if row.live and row.system == figure.system.name:
+            seats = (await fights.load(call, row)).fight.seats
+            if any(seat.hidden and _copies(seat, figure.name) for seat in seats):
+                return True
+    return False

@@ -1,0 +1,164 @@
+"""The record of a server's rolls: `/rolls`, and who may read or reveal a secret one."""
+
+from collections.abc import Collection
+
+from bot.engine.events import PUBLIC
+from bot.errors import Refusal
+from bot.services.call import NO_SERVER, Call, Services
+from bot.services.encounter import model as fights
+from bot.services.encounter.log_entry import Entry, read
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.roster import Figure
+from bot.services.reply import Card, Reply, channel_link, mention, private, timestamp
+from bot.storage import campaigns, encounters, rolls
+from bot.storage.rolls import HIDDEN, OPEN, REVEALED, SECRET, Roll, Sight
+from bot.text import bold
+
+DAYS_KEPT = 90
+SECONDS_KEPT = DAYS_KEPT * 86400
+PAGE = 10
+REVEAL, PEEK = "reveal", "peek"
+
+_NOTES = {OPEN: "", SECRET: " · 🔒 secret", REVEALED: " · revealed", HIDDEN: " · 🔒 hidden NPC"}
+
+
+async def record(call: Call, figure: Figure | None, text: str, secrecy: str = OPEN) -> Roll:
+    roll = _made_here(call, text, secrecy)
+    if figure is not None:
+        roll.speaker, roll.system = figure.name, figure.system.name
+        if secrecy != OPEN and figure.character and figure.character.npc:
+            # Nobody has met an NPC that has no seat, so even its name is part of the secret.
+            roll.speaker, roll.text = None, f"{figure}: {text}"
+    if secrecy != OPEN and (here := await fights.live_row(call)):
+        roll.encounter_id = here.id
+    await rolls.add(call.tx, roll)
+    return roll
+
+
+async def record_aside(aside: Encounter, entry: Entry) -> None:
+    """One step of a game's roll outside a fight, in the words that the table read."""
+    text = "\n".join(read(entry.events, PUBLIC))
+    if text and (entry.drawn or "🎲" in text):
+        roll = _made_here(aside.call, text, OPEN)
+        roll.channel_id, roll.system = aside.row.channel_id, aside.system.name
+        await rolls.add(aside.call.tx, roll)
+
+
+def _made_here(call: Call, text: str, secrecy: str) -> Roll:
+    return Roll(
+        call.guild_id,
+        call.place.channel_id,
+        call.caller.user_id,
+        call.now,
+        text,
+        secrecy,
+        speaker=None,
+        system=None,
+        adult=call.place.adult,
+        campaign_id=call.campaign.id if call.campaign else None,
+        encounter_id=None,
+    )
+
+
+async def forget_old(services: Services) -> None:
+    """A daily chore."""
+    before = services.clock() - SECONDS_KEPT
+    await services.database.write(NO_SERVER, lambda tx: rolls.forget(tx, before))
+
+
+async def list_rolls(
+    call: Call,
+    readable: Collection[int],
+    user_id: int | None = None,
+    here: bool = False,
+    page: int = 1,
+) -> Reply:
+    """`readable` holds the channels whose history the caller can read."""
+    found = await rolls.latest(
+        call.tx,
+        call.guild_id,
+        _sight(call, readable),
+        PAGE + 1,
+        (page - 1) * PAGE,
+        user_id=user_id,
+        channel_id=call.place.channel_id if here else None,
+    )
+    kept = f"Rolls are kept for {DAYS_KEPT} days"
+    if not found:
+        return private(f"There are no {'more ' * (page > 1)}rolls that you can see here. {kept}.")
+    lines = [await _describe(call, roll) for roll in found[:PAGE]]
+    more = f"Older ones are on page:{page + 1} · " * (len(found) > PAGE)
+    return Reply(private=True, card=Card("Rolls, newest first", lines, more + kept))
+
+
+async def show(call: Call, readable: Collection[int], number: int) -> Reply:
+    roll = await _find(call, readable, number)
+    return Reply(private=True, card=Card(f"Roll {number}", [await _describe(call, roll)]))
+
+
+async def peek(call: Call, number: str) -> Reply:
+    roll = await _find(call, [call.place.channel_id], int(number))
+    if not await _may_read(call, roll):
+        raise Refusal("Only whoever rolled it and the GM can see a secret roll.")
+    return private(await _describe(call, roll))
+
+
+async def reveal(call: Call, number: str | int | None) -> Reply:
+    if number is None:
+        raise Refusal("Say which roll to reveal, with `number`.")
+    roll = await _find(call, [call.place.channel_id], int(number))
+    if roll.secrecy in (OPEN, REVEALED):
+        raise Refusal(f"Roll #{number} is no secret now. `/rolls number:{number}` shows it.")
+    by_right = await _may_read(call, roll)
+    if not (by_right or call.caller.manages_server):
+        raise Refusal("Only whoever rolled it and the GM can reveal a secret roll.")
+    if roll.secrecy == HIDDEN:
+        raise Refusal("That roll shows a hidden NPC's numbers, so it stays with the GM.")
+    if roll.channel_id != call.place.channel_id:
+        raise Refusal(f"Reveal it where it was rolled, in {channel_link(roll.channel_id)}.")
+    await rolls.mark_revealed(call.tx, roll)
+    stand_in = "" if by_right else "🛡️ A server manager steps in as GM.\n"
+    heading = f"🔓 Secret roll #{number}, by {_roller(roll)} {timestamp(roll.at)}"
+    return Reply(f"{stand_in}{heading}\n{roll.text}")
+
+
+def _sight(call: Call, readable: Collection[int]) -> Sight:
+    systems = [system.name for system in call.open_systems()]
+    return Sight(call.user_id, readable, systems, call.place.adult)
+
+
+async def _find(call: Call, readable: Collection[int], number: int) -> Roll:
+    found = await rolls.latest(call.tx, call.guild_id, _sight(call, readable), 1, number=number)
+    if not found:
+        raise Refusal(
+            f"There is no roll #{number} that you can see here. "
+            f"Rolls are kept for {DAYS_KEPT} days."
+        )
+    return found[0]
+
+
+def _roller(roll: Roll) -> str:
+    user = mention(roll.user_id) if roll.user_id else "a deadline"
+    return f"{user} as {bold(roll.speaker)}" if roll.speaker else user
+
+
+async def _describe(call: Call, roll: Roll) -> str:
+    where = f" · {channel_link(roll.channel_id)}" * (roll.channel_id != call.place.channel_id)
+    heading = f"**#{roll.number}** {_roller(roll)} · {timestamp(roll.at)}{where}"
+    heading += _NOTES[roll.secrecy]
+    return f"{heading}\n{roll.text}" if await _may_read(call, roll) else heading
+
+
+async def _may_read(call: Call, roll: Roll) -> bool:
+    if roll.secrecy in (OPEN, REVEALED) or roll.user_id == call.user_id:
+        return True
+    if roll.campaign_id is not None:
+        for campaign in await campaigns.in_server(call.tx, call.guild_id):
+            if campaign.id == roll.campaign_id:
+                return call.user_id in campaign.gm_ids
+    if roll.encounter_id and (
+        row := await encounters.by_id(call.tx, call.guild_id, roll.encounter_id)
+    ):
+        encounter = await fights.load(call, row, leaving=True)
+        return encounter.is_gm
+    return call.caller.manages_server  # Where nobody was the GM.

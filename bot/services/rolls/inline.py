@@ -1,0 +1,139 @@
+"""Dice inside prose: `/say`, and rolling the `[[1d20+3]]` in a post of one's own."""
+
+import re
+from dataclasses import dataclass
+
+from bot import dice
+from bot.engine.events import Event
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.characters.sheets import GM_NAMES
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.roster import Figure
+from bot.services.reply import Reply, private
+from bot.services.rolls import history as roll_history
+from bot.services.rolls.context import context_of
+from bot.storage import rolls
+from bot.storage.rolls import HIDDEN, OPEN
+from bot.text import bold, clean_name, clip, escape, fold, plural
+
+MAX_TEXT = 1500
+MAX_ROLLS = 10
+
+# The lookahead leaves a label's own bracket inside, as in [[1d8[fire]]].
+_INLINE = re.compile(r"\[\[(.*?)\]\](?!\])", re.DOTALL)
+_VEILED = "🔒 *hidden roll*"
+
+
+@dataclass(frozen=True)
+class Post:
+    id: int
+    author_id: int
+    at: int
+    text: str
+    link: str
+
+
+@dataclass(frozen=True)
+class _Rolled:
+    number: int
+    result: dice.Result
+    hidden: bool
+
+
+async def say(call: Call, text: str, as_: str | None = None) -> Reply:
+    here = await fights.here_if_open(call)
+    is_gm = here.viewer.gm if here else call.runs_campaign
+    narrates = is_gm and as_ is not None and fold(as_) == "gm"
+    figure = None if narrates else await roster.speaker(call, as_, npcs=False)
+    parts = _INLINE.split(clean_name(text, "text", MAX_TEXT))
+    try:
+        if any("[[" in prose for prose in parts[::2]):
+            raise Refusal("A `[[` is never closed. Write each roll as `[[1d20+3]]`.")
+        rolled = await _roll_all(call, figure, parts[1::2])
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\nYour text: {escape(text)}") from None
+    name = figure or bold("GM" if narrates else _own_name(call))
+    opening = f"🛡️ The GM speaks for {figure}.\n" if _is_anothers(call, figure) else ""
+    public, whole = (
+        f"{opening}> {name}: “{_weave(parts[::2], rolled, veil)}”{_receipt(rolled)}"
+        for veil in (True, False)
+    )
+    unveiled = whole if whole != public else ""
+    if here is None or (figure and figure.system.adults_only and figure.system is not here.system):
+        return Reply(public, whisper=private(unveiled) if unveiled else None)
+    return await log_event(here, Event(kind="say", text=public, unveiled=unveiled))
+
+
+def _own_name(call: Call) -> str:
+    name = call.caller.name
+    return f"{name} (a player)" if fold(name) in GM_NAMES else name
+
+
+async def log_event(encounter: Encounter, event: Event) -> Reply:
+    scene = encounter.scene()
+    scene.events.append(event)
+    reply = await commit(encounter, scene, undoable=False)
+    if not reply.pings:  # A lobby would repeat its whole board under every remark.
+        reply.card, reply.closing, reply.buttons = None, "", []
+    return reply
+
+
+async def roll_post(call: Call, post: Post) -> Reply:
+    if post.author_id != call.user_id:
+        raise Refusal("You can only roll the dice in a post of your own.")
+    if post.at <= call.now - roll_history.SECONDS_KEPT:
+        raise Refusal(f"That post is over {roll_history.DAYS_KEPT} days old. Use `/roll` instead.")
+    if not await rolls.claim_post(call.tx, call.guild_id, post.id, call.now):
+        raise Refusal("That post has been rolled already, and a post rolls once. See `/rolls`.")
+    texts = _INLINE.findall(post.text)
+    if not texts:
+        raise Refusal("That post has no dice. Edit it to hold some, such as `[[1d20+3]]`.")
+    figure = await roster.speaker(call, None, npcs=False)
+    rolled = await _roll_all(call, figure, texts)
+    lines = [f"🎲 {figure or bold(call.caller.name)} rolls for {post.link}"]
+    lines += [_VEILED if each.hidden else each.result.text(1600 // len(rolled)) for each in rolled]
+    hidden = "\n".join(each.result.text(1800 // len(rolled)) for each in rolled if each.hidden)
+    return Reply("\n".join(lines) + _receipt(rolled), whisper=private(hidden) if hidden else None)
+
+
+async def _roll_all(call: Call, figure: Figure | None, texts: list[str]) -> list[_Rolled]:
+    if len(texts) > MAX_ROLLS:
+        raise Refusal(f"That has {len(texts)} inline rolls; the limit is {MAX_ROLLS}.")
+    voice = await context_of(call, figure, *texts)
+    rolled = []
+    for text in texts:
+        try:
+            result = dice.roll(text, call.dice, voice.names)
+        except Refusal as refusal:
+            raise Refusal(f"In {escape(f'[[{clip(text, 40)}]]')}: {refusal}") from None
+        hidden = voice.reveals_hidden(text)
+        record = await roll_history.record(call, figure, str(result), HIDDEN if hidden else OPEN)
+        rolled.append(_Rolled(record.number, result, hidden))
+    return rolled
+
+
+def _weave(prose: list[str], rolled: list[_Rolled], veil: bool) -> str:
+    results = [_VEILED if veil and each.hidden else each.result.brief() for each in rolled]
+    # The dots keep the spaces beside each roll, which escaping would trim.
+    kept = [escape(f".{part}.")[1:-1] for part in prose]
+    return "".join(part + result for part, result in zip(kept, [*results, ""], strict=True))
+
+
+def _receipt(rolled: list[_Rolled]) -> str:
+    """A line of its own, which no typed text can start: it tells real rolls from typed ones."""
+    if not rolled:
+        return ""
+    numbers = ", ".join(f"#{each.number}" for each in rolled)
+    return f"\n-# 🎲 {plural(len(rolled), 'roll')}: {numbers}"
+
+
+def _is_anothers(call: Call, figure: Figure | None) -> bool:
+    if figure is None:
+        return False
+    if figure.seat is not None and figure.encounter is not None:
+        return not figure.seat.npc and figure.seat.id not in figure.encounter.viewer.seats
+    return figure.character is not None and figure.character.owner_id != call.user_id

@@ -1,0 +1,53 @@
+"""`/roll`, and the part of `/odds` that needs the database."""
+
+from bot import dice
+from bot.engine.events import Event
+from bot.services.call import NO_SERVER, Call
+from bot.services.encounter import roster
+from bot.services.reply import Button, Reply, mention, private
+from bot.services.rolls import history as roll_history
+from bot.services.rolls import inline
+from bot.services.rolls.context import RollContext, context_of, speaker
+from bot.storage.rolls import HIDDEN, OPEN, SECRET
+
+
+async def roll(call: Call, text: str, as_: str | None = None, secret: bool = False) -> Reply:
+    voice = await prepare(call, text, as_)
+    result = str(dice.roll(text, call.services.dice, voice.names))
+    shown = f"🎲 {voice.figure} rolls\n{result}" if voice.figure else f"🎲 {result}"
+    if call.guild_id == NO_SERVER:
+        return Reply(shown, private=secret)
+    secrecy = HIDDEN if voice.reveals_hidden(text) else SECRET if secret else OPEN
+    record = await roll_history.record(call, voice.figure, result, secrecy)
+    shown += f"\n-# Roll #{record.number}"
+    if secrecy == OPEN:
+        return await _publish(call, voice, shown)
+    buttons = [Button("Peek", roll_history.PEEK, str(record.number))]
+    if secrecy == HIDDEN:
+        shown += " uses a hidden NPC's numbers, so the table cannot see it."
+    else:
+        buttons.insert(0, Button("Reveal", roll_history.REVEAL, str(record.number)))
+    if not secret:
+        return private(shown)
+    who = voice.figure if record.speaker else mention(call.user_id)
+    notice = f"🔒 {who} rolls in secret.\n-# Roll #{record.number} · for the roller and the GM"
+    reply = await _publish(call, voice, notice)
+    reply.buttons, reply.whisper = buttons, private(shown)
+    return reply
+
+
+async def _publish(call: Call, voice: RollContext, text: str) -> Reply:
+    """A roll by someone in this channel's fight also enters its transcript."""
+    figure = voice.figure
+    if figure is None or figure.encounter is None or not figure.encounter.is_here:
+        return Reply(text)
+    return await inline.log_event(figure.encounter, Event(kind="roll", text=text))
+
+
+async def prepare(call: Call, text: str, as_: str | None) -> RollContext:
+    voice = await context_of(call, await speaker(call, as_), text)
+    character = voice.figure.character if voice.figure else None
+    if as_ is None and character and character.npc and not voice.draws_on_sheet(text):
+        # A plain roll must not name the NPC that a GM happened to prepare last.
+        return await context_of(call, await roster.speaker(call, None, npcs=False), text)
+    return voice

@@ -1,0 +1,1 @@
+"""Renders an encounter as replies. Nothing here changes anything."""
