@@ -91,9 +91,7 @@ async def test_a_deadline_that_two_processes_see_fires_and_is_posted_once(databa
 
     async def attend(services):
         await services.write(caller(None), lambda call: deadlines.tick(call, encounter_id, 0))
-        return await services.write(
-            caller(None), lambda call: outbox.claim(call, encounter_id, call.now, True)
-        )
+        return await services.write(caller(None), lambda call: outbox.claim(call, encounter_id))
 
     for said in ("Reminder", "Time ran out"):
         now[0] += 3600

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.table.setups import sheet
+from tests.kit.setups import sheet
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

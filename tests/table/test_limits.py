@@ -9,9 +9,9 @@ import pytest
 
 from bot.services.reply import Card, Reply
 from bot.ui.layout import lay_out
+from tests.kit.command_tree import CHAT_INPUT, command_tree, leaves, walk
 from tests.kit.limits import over_limits
-from tests.table.command_tree import CHAT_INPUT, command_tree, leaves, walk
-from tests.table.setups import campaign, done, refused
+from tests.kit.setups import campaign, done, refused
 
 NAME = re.compile(r"[-_a-z0-9]{1,32}")
 

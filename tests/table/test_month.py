@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from tests.kit.discord_table import START
-from tests.table.setups import SHEETS, campaign, downtime, make_forum, posted_at, sheet, transcript
+from tests.kit.setups import SHEETS, campaign, downtime, make_forum, posted_at, sheet, transcript
 
 BRIDGE, CRYPT = "table/bridge", "quests/crypt"
 

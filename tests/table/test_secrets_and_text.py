@@ -2,7 +2,7 @@
 
 import re
 
-from tests.table.setups import SHEETS, campaign, done, refused, status, transcript
+from tests.kit.setups import SHEETS, campaign, done, refused, status, transcript
 
 SECRETS = ("7351", "7344", "6113", "8117", "8130", "5023", "venom", "weak to silver")
 

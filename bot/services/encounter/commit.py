@@ -8,6 +8,7 @@ from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.scene import AnyScene
 from bot.services.encounter.log_entry import Entry
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import follow
 from bot.services.reply import Reply
 from bot.services.rolls import history as roll_history
 from bot.services.views import turn_card

@@ -6,9 +6,9 @@ from bot.engine.fight import AnySeat
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
-from bot.services.encounter.write_back import DECLINED, restore_replaced, unchanged_character
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import DECLINED, restore_replaced, unchanged_character
 from bot.services.reply import Reply, channel_link, private
 from bot.storage import encounters
 from bot.text import candidates, find, fold, listing

@@ -1,7 +1,7 @@
 """What each shared option suggests, and that none fails whatever has been typed."""
 
-from tests.table.command_tree import command_tree, leaves
-from tests.table.setups import campaign, done, fight
+from tests.kit.command_tree import command_tree, leaves
+from tests.kit.setups import campaign, done, fight
 
 
 async def offered(table, user, command, option, typed="", **filled):

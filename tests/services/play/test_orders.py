@@ -1,6 +1,6 @@
 """Standing orders, queued moves, and the bound on automatic play."""
 
-from tests.table.setups import awaited, done, fight, refused, status, transcript
+from tests.kit.setups import awaited, done, fight, refused, status, transcript
 
 
 async def leave_behind(table, line):

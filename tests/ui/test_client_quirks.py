@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.kit.setups import awaited, campaign, done, fight, make_slow, refused, status
 from tests.storage.samples import everything_in
-from tests.table.setups import awaited, campaign, done, fight, make_slow, refused, status
 
 
 async def test_a_label_stands_for_its_value(table):

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.table.setups import awaited, campaign, done, fight, refused, sheet, status
+from tests.kit.setups import awaited, campaign, done, fight, refused, sheet, status
 
 
 async def test_a_new_initiative_moves_a_seat_and_costs_nobody_a_turn(table):

@@ -6,8 +6,7 @@ import discord
 import pytest
 from simcord.backend import serializers
 
-from tests.storage.samples import dump
-from tests.table.setups import (
+from tests.kit.setups import (
     awaited,
     campaign,
     change_thread,
@@ -17,6 +16,7 @@ from tests.table.setups import (
     make_slow,
     refused,
 )
+from tests.storage.samples import dump
 
 DAY = 86400
 

@@ -1,6 +1,6 @@
 """Each row of the permission table, tried from the wrong side."""
 
-from tests.table.setups import (
+from tests.kit.setups import (
     awaited,
     campaign,
     done,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table.setups import make_slow
+from tests.kit.setups import make_slow
 
 
 async def test_odds_use_the_sheet_and_come_with_a_described_chart(table):

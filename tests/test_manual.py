@@ -8,7 +8,7 @@ import pytest
 
 from bot.config import Settings
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 LIMITS = {
     "services.characters.sheets:MAX_SHEETS": "Sheets of one user in one server | {}",

@@ -18,7 +18,7 @@ from bot.storage.engines import file_url
 from bot.storage.files import snapshot
 from tests.storage.samples import dump, everything_in
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.play"))
+EXAMPLES = sorted((Path(__file__).parents[3] / "examples").glob("*.play"))
 EVERY = 5
 # What the others have left for their own turns may name anyone, and is theirs to change.
 OTHERS_ORDERS = re.compile(r'"orders":.*?"queue_edits"|\[{.when.: .*')

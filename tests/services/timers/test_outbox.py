@@ -2,9 +2,11 @@
 
 import re
 
+from bot.services.timers import outbox
+from bot.services.views import turn_card
 from bot.ui import posting
 from bot.ui.trackers import Trackers
-from tests.table.setups import (
+from tests.kit.setups import (
     awaited,
     campaign,
     change_thread,
@@ -268,7 +270,7 @@ async def test_a_database_outage_costs_nobody_their_deadline(table, monkeypatch)
     await fight(table)
     await table.run("wait 50m")
     with monkeypatch.context() as patch, table.expect_errors():
-        patch.setattr(delivery, "agenda", fail)
+        patch.setattr(outbox, "agenda", fail)
         await table.run("wait 15m")
     assert (await table.run("wait 25m")).pings == ["ana"] and await awaited(table) == ["Kira"]
 
@@ -280,7 +282,7 @@ async def test_an_unexpected_error_changes_nothing(table, monkeypatch, caplog):
     await fight(table)
     before = await status(table), await transcript(table)
     with monkeypatch.context() as patch:
-        patch.setattr(announce, "announcement", fail)  # It runs after every write.
+        patch.setattr(turn_card, "announcement", fail)  # It runs after every write.
         for line in ("ana: [Pass]", "ana: /encounter leave"):
             with table.expect_errors():
                 out = await table.run(line)

@@ -90,7 +90,7 @@ async def test_a_gated_sheet_passes_the_gate_both_ways_and_needs_confirming(tabl
 
 
 async def test_the_manuals_examples_import(table):
-    manual = (Path(__file__).parents[2] / "docs/sheet-files.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/sheet-files.md").read_text()
     examples = re.findall(r"```(?:toml|json)\n(.*?)```", manual, re.DOTALL)
     assert len(examples) >= 2
     for index, text in enumerate(examples):

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from tests.kit.discord_table import START
-from tests.table.setups import (
+from tests.kit.setups import (
     awaited,
     campaign,
     deadline_in,

@@ -1,6 +1,6 @@
 """Undo, and what a fight does and does not do to the stored sheets."""
 
-from tests.table.setups import (
+from tests.kit.setups import (
     assert_refusal,
     awaited,
     campaign,

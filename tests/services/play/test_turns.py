@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table.setups import (
+from tests.kit.setups import (
     SHEETS,
     assert_refusal,
     awaited,
