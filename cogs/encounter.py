@@ -7,7 +7,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.services import suggestions
-from bot.services.play import answers, gm, history, leaving, lobby, undo
+from bot.services.play import answers, ending, gm, history, leaving, lobby, undo
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
@@ -165,4 +165,4 @@ class Encounters(commands.Cog):
 
     @encounter.command(description="GM: end the fight and write wounds back to the sheets")
     async def end(self, interaction: Interaction) -> None:
-        await run_write(interaction, lobby.end)
+        await run_write(interaction, ending.end)

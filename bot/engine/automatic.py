@@ -135,7 +135,10 @@ def _attempt(
         seat_guests(scene, action)
         perform(scene, action, actor, say, prompt)
     except Refusal as refusal:
-        scene.fight, scene.prompt = scene.system.fight_type.model_validate_json(before), None
+        # In place, since whoever opened the scene may hold the fight.
+        for name, value in scene.system.fight_type.model_validate_json(before):
+            setattr(scene.fight, name, value)
+        scene.prompt = None
         del scene.events[told:], scene.dice.drawn[drawn:]
         return refusal
     finally:

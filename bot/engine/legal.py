@@ -30,11 +30,14 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
     if seat is not None and fight.begun:
         offered = {move.choice.id for move in moves}
         moves += [LegalMove(c, None) for c in system.all_moves(fight, seat) if c.id not in offered]
-    return [
-        move
-        for move in moves
-        if not why_not(system, fight, seat, system.action(move.choice.action), move.prompt)
-    ]
+    legal = []
+    for move in moves:
+        action = system.action(move.choice.action)
+        # Looked at first, because wording a refusal costs more than the check.
+        awaited = move.prompt or action.anytime or fight.prompt_for(seat_id, action.answers)
+        if awaited and not why_not(system, fight, seat, action, move.prompt):
+            legal.append(move)
+    return legal
 
 
 def why_not(

@@ -70,7 +70,7 @@ def take_seat(
     system.admit(scene, seat)
     line = "➕ {seat} is invited" if guest else "➕ {seat} joins"
     line += "." if seat.side == name else " ({side})."
-    scene.report("joined", line, seat=seat, name=name, side=escape(seat.side))
+    scene.report("joined", line, seat=seat, names=[name], side=escape(seat.side))
     if fight.begun:
         system.joined(scene, seat)
     return seat

@@ -57,13 +57,13 @@ def _split_clauses(
         found = {
             name: match
             for name, param in params.items()
-            if param.words and name not in clauses
+            if param.words
             if (match := re.search(rf"{_CLAUSE_START}(?:{param.words})$", text, re.I))
         }
         if not found:
             break
         last = max(found, key=lambda name: found[name].start())
-        clauses[last] = next(filter(None, found[last].groups()), None)
+        clauses.setdefault(last, next(filter(None, found[last].groups()), None))
         text = text[: found[last].start()]
     return text, clauses
 

@@ -8,7 +8,7 @@ from bot.errors import Refusal
 from bot.services.call import Call, UseCase
 from bot.services.characters import ownership
 from bot.services.encounter import model as fights
-from bot.services.play import answers, gm, leaving, lobby, undo
+from bot.services.play import answers, ending, gm, lobby, undo
 from bot.services.reply import Reply
 from bot.services.rolls import history as roll_history
 from bot.services.views import turn_card
@@ -29,15 +29,16 @@ def _while_live(use_case: UseCase[Reply]) -> Press:
 
 
 async def _discard(call: Call, encounter_id: str) -> Reply:
-    return await leaving.discard(await fights.of_button(call, int(encounter_id)))
+    return await ending.discard(await fights.of_button(call, int(encounter_id)))
 
 
 VERBS: dict[str, Press] = {
-    turn_card.ANSWER: answers.press,
+    turn_card.CHOOSE: answers.press,
+    "answer": answers.press_by_label,
     turn_card.JOIN: _while_live(lobby.join),
     turn_card.BEGIN: _while_live(lobby.begin),
     turn_card.RESUME: _while_live(gm.resume),
-    lobby.DISCARD: _discard,
+    ending.DISCARD: _discard,
     undo.AGREE: undo.agree,
     ownership.TAKE: partial(ownership.press, take=True),
     ownership.DECLINE: partial(ownership.press, take=False),

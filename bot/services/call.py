@@ -10,12 +10,14 @@ from weakref import WeakValueDictionary
 from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
 from bot.engine.budget import Budget
+from bot.engine.fight import AnyFight
 from bot.engine.options import Options, in_force
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.storage import campaigns, housekeeping, log, servers
 from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
+from bot.storage.rolls import Roll
 from bot.storage.servers import Server
 from bot.text import find_value
 from bot.workers import Workers
@@ -99,6 +101,11 @@ class Call:
         plays = self.campaign is not None and self.campaign.system == system.name
         return in_force(system.options, self.campaign.options if self.campaign and plays else {})
 
+    def new_roll(self, text: str, secrecy: str) -> Roll:
+        place, campaign_id = self.place, self.campaign.id if self.campaign else None
+        made = place.guild_id, place.channel_id, self.caller.user_id, self.now, text, secrecy
+        return Roll(*made, None, None, place.adult, campaign_id, None)
+
     def with_warning(self, text: str) -> str:
         """For the start of anything that relies on the bot's own posts."""
         return f"{text}\n{self.caller.hindrance}" if self.caller.hindrance else text
@@ -169,7 +176,9 @@ class Services:
         self.on_wake: Callable[[int], None] = lambda at: None
         self.posted: list[log.Key] = []
         """Log rows that have been posted, and wait to be marked so."""
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self.parsed: dict[str, AnyFight] = {}
+        """Fights by the text that was just stored for them, each to be taken by one load."""
+        self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
         await self.workers.close()
@@ -179,7 +188,7 @@ class Services:
         async def work(tx: Transaction) -> T:
             return await use_case(await self._call(tx, caller))
 
-        async with self._turn_of(caller):
+        async with self._turn_of(caller, "read"):
             return await self.database.read(work)
 
     async def write(self, caller: Caller, use_case: UseCase[T]) -> T:
@@ -197,18 +206,18 @@ class Services:
                 raise Repeated
             return result, call.wake_at
 
-        async with self._turn_of(caller):
+        async with self._turn_of(caller, "write"):
             result, wake_at = await self.database.write(caller.place.guild_id, work)
         if wake_at is not None:
             self.on_wake(wake_at)
         return result
 
     @asynccontextmanager
-    async def _turn_of(self, caller: Caller) -> AsyncIterator[None]:
-        """A user's requests reach the database one at a time, so a burst delays only them."""
+    async def _turn_of(self, caller: Caller, kind: str) -> AsyncIterator[None]:
+        """A user's reads, and their writes, go one at a time, so a burst delays only them."""
         turn = asyncio.Lock()
         if caller.user_id is not None:
-            turn = self._turns.setdefault(caller.user_id, turn)
+            turn = self._turns.setdefault((caller.user_id, kind), turn)
         queued = turn.locked()
         async with turn:
             if queued:

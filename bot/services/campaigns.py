@@ -110,7 +110,7 @@ async def _hand_over_npcs(call: Call, campaign: Campaign, former_gm: int) -> Non
             theirs = [id for id, s in encounter.seats.items() if s.npc and s.user_id == former_gm]
             if owed := [prompt.id for prompt in encounter.fight.awaited() if prompt.seat in theirs]:
                 scene = encounter.scene()
-                scene.tell("handed over", "📚 A former GM's NPCs pass to the campaign's GMs.")
+                scene.report("handed over", "📚 A former GM's NPCs pass to the campaign's GMs.")
                 await commit(
                     encounter, scene, undoable=False, ping_prompts=owed, posted_by_caller=False
                 )
@@ -213,7 +213,7 @@ def _deadline_text(campaign: Campaign) -> str:
     if not campaign.deadline_hours:
         return "Turns have no deadline."
     then = "the default is taken" if campaign.on_deadline == PASS else "the GM is told"
-    hours = f"{campaign.deadline_hours:g} hour{'s' * (campaign.deadline_hours != 1)}"
+    hours = f"{campaign.deadline_hours:g} hour{'' if campaign.deadline_hours == 1 else 's'}"
     return f"Deadline: {hours} to answer, with a reminder at half time; then {then}."
 
 

@@ -1,6 +1,10 @@
 """What a use case wants said. `bot.ui` fits it to Discord's limits and sends it."""
 
+import io
+import zipfile
 from dataclasses import dataclass, field
+
+from bot.errors import Refusal
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,23 @@ def channel_link(channel_id: int) -> str:
 def timestamp(at: int, style: str = "R") -> str:
     """Discord shows it in each reader's own time."""
     return f"<t:{at}:{style}>"
+
+
+def attachment(name: str, data: bytes, room: int) -> File:
+    """Zipped if it is larger than `room`, which it may still be."""
+    if len(data) <= room:
+        return File(name, data)
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return File(f"{name.removesuffix('.md')}.zip", zipped.getvalue())
+
+
+def whole_attachment(name: str, data: bytes, room: int) -> File:
+    file = attachment(name, data, room)
+    if len(file.data) > room:
+        raise Refusal(
+            f"That is over {room >> 20} MB even when zipped, which is more than I can attach. "
+            "Ask whoever hosts the bot for it."
+        )
+    return file

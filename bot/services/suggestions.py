@@ -14,7 +14,8 @@ from bot.storage.characters import Character
 
 def _characters(call: Call, found: list[Character]) -> list[Suggestion]:
     return [
-        Suggestion(each.name, call.system(each.system).title + ", NPC" * each.npc) for each in found
+        Suggestion(each.name, call.system(each.system).title + (", NPC" if each.npc else ""))
+        for each in found
     ]
 
 
@@ -95,7 +96,10 @@ async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:
     if not here.powers.gm or not here.fight.seats:
         return []
     seat = here.fight.find(name) if name else here.fight.seats[0]
-    seating = [lifecycle.SIDE] + [lifecycle.INITIATIVE] * (here.fight.order == "initiative")
+    seating = [
+        lifecycle.SIDE,
+        *([lifecycle.INITIATIVE] if here.fight.order == "initiative" else []),
+    ]
     return [Suggestion(field) for field in [*seat.sheet.field_names(), *seating]]
 
 

@@ -7,6 +7,7 @@ from bot.services.characters import sheets
 from bot.services.encounter import roster
 from bot.services.encounter.commit import commit
 from bot.services.reply import Button, Reply, mention, private
+from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, clean_name, find, fold
@@ -27,9 +28,9 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     others = [seat for seat in scene.fight.seats if seat.id != figure.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
-    lifecycle.rename(scene, scene.fight.seat(figure.seat.id), character.name)
-    reply = await commit(figure.encounter, scene, undoable=False)
-    return reply if figure.encounter.is_here else private(text)
+    lifecycle.rename(scene, figure.seat, character.name)
+    step = await commit(figure.encounter, scene, undoable=False)
+    return render(step) if figure.encounter.is_here else private(text)
 
 
 async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:

@@ -16,6 +16,7 @@ from bot.services.encounter.invitations import ELSEWHERE
 from bot.services.encounter.roster import Figure
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
+from bot.services.views.turn_card import render
 from bot.storage import campaigns, characters, encounters
 from bot.storage.campaigns import SheetChange
 from bot.storage.characters import Character
@@ -67,13 +68,14 @@ async def require_room(call: Call, owner_id: int, name: str, but: Character | No
 
 
 def sheet_card(figure: Figure) -> Card:
-    lines = [f"{pool} {pool.bar()}" for pool in figure.sheet.pools()]
+    sheet = figure.live_sheet
+    lines = [f"{pool} {pool.bar()}" for pool in sheet.pools()]
     npc = figure.seat.npc if figure.seat else bool(figure.character and figure.character.npc)
-    sections = [each for each in figure.sheet.sections() if each.text and not (each.budget and npc)]
+    sections = [each for each in sheet.sections() if each.text and not (each.budget and npc)]
     lines += [f"**{section.title}**\n{section.text}" for section in sections]
     if figure.encounter is not None:
         lines.append(f"Live values, from {channel_link(figure.encounter.row.channel_id)}.")
-    return Card(figure.name, lines, figure.system.title + " · NPC" * npc)
+    return Card(figure.name, lines, figure.system.title + (" · NPC" if npc else ""))
 
 
 async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
@@ -94,10 +96,7 @@ async def shown_figure(call: Call, name: str | None) -> Figure:
         for seat in exact or (found if len(found) == 1 and not stored else []):
             if seat.npc or seat.id not in here.viewer.seats:
                 return await roster.figure_in(here, seat)
-    figure = await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
-    if figure.encounter is not None and figure.encounter.is_here and figure.seat is not None:
-        figure.sheet = figure.seat.sheet
-    return figure
+    return await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
 
 
 async def list_sheets(call: Call) -> Reply:
@@ -107,9 +106,9 @@ async def list_sheets(call: Call) -> Reply:
     seated = {seat.character_id for seat in held}
     lines = []
     for each in sorted(own, key=lambda each: fold(each.name)):
-        tags = [call.system(each.system).title] + ["NPC"] * each.npc
-        tags += ["in a fight"] * (each.id in seated) + ["in use here"] * (each == current)
-        lines.append(f"{bold(each.name)} · {' · '.join(tags)}")
+        flags = {"NPC": each.npc, "in a fight": each.id in seated, "in use here": each == current}
+        tags = [call.system(each.system).title, *(word for word in flags if flags[word])]
+        lines.append(" · ".join([bold(each.name), *tags]))
     if others := await roster.in_my_charge(call):
         lines.append("Brought to your campaign:")
         lines += [f"{bold(each.name)} · {mention(each.owner_id)}" for each in others]
@@ -157,10 +156,10 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
     encounter = figure.encounter
     scene = encounter.scene()
     scene.by_gm = by_gm
-    seat = scene.fight.seat(figure.seat.id)
+    seat, build = figure.seat, figure.seat.sheet.build.model_copy(deep=True)
     lifecycle.edit_seat(scene, seat, change, by)
     # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
-    rebuilt = seat.sheet.build != figure.seat.sheet.build
+    rebuilt = seat.sheet.build != build
     scene.fight.seat(seat.id).build_edits += rebuilt
     what = await _apply(
         call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
@@ -169,9 +168,9 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
         scene.events.clear()
         await commit(encounter, scene)
         return Reply(f"✏️ {figure}: {what}")
-    reply = await commit(encounter, scene, undoable=not rebuilt)
+    step = await commit(encounter, scene, undoable=not rebuilt)
     if encounter.is_here:
-        return reply
+        return render(step)
     where = channel_link(encounter.row.channel_id)
     return private(f"✏️ {figure}: {what}\nThe encounter in {where} is told.")
 
@@ -211,7 +210,7 @@ async def edit_unseated(
             what = await _apply(call, character, figure.sheet, change, context)
             lines.append(f"✏️ {figure}: {what}")
         elif figure.encounter.scope != call.scope:
-            lines.append(ELSEWHERE.format(figure))
+            lines.append(ELSEWHERE.format(who=figure))
         else:
             lines.append((await _edit(call, character, change, quiet=True)).text)
     return lines

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
-from bot.engine.fight import Phase
+from bot.engine.fight import AnyFight, Phase
 from bot.engine.model import Model, Versioned
 from bot.engine.prompts import FINISH
-
-if TYPE_CHECKING:
-    from bot.services.encounter.model import Encounter
+from bot.storage.campaigns import Campaign
 
 PASS, REMIND = "pass", "remind"
 
@@ -37,19 +34,8 @@ class Clocks(Versioned):
     suspended: bool = False
     """Something fell due while the bot could not post."""
 
-    def follow(self, encounter: "Encounter") -> None:
+    def follow(self, fight: AnyFight, campaign: Campaign | None, now: int) -> None:
         """Start, stop and drop clocks to match the fight. New terms start them afresh."""
-        fight, campaign, now = encounter.fight, encounter.campaign, encounter.call.now
-        self.returns = {
-            prompt.id: min(dates)
-            for prompt in (fight.awaited() if encounter.away else [])
-            if encounter.is_away(prompt.seat)
-            and (
-                dates := list(
-                    filter(None, map(encounter.away.get, encounter.users_of(prompt.seat)))
-                )
-            )
-        }
         allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
         passes = campaign is not None and campaign.on_deadline == PASS
         if fight.phase is Phase.PAUSED:

@@ -7,6 +7,7 @@ from bot.engine.actions import EVERYONE
 from bot.engine.fight import AnySeat
 from bot.engine.prompts import StandingOrder
 from bot.engine.scene import AnyScene
+from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
@@ -16,7 +17,7 @@ from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
 from bot.text import MAX_NAME, bold, candidates, fold, hint, one_line
 
-ELSEWHERE = "{} is in another encounter, and is left out."
+ELSEWHERE = "{who} is in another encounter, and is left out."
 
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
@@ -31,7 +32,7 @@ def seat_character(
     guest: bool = False,
     initiative: int | None = None,
 ) -> AnySeat:
-    """An NPC sheet gives a copy that is tied to nothing, except in an aside."""
+    """An NPC sheet gives a copy that is tied to nothing."""
     seat = lifecycle.take_seat(
         scene,
         character.name,
@@ -44,11 +45,19 @@ def seat_character(
     )
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
     row = SeatRow(seat.id, character.owner_id, npc=character.npc)
-    if scene.fight.aside or not character.npc:
+    if not character.npc:
         row.character_id, row.fingerprint = character.id, character.fingerprint
     encounter.bind(row)
     if character.owner_id in encounter.away:
         scene.away.add(seat.id)
+    return seat
+
+
+async def borrow(aside: Encounter, scene: AnyScene, character: Character, guest: bool) -> AnySeat:
+    """An aside's seat stands for the character as they are now, even an NPC."""
+    seat = seat_character(aside, scene, character, guest=guest)
+    seat.sheet = (await roster.figure_of(aside.call, character)).sheet
+    aside.seats[seat.id].character_id = character.id
     return seat
 
 
@@ -67,103 +76,130 @@ async def gather(encounter: Encounter, scene: AnyScene, names: list[str], *, inv
     whole = ",".join(names)  # A name may itself hold commas.
     if len(names) > 1 and any(fold(seat.name) == fold(whole) for seat in scene.fight.seats):
         names = [whole]
-    found: dict[int, AnySeat] = {}
-    for name in names:
-        for seat in await _named(encounter, scene, name, invite):
-            found[seat.id] = seat
+    guests = (_AsideGuests if scene.fight.aside else _Guests)(encounter, scene, invite)
+    found = {seat.id: seat for name in names for seat in await guests.named(name)}
     scene.guests = list(found.values())
 
 
-async def _named(encounter: Encounter, scene: AnyScene, name: str, invite: bool) -> list[AnySeat]:
-    fight, call = scene.fight, encounter.call
-    seated = candidates(name, fight.seats, lambda seat: seat.name)
-    exact = [seat for seat in seated if fold(seat.name) == fold(name)]
-    if exact:
-        return exact
-    if fold(name) == EVERYONE:
-        return await _everyone(encounter, scene, invite)
-    if mentioned := _MENTION.fullmatch(name.strip()):
-        return [await _of_user(encounter, scene, int(mentioned[1]), invite)]
-    if not invite:
-        return [fight.find(name)]
-    system = encounter.system
-    anywhere = roster.visible(call, await characters.named(call.tx, call.guild_id, name), system)
-    strangers = [each for each in anywhere if not each.npc]
-    if seated and not strangers:
-        return [fight.find(name)]
-    own = [each for each in await roster.mine(call, system) if fight.aside or not each.npc]
-    groups = await roster.brought(call, system), own, strangers
-    if not any(candidates(name, group, roster.name_of) for group in groups):
-        known = [each.name for group in groups for each in group] + [s.name for s in fight.seats]
-        raise Refusal(f"There is no character called {bold(name[:60])}.{hint(name, set(known))}")
-    return [await _invite(encounter, scene, roster.closest(name, *groups))]
+class _Guests:
+    """Of a fight, which holds its characters."""
 
+    def __init__(self, encounter: Encounter, scene: AnyScene, inviting: bool) -> None:
+        self.encounter, self.scene, self.inviting = encounter, scene, inviting
+        self.call, self.system, self.fight = encounter.call, encounter.system, scene.fight
 
-async def _everyone(encounter: Encounter, scene: AnyScene, invite: bool) -> list[AnySeat]:
-    fight, call, system = scene.fight, encounter.call, encounter.system
-    players = [seat for seat in fight.seats if not seat.npc]
-    if invite and (fight.aside or not players):
-        for character in await roster.brought(call, system):
-            other = (await roster.figure_of(call, character)).encounter
-            if other is not None and (other.fight.begun or not fight.aside):
-                scene.tell("absent", ELSEWHERE.format(bold(character.name)))
-            elif fight.aside or _can_play(encounter, scene, character):
-                await _invite(encounter, scene, character)
-        players = [seat for seat in fight.seats if not seat.npc]
-    if not players:
-        raise Refusal("`all` names nobody here yet. Name the characters, or have them join.")
-    return [seat for seat in players if fight.aside or not system.is_out(fight, seat)]
+    async def named(self, name: str) -> list[AnySeat]:
+        if exact := [seat for seat in self.fight.seats if fold(seat.name) == fold(name)]:
+            return exact
+        if fold(name) == EVERYONE:
+            everyone = await self.everyone()
+            if not self.players():
+                raise Refusal(
+                    "`all` names nobody here yet. Name the characters, or have them join."
+                )
+            return everyone
+        if mentioned := _MENTION.fullmatch(name.strip()):
+            return [await self._of_user(int(mentioned[1]))]
+        return [await self._by_name(name) if self.inviting else self.fight.find(name)]
 
+    async def _by_name(self, name: str) -> AnySeat:
+        call, system, seated = self.call, self.system, [seat.name for seat in self.fight.seats]
+        found = roster.visible(call, await characters.named(call.tx, call.guild_id, name), system)
+        strangers = [each for each in found if not each.npc]
+        if candidates(name, seated) and not strangers:
+            return self.fight.find(name)
+        groups = await roster.brought(call, system), await self.own_characters(), strangers
+        if not any(candidates(name, group, roster.name_of) for group in groups):
+            known = {*(each.name for group in groups for each in group), *seated}
+            raise Refusal(f"There is no character called {bold(name[:60])}.{hint(name, known)}")
+        return await self.invite(roster.closest(name, *groups))
 
-def _can_play(encounter: Encounter, scene: AnyScene, character: Character) -> bool:
-    system = encounter.system
-    sheet = stored_sheet(system, character)
-    return not system.is_out(scene.fight, system.seat_type(id=0, name="", side="", sheet=sheet))
+    async def _of_user(self, user_id: int) -> AnySeat:
+        for seat in self.players():
+            if self.encounter.seats[seat.id].user_id == user_id:
+                return seat
+        owned = await characters.owned_by(self.call.tx, self.call.guild_id, user_id)
+        for character in roster.visible(self.call, owned, self.system):
+            if self.inviting and not character.npc:
+                return await self.invite(character)
+        return self.without_character(user_id)
 
+    async def invite(self, character: Character) -> AnySeat:
+        for seat in self.fight.seats:
+            if self.encounter.seats[seat.id].character_id == character.id:
+                return seat
+        if character.owner_id != self.call.user_id and self.system.players_act_alone:
+            raise Refusal(f"In this game only {bold(character.name)}'s own player brings them in.")
+        return await self.seat(character)
 
-async def _of_user(encounter: Encounter, scene: AnyScene, user_id: int, invite: bool) -> AnySeat:
-    call, fight = encounter.call, scene.fight
-    for seat in fight.seats:
-        if encounter.seats[seat.id].user_id == user_id and not seat.npc:
-            return seat
-    if invite:
-        owned = await characters.owned_by(call.tx, call.guild_id, user_id)
-        for character in roster.visible(call, owned, encounter.system):
-            if not character.npc:
-                return await _invite(encounter, scene, character)
-    if not fight.aside:
+    def players(self) -> list[AnySeat]:
+        return [seat for seat in self.fight.seats if not seat.npc]
+
+    async def is_guest(self, character: Character, system: AnySystem | None) -> bool:
+        in_charge = [each.id for each in await roster.in_my_charge(self.call, system)]
+        return character.owner_id != self.call.user_id and character.id not in in_charge
+
+    async def own_characters(self) -> list[Character]:
+        return [each for each in await roster.mine(self.call, self.system) if not each.npc]
+
+    def without_character(self, user_id: int) -> AnySeat:
         raise Refusal(f"<@{user_id}> has no character in this encounter.")
-    return seat_user(encounter, scene, user_id)
+
+    async def seat(self, character: Character) -> AnySeat:
+        if await encounters.live_seat(self.call.tx, self.call.guild_id, character.id):
+            raise Refusal(
+                f"{bold(character.name)} is in another encounter, and must leave it first."
+            )
+        guest = await self.is_guest(character, None)
+        return seat_character(self.encounter, self.scene, character, guest=guest)
+
+    async def everyone(self) -> list[AnySeat]:
+        system = self.system
+        if self.inviting and not self.players():
+            for character in await roster.brought(self.call, system):
+                figure = await roster.figure_of(self.call, character)
+                trial = system.seat_type(id=0, name="", side="", sheet=figure.sheet)
+                if figure.encounter is not None:
+                    self.scene.report("absent", ELSEWHERE, who=str(figure))
+                elif not system.is_out(self.fight, trial):
+                    await self.invite(character)
+        return system.players_standing(self.fight)
 
 
-async def _invite(encounter: Encounter, scene: AnyScene, character: Character) -> AnySeat:
-    call, fight = encounter.call, scene.fight
-    for seat in fight.seats:
-        if encounter.seats[seat.id].character_id == character.id:
-            return seat
-    own = character.owner_id == call.user_id
-    if not own and encounter.system.players_act_alone:
-        raise Refusal(f"In this game only {bold(character.name)}'s own player brings them in.")
-    if not fight.aside and await encounters.live_seat(call.tx, call.guild_id, character.id):
-        raise Refusal(f"{bold(character.name)} is in another encounter, and must leave it first.")
-    charges = await roster.in_my_charge(call, encounter.system if fight.aside else None)
-    in_charge = any(each.id == character.id for each in charges)
-    seat = seat_character(encounter, scene, character, guest=not (own or in_charge))
-    if fight.aside:
-        seat.sheet = (await roster.figure_of(call, character)).sheet
-    return seat
+class _AsideGuests(_Guests):
+    """Of an aside, which only borrows their sheets."""
+
+    async def own_characters(self) -> list[Character]:
+        return await roster.mine(self.call, self.system)
+
+    def without_character(self, user_id: int) -> AnySeat:
+        return seat_user(self.encounter, self.scene, user_id)
+
+    async def seat(self, character: Character) -> AnySeat:
+        guest = await self.is_guest(character, self.system)
+        return await borrow(self.encounter, self.scene, character, guest)
+
+    async def everyone(self) -> list[AnySeat]:
+        for character in await roster.brought(self.call, self.system) if self.inviting else []:
+            figure = await roster.figure_of(self.call, character)
+            if figure.encounter is not None and figure.encounter.fight.begun:
+                self.scene.report("absent", ELSEWHERE, who=str(figure))
+            else:
+                await self.invite(character)
+        return self.players()
 
 
 async def accept(encounter: Encounter, scene: AnyScene, seat: AnySeat) -> None:
     """An invited seat becomes its character's own once its owner takes part."""
     call, row = encounter.call, encounter.seats[seat.id]
-    nameless = scene.fight.aside and row.character_id is None
-    if nameless and row.user_id == call.caller.user_id:
-        seat.name = one_line(call.caller.name)[:MAX_NAME] or seat.name
-    if not seat.guest or row.user_id != call.caller.user_id:
+    if row.user_id != call.caller.user_id:
         return
-    seat.guest = False
+    was_guest, seat.guest = seat.guest, False
     if scene.fight.aside:
+        if row.character_id is None:
+            seat.name = one_line(call.caller.name)[:MAX_NAME] or seat.name
+        return
+    if not was_guest:
         return
     character = await characters.by_id(call.tx, call.guild_id, row.character_id)
     if character is None or character.owner_id != call.user_id:

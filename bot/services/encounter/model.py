@@ -6,7 +6,7 @@ from functools import cached_property
 from pydantic_core import from_json
 
 from bot.engine.events import Viewer
-from bot.engine.fight import AnyFight
+from bot.engine.fight import AnyFight, Phase
 from bot.engine.prompts import StandingOrder
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.system import AnySystem
@@ -14,14 +14,36 @@ from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.clocks import Clocks
 from bot.services.reply import mention
-from bot.storage import campaigns, encounters, log
+from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.encounters import EncounterRow, SeatRow
 from bot.text import listing
 
+MOST_KEPT_PARSED = 128
+LARGEST_KEPT_PARSED = 20_000
+
+
+@dataclass
+class Outline:
+    """What a commit must know of the fight before the step. Only the first three are compared."""
+
+    phase: Phase
+    seats: list[int]
+    prompts: list[int]
+    pinged: set[int] = field(compare=False)
+    table: dict[str, int] = field(compare=False)
+
+    @classmethod
+    def of(cls, fight: AnyFight) -> "Outline":
+        seats, prompts = [seat.id for seat in fight.seats], [p.id for p in fight.prompts]
+        pinged = set() if fight.phase is Phase.PAUSED else {p.id for p in fight.awaited()}
+        return cls(fight.phase, seats, prompts, pinged, dict(fight.table))
+
 
 @dataclass
 class Encounter:
+    """Scenes change `fight` in place. A refusal ends the call, so only a commit keeps a change."""
+
     call: Call
     row: EncounterRow
     system: AnySystem
@@ -30,13 +52,32 @@ class Encounter:
     """Everyone who ever sat here, by seat id."""
     campaign: Campaign | None
     away: dict[int, int | None]
-    table: TableState | None = None
+    outline: Outline
+    table: TableState | None
     """As loaded, for a game that keeps one."""
     unsaved_seats: set[int] = field(default_factory=set)
 
     @cached_property
     def clocks(self) -> Clocks:
         return Clocks.model_validate_json(self.row.clocks)
+
+    def follow_clocks(self) -> None:
+        self.clocks.follow(self.fight, self.campaign, self.call.now)
+        self.clocks.returns = {}
+        for prompt in self.fight.awaited():
+            dates = [date for user in self.users_of(prompt.seat) if (date := self.away.get(user))]
+            if dates and self.is_away(prompt.seat):
+                self.clocks.returns[prompt.id] = min(dates)
+
+    def dump(self) -> None:
+        """Assignments are not validated, so the text is parsed back. The next load takes that."""
+        state, kept = self.fight.model_dump_json(), self.call.services.parsed
+        checked = parse(self.system, state)
+        self.row.state = state
+        if self.row.live and len(state) <= LARGEST_KEPT_PARSED:
+            kept[state] = checked
+            if len(kept) > MOST_KEPT_PARSED:
+                del kept[next(iter(kept))]
 
     @property
     def is_here(self) -> bool:
@@ -108,9 +149,10 @@ class Encounter:
         return bool(users) and all(user in self.away for user in users)
 
     def scene(self) -> AnyScene:
+        call = self.call
         seats = [None, *(seat.id for seat in self.fight.seats)]
         away = filter(self.is_away, seats) if self.away else ()
-        scene = Scene(self.system, self.fight, self.call.services.dice, away, self.call.budget)
+        scene = Scene(self.system, self.fight, call.services.dice, away, call.budget, copy=False)
         scene.by_gm = self.viewer.gm
         return scene
 
@@ -126,35 +168,55 @@ class Encounter:
         scene = self.scene()
         scene.by_gm = True
         if not (self.is_gm or hosting):
-            scene.tell("stand-in", "🛡️ A server manager steps in as GM.")
+            scene.report("stand-in", "🛡️ A server manager steps in as GM.")
         return scene
+
+    def hosting_scene(self) -> AnyScene:
+        """A fight with no GM is set up by its starter or, once they have left, by anyone in it."""
+        if self.has_no_gm and not self.powers.gm:
+            starter = self.row.starter_id
+            present = starter in self.users_of(None)
+            if self.is_player and not present:
+                return self.scene()
+            if starter is not None and present and starter != self.call.user_id:
+                raise Refusal(f"Only {mention(starter)}, who opened this fight, can do that.")
+        return self.gm_scene(host=True)
 
     def bind(self, seat: SeatRow) -> None:
         self.seats[seat.seat_id] = seat
         self.unsaved_seats.add(seat.seat_id)
 
 
-async def assemble(call: Call, row: EncounterRow, system: AnySystem, fight: AnyFight) -> Encounter:
-    tx, guild_id = call.tx, call.guild_id
-    campaign = call.campaign
+def parse(system: AnySystem, state: str) -> AnyFight:
+    # In two steps, which is quicker than `model_validate_json` for a model that upgrades itself.
+    return system.fight_type.model_validate(from_json(state))
+
+
+async def _assemble(call: Call, row: EncounterRow, system: AnySystem, fight: AnyFight) -> Encounter:
+    tx, guild_id, campaign, table = call.tx, call.guild_id, call.campaign, None
     if row.root_id != call.place.root_id:
         campaign = await campaigns.linked_to(tx, guild_id, row.root_id)
     seats, away = await encounters.seats_and_absences(tx, row, call.now)
-    encounter = Encounter(call, row, system, fight, seats, campaign, away)
     if system.keeps_table and not (fight.exhibition and row.id):
         # Read at every step, because other channels of the campaign draw on the same table.
-        table = await campaigns.table_state(tx, guild_id, encounter.scope, system.name)
-        fight.table = dict(table.numbers)
+        scope = campaigns.scope_of(campaign, row.root_id)
+        table = await campaigns.table_state(tx, guild_id, scope, system.name)
+        if fight.table != table.numbers:
+            fight.table, row.state = dict(table.numbers), ""
         fight.gm_orders = [StandingOrder.model_validate(order) for order in table.gm_orders]
-        encounter.table = None if fight.exhibition else table
-    return encounter
+    row.state = row.state or fight.model_dump_json()  # Undo goes back to this text.
+    shared_table = None if fight.exhibition else table
+    return Encounter(
+        call, row, system, fight, seats, campaign, away, Outline.of(fight), shared_table
+    )
 
 
 async def load(call: Call, row: EncounterRow, *, leaving: bool = False) -> Encounter:
     system = call.system_for_leaving(row.system) if leaving else call.system(row.system)
-    # In two steps, which is quicker than `model_validate_json` for a model that upgrades itself.
-    fight = system.fight_type.model_validate(from_json(row.state))
-    return await assemble(call, row, system, fight)
+    fight = call.services.parsed.pop(row.state, None)
+    if not isinstance(fight, system.fight_type):
+        fight = parse(system, row.state)
+    return await _assemble(call, row, system, fight)
 
 
 async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | None) -> Encounter:
@@ -163,7 +225,7 @@ async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | 
     row = EncounterRow(
         place.guild_id, place.channel_id, place.root_id, system.name, starter, call.now, fight.aside
     )
-    return await assemble(call, row, system, fight)
+    return await _assemble(call, row, system, fight)
 
 
 async def live_row(call: Call) -> EncounterRow | None:
@@ -176,8 +238,8 @@ async def here_if_open(call: Call) -> Encounter | None:
     return await load(call, row) if row and call.allows(row.system) else None
 
 
-async def here(call: Call) -> Encounter:
-    return await load(call, _require(await live_row(call)))
+async def here(call: Call, *, leaving: bool = False) -> Encounter:
+    return await load(call, _require(await live_row(call)), leaving=leaving)
 
 
 async def latest(call: Call) -> Encounter:
@@ -202,9 +264,3 @@ def _require(row: EncounterRow | None) -> EncounterRow:
     if row is None:
         raise Refusal("There is no encounter in this channel. Open one with `/encounter start`.")
     return row
-
-
-async def give_up_posting(encounter: Encounter) -> None:
-    tx, row = encounter.call.tx, encounter.row
-    versions = [unposted.version for unposted in await log.unposted(tx, row)]
-    await log.schedule_post(tx, row.guild_id, row.id, versions, None)

@@ -31,6 +31,14 @@ class Figure:
     def __str__(self) -> str:
         return bold(self.name)
 
+    @property
+    def live_sheet(self) -> AnySheet:
+        """What is shown and rolled from: as the fight has it, if they are in one."""
+        if self.encounter is None or self.seat is None:
+            return self.sheet
+        sheet: AnySheet = self.system.live_sheet(self.encounter.fight, self.seat)
+        return sheet
+
 
 def name_of(character: Character) -> str:
     return character.name

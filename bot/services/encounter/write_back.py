@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine.fight import AnySeat, Phase
 from bot.engine.sheet import Sheet
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
-from bot.services.encounter.model import Encounter
+from bot.services.encounter.model import Encounter, parse
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
@@ -36,30 +36,42 @@ def with_condition(system: AnySystem, character: Character, source: AnySheet) ->
 
 
 async def follow(
-    encounter: Encounter, before: AnyFight, departed: Mapping[int, AnySeat], *, write_back: bool
+    encounter: Encounter, departed: Mapping[int, AnySeat], *, keep_outcome: bool
 ) -> None:
-    """Hold or free each character, after the fight has gone from `before` to its new state."""
-    after = encounter.fight
+    """Hold or free each character, before the fight's new state replaces the stored one."""
+    fight = encounter.fight
+    seats = {seat.id: seat for seat in fight.seats if not seat.guest}
+    if fight.phase is Phase.ENDED:
+        await _settle_after_end(encounter, seats)
     for row in encounter.seats.values():
-        if row.character_id is not None and not after.aside:
-            seat = after.seat(row.seat_id) if after.has_seat(row.seat_id) else None
-            was = before.seat(row.seat_id) if before.has_seat(row.seat_id) else None
-            held = seat is not None and not seat.guest and after.phase is not Phase.ENDED
-            if seat and held and not row.live:
-                await _hold(encounter, row, seat)
-            elif row.live and not held:
-                last = seat or departed.get(row.seat_id)
-                await _free(encounter, row, last if write_back else None)
-            elif seat and was and not held and not seat.guest and seat.sheet != was.sheet:
-                await _overlook_build_changes(encounter, row, was)
-                await unchanged_character(encounter, row, seat)
-                await _free(encounter, row, seat)
-    for seat_id in sorted(encounter.unsaved_seats):
-        await encounters.save_seat(encounter.call.tx, encounter.row, encounter.seats[seat_id])
-    encounter.unsaved_seats.clear()
+        held = row.seat_id in seats and fight.phase is not Phase.ENDED
+        if row.character_id is None or held == row.live:
+            continue
+        if held:
+            await restore_replaced(encounter, row, seats[row.seat_id])
+            row.live = True
+            encounter.bind(row)
+        else:
+            last = seats.get(row.seat_id) or departed.get(row.seat_id)
+            await _free(encounter, row, last if keep_outcome else None)
 
 
-async def unchanged_character(encounter: Encounter, row: SeatRow, name: object) -> Character:
+async def _settle_after_end(encounter: Encounter, seats: Mapping[int, AnySeat]) -> None:
+    """Write back what the GM has settled about characters who were already freed."""
+    for was in parse(encounter.system, encounter.row.state).seats:
+        row, seat = encounter.seats[was.id], seats.get(was.id)
+        if seat and row.character_id is not None and not row.live and seat.sheet != was.sheet:
+            await _overlook_build_changes(encounter, row, was)
+            await _unchanged_character(encounter, row, seat)
+            await _free(encounter, row, seat)
+
+
+async def decline(encounter: Encounter, row: SeatRow) -> None:
+    row.fingerprint = DECLINED
+    await encounters.save_seat(encounter.call.tx, encounter.row, row)
+
+
+async def _unchanged_character(encounter: Encounter, row: SeatRow, name: object) -> Character:
     tx, guild_id = encounter.call.tx, encounter.call.guild_id
     if row.fingerprint == DECLINED:
         raise Refusal(f"The owner of {name} has kept their old sheet, so that cannot be done now.")
@@ -82,22 +94,14 @@ async def _overlook_build_changes(encounter: Encounter, row: SeatRow, seat: AnyS
             row.fingerprint = character.fingerprint
 
 
-async def _hold(encounter: Encounter, row: SeatRow, seat: AnySeat) -> None:
-    character = await unchanged_character(encounter, row, seat)
+async def restore_replaced(encounter: Encounter, row: SeatRow, name: object) -> None:
+    """Put back what a write-back overwrote, if any. Refuses if the sheet has changed since."""
+    character, system = await _unchanged_character(encounter, row, name), encounter.system
     if row.replaced_sheet is not None:
-        await restore_replaced(encounter, row, character)
-    row.live = True
-    encounter.bind(row)
-
-
-async def restore_replaced(encounter: Encounter, row: SeatRow, character: Character) -> None:
-    assert row.replaced_sheet is not None
-    system = encounter.system
-    sheet = with_condition(
-        system, character, system.sheet_type.model_validate_json(row.replaced_sheet)
-    )
-    await characters.save_sheet(encounter.call.tx, character, dump_sheet(sheet))
-    row.replaced_sheet, row.fingerprint = None, character.fingerprint
+        replaced = system.sheet_type.model_validate_json(row.replaced_sheet)
+        sheet = with_condition(system, character, replaced)
+        await characters.save_sheet(encounter.call.tx, character, dump_sheet(sheet))
+        row.replaced_sheet, row.fingerprint = None, character.fingerprint
 
 
 async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> None:

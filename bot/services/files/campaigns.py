@@ -15,12 +15,12 @@ from bot.services.characters import sheets
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.write_back import dump_sheet
-from bot.services.files import parse, schemas
+from bot.services.files import schemas
 from bot.services.files import sheets as sheet_files
 from bot.services.files.parse import refusal
 from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Member, Order, naming
 from bot.services.play import history
-from bot.services.reply import Card, File, Reply, mention
+from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.storage import campaigns as stored
 from bot.storage import characters, encounters, importing, macros
 from bot.storage.campaigns import Campaign, TableState
@@ -66,7 +66,7 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
 def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
     """Markdown if it fits, else zipped, else the newest that do; and how many those are."""
     while texts:
-        file = parse.attachment(f"{stem}-transcripts.md", _BETWEEN.join(texts).encode(), room)
+        file = attachment(f"{stem}-transcripts.md", _BETWEEN.join(texts).encode(), room)
         if len(file.data) <= room:
             return [file], len(texts)
         texts = texts[max(1, len(texts) - len(texts) * room // len(file.data)) :]

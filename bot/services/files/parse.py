@@ -1,16 +1,13 @@
 """An uploaded file's bytes to plain data, within limits. JSON and TOML are told by their text."""
 
-import io
 import json
 import re
 import tomllib
-import zipfile
 from dataclasses import dataclass
 from typing import Any
 
 from bot.decoding import decode_text
 from bot.errors import Refusal
-from bot.services.reply import File
 from bot.text import clip, escape, one_line
 
 MAX_DEPTH = 12
@@ -142,23 +139,3 @@ def _check(tree: dict[str, Any], limits: Limits) -> None:
 
 def write(tree: dict[str, Any]) -> bytes:
     return (json.dumps(tree, indent=2, ensure_ascii=False) + "\n").encode()
-
-
-def attachment(name: str, data: bytes, room: int) -> File:
-    """Zipped if it is larger than `room`, which it may still be."""
-    if len(data) <= room:
-        return File(name, data)
-    zipped = io.BytesIO()
-    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, data)
-    return File(f"{name.removesuffix('.md')}.zip", zipped.getvalue())
-
-
-def whole_attachment(name: str, data: bytes, room: int) -> File:
-    file = attachment(name, data, room)
-    if len(file.data) > room:
-        raise Refusal(
-            f"That is over {room >> 20} MB even when zipped, which is more than I can attach. "
-            "Ask whoever hosts the bot for it."
-        )
-    return file

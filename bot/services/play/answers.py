@@ -1,5 +1,7 @@
 """Answering a prompt, by button or by `/encounter answer`."""
 
+import zlib
+from collections.abc import Callable
 from itertools import accumulate
 
 from bot.engine import authority
@@ -12,16 +14,32 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
 from bot.services.play import moves
 from bot.services.reply import Reply
-from bot.services.views import turn_card
 from bot.storage import encounters
 from bot.text import candidates, find
 
 
 async def press(call: Call, argument: str) -> Reply:
-    encounter_id, digest, steps = argument.split(":")
+    """Reads the argument that `turn_card` writes."""
+    encounter_id, parts = argument.split(":")
+    choices, prompt_id, choice_id = {}, 0, ""
+    for distance, _, new_choice in (part.partition("-") for part in parts.split(".")):
+        prompt_id, choice_id = prompt_id + int(distance), new_choice or choice_id
+        choices[prompt_id] = choice_id
+    return await _press(call, encounter_id, choices, lambda choice: choice.id)
+
+
+async def press_by_label(call: Call, argument: str) -> Reply:
+    """Buttons of the first format name their choice by its label's checksum."""
+    encounter_id, checksum, distances = argument.split(":")
+    choices = dict.fromkeys(accumulate(map(int, distances.split("."))), checksum)
+    return await _press(call, encounter_id, choices, lambda c: f"{zlib.crc32(c.label.encode()):x}")
+
+
+async def _press(
+    call: Call, encounter_id: str, ids: dict[int, str], id_of: Callable[[Choice], str]
+) -> Reply:
     encounter = await fights.of_button(call, int(encounter_id))
     fight = encounter.fight
-    ids = list(accumulate(map(int, steps.split("."))))
     still_open = [prompt for prompt in fight.prompts if prompt.id in ids]
     if not still_open:
         current = await fights.here_if_open(call) if not fight.prompts else None
@@ -32,10 +50,11 @@ async def press(call: Call, argument: str) -> Reply:
     # double click or a slip of the thumb must not spend somebody else's turn.
     stands_in = encounter.powers.gm and len(ids) == 1
     if not own and not (stands_in and (still_open[0].seat is None or not encounter.is_player)):
-        how = " To answer for them, use `/encounter answer` with `as`." * encounter.powers.gm
-        raise Refusal(f"That button awaits someone else. {fight.waiting_sentence()}{how}")
+        why = f"That button awaits someone else. {fight.waiting_sentence()}"
+        how = "To answer for them, use `/encounter answer` with `as`."
+        raise Refusal(f"{why} {how}" if encounter.powers.gm else why)
     prompt = (own or still_open)[0]
-    choice = next((each for each in prompt.choices if turn_card.is_label(each, digest)), None)
+    choice = next((each for each in prompt.choices if id_of(each) == ids[prompt.id]), None)
     if choice is None:
         raise Refusal("That choice is no longer on offer. `/encounter status` shows what is.")
     return await moves.answer_prompt(encounter, prompt, choice)

@@ -2,6 +2,7 @@
 
 from bot.engine import flow, lifecycle
 from bot.engine.actions import Action
+from bot.engine.events import PUBLIC
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.prompts import Prompt
 from bot.engine.scene import AnyScene
@@ -11,6 +12,7 @@ from bot.services.call import Call
 from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
+from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.write_back import AnySheet, dump_sheet
 from bot.services.reply import channel_link, timestamp
@@ -56,17 +58,16 @@ async def seat_caller(
     if sheetless and name is None and not await roster.mine(call, system):
         return invitations.seat_user(aside, scene, call.user_id)
     character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
-    seat = invitations.seat_character(aside, scene, character)
-    seat.sheet = (await roster.figure_of(call, character)).sheet
+    seat = await invitations.borrow(aside, scene, character, guest=False)
     if character.owner_id != call.user_id:
-        scene.tell("stand-in", f"🛡️ The GM acts for {seat}.")
+        scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
     return seat
 
 
 async def catch_up(aside: Encounter) -> None:
-    """Sheets may have changed since the aside's last step."""
+    """Sheets may have changed since the aside's last step. A fight holds its own copies."""
     call = aside.call
-    for seat in aside.fight.seats:
+    for seat in aside.fight.seats if aside.row.aside else []:
         character_id = aside.seats[seat.id].character_id
         if character := await characters.by_id(call.tx, call.guild_id, character_id):
             seat.sheet = (await roster.figure_of(call, character)).sheet
@@ -74,7 +75,7 @@ async def catch_up(aside: Encounter) -> None:
 
 def call_off(scene: AnyScene, why: str) -> None:
     scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
-    scene.tell("left", f"➖ An open roll is called off, because {why}.")
+    scene.report("left", "➖ An open roll is called off, because {why}.", why=why)
 
 
 async def _make_room(call: Call) -> None:
@@ -97,7 +98,10 @@ async def _make_room(call: Call) -> None:
 
 
 async def write_back(aside: Encounter, scene: AnyScene) -> None:
+    """A fight writes back only when a seat is freed, which `commit` sees to."""
     call = aside.call
+    if not aside.row.aside:
+        return
     if scene.fight.prompts and not aside.row.id:
         await _make_room(call)
     for seat in scene.fight.seats:
@@ -115,8 +119,7 @@ async def write_back(aside: Encounter, scene: AnyScene) -> None:
             )
         await _store(aside, figure, seat.sheet)
         if call.campaign and call.caller.user_id not in (None, character.owner_id):
-            text = " ".join(event.text for event in scene.events if event.audience == "everyone")
-            what = text.removeprefix(f"{seat}: ")
+            what = " ".join(read(scene.events, PUBLIC)).removeprefix(f"{seat}: ")
             change = SheetChange(character.id, call.user_id, call.now, what)
             await campaigns.record_change(call.tx, call.campaign, change)
 

@@ -9,6 +9,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.reply import Reply, mention, timestamp
+from bot.services.views.turn_card import render
 from bot.storage import encounters, servers
 from bot.text import clip, escape
 
@@ -36,7 +37,7 @@ async def away(call: Call, until: str | None = None) -> Reply:
         flow.reconsider(scene, scene.away)
         if scene.events:
             gm_needed = scene.fight.phase is Phase.PAUSED
-            reply = await commit(here, scene, ping_seats=[None] * gm_needed)
+            reply = render(await commit(here, scene, ping_seats=[None] if gm_needed else []))
             reply.text = f"{text}\n{reply.text}"
         if here.fight.phase is Phase.RUNNING and any(
             prompt.seat in here.viewer.seats for prompt in here.fight.awaited()

@@ -9,6 +9,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.reply import Reply
+from bot.services.views.turn_card import render
 from bot.text import candidates
 
 
@@ -30,7 +31,7 @@ async def skip(call: Call, character: str | None = None) -> Reply:
             f"{fight.waiting_sentence()}"
         )
     flow.skip(scene, prompts)
-    return await commit(encounter, scene)
+    return render(await commit(encounter, scene))
 
 
 async def give_turn(call: Call, names: str) -> Reply:
@@ -41,14 +42,14 @@ async def give_turn(call: Call, names: str) -> Reply:
     whole = candidates(names, fight.seats, lambda seat: seat.name)
     parts = [names] if whole else [part for part in names.split(",") if part.strip()] or [names]
     if not whole and names.strip().lower() == "all":
-        seats = [s for s in fight.seats if not s.npc and not encounter.system.is_out(fight, s)]
+        seats = encounter.system.players_standing(fight)
     else:
         seats = [fight.find(part) for part in parts]
     if not seats:
         raise Refusal("No player character is standing. Name who acts.")
     action = GiveTurn(seats=list(dict.fromkeys(seat.id for seat in seats)))
     flow.act(scene, action, None)
-    return await commit(encounter, scene, action=action)
+    return render(await commit(encounter, scene, action=action))
 
 
 async def remove(call: Call, character: str) -> Reply:
@@ -56,7 +57,7 @@ async def remove(call: Call, character: str) -> Reply:
     scene = encounter.gm_scene()
     seat = scene.fight.find(character)
     lifecycle.vacate(scene, seat, f"➖ The GM removes {seat}.")
-    return await commit(encounter, scene)
+    return render(await commit(encounter, scene))
 
 
 async def override(call: Call, character: str, field: str, value: str) -> Reply:
@@ -67,14 +68,14 @@ async def override(call: Call, character: str, field: str, value: str) -> Reply:
     if may_yet_fight and not (seat.npc or scene.fight.begun):
         raise Refusal("In this game, players' values are not overridden before the fight begins.")
     lifecycle.override(scene, seat, field, value)
-    return await commit(encounter, scene)
+    return render(await commit(encounter, scene))
 
 
 async def pause(call: Call) -> Reply:
     encounter = await fights.here(call)
     scene = encounter.gm_scene()
     lifecycle.pause(scene)
-    return await commit(encounter, scene)
+    return render(await commit(encounter, scene))
 
 
 async def resume(call: Call) -> Reply:
@@ -82,4 +83,4 @@ async def resume(call: Call) -> Reply:
     no_gm = encounter.has_no_gm and encounter.is_player
     scene = encounter.scene() if no_gm else encounter.gm_scene()
     lifecycle.resume(scene)
-    return await commit(encounter, scene)
+    return render(await commit(encounter, scene))

@@ -6,11 +6,10 @@ from bot.engine.events import Viewer
 from bot.engine.fight import Phase
 from bot.services.call import Call
 from bot.services.encounter import model as fights
-from bot.services.encounter.commit import name_trouble, restart_clocks
 from bot.services.encounter.log_entry import REMINDER, Entry, read
+from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
-from bot.services.files import parse
-from bot.services.reply import Card, Reply, channel_link, private, timestamp
+from bot.services.reply import Card, Reply, channel_link, private, timestamp, whole_attachment
 from bot.services.views import turn_card
 from bot.services.views.status_card import status_card
 from bot.storage import encounters, log
@@ -24,16 +23,12 @@ async def status(call: Call) -> Reply:
         encounter = await fights.load(call, rows[0])
     else:
         encounter = await fights.here(call)
-    missed = await log.unposted(call.tx, encounter.row) if encounter.row.trouble else []
-    await restart_clocks(encounter, missed)
-    entries = [Entry.of(each) for each in missed]
-    reply = turn_card.announcement(encounter, entries, [each.version for each in missed])
-    if not encounter.fight.aside:
-        reply.card = status_card(encounter)
-    if encounter.row.trouble:
-        await name_trouble(encounter, reply)
+    missed, warning = await take_over(encounter) if encounter.row.trouble else ([], None)
+    reply = turn_card.announcement(encounter, [*map(Entry.of, missed)], [m.version for m in missed])
+    reply.card = status_card(encounter)
+    reply.text += f"\n{warning}" if warning else ""
     if encounter.viewer.gm and any(seat.hidden for seat in encounter.fight.seats):
-        card = status_card(encounter, reveal=True)
+        card = status_card(encounter, encounter.viewer)
         reply.whisper = Reply("With the hidden numbers, for you alone:", private=True, card=card)
     return reply
 
@@ -49,7 +44,7 @@ async def recap(call: Call) -> Reply:
     return Reply(
         "\n".join([heading, *(lines or ["Nothing has happened."])]),
         private=True,
-        card=status_card(encounter, reveal=encounter.viewer.gm),
+        card=status_card(encounter, encounter.viewer),
         closing=turn_card.closing(encounter),
     )
 
@@ -57,7 +52,7 @@ async def recap(call: Call) -> Reply:
 async def show_log(call: Call, room: int) -> Reply:
     encounter = await fights.latest(call)
     text = await transcript(encounter, encounter.viewer)
-    file = parse.whole_attachment(f"encounter-{encounter.row.id}.md", text.encode(), room)
+    file = whole_attachment(f"encounter-{encounter.row.id}.md", text.encode(), room)
     return Reply("📖 The transcript, as far as you may see it.", private=True, files=[file])
 
 

@@ -8,8 +8,10 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import DECLINED, restore_replaced, unchanged_character
+from bot.services.encounter.write_back import decline
+from bot.services.play import ending
 from bot.services.reply import Reply, channel_link, private
+from bot.services.views.turn_card import render
 from bot.storage import encounters
 from bot.text import candidates, find, fold, listing
 
@@ -21,51 +23,25 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
     if not write_back and not any(encounter.is_here for encounter, _ in seated):
         last = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
         if last is not None and (as_ is None or not seated):
-            return await discard(await fights.load(call, last, leaving=True))
+            return await ending.discard(await fights.load(call, last, leaving=True))
     encounter, seat = _choose(call, seated, as_)
     if not write_back and encounter.campaign is not None:
         raise Refusal("In a campaign, what happened stays on the sheet. Leave out `write_back`.")
-    reply = await take_out(encounter, seat, write_back)
-    if not call.allows(encounter.row.system):
-        return private("You have left that encounter.")
-    if not encounter.is_here:
-        return private(
-            f"{seat} has left the encounter in {channel_link(encounter.row.channel_id)}."
-        )
-    return reply
-
-
-async def take_out(encounter: Encounter, seat: AnySeat, write_back: bool = True) -> Reply:
-    scene = encounter.scene()
+    scene, shown = encounter.scene(), call.allows(encounter.row.system)
     unmarked = "" if write_back else ", with the sheet as it was before"
-    lifecycle.vacate(scene, scene.fight.seat(seat.id), f"➖ {seat} leaves{unmarked}.")
+    lifecycle.vacate(scene, seat, f"➖ {seat} leaves{unmarked}.")
     if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
         flow.act(scene, Finish(), None)
-    shown = encounter.call.allows(encounter.row.system)
-    reply = await commit(
-        encounter, scene, actor=seat, write_back=write_back, posted_by_caller=shown
+    step = await commit(
+        encounter, scene, actor=seat, keep_outcome=write_back, posted_by_caller=shown
     )
     if not write_back:
-        row = encounter.seats[seat.id]
-        row.fingerprint = DECLINED
-        await encounters.save_seat(encounter.call.tx, encounter.row, row)
-    return reply
-
-
-async def discard(encounter: Encounter) -> Reply:
-    """Decline a write-back after the fact, since a GM can end a fight or remove a seat unasked."""
-    if encounter.campaign is not None:
-        raise Refusal("In a campaign, what happened stays on the sheet.")
-    rows = [encounter.seats[seat_id] for seat_id in encounter.viewer.seats]
-    written = [row for row in rows if row.replaced_sheet is not None]
-    if not written:
-        raise Refusal("That encounter has written nothing to a sheet of yours.")
-    for row in sorted(written, key=lambda row: -row.seat_id):
-        character = await unchanged_character(encounter, row, "your character")
-        await restore_replaced(encounter, row, character)
-        row.fingerprint = DECLINED
-        await encounters.save_seat(encounter.call.tx, encounter.row, row)
-    return private("Your sheet is back as it was before that encounter.")
+        await decline(encounter, encounter.seats[seat.id])
+    if not shown:
+        return private("You have left that encounter.")
+    if encounter.is_here:
+        return render(step)
+    return private(f"{seat} has left the encounter in {channel_link(encounter.row.channel_id)}.")
 
 
 async def seats_of_caller(call: Call) -> list[Seated]:

@@ -3,10 +3,6 @@
 from dataclasses import replace
 
 from bot.engine import flow, lifecycle
-from bot.engine.actions import Finish
-from bot.engine.fight import Phase
-from bot.engine.prompts import FINISH
-from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -14,12 +10,11 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.reply import Button, Reply, channel_link, mention
+from bot.services.reply import Reply, channel_link, mention
+from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, listing
-
-DISCARD = "discard"
 
 
 async def start(
@@ -35,8 +30,8 @@ async def start(
     encounter = await open_encounter(call, system, order, exhibition)
     scene = encounter.gm_scene()
     kind = "exhibition" if exhibition else "encounter"
-    scene.tell("opened", f"🎲 A new {kind} of **{system.title}** is open.")
-    return await commit(encounter, scene)
+    scene.report("opened", "🎲 A new {what} of **{game}** is open.", what=kind, game=system.title)
+    return render(await commit(encounter, scene))
 
 
 async def open_encounter(
@@ -65,7 +60,7 @@ async def join(
     )
     if seat is not None and seat.guest:
         await invitations.accept(encounter, scene, seat)
-        scene.tell("joined", f"➕ {seat} joins.")
+        scene.report("joined", "➕ {seat} joins.", seat=seat, names=[seat.name])
     elif held := await encounters.live_seat(call.tx, call.guild_id, character.id):
         if seat is not None:
             raise Refusal(f"{seat} is already seated here. Name another character with `as`.")
@@ -79,7 +74,7 @@ async def join(
         )
         await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
-    return await commit(encounter, scene, actor=seat, quiet_seats=[seat.id])
+    return render(await commit(encounter, scene, actor=seat, quiet_seats=[seat.id]))
 
 
 async def _joiner(encounter: Encounter, as_: str | None) -> Character:
@@ -125,82 +120,24 @@ async def add(
         for _ in range(count)
     ]
     flow.settle(scene)
-    return await commit(encounter, scene, quiet_seats=copies)
+    return render(await commit(encounter, scene, quiet_seats=copies))
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:
     encounter = await fights.here(call)
-    scene = _hosting_scene(encounter)
+    scene = encounter.hosting_scene()
     lifecycle.set_option(scene, name, value)
     # They agreed to other rules when they joined, so they must hear of the change.
     others = [s.id for s in scene.fight.seats if not s.npc and s.id not in encounter.viewer.seats]
-    return await commit(encounter, scene, ping_seats=others * encounter.system.players_act_alone)
+    return render(
+        await commit(
+            encounter, scene, ping_seats=others if encounter.system.players_act_alone else []
+        )
+    )
 
 
 async def begin(call: Call) -> Reply:
     encounter = await fights.here(call)
-    scene = _hosting_scene(encounter)
+    scene = encounter.hosting_scene()
     lifecycle.begin(scene)
-    return await commit(encounter, scene)
-
-
-async def end(call: Call) -> Reply:
-    row = await fights.live_row(call)
-    if row is not None and not call.allows(row.system):
-        return await _end_unseen(await fights.load(call, row, leaving=True))
-    encounter = await fights.here(call)
-    scene = ending_scene(encounter)
-    flow.act(scene, Finish(), None)
-    reply = await commit(encounter, scene, action=Finish())
-    offer_discard(encounter, scene, reply)
-    return reply
-
-
-async def _end_unseen(encounter: Encounter) -> Reply:
-    """A fight that the gate has shut must not hold its channel and characters for ever."""
-    _hosting_scene(encounter)
-    await close(encounter)
-    return Reply("🏁 The encounter has ended.")
-
-
-async def close(encounter: Encounter) -> None:
-    """End it with nothing posted, as when its channel is gone."""
-    scene = encounter.scene()
-    if scene.fight.phase is not Phase.ENDED and not scene.fight.aside:
-        flow.act(scene, Finish(), None)
-    scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
-    await commit(encounter, scene, undoable=False, posted_by_caller=False)
-    await fights.give_up_posting(encounter)
-
-
-def _hosting_scene(encounter: Encounter) -> AnyScene:
-    """A fight with no GM is set up by its starter or, once they have left, by anyone in it."""
-    if encounter.has_no_gm and not encounter.powers.gm:
-        starter = encounter.row.starter_id
-        present = starter in encounter.users_of(None)
-        if encounter.is_player and not present:
-            return encounter.scene()
-        if starter is not None and present and starter != encounter.call.user_id:
-            raise Refusal(f"Only {mention(starter)}, who opened this fight, can do that.")
-    return encounter.gm_scene(host=True)
-
-
-def ending_scene(encounter: Encounter) -> AnyScene:
-    """With no GM, anyone in the fight may end it once it is decided, and its starter before it
-    begins."""
-    fight = encounter.fight
-    over = fight.prompt_for(None, [FINISH]) is not None
-    if encounter.has_no_gm and encounter.is_player and over:
-        return encounter.scene()
-    if encounter.has_no_gm and fight.begun and not over and not encounter.powers.gm:
-        raise Refusal("This fight has no GM and is not decided. You can always `/encounter leave`.")
-    return _hosting_scene(encounter)
-
-
-def offer_discard(encounter: Encounter, scene: AnyScene, reply: Reply) -> None:
-    """Without a campaign the GM is just whoever started it, so owners have the last word."""
-    ended = any(event.kind == "ended" for event in scene.events)
-    written = any(seat.replaced_sheet for seat in encounter.seats.values())
-    if ended and written and encounter.campaign is None:
-        reply.text += "\n-# Sheets now carry the outcome. An owner can decline it below."
-        reply.buttons.append(Button("Keep my old sheet", DISCARD, str(encounter.row.id)))
+    return render(await commit(encounter, scene))

@@ -26,7 +26,7 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.play import asides, lobby
+from bot.services.play import asides, ending, lobby
 from bot.services.reply import Reply, private
 from bot.text import candidates
 
@@ -77,11 +77,10 @@ async def move(
 async def answer_prompt(
     encounter: Encounter, prompt: Prompt, choice: Choice, say: str | None = None
 ) -> Reply:
-    if encounter.fight.aside:
-        await asides.catch_up(encounter)
+    await asides.catch_up(encounter)
     action, actor = encounter.system.action(choice.action), None
     if isinstance(action, Finish):
-        scene = lobby.ending_scene(encounter)
+        scene = ending.ending_scene(encounter)
     elif prompt.seat is None:
         scene = encounter.gm_scene()
     else:
@@ -94,16 +93,10 @@ async def answer_prompt(
 
 
 async def conclude(
-    encounter: Encounter,
-    scene: AnyScene,
-    action: AnyAction | None = None,
-    actor: AnySeat | None = None,
+    encounter: Encounter, scene: AnyScene, action: AnyAction, actor: AnySeat | None = None
 ) -> Reply:
-    if scene.fight.aside:
-        await asides.write_back(encounter, scene)
-    reply = await commit(encounter, scene, action=action, actor=actor)
-    lobby.offer_discard(encounter, scene, reply)
-    return reply
+    await asides.write_back(encounter, scene)
+    return ending.render_with_discard(await commit(encounter, scene, action=action, actor=actor))
 
 
 async def ask(
@@ -213,7 +206,7 @@ async def _edit_unseated_sheets(
     seated = {encounter.seats[seat.id].character_id for seat in scene.fight.seats}
     context = EditContext(call.options(system), by_gm=True)
     for line in await sheets.edit_unseated(call, system, change, context, seated):
-        scene.tell("edited", line)
+        scene.report("edited", "{line}", line=line)
 
 
 async def _is_apart(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
@@ -258,4 +251,4 @@ async def _take_control(encounter: Encounter, scene: AnyScene, actor: AnySeat) -
     scene.by_gm = True
     if not (actor.npc and encounter.is_gm):
         who = "The GM" if encounter.is_gm else "A server manager"
-        scene.tell("stand-in", f"🛡️ {who} acts for {actor}.")
+        scene.report("stand-in", "🛡️ {who} acts for {seat}.", who=who, seat=actor)

@@ -15,6 +15,7 @@ from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import Figure
 from bot.services.play import asides
 from bot.services.reply import Reply, private
+from bot.services.views.turn_card import render
 from bot.storage import characters
 from bot.text import candidates, escape
 
@@ -74,7 +75,7 @@ async def queue(call: Call, move: str, as_: str | None = None, say: str | None =
     await invitations.accept(encounter, scene, seat)
     instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
     orders.queue(scene, seat, move, say)
-    reply = await commit(encounter, scene, actor=seat)
+    reply = render(await commit(encounter, scene, actor=seat))
     if scene.events:
         return reply
     return private(
@@ -171,7 +172,7 @@ async def _change(
         if drop_queue:
             seat.queued, seat.queue_edits = None, seat.queue_edits + 1
         flow.reconsider(scene, {seat.id})
-    reply = await commit(encounter, scene)
+    reply = render(await commit(encounter, scene))
     if reply.receipt is None or not encounter.is_here:
         return private(text)
     reply.whisper = private("\n".join([text, *([reply.whisper.text] if reply.whisper else [])]))

@@ -11,6 +11,7 @@ from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Button, Reply
+from bot.services.views.turn_card import render
 from bot.storage import characters, log
 from bot.storage.log import LogRow
 from bot.text import clip, escape, listing, plain
@@ -39,15 +40,16 @@ async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
     if found is None:
         raise Refusal("There is nothing to undo.")
     step, snapshot = found
-    earlier = encounter.system.fight_type.model_validate_json(snapshot)
+    earlier = fights.parse(encounter.system, snapshot)
     _check_table(encounter, Entry.of(step), earlier)
     await _check_returning(encounter, earlier)
     if by_vote and (asking := await _vote(encounter, scene, step)):
         return asking
     lifecycle.restore(scene, earlier)
-    scene.tell("undone", f"↩️ {'By agreement' if by_vote else 'By the GM'}, undone:\n{_gist(step)}")
+    by = "By agreement" if by_vote else "By the GM"
+    scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_gist(step))
     await log.mark_undone(call.tx, encounter.row, step.version)
-    return await commit(encounter, scene, undoable=False, write_back=False)
+    return render(await commit(encounter, scene, undoable=False, keep_outcome=False))
 
 
 def _gist(step: LogRow) -> str:
@@ -96,12 +98,15 @@ async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | 
         raise Refusal(f"You have agreed already. The undo waits for {names}.")
     first = not fight.undo_votes
     fight.undo_votes += [seat.id for seat in own]
-    scene.tell(
+    scene.report(
         "undo vote",
-        f"↩️ {own[0]} asks to undo:\n{_gist(step)}\n"
-        f"It needs {names} to agree, here or with `/encounter undo`. Playing on declines.",
+        "↩️ {seat} asks to undo:\n{step}\n"
+        "It needs {missing} to agree, here or with `/encounter undo`. Playing on declines.",
+        seat=own[0],
+        step=_gist(step),
+        missing=missing,
     )
     pinged = [seat.id for seat in missing if first]
-    reply = await commit(encounter, scene, undoable=False, ping_seats=pinged)
+    reply = render(await commit(encounter, scene, undoable=False, ping_seats=pinged))
     reply.buttons.insert(0, Button("Agree to undo", AGREE, f"{encounter.row.id}:{step.version}"))
     return reply

@@ -10,7 +10,7 @@ from bot.services.call import Call, Caller, Place, Services
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.play import asides, lobby
+from bot.services.play import asides, ending
 from bot.services.privacy.redaction import SOMEONE, Redaction, Traces
 from bot.services.reply import Button, Reply, private
 from bot.storage import characters, encounters, erasure
@@ -138,22 +138,21 @@ def _theirs(fight: AnyFight, traces: Traces) -> list[AnySeat]:
 
 async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     """Take their seats out by the game's own rules, so that play goes on for the rest."""
-    scene = encounter.scene()
+    scene, seated = encounter.scene(), bool(_theirs(encounter.fight, traces))
     ungoverned = encounter.row.live and encounter.gm_ids in ([traces.user_id], [])
-    if scene.fight.aside and _theirs(scene.fight, traces):
+    if scene.fight.aside and seated:
         asides.call_off(scene, "a player's data was deleted")
     else:
         while seats := _theirs(scene.fight, traces):
             _vacate(scene, seats[0])
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
-        scene.tell("stand-in", _NO_GM)
+        scene.report("stand-in", _NO_GM)
     if scene.events:
         # The snapshot that this takes shows the redaction how far undo must be cut off.
-        seated = bool(_theirs(encounter.fight, traces))
         await commit(encounter, scene, undoable=seated)
     deserted = all(seat.npc for seat in encounter.fight.seats)
     if encounter.row.live and deserted and (ungoverned or encounter.has_no_gm):
-        await lobby.close(encounter)
+        await ending.close(encounter)
 
 
 def _vacate(scene: AnyScene, seat: AnySeat) -> None:
@@ -169,7 +168,7 @@ def _strip(encounter: Encounter, traces: Traces) -> None:
         fight.seats = [seat for seat in fight.seats if seat.id not in traces.seats]
         fight.state, fight.phase = system.state_type(), Phase.ENDED
         for seat in fight.seats:
-            seat.orders, seat.queued = [], None
+            seat.orders, seat.pinned_orders, seat.queued = [], {}, None
     for name in traces.names:
         system.forget(fight, name)
     stock = {system.default_side("", npc) for npc in (False, True)}

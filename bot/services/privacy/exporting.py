@@ -8,8 +8,7 @@ from bot.engine.events import Viewer
 from bot.engine.fight import AnySeat
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter.log_entry import Entry, read
-from bot.services.files import parse
-from bot.services.reply import Reply
+from bot.services.reply import Reply, whole_attachment
 from bot.storage import encounters, erasure, log
 from bot.storage.encounters import EncounterRow
 from bot.text import plain
@@ -63,7 +62,7 @@ async def export(call: Call, room: int) -> Reply:
     elif not found.sections:
         text = "📦 I store nothing about you."
     data = json.dumps(heading | found.sections, ensure_ascii=False, indent=1).encode()
-    return Reply(text, private=True, files=[parse.whole_attachment(FILE_NAME, data, room)])
+    return Reply(text, private=True, files=[whole_attachment(FILE_NAME, data, room)])
 
 
 def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ SOMEONE = "someone"
 ERASED = Event(kind="erased", text="-# (erased at a player's request)")
 
 _BOLD = re.compile(r"\*\*((?:\\.|[^*\\])+)\*\*")
+_ONLY_BLANKED = ("say", "left", "decided")
 _QUOTING_A_STEP = ("undone", "undo vote")
 _QUOTED_STEP = re.compile(r"~~.*~~")
 
@@ -47,8 +49,12 @@ class Traces:
         """Their own words and secrets, and the bot's account of what their characters did."""
         if event.seat in self.seats:
             return True
-        told = event.text + event.unveiled
-        return event.kind != "say" and any(bold(name) in told for name in self.names)
+        if event.kind in _ONLY_BLANKED:
+            return False
+        if event.seats:
+            return any(self.seats.intersection(seats) for seats in event.seats.values())
+        # Old logs, and games that use `Scene.tell`, give only words.
+        return any(bold(name) in event.text + event.unveiled for name in self.names)
 
 
 class Redaction:
@@ -94,7 +100,7 @@ class Redaction:
                 # Someone else's erasure may have dropped the snapshots that held a former name.
                 for event in Entry.of(step).events:
                     if event.kind in ("joined", "renamed"):
-                        self.traces.names.update(map(plain, _BOLD.findall(event.text)))
+                        self.traces.names.update(_names_in(event))
         return bool(steps)
 
     async def _rewrite(self, tx: Transaction) -> bool:
@@ -121,6 +127,11 @@ class Redaction:
     @property
     def names(self) -> set[str]:
         return self.traces.names - self.others
+
+
+def _names_in(event: Event) -> Iterable[str]:
+    names = event.data.get("names")
+    return map(str, names) if isinstance(names, list) else map(plain, _BOLD.findall(event.text))
 
 
 def _remembers(state: object, names: set[str]) -> bool:
@@ -150,4 +161,8 @@ def _blanked(traces: Traces, event: Event) -> Event:
     if event.kind in _QUOTING_A_STEP:
         text = _QUOTED_STEP.sub("a step", text)
     texts = {"text": traces.blank(text), "unveiled": traces.blank(event.unveiled)}
-    return event.model_copy(update=texts)
+    facts = " ".join(
+        str(each) for v in event.data.values() for each in (v if isinstance(v, list) else [v])
+    )
+    untouched = text == event.text and traces.blank(facts) == facts
+    return event.model_copy(update=texts | {"data": event.data if untouched else {}})

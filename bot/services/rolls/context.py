@@ -51,7 +51,7 @@ async def context_of(call: Call, figure: Figure | None, *texts: str) -> RollCont
     by_holder = await macros_by_holder(call, figure)
     if figure is None:
         return RollContext(None, Names(macros=merged(by_holder)))
-    sheet, options = figure.sheet, figure.options
+    sheet, options = figure.live_sheet, figure.options
     names = Names(
         sheet.values(), merged(by_holder), lambda p, words: sheet.check(p, words, options)
     )

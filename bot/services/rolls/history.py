@@ -2,12 +2,9 @@
 
 from collections.abc import Collection
 
-from bot.engine.events import PUBLIC
 from bot.errors import Refusal
 from bot.services.call import NO_SERVER, Call, Services
 from bot.services.encounter import model as fights
-from bot.services.encounter.log_entry import Entry, read
-from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import Figure
 from bot.services.reply import Card, Reply, channel_link, mention, private, timestamp
 from bot.storage import campaigns, encounters, rolls
@@ -23,7 +20,7 @@ _NOTES = {OPEN: "", SECRET: " · 🔒 secret", REVEALED: " · revealed", HIDDEN:
 
 
 async def record(call: Call, figure: Figure | None, text: str, secrecy: str = OPEN) -> Roll:
-    roll = _made_here(call, text, secrecy)
+    roll = call.new_roll(text, secrecy)
     if figure is not None:
         roll.speaker, roll.system = figure.name, figure.system.name
         if secrecy != OPEN and figure.character and figure.character.npc:
@@ -33,31 +30,6 @@ async def record(call: Call, figure: Figure | None, text: str, secrecy: str = OP
         roll.encounter_id = here.id
     await rolls.add(call.tx, roll)
     return roll
-
-
-async def record_aside(aside: Encounter, entry: Entry) -> None:
-    """One step of a game's roll outside a fight, in the words that the table read."""
-    text = "\n".join(read(entry.events, PUBLIC))
-    if text and (entry.drawn or "🎲" in text):
-        roll = _made_here(aside.call, text, OPEN)
-        roll.channel_id, roll.system = aside.row.channel_id, aside.system.name
-        await rolls.add(aside.call.tx, roll)
-
-
-def _made_here(call: Call, text: str, secrecy: str) -> Roll:
-    return Roll(
-        call.guild_id,
-        call.place.channel_id,
-        call.caller.user_id,
-        call.now,
-        text,
-        secrecy,
-        speaker=None,
-        system=None,
-        adult=call.place.adult,
-        campaign_id=call.campaign.id if call.campaign else None,
-        encounter_id=None,
-    )
 
 
 async def forget_old(services: Services) -> None:
@@ -85,9 +57,11 @@ async def list_rolls(
     )
     kept = f"Rolls are kept for {DAYS_KEPT} days"
     if not found:
-        return private(f"There are no {'more ' * (page > 1)}rolls that you can see here. {kept}.")
+        return private(
+            f"There are no {'more ' if page > 1 else ''}rolls that you can see here. {kept}."
+        )
     lines = [await _describe(call, roll) for roll in found[:PAGE]]
-    more = f"Older ones are on page:{page + 1} · " * (len(found) > PAGE)
+    more = f"Older ones are on page:{page + 1} · " if len(found) > PAGE else ""
     return Reply(private=True, card=Card("Rolls, newest first", lines, more + kept))
 
 
@@ -143,7 +117,9 @@ def _roller(roll: Roll) -> str:
 
 
 async def _describe(call: Call, roll: Roll) -> str:
-    where = f" · {channel_link(roll.channel_id)}" * (roll.channel_id != call.place.channel_id)
+    where = (
+        "" if roll.channel_id == call.place.channel_id else f" · {channel_link(roll.channel_id)}"
+    )
     heading = f"**#{roll.number}** {_roller(roll)} · {timestamp(roll.at)}{where}"
     heading += _NOTES[roll.secrecy]
     return f"{heading}\n{roll.text}" if await _may_read(call, roll) else heading

@@ -16,6 +16,7 @@ from bot.services.encounter.roster import Figure
 from bot.services.reply import Reply, private
 from bot.services.rolls import history as roll_history
 from bot.services.rolls.context import context_of
+from bot.services.views.turn_card import render
 from bot.storage import rolls
 from bot.storage.rolls import HIDDEN, OPEN
 from bot.text import bold, clean_name, clip, escape, fold, plural
@@ -76,7 +77,7 @@ def _own_name(call: Call) -> str:
 async def log_event(encounter: Encounter, event: Event) -> Reply:
     scene = encounter.scene()
     scene.events.append(event)
-    reply = await commit(encounter, scene, undoable=False)
+    reply = render(await commit(encounter, scene, undoable=False))
     if not reply.pings:  # A lobby would repeat its whole board under every remark.
         reply.card, reply.closing, reply.buttons = None, "", []
     return reply

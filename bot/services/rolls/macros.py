@@ -91,8 +91,8 @@ async def list_macros(call: Call, page: int = 1, as_: str | None = None) -> Repl
             heading = holder
             lines.append(f"For {_whose(call, holder, figure)}:")
         lines.append(f"• {bold(name)}: {escape(by_holder[holder][name])}")
-    more = f" · /macro list page:{page + 1} for more" * (page < pages)
-    footer = f"Page {page} of {pages}{more}" * (pages > 1)
+    more = f" · /macro list page:{page + 1} for more" if page < pages else ""
+    footer = f"Page {page} of {pages}{more}" if pages > 1 else ""
     return Reply(private=True, card=Card("Macros", lines, footer))
 
 
@@ -112,7 +112,7 @@ async def suggest_dice(call: Call, typed: str | None, as_: str | None) -> list[S
     figure = await context.speaker(call, as_)
     notes = context.merged(await context.macros_by_holder(call, figure))
     if head and figure is not None:
-        notes = notes | {name: str(value) for name, value in figure.sheet.values().items()}
+        notes = notes | {name: str(value) for name, value in figure.live_sheet.values().items()}
     fits = [
         Suggestion(head + name, clip(notes[name], 50))
         for name in sorted(notes, key=fold)

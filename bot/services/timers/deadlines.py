@@ -7,8 +7,9 @@ from bot.engine.scene import AnyScene
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.clocks import Clocks, Stage
-from bot.services.encounter.commit import commit, restart_clocks
+from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import REMINDER
+from bot.services.encounter.missed_posts import restart_clocks
 from bot.services.encounter.model import Encounter
 from bot.services.play import asides
 from bot.storage import encounters, log
@@ -26,10 +27,9 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
         await postpone(call, encounter_id)
         return
     encounter = await fights.load(call, row)
-    if encounter.fight.aside:
-        await asides.catch_up(encounter)
+    await asides.catch_up(encounter)
     back = _welcome_back(encounter)
-    encounter.clocks.follow(encounter)
+    encounter.follow_clocks()
     await restart_clocks(encounter, await log.unposted(call.tx, row))
     scene = encounter.scene()
     scene.timed_out = True
@@ -43,26 +43,26 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     remind, overdue = _still_open(scene, remind), _still_open(scene, overdue)
     remind = [prompt for prompt in remind if not encounter.is_away(prompt.seat)]
     if back := _still_open(scene, back):
-        scene.tell(REMINDER, f"👋 Welcome back. This still waits for {_names(scene, back)}.")
+        _remind(scene, "👋 Welcome back. This still waits for {who}.", back)
     if remind:
-        scene.tell(REMINDER, f"⏰ Reminder for {_names(scene, remind)}: half the time is gone.")
+        _remind(scene, "⏰ Reminder for {who}: half the time is gone.", remind)
     if overdue:
-        passed = f"⌛ The deadline has passed for {_names(scene, overdue)}."
-        scene.tell(REMINDER, f"{passed} {_gm_options(scene, overdue)}")
+        _remind(
+            scene, "⌛ The deadline has passed for {who}. " + _gm_options(scene, overdue), overdue
+        )
     if not scene.events:
         clocks = encounter.clocks
         values = {"clocks": clocks.model_dump_json(), "next_due": clocks.next_due()}
         await encounters.note(call.tx, call.guild_id, row.id, **values)
         return
-    if scene.fight.aside:
-        await asides.write_back(encounter, scene)
+    await asides.write_back(encounter, scene)
     gm_needed = bool(overdue) or (played and scene.fight.phase is Phase.PAUSED)
     await commit(
         encounter,
         scene,
         undoable=played,
         ping_prompts=[prompt.id for prompt in remind + back],
-        ping_seats=[None] * gm_needed,
+        ping_seats=[None] if gm_needed else [],
     )
 
 
@@ -137,5 +137,7 @@ def _gm_options(scene: AnyScene, overdue: list[Prompt]) -> str:
     return "There is no fair default, so it keeps waiting."
 
 
-def _names(scene: AnyScene, prompts: list[Prompt]) -> str:
-    return listing(dict.fromkeys(map(scene.fight.addressee, prompts)))
+def _remind(scene: AnyScene, wording: str, prompts: list[Prompt]) -> None:
+    who = listing(dict.fromkeys(map(scene.fight.addressee, prompts)))
+    seats = [scene.fight.seat(prompt.seat) for prompt in prompts if prompt.seat is not None]
+    scene.report(REMINDER, wording, who=who, seats=seats)

@@ -2,9 +2,9 @@
 
 from bot.services.call import Call, Services
 from bot.services.encounter import model as fights
-from bot.services.encounter.commit import CANNOT_POST, FORBIDDEN, POSTING_TIME, restart_clocks
 from bot.services.encounter.log_entry import Entry
-from bot.services.play import lobby
+from bot.services.encounter.missed_posts import CANNOT_POST, FORBIDDEN, POSTING_TIME, restart_clocks
+from bot.services.play import ending
 from bot.services.reply import Receipt, Reply
 from bot.services.views import turn_card
 from bot.storage import campaigns, encounters, housekeeping, log, timers
@@ -114,7 +114,7 @@ async def channel_deleted(call: Call) -> None:
     """End the fights of a channel and its threads, which frees their characters."""
     channel_id = call.place.channel_id
     for row in await encounters.open_under(call.tx, call.guild_id, channel_id):
-        await lobby.close(await fights.load(call, row, leaving=True))
+        await ending.close(await fights.load(call, row, leaving=True))
     await campaigns.unlink(call.tx, call.guild_id, channel_id)
 
 

@@ -1,21 +1,36 @@
 """Turn messages: what happened, who is awaited now, and their buttons."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from bot.engine.events import PUBLIC
 from bot.engine.fight import AnyFight, Phase
-from bot.engine.prompts import TURN, Choice, Prompt
+from bot.engine.prompts import TURN, Prompt
+from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Button, Receipt, Reply, mention, private, timestamp
 from bot.services.views.status_card import status_card
 
-ANSWER, JOIN, BEGIN, RESUME = "answer", "join", "begin", "resume"
+CHOOSE, JOIN, BEGIN, RESUME = "choose", "join", "begin", "resume"
 
 _CLOSING_BUDGET = 1300
 _ARGUMENT_BUDGET = 85
+
+
+def render(step: Step) -> Reply:
+    """For the encounter's channel, with a whisper of what only the caller may read."""
+    encounter, whisper = step.encounter, _secrets(step.encounter, step.entry)
+    if not step.public:
+        return whisper or private("Done.")
+    entries = [*map(Entry.of, step.missed), step.entry]
+    board = step.moved_on or encounter.fight.phase is Phase.LOBBY
+    reply = announcement(encounter, entries, step.versions, board=board)
+    if whisper and not (reply.text or reply.closing or step.versions):
+        return whisper
+    reply.whisper = whisper
+    reply.text += f"\n{step.warning}" if step.warning else ""
+    return reply
 
 
 def announcement(
@@ -25,7 +40,7 @@ def announcement(
     fight, row = encounter.fight, encounter.row
     events = [event for entry in entries for event in entry.events]
     reply = Reply("\n".join(read(events, PUBLIC)), pings=_pings(encounter, entries))
-    card = None if fight.aside else status_card(encounter)
+    card = status_card(encounter)
     if board or reply.pings:
         reply.card = card if fight.seats or encounter.system.options else None
         reply.closing = closing(encounter)
@@ -40,7 +55,7 @@ def announcement(
     return reply
 
 
-def secrets(encounter: Encounter, entry: Entry) -> Reply | None:
+def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     """What the caller may read of an entry that the table may not."""
     stepped_in = not encounter.is_player and any(e.kind == "stand-in" for e in entry.events)
     viewer = encounter.powers if stepped_in else encounter.viewer
@@ -85,7 +100,7 @@ def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
     who = f"{names} ({' '.join(map(mention, users))})" if users else names
     deadline = encounter.clocks.deadline(first.id)
     due = f" · due {timestamp(deadline)}" if deadline else ""
-    away = " · 💤 away, and this waits" * all(encounter.is_away(p.seat) for p in prompts)
+    away = " · 💤 away, and this waits" if all(encounter.is_away(p.seat) for p in prompts) else ""
     return f"⏳ {who}: {first.text}{due}{away}"
 
 
@@ -110,34 +125,31 @@ def buttons(encounter: Encounter) -> list[Button]:
         return [Button("Join", JOIN, id, primary=True), Button("Begin", BEGIN, id)]
     if fight.phase is Phase.PAUSED:
         return [Button("Resume", RESUME, id)]
-    offers: dict[str, dict[tuple[int, ...], Prompt]] = {}
+    offers: dict[str, dict[tuple[int, ...], tuple[int, str]]] = {}
     leading = set()
     for prompt in _shown(fight):
         users = tuple(encounter.users_of(prompt.seat))
         for choice in prompt.choices:
             # A user's first prompt only, or a double click would also answer their second.
-            offers.setdefault(choice.label, {}).setdefault(users, prompt)
+            offers.setdefault(choice.label, {}).setdefault(users, (prompt.id, choice.id))
         if prompt.choices and not prompt.optional:
             leading.add(prompt.choices[0].label)
     return [
-        Button(label, ANSWER, _argument(id, label, prompts.values()), label in leading)
-        for label, prompts in offers.items()
+        Button(label, CHOOSE, _argument(id, choices.values()), label in leading)
+        for label, choices in offers.items()
     ]
 
 
-def _argument(encounter_id: str, label: str, prompts: Iterable[Prompt]) -> str:
-    """`ENCOUNTER:LABEL:IDS`, each id as its distance from the one before, to fit a whole side."""
-    ids = sorted(prompt.id for prompt in prompts)
-    steps = ".".join(str(later - earlier) for earlier, later in pairwise([0, *ids]))
-    argument = f"{encounter_id}:{_digest(label)}:{steps}"
+def _argument(encounter_id: str, choices: Iterable[tuple[int, str]]) -> str:
+    """`ENCOUNTER:PROMPT-CHOICE.PROMPT…`, kept short enough for a whole side.
+
+    A prompt's id is given as its distance from the one before, and a repeated choice is left out.
+    """
+    parts = [
+        f"{prompt - earlier}" + ("" if choice == previous else f"-{choice}")
+        for (earlier, previous), (prompt, choice) in pairwise([(0, ""), *sorted(choices)])
+    ]
+    argument = f"{encounter_id}:{'.'.join(parts)}"
     if len(argument) <= _ARGUMENT_BUDGET:
         return argument
     return argument[:_ARGUMENT_BUDGET].rpartition(".")[0]
-
-
-def _digest(label: str) -> str:
-    return f"{zlib.crc32(label.encode()):x}"
-
-
-def is_label(choice: Choice, digest: str) -> bool:
-    return _digest(choice.label) == digest
