@@ -20,7 +20,7 @@ from bot.text import candidates, find
 
 async def press(call: Call, argument: str) -> Reply:
     """Reads the argument that `turn_card` writes."""
-    encounter_id, parts = argument.split(":")
+    _, encounter_id, parts = argument.split(":")
     choices, prompt_id, choice_id = {}, 0, ""
     for distance, _, new_choice in (part.partition("-") for part in parts.split(".")):
         prompt_id, choice_id = prompt_id + int(distance), new_choice or choice_id

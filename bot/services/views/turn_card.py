@@ -134,9 +134,10 @@ def buttons(encounter: Encounter) -> list[Button]:
             offers.setdefault(choice.label, {}).setdefault(users, (prompt.id, choice.id))
         if prompt.choices and not prompt.optional:
             leading.add(prompt.choices[0].label)
+    # Numbered, because Discord refuses equal ids and two labels may do the same thing.
     return [
-        Button(label, CHOOSE, _argument(id, choices.values()), label in leading)
-        for label, choices in offers.items()
+        Button(label, CHOOSE, f"{number}:{_argument(id, choices.values())}", label in leading)
+        for number, (label, choices) in enumerate(offers.items())
     ]
 
 
