@@ -30,6 +30,7 @@ def _asks(scene: AnyScene) -> list[Ask]:
     if fight.phase is Phase.ENDED:
         return system.after_end(fight)
     if fight.aside:
+        system.advance_aside(scene)
         return system.waiting_on(fight)
     system.advance(scene)
     asks = system.waiting_on(fight)

@@ -105,6 +105,7 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
 def rename(scene: AnyScene, seat: AnySeat, name: str) -> None:
     pin_waiting_moves(scene.system, scene.fight)
     before, seat.name = seat.name, name
+    scene.system.renamed(scene.fight, {before: name})
     line = "✏️ {was} is now called {seat}."
     scene.report("renamed", line, seat=seat, was=bold(before), names=[before, name])
     flow.settle(scene)
@@ -189,6 +190,8 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     fight = scene.fight = scene.system.copy(earlier)
     fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
     fight.gm_orders, fight.undo_votes = now.gm_orders, []
+    names = {seat.name: now.seat(seat.id).name for seat in fight.seats if now.has_seat(seat.id)}
+    scene.system.renamed(fight, {old: new for old, new in names.items() if old != new})
     for seat in fight.seats:
         if now.has_seat(seat.id):
             current = now.seat(seat.id)

@@ -73,7 +73,7 @@ class System(ABC, Generic[SheetT, StateT]):
     state_type: type[StateT]
     """Must be constructible with no arguments."""
 
-    # The course of a fight. None of these hooks runs in an aside, except `waiting_on`.
+    # The course of a fight. Only `waiting_on` and `advance_aside` run in an aside.
 
     @abstractmethod
     def begin(self, scene: Scene[SheetT, StateT]) -> None: ...
@@ -129,6 +129,12 @@ class System(ABC, Generic[SheetT, StateT]):
     def reorder(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT]) -> None:
         """The GM has changed `seat.initiative` in a fight that has begun."""
         raise Refusal("This fight does not go by initiative. `/encounter turn` gives the turn.")
+
+    def renamed(self, fight: Fight[SheetT, StateT], names: Mapping[str, str]) -> None:
+        """Seats have new names, given by their old ones: for names that a sheet has to hold."""
+
+    def advance_aside(self, scene: Scene[SheetT, StateT]) -> None:
+        """As `advance`, for an aside."""
 
     def forget(self, fight: Fight[SheetT, StateT], name: str) -> None:
         """Drop what is kept about someone who has left, because their player's data is erased."""
