@@ -5,16 +5,17 @@ from contextlib import suppress
 from bot.engine import TURN, EditContext
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.abilities import GearKind, Theme, Trigger
-from bot.systems.efe.challenges import AskForRoll, Challenge
-from bot.systems.efe.edits import Claim, Create, Draft, WriteFeature, WriteGear, WriteSpecial
-from bot.systems.efe.intentions import Intend
-from bot.systems.efe.judging import DealDamage, GiveStatus
-from bot.systems.efe.odd_even import OddOrEven
+from bot.systems.efe.moves.challenges import AskForRoll, Challenge
+from bot.systems.efe.moves.intentions import Intend
+from bot.systems.efe.moves.judging import DealDamage, GiveStatus
+from bot.systems.efe.moves.odd_even import OddOrEven
+from bot.systems.efe.moves.using import Use, usable
+from bot.systems.efe.sheet.abilities import GearKind, Theme, Trigger
+from bot.systems.efe.sheet.drafts import Claim, WriteFeature, WriteGear, WriteSpecial
+from bot.systems.efe.sheet.edits import Create
+from bot.systems.efe.sheet.statuses import MEANINGS
+from bot.systems.efe.sheet.tables import EFFECT_DICE, Garments, Rating, Threshold, rating_points
 from bot.systems.efe.state import Plan
-from bot.systems.efe.statuses import MEANINGS
-from bot.systems.efe.tables import EFFECT_DICE, Garments, Rating, Threshold, rating_points
-from bot.systems.efe.using import Use, usable
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
 
@@ -46,10 +47,10 @@ class Player(Autoplayer):
             ratings[rng.choice(open_to + [favourite] * 2 * (favourite in open_to))] += 1
         context = EditContext({}, npc=npc)
         sheet = Create(level=level, garments=rng.choice(list(Garments)), **ratings).make(context)
-        edits = [Claim(threshold=one) for one in rng.sample(list(Threshold), 4)]
-        edits += [WriteFeature(draft=_draft(rng, f"Feat {n}")) for n in range(2)]
-        edits.append(WriteSpecial(draft=_draft(rng, "Finale")))
-        edits.append(WriteGear(draft=_draft(rng, "Kit", kind=rng.choice(list(GearKind)))))
+        edits = [Claim(name=one) for one in rng.sample(list(Threshold), 4)]
+        edits += [WriteFeature(**_draft(rng, f"Feat {n}")) for n in range(2)]
+        edits.append(WriteSpecial(**_draft(rng, "Finale")))
+        edits.append(WriteGear(**_draft(rng, "Kit", kind=rng.choice(list(GearKind)))))
         for edit in edits:
             trial = sheet.model_copy(deep=True)
             with suppress(Refusal):
@@ -100,11 +101,11 @@ class Player(Autoplayer):
     def check(self, table):
         fight = table.fight
         for seat in fight.seats:
-            sheet, fighter = seat.sheet, fight.state.of(seat)
+            sheet, record = seat.sheet, fight.state.of(seat)
             assert all(0 <= pool.current <= pool.maximum for pool in sheet.pools())
-            assert 0 <= fighter.intentions <= 2
-            assert fighter.responses <= sheet.responses or sheet.owns(Threshold.POISE)
-            assert fighter.gambles <= sheet.build.bonus(Rating.WILL)
+            assert 0 <= record.intentions <= 2
+            assert record.responses <= sheet.responses or sheet.owns(Threshold.POISE)
+            assert record.gambles <= sheet.build.bonus(Rating.WILL)
             held = [status.name for status in sheet.condition.statuses]
             assert not ("Frozen" in held and "Burning" in held)
             assert all(sheet.used(one) <= (one.uses or 0) for one in sheet.abilities())
@@ -114,7 +115,7 @@ class Player(Autoplayer):
 
 
 def _draft(rng, name, **fields):
-    return Draft(
+    return dict(
         name=name,
         trigger=rng.choice([None, *Trigger]),
         theme=rng.choice(list(Theme)) if name.startswith("Feat") else None,

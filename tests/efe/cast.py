@@ -2,10 +2,11 @@
 
 from bot.engine import EditContext
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.edits import Create, Draft, WriteFeature, WriteGear, WriteSpecial
-from bot.systems.efe.intentions import Intend
-from bot.systems.efe.judging import GiveStatus
-from bot.systems.efe.tables import Threshold
+from bot.systems.efe.moves.intentions import Intend
+from bot.systems.efe.moves.judging import GiveStatus
+from bot.systems.efe.sheet.drafts import WriteFeature, WriteGear, WriteSpecial
+from bot.systems.efe.sheet.edits import Create
+from bot.systems.efe.sheet.tables import Threshold
 from tests.kit.rules_table import RulesTable
 
 PLAYER = EditContext({})
@@ -22,7 +23,7 @@ def sheet(*thresholds, **ratings):
 
 def _writer(edit):
     def write(onto, name, **fields):
-        edit(draft=Draft(name=name, **fields)).apply(onto, NPC)
+        edit(name=name, **fields).apply(onto, NPC)
         return onto
 
     return write

@@ -1,12 +1,13 @@
 import pytest
 
 from bot.errors import Refusal
-from bot.systems.efe.approvals import Propose
-from bot.systems.efe.challenges import Challenge
-from bot.systems.efe.edits import Create, Draft
-from bot.systems.efe.judging import DealDamage
+from bot.systems.efe.moves.approvals import Propose
+from bot.systems.efe.moves.challenges import Challenge
+from bot.systems.efe.moves.judging import DealDamage
+from bot.systems.efe.moves.using import Use
+from bot.systems.efe.sheet.drafts import Draft
+from bot.systems.efe.sheet.edits import Create
 from bot.systems.efe.state import Plan
-from bot.systems.efe.using import Use
 from tests.efe.cast import (
     PLAYER,
     aside,

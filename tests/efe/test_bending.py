@@ -3,8 +3,8 @@
 import pytest
 
 from bot.errors import Refusal
-from bot.systems.efe.odd_even import OddOrEven
-from bot.systems.efe.using import Use
+from bot.systems.efe.moves.odd_even import OddOrEven
+from bot.systems.efe.moves.using import Use
 from tests.efe.cast import aside, attack, condition, duel, give, passes, sheet, statuses, strike
 
 ODD = OddOrEven(call="Odd")

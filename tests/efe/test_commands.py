@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.abilities import MAX_ABILITIES, MAX_TEXT
+from bot.systems.efe.sheet.abilities import MAX_ABILITIES, MAX_TEXT
 
 ROOT = Path(__file__).parents[2]
 RATINGS = "power:5 speed:5 health:10 defense:0 will:5 magic:20 level:20"
@@ -62,12 +62,10 @@ async def test_the_demo_awaits_ana_and_its_hints_work(table):
 
 
 def test_the_manual_and_the_help_name_every_command():
-    from cogs.efe import Commands
-
     manual = (ROOT / "docs/efe.md").read_text()
-    for command in Commands.group.commands:
-        assert f"/efe {command.name}" in manual
-        assert f"/efe {command.name}" in SYSTEM.help
+    for command in SYSTEM.commands:
+        assert f"/{command.name}" in manual
+        assert f"/{command.name}" in SYSTEM.help
     assert len(SYSTEM.help) <= 4000
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.systems.efe.sheet import EfeSheet
+from bot.systems.efe.sheet.sheet import EfeSheet
 from tests.efe.autoplay import Player
 from tests.efe.cast import PLAYER
 from tests.kit.random_fights import check_random_fight

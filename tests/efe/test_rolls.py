@@ -6,11 +6,11 @@ from bot.dice.outcomes import every_outcome
 from bot.engine import Scene, flow
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.challenges import AskForRoll, Challenge
-from bot.systems.efe.dice import named
-from bot.systems.efe.judging import SetTerms
-from bot.systems.efe.odd_even import AskForCalls, JudgeCalls, OddOrEven
+from bot.systems.efe.moves.challenges import AskForRoll, Challenge
+from bot.systems.efe.moves.judging import SetTerms
+from bot.systems.efe.moves.odd_even import AskForCalls, JudgeCalls, OddOrEven
 from bot.systems.efe.odds import Odds, chances
+from bot.systems.efe.sheet.dice import modifier
 from tests.efe.cast import aside, condition, duel, give, passes, sheet
 
 POWER = Challenge(rating="Power")
@@ -29,12 +29,12 @@ def test_an_edge_of_five_wins_seven_in_ten():
     table = aside(sheet(power=25, will=0))
     found = outcomes(table, POWER, lambda text: ("Kira** wins" in text, "Nothing" in text))
     assert (found[True, False], found[False, True]) == (Fraction(7, 10), Fraction(3, 80))
-    assert chances(named("edge", 5), [])["win"] == Fraction(7, 10)
-    assert chances(named("edge", 5), [])["tie"] == Fraction(3, 80)
+    assert chances(modifier("edge", 5), [])["win"] == Fraction(7, 10)
+    assert chances(modifier("edge", 5), [])["tie"] == Fraction(3, 80)
 
 
 def test_a_total_of_twenty_at_plus_two():
-    assert chances(named("Power", 2), named("hopeless", -50))["Critical"] == Fraction(3, 20)
+    assert chances(modifier("Power", 2), modifier("hopeless", -50))["Critical"] == Fraction(3, 20)
 
 
 def test_a_natural_twenty_under_confliction_is_a_point_and_no_critical():

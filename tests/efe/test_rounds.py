@@ -2,13 +2,12 @@ import pytest
 
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.follow_ups import Continue
-from bot.systems.efe.intentions import Intend
-from bot.systems.efe.judging import DealDamage, TakeDamage, TakeStatus
-from bot.systems.efe.moves import read_then
-from bot.systems.efe.responses import Respond
+from bot.systems.efe.moves.follow_ups import Continue
+from bot.systems.efe.moves.intentions import Intend, read_then
+from bot.systems.efe.moves.judging import DealDamage, TakeDamage, TakeStatus
+from bot.systems.efe.moves.responses import Respond
+from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
-from bot.systems.efe.using import Use
 from tests.efe.cast import attack, condition, duel, feature, give, passes, sheet, statuses, strike
 from tests.kit.rules_table import RulesTable
 
@@ -222,14 +221,14 @@ def test_standing_orders_and_a_queued_move_play_a_whole_turn():
     ("text", "fields"),
     [
         ("attack", {"effect": "damage"}),
-        ("Attack og with d10", {"effect": "damage", "target": "Ogre", "die": 10}),
+        ("Attack og with d10", {"effect": "damage", "target": 2, "die": 10}),
         ("attack with speed", {"effect": "damage", "rating": "Speed"}),
         (
             "attack ogre with fire bolt",
-            {"effect": "damage", "target": "Ogre", "using": "Fire Bolt"},
+            {"effect": "damage", "target": 2, "using": "Fire Bolt"},
         ),
-        ("heal me 1d8", {"effect": "heal", "target": "Kira", "die": 8}),
-        ("use fire on ogre", {"using": "Fire Bolt", "target": "Ogre"}),
+        ("heal me 1d8", {"effect": "heal", "target": 1, "die": 8}),
+        ("use fire on ogre", {"using": "Fire Bolt", "target": 2}),
         ("fire bolt", {"using": "Fire Bolt"}),
         ("stand up", {"action": "stand up"}),
         ("attack then a kick d4", {"effect": "damage", "then": {"action": "a kick", "die": 4}}),
@@ -261,8 +260,8 @@ def test_leaving_and_joining_again_refreshes_nothing():
     give(table, "Kira", "Knocked Down")
     table.leave("Kira")
     table.join("Kira", kira, initiative=0)
-    fighter = table.fight.state.of(table.fight.find("Kira"))
-    assert (fighter.conviction_spent, fighter.influence) == (1, [1, 2, 3, 4, 5])
+    record = table.fight.state.of(table.fight.find("Kira"))
+    assert (record.conviction_spent, record.influence) == (1, [1, 2, 3, 4, 5])
     assert condition(table, "Kira").shield == 0 and statuses(table, "Kira") == ["Knocked Down"]
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from bot.engine.events import PUBLIC
 from bot.systems.efe import SYSTEM
-from bot.systems.efe.challenges import Challenge
+from bot.systems.efe.moves.challenges import Challenge
+from bot.systems.efe.moves.using import Use
 from bot.systems.efe.odds import Odds
-from bot.systems.efe.using import Use
 from tests.efe.cast import attack, duel, feature, give, sheet, strike
 
 

@@ -5,21 +5,12 @@ from bot.dice.names import PlainPool
 from bot.dice.source import ScriptedDice
 from bot.engine import EditContext
 from bot.errors import Refusal
-from bot.systems.efe.abilities import MAX_ABILITIES, MAX_TEXT
-from bot.systems.efe.edits import (
-    Claim,
-    Create,
-    Draft,
-    LevelUp,
-    Remove,
-    Rest,
-    WriteFeature,
-    WriteGear,
-    WriteSpecial,
-)
-from bot.systems.efe.sheet import EfeSheet
-from bot.systems.efe.statuses import StatusName, new_status
-from bot.systems.efe.tables import rating_points
+from bot.systems.efe.sheet.abilities import MAX_ABILITIES, MAX_TEXT
+from bot.systems.efe.sheet.drafts import Claim, WriteFeature, WriteGear, WriteSpecial
+from bot.systems.efe.sheet.edits import Create, LevelUp, Rest
+from bot.systems.efe.sheet.sheet import EfeSheet
+from bot.systems.efe.sheet.statuses import StatusName, new_status
+from bot.systems.efe.sheet.tables import rating_points
 from tests.efe.cast import NPC, PLAYER, feature, gear, sheet
 
 KIRA = {"power": 6, "speed": 3, "health": 4, "defense": 1, "will": 2, "magic": 2}
@@ -30,7 +21,7 @@ def made(**changes):
 
 
 def write(edit, onto, name, context=PLAYER, **fields):
-    return edit(draft=Draft(name=name, **fields)).apply(onto, context)
+    return edit(name=name, **fields).apply(onto, context)
 
 
 def pools(of):
@@ -91,10 +82,10 @@ def test_the_cap_holds_at_level_one_only():
 def test_levelling_spends_points_and_heals_nothing():
     kira = made()
     kira.condition.hp = 5
-    assert "Health 4 → 6" in LevelUp(points={"Health": 2}).apply(kira, PLAYER)
+    assert "Health 4 → 6" in LevelUp(health=2).apply(kira, PLAYER)
     assert pools(kira)[0] == "HP 5/12"
     with pytest.raises(Refusal, match="Level 3 has 22"):
-        LevelUp(points={"Power": 3}).apply(kira, PLAYER)
+        LevelUp(power=3).apply(kira, PLAYER)
     with pytest.raises(Refusal, match="Level 25 is the last"):
         LevelUp().apply(made(level=25), PLAYER)
 
@@ -135,16 +126,16 @@ def test_threshold_slots(level, slots):
     kira = made(level=level, power=10)
     names = ["Survivor", "Resilience", "Liberal Mobility", "Double Intention"]
     for name in names[:slots]:
-        Claim(threshold=name).apply(kira, PLAYER)
+        Claim(name=name).apply(kira, PLAYER)
     with pytest.raises(Refusal, match=f"allows {slots} Threshold"):
-        Claim(threshold=names[slots]).apply(kira, PLAYER)
+        Claim(name=names[slots]).apply(kira, PLAYER)
 
 
 @pytest.mark.parametrize(("name", "needed"), [("Survivor", 10), ("Poise", 15), ("Gamble", 20)])
 def test_a_list_opens_with_any_one_rating(name, needed):
-    Claim(threshold=name).apply(made(level=10, magic=needed), PLAYER)
+    Claim(name=name).apply(made(level=10, magic=needed), PLAYER)
     with pytest.raises(Refusal, match=f"needs a Rating of {needed}"):
-        Claim(threshold=name).apply(made(level=10, magic=needed - 1), PLAYER)
+        Claim(name=name).apply(made(level=10, magic=needed - 1), PLAYER)
 
 
 def test_only_the_judge_gives_gear_beyond_the_allowance():
@@ -163,7 +154,7 @@ def test_rewriting_keeps_what_is_left_out_and_removing_frees_the_slot():
     write(WriteFeature, kira, "Bolt", theme="magical", die=8, status="Dazed")
     assert "2 SP · d8 damage · Dazed" in write(WriteFeature, kira, "bolt", cost=2)
     assert "Dazed" not in write(WriteFeature, kira, "bolt", status="none")
-    Remove(noun="Feature", name="bo").apply(kira, PLAYER)
+    WriteFeature(name="bo", remove=True).apply(kira, PLAYER)
     write(WriteFeature, kira, "Other")
     assert [one.name for one in kira.abilities()] == ["Other"]
 

@@ -1,12 +1,12 @@
 import pytest
 
 from bot.errors import Refusal
-from bot.systems.efe.challenges import Challenge
-from bot.systems.efe.follow_ups import Continue
-from bot.systems.efe.intentions import Intend
-from bot.systems.efe.judging import DealDamage
+from bot.systems.efe.moves.challenges import Challenge
+from bot.systems.efe.moves.follow_ups import Continue
+from bot.systems.efe.moves.intentions import Intend
+from bot.systems.efe.moves.judging import DealDamage
+from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
-from bot.systems.efe.using import Use
 from tests.efe.cast import (
     attack,
     condition,

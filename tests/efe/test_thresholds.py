@@ -1,10 +1,10 @@
 import pytest
 
 from bot.errors import Refusal
-from bot.systems.efe.challenges import Challenge
-from bot.systems.efe.intentions import Intend
+from bot.systems.efe.moves.challenges import Challenge
+from bot.systems.efe.moves.intentions import Intend
+from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
-from bot.systems.efe.using import Use
 from tests.efe.cast import (
     aside,
     attack,
@@ -216,7 +216,9 @@ def test_plot_armor():
     table.act("Kira", POWER, dice=[2, 10])
     assert "− 5 Confliction" in table.text
     table.press("Kira", "Plot Armor")
-    assert "Confliction 2 (until the encounter ends)" in str(condition(table, "Kira").statuses[0])
+    assert (
+        "Confliction 2 (until the encounter ends)" in condition(table, "Kira").statuses[0].shown()
+    )
     assert condition(table, "Kira").skp == 3
 
 

@@ -3,5 +3,3 @@
 from bot.systems.efe.system import Efe
 
 SYSTEM = Efe()
-
-__all__ = ["SYSTEM"]

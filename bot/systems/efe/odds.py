@@ -5,13 +5,12 @@ from fractions import Fraction
 from bot.dice.outcomes import every_outcome, percent
 from bot.dice.source import DiceSource
 from bot.engine import Question
-from bot.systems.efe import rolling
-from bot.systems.efe.challenges import Terms, one_named
-from bot.systems.efe.deeds import RESPONSE_RATINGS
-from bot.systems.efe.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.moves.challenges import Terms
 from bot.systems.efe.options import UNANSWERED, setting
-from bot.systems.efe.sheet import EfeSheet
-from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState, Stage
+from bot.systems.efe.rules import deeds, rolling
+from bot.systems.efe.sheet.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.sheet.sheet import EfeSheet
+from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState
 
 
 def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction]:
@@ -33,11 +32,8 @@ def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction
 
 
 class Odds(Terms, Question[EfeSheet, EfeState]):
-    def guests(self) -> list[str]:
-        return one_named(self.target)
-
     def answer(self, scene: EfeScene, actor: EfeSeat) -> str:
-        side, judge = self.contest(scene.fight, actor, Stage.READY).sides
+        side, judge = self.contest(scene.fight, actor).sides
         challenge = rolling.modifiers_for(actor, Act.CHALLENGE, self.rating) + side.extra
         action = rolling.modifiers_for(actor, Act.INTENTION, self.rating) + side.extra
         lines = [f"{actor} rolls d20 {' '.join(map(str, action))}."]
@@ -50,7 +46,7 @@ class Odds(Terms, Question[EfeSheet, EfeState]):
             if target.hidden and not scene.by_gm:
                 lines.append(f"{target}'s numbers are hidden.")
                 continue
-            best = target.sheet.best(RESPONSE_RATINGS)
+            best = target.sheet.best(deeds.RESPONSE_RATINGS)
             response = rolling.modifiers_for(target, Act.RESPONSE, best)
             lines.append(_line(f"If {target} responds with {best}", action, response))
             same = rolling.modifiers_for(target, Act.CHALLENGE, self.rating)

@@ -1,9 +1,12 @@
 """The switches a table may set."""
 
-from bot.engine import Option
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from bot.engine import Option, Param
 from bot.engine.options import OptionValue
 from bot.systems.efe.state import EfeFight
-from bot.systems.efe.tables import MAX_MODIFIER
 
 NO_REROLL = "none"
 
@@ -26,9 +29,7 @@ ODDEVEN = Option(
     "In an encounter, `/oddeven` must `ask` the Judge first, or is `free`.",
     choices=("ask", "free"),
 )
-JUDGE_MODIFIER = Option(
-    "judge_modifier", 0, "What the Judge adds to a d20.", limits=(-MAX_MODIFIER, MAX_MODIFIER)
-)
+JUDGE_MODIFIER = Option("judge_modifier", 0, "What the Judge adds to a d20.", limits=(-50, 50))
 TIE_COST = Option(
     "tie_cost",
     "SkP",
@@ -36,6 +37,12 @@ TIE_COST = Option(
     choices=("SkP", "SP", "HP", NO_REROLL),
 )
 OPTIONS = (RESPONSE_COST, UNANSWERED, ODDEVEN, JUDGE_MODIFIER, TIE_COST, SPELL_COST)
+
+TieOption = Annotated[
+    str | None,
+    Param("Judge: what rerolls a tie", choices={cost: cost for cost in TIE_COST.choices}),
+    AfterValidator(lambda cost: cost and TIE_COST.read(cost)),
+]
 
 
 def setting(fight: EfeFight, option: Option) -> OptionValue:

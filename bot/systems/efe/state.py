@@ -1,25 +1,15 @@
 """What an encounter remembers between messages."""
 
 from enum import StrEnum
+from typing import Annotated
 
-from bot.engine import Fight, Model, Move, RoundState, Ruling, Scene, Seat
-from bot.systems.efe.abilities import CustomThreshold
-from bot.systems.efe.dice import Modifier, is_critical, is_right, total
-from bot.systems.efe.sheet import EfeSheet
-from bot.systems.efe.statuses import Status, StatusName
-from bot.systems.efe.tables import DEFAULT_DIE, Call, Effect, Rating, Resource
-
-# Kinds of prompt, as `/orders when` names them.
-ATTACKED = "attacked"
-ALLY_ATTACKED = "ally attacked"
-COUNTER = "counter"
-AFTER_ROLL = "after roll"
-TIE = "tie"
-CALL = "odd or even"
-ROLL = "roll"
-FOLLOW_UP = "follow up"
-EFFECT_DIE = "effect die"
-APPROVAL = "approval"
+from bot.engine import Aimed, Fight, Model, Param, RoundState, Scene, Seat, SeatParam, SeatRef
+from bot.systems.efe.sheet.abilities import CustomThreshold
+from bot.systems.efe.sheet.dice import Modifier, is_critical, is_right, total
+from bot.systems.efe.sheet.params import EffectOptions
+from bot.systems.efe.sheet.sheet import EfeSheet
+from bot.systems.efe.sheet.statuses import Status, StatusName
+from bot.systems.efe.sheet.tables import DEFAULT_DIE, Call, Effect, Rating, Resource
 
 
 class Act(StrEnum):
@@ -41,17 +31,11 @@ class Stage(StrEnum):
     TIE = "tie"
 
 
-class Plan(Model):
+class Plan(EffectOptions, Aimed):
     """What a player asks for, with the gaps that they left."""
 
-    action: str | None = None
-    rating: Rating | None = None
-    target: str | None = None
-    die: int | None = None
-    effect: Effect | None = None
-    source: str | None = None
-    status: str | None = None
-    rounds: int | None = None
+    action: Annotated[str | None, Param("What you do")] = None
+    target: Annotated[SeatRef | None, SeatParam("On whom")] = None
     using: str | None = None
 
 
@@ -138,7 +122,7 @@ class Contest(Model):
         return self.deed.act not in (Act.CHALLENGE, Act.ODD_OR_EVEN)
 
     @property
-    def is_fate(self) -> bool:
+    def is_odd_or_even(self) -> bool:
         return self.deed.act is Act.ODD_OR_EVEN
 
     def side_of(self, seat_id: int | None) -> Side | None:
@@ -151,7 +135,7 @@ class Contest(Model):
             return side.score(face if side is changed else side.natural)
 
         if len(self.sides) == 1:
-            return 1 if score(own)[0] or not self.is_fate else -1
+            return 1 if score(own)[0] or not self.is_odd_or_even else -1
         scores = set(map(score, self.sides))
         return 0 if len(scores) == 1 else 1 if score(own) == max(scores) else -1
 
@@ -193,7 +177,7 @@ class Streak(Model):
     last_round: int
 
 
-class Fighter(Model):
+class SeatState(Model):
     """What is counted for one seat, and means nothing once the encounter is over."""
 
     intentions: int = 0
@@ -209,12 +193,14 @@ class Fighter(Model):
     follow_up: FollowUp | None = None
     lingering: list[Status] = []
     """Statuses that ended with the turn, and still hold for a follow-up made after it."""
+    absent_sources: dict[str, int] = {}
+    """By a status's title, the id of its charmer or frightener, if that seat has left."""
 
 
 class Departure(Model):
     """What a character left with, so that joining again refreshes nothing."""
 
-    fighter: Fighter
+    fighter: SeatState
     shield: int
     statuses: list[Status]
     """Those that would have ended with the encounter."""
@@ -227,7 +213,7 @@ class Proposal(Model):
 
 
 class EfeState(RoundState):
-    fighters: dict[int, Fighter] = {}
+    fighters: dict[int, SeatState] = {}
     contests: list[Contest] = []
     proposals: list[Proposal] = []
     last_effect: EffectRoll | None = None
@@ -238,10 +224,17 @@ class EfeState(RoundState):
         self.next_id += 1
         return self.next_id - 1
 
-    def of(self, seat: Seat[EfeSheet]) -> Fighter:
-        if seat.id not in self.fighters:
-            self.fighters[seat.id] = Fighter()
-        return self.fighters[seat.id]
+    def of(self, seat: Seat[EfeSheet]) -> SeatState:
+        """For reading: a seat in an aside has no record until `edit` makes one."""
+        return self.fighters.get(seat.id) or SeatState()
+
+    def edit(self, seat: Seat[EfeSheet]) -> SeatState:
+        return self.fighters.setdefault(seat.id, self.of(seat))
+
+    def lapse_follow_ups(self) -> None:
+        for record in self.fighters.values():
+            record.follow_up = None
+        self.last_effect = None
 
     def action_of(self, seat: Seat[EfeSheet]) -> Contest | None:
         """The seat's own action that is still unresolved."""
@@ -251,9 +244,3 @@ class EfeState(RoundState):
 EfeSeat = Seat[EfeSheet]
 EfeFight = Fight[EfeSheet, EfeState]
 EfeScene = Scene[EfeSheet, EfeState]
-
-
-class EfeMove(Move[EfeSheet, EfeState]): ...
-
-
-class EfeRuling(Ruling[EfeSheet, EfeState]): ...

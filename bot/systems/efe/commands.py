@@ -1,0 +1,131 @@
+"""`/efe` and `/oddeven`."""
+
+from typing import Annotated
+
+from bot.engine import EVERYONE, Command, Form, Model, Param, filled
+from bot.systems.efe.moves import challenges, follow_ups, intentions, judging, responses, using
+from bot.systems.efe.moves.approvals import Propose
+from bot.systems.efe.moves.odd_even import AskForCalls, OddOrEven
+from bot.systems.efe.odds import Odds
+from bot.systems.efe.sheet import drafts, edits
+from bot.systems.efe.sheet.tables import Rating
+
+ODD_OR_EVEN = "Odd or Even"
+_ROLLS = {str(one): str(one) for one in (*Rating, ODD_OR_EVEN)}
+_SHORT = {"as": "Which character", "say": "Narration"}
+"""For Discord's limit on the size of a command."""
+_EFFECT = "rating bonus momentum die effect source status rounds"
+_ACTION = "action rating target die effect source status"
+
+
+class AskForm(challenges.AskForRoll, Form):
+    rating: Annotated[str, Param("The Rating rolled", choices=_ROLLS)]  # type: ignore[assignment]
+
+    def request(self) -> challenges.JudgeAsks:
+        given = {**dict(self), "target": self.target or EVERYONE}
+        return filled(AskForCalls if self.rating == ODD_OR_EVEN else challenges.AskForRoll, given)
+
+
+class ThresholdForm(drafts.Claim, Form):
+    narrated = False
+
+    def request(self) -> drafts.Claim | Propose:
+        if self.remove or self.listed_threshold():
+            return self
+        return Propose(draft=filled(drafts.Draft, dict(self)))
+
+
+def _efe(name: str, about: str, form: type[Model], options: str = "", /, **help: str) -> Command:
+    return Command(f"efe {name}", about, form, options, help=_SHORT | help)
+
+
+COMMANDS = (
+    _efe(
+        "create",
+        "Make a character: 18 points, at most 6 in a Rating",
+        edits.Create,
+        npc="An NPC, free of budgets",
+    ),
+    _efe(
+        "levelup",
+        "Gain a level, and spend its Rating points",
+        edits.LevelUp,
+        **{rating.lower(): "Points to add" for rating in Rating},
+    ),
+    _efe("rest", "Refill HP, Shield, SkP, SP and uses", edits.Rest),
+    _efe(
+        "feature",
+        "Write, change or equip a Feature",
+        drafts.WriteFeature,
+        f"name text trigger theme cost sustained {_EFFECT} uses equipped remove",
+    ),
+    _efe(
+        "special",
+        "Write a Special, paid for with a Special Point",
+        drafts.WriteSpecial,
+        f"name text trigger {_EFFECT} gift remove",
+    ),
+    _efe(
+        "gear",
+        "Write or change Gear",
+        drafts.WriteGear,
+        f"name kind text trigger theme cost {_EFFECT} uses gift remove",
+    ),
+    _efe(
+        "threshold",
+        "Claim a listed Threshold, or propose your own",
+        ThresholdForm,
+        f"name text trigger cost {_EFFECT} uses remove",
+        text="For one of your own",
+    ),
+    Command(
+        "efe intend",
+        "Take your turn: state an Intention",
+        intentions.Intend,
+        f"{_ACTION} then rounds using",
+        required="action",
+        help=_SHORT,
+    ),
+    _efe(
+        "continue",
+        "Follow a successful Intention; like it by default",
+        follow_ups.Continue,
+        f"{_ACTION} rounds using",
+    ),
+    _efe("respond", "Oppose an action aimed at you or an ally", responses.Respond),
+    _efe(
+        "use",
+        "Use a Feature, Special, Gear or Threshold",
+        using.Use,
+        status="To inflict, or to shed",
+    ),
+    _efe(
+        "challenge",
+        "Roll a Rating against the Judge or a character",
+        challenges.Challenge,
+        "rating target modifier against judge tie",
+    ),
+    _efe("odds", "Your chances with a Rating, in private", Odds, "rating target modifier judge"),
+    _efe(
+        "status",
+        "Set or remove a status, Momentum or Confliction",
+        judging.TakeStatus,
+        "name target rounds source amount remove",
+        source="Such as fire, or the charmer",
+    ),
+    _efe("damage", "Deal damage with no roll, through statuses and Shields", judging.TakeDamage),
+    _efe("ask", "Judge: ask for a roll, which can earn a Special Point", AskForm),
+    Command(
+        "efe judge",
+        "Judge: set your modifier and tie cost for this encounter",
+        judging.SetTerms,
+        narrated=False,
+    ),
+    Command(
+        "oddeven",
+        "EFE: call your d20 odd or even, alone or against others",
+        OddOrEven,
+        required="call",
+        help=_SHORT,
+    ),
+)

@@ -1,0 +1,1 @@
+"""What players and the Judge do, each move beside the prompt that offers it."""

@@ -1,0 +1,109 @@
+"""Challenges: a character against the Judge or another character, in a fight or out of one."""
+
+from typing import Annotated
+
+from bot.engine import Ask, GuestsParam, Param, SeatParam, SeatRef, filled
+from bot.errors import Refusal
+from bot.systems.efe.moves.base import EfeMove, EfeRuling, NamesGuests, ask, asked_about, button
+from bot.systems.efe.options import JUDGE_MODIFIER, TieOption
+from bot.systems.efe.rules import rolling
+from bot.systems.efe.sheet.dice import modifier
+from bot.systems.efe.sheet.tables import Rating
+from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side, Stage
+
+ROLL = "roll"
+_LIMITS = JUDGE_MODIFIER.limits
+_OPPONENT = SeatParam("A character; the Judge if left out", guest=True)
+
+
+class Terms(NamesGuests):
+    rating: Annotated[Rating, Param("The Rating rolled")]
+    target: Annotated[SeatRef | None, _OPPONENT] = None
+    modifier: Annotated[int, Param("Added to the roller's d20", range=_LIMITS)] = 0
+    judge: Annotated[int | None, Param("The Judge's modifier", range=_LIMITS)] = None
+    tie: TieOption = None
+
+    def contest(self, fight: EfeFight, seat: EfeSeat, stage: Stage = Stage.READY) -> Contest:
+        deed = Deed(act=Act.CHALLENGE, rating=self.rating)
+        own = Side(seat=seat.id, deed=deed, extra=modifier("modifier", self.modifier))
+        sides = [own, rolling.judge_side(fight, self.judge)]
+        return Contest(stage=stage, sides=sides, tie_cost=self.tie)
+
+
+class Challenge(Terms, EfeMove):
+    kind = "challenge"
+    answers = (ROLL,)
+    anytime = True
+
+    against: Annotated[Rating | None, Param("Their Rating, if another")] = None
+
+    def as_ruling(self) -> "AskForRoll":
+        return filled(AskForRoll, dict(self))
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        if self.tie is not None and not scene.by_gm:
+            raise Refusal("Only the Judge says what a tie costs. Leave out `tie`.")
+        if (scene.guests or self.guests()) and (len(scene.guests) != 1 or scene.guests[0] is actor):
+            raise Refusal(
+                "Name one other character in `target`, or none to face the Judge. "
+                "The Judge calls for rolls with `/efe ask`."
+            )
+        if not self._was_asked_for(scene):
+            rolling.require_room(scene.fight)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        contest = self.contest(scene.fight, actor)
+        if self._was_asked_for(scene):
+            asked_about(scene).sides[0].extra += contest.sides[0].extra
+            return asked_about(scene).enter(Stage.READY)
+        if scene.guests:
+            deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
+            contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
+        contest.earns = rolling.earns_points(scene)
+        line = "🎯 {seat} makes a {rating} Challenge against {other}."
+        other = scene.guests or rolling.JUDGE
+        scene.report("challenge", line, seat=actor, rating=self.rating, other=other)
+        rolling.open_contest(scene, contest)
+
+    def _was_asked_for(self, scene: EfeScene) -> bool:
+        answering = scene.prompt is not None and not scene.guests
+        return answering and asked_about(scene).deed.rating is self.rating
+
+
+class JudgeAsks(EfeRuling):
+    target: Annotated[SeatRef | None, GuestsParam("Names, or all")] = None
+
+    def check(self, scene: EfeScene) -> None:
+        if not scene.by_gm:
+            raise Refusal("Only the Judge asks for rolls. Make your own with `/efe challenge`.")
+        if not scene.guests:
+            raise Refusal(
+                "Say who rolls in `target` (names, or `all`), or roll for someone with `as`."
+            )
+        rolling.require_room(scene.fight, len(scene.guests))
+
+
+class AskForRoll(JudgeAsks, Terms):
+    kind = "ask for roll"
+
+    def perform(self, scene: EfeScene) -> None:
+        line = "⚖️ The Judge asks {seats} for a {rating} Challenge."
+        scene.report("challenge", line, seats=scene.guests, rating=self.rating)
+        for seat in scene.guests:
+            # There is nothing to decide, so only one whose sheet the Judge may not change is
+            # awaited: their press is what lets a Special Point reach it.
+            stage = Stage.ASKED if scene.fight.aside and seat.guest else Stage.READY
+            rolling.open_contest(scene, self.contest(scene.fight, seat, stage))
+
+
+class Roll(EfeMove):
+    kind = "roll"
+    answers = (ROLL,)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        asked_about(scene).enter(Stage.READY)
+
+
+def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
+    seat, text = rolling.actor_of(fight, contest), f"roll a {contest.deed.rating} Challenge"
+    return [ask(contest, ROLL, seat, text, [button(Roll, "Roll")], open_ended=True)]

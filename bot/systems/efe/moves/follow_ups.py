@@ -1,0 +1,173 @@
+"""What builds on an action just made: a Continuation, Surge and Double Intention.
+
+None of them holds up the next turn. They lapse when another character acts.
+"""
+
+from typing import Annotated
+
+from bot.engine import Ask, Choice, Outside, secret
+from bot.errors import Refusal
+from bot.systems.efe.moves.base import EfeMove, button, using_param
+from bot.systems.efe.moves.intentions import PlannedMove
+from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.sheet.abilities import Trigger
+from bot.systems.efe.sheet.dice import modifier
+from bot.systems.efe.sheet.tables import STACK, Effect, Rating, Threshold
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat, FollowUp, Plan, Stage
+from bot.text import fold
+
+FOLLOW_UP = "follow up"
+
+
+class FollowUpMove(EfeMove):
+    answers = (FOLLOW_UP,)
+    anytime = True
+    outside = Outside.REFUSE
+
+
+class Continue(FollowUpMove, PlannedMove):
+    kind = "continue"
+
+    using: Annotated[str | None, using_param(Trigger.CONTINUATION)] = None
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        pending = scene.state.action_of(actor)
+        if pending and pending.deed.act is Act.INTENTION:
+            deeds.fill(actor, Act.CONTINUATION, self.pinned(scene.fight))
+        else:
+            costs.deed_price(scene.fight, actor, _continuation(scene, actor, self))
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        pending = scene.state.action_of(actor)
+        if pending and pending.deed.act is Act.INTENTION:
+            pending.then = Plan(**dict(self.pinned(scene.fight)))
+            scene.report("then", "{seat} will continue if the Intention succeeds.", seat=actor)
+        else:
+            deeds.declare(scene, actor, _continuation(scene, actor, self))
+            scene.state.edit(actor).follow_up = None
+
+
+def play_declared(scene: EfeScene) -> bool:
+    """Start a Continuation that was declared with its Intention, if one is due."""
+    for seat in scene.fight.seats:
+        last = scene.state.of(seat).follow_up
+        if last and last.then:
+            plan, last.then = last.then, None
+            try:
+                deed = _continuation(scene, seat, plan.pinned(scene.fight, exact=True))
+                deeds.declare(scene, seat, deed)
+                scene.state.edit(seat).follow_up = None
+            except Refusal as refusal:
+                line, reason = "{seat}'s Continuation does not happen", secret(refusal, seat)
+                scene.report("then", line + ": {reason}", line + ".", seat=seat, reason=reason)
+            return True
+    return False
+
+
+def _continuation(scene: EfeScene, actor: EfeSeat, plan: Plan) -> Deed:
+    """What is left out is as in the Intention, except its status and its Feature."""
+    last = scene.state.of(actor).follow_up
+    if not (last and last.may_continue):
+        raise Refusal(
+            f"{actor} has nothing to continue. One Continuation follows a successful "
+            "Intention, before anyone else acts. Declare it ahead with `then`."
+        )
+    before, plan = last.deed, plan.model_copy()
+    for own in actor.sheet.abilities():
+        if plan.using is None and fold(own.name) == fold(plan.action or ""):
+            plan.action, plan.using = None, own.name
+    if plan.using is None and not before.ends:
+        # One that drops the effect is not taken for a second spell, which would cost SP.
+        mundane = plan.effect is Effect.NONE and plan.status is None
+        if not (mundane and before.rating is Rating.MAGIC):
+            plan.rating = plan.rating or before.rating
+        alike = plan.effect is before.effect or (plan.effect is None and plan.status is None)
+        if alike and before.effect is not Effect.NONE:
+            plan.effect, plan.source = before.effect, plan.source or before.source
+            plan.die = plan.die or before.die
+    deed = deeds.fill(actor, Act.CONTINUATION, plan)
+    aimed = before.harmful or (not before.has_effect and before.target != actor.id)
+    if plan.target is None and (not deed.has_effect or deed.harmful == aimed):
+        plan.target = before.target
+    return deeds.aim(scene, actor, deed, plan.target)
+
+
+class Surge(FollowUpMove):
+    kind = "surge"
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        costs.require_threshold(actor, Threshold.SURGE)
+        last = scene.state.of(actor).follow_up
+        if last is None or not last.may_surge:
+            raise Refusal(
+                "Surge repeats what you have just done, before anyone else acts, and never "
+                f"a repetition. {actor} has nothing to repeat."
+            )
+        if last.deed.target is not None:
+            deeds.aim(scene, actor, last.deed.model_copy(), last.deed.target)
+        costs.deed_price(scene.fight, actor, last.deed, surge=True)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        record = scene.state.edit(actor)
+        last = record.follow_up
+        assert last is not None
+        contest = deeds.declare(scene, actor, last.deed, surge=True)
+        contest.sides[0].extra += modifier("Momentum (Surge)", STACK if last.won else 0)
+        contest.may_continue, record.follow_up = last.may_continue, None
+        if last.deed.act is Act.RESPONSE:
+            contest.sides.append(rolling.judge_side(scene.fight))
+            contest.enter(Stage.READY)
+
+
+class DoubleIntention(FollowUpMove):
+    kind = "double intention"
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        costs.require_threshold(actor, Threshold.DOUBLE_INTENTION)
+        if scene.state.of(actor).owes_intention:
+            raise Refusal(f"{actor} still owes an Intention for the last Double Intention.")
+        if not doubling_offers(scene.fight, actor):
+            raise Refusal(
+                "Double Intention is used on your turn, or before the next character acts."
+            )
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        record = scene.state.edit(actor)
+        record.intentions, record.owes_intention = record.intentions + 1, True
+        line = "🌀 {seat} uses **{threshold}**: one more now, and none on their next turn."
+        scene.report("threshold", line, seat=actor, threshold=Threshold.DOUBLE_INTENTION)
+
+
+def doubling_offers(fight: EfeFight, seat: EfeSeat) -> list[Choice]:
+    """The Double Intention button, if it may be used now."""
+    record = fight.state.of(seat)
+    able = seat.sheet.owns(Threshold.DOUBLE_INTENTION) and not seat.sheet.down
+    just_acted = record.follow_up and record.follow_up.deed.act is not Act.RESPONSE
+    due = (seat.id in fight.state.rounds.up or just_acted) and not record.owes_intention
+    return [button(DoubleIntention, Threshold.DOUBLE_INTENTION)] if able and due else []
+
+
+def asks(fight: EfeFight) -> list[Ask]:
+    found = []
+    for seat in fight.seats:
+        last = fight.state.of(seat).follow_up
+        if last and not seat.sheet.down and (choices := _offers(fight, seat, last)):
+            text = f"follow up the {last.deed.act}, before anyone else acts"
+            ask = Ask(kind=FOLLOW_UP, seat=seat.id, text=text, choices=choices, optional=True)
+            found.append(ask)
+    return found
+
+
+def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
+    deed, offers = last.deed, []
+    fallen = deed.harmful and (deed.target is None or fight.seat(deed.target).sheet.down)
+    if last.may_continue and not (fallen or deed.ends):
+        # A hidden seat's button must not tell whether it can pay for a spell.
+        alike = Deed(act=Act.CONTINUATION, rating=Rating.POWER if seat.hidden else deed.rating)
+        if costs.attempt(costs.deed_price, fight, seat, alike) is not None:
+            offers.append(button(Continue, "Continue"))
+    if last.may_surge and not fallen:
+        price = costs.attempt(costs.deed_price, fight, seat, deed, True)
+        if price or seat.hidden:
+            offers.append(Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price)))
+    return offers + doubling_offers(fight, seat)

@@ -1,0 +1,131 @@
+"""The Intention that a turn is spent on, and how it is typed into `/orders`."""
+
+import re
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from bot.engine import Outside, Param, Pass, Phrase, SeatParam, SeatRef
+from bot.engine.phrases import read_phrase
+from bot.errors import Refusal
+from bot.systems.efe.moves.base import EfeMove, using_param
+from bot.systems.efe.rules import costs, deeds
+from bot.systems.efe.sheet.abilities import Trigger
+from bot.systems.efe.sheet.statuses import StatusName
+from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_ROUNDS, Effect, Rating
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat, Plan
+from bot.text import candidates, clean_name, find, fold
+
+RECOVERIES = {"Stand up": StatusName.KNOCKED_DOWN, "Break free": StatusName.ENSNARED}
+_RECOVERY_WORDS = {
+    StatusName.KNOCKED_DOWN: r"(stand|get)s?( back)? up|^stands?$|rises?|footing|to \w+ feet",
+    StatusName.ENSNARED: r"(break|cut|pull|struggle|get)s?( \w+)? (free|loose|out)|escapes?",
+}
+_DIE = re.compile(r"(?:\s+(?:with|for))?(?:^|\s+)1?d(\d{1,3})\b", re.IGNORECASE)
+_NO_DIE = re.compile(r",?\s*\bno (?:die|damage|effect)\s*$", re.IGNORECASE)
+
+
+def read_then(text: str) -> Plan:
+    """Free words, where a die such as `d8` replaces the Intention's, and `no die` drops it."""
+    words, harmless = _NO_DIE.subn("", text)
+    words, die = _split_die(words)
+    return Plan(action=words or None, die=die, effect=Effect.NONE if harmless else None)
+
+
+def _split_die(text: str) -> tuple[str, int | None]:
+    """The die may stand anywhere among the words, so it is no clause of a phrase."""
+    found = _DIE.search(text)
+    if found is None or found[1] not in map(str, EFFECT_DICE):
+        return text.strip(), None
+    return (text[: found.start()] + text[found.end() :]).strip(), int(found[1])
+
+
+def _read_target(fight: EfeFight, seat: EfeSeat, text: str) -> int:
+    return seat.id if fold(text) in ("me", "self") else fight.find(text).id
+
+
+class PlannedMove(Plan, EfeMove):
+    outside = Outside.REFUSE
+
+    target: Annotated[SeatRef | None, SeatParam("On whom", read=_read_target)] = None
+    rounds: Annotated[int | None, Param("How long it lasts", range=(1, MAX_ROUNDS))] = None
+
+
+class Intend(PlannedMove):
+    kind = "intend"
+
+    using: Annotated[str | None, replace(using_param(Trigger.INTENTION), words="with (.+)")] = None
+    then: Annotated[
+        Plan | None,
+        Param("Your Continuation, if this succeeds"),
+        BeforeValidator(lambda then: read_then(then) if isinstance(then, str) else then),
+    ] = None
+    any_foe: bool = False
+    """With no target, take the first opponent standing. For moves left ahead of time."""
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        if self.then and self.then.pinned(scene.fight).action is not None:
+            clean_name(self.then.action or "", "Continuation", deeds.MAX_ACTION)
+        costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        contest = deeds.declare(scene, actor, self._deed(scene, actor))
+        contest.then = self.then.pinned(scene.fight) if self.then else None
+        scene.state.lapse_follow_ups()
+        record = scene.state.edit(actor)
+        record.intentions, record.acted = record.intentions - 1, True
+
+    def _deed(self, scene: EfeScene, actor: EfeSeat) -> Deed:
+        deed = deeds.fill(actor, Act.INTENTION, self)
+        for status, words in _RECOVERY_WORDS.items() if not deed.has_effect else []:
+            if actor.sheet.has(status) and re.search(rf"\b({words})\b", deed.words, re.IGNORECASE):
+                deed.ends, deed.sure = deed.ends or status, True
+        foes = scene.system.opponents(scene.fight, actor) if self.any_foe and deed.harmful else []
+        return deeds.aim(scene, actor, deed, self.target or (foes[0].id if foes else None))
+
+
+PHRASES = (
+    Phrase("attack|hit", Intend, "target", {"effect": Effect.DAMAGE}),
+    Phrase("heal", Intend, "target", {"effect": Effect.HEAL}),
+    Phrase("pass", Pass),
+)
+PHRASE_HELP = (
+    "Try `attack NAME with power d8 then attack`, `heal NAME`, `use FEATURE on NAME`, `stand up` "
+    "or `pass`."
+)
+
+
+def read_intention(fight: EfeFight, seat: EfeSeat, text: str) -> Intend | None:
+    """What follows `then` is a second move if it reads as one, and otherwise free words."""
+    first, *rest = re.split(r"\s+then\s+", text.strip(), maxsplit=1, flags=re.IGNORECASE)
+    plan, then = _read_plan(fight, seat, first), None
+    if rest:
+        try:
+            then = _read_plan(fight, seat, rest[0]) or read_then(rest[0])
+        except Refusal:
+            then = read_then(rest[0])
+    return Intend(**dict(plan), then=then, any_foe=True) if plan else None
+
+
+def _read_plan(fight: EfeFight, seat: EfeSeat, text: str) -> Plan | None:
+    """An ability's name is a move by itself, and may hold words such as `heal` or `on`."""
+    if fold(text) in map(fold, (*RECOVERIES, "Get up", "Stand")):
+        return Plan(action=text)
+    words, die = _split_die(text)
+    names = [ability.name for ability in seat.sheet.abilities()]
+    named = fold(words) in map(fold, names) and fold(words) != "pass"
+    if not named and (move := read_phrase(fight, seat, PHRASES, words)):
+        if not isinstance(move, Intend):
+            return None
+        means = move.using and find(move.using, [*Rating, *names], "Rating, Feature or Gear")
+        rating, using = (means, None) if isinstance(means, Rating) else (None, means)
+        return Plan(effect=move.effect, target=move.target, die=die, rating=rating, using=using)
+    name, target = re.sub(r"(?i)^(use|cast)( |$)", "", words), ""
+    has_verb = name != words
+    if not candidates(name, names):
+        name, target, *_ = [*re.split(r"(?i)\s+(?:on|at)\s+", name, maxsplit=1), ""]
+    if not (has_verb or candidates(name, names)):
+        return None
+    using = seat.sheet.find_ability(name).name
+    return Plan(using=using, die=die, target=_read_target(fight, seat, target) if target else None)

@@ -1,0 +1,222 @@
+"""Responses: who is asked, what one costs, and making it."""
+
+from typing import Annotated
+
+from bot.engine import Ask, Choice, Param, secret
+from bot.errors import Refusal
+from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param
+from bot.systems.efe.options import RESPONSE_COST, setting
+from bot.systems.efe.rules import charms, costs, deeds, rolling
+from bot.systems.efe.sheet.abilities import Ability, Special, Trigger
+from bot.systems.efe.sheet.statuses import StatusName
+from bot.systems.efe.sheet.tables import Call, Rating, Threshold
+from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Plan, Side, Stage
+from bot.text import candidates, plural
+
+ATTACKED, ALLY_ATTACKED, COUNTER = "attacked", "ally attacked", "counter"
+COUNTER_INTENTION, LIBERAL_MOBILITY = Threshold.COUNTER_INTENTION, Threshold.LIBERAL_MOBILITY
+RESPONDING = (COUNTER_INTENTION, LIBERAL_MOBILITY, Threshold.POISE)
+ANY_FEATURE = "Feature"
+
+Means = Ability | Threshold | None
+
+
+class Respond(EfeMove):
+    kind = "respond"
+    answers = (ATTACKED, COUNTER, ALLY_ATTACKED)
+
+    action: Annotated[str | None, Param("What you do")] = None
+    rating: Annotated[Rating | None, Param("Speed or Defense if left out")] = None
+    using: Annotated[str | None, using_param(Trigger.RESPONSE, *RESPONDING)] = None
+    call: Call | None = None
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        fight, contest = scene.fight, asked_about(scene)
+        means = self._means(fight, contest, actor)
+        _terms(fight, contest, actor, means)
+        costs.require_unsilenced(fight, actor, self._deed(contest, actor, means))
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        fight, contest = scene.fight, asked_about(scene)
+        means = self._means(fight, contest, actor)
+        price, note = _terms(fight, contest, actor, means)
+        deed = self._deed(contest, actor, means)
+        what, facts = deeds.title(deed)
+        line = "↩️ {seat} responds: " + what if what else "↩️ {seat} responds"
+        lines = line + " ({note}).", line + "."
+        scene.report("response", *lines, seat=actor, note=secret(note, actor), **facts)
+        costs.pay(scene, actor, price)
+        scene.state.edit(actor).responses += 1
+        if means is not LIBERAL_MOBILITY:
+            extra = deeds.activate(
+                scene, actor, means if isinstance(means, Ability) else None, True
+            )
+            contest.sides.append(Side(seat=actor.id, deed=deed, extra=extra))
+            return contest.enter(Stage.READY)
+        if rolling.roll_call(scene, actor, self.call):
+            lines = "💨 {seat} moves up to {distance} at once.", "💨 {seat} moves at once."
+            distance = secret(plural(actor.sheet.movement // 2, "space"), actor)
+            scene.report("moved", *lines, seat=actor, distance=distance)
+        contest.answered.append(actor.id)
+
+    def _means(self, fight: EfeFight, contest: Contest, actor: EfeSeat) -> Means:
+        if self.using is None:
+            return None if _defends(fight, contest, actor) else COUNTER_INTENTION
+        own = candidates(self.using, actor.sheet.abilities(), lambda ability: ability.name)
+        if not own and (listed := candidates(self.using, RESPONDING)):
+            return listed[0]
+        return deeds.ability_for(actor, self.using, Act.RESPONSE)
+
+    def _deed(self, contest: Contest, actor: EfeSeat, means: Means) -> Deed:
+        plan = Plan(action=self.action, rating=self.rating)
+        deed = deeds.fill(actor, Act.RESPONSE, plan, means if isinstance(means, Ability) else None)
+        deed.target = contest.sides[0].seat if deed.harmful else actor.id
+        if means is COUNTER_INTENTION or means is LIBERAL_MOBILITY:
+            deed.using = str(means)
+        if means is COUNTER_INTENTION and self.rating is None:
+            deed.rating = actor.sheet.best((Rating.WILL, *deeds.RESPONSE_RATINGS))
+        return deed
+
+
+class NoResponse(EfeMove):
+    kind = "no response"
+    answers = (ATTACKED, COUNTER)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        fight, contest = scene.fight, asked_about(scene)
+        if fight.aside and actor.guest:
+            scene.report("no response", "That needs the word of {seat}'s own player.", seat=actor)
+            return rolling.call_off(scene, contest)
+        reason = barred(fight, contest, actor)
+        if not actor.hidden and _is_attack(fight, contest):
+            try:
+                _terms(fight, contest, actor, None)
+            except Refusal as refusal:
+                reason = str(refusal)
+        line = "{reason}" if reason else "{seat} makes no Response."
+        attacker = rolling.actor_of(fight, contest)
+        scene.report("no response", line, seat=actor, attacker=attacker, reason=reason)
+        contest.answered.append(actor.id)
+
+
+def barred(fight: EfeFight, contest: Contest, seat: EfeSeat) -> str | None:
+    """What anyone could see rules out a Response."""
+    attacker, charmed = rolling.actor_of(fight, contest), seat.sheet.statuses(StatusName.CHARMED)
+    if seat.sheet.down:
+        return f"{seat} is down, and cannot respond."
+    if seat.sheet.has(StatusName.FROZEN):
+        return f"{seat} is Frozen, and cannot respond."
+    if any(
+        not one.source or attacker.id in charms.source_ids(fight, seat, [one]) for one in charmed
+    ):
+        return f"{seat} is Charmed, and cannot respond to {attacker}."
+    return None
+
+
+def _terms(
+    fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means
+) -> tuple[costs.Price, str]:
+    """The price of this Response and a note on how it is counted, or a refusal."""
+    if reason := barred(fight, contest, seat):
+        raise Refusal(reason)
+    price = _base_price(fight, contest, seat, means)
+    sheet, made = seat.sheet, fight.state.of(seat).responses
+    needs_poise = made >= sheet.responses or (means is None and price.total() > 1)
+    if made == 0 and sheet.owns(Threshold.EVEN_BREATHING) and not isinstance(means, Special):
+        price, note = costs.Price(), "free, by Even-Breathing"
+    elif sheet.owns(Threshold.POISE) and (means is Threshold.POISE or needs_poise):
+        price, note = costs.skp(1) + (price if means else costs.Price()), "by Poise"
+    elif made >= sheet.responses:
+        raise Refusal(f"{seat} has no Response left this round: Responses 0/{sheet.responses}.")
+    else:
+        note = f"Responses {sheet.responses - made - 1}/{sheet.responses}"
+    return costs.affordable(seat, price, "A Response"), note
+
+
+def _base_price(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> costs.Price:
+    if isinstance(means, Threshold):
+        costs.require_threshold(seat, means)
+    if means is COUNTER_INTENTION:
+        if contest.deed.act is not Act.INTENTION:
+            raise Refusal("Counter Intention opposes Intentions only. Use a plain Response.")
+        return costs.skp(1)
+    if not _defends(fight, contest, seat):
+        raise Refusal(f"Nobody on {seat}'s side is attacked, so only Counter Intention applies.")
+    if means is LIBERAL_MOBILITY:
+        if contest.deed.target != seat.id or seat.sheet.has(StatusName.ENSNARED):
+            raise Refusal("Liberal Mobility is for the one attacked, who must be free to move.")
+        return costs.skp(1)
+    if isinstance(means, Ability):
+        return costs.ability_price(fight, seat, means, Act.RESPONSE)
+    return costs.skp(0 if means else int(setting(fight, RESPONSE_COST)))
+
+
+def _is_attack(fight: EfeFight, contest: Contest) -> bool:
+    """Whether the target is asked. In an aside they always are, as the sheet is theirs."""
+    deed, actor = contest.deed, rolling.actor_of(fight, contest)
+    if deed.target is None or deed.target == actor.id:
+        return False
+    at_a_foe = not deed.has_effect and _opposed(fight, actor, fight.seat(deed.target))
+    return fight.aside or deed.harmful or at_a_foe
+
+
+def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
+    actor, deed = rolling.actor_of(fight, contest), contest.deed
+    others = [s for s in fight.seats if s.id != actor.id and s.id not in contest.answered]
+    what, decline = f"{actor}'s {deed.act}", button(NoResponse, "No response")
+    if deed.target is None or not _is_attack(fight, contest):
+        return [
+            ask(contest, COUNTER, seat, f"counter {what}?", [*offers, decline])
+            for seat in others
+            if _opposed(fight, actor, seat)
+            and (offers := _offers(fight, contest, seat, [COUNTER_INTENTION]))
+        ]
+    if deed.target in contest.answered:
+        return []
+    target = fight.seat(deed.target)
+    # Allies come first, so that their standing orders are heard before the target's closes it.
+    found = []
+    for seat in [] if fight.aside else [other for other in others if other is not target]:
+        means: list[Means] = [None] if seat.side == target.side else []
+        means += [COUNTER_INTENTION] if _opposed(fight, actor, seat) else []
+        if offers := _offers(fight, contest, seat, means):
+            found.append(ask(contest, ALLY_ATTACKED, seat, f"step in for {target}", offers, True))
+            found[-1].optional, found[-1].default = True, None
+    features = [] if target.hidden else target.sheet.equipped(Trigger.RESPONSE)
+    offers = _offers(fight, contest, target, [None, COUNTER_INTENTION, LIBERAL_MOBILITY, *features])
+    welcome = deed.has_effect and not deed.harmful
+    text = f"accept {what} with No response, or resist it" if welcome else f"respond to {what}?"
+    return [*found, ask(contest, ATTACKED, target, text, [*offers, decline], fight.aside)]
+
+
+def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]) -> list[Choice]:
+    """A hidden seat is offered the same whatever it has left, and refused in private."""
+    owned = [one for one in means if not isinstance(one, Threshold) or seat.sheet.owns(one)]
+    offers = []
+    for one in owned if owned and not barred(fight, contest, seat) else []:
+        try:
+            left = costs.left_after(seat, _terms(fight, contest, seat, one)[0])
+        except Refusal:
+            left = None
+            if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:
+                continue
+        if isinstance(one, Ability):
+            offer = Respond(using=one.name).offer(f"Use {one.name}", order=ANY_FEATURE, left=left)
+        elif one:
+            offer = Respond(using=one).offer(one, left=left)
+        else:
+            label = "Respond" if seat.id == contest.deed.target else "Step in"
+            offer = Respond().offer(label, order="Respond", left=left)
+        offers.append(offer)
+    return offers
+
+
+def _defends(fight: EfeFight, contest: Contest, seat: EfeSeat) -> bool:
+    target = contest.deed.target
+    return (
+        target is not None and _is_attack(fight, contest) and fight.seat(target).side == seat.side
+    )
+
+
+def _opposed(fight: EfeFight, one: EfeSeat, other: EfeSeat) -> bool:
+    return one.side != other.side or all(seat.side == one.side for seat in fight.seats)

@@ -1,0 +1,51 @@
+"""A contest's stages. Each ends as soon as nobody owes it an answer."""
+
+from bot.engine import Ask
+from bot.systems.efe.moves import after_roll, approvals, challenges, odd_even, responses, ties
+from bot.systems.efe.options import UNANSWERED, setting
+from bot.systems.efe.rules import rolling
+from bot.systems.efe.rules.outcomes import resolve
+from bot.systems.efe.state import Contest, EfeFight, EfeScene, Stage
+
+_ASKS = {
+    Stage.CALLS: odd_even.asks,
+    Stage.ASKED: challenges.asks,
+    Stage.RESPONSE: responses.asks,
+    Stage.AFTER_ROLL: after_roll.asks,
+    Stage.TIE: ties.asks,
+}
+
+
+def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
+    if contest.stage is Stage.APPROVAL:
+        return [
+            approvals.ask_judge(contest.id, f"{rolling.actor_of(fight, contest)}'s Odd or Even")
+        ]
+    return [] if contest.stage is Stage.READY else _ASKS[contest.stage](fight, contest)
+
+
+def proceed(scene: EfeScene) -> None:
+    for seat in scene.fight.seats:
+        while seat.sheet.down and (unfinished := scene.state.action_of(seat)):
+            rolling.call_off(scene, unfinished)
+    # An effect of one contest can leave another with nobody able to answer, so look afresh.
+    while due := next((c for c in scene.state.contests if not asks(scene.fight, c)), None):
+        _leave_stage(scene, due)
+
+
+def _leave_stage(scene: EfeScene, contest: Contest) -> None:
+    if contest.stage is Stage.RESPONSE and not contest.deed.sure:
+        aimed = contest.deed.target not in (None, contest.sides[0].seat)
+        if not (aimed and setting(scene.fight, UNANSWERED) == "succeeds"):
+            contest.sides.append(rolling.judge_side(scene.fight))
+        contest.enter(Stage.READY)
+    elif contest.stage in (Stage.CALLS, Stage.READY):
+        contest.rolls += 1
+        for side in contest.sides:
+            rolling.throw(scene, side)
+        contest.enter(Stage.AFTER_ROLL)
+    elif contest.stage is Stage.AFTER_ROLL and contest.verdict() == 0:
+        scene.report("tie", "🟰 A **tie**.")
+        contest.enter(Stage.TIE)
+    else:
+        resolve(scene, contest)

@@ -1,0 +1,156 @@
+"""What things cost, whether a character can meet it, and paying."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from bot.engine import secret
+from bot.errors import Refusal
+from bot.systems.efe.options import RESPONSE_COST, SPELL_COST, setting
+from bot.systems.efe.sheet.abilities import Ability, Feature, Special, Theme, Trigger
+from bot.systems.efe.sheet.statuses import Status, StatusName
+from bot.systems.efe.sheet.tables import GARMENTS, Rating, Resource, Threshold
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat
+from bot.text import bold, listing
+
+Price = Counter[Resource]
+TURN_ACTS = (Act.INTENTION, Act.CONTINUATION)
+_REMEDIES = {
+    Resource.SPECIAL: " A natural 1 or 20 earns one.",
+    Resource.SP: " Until a rest, act with another `rating` than Magic.",
+}
+
+
+def skp(amount: int) -> Price:
+    return +Counter({Resource.SKP: amount})
+
+
+def _spell(seat: EfeSeat, cost: int) -> Price:
+    return +Counter({Resource.SP: cost + GARMENTS[seat.sheet.build.garments].surcharge})
+
+
+def in_words(price: Price) -> str:
+    names = {Resource.SPECIAL: "Special Point"}
+    return listing(f"{amount} {names.get(pool, pool)}" for pool, amount in price.items())
+
+
+def ability_price(fight: EfeFight, seat: EfeSeat, ability: Ability, act: Act) -> Price:
+    """Refuses one that cannot be used now, its price apart."""
+    name = bold(ability.name)
+    if isinstance(ability, Feature) and not ability.equipped:
+        raise Refusal(f"{name} is not equipped. Equip it with `/efe feature` and `equipped:True`.")
+    if ability.uses and seat.sheet.used(ability) >= ability.uses:
+        raise Refusal(f"{name} is used up: Uses 0/{ability.uses}.")
+    if isinstance(ability, Special):
+        for status in (StatusName.DAZED, StatusName.SILENCED):
+            if bears(fight, seat, status, act):
+                raise Refusal(f"{seat} is {status}, and can use no Special.")
+        return Counter({Resource.SPECIAL: 1})
+    magical = ability.theme is Theme.MAGICAL
+    rolls_magic = ability.rating is Rating.MAGIC and ability.trigger is not Trigger.FREE
+    if (magical or rolls_magic) and bears(fight, seat, StatusName.SILENCED, act):
+        raise Refusal(f"{seat} is Silenced, and {name} is a spell.")
+    cost = ability.cost * 2 ** streak(fight, seat, ability)
+    return _spell(seat, cost) if magical else skp(cost)
+
+
+def streak(fight: EfeFight, seat: EfeSeat, ability: Ability) -> int:
+    """House: the doubling starts afresh once a whole round goes by without it."""
+    last = fight.state.of(seat).sustained.get(ability.name)
+    if not ability.sustained or not last or last.last_round < fight.state.rounds.number - 1:
+        return 0
+    return last.activations
+
+
+def deed_price(fight: EfeFight, seat: EfeSeat, deed: Deed, surge: bool = False) -> Price:
+    """Refuses a deed that the seat cannot do or pay for. Surge is 1 SkP and its cost again."""
+    ability = ability_of(seat, deed)
+    require_standing(seat)
+    if deed.act is Act.CONTINUATION and bears(fight, seat, StatusName.DAZED, deed.act):
+        raise Refusal(f"{seat} is Dazed, and can make no Continuation.")
+    price = ability_price(fight, seat, ability, deed.act) if ability else Price()
+    require_unsilenced(fight, seat, deed)
+    # An action rolled with Magic is a spell, unless a Feature's or a Special's price covers it.
+    covered = ability and (ability.trigger is not Trigger.FREE or set(price) - {Resource.SKP})
+    spell = deed.act in TURN_ACTS and not deed.sure and deed.rating is Rating.MAGIC
+    if spell and not covered and (cost := int(setting(fight, SPELL_COST))):
+        price += _spell(seat, cost)
+    if not surge:
+        return affordable(seat, price, bold(ability.name) if ability else "A spell")
+    if deed.act is Act.RESPONSE and ability is None:
+        price = skp(1 if deed.using else int(setting(fight, RESPONSE_COST)))
+    return affordable(seat, skp(1) + price, "Surge")
+
+
+def ability_of(seat: EfeSeat, deed: Deed) -> Ability | None:
+    if deed.using is None or deed.using == Threshold.COUNTER_INTENTION:
+        return None
+    return seat.sheet.find_ability(deed.using)
+
+
+def affordable(seat: EfeSeat, price: Price, what: str) -> Price:
+    """The price, or a refusal if it cannot be met. Nobody pays with their last HP."""
+    for resource, amount in price.items():
+        if seat.sheet.current(resource) - (resource is Resource.HP) < amount:
+            text = f"{what} costs {in_words(price)}, and {seat} has {seat.sheet.pool(resource)}."
+            raise Refusal(text + _REMEDIES.get(resource, ""))
+    return price
+
+
+def ready_price(fight: EfeFight, seat: EfeSeat, ability: Ability, act: Act) -> Price | None:
+    """None if it cannot be used or paid for now."""
+    return attempt(lambda: affordable(seat, ability_price(fight, seat, ability, act), ability.name))
+
+
+def attempt(price: Callable[..., Price], *arguments: object) -> Price | None:
+    """None in place of a refusal, for deciding which buttons to offer."""
+    try:
+        return price(*arguments)
+    except Refusal:
+        return None
+
+
+def left_after(seat: EfeSeat, price: Price | None) -> int | None:
+    """What a standing order's reserve is held against."""
+    return min(seat.sheet.current(pool) - price[pool] for pool in price) if price else None
+
+
+def pay(scene: EfeScene, seat: EfeSeat, price: Price) -> None:
+    for resource, amount in price.items():
+        seat.sheet.change(resource, -amount)
+    if price:
+        scene.report(
+            "paid",
+            "{seat} pays {price}: {pools}",
+            seat=seat,
+            price=secret(in_words(price), seat),
+            pools=secret(" · ".join(str(seat.sheet.pool(pool)) for pool in price), seat),
+            **{pool.lower(): secret(amount, seat) for pool, amount in price.items()},
+        )
+
+
+def require_threshold(seat: EfeSeat, threshold: Threshold) -> None:
+    if not seat.sheet.owns(threshold):
+        raise Refusal(f"{seat} has not claimed {threshold}. See `/efe threshold`.")
+
+
+def require_standing(seat: EfeSeat) -> None:
+    if seat.sheet.down:
+        raise Refusal(f"{seat} is down, and can do nothing until healed.")
+
+
+def require_unsilenced(fight: EfeFight, seat: EfeSeat, deed: Deed) -> None:
+    """House: whatever is rolled with Magic counts as a spell."""
+    spell = deed.rating is Rating.MAGIC and not deed.sure
+    if spell and bears(fight, seat, StatusName.SILENCED, deed.act):
+        raise Refusal(f"{seat} is Silenced, and cannot use Magic. Choose another `rating`.")
+
+
+def lingering(fight: EfeFight, seat: EfeSeat, act: Act) -> list[Status]:
+    """An action made after the seat's turn still belongs to it, and bears what ended with it."""
+    record = fight.state.of(seat)
+    late = seat.id not in fight.state.rounds.up and (record.follow_up or record.intentions)
+    return record.lingering if late and act in TURN_ACTS else []
+
+
+def bears(fight: EfeFight, seat: EfeSeat, name: StatusName, act: Act) -> bool:
+    return seat.sheet.has(name) or any(one.name is name for one in lingering(fight, seat, act))

@@ -1,0 +1,89 @@
+"""Once a roll stands: who won, Special Points, effects, and what may follow."""
+
+from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.rules.effects import take_effect
+from bot.systems.efe.sheet.abilities import Trigger
+from bot.systems.efe.sheet.tables import Threshold
+from bot.systems.efe.state import Act, Contest, EfeScene, EfeSeat, FollowUp, Plan, Side
+from bot.text import escape, listing
+
+
+def resolve(scene: EfeScene, contest: Contest) -> None:
+    fight = scene.fight
+    scene.state.contests.remove(contest)
+    winner = {1: contest.sides[0], -1: contest.sides[-1], 0: None}[contest.verdict()]
+    if winner is None:
+        scene.report("outcome", "Nothing comes of it.", tie=True)
+    elif contest.is_odd_or_even:
+        _report_calls(scene, contest)
+    elif contest.sides[0].natural:
+        _report_winner(scene, contest, winner)
+    for side in contest.sides if contest.earns else []:
+        for seat in rolling.seats_of(fight, side):
+            rolling.earn_point(scene, seat, side.natural)
+    if not contest.is_action:
+        return
+    if winner is not None and winner.seat is not None:
+        seat = fight.seat(winner.seat)
+        take_effect(scene, seat, winner.deed, contest.critical(winner))
+        if contest.critical(winner):
+            _on_critical(scene, contest, winner, seat)
+    if not fight.aside:
+        _open_follow_ups(scene, contest, winner)
+
+
+def _report_calls(scene: EfeScene, contest: Contest) -> None:
+    fight, first = scene.fight, contest.sides[0]
+    if len(contest.sides) == 1:
+        line = "✅ {seat} succeeds." if first.succeeds else "❌ {seat} fails."
+        scene.report("outcome", line, seat=rolling.roller(fight, first), success=first.succeeds)
+        return
+    right = [side for side in contest.sides if side.succeeds]
+    names = listing(str(rolling.roller(fight, side, rolling.JUDGE)) for side in right)
+    line, seats = "✅ The win goes to {names}.", rolling.seats_of(fight, *right)
+    scene.report("outcome", line, names=names, winner=seats, success=first.succeeds)
+
+
+def _report_winner(scene: EfeScene, contest: Contest, winner: Side) -> None:
+    success, critical = winner is contest.sides[0], contest.critical(winner)
+    mark = "❌" if not success else "🌟" if critical else "✅"
+    what = " {winner}'s {act} succeeds" if contest.is_action and success else " {winner} wins"
+    how = " with a **Critical**" if critical else ""
+    end = ": the {act} fails." if contest.is_action and not success else "."
+    line, seat, act = mark + what + how + end, rolling.roller(scene.fight, winner), contest.deed.act
+    scene.report("outcome", line, winner=seat, act=act, success=success, critical=critical)
+
+
+def _on_critical(scene: EfeScene, contest: Contest, winner: Side, seat: EfeSeat) -> None:
+    """House: these fire unasked when they can be paid for, so that nobody waits."""
+    fight, foe = scene.fight, contest.sides[0].seat
+    if winner is contest.sides[0]:
+        aimed = winner.deed.harmful or not winner.deed.has_effect
+        foe = winner.deed.target if aimed else None
+    for ability in seat.sheet.equipped(Trigger.CRITICAL):
+        price = costs.ready_price(fight, seat, ability, Act.FREE)
+        no_foe = foe is None or foe == seat.id or fight.seat(foe).sheet.down
+        if price is None or (ability.harmful and no_foe):
+            continue
+        line = "⚡ The Critical sets off **{name}**."
+        scene.report("critical", line, seat=seat, name=escape(ability.name))
+        costs.pay(scene, seat, price)
+        deeds.activate(scene, seat, ability, rolled=False)
+        plan = Plan(rating=ability.rating or winner.deed.rating)
+        deed = deeds.fill(seat, Act.FREE, plan, ability)
+        deed.target = foe if ability.harmful else seat.id
+        take_effect(scene, seat, deed, critical=False)
+
+
+def _open_follow_ups(scene: EfeScene, contest: Contest, winner: Side | None) -> None:
+    for side in contest.sides:
+        won, deed = side is winner, side.deed
+        for seat in rolling.seats_of(scene.fight, side):
+            may_surge = seat.sheet.owns(Threshold.SURGE) and not (side.surged or deed.ends)
+            worth_repeating = deed.act is Act.RESPONSE and won and deed.has_effect and may_surge
+            if deed.act in costs.TURN_ACTS or worth_repeating:
+                may_continue = deed.act is Act.INTENTION and (won or contest.may_continue)
+                then = contest.then if may_continue else None
+                scene.state.edit(seat).follow_up = FollowUp(
+                    deed=deed, won=won, may_continue=may_continue, may_surge=may_surge, then=then
+                )

@@ -1,0 +1,1 @@
+"""A character: its numbers, what is on it, and the edits that need no fight."""

@@ -1,0 +1,111 @@
+"""What a player character's level allows. Each refusal names the budget that was broken."""
+
+from bot.errors import Refusal
+from bot.systems.efe.sheet.abilities import Ability, Trigger
+from bot.systems.efe.sheet.character import Build, Condition
+from bot.systems.efe.sheet.statuses import StatusName
+from bot.systems.efe.sheet.tables import THRESHOLDS, Rating, Threshold, rating_points
+from bot.text import bold, clean_name, fold, plural
+
+FIRST_LEVEL_CAP = 6
+EQUIPPED_FEATURES = 3
+UNLOCKS = {"Feature": (1, 5, 15, 20), "Special": (10,), "Gear": (1, 25), "Threshold": (10, 15, 20)}
+"""The levels at which one more of each is earned."""
+
+
+def check_all(build: Build, condition: Condition) -> None:
+    check_ratings(build)
+    check_abilities(build, condition)
+
+
+def check_ratings(build: Build) -> None:
+    for rating in Rating:
+        if build.level == 1 and build.rating(rating) > FIRST_LEVEL_CAP:
+            raise Refusal(
+                f"At level 1 no Rating may be above {FIRST_LEVEL_CAP}, "
+                f"and {rating} would be {build.rating(rating)}."
+            )
+    if build.unspent < 0:
+        budget = rating_points(build.level)
+        raise Refusal(
+            f"Level {build.level} has {budget} Rating points, and those Ratings add up to "
+            f"{budget - build.unspent}. Take off {-build.unspent}."
+        )
+
+
+def check_abilities(build: Build, condition: Condition) -> None:
+    for noun, count in taken(build, condition).items():
+        _check_allowance(noun, count, build.level)
+    if sum(feature.equipped for feature in build.features) > EQUIPPED_FEATURES:
+        raise Refusal(
+            f"At most {EQUIPPED_FEATURES} Features are equipped at a time. "
+            "Put one away first: `/efe feature` with `equipped:False`."
+        )
+    highest = max(map(build.rating, Rating))
+    for threshold in build.thresholds:
+        if highest < (needed := THRESHOLDS[threshold].rating):
+            raise Refusal(f"{threshold} needs a Rating of {needed}, and the highest is {highest}.")
+
+
+def taken(build: Build, condition: Condition) -> dict[str, int]:
+    return {
+        "Feature": len(build.features),
+        "Special": sum(not special.gift for special in build.specials),
+        "Gear": sum(not gear.gift for gear in build.gear),
+        "Threshold": len(build.thresholds) + len(condition.custom_thresholds),
+    }
+
+
+def still_to_choose(build: Build, condition: Condition) -> list[str]:
+    left = [plural(build.unspent, "Rating point") + " (`/sheet set`)"] if build.unspent > 0 else []
+    for noun, count in taken(build, condition).items():
+        if (free := _earned(noun, build.level) - count) > 0:
+            left.append(f"{_counted(free, noun)} (`/efe {noun.lower()}`)")
+    return left
+
+
+def check_consistency(build: Build, condition: Condition) -> None:
+    """What holds for NPCs too."""
+    names = [fold(threshold) for threshold in Threshold]
+    for ability in condition.abilities_of(build):
+        if fold(clean_name(ability.name)) in names:
+            raise Refusal(
+                f"{bold(ability.name)} is already the name of a Threshold, or of something else "
+                "on this sheet. Choose another."
+            )
+        names.append(fold(ability.name))
+        _check_ability(ability)
+    if len(set(build.thresholds)) < len(build.thresholds):
+        raise Refusal("`thresholds` lists one Threshold twice.")
+
+
+def _check_ability(ability: Ability) -> None:
+    name = bold(ability.name)
+    if ability.bonus and ability.rating is None:
+        raise Refusal(f"Say which `rating` the bonus of {name} goes to.")
+    if ability.status is StatusName.ACTIVE:
+        raise Refusal(f"The `status` of {name} is not one that can be inflicted.")
+    if ability.boosts and ability.trigger is Trigger.PASSIVE:
+        raise Refusal(f"{name} is spent when it is used, so its `trigger` cannot be passive.")
+
+
+def _earned(noun: str, level: int) -> int:
+    return sum(level >= needed for needed in UNLOCKS[noun])
+
+
+def _counted(count: int, noun: str) -> str:
+    return plural(count, noun, "Gear" if noun == "Gear" else None)
+
+
+def _check_allowance(noun: str, count: int, level: int) -> None:
+    allowed = _earned(noun, level)
+    if count <= allowed:
+        return
+    text = f"Level {level} allows {_counted(allowed, noun)}, and that would make {count}."
+    if later := [needed for needed in UNLOCKS[noun] if needed > level]:
+        text += f" The {'next' if allowed else 'first'} comes at level {later[0]}."
+    if allowed:
+        text += f" Drop one with `/efe {noun.lower()}` and `remove:True`."
+    if noun in ("Special", "Gear"):
+        text += " The Judge may give more, with `gift:True`."
+    raise Refusal(text)

@@ -1,0 +1,44 @@
+"""A d20 with its named modifiers, and how two of them compare."""
+
+from collections.abc import Iterable
+
+from bot.engine import Model
+from bot.systems.efe.sheet.tables import Call
+
+CRITICAL = 20
+
+
+class Modifier(Model):
+    label: str
+    """Markdown."""
+    amount: int
+
+    def __str__(self) -> str:
+        return f"{'−' if self.amount < 0 else '+'} {abs(self.amount)} {self.label}"
+
+
+def modifier(label: str, amount: int) -> list[Modifier]:
+    """Nothing at all when the amount is 0, to keep the working short."""
+    return [Modifier(label=label, amount=amount)] if amount else []
+
+
+def total(face: int, modifiers: Iterable[Modifier]) -> int:
+    return face + sum(modifier.amount for modifier in modifiers)
+
+
+def working(sides: int, face: int, modifiers: list[Modifier]) -> str:
+    terms = " ".join([f"d{sides} ({face})", *map(str, modifiers)])
+    return f"{terms} = **{total(face, modifiers)}**"
+
+
+def compare(own: int, opposing: int) -> int:
+    """1 for a win, 0 for a tie and -1 for a loss. No natural face wins or loses by itself."""
+    return (own > opposing) - (own < opposing)
+
+
+def is_right(call: Call | None, natural: int) -> bool:
+    return (natural % 2 == 1) == (call is Call.ODD)
+
+
+def is_critical(winning_total: int) -> bool:
+    return winning_total >= CRITICAL

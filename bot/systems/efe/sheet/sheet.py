@@ -1,0 +1,215 @@
+"""An EFE character: what its numbers come to, and how it is shown and set."""
+
+from collections.abc import Iterable
+
+from bot.dice.names import Check, CheckResult, PlainPool
+from bot.dice.source import DiceSource
+from bot.engine import EditContext, NumberField, Options, Pool, PoolField, Section, Sheet, TextField
+from bot.errors import Refusal
+from bot.systems.efe.sheet import budgets, tables
+from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
+from bot.systems.efe.sheet.character import Build, Condition
+from bot.systems.efe.sheet.dice import Modifier, compare, is_critical, modifier, total, working
+from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
+from bot.systems.efe.sheet.tables import STACK, THRESHOLDS, Garments, Rating, Resource, Threshold
+from bot.text import candidates, escape, find, listing, whole_number
+
+
+class SignedPoolField(PoolField):
+    """It also takes a change, as in `+3`."""
+
+    def set(self, text: str) -> str:
+        before = self.value
+        if text.strip().startswith(("+", "-", "−")):
+            change = whole_number(text, self.name, -tables.MAX_AMOUNT, tables.MAX_AMOUNT)
+            text = str(max(0, min(before + change, self.high)))
+        super().set(text)
+        return f"{self.name} {before} → {self.pool()}"
+
+
+class EfeSheet(Sheet[Build, Condition]):
+    def current(self, resource: Resource) -> int:
+        value: int = getattr(self.condition, resource.lower())
+        return value
+
+    def pool(self, resource: Resource) -> Pool:
+        return Pool(resource.value, self.current(resource), self.build.maximum(resource))
+
+    def change(self, resource: Resource, by: int) -> None:
+        value = max(0, min(self.current(resource) + by, self.build.maximum(resource)))
+        setattr(self.condition, resource.lower(), value)
+
+    def refill(self, resource: Resource) -> None:
+        self.change(resource, tables.MAX_AMOUNT)
+
+    @property
+    def down(self) -> bool:
+        return self.condition.hp == 0
+
+    def owns(self, threshold: Threshold) -> bool:
+        return threshold in self.build.thresholds
+
+    def abilities(self) -> list[Ability]:
+        return list(self.condition.abilities_of(self.build))
+
+    def find_ability(self, name: str) -> Ability:
+        what = "Feature, Special or Gear on this sheet"
+        return find(name, self.abilities(), what, lambda ability: ability.name)
+
+    def equipped(self, *triggers: Trigger) -> list[Ability]:
+        """Those with one of these triggers, if any are given."""
+        found = [one for one in self.abilities() if not triggers or one.trigger in triggers]
+        return [one for one in found if not isinstance(one, Feature) or one.equipped]
+
+    def used(self, ability: Ability) -> int:
+        return self.condition.used.get(ability.name, 0)
+
+    def statuses(self, name: StatusName) -> list[Status]:
+        """Those inflicted, and those that something passive keeps up."""
+        kept_up = [
+            new_status(name, ability.source, ability.amount)
+            for ability in self.equipped(Trigger.PASSIVE)
+            if ability.status is name
+        ]
+        return [status for status in self.condition.statuses if status.name is name] + kept_up
+
+    def has(self, name: StatusName, source: str | None = None) -> bool:
+        return any(source is None or status.covers(source) for status in self.statuses(name))
+
+    def stacks(self, name: StatusName) -> int:
+        return sum(status.amount for status in self.statuses(name))
+
+    @property
+    def movement(self) -> int:
+        spaces = 3 + self.build.bonus(Rating.SPEED) + tables.GARMENTS[self.build.garments].movement
+        for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
+            if self.has(halving):
+                spaces //= 2
+        return 0 if self.has(StatusName.ENSNARED) else spaces
+
+    @property
+    def responses(self) -> int:
+        return self.build.bonus(Rating.SPEED) + self.owns(Threshold.EVEN_BREATHING)
+
+    def bonuses(self, rating: Rating) -> list[Modifier]:
+        """What a Rating adds to a d20 or to an effect die."""
+        active = [status.source for status in self.statuses(StatusName.ACTIVE)]
+        modifiers = [Modifier(label=rating, amount=self.build.bonus(rating))]
+        for ability in self.equipped():
+            if ability.rating is rating and (not ability.boosts or ability.name in active):
+                modifiers += modifier(escape(ability.name), ability.bonus)
+        return modifiers
+
+    def modifiers(self, rating: Rating) -> list[Modifier]:
+        """What is added to any d20 rolled with this Rating."""
+        modifiers = self.bonuses(rating)
+        for ability in self.equipped(Trigger.PASSIVE):
+            if ability.rating in (None, rating):
+                modifiers += modifier(
+                    f"Momentum ({escape(ability.name)})", STACK * ability.momentum
+                )
+        modifiers += modifier("Momentum", STACK * self.stacks(StatusName.MOMENTUM))
+        modifiers += modifier("Confliction", -STACK * self.stacks(StatusName.CONFLICTION))
+        if self.owns(Threshold.PRESENCE):
+            modifiers += modifier("Presence", STACK * self.condition.special)
+        return modifiers
+
+    def best(self, ratings: Iterable[Rating]) -> Rating:
+        """The first of those that add the most."""
+        return max(ratings, key=lambda rating: total(0, self.bonuses(rating)))
+
+    def sections(self) -> list[Section]:
+        build = self.build
+        ratings = [f"{one} {build.rating(one)} (+{build.bonus(one)})" for one in Rating]
+        lines = [
+            " · ".join(ratings[:3]),
+            " · ".join(ratings[3:]),
+            f"MS {self.movement} · Responses {self.responses}",
+        ]
+        if surcharge := tables.GARMENTS[build.garments].surcharge:
+            lines.append(f"Each spell costs {surcharge} SP more.")
+        thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
+        unchosen = budgets.still_to_choose(build, self.condition)
+        sections = [
+            Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
+            Section("Statuses", ", ".join(one.shown() for one in self.condition.statuses)),
+            Section("Features", self._described(build.features)),
+            Section("Specials", self._described(build.specials)),
+            Section("Gear", self._described(build.gear)),
+            Section("Thresholds", "\n".join(thresholds)),
+            Section("Custom Thresholds", self._described(self.condition.custom_thresholds)),
+            Section("Still to choose", listing(unchosen), budget=True),
+        ]
+        return [section for section in sections if section.text]
+
+    def _described(self, abilities: Iterable[Ability]) -> str:
+        return "\n".join(ability.describe(self.used(ability)) for ability in abilities)
+
+    def values(self) -> dict[str, int]:
+        bonuses = {rating.value: total(0, self.bonuses(rating)) for rating in Rating}
+        return bonuses | {"Level": self.build.level, "MS": self.movement}
+
+    def pool_fields(self) -> list[PoolField]:
+        now, maximum = self.condition, self.build.maximum
+        return [SignedPoolField(one.value, now, one.lower(), 0, maximum(one)) for one in Resource]
+
+    def fields(self) -> list[NumberField | TextField]:
+        ratings = [
+            NumberField(one, self.build, one.lower(), int(one is Rating.HEALTH), tables.MAX_RATING)
+            for one in Rating
+        ]
+        level = NumberField("Level", self.build, "level", 1, tables.MAX_LEVEL)
+        return [*self.pool_fields(), *ratings, level, TextField("Garments", self._set_garments)]
+
+    def set_field(self, field: str, value: str, context: EditContext) -> str:
+        change = super().set_field(field, value, context)
+        budgeted = find(field, self.field_names(), "field") in (*Rating, "Level")
+        if budgeted and not (context.npc or (context.by_gm and context.fighting)):
+            budgets.check_all(self.build, self.condition)
+        self.fit_condition()
+        return change
+
+    def _set_garments(self, text: str) -> str:
+        before, self.build.garments = self.build.garments, find(text, Garments, "kind of Garments")
+        return f"Garments {before} → {self.build.garments}"
+
+    def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
+        word, _, comment = words.strip().partition(" ")
+        found = candidates(word, Rating)
+        if len(found) != 1:
+            return None
+        if pool is None or (pool.count, pool.sides) != (1, 20):
+            raise Refusal(
+                "A Challenge is one d20, and adds the Bonus itself. "
+                f"Try `1d20 vs {found[0]}` or `1d20+2 vs {found[0]}`."
+            )
+        own = self.modifiers(found[0]) + modifier("modifier", pool.modifier)
+        judge = modifier("modifier", int(options.get("judge_modifier", 0)))
+        return Check(f"{found[0]} Challenge", lambda dice: _challenge(dice, own, judge), comment)
+
+    def fit_condition(self) -> None:
+        for resource in Resource:
+            self.change(resource, 0)
+        self.condition.used = {
+            ability.name: min(self.used(ability), ability.uses)
+            for ability in self.abilities()
+            if ability.uses and self.used(ability)
+        }
+
+    def check_limits(self, context: EditContext) -> None:
+        budgets.check_consistency(self.build, self.condition)
+        if not context.npc:
+            budgets.check_all(self.build, self.condition)
+
+
+def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> CheckResult:
+    face, opposing = dice.roll(20), dice.roll(20)
+    result = total(face, own)
+    verdict = compare(result, total(opposing, judge))
+    outcome = {
+        1: "🌟 **Critical** success." if is_critical(result) else "✅ **Success**.",
+        0: "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
+        -1: "❌ **Failure**: the Judge wins.",
+    }[verdict]
+    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n{outcome}"
+    return CheckResult(result, verdict > 0, text)

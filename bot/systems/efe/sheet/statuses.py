@@ -1,0 +1,175 @@
+"""What can be on a character, and for how long."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.engine import Duration, Moment, Timed
+from bot.systems.efe.sheet.tables import MAX_AMOUNT, MAX_ROUNDS, Word
+from bot.text import (
+    MAX_NAME,
+    candidates,
+    clean_name,
+    escape,
+    find,
+    fold,
+    one_line,
+    plural,
+    whole_number,
+)
+
+MAX_STATUSES = 30
+
+Source = Annotated[str, Field(max_length=MAX_NAME)]
+Amount = Annotated[int, Field(ge=1, le=MAX_AMOUNT)]
+
+
+class StatusName(Word):
+    RESISTANT = "Resistant"
+    VULNERABLE = "Vulnerable"
+    FROZEN = "Frozen"
+    KNOCKED_DOWN = "Knocked Down"
+    FLYING = "Flying"
+    ENSNARED = "Ensnared"
+    CHARMED = "Charmed"
+    FRIGHTENED = "Frightened"
+    BLINDED = "Blinded"
+    BURNING = "Burning"
+    DAZED = "Dazed"
+    SILENCED = "Silenced"
+    POISONED = "Poisoned"
+    IMMUNE = "Immune"
+    MOMENTUM = "Momentum"
+    CONFLICTION = "Confliction"
+    ACTIVE = "Active"
+    """A Special or a Consumable that is still at work. `source` is its name."""
+
+
+class Until(Word):
+    REMOVED = "removed"
+    ROUND_END = "the round ends"
+    NEXT_TURN = "their next turn"
+    ENCOUNTER_END = "the encounter ends"
+
+
+_S = StatusName
+STACKING = (_S.MOMENTUM, _S.CONFLICTION)
+BY_SOURCE = (_S.RESISTANT, _S.VULNERABLE, _S.IMMUNE)
+BY_CHARACTER = (_S.CHARMED, _S.FRIGHTENED)
+HELPFUL = (_S.RESISTANT, _S.IMMUNE, _S.FLYING, _S.MOMENTUM, _S.ACTIVE)
+TICK_SOURCE = {_S.BURNING: "fire", _S.POISONED: "poison"}
+NULLIFIES = {_S.FROZEN: _S.BURNING, _S.BURNING: _S.FROZEN}
+_FOR_ONE_TURN = (_S.BLINDED, _S.ENSNARED)
+_UNTIL = {_S.DAZED: Until.ROUND_END, _S.SILENCED: Until.ROUND_END, _S.BURNING: Until.NEXT_TURN}
+_ENDS_AT = {Until.ROUND_END: Moment.ROUND_END, Until.NEXT_TURN: Moment.TURN_START}
+
+MEANINGS = {
+    _S.RESISTANT: "half effect from a source",
+    _S.VULNERABLE: "double effect from a source",
+    _S.FROZEN: "half MS, no Responses",
+    _S.KNOCKED_DOWN: "half MS until an Intention is spent to stand",
+    _S.FLYING: "off the ground, Vulnerable to air",
+    _S.ENSNARED: "no movement, unless an Intention breaks free",
+    _S.CHARMED: "no Responses to the charmer, until hurt",
+    _S.FRIGHTENED: "must move away",
+    _S.BLINDED: "Confliction on Intentions, Continuations and Responses",
+    _S.BURNING: "fire damage at the start of the next turn",
+    _S.DAZED: "no Continuations or Specials",
+    _S.SILENCED: "no spells or Specials",
+    _S.POISONED: "loses HP each turn, past Shields",
+    _S.IMMUNE: "no effect from a source",
+    _S.MOMENTUM: "+5 on d20 totals for each stack",
+    _S.CONFLICTION: "−5 on d20 totals for each stack",
+}
+
+
+class Status(Timed):
+    name: StatusName
+    source: Source = ""
+    """Words such as `fire, air`, or whoever charmed or frightened. Empty means any."""
+    amount: Amount = 1
+    """Stacks, or the damage of a tick."""
+    rounds: int | None = Field(default=None, ge=0, le=2 * MAX_ROUNDS)
+    """How many more of the bearer's turns begin before it ends, with the last of them."""
+    until: Until = Until.REMOVED
+
+    def duration(self) -> Duration | None:
+        if self.rounds is not None:
+            return Duration(Moment.TURN_END, self.rounds, counted_at=Moment.TURN_START)
+        return Duration(_ENDS_AT[self.until]) if self.until in _ENDS_AT else None
+
+    def set_left(self, left: int) -> None:
+        self.rounds = left
+
+    @property
+    def harmful(self) -> bool:
+        return self.name not in HELPFUL
+
+    @property
+    def unseen(self) -> bool:
+        """A number rather than something an onlooker sees, so a hidden seat keeps it secret."""
+        return self.name in (*STACKING, _S.ACTIVE)
+
+    @property
+    def timed(self) -> bool:
+        return self.rounds is not None or self.until is not Until.REMOVED
+
+    @property
+    def ends_with_encounter(self) -> bool:
+        return self.timed or self.name is _S.KNOCKED_DOWN
+
+    def covers(self, source: str) -> bool:
+        named = [self.source] if self.name in BY_CHARACTER else self.source.split(",")
+        return not self.source or fold(source) in map(fold, named)
+
+    @property
+    def title(self) -> str:
+        source = escape(self.source)
+        if self.name is _S.ACTIVE:
+            return source
+        if self.name in BY_SOURCE:
+            return f"{self.name} to {source or 'everything'}"
+        if self.name in STACKING or self.name in TICK_SOURCE:
+            return f"{self.name} {self.amount}"
+        return f"{self.name} by {source}" if source else self.name
+
+    def shown(self, on_turn: bool = False) -> str:
+        """`rounds` leaves out a turn that has begun, so during one it is named too."""
+        if self.rounds is None:
+            return f"{self.title} (until {self.until})" if self.timed else self.title
+        if not self.rounds:
+            return f"{self.title} (this turn)"
+        return f"{self.title} ({'this turn + ' if on_turn else ''}{plural(self.rounds, 'round')})"
+
+
+def new_status(
+    name: StatusName, source: str = "", amount: int = 1, rounds: int | None = None
+) -> Status:
+    """With no `rounds`, it lasts as long as that status does by the rules."""
+    if rounds is None and name in _FOR_ONE_TURN:
+        rounds = 1
+    return Status(
+        name=name,
+        source=source if name in (*BY_SOURCE, *BY_CHARACTER, _S.ACTIVE) else "",
+        amount=amount if name in (*STACKING, *TICK_SOURCE) else 1,
+        rounds=rounds,
+        until=_UNTIL.get(name, Until.REMOVED) if rounds is None else Until.REMOVED,
+    )
+
+
+def read_source(text: str | None) -> str:
+    return clean_name(text, "source") if text and text.strip() else ""
+
+
+def read_status(text: str) -> tuple[StatusName, str, int | None]:
+    """The name, source and amount in `Frozen`, `Resistant to fire` or `Poisoned 2`."""
+    words = re.sub(r"[():]", " ", one_line(text)).split()
+    length = 2 if len(words) > 1 and candidates(" ".join(words[:2]), MEANINGS) else 1
+    name = find(" ".join(words[:length]), MEANINGS, "status")
+    rest = re.sub(r"^(to|by|of) ", "", " ".join(words[length:]))
+    if rest and name not in (*BY_SOURCE, *BY_CHARACTER):
+        if name not in (*STACKING, *TICK_SOURCE):
+            find(text, MEANINGS, "status")
+        return name, "", whole_number(rest.lstrip("x×"), f"The amount of {name}", 1, MAX_AMOUNT)
+    return name, read_source(rest), None
