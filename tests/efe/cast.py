@@ -75,3 +75,36 @@ def condition(table, name):
 
 def statuses(table, name):
     return [str(status.name) for status in condition(table, name).statuses]
+
+
+def hp(table, name):
+    return condition(table, name).hp
+
+
+def winners(table):
+    """Of each roll that stood in the last step. None is a tie, or a lone call."""
+    return [outcome.get("winner") for outcome in table.all_facts("outcome")]
+
+
+def outcome(table):
+    """How the last roll went for whoever began it."""
+    facts = table.all_facts("outcome")[-1]
+    if facts.get("tie"):
+        return "tie"
+    if not facts["success"]:
+        return "failure"
+    return "critical" if facts.get("critical") else "success"
+
+
+def totals(table):
+    """Of the last step's d20s, in the order that they were shown."""
+    return [roll["total"] for roll in table.all_facts("roll")]
+
+
+def amounts(table):
+    """Of the last step's effect dice, before the target's statuses and Shields."""
+    return [effect["amount"] for effect in table.all_facts("effect")]
+
+
+def record(table, name):
+    return table.fight.state.of(table.fight.find(name))

@@ -16,11 +16,13 @@ from tests.efe.cast import (
     duel,
     feature,
     gear,
+    hp,
     passes,
     sheet,
     special,
     statuses,
     strike,
+    totals,
 )
 
 HELPLESS = sheet(will=0)
@@ -30,8 +32,11 @@ def test_a_feature_pays_adds_its_momentum_and_inflicts_its_status():
     kira = feature(sheet(), "Stun", die=8, status="Dazed", momentum=1, rating="Speed", bonus=2)
     table = duel(kira, HELPLESS)
     table.press("Kira", "Use Stun", dice=[5, 10, 8])
-    assert "d20 (5) + 1 Speed + 2 Stun + 5 Momentum (Stun) = 13" in table.text
-    assert "HP 29/40" in table.text and statuses(table, "Ogre") == ["Dazed"]
+    assert (
+        table.all_facts("roll")[0]["working"]
+        == "d20 (5) + 1 Speed + 2 Stun + 5 Momentum (Stun) = **13**"
+    )
+    assert hp(table, "Ogre") == 29 and statuses(table, "Ogre") == ["Dazed"]
     assert condition(table, "Kira").skp == 4
 
 
@@ -49,7 +54,7 @@ def test_a_sustained_spell_doubles_before_the_surcharge_and_starts_afresh_after_
     table, paid = duel(kira), []
     for cast in (True, True, True, True, False, True):
         before = condition(table, "Kira").sp
-        table.press("Kira", "Use Storm" if cast else "Pass", dice=[9, 2] * cast)
+        table.press("Kira", "Use Storm" if cast else "Pass", dice=[9, 2] if cast else [])
         paid.append(before - condition(table, "Kira").sp)
         passes(table, "Ogre")
     assert paid == [1 + 2, 2 + 2, 4 + 2, 8 + 2, 0, 1 + 2]
@@ -68,7 +73,7 @@ def test_a_trigger_is_enforced():
     with pytest.raises(Refusal, match="as a Continuation"):
         table.act("Kira", attack(using="Follow Through"))
     table.act("Kira", attack(then=Plan(action="follow through")), dice=[9, 2, 1, 9, 2, 10])
-    assert "HP 27/40" in table.text and "SkP 4/5" in table.text
+    assert hp(table, "Ogre") == 27 and condition(table, "Kira").skp == 4
 
 
 def test_a_response_feature_replaces_the_cost_and_strikes_back_unanswered():
@@ -92,7 +97,7 @@ def test_a_special_costs_the_point_and_lasts_for_its_ratings_bonus():
         table.act("Kira", Use(name="Titan"))
     table.set("Kira", "Special", 1)
     table.act("Kira", Use(name="Titan"), dice=[2, 3])
-    assert "+ 2 Power + 4 Titan + 5 Momentum = 13" in table.text and "Special 0/1" in table.text
+    assert totals(table)[0] == 2 + 2 + 4 + 5 and not condition(table, "Kira").special
     passes(table, "Ogre")
     assert table.sheet("Kira").values()["Power"] == 6
     passes(table, "Kira")
@@ -103,7 +108,7 @@ def test_a_consumable_is_used_once_with_no_roll_and_no_turn():
     table = duel(gear(sheet(), "Potion", kind="Consumable", die=8, effect="heal"))
     table.set("Kira", "HP", 10)
     table.act("Kira", Use(name="Potion"), dice=[7])
-    assert "HP 18/40" in table.text and table.awaited() == [("Kira", "turn")]
+    assert hp(table, "Kira") == 18 and table.awaited() == [("Kira", "turn")]
     with pytest.raises(Refusal, match="used up"):
         table.act("Kira", Use(name="Potion"))
 
@@ -112,7 +117,7 @@ def test_reusable_gear_counts_its_uses_even_on_a_miss():
     table = duel(gear(sheet(), "Wand", kind="Reusable", uses=2, die=4), HELPLESS)
     for left in (1, 0):
         table.act("Kira", Use(name="Wand"), dice=[2, 10])
-        assert f"Uses {left}/2" in table.text
+        assert table.facts("used")["uses"] == [left, 2]
         passes(table, "Ogre")
     assert "Use Wand" not in table.buttons("Kira")
 
@@ -121,9 +126,9 @@ def test_passive_gear_is_always_on():
     kira = gear(sheet(), "Cloak", kind="Passive", status="Resistant fire", rating="Will", bonus=1)
     table = duel(kira)
     table.act(None, DealDamage(amount=8, source="fire", target="Kira"))
-    assert "HP 36/40" in table.text
+    assert hp(table, "Kira") == 36
     table.act("Kira", Challenge(rating="Will"), dice=[9, 2])
-    assert "+ 1 Cloak" in table.text
+    assert totals(table)[0] == 9 + 1 + 1
     with pytest.raises(Refusal, match="always on"):
         table.act("Kira", Use(name="Cloak"))
 
@@ -131,7 +136,7 @@ def test_passive_gear_is_always_on():
 def test_signature_gear_goes_with_any_action():
     table = duel(gear(sheet(), "Locket", kind="Signature", momentum=1), HELPLESS)
     table.act("Kira", attack(using="Locket"), dice=[5, 10, 1])
-    assert "Momentum (Locket)" in table.text and condition(table, "Kira").skp == 5
+    assert totals(table)[0] == 5 + 1 + 5 and condition(table, "Kira").skp == 5
 
 
 def test_outside_a_fight_a_spell_is_paid_for_and_another_sheet_changes_only_by_consent():

@@ -5,7 +5,20 @@ import pytest
 from bot.errors import Refusal
 from bot.systems.efe.moves.odd_even import OddOrEven
 from bot.systems.efe.moves.using import Use
-from tests.efe.cast import aside, attack, condition, duel, give, passes, sheet, statuses, strike
+from tests.efe.cast import (
+    aside,
+    attack,
+    condition,
+    duel,
+    give,
+    outcome,
+    passes,
+    sheet,
+    statuses,
+    strike,
+    totals,
+    winners,
+)
 
 ODD = OddOrEven(call="Odd")
 GAMBLE = Use(name="Gamble")
@@ -14,10 +27,10 @@ GAMBLE = Use(name="Gamble")
 def test_gamble_rerolls_a_wrong_call_and_only_the_face_that_stands_earns():
     table = duel(sheet("Gamble"), oddeven="free")
     table.act("Kira", ODD, dice=[3])
-    assert "Kira succeeds" in table.text
+    assert outcome(table) == "success"
     table.act("Kira", ODD, dice=[20])
     table.press("Kira", "Gamble", dice=[5])
-    assert "Kira succeeds" in table.text
+    assert outcome(table) == "success"
     assert (condition(table, "Kira").skp, condition(table, "Kira").special) == (4, 0)
 
 
@@ -26,7 +39,7 @@ def test_influence_breaks_a_tie_of_right_calls():
     table.act("Kira", OddOrEven(call="Odd", against="Ogre"))
     table.press("Ogre", "Even", dice=[3, 4])
     table.press("Kira", "Masterful Influence: 9 for Ogre")
-    assert "The win goes to Kira" in table.text
+    assert winners(table) == ["Kira"]
 
 
 def test_plot_armor_turns_a_wrong_call_but_not_a_right_one():
@@ -36,16 +49,16 @@ def test_plot_armor_turns_a_wrong_call_but_not_a_right_one():
     assert table.awaited() == [("Kira", "tie"), ("Bo", "tie")]
     table.press("Bo", "Pay", dice=[2, 4])
     table.press("Kira", "Plot Armor")
-    assert "Kira pays 1 SkP: SkP 4/5" in table.text and "The win goes to Kira" in table.text
+    assert condition(table, "Kira").skp == 4 and winners(table) == ["Kira"]
 
 
 def test_conviction_is_neither_offered_nor_spent_on_odd_or_even():
     table = duel(sheet("Conviction"), oddeven="free")
     table.act("Kira", Use(name="Conviction"))
     table.act("Kira", ODD, dice=[4])
-    assert "Kira fails" in table.text
+    assert outcome(table) == "failure"
     strike(table, [10, 2, 1])
-    assert "+ 1 Conviction = 12" in table.text
+    assert totals(table)[0] == 10 + 1 + 1
 
 
 def test_gamble_on_an_effect_die_holds_nobody_up_and_keeps_the_critical():

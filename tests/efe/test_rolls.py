@@ -11,7 +11,8 @@ from bot.systems.efe.moves.judging import SetTerms
 from bot.systems.efe.moves.odd_even import AskForCalls, JudgeCalls, OddOrEven
 from bot.systems.efe.odds import Odds, chances
 from bot.systems.efe.sheet.dice import modifier
-from tests.efe.cast import aside, condition, duel, give, passes, sheet
+from bot.systems.efe.sheet.statuses import StatusName
+from tests.efe.cast import aside, condition, duel, give, hp, outcome, passes, sheet, totals, winners
 
 POWER = Challenge(rating="Power")
 
@@ -20,14 +21,14 @@ def outcomes(table, challenge, read):
     def play(dice):
         scene = Scene(SYSTEM, table.fight, dice)
         flow.act(scene, challenge, scene.fight.seats[0])
-        return read(scene.events[-1].text)
+        return read(scene.events[-1].data)
 
     return every_outcome(play)
 
 
 def test_an_edge_of_five_wins_seven_in_ten():
     table = aside(sheet(power=25, will=0))
-    found = outcomes(table, POWER, lambda text: ("Kira** wins" in text, "Nothing" in text))
+    found = outcomes(table, POWER, lambda facts: (facts.get("success", False), "tie" in facts))
     assert (found[True, False], found[False, True]) == (Fraction(7, 10), Fraction(3, 80))
     assert chances(modifier("edge", 5), [])["win"] == Fraction(7, 10)
     assert chances(modifier("edge", 5), [])["tie"] == Fraction(3, 80)
@@ -41,16 +42,16 @@ def test_a_natural_twenty_under_confliction_is_a_point_and_no_critical():
     table = duel(sheet(power=10))
     give(table, "Kira", "Confliction")
     table.act("Kira", POWER, dice=[20, 3])
-    assert "d20 (20) + 2 Power − 5 Confliction = 17" in table.text
-    assert "Critical" not in table.text and condition(table, "Kira").special == 1
+    assert table.all_facts("roll")[0]["working"] == "d20 (20) + 2 Power − 5 Confliction = **17**"
+    assert outcome(table) == "success" and condition(table, "Kira").special == 1
 
 
 def test_no_natural_face_wins_or_loses_and_only_the_winner_has_a_critical():
     table = duel(sheet(power=100))
     table.act("Kira", POWER, dice=[1, 20])
-    assert "Kira wins with a Critical" in table.text
+    assert outcome(table) == "critical"
     table.act("Kira", Challenge(rating="Power", judge=10), dice=[2, 13])
-    assert "The Judge wins" in table.text and "Kira wins" not in table.text
+    assert winners(table) == ["The Judge"]
 
 
 def test_special_points_come_from_fights_and_the_judge_alone():
@@ -58,14 +59,14 @@ def test_special_points_come_from_fights_and_the_judge_alone():
     table.act("Kira", POWER, dice=[20, 3])
     assert condition(table, "Kira").special == 0
     table.act(None, AskForRoll(rating="Will", target="Kira, Bo", judge=3), dice=[1, 9, 20, 9])
-    assert "d20 (9) + 3 modifier = 12" in table.text and not table.awaited()
+    assert totals(table) == [1 + 1, 9 + 3, 20 + 1, 9 + 3] and not table.awaited()
     assert condition(table, "Kira").special == condition(table, "Bo").special == 1
 
 
 def test_one_special_point_at_most_and_none_on_initiative():
     table = duel()
     table.join("Bo", sheet(speed=6), dice=[20])
-    assert "d20 (20) + 2 Speed = 22" in table.text and condition(table, "Bo").special == 0
+    assert table.facts("initiative")["total"] == 20 + 2 and condition(table, "Bo").special == 0
     for _ in range(2):
         table.act("Kira", POWER, dice=[20, 5])
     assert condition(table, "Kira").special == 1
@@ -74,7 +75,7 @@ def test_one_special_point_at_most_and_none_on_initiative():
 def test_a_challenge_takes_no_turn_and_the_judges_ask_waits_for_nobody():
     table = duel()
     table.act("Ogre", Challenge(rating="Power", target="Kira", against="Defense"), dice=[5, 5])
-    assert "Kira: d20 (5) + 0 Defense = 5" in table.text and "Ogre wins" in table.text
+    assert totals(table) == [5 + 1, 5 + 0] and winners(table) == ["Ogre"]
     table.act(None, AskForRoll(rating="Will", target="all"), dice=[9, 3])
     assert table.awaited() == [("Kira", "turn")]
 
@@ -85,7 +86,7 @@ def test_either_side_may_buy_a_reroll_of_a_tie():
     assert table.buttons("Ogre") == ["Pay", "Concede"]
     table.press("Kira", "Concede")
     table.press("Ogre", "Pay", dice=[9, 4])
-    assert "Kira wins" in table.text
+    assert winners(table) == ["Kira"]
     assert [condition(table, name).skp for name in ("Kira", "Ogre")] == [5, 4]
     assert condition(table, "Kira").special == 0, "a face that was rerolled did not stand"
 
@@ -94,23 +95,23 @@ def test_a_conceded_tie_comes_to_nothing_but_its_faces_stand():
     table = aside()
     table.act(None, AskForRoll(rating="Power", target="Kira"), dice=[1, 2])
     table.time_out()
-    assert "Nothing comes of it" in table.text and condition(table, "Kira").special == 1
+    assert outcome(table) == "tie" and condition(table, "Kira").special == 1
 
 
-@pytest.mark.parametrize(("cost", "pool"), [("SP", "SP 4/5"), ("hp", "HP 39/40")])
-def test_the_judge_sets_the_modifier_and_what_a_tie_costs(cost, pool):
+@pytest.mark.parametrize(("cost", "left"), [("SP", (40, 4)), ("hp", (39, 5))])
+def test_the_judge_sets_the_modifier_and_what_a_tie_costs(cost, left):
     table = duel()
     table.act(None, SetTerms(modifier=-2, tie=cost))
     table.act("Kira", POWER, dice=[5, 8])
     table.press("Kira", "Pay", dice=[5, 5])
-    assert pool in table.text and "d20 (5) − 2 modifier = 3" in table.text
+    assert (hp(table, "Kira"), condition(table, "Kira").sp) == left and totals(table)[1] == 5 - 2
 
 
 @pytest.mark.parametrize(("kira", "cost"), [(sheet(will=0), "SkP"), (sheet(), "none")])
 def test_a_tie_that_nobody_can_buy_asks_nothing(kira, cost):
     table = aside(kira, tie_cost=cost)
     table.act("Kira", POWER, dice=[5, 6])
-    assert "Nothing comes of it" in table.text and not table.awaited()
+    assert outcome(table) == "tie" and not table.awaited()
 
 
 def test_a_player_cannot_set_what_a_tie_costs():
@@ -131,26 +132,29 @@ def test_each_stack_has_its_own_duration():
     give(table, "Kira", "Momentum", rounds=1)
     give(table, "Kira", "Momentum 2", rounds=2)
     give(table, "Kira", "Confliction")
-    totals = []
+    added = []
     for _ in range(3):
-        totals.append(sum(one.amount for one in table.sheet("Kira").modifiers("Defense")))
+        added.append(sum(one.amount for one in table.sheet("Kira").modifiers("Defense")))
         passes(table, "Kira", "Ogre")
-    assert totals == [10, 5, -5]
+    assert added == [10, 5, -5]
 
 
 def test_stacks_are_removed_one_by_one():
     table = duel()
     give(table, "Kira", "Momentum", amount=3)
     give(table, "Kira", "Momentum", amount=1, remove=True)
-    assert "Momentum 2" in table.text
+    assert table.sheet("Kira").stacks(StatusName.MOMENTUM) == table.facts("status")["stacks"] == 2
 
 
-@pytest.mark.parametrize(("call", "face", "word"), [("Odd", 7, "right"), ("Even", 7, "wrong")])
-def test_odd_or_even_alone_uses_the_natural_face(call, face, word):
+@pytest.mark.parametrize(("call", "face", "right"), [("Odd", 7, True), ("Even", 7, False)])
+def test_odd_or_even_alone_uses_the_natural_face(call, face, right):
     table = aside()
     give(table, "Kira", "Momentum")
     table.act("Kira", OddOrEven(call=call), dice=[face])
-    assert f"d20 (7) is odd, {word}" in table.text and not table.awaited()
+    assert (
+        table.facts("roll") == {"seat": "Kira", "call": call, "faces": [7], "right": right}
+        and not table.awaited()
+    )
 
 
 def test_calls_stay_secret_and_no_die_falls_until_all_are_in():
@@ -161,7 +165,7 @@ def test_calls_stay_secret_and_no_die_falls_until_all_are_in():
     so_far = " ".join(event.text for event in table.history).replace("Odd or Even", "")
     assert not any(word in so_far for word in ("Odd", "Even", "d20"))
     table.act("Cy", OddOrEven(call="Even"), dice=[4, 3, 9])
-    assert "The win goes to Kira and Bo" in table.text
+    assert winners(table) == ["Kira, Bo"]
 
 
 @pytest.mark.parametrize("faces", [[1, 2], [2, 1]])
@@ -171,7 +175,7 @@ def test_both_right_or_both_wrong_is_a_tie(faces):
     table.press("Bo", "Even", dice=faces)
     assert table.awaited() == [("Kira", "tie"), ("Bo", "tie")]
     table.press("Bo", "Pay", dice=[2, 2])
-    assert "The win goes to Bo" in table.text
+    assert winners(table) == ["Bo"]
 
 
 def test_a_missed_call_is_made_at_random_and_an_order_makes_it_at_once():
@@ -180,11 +184,11 @@ def test_a_missed_call_is_made_at_random_and_an_order_makes_it_at_once():
     for _ in range(12):
         table.act("Kira", OddOrEven(call="Odd", against="Bo"))
         table.time_out(dice=[1, 1])
-        calls.add("Bo calls Odd" in table.text)
-    assert calls == {True, False}
+        calls.add(table.all_facts("roll")[1]["call"])
+    assert calls == {"Odd", "Even"}
     table.order("Bo", "odd or even", "even")
     table.act("Kira", OddOrEven(call="Odd", against="Bo"), dice=[3, 3])
-    assert "The win goes to Kira" in table.text
+    assert winners(table) == ["Kira"]
 
 
 def test_in_an_encounter_the_judge_rules_on_odd_or_even_and_the_turns_go_on():
@@ -194,26 +198,26 @@ def test_in_an_encounter_the_judge_rules_on_odd_or_even_and_the_turns_go_on():
     assert table.awaited() == [("Ogre", "turn"), (None, "approval")]
     assert table.prompts(None)[0].default is None
     table.press(None, "Approve", dice=[20])
-    assert "right" in table.text and condition(table, "Kira").special == 1
+    assert table.facts("roll")["right"] and condition(table, "Kira").special == 1
     table.act("Kira", OddOrEven(call="Even"))
     table.press(None, "Refuse")
-    assert "d20" not in table.text and table.awaited() == [("Ogre", "turn")]
+    assert "roll" not in table.kinds and table.awaited() == [("Ogre", "turn")]
 
 
 def test_odd_or_even_may_be_free():
     table = duel(oddeven="free")
     table.act("Kira", OddOrEven(call="Even"), dice=[8])
-    assert "right" in table.text
+    assert table.facts("roll")["right"]
 
 
 def test_the_judge_may_call_or_ask_for_calls():
     table = duel()
     table.act(None, JudgeCalls(call="Odd", against="Kira"))
     table.press("Kira", "Odd", dice=[3, 4])
-    assert "The win goes to the Judge" in table.text
+    assert table.facts("outcome")["names"] == "the Judge"
     table.act(None, AskForCalls(target="Kira"))
     table.press("Kira", "Even", dice=[4])
-    assert "Kira calls Even" in table.text
+    assert table.facts("roll") == {"seat": "Kira", "call": "Even", "faces": [4], "right": True}
 
 
 def test_odds_are_those_of_the_rules():

@@ -8,7 +8,23 @@ from bot.systems.efe.moves.judging import DealDamage, TakeDamage, TakeStatus
 from bot.systems.efe.moves.responses import Respond
 from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
-from tests.efe.cast import attack, condition, duel, feature, give, passes, sheet, statuses, strike
+from tests.efe.cast import (
+    amounts,
+    attack,
+    condition,
+    duel,
+    feature,
+    give,
+    hp,
+    outcome,
+    passes,
+    record,
+    sheet,
+    statuses,
+    strike,
+    totals,
+    winners,
+)
 from tests.kit.rules_table import RulesTable
 
 
@@ -23,10 +39,10 @@ def test_initiative_is_a_d20_and_the_speed_bonus():
 def test_a_response_is_chosen_before_any_die_and_winning_it_negates_the_action():
     table = duel()
     table.act("Kira", attack())
-    assert "d20" not in table.text and table.awaited() == [("Ogre", "attacked")]
+    assert not totals(table) and table.awaited() == [("Ogre", "attacked")]
     assert table.buttons("Ogre") == ["Respond", "No response"]
     table.press("Ogre", "Respond", dice=[10, 11])
-    assert "Ogre wins: the Intention fails" in table.text
+    assert winners(table) == ["Ogre"]
     assert (condition(table, "Ogre").hp, condition(table, "Ogre").skp) == (40, 4)
     assert table.awaited() == [("Ogre", "turn")] and not table.prompts("Kira")
 
@@ -34,13 +50,17 @@ def test_a_response_is_chosen_before_any_die_and_winning_it_negates_the_action()
 def test_with_no_response_the_actor_rolls_against_the_judge():
     table = duel()
     strike(table, [10, 10, 4])
-    assert "The Judge: d20 (10) = 10" in table.text and "HP 35/40" in table.text
+    assert (
+        table.all_facts("roll")[1]["seat"] == "The Judge"
+        and totals(table) == [11, 10]
+        and hp(table, "Ogre") == 35
+    )
 
 
 def test_unanswered_may_simply_succeed_and_still_be_a_critical():
     table = duel(unanswered="succeeds")
     strike(table, [19, 4])
-    assert "Judge" not in table.text and "HP 30/40" in table.text
+    assert totals(table) == [20] and outcome(table) == "critical" and hp(table, "Ogre") == 30
 
 
 def test_responses_are_limited_by_speed_and_come_back_each_round():
@@ -48,7 +68,7 @@ def test_responses_are_limited_by_speed_and_come_back_each_round():
     table.act("Kira", attack(then=Plan(action="again")))
     table.press("Ogre", "Respond", dice=[15, 2, 1])
     table.press("Ogre", "Respond", dice=[15, 2, 1])
-    assert "Responses 0/2" in table.text and "SkP 1/5" in table.text
+    assert record(table, "Ogre").responses == 2 and condition(table, "Ogre").skp == 1
     table.set("Ogre", "SkP", 5)
     passes(table, "Ogre")
     table.act("Kira", attack())
@@ -61,7 +81,7 @@ def test_responses_are_limited_by_speed_and_come_back_each_round():
 def test_someone_who_cannot_respond_is_not_asked(ogre, why):
     table = duel(ogre=ogre)
     table.act("Kira", attack(), dice=[10, 5, 3])
-    assert why in table.text and "HP 36/40" in table.text
+    assert why in table.facts("no response")["reason"] and hp(table, "Ogre") == 36
 
 
 def test_an_ally_may_step_in_but_is_never_awaited():
@@ -70,7 +90,7 @@ def test_an_ally_may_step_in_but_is_never_awaited():
     table.act("Ogre", attack(target="Kira"))
     assert table.awaited() == [("Kira", "attacked")] and table.buttons("Bo") == ["Step in"]
     table.act("Bo", Respond(action="Shield her"), dice=[10, 8])
-    assert "d20 (8) + 4 Defense = 12" in table.text and "Intention fails" in table.text
+    assert totals(table) == [11, 8 + 4] and outcome(table) == "failure"
     assert [condition(table, name).skp for name in ("Kira", "Bo")] == [5, 4]
 
 
@@ -79,18 +99,22 @@ def test_an_allys_standing_order_covers_someone_who_cannot_respond():
     table.order("Bo", "ally attacked", "respond")
     passes(table, "Kira")
     table.act("Ogre", attack(target="Kira"), dice=[3, 9])
-    assert "Bo wins" in table.text
+    assert winners(table) == ["Bo"]
 
 
 def test_a_declared_continuation_is_rolled_apart_and_only_after_a_success():
     table = duel(ogre=sheet(will=0))
     table.act("Kira", attack(then=Plan(action="Kick", die=4)), dice=[10, 5, 6, 12, 3, 4])
-    assert "d4 (4) + 1 Power = 5" in table.text and "HP 28/40" in table.text
+    assert (
+        amounts(table) == [6 + 1, 4 + 1]
+        and "d4" in table.all_facts("effect")[1]["working"]
+        and hp(table, "Ogre") == 28
+    )
     with pytest.raises(Refusal, match="nothing to continue"):
         table.act("Kira", Continue())
     passes(table, "Ogre")
     table.act("Kira", attack(then=Plan(action="Kick")), dice=[2, 15])
-    assert "Kick" not in table.text and table.awaited() == [("Ogre", "turn")]
+    assert table.facts("declared")["act"] == "Intention" and table.awaited() == [("Ogre", "turn")]
 
 
 def test_an_undeclared_continuation_holds_nobody_up_and_lapses():
@@ -108,7 +132,10 @@ def test_a_late_continuation_costs_the_next_character_no_turn():
     table.press("Kira", "Continue")
     assert table.awaited() == [("Ogre", "attacked")]
     table.press("Ogre", "No response", dice=[10, 5, 8])
-    assert "9 fire damage" in table.text and table.awaited() == [("Ogre", "turn")]
+    assert (table.facts("hp")["amount"], table.facts("hp")["source"]) == (
+        9,
+        "fire",
+    ) and table.awaited() == [("Ogre", "turn")]
 
 
 def test_a_continuation_may_be_declared_while_the_response_is_awaited():
@@ -124,16 +151,17 @@ def test_an_effect_is_the_die_and_the_bonus_without_momentum_doubled_by_a_critic
     table = duel(sheet(power=10))
     give(table, "Kira", "Momentum")
     strike(table, [13, 5, 7], die=12)
-    assert "d12 (7) + 2 Power = 9, ×2 Critical = 18" in table.text and "HP 22/40" in table.text
+    assert amounts(table) == [(7 + 2) * 2] and hp(table, "Ogre") == 22
 
 
 def test_effects_default_as_the_options_say():
     table = duel()
     table.act("Kira", Intend(action="Climb", rating="Speed"), dice=[10, 5])
-    assert "succeeds" in table.text and "damage" not in table.text
+    assert outcome(table) == "success" and not amounts(table)
     table.act("Ogre", Intend(action="Club", rating="Power", effect="damage"))
+    assert table.facts("declared")["die"] == 6
     table.press("Kira", "No response", dice=[10, 5, 6])
-    assert "d6 (6)" in table.text
+    assert amounts(table) == [6 + 1]
 
 
 def test_a_shield_stops_a_whole_hit_and_refills_each_encounter():
@@ -141,16 +169,16 @@ def test_a_shield_stops_a_whole_hit_and_refills_each_encounter():
     spent.condition.shield = 0
     table = duel(ogre=spent)
     strike(table, [19, 5, 6], status="Frozen")
-    assert "Shield 0/1" in table.text
+    assert table.facts("shield")["pool"] == [0, 1]
     assert condition(table, "Ogre").hp == 40 and not statuses(table, "Ogre")
 
 
 def test_healing_asks_no_response_stops_at_the_maximum_and_raises_the_fallen():
     table = duel(ally=sheet(health=1))
     table.act(None, DealDamage(amount=9, target="Bo"))
-    assert "Bo is down" in table.text
+    assert table.facts("down")["seat"] == "Bo"
     table.act("Kira", attack(effect="heal", target="Bo"), dice=[10, 5, 6])
-    assert "HP 2/2" in table.text and "back up" in table.text
+    assert hp(table, "Bo") == 2 and table.facts("up")["seat"] == "Bo"
     passes(table, "Ogre")
     assert table.awaited() == [("Bo", "turn")]
 
@@ -169,7 +197,7 @@ def test_a_player_sets_their_own_character_only():
     table = duel()
     table.act("Kira", TakeDamage(amount=4))
     table.act("Kira", TakeDamage(amount=-1, target="Kira"))
-    assert "HP 37/40" in table.text
+    assert hp(table, "Kira") == 37
     for move in (TakeDamage(amount=4, target="Ogre"), TakeStatus(name="Dazed", target="Ogre")):
         with pytest.raises(Refusal, match="Only the Judge"):
             table.act("Kira", move)
@@ -180,7 +208,7 @@ def test_a_target_who_leaves_gives_the_intention_back():
     table.act("Kira", attack(using="Cleave"))
     table.leave("Ogre")
     assert condition(table, "Kira").skp == 5 and "Use Cleave" in table.buttons("Kira")
-    assert "called off" in table.text and ("Kira", "turn") in table.awaited()
+    assert "called off" in table.kinds and ("Kira", "turn") in table.awaited()
 
 
 def test_an_actor_who_falls_while_waiting_does_nothing():
@@ -194,7 +222,7 @@ def test_a_target_who_loses_the_means_to_respond_is_no_longer_awaited():
     table = duel()
     table.act("Kira", attack())
     table.set("Ogre", "SkP", 0, dice=[10, 5, 3])
-    assert "HP 36/40" in table.text
+    assert hp(table, "Ogre") == 36
 
 
 def test_a_side_acts_together_without_waiting_for_each_others_responses():
@@ -213,7 +241,7 @@ def test_standing_orders_and_a_queued_move_play_a_whole_turn():
     table.order("Ogre", "tie", "concede")
     table.queue("Ogre", "attack kira with magic d8 then attack d4")
     table.press("Kira", "Pass", dice=[15, 5, 8, 9, 10])
-    assert "d8 (8) + 1 Magic" in table.text and "Nothing comes of it" in table.text
+    assert "d8 (8) + 1 Magic" in table.facts("effect")["working"] and outcome(table) == "tie"
     assert condition(table, "Kira").skp == 4 and table.awaited() == [("Kira", "turn")]
 
 
@@ -230,12 +258,19 @@ def test_standing_orders_and_a_queued_move_play_a_whole_turn():
         ("heal me 1d8", {"effect": "heal", "target": 1, "die": 8}),
         ("use fire on ogre", {"using": "Fire Bolt", "target": 2}),
         ("fire bolt", {"using": "Fire Bolt"}),
+        ("d8 hit ogre", {"effect": "damage", "target": 2, "die": 8}),
+        ("attack d8 ogre with pow", {"effect": "damage", "target": 2, "die": 8, "rating": "Power"}),
+        ("cast fire at self for d4", {"using": "Fire Bolt", "target": 1, "die": 4}),
+        ("use lay on hands", {"using": "Lay on Hands"}),
+        ("heal all", {"using": "Heal All"}),
+        ("attack then heal me", {"effect": "damage", "then": {"effect": "heal", "target": 1}}),
+        ("attack then hit hard", {"effect": "damage", "then": {"action": "hit hard"}}),
         ("stand up", {"action": "stand up"}),
         ("attack then a kick d4", {"effect": "damage", "then": {"action": "a kick", "die": 4}}),
     ],
 )
 def test_typed_moves(text, fields):
-    fight = duel(feature(sheet(), "Fire Bolt")).fight
+    fight = duel(feature(feature(feature(sheet(), "Fire Bolt"), "Lay on Hands"), "Heal All")).fight
     assert SYSTEM.read_move(fight, fight.seats[0], text).stored().data == fields | {"any_foe": True}
 
 
@@ -260,15 +295,17 @@ def test_leaving_and_joining_again_refreshes_nothing():
     give(table, "Kira", "Knocked Down")
     table.leave("Kira")
     table.join("Kira", kira, initiative=0)
-    record = table.fight.state.of(table.fight.find("Kira"))
-    assert (record.conviction_spent, record.influence) == (1, [1, 2, 3, 4, 5])
+    kept = record(table, "Kira")
+    assert (kept.conviction_spent, kept.influence) == (1, [1, 2, 3, 4, 5])
     assert condition(table, "Kira").shield == 0 and statuses(table, "Kira") == ["Knocked Down"]
 
 
 def test_a_declared_continuation_may_drop_the_die():
     table = duel(ogre=sheet(will=0))
     table.act("Kira", attack(then=read_then("Step back, no die")), dice=[10, 2, 1, 10, 2])
-    assert "“Step back”" in table.text and condition(table, "Ogre").hp == 38
+    assert (
+        table.all_facts("declared")[1]["words"] == "Step back" and condition(table, "Ogre").hp == 38
+    )
 
 
 def test_the_tracker_counts_an_open_turn_among_a_statuss_rounds():

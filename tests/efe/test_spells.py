@@ -4,7 +4,7 @@ import pytest
 
 from bot.errors import Refusal
 from bot.systems.efe.state import Plan
-from tests.efe.cast import attack, condition, duel, feature, gear, sheet, special, strike
+from tests.efe.cast import attack, condition, duel, feature, gear, sheet, special, strike, totals
 
 WIN = [10, 2, 1]
 
@@ -53,7 +53,7 @@ def test_only_a_button_that_says_so_spends_sp():
     table.set("Kira", "SP", 0)
     assert table.buttons("Kira") == ["Attack Ogre", "Pass"]
     table.press("Kira", "Attack Ogre", dice=WIN)
-    assert "+ 1 Power" in table.text
+    assert totals(table)[0] == 10 + 1
 
 
 def test_a_continuation_that_drops_the_effect_is_no_spell():

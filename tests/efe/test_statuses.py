@@ -18,6 +18,7 @@ from tests.efe.cast import (
     special,
     statuses,
     strike,
+    totals,
 )
 
 
@@ -64,7 +65,7 @@ def test_frozen():
     give(table, "Ogre", "Frozen")
     assert statuses(table, "Ogre") == ["Frozen"] and table.sheet("Ogre").movement == 2
     table.act("Kira", attack(), dice=[10, 2, 1])
-    assert "Ogre is Frozen, and cannot respond" in table.text and "MS 2" in table.text
+    assert "Frozen" in table.facts("no response")["reason"] and table.facts("reminder")["ms"] == 2
     passes(table, "Ogre", "Kira")
     assert statuses(table, "Ogre") == ["Frozen"]
     give(table, "Ogre", "Frozen", remove=True)
@@ -91,7 +92,7 @@ def test_flying():
 def test_ensnared():
     table = duel()
     strike(table, [10, 2], die=None, status="Ensnared")
-    assert "cannot move. MS 0" in table.text
+    assert "cannot move" in table.facts("reminder")["notes"] and table.facts("reminder")["ms"] == 0
     passes(table, "Ogre")
     assert table.sheet("Ogre").movement == 5
     give(table, "Kira", "Ensnared", rounds=3)
@@ -106,7 +107,7 @@ def test_charmed():
     passes(table, "Ogre")
     strike(table, [2, 10], by="Bo", answer="Respond")
     table.act("Kira", attack(), dice=[10, 2, 1])
-    assert "cannot respond to Kira" in table.text and not statuses(table, "Ogre")
+    assert "Charmed" in table.facts("no response")["reason"] and not statuses(table, "Ogre")
 
 
 def test_a_shielded_hit_does_not_break_a_charm():
@@ -120,7 +121,7 @@ def test_frightened():
     strike(table, [10, 2], die=None, status="Frightened")
     assert "Ogre must move away from Kira. MS 5" in table.text
     passes(table, "Ogre", "Kira")
-    assert "Ogre must move away from Kira" in table.text
+    assert table.facts("reminder")["sources"] == "Kira"
 
 
 def test_blinded():
@@ -128,14 +129,14 @@ def test_blinded():
     table.act("Kira", attack(die=None, target="Ogre", status="Blinded", then=Plan(die=4)))
     table.press("Ogre", "No response", dice=[10, 2])
     table.press("Ogre", "Respond", dice=[2, 10])
-    assert "d20 (10) + 1 Speed − 5 Blinded = 6" in table.text
+    assert totals(table)[1] == 10 + 1 - 5
     table.act("Ogre", Challenge(rating="Power"), dice=[10, 2])
-    assert "Blinded" not in table.text
+    assert totals(table)[0] == 10 + 1
     strike(table, [10, 2, 1], by="Ogre", on="Kira")
-    assert "− 5 Blinded = 6" in table.text and not statuses(table, "Ogre")
+    assert totals(table)[0] == 10 + 1 - 5 and not statuses(table, "Ogre")
     table.press("Ogre", "Continue")
     table.press("Kira", "No response", dice=[10, 2, 1])
-    assert "− 5 Blinded = 6" in table.text, "the Continuation belongs to the blinded turn"
+    assert totals(table)[0] == 10 + 1 - 5, "the Continuation belongs to the blinded turn"
 
 
 @pytest.mark.parametrize(("face", "tick"), [(1, 1), (5, 1), (6, 2), (11, 3)])
@@ -154,7 +155,7 @@ def test_dazed():
     with pytest.raises(Refusal, match="Dazed, and can use no Special"):
         table.act("Kira", Use(name="Finale"))
     table.act("Kira", attack(then=Plan(action="Kick")), dice=[10, 2, 1])
-    assert "Continuation does not happen" in table.text and not table.buttons("Kira")
+    assert "Dazed" in table.facts("then")["reason"] and not table.buttons("Kira")
     passes(table, "Ogre")
     assert not statuses(table, "Kira")
 
@@ -176,7 +177,7 @@ def test_silenced():
             table.act("Kira", move)
     passes(table, "Kira", "Ogre")
     table.act("Kira", Use(name="Spark"), dice=[10, 2])
-    assert "SP 4/5" in table.text
+    assert condition(table, "Kira").sp == 4
 
 
 @pytest.mark.parametrize(("typed", "each"), [("Poisoned", 1), ("Poisoned 3", 3)])
@@ -191,7 +192,7 @@ def test_poison_can_take_the_turn_it_opens():
     table = duel(ogre=sheet(health=1), ally=sheet())
     give(table, "Ogre", "Poisoned", amount=2)
     passes(table, "Kira")
-    assert "Ogre is down" in table.text and ("Bo", "turn") in table.awaited()
+    assert table.sheet("Ogre").down and ("Bo", "turn") in table.awaited()
 
 
 def test_rounds_count_the_bearers_turns_and_a_critical_doubles_them():

@@ -12,11 +12,16 @@ from tests.efe.cast import (
     duel,
     feature,
     give,
+    hp,
+    outcome,
     passes,
+    record,
     sheet,
     special,
     statuses,
     strike,
+    totals,
+    winners,
 )
 
 POWER = Challenge(rating="Power")
@@ -33,7 +38,7 @@ def test_double_intention():
         table.act("Kira", Use(name="Double Intention"))
     table.act("Kira", attack(), dice=WIN)
     passes(table, "Ogre")
-    assert "Kira has no Intention this round" in table.text
+    assert table.facts("robbed")["seat"] == "Kira"
     passes(table, "Ogre")
     assert "Double Intention" in table.buttons("Kira") and table.fight.state.rounds.number == 3
 
@@ -46,7 +51,7 @@ def test_double_intention_after_the_rounds_last_turn():
     assert table.awaited() == [("Ogre", "turn")]
     table.act("Ogre", attack(), dice=WIN)
     passes(table, "Kira")
-    assert "Ogre has no Intention" in table.text and table.awaited() == [("Kira", "turn")]
+    assert table.facts("robbed")["seat"] == "Ogre" and table.awaited() == [("Kira", "turn")]
 
 
 def test_resilience():
@@ -68,7 +73,7 @@ def test_survivor():
     table = duel(sheet("Survivor"))
     table.set("Kira", "HP", 20)
     passes(table, "Kira", "Ogre")
-    assert "Survivor" not in table.text
+    assert "threshold" not in table.kinds
     table.set("Kira", "HP", 19)
     stacks = []
     for face in (3, 5, 4):
@@ -82,21 +87,24 @@ def test_liberal_mobility():
     table = duel(ogre=sheet("Liberal Mobility"))
     table.act("Kira", attack(then=Plan()))
     table.act("Ogre", Use(name="Liberal Mobility", call="Even"), dice=[4, *WIN, *LOSE])
-    assert "moves up to 2 spaces" in table.text and "no Response left" in table.text
+    assert (
+        table.facts("moved")["spaces"] == 2
+        and "no Response left" in table.facts("no response")["reason"]
+    )
     assert (condition(table, "Ogre").hp, condition(table, "Ogre").skp) == (38, 4)
 
 
 def test_conviction():
     table = duel(sheet("Conviction", level=11, will=15))
     table.act("Kira", POWER, dice=[5, 10])
-    assert "Judge wins" in table.text, "one point cannot close a gap of 4, so nothing is asked"
+    assert winners(table) == ["The Judge"], "one point cannot close a gap of 4, so nothing is asked"
     table.act("Kira", POWER, dice=[5, 8])
     table.press("Kira", "Conviction: +3")
-    assert "Conviction 3/4" in table.text and "Kira wins" in table.text
+    assert table.facts("conviction")["pool"] == [3, 4] and winners(table) == ["Kira"]
     table.set("Kira", "Special", 1)
     table.act("Kira", POWER, dice=[5, 14])
     table.press("Kira", "Conviction: +9")
-    assert "Conviction 0/4" in table.text and condition(table, "Kira").special == 1
+    assert table.facts("conviction")["pool"] == [0, 4] and condition(table, "Kira").special == 1
 
 
 def test_conviction_may_be_put_on_a_roll_beforehand():
@@ -105,19 +113,19 @@ def test_conviction_may_be_put_on_a_roll_beforehand():
     with pytest.raises(Refusal, match="Only one Conviction"):
         table.act("Kira", Use(name="Conviction"))
     table.act("Kira", POWER, dice=[16, 2])
-    assert "+ 3 Conviction = 20" in table.text and "Critical" in table.text
+    assert totals(table)[0] == 16 + 1 + 3 and outcome(table) == "critical"
 
 
 def test_surge():
     table = duel(feature(sheet("Surge"), "Cleave", die=6), HELPLESS)
     table.act("Kira", Use(name="Cleave"), dice=WIN)
     table.press("Kira", "Surge", dice=WIN)
-    assert "+ 5 Momentum (Surge) = 16" in table.text and condition(table, "Kira").skp == 2
+    assert totals(table)[0] == 10 + 1 + 5 and condition(table, "Kira").skp == 2
     assert table.buttons("Kira") == ["Continue"]
     passes(table, "Ogre")
     table.act("Kira", attack(), dice=LOSE)
     table.act("Kira", Use(name="Surge"), dice=WIN)
-    assert "Momentum" not in table.text and table.buttons("Kira") == ["Continue"]
+    assert totals(table)[0] == 10 + 1 and table.buttons("Kira") == ["Continue"]
     with pytest.raises(Refusal, match="nothing to repeat"):
         table.act("Kira", Use(name="Surge"))
 
@@ -132,23 +140,26 @@ def test_surge_repeats_a_response_lost_or_won():
     passes(table, "Ogre")
     strike(table, [2, 10, 4], answer="Use Riposte")
     table.press("Ogre", "Surge", dice=[5, 10, 4])
-    assert "Momentum (Surge)" in table.text and condition(table, "Kira").hp == 25
+    assert totals(table)[0] == 5 + 1 + 5 and condition(table, "Kira").hp == 25
 
 
 def test_poise():
     table = duel(ogre=sheet("Poise", speed=0))
     strike(table, [19, 2], answer="Respond")
-    assert "by Poise" in table.text and table.buttons("Ogre") == ["Poise", "Let it stand"]
+    assert table.facts("response")["note"] == "by Poise" and table.buttons("Ogre") == [
+        "Poise",
+        "Let it stand",
+    ]
     table.press("Ogre", "Poise")
-    assert "Intention fails" in table.text and condition(table, "Ogre").skp == 3
+    assert outcome(table) == "failure" and condition(table, "Ogre").skp == 3
     table.act("Ogre", POWER, dice=LOSE)
-    assert "Judge wins" in table.text, "it turns Responses only"
+    assert winners(table) == ["The Judge"], "it turns Responses only"
 
 
 def test_poise_is_used_when_a_plain_response_would_cost_more():
     table = duel(ogre=sheet("Poise", will=1), response_cost=3)
     strike(table, LOSE, answer="Respond")
-    assert "by Poise" in table.text and condition(table, "Ogre").skp == 0
+    assert table.facts("paid")["skp"] == 1 and condition(table, "Ogre").skp == 0
 
 
 @pytest.mark.parametrize("status", ["Frozen", "Charmed"])
@@ -156,7 +167,7 @@ def test_poise_overrides_no_status(status):
     table = duel(ogre=sheet("Poise"))
     give(table, "Ogre", status)
     table.act("Kira", attack(), dice=WIN)
-    assert "cannot respond" in table.text
+    assert status in table.facts("no response")["reason"]
 
 
 def test_even_breathing():
@@ -167,7 +178,7 @@ def test_even_breathing():
     table.press("Ogre", "Respond", dice=WIN)
     assert condition(table, "Ogre").skp == 5
     table.press("Ogre", "Respond", dice=WIN)
-    assert condition(table, "Ogre").skp == 4 and "Responses 0/2" in table.text
+    assert condition(table, "Ogre").skp == 4 and record(table, "Ogre").responses == 2
 
 
 def test_gamble():
@@ -181,11 +192,11 @@ def test_gamble():
     table.press("Kira", "Gamble: Kira", dice=[2])
     table.act("Kira", Use(name="Gamble", target="judge"), dice=[19])
     table.press("Kira", "Gamble: the Judge", dice=[18])
-    assert condition(table, "Kira").skp == 15 - 1 - 2 - 4 and "Judge wins" in table.text
+    assert condition(table, "Kira").skp == 15 - 1 - 2 - 4 and winners(table) == ["The Judge"]
     passes(table, "Kira", "Ogre")
     table.act("Kira", POWER, dice=[5, 15])
     table.press("Kira", "Gamble: Kira", dice=[20])
-    assert "SkP 7/15" in table.text and "Special 1/1" in table.text
+    assert (condition(table, "Kira").skp, condition(table, "Kira").special) == (7, 1)
 
 
 def test_a_bystander_may_gamble_on_an_allys_roll():
@@ -193,7 +204,7 @@ def test_a_bystander_may_gamble_on_an_allys_roll():
     strike(table, LOSE, answer="Respond")
     assert table.awaited() == [("Bo", "after roll")]
     table.press("Bo", "Gamble: Kira", dice=[15, 3])
-    assert "HP 36/40" in table.text
+    assert hp(table, "Ogre") == 36
 
 
 def test_counter_intention():
@@ -202,8 +213,8 @@ def test_counter_intention():
     table.act("Kira", Use(name="Mend"))
     assert table.awaited() == [("Ogre", "counter")]
     table.press("Ogre", "Counter Intention", dice=[10, 8])
-    assert "+ 4 Will = 12" in table.text and "Intention fails" in table.text
-    assert "Responses 0/1" in table.text
+    assert totals(table)[1] == 8 + 4 and outcome(table) == "failure"
+    assert record(table, "Ogre").responses == 1
     assert (condition(table, "Kira").skp, condition(table, "Ogre").skp) == (3, 19)
 
 
@@ -211,10 +222,10 @@ def test_plot_armor():
     table = duel(sheet("Plot Armor", power=50), judge_modifier=20)
     strike(table, [12, 10])
     table.press("Kira", "Plot Armor", dice=[1])
-    assert "Critical" not in table.text and "HP 29/40" in table.text
+    assert outcome(table) == "success" and hp(table, "Ogre") == 29
     passes(table, "Ogre")
     table.act("Kira", POWER, dice=[2, 10])
-    assert "− 5 Confliction" in table.text
+    assert totals(table)[0] == 2 + 10 - 5
     table.press("Kira", "Plot Armor")
     assert (
         "Confliction 2 (until the encounter ends)" in condition(table, "Kira").statuses[0].shown()
@@ -240,42 +251,42 @@ def test_masterful_influence():
     with pytest.raises(Refusal, match="still holds"):
         table.act("Kira", Use(name="Masterful Influence", amount=19))
     table.act("Kira", Use(name="Masterful Influence", amount=20))
-    assert "Critical" in table.text and condition(table, "Kira").special == 1
+    assert outcome(table) == "critical" and condition(table, "Kira").special == 1
     passes(table, "Kira", "Ogre")
     assert table.fight.state.of(table.fight.seats[0]).influence == [3, 12, 14, 7]
     table.act("Kira", POWER, dice=[5, 16])
-    assert "Judge wins" in table.text, "no value held would change it"
+    assert winners(table) == ["The Judge"], "no value held would change it"
 
 
 def test_presence():
     table = duel(special(sheet("Presence"), "Finale"))
     table.act("Kira", POWER, dice=[1, 9])
-    assert "Presence" not in table.text
+    assert totals(table)[0] == 1 + 1
     table.act("Kira", POWER, dice=[20, 9])
-    assert "+ 5 Presence = 26" in table.text
+    assert totals(table)[0] == 20 + 1 + 5
     table.act("Kira", Intend(using="Finale"), dice=[10, 2])
-    assert "Presence" not in table.text and condition(table, "Kira").special == 0
+    assert totals(table)[0] == 10 + 1 and condition(table, "Kira").special == 0
 
 
 def test_the_window_opens_only_for_someone_who_can_pay_and_is_not_winning():
     table = duel(sheet("Gamble", "Plot Armor", will=1))
     table.act("Kira", POWER, dice=[10, 2])
-    assert "Kira wins" in table.text
+    assert winners(table) == ["Kira"]
     table.act("Kira", POWER, dice=LOSE)
     assert [kind for _, kind in table.awaited()] == ["turn", "after roll"]
     table.press("Kira", "Let it stand")
     table.set("Kira", "SkP", 0)
     table.act("Kira", POWER, dice=LOSE)
-    assert "Judge wins" in table.text
+    assert winners(table) == ["The Judge"]
 
 
 def test_a_standing_order_answers_after_the_roll_and_keeps_its_reserve():
     table = aside(sheet("Plot Armor"))
     table.order("Kira", "after roll", "plot armor, let it stand", keep=4)
     table.act("Kira", POWER, dice=LOSE)
-    assert "Kira wins" in table.text
+    assert winners(table) == ["Kira"]
     table.act("Kira", POWER, dice=LOSE)
-    assert "Judge wins" in table.text and not table.awaited()
+    assert winners(table) == ["The Judge"] and not table.awaited()
 
 
 def test_a_threshold_that_is_not_owned_or_not_due_is_refused():

@@ -3,18 +3,26 @@
 from typing import Annotated
 
 from bot.engine import EVERYONE, Command, Form, Model, Param, filled
-from bot.systems.efe.moves import challenges, follow_ups, intentions, judging, responses, using
+from bot.systems.efe.moves import challenges, follow_ups, intentions, judging, responses
 from bot.systems.efe.moves.approvals import Propose
 from bot.systems.efe.moves.odd_even import AskForCalls, OddOrEven
+from bot.systems.efe.moves.using import Use
 from bot.systems.efe.odds import Odds
-from bot.systems.efe.sheet import drafts, edits
+from bot.systems.efe.sheet import edits
+from bot.systems.efe.sheet.drafts import Claim, Draft, WriteFeature, WriteGear, WriteSpecial
 from bot.systems.efe.sheet.tables import Rating
 
 ODD_OR_EVEN = "Odd or Even"
 _ROLLS = {str(one): str(one) for one in (*Rating, ODD_OR_EVEN)}
 _SHORT = {"as": "Which character", "say": "Narration"}
 """For Discord's limit on the size of a command."""
+_POINTS = {rating.lower(): "Points to add" for rating in Rating}
+
+# Each command's options, in the order that Discord shows them.
 _EFFECT = "rating bonus momentum die effect source status rounds"
+_FEATURE = f"name text trigger theme cost sustained {_EFFECT} uses equipped remove"
+_SPECIAL = f"name text trigger {_EFFECT} gift remove"
+_GEAR = f"name kind text trigger theme cost {_EFFECT} uses gift remove"
 _ACTION = "action rating target die effect source status"
 
 
@@ -26,13 +34,13 @@ class AskForm(challenges.AskForRoll, Form):
         return filled(AskForCalls if self.rating == ODD_OR_EVEN else challenges.AskForRoll, given)
 
 
-class ThresholdForm(drafts.Claim, Form):
+class ThresholdForm(Claim, Form):
     narrated = False
 
-    def request(self) -> drafts.Claim | Propose:
+    def request(self) -> Claim | Propose:
         if self.remove or self.listed_threshold():
             return self
-        return Propose(draft=filled(drafts.Draft, dict(self)))
+        return Propose(draft=filled(Draft, dict(self)))
 
 
 def _efe(name: str, about: str, form: type[Model], options: str = "", /, **help: str) -> Command:
@@ -46,31 +54,11 @@ COMMANDS = (
         edits.Create,
         npc="An NPC, free of budgets",
     ),
-    _efe(
-        "levelup",
-        "Gain a level, and spend its Rating points",
-        edits.LevelUp,
-        **{rating.lower(): "Points to add" for rating in Rating},
-    ),
+    _efe("levelup", "Gain a level, and spend its Rating points", edits.LevelUp, **_POINTS),
     _efe("rest", "Refill HP, Shield, SkP, SP and uses", edits.Rest),
-    _efe(
-        "feature",
-        "Write, change or equip a Feature",
-        drafts.WriteFeature,
-        f"name text trigger theme cost sustained {_EFFECT} uses equipped remove",
-    ),
-    _efe(
-        "special",
-        "Write a Special, paid for with a Special Point",
-        drafts.WriteSpecial,
-        f"name text trigger {_EFFECT} gift remove",
-    ),
-    _efe(
-        "gear",
-        "Write or change Gear",
-        drafts.WriteGear,
-        f"name kind text trigger theme cost {_EFFECT} uses gift remove",
-    ),
+    _efe("feature", "Write, change or equip a Feature", WriteFeature, _FEATURE),
+    _efe("special", "Write a Special, paid for with a Special Point", WriteSpecial, _SPECIAL),
+    _efe("gear", "Write or change Gear", WriteGear, _GEAR),
     _efe(
         "threshold",
         "Claim a listed Threshold, or propose your own",
@@ -93,12 +81,7 @@ COMMANDS = (
         f"{_ACTION} rounds using",
     ),
     _efe("respond", "Oppose an action aimed at you or an ally", responses.Respond),
-    _efe(
-        "use",
-        "Use a Feature, Special, Gear or Threshold",
-        using.Use,
-        status="To inflict, or to shed",
-    ),
+    _efe("use", "Use a Feature, Special, Gear or Threshold", Use, status="To inflict, or to shed"),
     _efe(
         "challenge",
         "Roll a Rating against the Judge or a character",

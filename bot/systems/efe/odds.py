@@ -8,7 +8,7 @@ from bot.engine import Question
 from bot.systems.efe.moves.challenges import Terms
 from bot.systems.efe.options import UNANSWERED, setting
 from bot.systems.efe.rules import deeds, rolling
-from bot.systems.efe.sheet.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, total
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState
 
@@ -16,19 +16,13 @@ from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState
 def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction]:
     """`win` includes `Critical`."""
 
-    def outcome(dice: DiceSource) -> tuple[int, bool]:
+    def outcome(dice: DiceSource) -> str:
         mine = total(dice.roll(20), own)
         verdict = compare(mine, total(dice.roll(20), opposing))
-        return verdict, verdict > 0 and is_critical(mine)
+        return {1: "Critical" if mine >= CRITICAL else "win", 0: "tie", -1: "lose"}[verdict]
 
-    found = every_outcome(outcome)
-    none = Fraction(0)
-    return {
-        "win": found.get((1, False), none) + found.get((1, True), none),
-        "Critical": found.get((1, True), none),
-        "tie": found.get((0, False), none),
-        "lose": found.get((-1, False), none),
-    }
+    found = dict.fromkeys(("win", "Critical", "tie", "lose"), Fraction(0)) | every_outcome(outcome)
+    return found | {"win": found["win"] + found["Critical"]}
 
 
 class Odds(Terms, Question[EfeSheet, EfeState]):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.engine import Aimed, Fight, Model, Param, RoundState, Scene, Seat, SeatParam, SeatRef
 from bot.systems.efe.sheet.abilities import CustomThreshold
-from bot.systems.efe.sheet.dice import Modifier, is_critical, is_right, total
+from bot.systems.efe.sheet.dice import CRITICAL, Modifier, is_right, total
 from bot.systems.efe.sheet.params import EffectOptions
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import Status, StatusName
@@ -79,10 +79,6 @@ class Side(Model):
     forced: bool = False
     surged: bool = False
 
-    @property
-    def total(self) -> int:
-        return total(self.natural, self.modifiers)
-
     def score(self, face: int) -> tuple[bool, int]:
         """What it is ranked by with that face: first a sure success, then the total."""
         if self.forced or self.deed.act is Act.ODD_OR_EVEN:
@@ -143,7 +139,8 @@ class Contest(Model):
         return self.lead(self.sides[0])
 
     def critical(self, winner: Side) -> bool:
-        return not winner.forced and winner.natural > 0 and is_critical(winner.total)
+        rolled = winner.natural > 0 and not winner.forced
+        return rolled and total(winner.natural, winner.modifiers) >= CRITICAL
 
     def enter(self, stage: Stage) -> None:
         self.stage, self.answered = stage, []

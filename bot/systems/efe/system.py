@@ -1,9 +1,8 @@
 """Who is awaited in an EFE fight, and what its tracker shows."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from bot.engine import Ask, Choice, Move, OrderKind, Pool, Standing
+from bot.engine import Ask, Move, OrderKind, Pool, Standing
 from bot.engine.rounds import SIDES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP
@@ -23,8 +22,7 @@ from bot.systems.efe.moves import (
     using,
 )
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
-from bot.systems.efe.rules import bending, rolling
-from bot.systems.efe.rules.turns import EfeRounds
+from bot.systems.efe.rules import bending, rolling, turns
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.tables import Call, Threshold
@@ -61,7 +59,7 @@ ORDER_KINDS = (
 )
 
 
-class Efe(EfeRounds):
+class Efe(turns.EfeRounds):
     name = "efe"
     title = "EFE"
     summary = "EFE: opposed d20s before a Judge"
@@ -104,6 +102,8 @@ class Efe(EfeRounds):
     )
     sheet_type = EfeSheet
     state_type = EfeState
+    moves_against = staticmethod(choices.turn_buttons)
+    all_moves = staticmethod(choices.every_move)
 
     def blank_sheet(self) -> EfeSheet:
         """With nothing to pay for a reroll, so that a tie asks them nothing."""
@@ -113,6 +113,8 @@ class Efe(EfeRounds):
         stages.proceed(scene)
 
     def advance(self, scene: EfeScene) -> None:
+        for seat in scene.fight.seats:
+            turns.roll_influence(scene, seat)
         while True:
             stages.proceed(scene)
             if follow_ups.play_declared(scene):
@@ -166,14 +168,6 @@ class Efe(EfeRounds):
     def footnotes(self, fight: EfeFight) -> list[str]:
         modifier = int(setting(fight, JUDGE_MODIFIER))
         return [f"The Judge rolls at {modifier:+}."] if modifier else []
-
-    def moves_against(
-        self, fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]
-    ) -> list[Choice]:
-        return choices.turn_buttons(fight, seat, opponents)
-
-    def all_moves(self, fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
-        return choices.every_move(fight, seat)
 
     def read_move(self, fight: EfeFight, seat: EfeSeat, text: str) -> Move[EfeSheet, EfeState]:
         return intentions.read_intention(fight, seat, text) or super().read_move(fight, seat, text)

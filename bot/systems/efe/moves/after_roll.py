@@ -1,7 +1,6 @@
 """The one window after the dice, for the Thresholds that can change who wins."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from bot.engine import Ask, Choice, SeatParam, SeatRef
 from bot.errors import Refusal
@@ -27,8 +26,7 @@ Option = tuple[Side, int]
 """Whose die a Threshold changes, and the recorded value or the points that it spends."""
 
 
-@dataclass(frozen=True)
-class Stake:
+class Stake(NamedTuple):
     """A seat's interest in a contest: `own` is the side it wants to win."""
 
     fight: EfeFight
@@ -88,13 +86,10 @@ class Bend(EfeMove):
     amount: int | None = None
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        stake, _, (side, amount) = self._read(scene, actor)
-        if self.threshold is CONVICTION:
-            bending.require_conviction(scene.fight, actor, amount, stake.own.conviction)
-        elif self.threshold is INFLUENCE:
-            if side.seat is None:
-                raise Refusal("Masterful Influence replaces a character's die, never the Judge's.")
-            bending.require_influence(scene.fight, actor, amount, 20)
+        _, _, (side, amount) = self._read(scene, actor)
+        if self.threshold is INFLUENCE and side.seat is None:
+            raise Refusal("Masterful Influence replaces a character's die, never the Judge's.")
+        bending.require_amount(scene.fight, actor, self.threshold, amount, side.conviction)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         stake, price, (side, amount) = self._read(scene, actor)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from bot.engine import Action, Aimed, Ask, Choice, Move, Outside, Param, Ruling, Suggestion
 from bot.systems.efe.sheet.abilities import Ability, Trigger
@@ -35,10 +36,10 @@ class EfeRuling(NamesGuests, Ruling[EfeSheet, EfeState]):
 
 def using_param(trigger: Trigger, *thresholds: Threshold) -> Param:
     def suggest(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
-        fitting = actor.sheet.equipped(trigger, Trigger.FREE)
-        return [suggestion(actor, one) for one in (*fitting, *filter(actor.sheet.owns, thresholds))]
+        own = [suggestion(actor, one) for one in actor.sheet.equipped(trigger, Trigger.FREE)]
+        return own + [suggestion(actor, one) for one in thresholds if actor.sheet.owns(one)]
 
-    return Param("A Feature, Special or Gear", suggest=suggest)
+    return Param("A Feature, Special or Gear", suggest=suggest, words="with (.+)")
 
 
 def suggestion(actor: EfeSeat, thing: Ability | Threshold) -> Suggestion:
@@ -54,28 +55,16 @@ def button(move: type[Action], label: str) -> Choice:
 
 
 def ask(
-    contest: Contest,
-    kind: str,
-    seat: EfeSeat,
-    text: str,
-    choices: list[Choice],
-    open_ended: bool = False,
+    contest: Contest, kind: str, seat: EfeSeat, text: str, choices: list[Choice], **more: Any
 ) -> Ask:
-    """A prompt about a contest, whose last choice is the default."""
+    """A prompt about a contest. Its last choice is the default, unless `more` gives another."""
     if seat.guest:
         # Anyone can name a guest, so no standing order may spend what is theirs.
         choices = [c if c.left is None else c.model_copy(update={"order": "-"}) for c in choices]
     # One left with a single answer becomes a new prompt, which the engine then takes unasked.
-    lone = len(choices) == 1 and not open_ended
-    return Ask(
-        kind=kind,
-        seat=seat.id,
-        text=text,
-        choices=choices,
-        default=choices[-1],
-        key=f"{contest.id}:{contest.rolls}:{lone}",
-        open_ended=open_ended,
-    )
+    lone = len(choices) == 1 and not more.get("open_ended")
+    more = {"default": choices[-1], "key": f"{contest.id}:{contest.rolls}:{lone}", **more}
+    return Ask(kind=kind, seat=seat.id, text=text, choices=choices, **more)
 
 
 def asked_id(scene: EfeScene) -> int:

@@ -17,16 +17,16 @@ MAX_ABILITY_BUTTONS = 3
 MAX_RESILIENCE_BUTTONS = 2
 
 
-def turn_buttons(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> list[Choice]:
-    sheet, choices = seat.sheet, [_attack(foe) for foe in foes]
+def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> list[Choice]:
+    sheet, choices = seat.sheet, [_attack(foe) for foe in opponents]
     if not seat.hidden and sheet.best((*deeds.ATTACK_RATINGS, Rating.MAGIC)) is Rating.MAGIC:
         spell = Deed(act=Act.INTENTION, rating=Rating.MAGIC)
         if costs.attempt(costs.deed_price, fight, seat, spell) is not None:
-            choices += map(_spell, foes)
+            choices += map(_spell, opponents)
     ready = [
         ability
         for ability in ([] if seat.hidden else sheet.equipped(Trigger.INTENTION))
-        if (len(foes) == 1 or not ability.harmful)
+        if (len(opponents) == 1 or not ability.harmful)
         and costs.ready_price(fight, seat, ability, Act.INTENTION) is not None
     ]
     choices += [Intend(using=a.name).offer(f"Use {a.name}") for a in ready[:MAX_ABILITY_BUTTONS]]
@@ -47,9 +47,8 @@ def every_move(fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
         yield Intend(effect=Effect.HEAL, target=target.id).offer(f"Heal {target.name}")
         yield follow_ups.Continue(target=target.id).offer(f"Continue on {target.name}")
         for one in sheet.equipped(Trigger.INTENTION, Trigger.CONTINUATION, Trigger.FREE):
-            yield using.Use(name=one.name, target=target.id).offer(
-                f"Use {one.name} on {target.name}"
-            )
+            use = using.Use(name=one.name, target=target.id)
+            yield use.offer(f"Use {one.name} on {target.name}")
         for bend in filter(sheet.owns, (Threshold.GAMBLE, Threshold.MASTERFUL_INFLUENCE)):
             yield after_roll.Bend(threshold=bend, whose=target.id).offer(f"{bend} on {target.name}")
     for rating in Rating:

@@ -29,10 +29,8 @@ class BendEffect(EfeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         roll, _, amount = self._read(scene.fight, actor)
-        if self.threshold is INFLUENCE:
-            bending.require_influence(scene.fight, actor, amount, roll.deed.die)
-        elif self.threshold is CONVICTION:
-            bending.require_conviction(scene.fight, actor, amount, roll.conviction)
+        already, sides = roll.conviction, roll.deed.die
+        bending.require_amount(scene.fight, actor, self.threshold, amount, already, sides)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         roll, price, amount = self._read(scene.fight, actor)
@@ -72,11 +70,9 @@ def _land_again(scene: EfeScene, roll: EffectRoll) -> None:
 def _open_roll(fight: EfeFight) -> EffectRoll | None:
     """It closes once the target's HP has changed again, as it could no longer be taken back."""
     roll = fight.state.last_effect
-    if roll is None or roll.deed.target is None:
+    if roll is None or not (fight.has_seat(roll.seat) and fight.has_seat(roll.deed.target)):
         return None
-    if not (fight.has_seat(roll.seat) and fight.has_seat(roll.deed.target)):
-        return None
-    return roll if fight.seat(roll.deed.target).sheet.condition.hp == roll.hp_after else None
+    return roll if fight.seat(roll.deed.target or 0).sheet.condition.hp == roll.hp_after else None
 
 
 def _price(fight: EfeFight, roll: EffectRoll, seat: EfeSeat, threshold: Threshold) -> costs.Price:

@@ -44,7 +44,6 @@ class Continue(FollowUpMove, PlannedMove):
             scene.report("then", "{seat} will continue if the Intention succeeds.", seat=actor)
         else:
             deeds.declare(scene, actor, _continuation(scene, actor, self))
-            scene.state.edit(actor).follow_up = None
 
 
 def play_declared(scene: EfeScene) -> bool:
@@ -56,7 +55,6 @@ def play_declared(scene: EfeScene) -> bool:
             try:
                 deed = _continuation(scene, seat, plan.pinned(scene.fight, exact=True))
                 deeds.declare(scene, seat, deed)
-                scene.state.edit(seat).follow_up = None
             except Refusal as refusal:
                 line, reason = "{seat}'s Continuation does not happen", secret(refusal, seat)
                 scene.report("then", line + ": {reason}", line + ".", seat=seat, reason=reason)
@@ -108,12 +106,11 @@ class Surge(FollowUpMove):
         costs.deed_price(scene.fight, actor, last.deed, surge=True)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
-        record = scene.state.edit(actor)
-        last = record.follow_up
+        last = scene.state.of(actor).follow_up
         assert last is not None
         contest = deeds.declare(scene, actor, last.deed, surge=True)
         contest.sides[0].extra += modifier("Momentum (Surge)", STACK if last.won else 0)
-        contest.may_continue, record.follow_up = last.may_continue, None
+        contest.may_continue = last.may_continue
         if last.deed.act is Act.RESPONSE:
             contest.sides.append(rolling.judge_side(scene.fight))
             contest.enter(Stage.READY)

@@ -1,7 +1,7 @@
 """The Intention that a turn is spent on, and how it is typed into `/orders`."""
 
 import re
-from dataclasses import replace
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -55,7 +55,7 @@ class PlannedMove(Plan, EfeMove):
 class Intend(PlannedMove):
     kind = "intend"
 
-    using: Annotated[str | None, replace(using_param(Trigger.INTENTION), words="with (.+)")] = None
+    using: Annotated[str | None, using_param(Trigger.INTENTION)] = None
     then: Annotated[
         Plan | None,
         Param("Your Continuation, if this succeeds"),
@@ -65,8 +65,9 @@ class Intend(PlannedMove):
     """With no target, take the first opponent standing. For moves left ahead of time."""
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        if self.then and self.then.pinned(scene.fight).action is not None:
-            clean_name(self.then.action or "", "Continuation", deeds.MAX_ACTION)
+        then = self.then and self.then.pinned(scene.fight)
+        if then and then.action is not None:
+            clean_name(then.action, "Continuation", deeds.MAX_ACTION)
         costs.deed_price(scene.fight, actor, self._deed(scene, actor))
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
@@ -101,10 +102,9 @@ def read_intention(fight: EfeFight, seat: EfeSeat, text: str) -> Intend | None:
     first, *rest = re.split(r"\s+then\s+", text.strip(), maxsplit=1, flags=re.IGNORECASE)
     plan, then = _read_plan(fight, seat, first), None
     if rest:
-        try:
-            then = _read_plan(fight, seat, rest[0]) or read_then(rest[0])
-        except Refusal:
-            then = read_then(rest[0])
+        with suppress(Refusal):
+            then = _read_plan(fight, seat, rest[0])
+        then = then or read_then(rest[0])
     return Intend(**dict(plan), then=then, any_foe=True) if plan else None
 
 

@@ -10,11 +10,14 @@ from bot.systems.efe.moves.base import EfeRuling, FreeMove, NamesGuests
 from bot.systems.efe.options import JUDGE_MODIFIER, NO_REROLL, TIE_COST, TieOption, setting
 from bot.systems.efe.rules.effects import end_statuses, heal, hit, inflict
 from bot.systems.efe.sheet import statuses
-from bot.systems.efe.sheet.params import STATUSES, SourceOption
-from bot.systems.efe.sheet.statuses import MAX_STATUSES, Status, StatusName, read_source
+from bot.systems.efe.sheet.params import STATUSES, SourceOption, read_source, read_status
+from bot.systems.efe.sheet.statuses import MAX_STATUSES, Status, StatusName
 from bot.systems.efe.sheet.tables import MAX_AMOUNT, MAX_ROUNDS
 from bot.systems.efe.state import EfeScene, EfeSeat
 from bot.text import candidates, fold, listing
+
+_AMOUNT = Param("Stacks, or damage each turn", range=(1, MAX_AMOUNT))
+_MODIFIER = Param("Added to your d20", label="`judge_modifier`", range=JUDGE_MODIFIER.limits)
 
 
 class ByHand(NamesGuests):
@@ -61,9 +64,7 @@ class Damage(ByHand):
 class StatusChange(ByHand):
     name: Annotated[str, Param("Which", suggest=STATUSES)]
     rounds: Annotated[int | None, Param("How long it lasts", range=(0, MAX_ROUNDS))] = None
-    amount: Annotated[int | None, Param("Stacks, or damage each turn", range=(1, MAX_AMOUNT))] = (
-        None
-    )
+    amount: Annotated[int | None, _AMOUNT] = None
     remove: Annotated[bool, Param("Remove it")] = False
 
     @property
@@ -98,7 +99,7 @@ class StatusChange(ByHand):
         active = [status.source for status in seat.sheet.statuses(StatusName.ACTIVE)]
         if self.removing and fold(self.name) in map(fold, active):
             return StatusName.ACTIVE, self.name, None
-        name, source, amount = statuses.read_status(self.name)
+        name, source, amount = read_status(self.name)
         source = read_source(self.source) or source
         if name in statuses.BY_CHARACTER:
             found = candidates(source, scene.fight.seats, lambda other: other.name)
@@ -139,9 +140,7 @@ class SetTerms(EfeRuling):
     kind = "set terms"
     outside = Outside.REFUSE
 
-    modifier: Annotated[
-        int | None, Param("Added to your d20", "`judge_modifier`", range=JUDGE_MODIFIER.limits)
-    ] = None
+    modifier: Annotated[int | None, _MODIFIER] = None
     tie: TieOption = None
 
     def perform(self, scene: EfeScene) -> None:

@@ -84,15 +84,11 @@ def _check_parties(fight: EfeFight, others: list[EfeSeat]) -> None:
 
 def _start(scene: EfeScene, first: Side, stage: Stage) -> None:
     others = [seat for seat in scene.guests if seat.id != first.seat]
-    what = "calls for Odd or Even"
-    if stage is Stage.APPROVAL:
-        what = "suggests Odd or Even against {others}" if others else "suggests Odd or Even"
+    what = "suggests" if stage is Stage.APPROVAL else "calls for"
+    against = " against {others}" if others and stage is Stage.APPROVAL else ""
     if others or stage is Stage.APPROVAL:
-        line, caller = (
-            "🔒 {seat} " + what + ", and locks a call.",
-            rolling.roller(scene.fight, first),
-        )
-        scene.report("odd or even", line, seat=caller, others=others)
+        line = "🔒 {seat} " + what + " Odd or Even" + against + ", and locks a call."
+        scene.report("odd or even", line, seat=rolling.roller(scene.fight, first), others=others)
     sides = [first, *(_party(seat.id) for seat in others)]
     earns = first.seat is None or rolling.earns_points(scene)
     rolling.open_contest(scene, Contest(stage=stage, sides=sides, earns=earns))
@@ -100,8 +96,8 @@ def _start(scene: EfeScene, first: Side, stage: Stage) -> None:
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     choices = [OddOrEven(call=call).offer(call) for call in Call]
-    update = {"default": button(OddOrEven, "a call at random"), "secret": True}
+    default, text = button(OddOrEven, "a call at random"), "call your own d20"
     return [
-        ask(contest, rolling.CALL, seat, "call your own d20", choices).model_copy(update=update)
+        ask(contest, rolling.CALL, seat, text, choices, default=default, secret=True)
         for seat in rolling.seats_of(fight, *(side for side in contest.sides if side.call is None))
     ]

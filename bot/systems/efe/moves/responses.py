@@ -7,11 +7,12 @@ from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param
 from bot.systems.efe.options import RESPONSE_COST, setting
 from bot.systems.efe.rules import charms, costs, deeds, rolling
+from bot.systems.efe.rules.costs import Price
 from bot.systems.efe.sheet.abilities import Ability, Special, Trigger
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import Call, Rating, Threshold
 from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Plan, Side, Stage
-from bot.text import candidates, plural
+from bot.text import candidates
 
 ATTACKED, ALLY_ATTACKED, COUNTER = "attacked", "ally attacked", "counter"
 COUNTER_INTENTION, LIBERAL_MOBILITY = Threshold.COUNTER_INTENTION, Threshold.LIBERAL_MOBILITY
@@ -48,15 +49,14 @@ class Respond(EfeMove):
         costs.pay(scene, actor, price)
         scene.state.edit(actor).responses += 1
         if means is not LIBERAL_MOBILITY:
-            extra = deeds.activate(
-                scene, actor, means if isinstance(means, Ability) else None, True
-            )
+            extra = deeds.activate(scene, actor, costs.ability_of(actor, deed), rolled=True)
             contest.sides.append(Side(seat=actor.id, deed=deed, extra=extra))
             return contest.enter(Stage.READY)
         if rolling.roll_call(scene, actor, self.call):
-            lines = "💨 {seat} moves up to {distance} at once.", "💨 {seat} moves at once."
-            distance = secret(plural(actor.sheet.movement // 2, "space"), actor)
-            scene.report("moved", *lines, seat=actor, distance=distance)
+            spaces = actor.sheet.movement // 2
+            line = "💨 {seat} moves up to {spaces} " + ("space" if spaces == 1 else "spaces")
+            lines = line + " at once.", "💨 {seat} moves at once."
+            scene.report("moved", *lines, seat=actor, spaces=secret(spaces, actor))
         contest.answered.append(actor.id)
 
     def _means(self, fight: EfeFight, contest: Contest, actor: EfeSeat) -> Means:
@@ -106,16 +106,13 @@ def barred(fight: EfeFight, contest: Contest, seat: EfeSeat) -> str | None:
         return f"{seat} is down, and cannot respond."
     if seat.sheet.has(StatusName.FROZEN):
         return f"{seat} is Frozen, and cannot respond."
-    if any(
-        not one.source or attacker.id in charms.source_ids(fight, seat, [one]) for one in charmed
-    ):
+    by_anyone = any(not status.source for status in charmed)
+    if by_anyone or attacker.id in charms.source_ids(fight, seat, charmed):
         return f"{seat} is Charmed, and cannot respond to {attacker}."
     return None
 
 
-def _terms(
-    fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means
-) -> tuple[costs.Price, str]:
+def _terms(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> tuple[Price, str]:
     """The price of this Response and a note on how it is counted, or a refusal."""
     if reason := barred(fight, contest, seat):
         raise Refusal(reason)
@@ -123,9 +120,9 @@ def _terms(
     sheet, made = seat.sheet, fight.state.of(seat).responses
     needs_poise = made >= sheet.responses or (means is None and price.total() > 1)
     if made == 0 and sheet.owns(Threshold.EVEN_BREATHING) and not isinstance(means, Special):
-        price, note = costs.Price(), "free, by Even-Breathing"
+        price, note = Price(), "free, by Even-Breathing"
     elif sheet.owns(Threshold.POISE) and (means is Threshold.POISE or needs_poise):
-        price, note = costs.skp(1) + (price if means else costs.Price()), "by Poise"
+        price, note = costs.skp(1) + (price if means else Price()), "by Poise"
     elif made >= sheet.responses:
         raise Refusal(f"{seat} has no Response left this round: Responses 0/{sheet.responses}.")
     else:
@@ -133,7 +130,7 @@ def _terms(
     return costs.affordable(seat, price, "A Response"), note
 
 
-def _base_price(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> costs.Price:
+def _base_price(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> Price:
     if isinstance(means, Threshold):
         costs.require_threshold(seat, means)
     if means is COUNTER_INTENTION:
@@ -180,13 +177,16 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
         means: list[Means] = [None] if seat.side == target.side else []
         means += [COUNTER_INTENTION] if _opposed(fight, actor, seat) else []
         if offers := _offers(fight, contest, seat, means):
-            found.append(ask(contest, ALLY_ATTACKED, seat, f"step in for {target}", offers, True))
-            found[-1].optional, found[-1].default = True, None
+            more = {"optional": True, "open_ended": True, "default": None}
+            found.append(ask(contest, ALLY_ATTACKED, seat, f"step in for {target}", offers, **more))
     features = [] if target.hidden else target.sheet.equipped(Trigger.RESPONSE)
     offers = _offers(fight, contest, target, [None, COUNTER_INTENTION, LIBERAL_MOBILITY, *features])
     welcome = deed.has_effect and not deed.harmful
     text = f"accept {what} with No response, or resist it" if welcome else f"respond to {what}?"
-    return [*found, ask(contest, ATTACKED, target, text, [*offers, decline], fight.aside)]
+    return [
+        *found,
+        ask(contest, ATTACKED, target, text, [*offers, decline], open_ended=fight.aside),
+    ]
 
 
 def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]) -> list[Choice]:
@@ -212,10 +212,7 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
 
 
 def _defends(fight: EfeFight, contest: Contest, seat: EfeSeat) -> bool:
-    target = contest.deed.target
-    return (
-        target is not None and _is_attack(fight, contest) and fight.seat(target).side == seat.side
-    )
+    return _is_attack(fight, contest) and fight.seat(contest.deed.target or 0).side == seat.side
 
 
 def _opposed(fight: EfeFight, one: EfeSeat, other: EfeSeat) -> bool:

@@ -18,9 +18,8 @@ _ASKS = {
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     if contest.stage is Stage.APPROVAL:
-        return [
-            approvals.ask_judge(contest.id, f"{rolling.actor_of(fight, contest)}'s Odd or Even")
-        ]
+        actor = rolling.actor_of(fight, contest)
+        return [approvals.ask_judge(contest.id, f"{actor}'s Odd or Even")]
     return [] if contest.stage is Stage.READY else _ASKS[contest.stage](fight, contest)
 
 

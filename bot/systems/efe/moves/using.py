@@ -11,8 +11,8 @@ from bot.systems.efe.moves.intentions import RECOVERIES, Intend
 from bot.systems.efe.rules import bending, costs, deeds, rolling
 from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
-from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption
-from bot.systems.efe.sheet.statuses import Status, read_status
+from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
+from bot.systems.efe.sheet.statuses import Status
 from bot.systems.efe.sheet.tables import THRESHOLDS, Call, Threshold
 from bot.systems.efe.state import Act, Deed, EfeScene, EfeSeat, Plan
 from bot.text import candidates, find, fold, listing
@@ -127,7 +127,7 @@ class ReadyConviction(FreeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         readied = scene.state.of(actor).conviction_readied
-        bending.require_conviction(scene.fight, actor, self.points, readied)
+        bending.require_amount(scene.fight, actor, Threshold.CONVICTION, self.points, readied)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         bending.spend_conviction(scene, actor, self.points)

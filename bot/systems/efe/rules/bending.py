@@ -23,9 +23,8 @@ def price_of(fight: EfeFight, seat: EfeSeat, threshold: Threshold) -> costs.Pric
 
 
 def conviction(fight: EfeFight, seat: EfeSeat) -> Pool:
-    given = 1 + fifth(seat.sheet.build.level) if seat.sheet.owns(CONVICTION) else 0
-    if fight.aside:
-        given = 0
+    owned = seat.sheet.owns(CONVICTION) and not fight.aside
+    given = 1 + fifth(seat.sheet.build.level) if owned else 0
     return Pool("Conviction", max(0, given - fight.state.of(seat).conviction_spent), given)
 
 
@@ -35,17 +34,18 @@ def conviction_allowed(fight: EfeFight, seat: EfeSeat, already: int) -> int:
     return left if seat.sheet.condition.special else min(left, 1 - already)
 
 
-def require_conviction(fight: EfeFight, seat: EfeSeat, points: int, already: int) -> None:
-    pool = conviction(fight, seat)
-    if not 1 <= points <= pool.current:
-        raise Refusal(f"{seat} cannot spend {points}: {pool} this encounter.")
-    if points > conviction_allowed(fight, seat, already):
-        raise Refusal("Only one Conviction goes on a roll, unless a Special Point is held.")
-
-
-def require_influence(fight: EfeFight, seat: EfeSeat, value: int, sides: int) -> None:
+def require_amount(
+    fight: EfeFight, seat: EfeSeat, threshold: Threshold, amount: int, already: int, sides: int = 20
+) -> None:
+    """Points of Conviction on a die that has some `already`, or a recorded value as its face."""
+    if threshold is CONVICTION:
+        pool = conviction(fight, seat)
+        if not 1 <= amount <= pool.current:
+            raise Refusal(f"{seat} cannot spend {amount}: {pool} this encounter.")
+        if amount > conviction_allowed(fight, seat, already):
+            raise Refusal("Only one Conviction goes on a roll, unless a Special Point is held.")
     fitting = [one for one in fight.state.of(seat).influence or [] if one <= sides]
-    if value not in fitting:
+    if threshold is INFLUENCE and amount not in fitting:
         held = listing(map(str, fitting), "or") or "nothing"
         raise Refusal(f"The `amount` must be a face of a d{sides} that {seat} still holds: {held}.")
 

@@ -4,10 +4,10 @@ from bot.engine import Pool, SeatRef, secret
 from bot.errors import Refusal
 from bot.systems.efe.rules import costs, rolling
 from bot.systems.efe.rules.effects import inflict
-from bot.systems.efe.sheet import statuses
+from bot.systems.efe.sheet import params
 from bot.systems.efe.sheet.abilities import WHEN, Ability, Special, Theme, Trigger
 from bot.systems.efe.sheet.dice import Modifier, modifier
-from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
+from bot.systems.efe.sheet.statuses import STACKING, Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import DEFAULT_DIE, EFFECT_DICE, STACK, Effect, Rating
 from bot.systems.efe.state import Act, Contest, Deed, EfeScene, EfeSeat, Plan, Side, Stage, Streak
 from bot.text import bold, clean_name, escape
@@ -16,12 +16,8 @@ MAX_ACTION = 200
 ATTACK_RATINGS = (Rating.POWER, Rating.SPEED)
 """Magic costs SP, so it is rolled only when named."""
 RESPONSE_RATINGS = (Rating.SPEED, Rating.DEFENSE)
-ACTS = {
-    Trigger.INTENTION: Act.INTENTION,
-    Trigger.CONTINUATION: Act.CONTINUATION,
-    Trigger.RESPONSE: Act.RESPONSE,
-    Trigger.FREE: Act.FREE,
-}
+ACTS = {trigger: Act[trigger.name] for trigger in Trigger if trigger.name in Act.__members__}
+"""The triggers that a player sets off, each with the act of the same name."""
 _VERBS = {Act.INTENTION: "intends", Act.CONTINUATION: "continues with", Act.FREE: "uses"}
 _UNNAMED = {Effect.DAMAGE: "an attack", Effect.HEAL: "a healing", Effect.NONE: "an action"}
 
@@ -42,7 +38,7 @@ def fill(actor: EfeSeat, act: Act, plan: Plan, ability: Ability | None = None) -
     ability = ability or ability_for(actor, plan.using, act)
     if plan.die is not None and plan.die not in EFFECT_DICE:
         raise Refusal("An effect die is a d4, d6, d8, d10 or d12.")
-    source = statuses.read_source(plan.source) or (ability.source if ability else "")
+    source = params.read_source(plan.source) or (ability.source if ability else "")
     rounds = plan.rounds or _duration(actor, ability)
     status = _status(plan, ability, source, rounds)
     effect = plan.effect or (ability.effect if ability else Effect.NONE)
@@ -81,12 +77,12 @@ def _rating(actor: EfeSeat, act: Act, ability: Ability | None, effect: Effect) -
 
 def _status(plan: Plan, ability: Ability | None, source: str, rounds: int | None) -> Status | None:
     if plan.status is not None:
-        name, own_source, amount = statuses.read_status(plan.status)
+        name, own_source, amount = params.read_status(plan.status)
     elif ability and ability.status:
         name, own_source, amount = ability.status, "", ability.amount
     else:
         return None
-    if name in statuses.STACKING:
+    if name in STACKING:
         rounds = rounds or 1
     return new_status(name, own_source or source, amount or 1, rounds)
 
@@ -104,10 +100,8 @@ def aim(scene: EfeScene, actor: EfeSeat, deed: Deed, named: SeatRef | None) -> D
 
 def declare(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool = False) -> Contest:
     """Announce, pay and open the contest. `deed_price` refuses before anything changes."""
-    price, ability = (
-        costs.deed_price(scene.fight, actor, deed, surge),
-        costs.ability_of(actor, deed),
-    )
+    price = costs.deed_price(scene.fight, actor, deed, surge)
+    ability = costs.ability_of(actor, deed)
     _announce(scene, actor, deed, surge)
     if ability and ability.text:
         scene.report("ability", "“{text}”", seat=actor, text=secret(escape(ability.text), actor))
@@ -117,6 +111,8 @@ def declare(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool = False) ->
     extra = activate(scene, actor, ability, rolled=not deed.sure)
     if lingering := costs.lingering(scene.fight, actor, deed.act):
         extra += _added_by(lingering, actor, deed)
+    if surge or deed.act is Act.CONTINUATION:
+        scene.state.edit(actor).follow_up = None
     side = Side(seat=actor.id, deed=deed, extra=extra, surged=surge)
     contest = Contest(stage=Stage.RESPONSE, sides=[side], paid=price)
     contest.earns = rolling.earns_points(scene)

@@ -125,7 +125,9 @@ def break_charm(scene: EfeScene, seat: EfeSeat) -> None:
 
 
 def inflict(scene: EfeScene, seat: EfeSeat, status: Status) -> None:
-    if _is_immune_to(seat.sheet, status):
+    words = (status.name, TICK_SOURCE.get(status.name, status.name))
+    immunities = [one for one in seat.sheet.statuses(StatusName.IMMUNE) if one.source]
+    if any(immunity.covers(word) for immunity in immunities for word in words):
         line = "🚫 {seat} is Immune, and is not {status}."
         scene.report("immune", line, seat=seat, status=status.name)
         return
@@ -179,12 +181,6 @@ def _add(sheet: EfeSheet, new: Status) -> bool:
         return False
     held.append(new)
     return True
-
-
-def _is_immune_to(sheet: EfeSheet, status: Status) -> bool:
-    words = (status.name, TICK_SOURCE.get(status.name, status.name))
-    wards = [ward for ward in sheet.statuses(StatusName.IMMUNE) if ward.source]
-    return any(ward.covers(word) for ward in wards for word in words)
 
 
 def _stopped_by_immunity(scene: EfeScene, seat: EfeSeat, source: str) -> bool:

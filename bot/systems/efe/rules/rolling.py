@@ -92,9 +92,7 @@ def show(scene: EfeScene, side: Side) -> None:
     scene.report("roll", "🎲 {seat}: {working}", "🎲 {seat} rolls in secret.", seat=seat, **facts)
 
 
-def _show_call(
-    scene: EfeScene, seat: EfeSeat | str, call: Call, face: int, *about: EfeSeat
-) -> None:
+def _show_call(scene: EfeScene, seat: object, call: Call, face: int, *about: EfeSeat) -> None:
     right = is_right(call, face)
     line = "🎲 {seat} calls {call}: d20 ({faces}) is " + ("odd, " if face % 2 else "even, ")
     line += "**right**." if right else "**wrong**."

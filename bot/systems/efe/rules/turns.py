@@ -28,17 +28,9 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
         scene.report("initiative", line + ": {working}", line + " in secret.", seat=seat, **facts)
         return total(face, modifiers)
 
-    def begin(self, scene: EfeScene) -> None:
-        super().begin(scene)
-        for seat in scene.fight.seats:
-            _roll_influence(scene, seat)
-
     def joined(self, scene: EfeScene, seat: EfeSeat) -> None:
         super().joined(scene, seat)
-        _roll_influence(scene, seat)
-
-    def overridden(self, scene: EfeScene, seat: EfeSeat) -> None:
-        _roll_influence(scene, seat)
+        roll_influence(scene, seat)
 
     def renamed(self, fight: EfeFight, names: Mapping[str, str]) -> None:
         charms.rename(fight, names)
@@ -135,7 +127,8 @@ def _call_off_rolls_with(scene: EfeScene, seat: EfeSeat) -> None:
             scene.state.edit(rolling.actor_of(scene.fight, contest)).intentions += 1
 
 
-def _roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
+def roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
+    """Once an encounter, as soon as the seat has the Threshold."""
     record = scene.state.edit(seat)
     if seat.sheet.owns(Threshold.MASTERFUL_INFLUENCE) and record.influence is None:
         record.influence = [scene.dice.roll(20) for _ in range(INFLUENCE_DICE)]
@@ -173,9 +166,7 @@ def _remind(scene: EfeScene, seat: EfeSeat) -> None:
     if sheet.has(StatusName.FLYING):
         notes.append("is Flying")
     if notes:
-        lines, ms = (
-            ("🧭 {seat} {notes}. MS {ms}", "🧭 {seat} {notes}."),
-            secret(sheet.movement, seat),
-        )
-        event = scene.report("reminder", *lines, seat=seat, notes=listing(notes), ms=ms)
+        line, ms = "🧭 {seat} {notes}.", secret(sheet.movement, seat)
+        facts = {"seat": seat, "notes": listing(notes), "ms": ms}
+        event = scene.report("reminder", line + " MS {ms}", line, **facts)
         event.seats["sources"] = charms.source_ids(scene.fight, seat, forcing)

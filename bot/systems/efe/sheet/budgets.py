@@ -13,11 +13,6 @@ UNLOCKS = {"Feature": (1, 5, 15, 20), "Special": (10,), "Gear": (1, 25), "Thresh
 """The levels at which one more of each is earned."""
 
 
-def check_all(build: Build, condition: Condition) -> None:
-    check_ratings(build)
-    check_abilities(build, condition)
-
-
 def check_ratings(build: Build) -> None:
     for rating in Rating:
         if build.level == 1 and build.rating(rating) > FIRST_LEVEL_CAP:

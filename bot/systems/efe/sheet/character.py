@@ -29,8 +29,7 @@ class Build(Model):
     thresholds: list[Threshold] = Field(default=[], max_length=len(Threshold))
 
     def rating(self, rating: Rating) -> int:
-        value: int = getattr(self, rating.lower())
-        return value
+        return int(getattr(self, rating.lower()))
 
     def bonus(self, rating: Rating) -> int:
         return tables.fifth(self.rating(rating))

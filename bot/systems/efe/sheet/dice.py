@@ -6,6 +6,7 @@ from bot.engine import Model
 from bot.systems.efe.sheet.tables import Call
 
 CRITICAL = 20
+"""The lowest winning total that is a Critical."""
 
 
 class Modifier(Model):
@@ -38,7 +39,3 @@ def compare(own: int, opposing: int) -> int:
 
 def is_right(call: Call | None, natural: int) -> bool:
     return (natural % 2 == 1) == (call is Call.ODD)
-
-
-def is_critical(winning_total: int) -> bool:
-    return winning_total >= CRITICAL

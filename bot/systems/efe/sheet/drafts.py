@@ -10,9 +10,9 @@ from bot.errors import Refusal
 from bot.systems.efe.sheet import abilities, budgets
 from bot.systems.efe.sheet.abilities import Ability, Feature, Gear, GearKind, Special, Trigger
 from bot.systems.efe.sheet.edits import validated
-from bot.systems.efe.sheet.params import EffectOptions
+from bot.systems.efe.sheet.params import EffectOptions, read_source, read_status
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.statuses import StatusName, read_source, read_status
+from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import THRESHOLDS, Effect, Resource, Threshold
 from bot.text import bold, candidates, clean_name, find, fold
 
@@ -83,11 +83,9 @@ class Write(Draft, Edit[EfeSheet]):
     def write(self, sheet: EfeSheet, context: EditContext) -> str: ...
 
     def apply(self, sheet: EfeSheet, context: EditContext) -> str:
+        if self.gift and not (self.remove or context.by_gm or context.npc):
+            raise Refusal("Only a campaign's Judge gives a `gift`, naming your character in `as`.")
         if not self.remove:
-            if self.gift and not (context.by_gm or context.npc):
-                raise Refusal(
-                    "Only a campaign's Judge gives a `gift`, naming your character in `as`."
-                )
             return self.write(sheet, context)
         name = find(self.name, _names_of(sheet, self.noun), f"{self.noun} on this sheet")
         build = sheet.build
@@ -176,14 +174,13 @@ def same_name(held: list[AbilityT], name: str) -> AbilityT | None:
 
 def put(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditContext) -> str:
     """Add it to one of the sheet's lists, or replace the one of that name, within the limits."""
+    most = abilities.MAX_ABILITIES
     if earlier := same_name(held, new.name):
         held[held.index(earlier)] = new
-    elif len(held) < abilities.MAX_ABILITIES:
+    elif len(held) < most:
         held.append(new)
     else:
-        raise Refusal(
-            f"A sheet holds at most {abilities.MAX_ABILITIES} of these. Remove one first."
-        )
+        raise Refusal(f"A sheet holds at most {most} of these. Remove one first.")
     budgets.check_consistency(sheet.build, sheet.condition)
     if not context.npc:
         budgets.check_abilities(sheet.build, sheet.condition)

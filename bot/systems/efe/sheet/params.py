@@ -1,17 +1,20 @@
-"""The options that several commands share.
+"""The options that several commands share, and how a typed status is read.
 
 Discord allows 8,000 characters under `/efe` in all, which is why the descriptions are so short.
 """
 
+import re
 from typing import Annotated
 
 from bot.engine import Model, Param, Suggestion
 from bot.engine.fight import AnySeat
 from bot.engine.scene import AnyScene
-from bot.systems.efe.sheet.statuses import BY_SOURCE, MEANINGS
-from bot.systems.efe.sheet.tables import EFFECT_DICE, Effect, Rating
+from bot.systems.efe.sheet.statuses import BY_CHARACTER, BY_SOURCE, COUNTED, MEANINGS, StatusName
+from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_AMOUNT, Effect, Rating
+from bot.text import candidates, clean_name, find, one_line, whole_number
 
 COMMON_SOURCES = ("fire", "air", "ice", "poison")
+DICE = {f"d{sides}": sides for sides in EFFECT_DICE}
 STATUSES = [Suggestion(name, meaning) for name, meaning in MEANINGS.items()]
 
 
@@ -22,9 +25,7 @@ def _sources(scene: AnyScene, actor: AnySeat) -> list[Suggestion]:
 
 
 RatingOption = Annotated[Rating | None, Param("The Rating rolled")]
-DieOption = Annotated[
-    int | None, Param("The effect die", choices={f"d{n}": n for n in EFFECT_DICE})
-]
+DieOption = Annotated[int | None, Param("The effect die", choices=DICE)]
 SourceOption = Annotated[str | None, Param("Such as fire or air", suggest=_sources)]
 StatusOption = Annotated[str | None, Param("A status to inflict", suggest=STATUSES)]
 
@@ -38,3 +39,20 @@ class EffectOptions(Model):
     source: SourceOption = None
     status: StatusOption = None
     rounds: Annotated[int | None, Param("How long it lasts")] = None
+
+
+def read_source(text: str | None) -> str:
+    return clean_name(text, "source") if text and text.strip() else ""
+
+
+def read_status(text: str) -> tuple[StatusName, str, int | None]:
+    """The name, source and amount in `Frozen`, `Resistant to fire` or `Poisoned 2`."""
+    words = re.sub(r"[():]", " ", one_line(text)).split()
+    length = 2 if len(words) > 1 and candidates(" ".join(words[:2]), MEANINGS) else 1
+    name = find(" ".join(words[:length]), MEANINGS, "status")
+    rest = re.sub(r"^(to|by|of) ", "", " ".join(words[length:]))
+    if rest and name not in (*BY_SOURCE, *BY_CHARACTER):
+        if name not in COUNTED:
+            find(text, MEANINGS, "status")
+        return name, "", whole_number(rest.lstrip("x×"), f"The amount of {name}", 1, MAX_AMOUNT)
+    return name, read_source(rest), None

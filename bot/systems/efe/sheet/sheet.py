@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.systems.efe.sheet import budgets, tables
 from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
-from bot.systems.efe.sheet.dice import Modifier, compare, is_critical, modifier, total, working
+from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, modifier, total, working
 from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import STACK, THRESHOLDS, Garments, Rating, Resource, Threshold
 from bot.text import candidates, escape, find, listing, whole_number
@@ -29,8 +29,7 @@ class SignedPoolField(PoolField):
 
 class EfeSheet(Sheet[Build, Condition]):
     def current(self, resource: Resource) -> int:
-        value: int = getattr(self.condition, resource.lower())
-        return value
+        return int(getattr(self.condition, resource.lower()))
 
     def pool(self, resource: Resource) -> Pool:
         return Pool(resource.value, self.current(resource), self.build.maximum(resource))
@@ -105,9 +104,8 @@ class EfeSheet(Sheet[Build, Condition]):
         modifiers = self.bonuses(rating)
         for ability in self.equipped(Trigger.PASSIVE):
             if ability.rating in (None, rating):
-                modifiers += modifier(
-                    f"Momentum ({escape(ability.name)})", STACK * ability.momentum
-                )
+                label = f"Momentum ({escape(ability.name)})"
+                modifiers += modifier(label, STACK * ability.momentum)
         modifiers += modifier("Momentum", STACK * self.stacks(StatusName.MOMENTUM))
         modifiers += modifier("Confliction", -STACK * self.stacks(StatusName.CONFLICTION))
         if self.owns(Threshold.PRESENCE):
@@ -130,7 +128,7 @@ class EfeSheet(Sheet[Build, Condition]):
             lines.append(f"Each spell costs {surcharge} SP more.")
         thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
         unchosen = budgets.still_to_choose(build, self.condition)
-        sections = [
+        return [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
             Section("Statuses", ", ".join(one.shown() for one in self.condition.statuses)),
             Section("Features", self._described(build.features)),
@@ -140,7 +138,6 @@ class EfeSheet(Sheet[Build, Condition]):
             Section("Custom Thresholds", self._described(self.condition.custom_thresholds)),
             Section("Still to choose", listing(unchosen), budget=True),
         ]
-        return [section for section in sections if section.text]
 
     def _described(self, abilities: Iterable[Ability]) -> str:
         return "\n".join(ability.describe(self.used(ability)) for ability in abilities)
@@ -164,8 +161,8 @@ class EfeSheet(Sheet[Build, Condition]):
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         change = super().set_field(field, value, context)
         budgeted = find(field, self.field_names(), "field") in (*Rating, "Level")
-        if budgeted and not (context.npc or (context.by_gm and context.fighting)):
-            budgets.check_all(self.build, self.condition)
+        if budgeted and not (context.by_gm and context.fighting):
+            self.check_limits(context)
         self.fit_condition()
         return change
 
@@ -199,7 +196,8 @@ class EfeSheet(Sheet[Build, Condition]):
     def check_limits(self, context: EditContext) -> None:
         budgets.check_consistency(self.build, self.condition)
         if not context.npc:
-            budgets.check_all(self.build, self.condition)
+            budgets.check_ratings(self.build)
+            budgets.check_abilities(self.build, self.condition)
 
 
 def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> CheckResult:
@@ -207,7 +205,7 @@ def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> 
     result = total(face, own)
     verdict = compare(result, total(opposing, judge))
     outcome = {
-        1: "🌟 **Critical** success." if is_critical(result) else "✅ **Success**.",
+        1: "🌟 **Critical** success." if result >= CRITICAL else "✅ **Success**.",
         0: "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
         -1: "❌ **Failure**: the Judge wins.",
     }[verdict]

@@ -1,23 +1,12 @@
 """What can be on a character, and for how long."""
 
-import re
 from typing import Annotated
 
 from pydantic import Field
 
 from bot.engine import Duration, Moment, Timed
 from bot.systems.efe.sheet.tables import MAX_AMOUNT, MAX_ROUNDS, Word
-from bot.text import (
-    MAX_NAME,
-    candidates,
-    clean_name,
-    escape,
-    find,
-    fold,
-    one_line,
-    plural,
-    whole_number,
-)
+from bot.text import MAX_NAME, escape, fold, plural
 
 MAX_STATUSES = 30
 
@@ -59,6 +48,7 @@ BY_SOURCE = (_S.RESISTANT, _S.VULNERABLE, _S.IMMUNE)
 BY_CHARACTER = (_S.CHARMED, _S.FRIGHTENED)
 HELPFUL = (_S.RESISTANT, _S.IMMUNE, _S.FLYING, _S.MOMENTUM, _S.ACTIVE)
 TICK_SOURCE = {_S.BURNING: "fire", _S.POISONED: "poison"}
+COUNTED = (*STACKING, *TICK_SOURCE)
 NULLIFIES = {_S.FROZEN: _S.BURNING, _S.BURNING: _S.FROZEN}
 _FOR_ONE_TURN = (_S.BLINDED, _S.ENSNARED)
 _UNTIL = {_S.DAZED: Until.ROUND_END, _S.SILENCED: Until.ROUND_END, _S.BURNING: Until.NEXT_TURN}
@@ -130,7 +120,7 @@ class Status(Timed):
             return source
         if self.name in BY_SOURCE:
             return f"{self.name} to {source or 'everything'}"
-        if self.name in STACKING or self.name in TICK_SOURCE:
+        if self.name in COUNTED:
             return f"{self.name} {self.amount}"
         return f"{self.name} by {source}" if source else self.name
 
@@ -152,24 +142,7 @@ def new_status(
     return Status(
         name=name,
         source=source if name in (*BY_SOURCE, *BY_CHARACTER, _S.ACTIVE) else "",
-        amount=amount if name in (*STACKING, *TICK_SOURCE) else 1,
+        amount=amount if name in COUNTED else 1,
         rounds=rounds,
         until=_UNTIL.get(name, Until.REMOVED) if rounds is None else Until.REMOVED,
     )
-
-
-def read_source(text: str | None) -> str:
-    return clean_name(text, "source") if text and text.strip() else ""
-
-
-def read_status(text: str) -> tuple[StatusName, str, int | None]:
-    """The name, source and amount in `Frozen`, `Resistant to fire` or `Poisoned 2`."""
-    words = re.sub(r"[():]", " ", one_line(text)).split()
-    length = 2 if len(words) > 1 and candidates(" ".join(words[:2]), MEANINGS) else 1
-    name = find(" ".join(words[:length]), MEANINGS, "status")
-    rest = re.sub(r"^(to|by|of) ", "", " ".join(words[length:]))
-    if rest and name not in (*BY_SOURCE, *BY_CHARACTER):
-        if name not in (*STACKING, *TICK_SOURCE):
-            find(text, MEANINGS, "status")
-        return name, "", whole_number(rest.lstrip("x×"), f"The amount of {name}", 1, MAX_AMOUNT)
-    return name, read_source(rest), None
