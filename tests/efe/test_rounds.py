@@ -274,6 +274,11 @@ def test_typed_moves(text, fields):
     assert SYSTEM.read_move(fight, fight.seats[0], text).stored().data == fields | {"any_foe": True}
 
 
+def test_pass_is_not_taken_for_the_start_of_an_abilitys_name():
+    fight = duel(feature(sheet(), "Passage")).fight
+    assert SYSTEM.read_move(fight, fight.seats[0], "Pass").kind == "pass"
+
+
 def test_a_move_that_cannot_be_read_is_refused_with_examples():
     with pytest.raises(Refusal, match="Try `attack NAME"):
         duel().queue("Ogre", "dance")

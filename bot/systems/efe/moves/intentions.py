@@ -99,6 +99,8 @@ PHRASE_HELP = (
 
 def read_intention(fight: EfeFight, seat: EfeSeat, text: str) -> Intend | None:
     """What follows `then` is a second move if it reads as one, and otherwise free words."""
+    if fold(text) == "pass":  # It may also begin an ability's name.
+        return None
     first, *rest = re.split(r"\s+then\s+", text.strip(), maxsplit=1, flags=re.IGNORECASE)
     plan, then = _read_plan(fight, seat, first), None
     if rest:
@@ -114,10 +116,8 @@ def _read_plan(fight: EfeFight, seat: EfeSeat, text: str) -> Plan | None:
         return Plan(action=text)
     words, die = _split_die(text)
     names = [ability.name for ability in seat.sheet.abilities()]
-    named = fold(words) in map(fold, names) and fold(words) != "pass"
-    if not named and (move := read_phrase(fight, seat, PHRASES, words)):
-        if not isinstance(move, Intend):
-            return None
+    move = None if fold(words) in map(fold, names) else read_phrase(fight, seat, PHRASES, words)
+    if isinstance(move, Intend):
         means = move.using and find(move.using, [*Rating, *names], "Rating, Feature or Gear")
         rating, using = (means, None) if isinstance(means, Rating) else (None, means)
         return Plan(effect=move.effect, target=move.target, die=die, rating=rating, using=using)

@@ -123,8 +123,8 @@ def declare(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool = False) ->
 def title(deed: Deed) -> tuple[str, dict[str, object]]:
     """A wording such as `“Slash” with Cleave`, and the facts that it needs."""
     parts = ("“{words}”" if deed.words else "", "**{using}**" if deed.using else "")
-    facts = {"act": deed.act, "words": escape(deed.words), "using": escape(deed.using or "")}
-    return " with ".join(filter(None, parts)), {**facts, "effect": deed.effect}
+    facts = {"words": escape(deed.words), "using": escape(deed.using or "")}
+    return " with ".join(filter(None, parts)), {"act": deed.act, **facts}
 
 
 def _announce(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool) -> None:
@@ -143,7 +143,7 @@ def _announce(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool) -> None:
         facts["status"] = deed.status.name
         stakes.append("{status}")
     line += " (" + ", ".join(stakes) + ")." if stakes else "."
-    scene.report("declared", line, seat=actor, surge=surge, **facts)
+    scene.report("declared", line, seat=actor, effect=deed.effect, surge=surge, **facts)
 
 
 def activate(
