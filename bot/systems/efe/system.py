@@ -121,7 +121,9 @@ class Efe(turns.EfeRounds):
                 continue
             for seat in _out_of_intentions(scene.fight):
                 self.end_turn(scene, seat)
-            super().advance(scene)
+            # An open action holds up the turns, and its prompts are costly to build again.
+            if not any(contest.is_action for contest in scene.state.contests):
+                super().advance(scene)
             if not _out_of_intentions(scene.fight):
                 return
 
