@@ -5,39 +5,29 @@ from fractions import Fraction
 from bot.dice.outcomes import every_outcome, percent
 from bot.dice.source import DiceSource
 from bot.engine import Question
-from bot.systems.efe import rolling
-from bot.systems.efe.challenges import Terms, one_named
-from bot.systems.efe.deeds import RESPONSE_RATINGS
-from bot.systems.efe.dice import Modifier, compare, is_critical, total
+from bot.systems.efe.moves.challenges import Terms
 from bot.systems.efe.options import UNANSWERED, setting
-from bot.systems.efe.sheet import EfeSheet
-from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState, Stage
+from bot.systems.efe.rules import deeds, rolling
+from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, total
+from bot.systems.efe.sheet.sheet import EfeSheet
+from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState
 
 
 def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction]:
     """`win` includes `Critical`."""
 
-    def outcome(dice: DiceSource) -> tuple[int, bool]:
+    def outcome(dice: DiceSource) -> str:
         mine = total(dice.roll(20), own)
         verdict = compare(mine, total(dice.roll(20), opposing))
-        return verdict, verdict > 0 and is_critical(mine)
+        return {1: "Critical" if mine >= CRITICAL else "win", 0: "tie", -1: "lose"}[verdict]
 
-    found = every_outcome(outcome)
-    none = Fraction(0)
-    return {
-        "win": found.get((1, False), none) + found.get((1, True), none),
-        "Critical": found.get((1, True), none),
-        "tie": found.get((0, False), none),
-        "lose": found.get((-1, False), none),
-    }
+    found = dict.fromkeys(("win", "Critical", "tie", "lose"), Fraction(0)) | every_outcome(outcome)
+    return found | {"win": found["win"] + found["Critical"]}
 
 
 class Odds(Terms, Question[EfeSheet, EfeState]):
-    def guests(self) -> list[str]:
-        return one_named(self.target)
-
     def answer(self, scene: EfeScene, actor: EfeSeat) -> str:
-        side, judge = self.contest(scene.fight, actor, Stage.READY).sides
+        side, judge = self.contest(scene.fight, actor).sides
         challenge = rolling.modifiers_for(actor, Act.CHALLENGE, self.rating) + side.extra
         action = rolling.modifiers_for(actor, Act.INTENTION, self.rating) + side.extra
         lines = [f"{actor} rolls d20 {' '.join(map(str, action))}."]
@@ -50,7 +40,7 @@ class Odds(Terms, Question[EfeSheet, EfeState]):
             if target.hidden and not scene.by_gm:
                 lines.append(f"{target}'s numbers are hidden.")
                 continue
-            best = target.sheet.best(RESPONSE_RATINGS)
+            best = target.sheet.best(deeds.RESPONSE_RATINGS)
             response = rolling.modifiers_for(target, Act.RESPONSE, best)
             lines.append(_line(f"If {target} responds with {best}", action, response))
             same = rolling.modifiers_for(target, Act.CHALLENGE, self.rating)
