@@ -1,7 +1,10 @@
 """Rules that the source itself must keep."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import grimp
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,3 +25,26 @@ def test_no_wording_is_an_f_string():
         and any(isinstance(part, ast.JoinedStr) for arg in call.args for part in ast.walk(arg))
     ]
     assert found == []
+
+
+def test_no_code_reads_an_events_text():
+    """Only the filter hands it out, and only an erasure rewrites it."""
+    found = {
+        path
+        for path, read in nodes(ast.Attribute, "bot", "cogs")
+        if read.attr == "unveiled" or (read.attr == "text" and "event" in ast.unparse(read.value))
+    }
+    makers = {"bot/engine/reporting.py", "bot/engine/scene.py"}
+    assert found == makers | {"bot/engine/events.py", "bot/services/privacy/redaction.py"}
+
+
+def test_games_tell_only_in_facts_and_never_read_the_words():
+    banned = ("tell", "tell_gm", "tell_owner", "read_by")
+    assert {p for p, use in nodes(ast.Attribute, "bot/systems") if use.attr in banned} == set()
+
+
+def test_the_only_import_circle_is_that_of_scene_and_system():
+    graph = grimp.build_graph("bot", "cogs", cache_dir=None)
+    graph.remove_import(importer="bot.engine.scene", imported="bot.engine.system")
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)

@@ -32,7 +32,7 @@ class Fights:
             return [row[0] for row in database.execute(query)]
 
     def stored(self):
-        entries = self.sql("SELECT json_extract(entry, '$.events') FROM log")
+        entries = self.sql("SELECT value ->> 'text' FROM log, json_each(entry, '$.events')")
         return sorted(int(step) for entry in entries for step in _STEP.findall(entry))
 
     def posts(self):

@@ -1,0 +1,37 @@
+"""Events as data: one record gives the table's words, the GM's, and the facts."""
+
+import pytest
+
+from bot.engine import Pool, secret
+from bot.engine.events import PUBLIC, Viewer
+from bot.systems.freeform import SYSTEM
+from tests.freeform.autoplay import sheet
+from tests.kit.rules_table import RulesTable
+
+WORDINGS = "{a} takes {n}: {hp}", "{a} takes {n}.", "{a} is hurt."
+
+
+@pytest.mark.parametrize(
+    ("hide_n", "hide_hp", "wordings", "public"),
+    [
+        (False, False, WORDINGS, "**{n}** takes 3: HP 4/7"),
+        (False, True, WORDINGS, "**{n}** takes 3."),
+        (True, False, WORDINGS, "**{n}** is hurt."),
+        (True, True, WORDINGS[:2], None),
+    ],
+)
+def test_the_table_reads_the_first_wording_that_needs_no_secret(hide_n, hide_hp, wordings, public):
+    table = RulesTable(SYSTEM)
+    table.join("{n}", sheet(""))
+    table.join("Shade", sheet(""), npc=True, hidden=True)
+    with table.step() as scene:
+        seen, hidden = scene.fight.seats
+        n, hp = (
+            secret(3, hidden if hide_n else seen),
+            secret(Pool("HP", 4, 7), (hide_hp and hidden) or None),
+        )
+        event = scene.report("wound", *wordings, a=seen, n=n, hp=hp)
+    assert event.read_by(PUBLIC) == public
+    assert event.read_by(Viewer(gm=True)) == "**{n}** takes 3: HP 4/7"
+    assert (event.seats, event.data) == ({"a": [1]}, {"n": 3, "hp": [4, 7]})
+    assert ("n" in event.secret, "hp" in event.secret) == (hide_n, hide_hp)

@@ -1,0 +1,50 @@
+"""Whatever waits for a later turn, or in a posted button, means a seat and not a name."""
+
+import pytest
+
+from tests.kit.setups import done
+
+RATS = """
+    ana: /freeform create name:Kira values:hp=9/9
+    bo: /freeform create name:Rat values:hp=9/9
+    gm: /freeform create name:Rat Queen values:hp=9/9 npc:true
+    gm: /encounter start system:freeform
+    ana: /encounter join initiative:1
+    bo: /encounter join initiative:2
+    gm: /encounter add character:Rat Queen initiative:3
+    gm: /encounter begin
+"""
+ORDER = "ana: /orders set when:turn do:Rat hp -2"
+WAYS = {
+    "queued": f"{RATS}\nana: /orders queue move:Rat hp -2",
+    "ordered": f"{RATS}\n{ORDER}",
+    "ordered before the fight": RATS.replace("gm: /enc", f"{ORDER}\ngm: /enc", 1),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+async def test_a_move_at_one_who_has_left_is_handed_back(table, way):
+    await table.run(WAYS[way])
+    await done(table, "gm: /encounter remove character:Rat")
+    out = await done(table, "gm: [Pass]")
+    assert out.pings == ["ana"] and "7/9" not in out.plain
+
+
+@pytest.mark.parametrize("way", WAYS)
+async def test_a_move_follows_a_rename(table, way):
+    await table.run(WAYS[way])
+    await done(table, "bo: /sheet rename name:Mole\ngm: [Pass]\nbo: [Pass]")
+    assert "hp 7/9" in (await table.run("bo: /sheet show")).plain
+
+
+async def test_a_posted_button_follows_a_rename(table):
+    await table.run("""
+        ana: /ennea create name:Kira
+        bo: /ennea create name:Rat
+        gm: /encounter start system:enneazatton
+        ana: /encounter join initiative:1
+        bo: /encounter join initiative:9 side:vermin
+        gm: /encounter begin
+        bo: /sheet rename name:Mole
+    """)
+    assert "Kira attacks Mole" in (await done(table, "ana: [Attack Rat]")).plain
