@@ -29,7 +29,7 @@ class Phrase:
 
 
 def read_phrase(
-    fight: AnyFight, seat: AnySeat, phrases: Iterable[Phrase], text: str
+    fight: AnyFight, seat: AnySeat | None, phrases: Iterable[Phrase], text: str
 ) -> Move[Any, Any] | None:
     """The first phrase that fits. A slip within it is refused now, while its author is here."""
     for phrase in phrases:
@@ -68,7 +68,9 @@ def _split_clauses(
     return text, clauses
 
 
-def _value(fight: AnyFight, seat: AnySeat, name: str, param: Param, text: str | None) -> object:
+def _value(
+    fight: AnyFight, seat: AnySeat | None, name: str, param: Param, text: str | None
+) -> object:
     label = param.label or f"`{name}`"
     if text is None:
         return param.means
