@@ -6,11 +6,12 @@ from bot.engine import TURN
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.character import Build, Condition, Weapon
+from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.defences import Defend
 from bot.systems.enneazatton.plans import Plan
-from bot.systems.enneazatton.sheet import Build, Character, Condition, Weapon
+from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.skills import ATTRIBUTES
-from bot.systems.enneazatton.state import Defence
 from bot.systems.enneazatton.steps import Drink, Drop, Handle, Travel
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
@@ -40,7 +41,7 @@ class Player(Autoplayer):
             shield=rng.choice([0, 0, 2, 4]),
             training={name: rng.randint(0, 2) for name in ("Weapons", "Dodge", "Shields")},
         )
-        return Character(build=build, condition=Condition())
+        return EnneaSheet(build=build, condition=Condition())
 
     def play(self, table, prompt, rng):
         if prompt.kind == TURN and rng.random() < 0.4:

@@ -3,8 +3,8 @@
 from bot.engine import EditContext
 from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.character import Weapon
 from bot.systems.enneazatton.edits import Create
-from bot.systems.enneazatton.sheet import Weapon
 from bot.systems.enneazatton.steps import Drink
 from tests.kit.rules_table import RulesTable
 

@@ -4,9 +4,9 @@ import pytest
 
 from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.character import Weapon
+from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.defences import Defend
-from bot.systems.enneazatton.sheet import Weapon
-from bot.systems.enneazatton.state import Defence
 from bot.systems.enneazatton.steps import Breathe
 from tests.enneazatton.tables import (
     HIT,

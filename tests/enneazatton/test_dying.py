@@ -38,7 +38,7 @@ def test_death_dice_are_rolled_ten_seconds_after_the_fall(faces, fate, pool):
     idle(table, "Kira", 9)
     assert "Death dice" not in table.text
     idle(table, "Kira", 1, dice=faces)
-    assert (table.sheet("Ogre").fate, dice(table, "Ogre")) == (fate, pool)
+    assert (table.sheet("Ogre").health, dice(table, "Ogre")) == (fate, pool)
 
 
 def test_the_fallen_lose_their_pending_action():
@@ -92,7 +92,7 @@ def test_the_clock_stops_when_only_the_dying_remain():
     assert (second(table), table.awaited()) == (4, [(None, "death dice")])
     table.press(None, "Stabilise only Kira")
     table.press(None, "Roll", dice=[6, 6, 2, 3, 6])
-    assert [seat.sheet.fate for seat in table.fight.seats] == ["stable", "dead"]
+    assert [seat.sheet.health for seat in table.fight.seats] == ["stable", "dead"]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_gm_settles_what_is_owed_at_the_end(button, faces, fate):
     table.act(None, Finish())
     assert table.fight.awaited()[0].default is None
     table.press(None, button, dice=faces)
-    assert (table.sheet("Kira").fate, table.fight.prompts) == (fate, [])
+    assert (table.sheet("Kira").health, table.fight.prompts) == (fate, [])
 
 
 def test_the_dying_may_enter_a_fight_and_the_dead_may_not():
@@ -113,7 +113,7 @@ def test_the_dying_may_enter_a_fight_and_the_dead_may_not():
     sheet.set_hp(-2)
     table = duel(sheet, starts=[6])
     idle(table, "Ogre", 4, dice=[1, 1])
-    assert table.sheet("Kira").fate == "stable"
+    assert table.sheet("Kira").health == "stable"
     sheet.set_hp(-6)
     with pytest.raises(Refusal, match="dead"):
         duel(sheet)

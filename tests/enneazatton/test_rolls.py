@@ -10,11 +10,11 @@ from bot.dice.outcomes import chance_of, every_outcome
 from bot.dice.source import ScriptedDice
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM, odds
+from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.dying import death_roll
 from bot.systems.enneazatton.odds import Odds, RollSkill
 from bot.systems.enneazatton.rolls import Skill
 from bot.systems.enneazatton.skills import GENERAL_SKILLS, TRAINED_SKILLS
-from bot.systems.enneazatton.state import Defence
 from bot.text import plain
 from tests.enneazatton.tables import character, duel, stamina
 from tests.kit.rules_table import RulesTable

@@ -5,7 +5,7 @@ import pytest
 from bot.engine import EditContext
 from bot.errors import Refusal
 from bot.systems.enneazatton.edits import Create, Recover, SetShield, SetWeapon, Train
-from bot.systems.enneazatton.sheet import Character
+from bot.systems.enneazatton.sheet import EnneaSheet
 from tests.enneazatton.tables import CONTEXT, character
 
 
@@ -16,7 +16,7 @@ def edited(sheet, *edits):
         else:
             edit.apply(sheet, CONTEXT)
         sheet.fit_condition()
-    return Character.model_validate_json(sheet.model_dump_json())
+    return EnneaSheet.model_validate_json(sheet.model_dump_json())
 
 
 def test_a_new_character():
@@ -34,7 +34,7 @@ def test_creation_limits(options):
 
 def test_an_import_with_no_condition_is_fresh():
     build = {"hp": 14, "training": {"ettiquette": 2}}
-    sheet = Character.model_validate({"build": build, "condition": {}})
+    sheet = EnneaSheet.model_validate({"build": build, "condition": {}})
     sheet.fit_condition()
     sheet.check_limits(CONTEXT)
     assert (str(sheet.hp), sheet.skill("Etiquette").points) == ("HP 14/14", 2)
@@ -51,7 +51,7 @@ def test_an_import_with_no_condition_is_fresh():
 )
 def test_impossible_imports_name_the_field(build):
     with pytest.raises(Refusal, match=next(iter(build))):
-        Character.model_validate({"build": build, "condition": {}}).check_limits(CONTEXT)
+        EnneaSheet.model_validate({"build": build, "condition": {}}).check_limits(CONTEXT)
 
 
 @pytest.mark.parametrize(
@@ -138,12 +138,12 @@ def test_ways_on_for_the_dying_and_the_dead():
     with pytest.raises(Refusal, match="death dice"):
         edited(sheet, Recover(days=1))
     sheet = edited(sheet, ("Death dice", "stable"), Recover(days=1))
-    assert (sheet.hp.current, sheet.fate) == (-1, "stable")
-    assert edited(sheet, Recover(days=1)).fate == "standing"
+    assert (sheet.hp.current, sheet.health) == (-1, "stable")
+    assert edited(sheet, Recover(days=1)).health == "standing"
     dead = edited(character(), ("HP", -6))
     with pytest.raises(Refusal, match="dead"):
         edited(dead, Recover(days=9))
-    assert edited(dead, ("HP", 1)).fate == "standing"
+    assert edited(dead, ("HP", 1)).health == "standing"
 
 
 def test_no_rest_in_a_fight():

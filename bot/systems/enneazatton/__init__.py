@@ -3,5 +3,3 @@
 from bot.systems.enneazatton.system import Enneazatton
 
 SYSTEM = Enneazatton()
-
-__all__ = ["SYSTEM"]

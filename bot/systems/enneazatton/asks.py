@@ -1,122 +1,133 @@
-"""Who is awaited, and the buttons they are offered."""
+"""Who is awaited, the buttons they are offered, and every other move they might make."""
 
-from bot.engine import TURN, Ask, Choice
-from bot.systems.enneazatton import clash, gear
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from itertools import product
+
+from bot.engine import TURN, Action, Ask, Choice
+from bot.systems.enneazatton import defences, dying, gear, odds, plans, steps
 from bot.systems.enneazatton.attacks import ANY_WEAPON, PRIMARY_COST, SECONDARY_COST, Attack
+from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.clock import DEATH_DICE, SettleDying
-from bot.systems.enneazatton.defences import (
-    ATTACKED,
-    DEFENCE_COST,
-    INCOMING,
-    Defend,
-    Threat,
-    can_react,
-    on_offer,
-    threats,
-)
-from bot.systems.enneazatton.dying import the_dying
-from bot.systems.enneazatton.state import Battle, Combatant, Defence, fighter, wave
-from bot.systems.enneazatton.steps import Breathe
+from bot.systems.enneazatton.defences import ATTACKED, INCOMING, Defend, Threat
+from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, seat_state
 from bot.text import listing
 
-MAX_TARGETS = 4
-MAX_TWOFOLD_TARGETS = 2
+MAX_TWO_WEAPON_TARGETS = 2
 MAX_NAMED = 6
 
 
-def breathe() -> Choice:
-    return Breathe().offer("Breathe Deep")
+@lru_cache(maxsize=4096)
+def _choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
+    """Prompts are rebuilt after every action, and nothing changes a choice, so they share them."""
+    return move.model_validate(values).offer(label, left=left)
 
 
-def turn_choices(fight: Battle, seat: Combatant, opponents: list[Combatant]) -> list[Choice]:
+def turn_choices(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> list[Choice]:
     """A hidden combatant's buttons do not follow its stamina."""
-    stamina, choices = seat.sheet.stamina, []
-    weapons = gear.held_weapons(fight, seat)
-    targets = opponents[:MAX_TARGETS] if weapons else []
+    stamina, weapons, choices = seat.sheet.stamina, gear.held_weapons(fight, seat), []
+
+    def attacks(verb: str, **how: Hashable) -> list[Choice]:
+        targets = opponents if weapons else []
+        return [_choice(Attack, f"{verb} {foe.name}", target=foe.id, **how) for foe in targets]
+
     if seat.hidden or stamina.current >= PRIMARY_COST:
-        choices += [Attack(target=foe.id).offer(f"Attack {foe.name}") for foe in targets]
-    twofold = len(weapons) > 1 and stamina.current >= PRIMARY_COST + SECONDARY_COST
-    if twofold and not seat.hidden and len(targets) <= MAX_TWOFOLD_TARGETS:
-        choices += [
-            Attack(target=foe.id, secondary=ANY_WEAPON).offer(f"Two weapons on {foe.name}")
-            for foe in targets
-        ]
-    choices.append(breathe())
+        choices += attacks("Attack")
+    both = len(weapons) > 1 and stamina.current >= PRIMARY_COST + SECONDARY_COST
+    if both and not seat.hidden and len(opponents) <= MAX_TWO_WEAPON_TARGETS:
+        choices += attacks("Two weapons on", secondary=ANY_WEAPON)
+    choices.append(_choice(steps.Breathe, "Breathe Deep"))
     if seat.hidden or stamina.current < PRIMARY_COST <= stamina.maximum:
-        choices += [
-            Attack(target=foe.id, rest_first=True).offer(f"Rest and attack {foe.name}")
-            for foe in targets
-        ]
+        choices += attacks("Rest and attack", rest_first=True)
     return choices
 
 
-def up_now(fight: Battle) -> list[Combatant]:
+def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
+    own = seat_state(fight, seat)
+    if own.strike:
+        for weapon in gear.free_weapons(fight, seat):
+            yield _choice(Attack, f"Add {weapon.name}", secondary=weapon.name)
+    else:
+        yield from _all_attacks(fight, seat)
+    attackers = {t.attacker.id: t.attacker.name for t in defences.threats(fight, seat)}
+    for (attacker, name), how in product(attackers.items(), Defence):
+        yield _choice(Defend, f"{how} against {name}", how=how, against=attacker)
+    yield _choice(steps.Breathe, "Breathe Deep")
+    yield _choice(steps.Breathe, "Breathe to full", until=steps.FULL_STAMINA)
+    yield _choice(steps.Drink, "Drink 30 ml", ml=30)
+    yield _choice(plans.ClearPlan, "Clear plan")
+    yield from (_choice(steps.Travel, pace.capitalize(), pace=pace) for pace in steps.PACES)
+    yield from (_choice(steps.Handle, f"Item: {place}", place=place) for place in steps.PLACES)
+    yield from (_choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped)
+    yield from (_choice(steps.Drop, f"Drop {n}", item=n) for n in gear.held_items(fight, seat))
+    for name in dict.fromkeys(seat.sheet.skill_names().values()):
+        yield _choice(odds.RollSkill, f"Roll {name}", name=name)
+
+
+def _all_attacks(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
+    held = [weapon.name for weapon in gear.held_weapons(fight, seat)]
+    for foe in fight.seats:
+        yield _choice(Attack, f"Rest and attack {foe.name}", target=foe.id, rest_first=True)
+        for first, second, hand in product(held, [None, *held], ("main", "off")):
+            label = f"Attack {foe.name} with {first}" + (f" and {second}" if second else "")
+            label += " off hand" if hand == "off" else ""
+            how = {"weapon": first, "secondary": second, "hand": hand}
+            yield _choice(Attack, label, target=foe.id, even_if_down=foe.sheet.down or None, **how)
+
+
+def up_now(fight: EnneaFight) -> list[int]:
     """Those with nothing left to resolve and no plan to follow."""
-    return [s for s in wave(fight) if not fighter(fight, s).busy and not fighter(fight, s).plan]
+    states = fight.state.fighters
+    return [seat for seat in fight.state.up if not states[seat].busy and not states[seat].plan]
 
 
-def turn(fight: Battle, seat: Combatant, choices: list[Choice]) -> Ask:
-    key = str(fight.state.second)
-    return Ask(
-        kind=TURN, seat=seat.id, text="your turn", choices=choices, default=breathe(), key=key
-    )
+def turn(fight: EnneaFight, seat: int, choices: list[Choice]) -> Ask:
+    key, breathe = str(fight.state.second), _choice(steps.Breathe, "Breathe Deep")
+    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
 
 
-def defences(fight: Battle) -> list[Ask]:
+def defence_asks(fight: EnneaFight) -> list[Ask]:
     """Those owed now or, failing any, offers to name one ahead.
 
     Everyone sees every button, so no offer stands beside a defence that is owed, and only a seat
     whose turn it is gets buttons with its offer.
     """
-    unanswered = [
-        (seat, threat)
-        for seat in fight.seats
-        if not seat.sheet.down and (threat := _unanswered(fight, seat))
-    ]
+    first: dict[int | None, Threat] = {}
+    for threat in defences.threats(fight):
+        if not threat.blow.defence and threat.can_be_answered(fight):
+            first.setdefault(threat.strike.target, threat)
+    unanswered = [(s, first[s.id]) for s in fight.seats if s.id in first and not s.sheet.down]
     owed = [_at_impact(fight, seat, threat) for seat, threat in unanswered if threat.at_impact]
     return owed or [_ahead(fight, seat, threat) for seat, threat in unanswered]
-
-
-def _unanswered(fight: Battle, seat: Combatant) -> Threat | None:
-    coming = threats(fight, seat)
-    return next((one for one in coming if not one.blow.defence and can_react(fight, one)), None)
 
 
 def _key(threat: Threat) -> str:
     return f"{threat.attacker.id}:{threat.strike.announced}:{threat.blow.rerolled is not None}"
 
 
-def _at_impact(fight: Battle, seat: Combatant, threat: Threat) -> Ask:
-    left = seat.sheet.stamina.current - DEFENCE_COST
-    choices = [Defend(how=how).offer(how.value, left=left) for how in on_offer(fight, seat)]
-    take_it = Defend(how=Defence.TAKE_IT).offer(Defence.TAKE_IT.value)
-    could_fall = clash.worst_damage(threat.blow) >= seat.sheet.hp.current
-    return Ask(
-        kind=ATTACKED,
-        seat=seat.id,
-        text=f"defend against {threat}",
-        choices=[*choices, take_it],
-        default=None if could_fall else take_it,
-        key=_key(threat),
-    )
+def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
+    left = seat.sheet.stamina.current - defences.DEFENCE_COST
+    choices = [_choice(Defend, how.value, left, how=how) for how in defences.on_offer(fight, seat)]
+    choices.append(_choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT))
+    default = None if threat.blow.worst_damage() >= seat.sheet.hp.current else choices[-1]
+    text, key = f"defend against {threat}", _key(threat)
+    return Ask(kind=ATTACKED, seat=seat.id, text=text, choices=choices, default=default, key=key)
 
 
-def _ahead(fight: Battle, seat: Combatant, threat: Threat) -> Ask:
-    choices, text = [], f"`/ennea defend` ahead of {threat}"
-    if seat in up_now(fight):
+def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
+    choices, text, key = [], f"`/ennea defend` ahead of {threat}", _key(threat)
+    if seat.id in up_now(fight):
         text = f"name a defence ahead of {threat}"
         choices = [
-            Defend(how=how, against=threat.attacker.id).offer(f"Will {how.lower()}")
-            for how in [*on_offer(fight, seat, paying=False), Defence.TAKE_IT]
+            _choice(Defend, f"Will {how.lower()}", how=how, against=threat.attacker.id)
+            for how in [*defences.on_offer(fight, seat, paying=False), Defence.TAKE_IT]
         ]
-    return Ask(
-        kind=INCOMING, seat=seat.id, text=text, choices=choices, key=_key(threat), optional=True
-    )
+    return Ask(kind=INCOMING, seat=seat.id, text=text, choices=choices, key=key, optional=True)
 
 
-def death_dice(fight: Battle, *, ended: bool) -> list[Ask]:
+def death_dice(fight: EnneaFight, *, ended: bool) -> list[Ask]:
     """It has no default, so that no deadline settles a death."""
-    seats = the_dying(fight)
+    seats = dying.dying_seats(fight)
     if not seats:
         return []
     players = [seat for seat in seats if not seat.npc]
@@ -124,11 +135,9 @@ def death_dice(fight: Battle, *, ended: bool) -> list[Ask]:
         SettleDying(how="roll").offer("Roll death dice"),
         SettleDying(how="stabilise").offer("Stabilise" if len(seats) == 1 else "Stabilise all"),
     ]
-    if len(seats) > 1:
-        choices += [
-            SettleDying(how="stabilise", seat=seat.id).offer(f"Stabilise only {seat.name}")
-            for seat in players[:MAX_NAMED]
-        ]
+    for seat in players[:MAX_NAMED] if len(seats) > 1 else []:
+        only = SettleDying(how="stabilise", seat=seat.id)
+        choices.append(only.offer(f"Stabilise only {seat.name}"))
     if ended:
         choices.append(SettleDying(how="leave").offer("Leave dying"))
     names = [str(seat) for seat in seats[:MAX_NAMED]]

@@ -1,104 +1,140 @@
 """Announcing attacks. They are rolled now, and shown only when they land."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
 
+from bot.engine import Param, SeatParam, SeatRef, Suggestion
 from bot.errors import Refusal
-from bot.systems.enneazatton import gear
+from bot.switches import SWITCH
+from bot.systems.enneazatton import gear, state
+from bot.systems.enneazatton.character import Weapon
+from bot.systems.enneazatton.clash import Blow
 from bot.systems.enneazatton.rolls import Roll, Skill
-from bot.systems.enneazatton.sheet import Character, Weapon
-from bot.systems.enneazatton.state import (
-    Battle,
-    Blow,
-    Combatant,
-    Moment,
-    Strike,
-    dice_needed,
-    fighter,
-    tell,
-)
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike, seat_state
 from bot.systems.enneazatton.steps import Breathe, Step, as_planned
-from bot.text import bold, fold
+from bot.text import bold, candidates, fold
 
 PRIMARY_COST, PRIMARY_SECONDS = 3, 3
 SECONDARY_COST, SECONDARY_SECONDS = 1, 1
 ANY_WEAPON = "yes"
-_YES, _NO = ("yes", "true", "on", "1"), ("no", "false", "off", "none", "0")
-
-Hand = Literal["main", "off"]
 
 
-def attack_skill(sheet: Character, weapon: Weapon, hand: Hand) -> Skill:
-    return sheet.weapon_skill(weapon).modified("off hand", -1 if hand == "off" else 0)
+def suggest_targets(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    """Opponents first."""
+    others = [seat for seat in scene.fight.seats if seat.id != actor.id and not seat.sheet.dead]
+    others.sort(key=lambda seat: (seat.side == actor.side, seat.sheet.down))
+    return [Suggestion(s.name, s.sheet.health if s.sheet.down else s.side) for s in others]
+
+
+def _read_target(fight: EnneaFight, seat: EnneaSeat | None, text: str) -> str:
+    """Without a leading `the`, and spelt as its seat spells it if it is a whole name."""
+    names = [each.name for each in fight.seats]
+    typed = text if candidates(text, names) else re.sub("^the ", "", text, flags=re.I)
+    return next((name for name in names if fold(name) == fold(typed)), typed)
+
+
+TARGET = SeatParam(
+    "Whom, if there is more than one opponent", suggest=suggest_targets, read=_read_target
+)
+WEAPON = Param("If not your main weapon", suggest=gear.suggest_weapons, words="with (.+)")
+SECONDARY = Param(
+    "A second weapon: +1 second, 1 stamina. It can be added until the attack lands",
+    suggest=gear.suggest_weapons,
+    words=r"(?:(?:with|and) )?(?:a )?secondary(?: attack)?|with both",
+    means=ANY_WEAPON,
+)
+_OFF_HAND = r"(?:(?:with|in) )?(?:the )?off[ -]?hand"
+Hand = Annotated[
+    Literal["main", "off"], Param("The off hand rolls at −1", words=_OFF_HAND, means="off")
+]
+
+
+def attack_skill(seat: EnneaSeat, weapon: Weapon, hand: Hand) -> Skill:
+    return seat.sheet.weapon_skill(weapon).modified("off hand", -1 if hand == "off" else 0)
 
 
 class Attack(Step):
     kind = "attack"
 
-    target: int | str | None = None
-    """A name, or the seat meant by a button, plan or order. Those never strike the fallen."""
-    weapon: str | None = None
+    target: Annotated[SeatRef | None, TARGET] = None
     hand: Hand = "main"
-    secondary: str | None = None
+    secondary: Annotated[str | None, SECONDARY] = None
     """The other hand's weapon, or `yes` for the next one held."""
+    weapon: Annotated[str | None, WEAPON] = None
+    """After `hand` and `secondary`, so that a typed `with both` is not taken for its name."""
     rest_first: bool = False
     """Breathe until it can be paid for."""
-    anyone: bool = False
+    anyone: Annotated[bool, Param(words="^(?:the )?anyone")] = False
     """With no target, the first opponent still standing."""
+    even_if_down: bool | None = None
+    """A typed name implies it. Buttons, plans and orders never strike the fallen."""
 
     @property
-    def _twofold(self) -> bool:
-        return self.secondary is not None and fold(self.secondary) not in _NO
+    def _two_weapons(self) -> bool:
+        word = "none" if self.secondary is None else fold(self.secondary)
+        return SWITCH.get(word, word != "none")
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
-        strike = fighter(scene.fight, actor).strike
-        if not (self._twofold and strike):
-            super().perform(scene, actor)
-        elif self.target is not None and self._target(scene, actor).id != strike.target:
-            raise Refusal("A secondary attack goes at the primary's target. Leave out `target`.")
+    @property
+    def _secondary_name(self) -> str | None:
+        return self.secondary if self.secondary and fold(self.secondary) not in SWITCH else None
+
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        if (strike := seat_state(scene.fight, actor).strike) and self._two_weapons:
+            self._added_weapon(scene, actor, strike)
         else:
-            _announce_secondary(scene, actor, strike, _named(self.secondary) or self.weapon)
+            super().check(scene, actor)
 
-    def advice(self, fight: Battle, actor: Combatant) -> str:
-        strike = fighter(fight, actor).strike
-        if (
-            strike
-            and _secondary_obstacle(actor, strike) is None
-            and gear.free_weapons(fight, actor)
-        ):
+    def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        self._target(scene, actor)
+        cost = _cost(self._weapons(scene.fight, actor))
+        if not self._must_rest(actor, cost):
+            gear.require_stamina(actor, cost, "That attack")
+
+    def out_of_turn_advice(self, fight: EnneaFight, actor: EnneaSeat) -> str:
+        strike = seat_state(fight, actor).strike
+        if strike and not _why_no_secondary(actor, strike) and gear.free_weapons(fight, actor):
             return "`/ennea attack secondary:yes` adds the other hand to the attack under way."
-        return super().advice(fight, actor)
+        return super().out_of_turn_advice(fight, actor)
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        target, weapons = self._target(scene, actor), self._weapons(scene.fight, actor)
-        cost, stamina = PRIMARY_COST + SECONDARY_COST * self._twofold, actor.sheet.stamina
-        if self.rest_first and stamina.current < cost <= stamina.maximum:
-            self.again(scene, actor, f"rest and attack {target.name}")
-            Breathe().announce(scene, actor)
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        now, own = scene.state.second, seat_state(scene.fight, actor)
+        if own.strike:
+            weapon = self._added_weapon(scene, actor, own.strike)
+            _add_secondary(scene, actor, weapon)
+            line = "⚔️ {seat} adds a secondary attack with {weapon}. Both land by second {until}."
+            name = bold(weapon.name)
+            gear.report_stamina(scene, actor, "announced", line, weapon=name, until=own.shown)
             return
-        gear.require_stamina(actor, cost, "That attack")
-        skill = attack_skill(actor.sheet, weapons[0], self.hand)
-        blow = Blow(roll=skill.roll(scene.dice, dice_needed(scene)), damage=weapons[0].damage)
-        now, own = scene.state.second, fighter(scene.fight, actor)
+        target, weapons = self._target(scene, actor), self._weapons(scene.fight, actor)
+        if self._must_rest(actor, _cost(weapons)):
+            self.plan_next(scene, actor, f"rest and attack {target.name}")
+            Breathe().perform(scene, actor)
+            return
+        roll = attack_skill(actor, weapons[0], self.hand).roll(scene.dice, state.dice_needed(scene))
+        blow = Blow(roll=roll, damage=weapons[0].damage)
         actor.sheet.gain_stamina(-PRIMARY_COST)
         own.strike = Strike(target=target.id, announced=now, blows=[blow])
         own.shown = now + PRIMARY_SECONDS
-        own.due = now + max(1, PRIMARY_SECONDS - blow.fresh(1).count("Agi"))
-        arms = bold(weapons[0].name) + (" in the off hand" if self.hand == "off" else "")
-        if self._twofold:
+        own.due = now + max(1, PRIMARY_SECONDS - blow.showing(1).count("Agi"))
+        line = "⚔️ {seat} attacks {target} with {weapon}"
+        line += " in the off hand" if self.hand == "off" else ""
+        names = {"weapon": bold(weapons[0].name)}
+        if self._two_weapons:
             _add_secondary(scene, actor, weapons[1])
-            arms += f" and {bold(weapons[1].name)}"
-        seen = f"⚔️ {actor} attacks {target} with {arms}{as_planned(scene)}"
-        seen += f", landing by second {own.shown}."
-        tell(scene, actor, "announced", seen, str(actor.sheet.stamina))
+            line, names["secondary"] = line + " and {secondary}", bold(weapons[1].name)
+        line += as_planned(scene) + ", landing by second {until}."
+        gear.report_stamina(
+            scene, actor, "announced", line, target=target, until=own.shown, **names
+        )
 
-    def _target(self, scene: Moment, actor: Combatant) -> Combatant:
+    def _must_rest(self, actor: EnneaSeat, cost: int) -> bool:
+        return self.rest_first and actor.sheet.stamina.current < cost <= actor.sheet.stamina.maximum
+
+    def _target(self, scene: EnneaScene, actor: EnneaSeat) -> EnneaSeat:
         if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
             return opponents[0]
-        if not isinstance(self.target, int):
-            target = scene.target(actor, self.target)
-        elif not scene.fight.has_seat(self.target):
-            raise Refusal("The target has left the fight. Choose another.")
-        elif (target := scene.fight.seat(self.target)).sheet.down:
+        target = scene.target(actor, self.target)
+        if target.sheet.down and isinstance(self.target, int) and not self.even_if_down:
             raise Refusal(f"{target} is already down. Only `/ennea attack` strikes the fallen.")
         if target.id == actor.id:
             raise Refusal(f"{actor} cannot attack themselves. Name another `target`.")
@@ -106,23 +142,39 @@ class Attack(Step):
             raise Refusal(f"{target} is dead. Name another `target`.")
         return target
 
-    def _weapons(self, fight: Battle, actor: Combatant) -> list[Weapon]:
+    def _weapons(self, fight: EnneaFight, actor: EnneaSeat) -> list[Weapon]:
         """The primary weapon, then the secondary if there is one."""
         held = gear.held_weapons(fight, actor)
         if not held:
             raise Refusal(f"{actor} holds no weapon. Pick one up with `/ennea item`.")
-        other = _named(self.secondary) if self._twofold else None
+        other = self._secondary_name if self._two_weapons else None
         second = gear.held_weapon(fight, actor, other) if other else None
         if self.weapon is not None:
             first = gear.held_weapon(fight, actor, self.weapon)
         else:
-            first = next((weapon for weapon in held if weapon != second), held[0])
-        if not self._twofold:
+            first = next((weapon for weapon in held if weapon is not second), held[0])
+        if not self._two_weapons:
             return [first]
-        return [first, _second_weapon(actor, [one for one in held if one != first], second)]
+        return [first, _second_weapon(actor, [one for one in held if one is not first], second)]
+
+    def _added_weapon(self, scene: EnneaScene, actor: EnneaSeat, strike: Strike) -> Weapon:
+        """For a secondary attack that joins a pending primary."""
+        if self.target is not None and self._target(scene, actor).id != strike.target:
+            raise Refusal("A secondary attack goes at the primary's target. Leave out `target`.")
+        if reason := _why_no_secondary(actor, strike):
+            raise Refusal(reason)
+        name = self._secondary_name or self.weapon
+        named = gear.held_weapon(scene.fight, actor, name) if name else None
+        weapon = _second_weapon(actor, gear.free_weapons(scene.fight, actor), named)
+        gear.require_stamina(actor, SECONDARY_COST, "A secondary attack")
+        return weapon
 
 
-def _secondary_obstacle(actor: Combatant, strike: Strike) -> str | None:
+def _cost(weapons: list[Weapon]) -> int:
+    return PRIMARY_COST + (SECONDARY_COST if len(weapons) > 1 else 0)
+
+
+def _why_no_secondary(actor: EnneaSeat, strike: Strike) -> str | None:
     if strike.landing:
         return f"It is too late: {actor}'s attack is already landing."
     if len(strike.blows) > 1:
@@ -130,24 +182,7 @@ def _secondary_obstacle(actor: Combatant, strike: Strike) -> str | None:
     return None
 
 
-def _announce_secondary(scene: Moment, actor: Combatant, strike: Strike, name: str | None) -> None:
-    fight = scene.fight
-    if reason := _secondary_obstacle(actor, strike):
-        raise Refusal(reason)
-    named = gear.held_weapon(fight, actor, name) if name else None
-    weapon = _second_weapon(actor, gear.free_weapons(fight, actor), named)
-    gear.require_stamina(actor, SECONDARY_COST, "A secondary attack")
-    _add_secondary(scene, actor, weapon)
-    seen = f"⚔️ {actor} adds a secondary attack with {bold(weapon.name)}."
-    seen += f" Both land by second {fighter(fight, actor).shown}."
-    tell(scene, actor, "announced", seen, str(actor.sheet.stamina))
-
-
-def _named(secondary: str | None) -> str | None:
-    return None if secondary is None or fold(secondary) in _YES else secondary
-
-
-def _second_weapon(actor: Combatant, free: list[Weapon], named: Weapon | None) -> Weapon:
+def _second_weapon(actor: EnneaSeat, free: list[Weapon], named: Weapon | None) -> Weapon:
     if not free:
         raise Refusal(
             f"A secondary attack needs an off-hand weapon, and {actor} holds only one. "
@@ -158,18 +193,17 @@ def _second_weapon(actor: Combatant, free: list[Weapon], named: Weapon | None) -
     return named or free[0]
 
 
-def _add_secondary(scene: Moment, actor: Combatant, weapon: Weapon) -> None:
+def _add_secondary(scene: EnneaScene, actor: EnneaSeat, weapon: Weapon) -> None:
     """The primary's two highest dice stay where they are, and its lowest is rolled anew."""
-    own = fighter(scene.fight, actor)
+    own = seat_state(scene.fight, actor)
     assert own.strike is not None and own.due is not None
     primary = own.strike.blows[0].roll
     faces = list(primary.faces)
     lowest = faces.index(min(faces))
     faces[lowest] = scene.dice.roll(6)
-    skill = actor.sheet.weapon_skill(weapon)
-    roll = Roll(skill=skill, faces=(faces[0], faces[1], faces[2]), needed=primary.needed)
+    roll = Roll(skill=actor.sheet.weapon_skill(weapon), faces=tuple(faces), needed=primary.needed)
     blow = Blow(roll=roll, damage=weapon.damage, rerolled=lowest)
     own.strike.blows.append(blow)
     actor.sheet.gain_stamina(-SECONDARY_COST)
     own.shown += SECONDARY_SECONDS
-    own.due += SECONDARY_SECONDS - blow.fresh(1).count("Agi")
+    own.due += SECONDARY_SECONDS - blow.showing(1).count("Agi")

@@ -1,18 +1,16 @@
 """Skill rolls by name: `/roll 3d6 vs Agi`, `vs Str/Agi/Ins` and `vs Stealth`."""
 
 import re
-from typing import TYPE_CHECKING
 
 from bot.dice.names import Check, CheckResult, PlainPool
 from bot.dice.source import DiceSource
 from bot.engine import Options
 from bot.errors import Refusal
-from bot.systems.enneazatton.rolls import DICE_NEEDED, MAX_MODIFIER, Roll, Skill, flags
+from bot.systems.enneazatton import rolls
+from bot.systems.enneazatton.character import Character
+from bot.systems.enneazatton.rolls import DICE_NEEDED, MAX_MODIFIER, Roll, Skill
 from bot.systems.enneazatton.skills import ATTRIBUTE_SPELLINGS, ATTRIBUTES, read_trio
 from bot.text import candidates, find, fold, whole_number
-
-if TYPE_CHECKING:
-    from bot.systems.enneazatton.sheet import Character
 
 _THREE_DICE = PlainPool(3, 6)
 _MODIFIER = re.compile(r"\s*([+−–-])\s*(\d+)(?!\S)")
@@ -20,7 +18,7 @@ _WORD_END = re.compile(r"(?<=[^\s+−–-])(?=[\s+−–-]|$)")
 _LONGEST_NAME = 60
 
 
-def read_skill(sheet: "Character", typed: str) -> Skill:
+def read_skill(sheet: Character, typed: str) -> Skill:
     """A skill, a weapon, one attribute for all three dice, or three with slashes between."""
     skills = sheet.skill_names()
     if fold(typed) not in map(fold, skills):
@@ -29,23 +27,21 @@ def read_skill(sheet: "Character", typed: str) -> Skill:
         )
         if attribute or "/" in typed:
             trio = read_trio(typed)
-            return sheet.against("/".join(trio) if "/" in typed else ATTRIBUTES[trio[0]], trio)
+            return sheet.skill_from("/".join(trio) if "/" in typed else ATTRIBUTES[trio[0]], trio)
         if not candidates(typed, skills):
-            find(
-                typed, [*skills, *ATTRIBUTE_SPELLINGS], "skill or attribute"
-            )  # Refuses, with hints.
+            find(typed, [*skills, *ATTRIBUTE_SPELLINGS], "skill or attribute")  # Refuses.
     return sheet.skill(sheet.find_skill(typed))
 
 
-def report(roll: Roll) -> str:
-    lines = [roll.working(), *flags(roll.showing(1), roll.showing(6))]
+def describe_roll(roll: Roll) -> str:
+    lines = [roll.working(), *rolls.benefits_and_setbacks(roll.showing(1), roll.showing(6))]
     if 3 in (roll.result.ones, roll.result.sixes):
         lines.append("🌟 A triple: the GM makes something big of it.")
     return "\n".join(lines)
 
 
 def read_check(
-    sheet: "Character", pool: PlainPool | None, words: str, options: Options
+    sheet: Character, pool: PlainPool | None, words: str, options: Options
 ) -> Check | None:
     words = re.sub(r"\s*/\s*", "/", words.strip())
     if pool is None or not words[:1].isalpha():
@@ -69,13 +65,12 @@ def read_check(
 
     def roll(dice: DiceSource) -> CheckResult:
         rolled = skill.roll(dice, needed)
-        text = report(rolled).removeprefix("🎲 ")  # `/roll` has its own.
-        return CheckResult(rolled.result.quality, rolled.result.success, text)
+        return CheckResult(rolled.result.quality, rolled.result.success, describe_roll(rolled))
 
     return Check(skill.name, roll, rest.strip())
 
 
-def _leading_name(sheet: "Character", words: str) -> str:
+def _leading_name(sheet: Character, words: str) -> str:
     """The longest run of words that is a skill's whole name, or else the first word."""
     known = set(map(fold, sheet.skill_names()))
     runs = [words[: end.start()] for end in _WORD_END.finditer(words)]

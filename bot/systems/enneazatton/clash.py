@@ -1,34 +1,74 @@
-"""An attack against a defence: who wins, and by how much it hurts."""
+"""One blow against one defence: who wins, and how much damage it does."""
 
-from enum import Enum, auto
+from enum import StrEnum
 
-from bot.systems.enneazatton.rolls import Result
+from bot.engine import Model
+from bot.systems.enneazatton.rolls import Result, Roll
 from bot.systems.enneazatton.skills import Attribute
-from bot.systems.enneazatton.state import Blow, Defence
 
 _DAMAGE_TRIGGERS = ("Str", "For")
 TRIGGERS: dict[Attribute, str] = {
-    "Str": "+1 damage",
+    **dict.fromkeys(_DAMAGE_TRIGGERS, "+1 damage"),
     "Agi": "1 second sooner",
     "Dex": "+1 quality",
-    "For": "+1 damage",
     "Ins": "+1 to defences while pending",
 }
 
 
-class Outcome(Enum):
-    MISS = auto()
-    STOPPED = auto()
-    HIT = auto()
+class Defence(StrEnum):
+    DODGE = "Dodge"
+    PARRY = "Parry"
+    BLOCK = "Block"
+    TAKE_IT = "Take it"
 
 
-def attack_result(blow: Blow) -> Result:
-    """Dexterity sharpens a hit, and cannot rescue a miss."""
-    result = blow.roll.result
-    return result.raised(blow.fresh(1).count("Dex")) if result.success else result
+class Outcome(StrEnum):
+    MISS = "miss"
+    STOPPED = "stopped"
+    HIT = "hit"
 
 
-def judge(attack: Result, how: Defence, defence: Result | None) -> Outcome:
+class Blow(Model):
+    """One weapon's attack. Its roll is secret until it lands."""
+
+    roll: Roll
+    damage: int
+    rerolled: int | None = None
+    """In a secondary attack, the place of the one new die."""
+    defence: Defence | None = None
+    parry_with: str | None = None
+
+    @property
+    def weapon(self) -> str:
+        return self.roll.skill.name
+
+    def showing(self, face: int) -> list[Attribute]:
+        """The attributes whose dice show this face, leaving out dice that were reused."""
+        if self.rerolled is None:
+            return self.roll.showing(face)
+        new = self.roll.faces[self.rerolled] == face
+        return [self.roll.skill.attributes[self.rerolled]] if new else []
+
+    @property
+    def result(self) -> Result:
+        """Dexterity raises the quality of a hit, never of a miss."""
+        result = self.roll.result
+        return result.raised(self.showing(1).count("Dex")) if result.success else result
+
+    def total_damage(self) -> tuple[int, str]:
+        """The total, and its working."""
+        doubled = self.roll.faces.count(1) == 3
+        extras = [f"1 {one}" for one in self.showing(1) if one in _DAMAGE_TRIGGERS]
+        total = self.damage * (2 if doubled else 1) + len(extras)
+        terms = " + ".join([f"{self.damage} × 2" if doubled else str(self.damage), *extras])
+        return total, f"**{total} damage**" + (f" ({terms})" if total != self.damage else "")
+
+    def worst_damage(self) -> int:
+        """What three 1s would do. The real faces are secret, so they play no part."""
+        return 2 * self.damage + sum(one in _DAMAGE_TRIGGERS for one in self.roll.skill.attributes)
+
+
+def decide(attack: Result, how: Defence, defence: Result | None) -> Outcome:
     """In order of precedence: triples, then doubles, then quality."""
     if defence is None:
         return Outcome.HIT if attack.success else Outcome.MISS
@@ -44,20 +84,3 @@ def judge(attack: Result, how: Defence, defence: Result | None) -> Outcome:
         return Outcome.HIT
     to_beat = attack.quality - 1 if how is Defence.BLOCK else attack.quality
     return Outcome.STOPPED if defence.quality > to_beat else Outcome.HIT
-
-
-def damage(blow: Blow) -> tuple[int, str]:
-    """The total, and its working."""
-    doubled = blow.roll.result.ones == 3
-    extras = [attribute for attribute in blow.fresh(1) if attribute in _DAMAGE_TRIGGERS]
-    total = blow.damage * (2 if doubled else 1) + len(extras)
-    terms = [f"{blow.damage} × 2" if doubled else str(blow.damage), *(f"1 {a}" for a in extras)]
-    return total, f"**{total} damage**" + (
-        f" ({' + '.join(terms)})" if total != blow.damage else ""
-    )
-
-
-def worst_damage(blow: Blow) -> int:
-    """What three 1s would do. The real faces are secret, so they play no part."""
-    roll = blow.roll.model_copy(update={"faces": (1, 1, 1)})
-    return damage(Blow(roll=roll, damage=blow.damage))[0]

@@ -1,34 +1,28 @@
 """Choosing a defence: at impact, or ahead of it."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from bot.engine import Move
+from pydantic import BeforeValidator
+
+from bot.engine import Param, SeatParam, SeatRef, Suggestion, secret
 from bot.errors import Refusal
-from bot.systems.enneazatton import gear
+from bot.systems.enneazatton import gear, state
+from bot.systems.enneazatton.character import Weapon
+from bot.systems.enneazatton.clash import Blow, Defence
 from bot.systems.enneazatton.rolls import Skill
-from bot.systems.enneazatton.sheet import Character
 from bot.systems.enneazatton.skills import DODGE, SHIELDS
-from bot.systems.enneazatton.state import (
-    Battle,
-    Blow,
-    Clock,
-    Combatant,
-    Defence,
-    Moment,
-    Strike,
-    fighter,
-    tell,
-)
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike, seat_state
 from bot.systems.enneazatton.steps import require_standing
 from bot.text import bold, escape, listing
 
 DEFENCE_COST = 3
 ATTACKED, INCOMING = "attacked", "incoming"
 ROLLED = (Defence.DODGE, Defence.PARRY, Defence.BLOCK)
+VERBS = {how.value: how.split()[0].lower() for how in Defence}
 
 
 class Threat(NamedTuple):
-    attacker: Combatant
+    attacker: EnneaSeat
     strike: Strike
     blow: Blow
 
@@ -36,101 +30,119 @@ class Threat(NamedTuple):
     def at_impact(self) -> bool:
         return self.strike.landing and self.blow is self.strike.blows[0]
 
+    def can_be_answered(self, fight: EnneaFight) -> bool:
+        return self.strike.landing or fight.state.second > self.strike.announced
+
     def __str__(self) -> str:
         return f"{self.attacker}'s {escape(self.blow.weapon)}"
 
 
-def threats(fight: Battle, seat: Combatant) -> list[Threat]:
-    """The blows on their way to this seat, in the order the timeline gives."""
+def threats(fight: EnneaFight, seat: EnneaSeat | None = None) -> list[Threat]:
+    """The blows on their way to this seat, or to anyone, in the order the timeline gives."""
     found = [
-        Threat(attacker, strike, blow)
-        for attacker in fight.seats
-        if (strike := fighter(fight, attacker).strike) and strike.target == seat.id
-        for blow in strike.blows
+        Threat(fight.seat(attacker), own.strike, blow)
+        for attacker, own in fight.state.fighters.items()
+        if own.strike and (seat is None or own.strike.target == seat.id)
+        for blow in own.strike.blows
     ]
-    return sorted(found, key=lambda t: (not t.strike.landing, fighter(fight, t.attacker).shown))
+    return sorted(found, key=lambda t: (not t.strike.landing, seat_state(fight, t.attacker).shown))
 
 
-def can_react(fight: Battle, threat: Threat) -> bool:
-    return threat.strike.landing or fight.state.second > threat.strike.announced
-
-
-def defence_skill(fight: Battle, seat: Combatant, how: Defence, weapon: str | None = None) -> Skill:
-    """Refuses a defence for which the gear is not to hand."""
+def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
+    if how is Defence.PARRY:
+        return seat.sheet.weapon_skill(_parrying_weapon(fight, seat, weapon))
     if how is Defence.DODGE:
         return seat.sheet.skill(DODGE).modified("dodging", -1)
-    if how is Defence.BLOCK:
-        if not gear.has_shield(fight, seat):
-            raise Refusal(f"{seat} has no shield in hand to block with.")
-        return seat.sheet.skill(SHIELDS)
-    wanted = [gear.held_weapon(fight, seat, weapon)] if weapon else seat.sheet.build.weapons
-    free = [one for one in gear.free_weapons(fight, seat) if one in wanted]
-    if not free:
-        raise Refusal(f"{seat} has no weapon free: one that is attacking or dropped cannot parry.")
-    return seat.sheet.weapon_skill(free[0])
+    return seat.sheet.skill(SHIELDS)
 
 
-def obstacle(
-    fight: Battle, seat: Combatant, how: Defence, weapon: str | None = None, *, paying: bool = True
+def _parrying_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str | None) -> Weapon:
+    named = gear.held_weapon(fight, seat, typed) if typed else None
+    for weapon in gear.free_weapons(fight, seat):
+        if named is None or weapon is named:
+            return weapon
+    raise Refusal(f"{seat} has no weapon free: one that is attacking or dropped cannot parry.")
+
+
+def why_not(
+    fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None = None, paying: bool = True
 ) -> str | None:
     """Why this defence cannot be made now, if it cannot."""
-    if how is Defence.TAKE_IT:
-        return None
-    try:
-        defence_skill(fight, seat, how, weapon)
-    except Refusal as refusal:
-        return str(refusal)
-    if paying and seat.sheet.stamina.current < DEFENCE_COST:
+    if how is Defence.BLOCK and not gear.has_shield(fight, seat):
+        return f"{seat} has no shield in hand to block with."
+    if how is Defence.PARRY:
+        try:
+            _parrying_weapon(fight, seat, weapon)
+        except Refusal as refusal:
+            return str(refusal)
+    if paying and how in ROLLED and seat.sheet.stamina.current < DEFENCE_COST:
         return f"{how} costs {DEFENCE_COST} stamina, and {seat} has {seat.sheet.stamina}."
     return None
 
 
-def on_offer(fight: Battle, seat: Combatant, *, paying: bool = True) -> list[Defence]:
-    """A hidden combatant's offer ignores its stamina and shield, since a gap in it would tell."""
+def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
+    """A hidden combatant's offer ignores its stamina and shield, which a gap would give away."""
     if seat.hidden:
         return [how for how in ROLLED if how is not Defence.PARRY or gear.free_weapons(fight, seat)]
-    return [how for how in ROLLED if not obstacle(fight, seat, how, paying=paying)]
+    if paying and seat.sheet.stamina.current < DEFENCE_COST:
+        return []
+    return [how for how in ROLLED if not why_not(fight, seat, how, paying=False)]
 
 
-class Defend(Move[Character, Clock]):
+def _suggest_attackers(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    names = dict.fromkeys(threat.attacker.name for threat in threats(scene.fight, actor))
+    return [Suggestion(name) for name in names]
+
+
+HOW = Param("Dodge, Parry and Block cost 3 stamina, paid at impact", choices=VERBS)
+FROM_VERB = BeforeValidator(lambda verb: next((h for h in VERBS if VERBS[h] == verb), verb))
+AGAINST = SeatParam("Which attacker, if not the next", suggest=_suggest_attackers)
+WEAPON = Param(
+    "What to parry with, if not the first weapon that is free", suggest=gear.suggest_weapons
+)
+
+
+class Defend(state.EnneaMove):
     kind = "defend"
     answers = (ATTACKED, INCOMING)
     anytime = True
 
-    how: Defence
-    against: int | str | None = None
-    """The attacker, by seat or name."""
-    weapon: str | None = None
+    how: Annotated[Defence, HOW, FROM_VERB]
+    against: Annotated[SeatRef | None, AGAINST] = None
+    weapon: Annotated[str | None, WEAPON] = None
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         require_standing(actor)
-        fight = scene.fight
-        threat = self._threat(fight, actor)
-        if reason := obstacle(fight, actor, self.how, self.weapon, paying=threat.at_impact):
-            open_to = [h for h in Defence if not obstacle(fight, actor, h, paying=threat.at_impact)]
-            raise Refusal(f"{reason} Choose {listing(map(bold, open_to), 'or')}.")
-        threat.blow.defence, threat.blow.parry_with = self.how, self.weapon
+        fight, paying = scene.fight, self._threat(scene.fight, actor).at_impact
+        if reason := why_not(fight, actor, self.how, self.weapon, paying):
+            others = [bold(how) for how in Defence if not why_not(fight, actor, how, paying=paying)]
+            raise Refusal(f"{reason} Choose {listing(others, 'or')}.")
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        attacker, _, blow = threat = self._threat(scene.fight, actor)
+        blow.defence, blow.parry_with = self.how, self.weapon
         if threat.at_impact:
             return
-        intent = "take" if self.how is Defence.TAKE_IT else self.how.lower()
-        short = obstacle(fight, actor, self.how, self.weapon)
-        warning = f"{short} It is paid at impact." if short else ""
-        tell(scene, actor, "readied", f"🛡️ {actor} will {intent} {threat}.", warning)
+        lines = ["🛡️ {seat} will {how} {attacker}'s {weapon}."]
+        facts: dict[str, object] = {"how": VERBS[self.how], "weapon": escape(blow.weapon)}
+        if reason := why_not(scene.fight, actor, self.how, self.weapon):
+            lines.insert(0, lines[0] + " {reason} It is paid at impact.")
+            facts["reason"] = secret(reason, actor)
+        scene.report("readied", *lines, seat=actor, attacker=attacker, **facts)
 
-    def _threat(self, fight: Battle, actor: Combatant) -> Threat:
+    def _threat(self, fight: EnneaFight, actor: EnneaSeat) -> Threat:
         """The first blow with no defence named, or else the first, whose defence is replaced."""
         coming, whose = threats(fight, actor), "No attack"
         if self.against is not None:
-            by = self.against
-            attacker = fight.seat(by) if isinstance(by, int) else fight.find(by)
-            coming = [threat for threat in coming if threat.attacker.id == attacker.id]
-            whose = f"No attack by {bold(attacker.name)}"
+            attacker = fight.find(self.against)
+            coming = [threat for threat in coming if threat.attacker is attacker]
+            whose = f"No attack by {attacker}"
         standing_order = "`/orders set when:attacked` leaves a defence for every attack."
         if not coming:
             raise Refusal(f"{whose} is on its way to {actor}. {standing_order}")
         coming = [threat for threat in coming if threat.blow.defence is None] or coming
         for threat in coming:
-            if can_react(fight, threat):
+            if threat.can_be_answered(fight):
                 return threat
         raise Refusal(
             f"A second must pass before {actor} can react to {coming[0]}. "

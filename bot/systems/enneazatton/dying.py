@@ -1,14 +1,15 @@
-"""Falling, death dice, and the GM's say over rolls that nobody asked for."""
+"""Falling, death dice, and getting back up."""
 
 from bot.dice.source import DiceSource
+from bot.engine import secret
 from bot.systems.enneazatton import limits
-from bot.systems.enneazatton.state import Battle, Combatant, Moment, fighter, tell
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
 
 SECONDS_BETWEEN_ROLLS = 10
 _SIGNS = {"dying": "🩸", "stable": "🩹", "dead": "💀"}
 
 
-def the_dying(fight: Battle) -> list[Combatant]:
+def dying_seats(fight: EnneaFight) -> list[EnneaSeat]:
     return [seat for seat in fight.seats if seat.sheet.dying]
 
 
@@ -18,50 +19,38 @@ def death_roll(dice: DiceSource, pool: int) -> tuple[list[int], int]:
     return faces, min(limits.STABLE, pool + faces.count(1) - faces.count(6))
 
 
-def roll_once(scene: Moment, seat: Combatant) -> None:
-    condition = seat.sheet.condition
-    faces, condition.death_dice = death_roll(scene.dice, condition.death_dice or 0)
-    fighter(scene.fight, seat).death_roll = None
-    line = f"🎲 Death dice of {seat}: {', '.join(map(str, faces))}"
-    scene.tell("death dice", line, about=[seat])
-    tell_fate(scene, seat)
-
-
-def roll_out(scene: Moment, seat: Combatant) -> None:
-    """Every roll still owed, until the character is stable or dead."""
-    condition, rolls = seat.sheet.condition, []
-    while seat.sheet.dying:
+def roll_death_dice(scene: EnneaScene, seat: EnneaSeat, *, until_settled: bool = False) -> None:
+    condition, every_face, rolls = seat.sheet.condition, [], list[str]()
+    while not rolls or (until_settled and seat.sheet.dying):
         faces, condition.death_dice = death_roll(scene.dice, condition.death_dice or 0)
+        every_face += faces
         rolls.append(", ".join(map(str, faces)))
-    scene.tell("death dice", f"🎲 Death dice of {seat}: {' · '.join(rolls)}", about=[seat])
-    tell_fate(scene, seat)
+    seat_state(scene.fight, seat).death_roll = None
+    facts = {"working": secret(" · ".join(rolls), seat), "faces": secret(every_face, seat)}
+    scene.report("death dice", "🎲 Death dice of {seat}: {working}", seat=seat, **facts)
+    report_health(scene, seat)
 
 
-def stabilise(scene: Moment, seat: Combatant) -> None:
-    seat.sheet.condition.death_dice = limits.STABLE
-    tell_fate(scene, seat)
+def report_health(scene: EnneaScene, seat: EnneaSeat) -> None:
+    sheet, health = seat.sheet, seat.sheet.health
+    lines = _SIGNS[health] + " {seat} is {detail}.", _SIGNS[health] + " {seat} is {health}."
+    detail, dice = secret(sheet.describe_health(), seat), secret(sheet.condition.death_dice, seat)
+    scene.report(health, *lines, seat=seat, health=health, detail=detail, death_dice=dice)
+    update_timeline(scene, seat)
 
 
-def tell_fate(scene: Moment, seat: Combatant) -> None:
-    sheet = seat.sheet
-    start = f"{_SIGNS[sheet.fate]} {seat} is"
-    scene.tell(
-        sheet.fate, f"{start} {sheet.plight}.", veiled=f"{start} {sheet.fate}.", about=[seat]
-    )
-    follow_health(scene, seat)
-
-
-def follow_health(scene: Moment, seat: Combatant) -> None:
+def update_timeline(scene: EnneaScene, seat: EnneaSeat) -> None:
     """Take the fallen off the timeline, put the revived back on, and time the death rolls."""
-    now, own = scene.state.second, fighter(scene.fight, seat)
+    now, own = scene.state.second, seat_state(scene.fight, seat)
     if not seat.sheet.dying:
         own.death_roll = None
     elif own.death_roll is None:
         own.death_roll = now + SECONDS_BETWEEN_ROLLS
     if seat.sheet.down:
         if own.busy:
-            tell(scene, seat, "lost", f"{seat}'s pending action is lost.")
+            scene.report("lost", "{seat}'s pending action is lost.", seat=seat)
         own.due, own.strike, own.task, own.plan = None, None, None, []
     elif own.due is None:
         own.due = own.shown = now + 1
-        tell(scene, seat, "revived", f"{seat} is back up, and acts at second {own.due}.")
+        line = "{seat} is back up, and acts at second {second}."
+        scene.report("revived", line, seat=seat, second=own.due)

@@ -1,51 +1,60 @@
-"""Making a character, and changing one between blows: training, gear and rest."""
+"""Making a character, and changing one: training, gear and rest."""
 
-from bot.engine import Creation, Edit, EditContext
+from typing import Annotated
+
+from bot.engine import Creation, Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
-from bot.systems.enneazatton import fields, limits
-from bot.systems.enneazatton.sheet import STARTING_WEAPON, Build, Character, Condition, Weapon
-from bot.systems.enneazatton.skills import (
-    ATTRIBUTES,
-    FIGHTING_SKILLS,
-    SKILLS,
-    Attribute,
-    read_trio,
-)
+from bot.systems.enneazatton import gear, limits, odds, skills
+from bot.systems.enneazatton.character import STARTING_WEAPON, Build, Condition, Weapon
+from bot.systems.enneazatton.sheet import EnneaSheet
+from bot.systems.enneazatton.skills import ATTRIBUTES, FIGHTING_SKILLS, SKILLS, Attribute, Trio
+from bot.systems.enneazatton.state import EnneaScene, EnneaSeat
 from bot.text import bold, clean_name, fold, plural, whole_number
 
-MAX_DAYS = 3650
-_NONE = ("none", "default")
+_RATING = ": 1 to 6; 3 if left out"
+_POINTS = "0 to 15. Each lowers one die by 1, on every roll"
+_SKILL_ROLLS = "For a new skill, or Weapons, Dodge or Shields: Str/Agi/Ins. none undoes it"
+_DAMAGE = "1 to 99; 0 removes the weapon"
+_WEAPON_ROLLS = "What it rolls, such as Dex/Agi/Ins, if not the same as your Weapons skill"
+_SHIELD = "The damage it stops for free; 0 is no shield"
 
 
-class Create(Creation[Character]):
-    strength: int = 3
-    agility: int = 3
-    dexterity: int = 3
-    fortitude: int = 3
-    instinct: int = 3
-    logic: int = 3
-    empathy: int = 3
-    willpower: int = 3
-    hp: int = 10
+class Create(Creation[EnneaSheet]):
+    strength: Annotated[int, Param("Str" + _RATING)] = 3
+    agility: Annotated[int, Param("Agi" + _RATING)] = 3
+    dexterity: Annotated[int, Param("Dex" + _RATING)] = 3
+    fortitude: Annotated[int, Param("For" + _RATING)] = 3
+    instinct: Annotated[int, Param("Ins" + _RATING)] = 3
+    logic: Annotated[int, Param("Log" + _RATING)] = 3
+    empathy: Annotated[int, Param("Emp" + _RATING)] = 3
+    willpower: Annotated[int, Param("Wil" + _RATING)] = 3
+    hp: Annotated[int, Param("Hit points; 10 if left out", label="HP", range=(1, limits.HP))] = 10
 
-    def make(self, context: EditContext) -> Character:
+    def make(self, context: EditContext) -> EnneaSheet:
         most = limits.RATING if context.npc else limits.STARTING_RATING
         for name in ATTRIBUTES.values():
             whole_number(str(getattr(self, name.lower())), name, 1, most)
-        whole_number(str(self.hp), "HP", 1, limits.HP)
-        return Character(build=Build(**self.model_dump()), condition=Condition())
+        return EnneaSheet(build=Build(**self.model_dump()), condition=Condition())
 
 
-class Train(Edit[Character]):
+def _trio_or_none(text: str) -> Trio | None:
+    return None if fold(text) in ("none", "default") else skills.read_trio(text)
+
+
+def _suggest_trainable(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    return [s for s in odds.suggest_skills(scene, actor) if s.value not in skills.GENERAL_SKILLS]
+
+
+class Train(Edit[EnneaSheet]):
     """With `attributes` it adds a skill, or changes what Weapons, Dodge or Shields roll."""
 
-    skill: str
-    points: int
-    attributes: str | None = None
+    skill: Annotated[str, Param("A skill, or one of your weapons", suggest=_suggest_trainable)]
+    points: Annotated[int, Param(_POINTS, label="Training", range=(0, limits.POINTS))]
+    attributes: Annotated[str | None, Param(_SKILL_ROLLS)] = None
 
-    def apply(self, sheet: Character, context: EditContext) -> str:
+    def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if self.attributes is None:
-            return fields.train(self._known(sheet), sheet, str(self.points))
+            return sheet.train(self._known(sheet), str(self.points))
         spellings = {fold(spelling): name for spelling, name in sheet.skill_names().items()}
         spellings |= {"weapon": "Weapons", "shield": "Shields"}
         name = spellings.get(fold(self.skill)) or clean_name(self.skill, "skill's name")
@@ -54,42 +63,40 @@ class Train(Edit[Character]):
                 f"{name} always rolls {'/'.join(SKILLS[name])}. "
                 "Leave out `attributes`, or give your own skill a new name."
             )
-        trio = None if fold(self.attributes) in _NONE else read_trio(self.attributes)
-        skills = sheet.build.skills
+        trio, own = _trio_or_none(self.attributes), sheet.build.skills
         if not sheet.has_skill(name) and fold(name) in spellings:
             sheet.find_weapon(name).attributes = trio
         elif trio is not None:
-            if name not in skills and len(skills) >= limits.OWN_SKILLS:
+            if name not in own and len(own) >= limits.OWN_SKILLS:
                 raise Refusal(
                     f"A sheet holds at most {limits.OWN_SKILLS} skills of its own. "
                     "`attributes:none` removes one."
                 )
-            skills[name] = trio
+            own[name] = trio
         elif name in FIGHTING_SKILLS:
-            skills.pop(name, None)
+            own.pop(name, None)
         else:
-            if skills.pop(name, None) is None:
+            if own.pop(name, None) is None:
                 raise Refusal(f"There is no added skill called {bold(name)} to remove.")
             sheet.build.training.pop(name, None)
             return f"the skill {bold(name)} is removed"
-        return fields.train(name, sheet, str(self.points))
+        return sheet.train(name, str(self.points))
 
-    def _known(self, sheet: Character) -> str:
+    def _known(self, sheet: EnneaSheet) -> str:
         try:
             return sheet.find_skill(self.skill)
         except Refusal as refusal:
             raise Refusal(f"{refusal} To add a new skill, give its `attributes`.") from None
 
 
-class SetWeapon(Edit[Character]):
+class SetWeapon(Edit[EnneaSheet]):
     """Adds or changes a weapon. Damage 0 removes it."""
 
-    name: str
-    damage: int
-    attributes: str | None = None
+    name: Annotated[str, Param("Such as Sword", suggest=gear.suggest_weapons)]
+    damage: Annotated[int, Param(_DAMAGE, label="Damage", range=(0, limits.DAMAGE))]
+    attributes: Annotated[str | None, Param(_WEAPON_ROLLS)] = None
 
-    def apply(self, sheet: Character, context: EditContext) -> str:
-        whole_number(str(self.damage), "Damage", 0, limits.DAMAGE)
+    def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if self.damage == 0:
             return self._remove(sheet)
         name, weapons = clean_name(self.name, "weapon's name"), sheet.build.weapons
@@ -106,11 +113,10 @@ class SetWeapon(Edit[Character]):
             weapons.append(weapon := Weapon(name=name, damage=self.damage))
         weapon.damage = self.damage
         if self.attributes is not None:
-            plain = fold(self.attributes) in _NONE
-            weapon.attributes = None if plain else read_trio(self.attributes)
+            weapon.attributes = _trio_or_none(self.attributes)
         return sheet.describe_weapon(weapon) + note
 
-    def _remove(self, sheet: Character) -> str:
+    def _remove(self, sheet: EnneaSheet) -> str:
         weapon = sheet.find_weapon(self.name)
         if len(sheet.build.weapons) == 1:
             raise Refusal(
@@ -120,18 +126,17 @@ class SetWeapon(Edit[Character]):
         return f"{bold(weapon.name)} is removed"
 
 
-class SetShield(Edit[Character]):
-    value: int
+class SetShield(Edit[EnneaSheet]):
+    value: Annotated[int, Param(_SHIELD, label="Shield", range=(0, limits.DAMAGE))]
 
-    def apply(self, sheet: Character, context: EditContext) -> str:
-        return fields.change(sheet, "Shield", str(self.value))
+    def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
+        return sheet.set_field("Shield", str(self.value), context)
 
 
-class Recover(Edit[Character]):
-    days: int
+class Recover(Edit[EnneaSheet]):
+    days: Annotated[int, Param("How many days", label="Days", range=(1, 3650))]
 
-    def apply(self, sheet: Character, context: EditContext) -> str:
-        whole_number(str(self.days), "Days", 1, MAX_DAYS)
+    def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if context.fighting:
             raise Refusal("Nobody rests for days in mid-fight. Recover once the encounter is over.")
         if sheet.dead:
@@ -147,11 +152,11 @@ class Recover(Edit[Character]):
         return f"{plural(self.days, 'day')} of rest. {_gains(before, sheet)}"
 
 
-def _days_for_next_point(sheet: Character, attribute: Attribute) -> int:
+def _days_for_next_point(sheet: EnneaSheet, attribute: Attribute) -> int:
     return max(1, sheet.current(attribute) + 1)
 
 
-def _rest_one_day(sheet: Character) -> None:
+def _rest_one_day(sheet: EnneaSheet) -> None:
     condition = sheet.condition
     condition.hp = sheet.hp.current + sheet.rating("For")
     for attribute in condition.drained:
@@ -163,7 +168,7 @@ def _rest_one_day(sheet: Character) -> None:
     sheet.fit_condition()
 
 
-def _gains(before: Character, after: Character) -> str:
+def _gains(before: EnneaSheet, after: EnneaSheet) -> str:
     lines = [f"{after.hp} (+{after.hp.current - before.hp.current})"]
     if before.down:
         lines.append("Still down." if after.down else "Back on their feet.")

@@ -1,38 +1,63 @@
-"""What a combatant has to hand."""
+"""What a combatant has to hand: weapons, a shield and stamina."""
 
+from bot.engine import Suggestion, secret
 from bot.errors import Refusal
-from bot.systems.enneazatton.sheet import Weapon
-from bot.systems.enneazatton.state import Battle, Combatant, fighter
+from bot.systems.enneazatton.character import Weapon
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
 from bot.text import bold
 
 SHIELD = "shield"
 
 
-def held_weapons(fight: Battle, seat: Combatant) -> list[Weapon]:
-    dropped = fighter(fight, seat).dropped
+def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
+    dropped = seat_state(fight, seat).dropped
     return [weapon for weapon in seat.sheet.build.weapons if weapon.name not in dropped]
 
 
-def free_weapons(fight: Battle, seat: Combatant) -> list[Weapon]:
+def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
     """Those with no attack pending."""
-    strike = fighter(fight, seat).strike
+    strike = seat_state(fight, seat).strike
     swinging = [blow.weapon for blow in strike.blows] if strike else []
     return [weapon for weapon in held_weapons(fight, seat) if weapon.name not in swinging]
 
 
-def has_shield(fight: Battle, seat: Combatant) -> bool:
-    return seat.sheet.build.shield > 0 and SHIELD not in fighter(fight, seat).dropped
+def has_shield(fight: EnneaFight, seat: EnneaSeat) -> bool:
+    return seat.sheet.build.shield > 0 and SHIELD not in seat_state(fight, seat).dropped
 
 
-def held_weapon(fight: Battle, seat: Combatant, typed: str) -> Weapon:
+def held_items(fight: EnneaFight, seat: EnneaSeat) -> list[str]:
+    shield = [SHIELD] if has_shield(fight, seat) else []
+    return [weapon.name for weapon in held_weapons(fight, seat)] + shield
+
+
+def held_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str) -> Weapon:
     weapon = seat.sheet.find_weapon(typed)
-    if weapon not in held_weapons(fight, seat):
+    if weapon.name in seat_state(fight, seat).dropped:
         raise Refusal(f"{seat} dropped {bold(weapon.name)}. Pick it up with `/ennea item`.")
     return weapon
 
 
-def require_stamina(seat: Combatant, cost: int, what: str) -> None:
+def suggest_weapons(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    held = held_weapons(scene.fight, actor)
+    return [Suggestion(weapon.name, f"damage {weapon.damage}") for weapon in held]
+
+
+def suggest_items(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    dropped = [Suggestion(name, "dropped") for name in seat_state(scene.fight, actor).dropped]
+    shield = [Suggestion(SHIELD)] if has_shield(scene.fight, actor) else []
+    return dropped + suggest_weapons(scene, actor) + shield
+
+
+def require_stamina(seat: EnneaSeat, cost: int, what: str) -> None:
     stamina = seat.sheet.stamina
     if stamina.current < cost:
         advice = "Breathe first." if stamina.maximum >= cost else "That takes more For or Wil."
         raise Refusal(f"{what} costs {cost} stamina, and {seat} has {stamina}. {advice}")
+
+
+def report_stamina(
+    scene: EnneaScene, seat: EnneaSeat, kind: str, line: str, **facts: object
+) -> None:
+    """An event about `{seat}` that ends with their stamina, unless they are hidden."""
+    stamina = secret(seat.sheet.stamina, seat)
+    scene.report(kind, line + " {stamina}", line, seat=seat, stamina=stamina, **facts)

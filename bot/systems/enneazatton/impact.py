@@ -1,21 +1,11 @@
-"""An attack lands: the defence is paid and rolled, and the blow does its work."""
+"""An attack lands: the defence is paid and rolled, and the blow does its damage."""
 
-from bot.engine import Option
-from bot.systems.enneazatton import clash, dying
-from bot.systems.enneazatton.clash import Outcome
-from bot.systems.enneazatton.defences import DEFENCE_COST, defence_skill, obstacle, on_offer
-from bot.systems.enneazatton.rolls import Result, flags
-from bot.systems.enneazatton.state import (
-    Blow,
-    Combatant,
-    Defence,
-    Moment,
-    Strike,
-    Task,
-    dice_needed,
-    fighter,
-    tell,
-)
+from bot.engine import Option, secret
+from bot.systems.enneazatton import clash, defences, dying, plans, state
+from bot.systems.enneazatton.clash import Blow, Defence, Outcome
+from bot.systems.enneazatton.gear import report_stamina
+from bot.systems.enneazatton.rolls import Result, Roll, benefits_and_setbacks
+from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, Strike, Task, seat_state
 from bot.text import escape, plural
 
 ASK_DEFENCE = Option(
@@ -26,20 +16,19 @@ ASK_DEFENCE = Option(
 )
 FUMBLE_SECONDS = 3
 SHIELD_SHOCK = 3
-_SMALL_PRINT = "\n-# "
 _STOPPED = {Defence.DODGE: "Dodged", Defence.PARRY: "Parried", Defence.BLOCK: "Blocked"}
+_VERDICTS = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "💥 **Hit**"}
 
 
-def land(scene: Moment, attacker: Combatant) -> bool:
+def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
     """Land the attacker's next blow. False if it must wait for a defence to be chosen."""
-    fight, strike = scene.fight, fighter(scene.fight, attacker).strike
-    assert strike is not None
-    target = None if strike.target is None else fight.seat(strike.target)
+    target = None if strike.target is None else scene.fight.seat(strike.target)
     if target is None or target.sheet.dead:
-        scene.tell("miss", f"💨 {attacker}'s attack has nobody left to hit.")
-        _follow_through(scene, attacker, strike)
+        scene.report("miss", "💨 {attacker}'s attack has nobody left to hit.", attacker=attacker)
+        _end_attack(scene, attacker, strike)
         return True
-    if not strike.landing and _is_under_attack(scene, target):
+    # One blow at a time, since each defence changes what the next can afford.
+    if not strike.landing and any(t.strike.landing for t in defences.threats(scene.fight, target)):
         return False
     strike.landing = True
     how = _chosen_defence(scene, target, strike.blows[0])
@@ -47,42 +36,38 @@ def land(scene: Moment, attacker: Combatant) -> bool:
         return False
     _resolve(scene, attacker, target, strike, how)
     if not strike.blows:
-        _follow_through(scene, attacker, strike)
+        _end_attack(scene, attacker, strike)
     return True
 
 
-def _is_under_attack(scene: Moment, target: Combatant) -> bool:
-    """One blow at a time, since each defence changes what the next can afford."""
-    strikes = [own.strike for own in scene.state.fighters.values() if own.strike]
-    return any(strike.landing and strike.target == target.id for strike in strikes)
-
-
-def _chosen_defence(scene: Moment, target: Combatant, blow: Blow) -> Defence | None:
+def _chosen_defence(scene: EnneaScene, target: EnneaSeat, blow: Blow) -> Defence | None:
+    fight, how = scene.fight, blow.defence
     spared = scene.option(ASK_DEFENCE.name) == "on_hit" and not blow.roll.result.success
     if target.sheet.down or spared:
         return Defence.TAKE_IT
-    if blow.defence and (reason := obstacle(scene.fight, target, blow.defence, blow.parry_with)):
-        seen = f"⚠️ {target} does not {blow.defence.lower()} after all."
-        tell(scene, target, "unready", seen, reason)
+    if how and (reason := defences.why_not(fight, target, how, blow.parry_with)):
+        line, hidden = "⚠️ {seat} does not {how} after all.", secret(reason, target)
+        scene.report(
+            "unready", line + " {reason}", line, seat=target, how=how.lower(), reason=hidden
+        )
         blow.defence = None
-    return blow.defence or (None if on_offer(scene.fight, target) else Defence.TAKE_IT)
+    return blow.defence or (None if defences.on_offer(fight, target) else Defence.TAKE_IT)
 
 
 def _resolve(
-    scene: Moment, attacker: Combatant, target: Combatant, strike: Strike, how: Defence
+    scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, strike: Strike, how: Defence
 ) -> None:
     blow = strike.blows.pop(0)
-    _show_attack(scene, attacker, target, blow)
-    attack, defence = clash.attack_result(blow), None
-    if how is not Defence.TAKE_IT:
-        defence = _defend(scene, target, how, blow.parry_with)
-    outcome = clash.judge(attack, how, defence)
-    word = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "💥 **Hit**"}.get(outcome)
-    verdict = word or f"🛡️ **{_STOPPED[how]}**"
-    reason = _reason(attack, defence, outcome)
-    scene.tell("outcome", f"{verdict}{reason}.", veiled=f"{verdict}.", about=[attacker, target])
+    attack = _show_attack(scene, attacker, target, blow)
+    defence = None if how is Defence.TAKE_IT else _defend(scene, target, how, blow.parry_with)
+    outcome = clash.decide(attack, how, defence)
+    verdict = _VERDICTS.get(outcome) or "🛡️ **" + _STOPPED[how] + "**"
+    why = secret(_explain(attack, defence, outcome), attacker, target)
+    facts = {"attacker": attacker, "target": target, "outcome": outcome, "why": why}
+    scene.report("outcome", verdict + "{why}.", verdict + ".", **facts)
     if defence is not None:
-        _defence_triggers(scene, attacker, target, strike, how, defence)
+        strike.parry_delay += defence.ones if how is Defence.PARRY else 0
+        _defence_triggers(scene, attacker, target, how, defence)
     if outcome is Outcome.HIT:
         _wound(scene, attacker, target, blow)
     elif outcome is Outcome.STOPPED and how is Defence.BLOCK and defence and defence.ones < 3:
@@ -90,34 +75,44 @@ def _resolve(
     strike.fumbled |= attack.sixes == 3
 
 
-def _show_attack(scene: Moment, attacker: Combatant, target: Combatant, blow: Blow) -> None:
-    second = "" if blow.rerolled is None else " (secondary)"
-    stance = ", who does not defend" if blow.defence is Defence.TAKE_IT else ""
-    if not target.sheet.down and not on_offer(scene.fight, target):
-        stance = ", who has no defence left"
-    scene.tell("impact", f"⚔️ {attacker}'s {escape(blow.weapon)}{second} reaches {target}{stance}.")
-    ones = blow.fresh(1)
-    lines = [blow.roll.working()]
+def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> Result:
+    line = "⚔️ {attacker}'s {weapon}" + ("" if blow.rerolled is None else " (secondary)")
+    stance = ", who does not defend." if blow.defence is Defence.TAKE_IT else "."
+    if not target.sheet.down and not defences.on_offer(scene.fight, target):
+        stance = ", who has no defence left."
+    line += " reaches {target}" + stance
+    scene.report("impact", line, attacker=attacker, target=target, weapon=escape(blow.weapon))
+    ones = blow.showing(1)
     triggers = [f"{one} {clash.TRIGGERS[one]}" for one in ones if one in clash.TRIGGERS]
-    lines += [f"✨ Natural 1: {', '.join(triggers)}"] if triggers else []
-    lines += flags([one for one in ones if one not in clash.TRIGGERS], blow.fresh(6))
-    scene.tell("attack roll", _SMALL_PRINT.join(lines), about=[attacker])
+    notes = [f"✨ Natural 1: {', '.join(triggers)}"] if triggers else []
+    notes += benefits_and_setbacks([o for o in ones if o not in clash.TRIGGERS], blow.showing(6))
+    _report_roll(scene, attacker, "attack roll", blow.roll, result := blow.result, notes)
+    return result
 
 
-def _defend(scene: Moment, target: Combatant, how: Defence, weapon: str | None) -> Result:
-    roll = defence_skill(scene.fight, target, how, weapon).roll(scene.dice, dice_needed(scene))
-    target.sheet.gain_stamina(-DEFENCE_COST)
-    seen = f"🛡️ {target} tries to {how.lower()}."
-    tell(scene, target, "defence", seen, str(target.sheet.stamina))
-    own = fighter(scene.fight, target).strike
-    instinct = sum(blow.fresh(1).count("Ins") for blow in own.blows) if own else 0
-    lines = [roll.working(), *flags([], roll.showing(6))]
-    lines += [f"✨ Instinct, from their own attack: +{instinct} quality"] if instinct else []
-    scene.tell("defence roll", _SMALL_PRINT.join(lines), about=[target])
-    return roll.result.raised(instinct)
+def _defend(scene: EnneaScene, target: EnneaSeat, how: Defence, weapon: str | None) -> Result:
+    skill = defences.defence_skill(scene.fight, target, how, weapon)
+    roll = skill.roll(scene.dice, state.dice_needed(scene))
+    target.sheet.gain_stamina(-defences.DEFENCE_COST)
+    report_stamina(scene, target, "defence", "🛡️ {seat} tries to {how}.", how=how.lower())
+    own = seat_state(scene.fight, target).strike
+    instinct = sum(blow.showing(1).count("Ins") for blow in own.blows) if own else 0
+    notes = benefits_and_setbacks([], roll.showing(6))
+    notes += [f"✨ Instinct, from their own attack: +{instinct} quality"] if instinct else []
+    _report_roll(scene, target, "defence roll", roll, result := roll.result.raised(instinct), notes)
+    return result
 
 
-def _reason(attack: Result, defence: Result | None, outcome: Outcome) -> str:
+def _report_roll(
+    scene: EnneaScene, seat: EnneaSeat, kind: str, roll: Roll, result: Result, notes: list[str]
+) -> None:
+    working = "\n-# ".join([roll.working(), *notes])
+    facts = {"skill": escape(roll.skill.name), "faces": roll.faces, "quality": result.quality}
+    hidden = {name: secret(fact, seat) for name, fact in facts.items()}
+    scene.report(kind, "🎲 {working}", seat=seat, working=secret(working, seat), **hidden)
+
+
+def _explain(attack: Result, defence: Result | None, outcome: Outcome) -> str:
     if defence is None or outcome is Outcome.MISS:
         return ""
     if defence.ones == 3 or attack.ones == 3:
@@ -130,82 +125,80 @@ def _reason(attack: Result, defence: Result | None, outcome: Outcome) -> str:
 
 
 def _defence_triggers(
-    scene: Moment,
-    attacker: Combatant,
-    target: Combatant,
-    strike: Strike,
-    how: Defence,
-    defence: Result,
+    scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, how: Defence, defence: Result
 ) -> None:
     """Natural 1s count whether or not the defence worked."""
     sheet, ones = target.sheet, defence.ones
     if ones and how is Defence.DODGE:
-        scene.tell("trigger", f"✨ {target} may move {ones} m.")
+        scene.report("trigger", "✨ {seat} may move {metres} m.", seat=target, metres=ones)
     elif ones and how is Defence.PARRY:
-        strike.parry_delay += ones
-        scene.tell("trigger", f"✨ The parry costs {attacker} {plural(ones, 'second')}.")
+        line = "✨ The parry costs {seat} {seconds} " + ("second." if ones == 1 else "seconds.")
+        scene.report("trigger", line, seat=attacker, seconds=ones)
     elif 0 < ones < 3:
         sheet.gain_stamina(ones)
-        scene.tell("trigger", f"✨ {target} gains {ones}: {sheet.stamina}", about=[target])
+        facts = {"gain": secret(ones, target), "stamina": secret(sheet.stamina, target)}
+        scene.report("trigger", "✨ {seat} gains {gain}: {stamina}", seat=target, **facts)
     if ones == 3:
         sheet.gain_stamina(sheet.stamina.maximum)
-        tell(scene, target, "trigger", f"🌟 {target} gets a second wind.", str(sheet.stamina))
+        report_stamina(scene, target, "trigger", "🌟 {seat} gets a second wind.")
     if ones == 3 and how is Defence.BLOCK:
         attacker.sheet.gain_stamina(-SHIELD_SHOCK)
-        seen = f"🌟 The shield jars {attacker}."
-        tell(scene, attacker, "trigger", seen, str(attacker.sheet.stamina))
+        report_stamina(scene, attacker, "trigger", "🌟 The shield jars {seat}.")
     if defence.sixes == 3:
         sheet.condition.stamina = 0
-        tell(scene, target, "trigger", f"😵 {target} is winded.", str(sheet.stamina))
+        report_stamina(scene, target, "trigger", "😵 {seat} is winded.")
 
 
-def _absorb(scene: Moment, attacker: Combatant, target: Combatant, blow: Blow) -> None:
-    sheet, (total, working) = target.sheet, clash.damage(blow)
+def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:
+    sheet, (total, working) = target.sheet, blow.total_damage()
     excess = max(0, total - sheet.build.shield)
     sheet.gain_stamina(-excess)
-    toll = f"{excess} comes off stamina" if excess else "nothing gets through"
-    left = f"{target}: {sheet.stamina}"
-    line = f"{working} on Shield {sheet.build.shield}, so {toll}. {left}"
-    scene.tell("absorbed", line, veiled=None if target.hidden else left, about=[attacker, target])
+    toll, left = (
+        "{excess} comes off stamina" if excess else "nothing gets through",
+        "{target}: {stamina}",
+    )
+    line = "{working} on Shield {shield}, so " + toll + ". " + left
+    facts = {"working": working, "damage": total, "shield": sheet.build.shield, "excess": excess}
+    hidden = {name: secret(fact, attacker, target) for name, fact in facts.items()}
+    hidden["stamina"] = secret(sheet.stamina, target)
+    scene.report("absorbed", line, left, attacker=attacker, target=target, **hidden)
 
 
-def _wound(scene: Moment, attacker: Combatant, target: Combatant, blow: Blow) -> None:
-    sheet, own = target.sheet, fighter(scene.fight, target)
+def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:
+    sheet = target.sheet
     if sheet.dying:
         sheet.condition.death_dice = max(0, (sheet.condition.death_dice or 0) - blow.damage)
-        lost = plural(blow.damage, "death die", "death dice")
-        scene.tell("wound", f"{target} loses {lost}.", about=[attacker, target])
-        dying.tell_fate(scene, target)
+        lost = secret(plural(blow.damage, "death die", "death dice"), attacker, target)
+        scene.report("wound", "{target} loses {lost}.", attacker=attacker, target=target, lost=lost)
+        dying.report_health(scene, target)
         return
-    total, working = clash.damage(blow)
+    total, working = blow.total_damage()
     sheet.set_hp(sheet.hp.current - total)
-    if attacker.hidden:
-        veiled = (
-            f"{target} is hurt."
-            if target.hidden
-            else f"{target} takes **{total} damage**. {sheet.hp}"
-        )
-    else:
-        veiled = f"{target} takes {working}."
-    line = f"{target} takes {working}. {sheet.hp}"
-    scene.tell("wound", line, veiled=veiled, about=[attacker, target])
+    scene.report(
+        "wound",
+        "{target} takes {working}. {hp}",
+        "{target} takes {working}.",
+        "{target} takes **{damage} damage**. {hp}",
+        "{target} is hurt.",
+        attacker=attacker,
+        target=target,
+        working=secret(working, attacker),
+        damage=secret(total, attacker if target.hidden else None),
+        hp=secret(sheet.hp, target),
+    )
     if sheet.down:
-        dying.tell_fate(scene, target)
-    elif own.plan:
-        own.plan = []
-        scene.tell("plan", f"📋 {target} is hurt, so their plan is dropped.")
+        dying.report_health(scene, target)
+    plans.drop(scene, target, "📋 {seat} is hurt, so their plan is dropped.")
 
 
-def _follow_through(scene: Moment, attacker: Combatant, strike: Strike) -> None:
+def _end_attack(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> None:
     """A fumble or a parry puts off the attacker's next announcement."""
-    own = fighter(scene.fight, attacker)
-    fumbled = strike.fumbled or any(blow.roll.result.sixes == 3 for blow in strike.blows)
+    own, delay = seat_state(scene.fight, attacker), strike.parry_delay
     own.strike = None
-    if fumbled:
-        attacker.sheet.condition.stamina = 0
-        seen = f"😵 {attacker} overreaches, and needs {FUMBLE_SECONDS} seconds to recover."
-        tell(scene, attacker, "fumble", seen, str(attacker.sheet.stamina))
-    delay = strike.parry_delay + FUMBLE_SECONDS * fumbled
+    if strike.fumbled or any(blow.roll.result.sixes == 3 for blow in strike.blows):
+        attacker.sheet.condition.stamina, delay = 0, delay + FUMBLE_SECONDS
+        line = "😵 {seat} overreaches, and needs {seconds} seconds to recover."
+        report_stamina(scene, attacker, "fumble", line, seconds=FUMBLE_SECONDS)
     own.due = own.shown = scene.state.second + delay
     if delay:
         own.task = Task(doing="off balance", done="is steady again")

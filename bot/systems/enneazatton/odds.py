@@ -1,29 +1,35 @@
 """Skill rolls, and the chances of a roll or an attack before it is made."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
+from typing import Annotated
 
 from bot.dice.outcomes import every_outcome, percent
-from bot.engine import Move, Outside, Question
-from bot.systems.enneazatton import clash
-from bot.systems.enneazatton.attacks import Hand, attack_skill
-from bot.systems.enneazatton.checks import read_skill, report
-from bot.systems.enneazatton.defences import ROLLED, defence_skill, obstacle, threats
+from bot.engine import Outside, Param, SeatParam, SeatRef, Suggestion, secret
+from bot.errors import Refusal
+from bot.systems.enneazatton import attacks, checks, defences, state
+from bot.systems.enneazatton.clash import Blow, Defence, Outcome, decide
 from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.rolls import MAX_MODIFIER, Result, Skill
-from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.state import Blow, Clock, Combatant, Defence, Moment, dice_needed
-from bot.text import bold, whole_number
+from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, dice_needed
+from bot.text import bold
 
 Chances = Mapping[Result, Fraction]
 
 
-def _modified(skill: Skill, modifier: int) -> Skill:
-    whole_number(str(modifier), "A modifier", -MAX_MODIFIER, MAX_MODIFIER)
-    return skill.modified("modifier", modifier)
+def suggest_skills(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
+    """The best trained first."""
+    known = map(actor.sheet.skill, sorted(set(actor.sheet.skill_names().values())))
+    return [Suggestion(s.name, str(s)) for s in sorted(known, key=lambda skill: -skill.points)]
 
 
-class RollSkill(Move[Character, Clock]):
+_EASIER = "Added to all three attributes: +1 is easier, -1 harder"
+Modifier = Annotated[int, Param(_EASIER, label="A modifier", range=(-MAX_MODIFIER, MAX_MODIFIER))]
+TARGET = SeatParam("Whom you would attack", suggest=attacks.suggest_targets, guest=True)
+
+
+class RollSkill(state.EnneaMove):
     """Costs no time and no stamina, in a fight or out of one."""
 
     kind = "skill"
@@ -31,15 +37,29 @@ class RollSkill(Move[Character, Clock]):
     anytime = True
     outside = Outside.ASIDE
 
-    name: str
-    modifier: int = 0
+    name: Annotated[
+        str, Param("A skill, or attributes such as Str/Agi/Ins", suggest=suggest_skills)
+    ]
+    modifier: Modifier = 0
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
-        skill = _modified(read_skill(actor.sheet, self.name), self.modifier)
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        checks.read_skill(actor.sheet, self.name)
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        skill = checks.read_skill(actor.sheet, self.name).modified("modifier", self.modifier)
         roll = skill.roll(scene.dice, dice_needed(scene))
-        start = f"{actor} tries {bold(skill.name)}"
-        veiled = f"🎲 {start}: **{'Success' if roll.result.success else 'Failure'}**."
-        scene.tell("skill", f"{start}.\n{report(roll)}", veiled=veiled, about=[actor])
+        scene.report(
+            "skill",
+            "{seat} tries {skill}.\n🎲 {working}",
+            "🎲 {seat} tries {skill}: "
+            + ("**Success**." if roll.result.success else "**Failure**."),
+            seat=actor,
+            skill=bold(skill.name),
+            success=roll.result.success,
+            quality=secret(roll.result.quality, actor),
+            faces=secret(roll.faces, actor),
+            working=secret(checks.describe_roll(roll), actor),
+        )
 
 
 def roll_chances(skill: Skill, needed: int) -> Chances:
@@ -47,45 +67,39 @@ def roll_chances(skill: Skill, needed: int) -> Chances:
 
 
 def attack_chances(skill: Skill, needed: int) -> Chances:
-    return every_outcome(
-        lambda dice: clash.attack_result(Blow(roll=skill.roll(dice, needed), damage=1))
-    )
+    return every_outcome(lambda dice: Blow(roll=skill.roll(dice, needed), damage=1).result)
 
 
-def wound_chance(attacks: Chances, how: Defence, defences: Chances | None = None) -> Fraction:
-    answers: list[tuple[Result | None, Fraction]] = [(None, Fraction(1))]
-    if defences is not None:
-        answers = list(defences.items())
-    return sum(
-        (
-            chance * answered
-            for attack, chance in attacks.items()
-            for defence, answered in answers
-            if clash.judge(attack, how, defence) is clash.Outcome.HIT
-        ),
-        Fraction(0),
-    )
+def wound_chance(blows: Chances, how: Defence, answers: Chances | None = None) -> Fraction:
+    total = Fraction(0)
+    for attack, chance in blows.items():
+        for defence, answered in answers.items() if answers else [(None, Fraction(1))]:
+            if decide(attack, how, defence) is Outcome.HIT:
+                total += chance * answered
+    return total
 
 
-class Odds(Question[Character, Clock]):
+class Odds(state.EnneaQuestion):
     """Always of fresh dice, so that a pending attack gives nothing away."""
 
-    skill: str | None = None
-    modifier: int = 0
-    target: str | None = None
-    weapon: str | None = None
-    hand: Hand = "main"
+    target: Annotated[SeatRef | None, TARGET] = None
+    weapon: Annotated[str | None, attacks.WEAPON] = None
+    hand: attacks.Hand = "main"
+    skill: Annotated[str | None, Param("A skill, instead of an attack", suggest=suggest_skills)] = (
+        None
+    )
+    modifier: Modifier = 0
 
     def guests(self) -> list[str]:
-        return [self.target] if self.target and not self.skill else []
+        return [] if self.skill else super().guests()
 
-    def answer(self, scene: Moment, actor: Combatant) -> str:
+    def answer(self, scene: EnneaScene, actor: EnneaSeat) -> str:
         if self.skill is not None:
             return self._of_skill(scene, actor, self.skill)
         return "\n\n".join([self._of_attack(scene, actor), *_of_threats(scene, actor)])
 
-    def _of_skill(self, scene: Moment, actor: Combatant, name: str) -> str:
-        skill = _modified(read_skill(actor.sheet, name), self.modifier)
+    def _of_skill(self, scene: EnneaScene, actor: EnneaSeat, name: str) -> str:
+        skill = checks.read_skill(actor.sheet, name).modified("modifier", self.modifier)
         chances = roll_chances(skill, dice_needed(scene)).items()
         success = sum(chance for result, chance in chances if result.success)
         qualities = [
@@ -97,48 +111,42 @@ class Odds(Question[Character, Clock]):
             f"Quality {' · '.join(qualities)}"
         )
 
-    def _of_attack(self, scene: Moment, actor: Combatant) -> str:
-        sheet = actor.sheet
+    def _of_attack(self, scene: EnneaScene, actor: EnneaSeat) -> str:
+        sheet, target = actor.sheet, None
         weapon = sheet.find_weapon(self.weapon) if self.weapon else sheet.build.weapons[0]
-        skill = _modified(attack_skill(sheet, weapon, self.hand), self.modifier)
-        targets = scene.guests or scene.system.opponents(scene.fight, actor)
-        target = targets[0] if len(targets) == 1 else None
-        heading = (
-            f"⚔️ Chance that {actor}'s {bold(weapon.name)} wounds{f' {target}' if target else ''}"
-        )
-        return f"{heading}:\n{_table(scene, skill, target)}"
+        skill = attacks.attack_skill(actor, weapon, self.hand).modified("modifier", self.modifier)
+        with suppress(Refusal):
+            target = scene.guests[0] if scene.guests else scene.target(actor, self.target)
+        heading = f"⚔️ Chance that {actor}'s {bold(weapon.name)} wounds"
+        return heading + (f" {target}:\n" if target else ":\n") + _table(scene, skill, target)
 
 
-def _of_threats(scene: Moment, actor: Combatant) -> list[str]:
+def _of_threats(scene: EnneaScene, actor: EnneaSeat) -> list[str]:
+    primaries = [t for t in defences.threats(scene.fight, actor) if t.blow.rerolled is None]
     return [
         f"🛡️ Chance that {threat} wounds {actor}:\n"
         + (
             f"Unknown, since {threat.attacker}'s numbers are hidden."
-            if _secret(scene, threat.attacker)
+            if threat.attacker.hidden and not scene.by_gm
             else _table(scene, threat.blow.roll.skill, actor)
         )
-        for threat in threats(scene.fight, actor)
-        if threat.blow.rerolled is None
-    ][:3]
+        for threat in primaries[:3]
+    ]
 
 
-def _secret(scene: Moment, seat: Combatant) -> bool:
-    return seat.hidden and not scene.by_gm
-
-
-def _table(scene: Moment, attack: Skill, target: Combatant | None) -> str:
+def _table(scene: EnneaScene, attack: Skill, target: EnneaSeat | None) -> str:
     fight, needed = scene.fight, dice_needed(scene)
-    attacks = attack_chances(attack, needed)
+    blows = attack_chances(attack, needed)
     if scene.option(ASK_DEFENCE.name) == "on_hit":
-        attacks = {result: chance for result, chance in attacks.items() if result.success}
-    lines = [f"Undefended **{percent(wound_chance(attacks, Defence.TAKE_IT))}**"]
+        blows = {result: chance for result, chance in blows.items() if result.success}
+    lines = [f"Undefended **{percent(wound_chance(blows, Defence.TAKE_IT))}**"]
     if target is None:
         lines.append("Name a `target` to count their defences in.")
-    elif _secret(scene, target):
+    elif target.hidden and not scene.by_gm:
         lines.append(f"{target}'s defences are hidden.")
     elif not target.sheet.down:
-        for how in ROLLED:
-            if not obstacle(fight, target, how, paying=False):
-                defences = roll_chances(defence_skill(fight, target, how), needed)
-                lines.append(f"Through a {how} **{percent(wound_chance(attacks, how, defences))}**")
+        for how in defences.ROLLED:
+            if not defences.why_not(fight, target, how, paying=False):
+                answers = roll_chances(defences.defence_skill(fight, target, how, None), needed)
+                lines.append(f"Through a {how} **{percent(wound_chance(blows, how, answers))}**")
     return "\n".join(lines)

@@ -1,69 +1,97 @@
 """Plans: several actions left at once, and played turn by turn."""
 
-from bot.engine import Move, Question
+from typing import Self
+
+from bot.dice.source import SeededDice
+from bot.engine import Scene, secret
+from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
-from bot.systems.enneazatton.phrases import EXAMPLE, read_plan
-from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.state import Clock, Combatant, Moment, fighter, tell
-from bot.systems.enneazatton.steps import Step, require_standing
+from bot.systems.enneazatton import phrases, state
+from bot.systems.enneazatton.state import EnneaFight, EnneaMove, EnneaScene, EnneaSeat, seat_state
+from bot.systems.enneazatton.steps import Breathe, Step, require_standing
 from bot.text import escape, plural
 
 MAX_ANNOUNCED = 60
 """Actions announced in one post, after which plans hand their turns back."""
 
 
-class Plan(Move[Character, Clock]):
+class Plan(EnneaMove):
     """Replaces any earlier plan. On the actor's turn, its first step is taken at once."""
 
     kind = "plan"
     anytime = True
 
     steps: str
+    pinned_steps: list[QueuedMove] = []
+    """The text as it was read, with seat ids for names. Empty until then."""
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
+    def names_seats(self) -> bool:
+        return any("target" in step.action.data for step in self.pinned_steps)
+
+    def pinned(self, fight: EnneaFight, *, exact: bool = False) -> Self:
+        steps = self.pinned_steps or phrases.read_plan(fight, self.steps, exact)
+        return self.model_copy(update={"pinned_steps": steps})
+
+    def steps_for(self, fight: EnneaFight, actor: EnneaSeat) -> list[QueuedMove]:
+        return [phrases.with_weapons(step, actor) for step in self.pinned(fight).pinned_steps]
+
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         require_standing(actor)
-        own = fighter(scene.fight, actor)
-        own.plan = read_plan(scene.fight, actor, self.steps)
-        scene.tell("plan", f"📋 {actor} leaves a plan of {plural(len(own.plan), 'step')}.")
+        # Dropping takes no time and can make the next step illegal, so it is tried on a copy.
+        trial = Scene(scene.system, scene.fight, SeededDice(0))
+        trial.prompt = scene.prompt
+        self.perform(trial, trial.fight.seat(actor.id))
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        own = seat_state(scene.fight, actor)
+        own.plan = self.steps_for(scene.fight, actor)
+        steps = plural(len(own.plan), "step")
+        scene.report("plan", "📋 {seat} leaves a plan of {steps}.", seat=actor, steps=steps)
         while scene.prompt is not None and own.plan and not own.busy:
             _take_step(scene, actor)
 
 
-class ClearPlan(Move[Character, Clock]):
+class ClearPlan(EnneaMove):
     kind = "clear plan"
     answers = ()
     anytime = True
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
-        own = fighter(scene.fight, actor)
-        if not own.plan:
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        if not seat_state(scene.fight, actor).plan:
             raise Refusal(f"{actor} has no plan to clear.")
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        drop(scene, actor, "📋 {seat} drops their plan.")
+
+
+class ShowPlan(state.EnneaQuestion):
+    def answer(self, scene: EnneaScene, actor: EnneaSeat) -> str:
+        if steps := ", ".join(escape(step.text) for step in seat_state(scene.fight, actor).plan):
+            return f"📋 {actor}'s plan: {steps}.\n`/ennea plan steps:clear` drops it."
+        command = f"`/ennea plan steps:{phrases.EXAMPLE}`"
+        return f"{actor} has no plan. In a fight, leave one with {command}."
+
+
+def drop(scene: EnneaScene, seat: EnneaSeat, line: str) -> None:
+    if (own := seat_state(scene.fight, seat)).plan:
         own.plan = []
-        scene.tell("plan", f"📋 {actor} drops their plan.")
+        scene.report("plan", line, seat=seat)
 
 
-class ShowPlan(Question[Character, Clock]):
-    def answer(self, scene: Moment, actor: Combatant) -> str:
-        plan = fighter(scene.fight, actor).plan
-        if not plan:
-            return f"{actor} has no plan. In a fight, leave one with `/ennea plan steps:{EXAMPLE}`."
-        steps = ", ".join(escape(step.text) for step in plan)
-        return f"📋 {actor}'s plan: {steps}.\n`/ennea plan steps:clear` drops it."
-
-
-def follow(scene: Moment, seat: Combatant) -> None:
+def follow(scene: EnneaScene, seat: EnneaSeat) -> None:
     """Take the next step, or drop the plan and say why."""
     try:
         if sum(event.kind == "announced" for event in scene.events) >= MAX_ANNOUNCED:
             raise Refusal(f"Plans run for {MAX_ANNOUNCED} actions at a stretch.")
         _take_step(scene, seat)
     except Refusal as refusal:
-        fighter(scene.fight, seat).plan = []
-        tell(scene, seat, "plan", f"📋 {seat}'s plan stops here.", str(refusal))
+        seat_state(scene.fight, seat).plan, line = [], "📋 {seat}'s plan stops here."
+        scene.report("plan", line + " {reason}", line, seat=seat, reason=secret(refusal, seat))
 
 
-def _take_step(scene: Moment, seat: Combatant) -> None:
-    step = scene.system.action(fighter(scene.fight, seat).plan.pop(0).action)
+def _take_step(scene: EnneaScene, seat: EnneaSeat) -> None:
+    step = scene.system.action(seat_state(scene.fight, seat).plan.pop(0).action)
     assert isinstance(step, Step)
-    if not step.needless(seat):
-        step.announce(scene, seat)
+    if not (isinstance(step, Breathe) and step.reached(seat)):
+        step.check_on_turn(scene, seat)
+        step.perform(scene, seat)

@@ -65,8 +65,8 @@ WEAPONS, DODGE, SHIELDS = "Weapons", "Dodge", "Shields"
 FIGHTING_SKILLS = dict.fromkeys((WEAPONS, DODGE, SHIELDS), GENERAL_SKILLS["Combat"])
 SKILLS = GENERAL_SKILLS | TRAINED_SKILLS | FIGHTING_SKILLS
 
-# The rulebook spells it with a double t.
-SKILL_SPELLINGS = {name: name for name in SKILLS} | {"Ettiquette": "Etiquette"}
+OTHER_SPELLINGS = {"Etiquette": ("Ettiquette",)}  # As the rulebook has it.
+SKILL_SPELLINGS = {each: name for name in SKILLS for each in (name, *OTHER_SPELLINGS.get(name, ()))}
 _BY_FOLD = {fold(spelling): name for spelling, name in SKILL_SPELLINGS.items()}
 
 

@@ -1,41 +1,12 @@
 """The clock, and what each combatant is in the middle of."""
 
-from enum import StrEnum
+from pydantic import Field
 
-from bot.engine import Fight, Model, Scene, Seat, Versioned
+from bot.engine import Fight, Model, Move, Question, Ruling, Scene, Seat, Versioned
 from bot.engine.prompts import QueuedMove
-from bot.systems.enneazatton.rolls import DICE_NEEDED, Roll
-from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.skills import Attribute
-
-
-class Defence(StrEnum):
-    DODGE = "Dodge"
-    PARRY = "Parry"
-    BLOCK = "Block"
-    TAKE_IT = "Take it"
-
-
-class Blow(Model):
-    """One weapon's attack. Its roll is secret until it lands."""
-
-    roll: Roll
-    damage: int
-    rerolled: int | None = None
-    """In a secondary attack, the place of the one new die."""
-    defence: Defence | None = None
-    parry_with: str | None = None
-
-    @property
-    def weapon(self) -> str:
-        return self.roll.skill.name
-
-    def fresh(self, face: int) -> list[Attribute]:
-        """The attributes whose dice show this face, leaving out dice that were reused."""
-        if self.rerolled is None:
-            return self.roll.showing(face)
-        new = self.roll.faces[self.rerolled] == face
-        return [self.roll.skill.attributes[self.rerolled]] if new else []
+from bot.systems.enneazatton.clash import Blow
+from bot.systems.enneazatton.rolls import DICE_NEEDED
+from bot.systems.enneazatton.sheet import EnneaSheet
 
 
 class Strike(Model):
@@ -58,13 +29,14 @@ class Task(Model):
     done: str = ""
     working: str = ""
     """Numbers that a hidden combatant keeps to itself."""
+    faces: list[int] = Field(default_factory=list)
     stamina: int = 0
     picks_up: str | None = None
     telling_time: bool = False
     """How long it takes gives an attribute away."""
 
 
-class Fighter(Model):
+class SeatState(Model):
     due: int | None = None
     """The second of the next turn. Secret while an attack is pending; None while down."""
     shown: int = 0
@@ -81,9 +53,9 @@ class Fighter(Model):
         return self.strike is not None or self.task is not None
 
 
-class Clock(Versioned):
+class EnneaState(Versioned):
     second: int = 0
-    fighters: dict[int, Fighter] = {}
+    fighters: dict[int, SeatState] = {}
     waves: list[list[int]] = []
     """Who has yet to act in this second: groups of team-mates, the one now up first."""
     held: bool = False
@@ -91,29 +63,27 @@ class Clock(Versioned):
     left_dying: bool = False
     """After the end, the GM chose to settle nothing."""
 
+    @property
+    def up(self) -> list[int]:
+        """The team-mates whose turn it is."""
+        return self.waves[0] if self.waves else []
 
-Battle = Fight[Character, Clock]
-Moment = Scene[Character, Clock]
-Combatant = Seat[Character]
+    def remove_from_waves(self, seats: list[int]) -> None:
+        self.waves = [[seat for seat in group if seat not in seats] for group in self.waves]
 
 
-def fighter(fight: Battle, seat: Combatant) -> Fighter:
+EnneaFight = Fight[EnneaSheet, EnneaState]
+EnneaScene = Scene[EnneaSheet, EnneaState]
+EnneaSeat = Seat[EnneaSheet]
+EnneaMove = Move[EnneaSheet, EnneaState]
+EnneaRuling = Ruling[EnneaSheet, EnneaState]
+EnneaQuestion = Question[EnneaSheet, EnneaState]
+
+
+def seat_state(fight: EnneaFight, seat: EnneaSeat) -> SeatState:
     """Outside a running fight, a blank one."""
-    return fight.state.fighters.get(seat.id) or Fighter()
+    return fight.state.fighters.get(seat.id) or SeatState()
 
 
-def wave(fight: Battle) -> list[Combatant]:
-    """The team-mates whose turn it is."""
-    return [fight.seat(seat) for waves in fight.state.waves[:1] for seat in waves]
-
-
-def dice_needed(scene: Moment) -> int:
+def dice_needed(scene: EnneaScene) -> int:
     return int(scene.option(DICE_NEEDED.name))
-
-
-def tell(scene: Moment, seat: Combatant, kind: str, seen: str, numbers: str = "") -> None:
-    """Say what anyone can see, then the numbers behind it, unless the seat is hidden."""
-    if numbers:
-        scene.tell(kind, f"{seen} {numbers}", veiled=seen, about=[seat])
-    else:
-        scene.tell(kind, seen)

@@ -1,140 +1,149 @@
 """What a combatant can announce on a turn, other than an attack."""
 
-from abc import abstractmethod
+import re
 from math import ceil
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal
 
-from bot.engine import TURN, Move
+from pydantic import AfterValidator
+
+from bot.engine import TURN, Param, secret
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
-from bot.systems.enneazatton import gear
-from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.state import Battle, Clock, Combatant, Moment, Task, fighter, tell
-from bot.text import bold, candidates, clean_name, plural, whole_number
+from bot.systems.enneazatton import gear, limits, state
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Task, seat_state
+from bot.text import bold, candidates, clean_name, fold, plural, whole_number
 
 BREATH = 2
-MAX_METRES = 100
-MAX_ML = 3000
+FULL_STAMINA = 2 * limits.RATING
 ML_PER_SECOND = 30
 
 Pace = Literal["walk", "jog", "sprint"]
 Place = Literal["belt", "container", "ground", "store"]
+Item = Annotated[str, AfterValidator(lambda name: clean_name(name, "item's name"))]
 
-
-class Gait(NamedTuple):
-    doing: str
-    stamina: int
-    metres: int | None
-    """None is 1d6 + Agi."""
-
-
-GAITS: dict[Pace, Gait] = {
-    "walk": Gait("walking", +1, 2),
-    "jog": Gait("jogging", 0, 4),
-    "sprint": Gait("sprinting", -1, None),
+PACES: dict[Pace, tuple[str, int, int | None]] = {
+    "walk": ("walking", +1, 2),
+    "jog": ("jogging", 0, 4),
+    "sprint": ("sprinting", -1, None),
 }
+"""The word for it, stamina and metres. None is 1d6 + Agi."""
 
-
-class Handling(NamedTuple):
-    doing: str
-    done: str
-    seconds: int | None
-    """None is 6 - Dex."""
-
-
-HANDLINGS: dict[Place, Handling] = {
-    "belt": Handling("drawing {}", "has drawn {}", 1),
-    "container": Handling("digging out {}", "has dug out {}", None),
-    "ground": Handling("picking up {}", "has picked up {}", 3),
-    "store": Handling("putting away {}", "has put away {}", 1),
+PLACES: dict[Place, tuple[str, str, int | None]] = {
+    "belt": ("drawing", "has drawn", 1),
+    "container": ("digging out", "has dug out", None),
+    "ground": ("picking up", "has picked up", 3),
+    "store": ("putting away", "has put away", 1),
 }
+"""The words during and after, and seconds. None is 6 - Dex."""
 
 
-class Step(Move[Character, Clock]):
+class Step(state.EnneaMove):
     """Announced on a turn, by its player or by their plan."""
 
-    anytime = True  # So that the refusal below, which knows of plans, is the one given.
+    anytime = True  # So that the refusal below, which mentions plans, is the one given.
 
-    def perform(self, scene: Moment, actor: Combatant) -> None:
+    def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         require_standing(actor)
         fight = scene.fight
-        if fight.prompt_for(actor.id, [TURN]) is not None:
-            self.announce(scene, actor)
-        elif any(prompt.seat == actor.id for prompt in fight.awaited()):
-            raise Refusal(f"{actor} must first answer the attack, by button or `/ennea defend`.")
-        else:
-            advice = self.advice(fight, actor)
+        if fight.prompt_for(actor.id, [TURN]) is None:
+            if any(prompt.seat == actor.id for prompt in fight.awaited()):
+                raise Refusal(
+                    f"{actor} must first answer the attack, by button or `/ennea defend`."
+                )
+            advice = self.out_of_turn_advice(fight, actor)
             raise Refusal(f"It is not {actor}'s turn. {fight.waiting_sentence()} {advice}")
+        self.check_on_turn(scene, actor)
 
-    def advice(self, fight: Battle, actor: Combatant) -> str:
-        """What to do instead, out of turn."""
+    def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        """The refusals that a step of a plan can meet too."""
+
+    def out_of_turn_advice(self, fight: EnneaFight, actor: EnneaSeat) -> str:
         return "`/ennea plan` leaves actions for when it comes."
 
-    def needless(self, actor: Combatant) -> bool:
-        """Whether a plan skips it."""
-        return False
-
-    @abstractmethod
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        """Refuses before it changes anything, since a plan carries on after the refusal."""
-
-    def again(self, scene: Moment, actor: Combatant, text: str) -> None:
-        """Make this the next step of the actor's plan."""
-        fighter(scene.fight, actor).plan.insert(0, QueuedMove(text=text, action=self.stored()))
+    def plan_next(self, scene: EnneaScene, actor: EnneaSeat, text: str) -> None:
+        step = QueuedMove(text=text, action=self.pinned(scene.fight).stored())
+        seat_state(scene.fight, actor).plan.insert(0, step)
 
 
-def require_standing(actor: Combatant) -> None:
+def require_standing(actor: EnneaSeat) -> None:
     if actor.sheet.down:
-        raise Refusal(f"{actor} is {actor.sheet.fate} and cannot act until healed above 0 HP.")
+        raise Refusal(f"{actor} is {actor.sheet.health} and cannot act until healed above 0 HP.")
 
 
-def as_planned(scene: Moment) -> str:
+def as_planned(scene: EnneaScene) -> str:
     return " as planned" if scene.prompt is None else ""
 
 
-def _start(scene: Moment, actor: Combatant, sign: str, seconds: int, task: Task) -> None:
+def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Task) -> None:
     """A cost is paid now, and a gain arrives with the result."""
-    own, paid = fighter(scene.fight, actor), ""
+    own, paid = seat_state(scene.fight, seat), ""
     if task.stamina < 0:
-        actor.sheet.gain_stamina(task.stamina)
-        task.stamina, paid = 0, f" {actor.sheet.stamina}"
+        seat.sheet.gain_stamina(task.stamina)
+        task.stamina, paid = 0, f" {seat.sheet.stamina}"
     own.task = task
     own.due = own.shown = scene.state.second + seconds
-    seen = f"{sign} {actor} is {task.doing}{as_planned(scene)}"
-    timed = f"{seen}, until second {own.due}."
-    veiled = f"{seen}." if task.telling_time else timed
-    scene.tell("announced", timed + paid, veiled=veiled, about=[actor])
+    line = sign + " {seat} is {doing}" + as_planned(scene)
+    lines = line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."
+    until = secret(own.due, seat if task.telling_time else None)
+    scene.report(
+        "announced", *lines, seat=seat, doing=task.doing, until=until, paid=secret(paid, seat)
+    )
 
 
-def finish_task(scene: Moment, seat: Combatant) -> None:
-    own = fighter(scene.fight, seat)
+def finish_task(scene: EnneaScene, seat: EnneaSeat) -> None:
+    own, line = seat_state(scene.fight, seat), "{seat} {done}."
     task, own.task = own.task, None
     assert task is not None
-    seat.sheet.gain_stamina(task.stamina)
-    own.dropped = [name for name in own.dropped if name != task.picks_up]
-    numbers = [task.working] if task.working else []
-    numbers += [f"{seat.sheet.stamina}"] if task.stamina else []
-    tell(scene, seat, "resolved", f"{seat} {task.done}.", " ".join(numbers))
+    if task.picks_up in own.dropped:
+        own.dropped = [name for name in own.dropped if name != task.picks_up]
+    if task.stamina:
+        seat.sheet.gain_stamina(task.stamina)
+        gear.report_stamina(scene, seat, "resolved", line, done=task.done)
+    elif task.working:
+        roll = {"working": secret(task.working, seat), "faces": secret(task.faces, seat)}
+        scene.report("resolved", line + " {working}", line, seat=seat, done=task.done, **roll)
+    else:
+        scene.report("resolved", line, seat=seat, done=task.done)
+
+
+def _read_goal(fight: EnneaFight, seat: EnneaSeat | None, text: str) -> int:
+    goal = re.fullmatch(r"(?:to|until) (.+)", text, re.I)
+    if goal is None:
+        raise Refusal("Write `breathe`, `breathe x2`, or `breathe to 6` to reach that stamina.")
+    if fold(goal[1]) == "full":
+        return FULL_STAMINA
+    return whole_number(goal[1], "Stamina", 1, FULL_STAMINA)
+
+
+UNTIL = Param("Keep breathing until your stamina reaches this", read=_read_goal)
+PACE = Param("Each second: walk 2 m, +1 stamina; jog 4 m; sprint 1d6 + Agi m, −1 stamina")
+METRES = Param(
+    "Keep going until you have covered this, up to 100",
+    label="Metres",
+    range=(1, 100),
+    words=r"(.+?) ?(?:m|metres?|meters?)",
+)
+ML = Param("How much, in millilitres", label="A drink's ml", range=(1, 3000), words=r"(.+?) ?ml")
 
 
 class Breathe(Step):
     kind = "breathe"
 
-    until: int | None = None
-    """Keep on until stamina reaches this, or is full."""
+    until: Annotated[int | None, UNTIL] = None
 
-    def needless(self, actor: Combatant) -> bool:
+    def reached(self, actor: EnneaSeat) -> bool:
         stamina = actor.sheet.stamina
         return self.until is not None and stamina.current >= min(self.until, stamina.maximum)
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        if self.needless(actor):
+    def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        if self.reached(actor):
             raise Refusal(f"{actor} already has {actor.sheet.stamina}. Choose another action.")
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if self.until is not None:
-            self.again(scene, actor, f"breathe to {self.until}")
-        _start(
-            scene, actor, "💨", 1, Task(doing="breathing deep", done="draws breath", stamina=BREATH)
-        )
+            self.plan_next(scene, actor, f"breathe to {self.until}")
+        task = Task(doing="breathing deep", done="draws breath", stamina=BREATH)
+        _start(scene, actor, "💨", 1, task)
 
 
 class Travel(Step):
@@ -142,49 +151,41 @@ class Travel(Step):
 
     kind = "move"
 
-    pace: Pace
-    metres: int | None = None
+    pace: Annotated[Pace, PACE]
+    metres: Annotated[int | None, METRES] = None
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        gait = GAITS[self.pace]
-        if self.metres is not None:
-            whole_number(str(self.metres), "Metres", 1, MAX_METRES)
-        gear.require_stamina(actor, -gait.stamina, "Sprinting")
-        task = Task(doing=gait.doing, stamina=gait.stamina)
-        if gait.metres is None:
-            face, agility = scene.dice.roll(6), actor.sheet.rating("Agi")
-            covered = min(face + agility, self.metres or face + agility)
-            enough = f", and stops after {covered}" if covered < face + agility else ""
-            task.done = "sprints"
-            task.working = f"🎲 {face} + Agi {agility}: {face + agility} m{enough}."
-        else:
-            covered = min(gait.metres, self.metres or gait.metres)
-            task.done = f"{self.pace}s {covered} m"
+    def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        gear.require_stamina(actor, -PACES[self.pace][1], "Sprinting")
+
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        doing, stamina, speed = PACES[self.pace]
+        faces, agility = [] if speed else [scene.dice.roll(6)], actor.sheet.rating("Agi")
+        most = speed or faces[0] + agility
+        covered = min(most, self.metres or most)
+        task = Task(doing=doing, done=f"{self.pace}s {covered} m", faces=faces, stamina=stamina)
+        if faces:
+            enough = f", and stops after {covered}" if covered < most else ""
+            task.done, task.working = "sprints", f"🎲 {faces[0]} + Agi {agility}: {most} m{enough}."
         if self.metres is not None and (left := self.metres - covered):
-            Travel(pace=self.pace, metres=left).again(scene, actor, f"{self.pace} {left} m")
+            Travel(pace=self.pace, metres=left).plan_next(scene, actor, f"{self.pace} {left} m")
         _start(scene, actor, "👣", 1, task)
 
 
 class Handle(Step):
     kind = "item"
 
-    place: Place
-    item: str | None = None
+    place: Annotated[Place, Param()]
+    item: Annotated[Item | None, Param()] = None
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        handling, item = HANDLINGS[self.place], self.item and clean_name(self.item, "item's name")
-        dropped = fighter(scene.fight, actor).dropped if self.place == "ground" else []
-        regained = next(iter(candidates(item, dropped) if item else dropped), None)
-        name = regained or item
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        doing, done, seconds = PLACES[self.place]
+        dropped = seat_state(scene.fight, actor).dropped if self.place == "ground" else []
+        regained = next(iter(candidates(self.item, dropped) if self.item else dropped), None)
+        name = regained or self.item
         shown = bold(name) if name else "an item"
-        task = Task(
-            doing=handling.doing.format(shown),
-            done=handling.done.format(shown),
-            stamina=1,
-            picks_up=regained,
-            telling_time=handling.seconds is None,
-        )
-        _start(scene, actor, "🎒", handling.seconds or max(1, 6 - actor.sheet.rating("Dex")), task)
+        task = Task(doing=f"{doing} {shown}", done=f"{done} {shown}", stamina=1, picks_up=regained)
+        task.telling_time = seconds is None
+        _start(scene, actor, "🎒", seconds or max(1, 6 - actor.sheet.rating("Dex")), task)
 
 
 class Drop(Step):
@@ -193,27 +194,23 @@ class Drop(Step):
     kind = "drop"
     answers = ()
 
-    item: str | None = None
+    item: Annotated[Item, Param()]
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        if self.item is None:
-            raise Refusal("Say what is dropped, with `name`.")
-        item, fight = clean_name(self.item, "item's name"), scene.fight
-        held = [weapon.name for weapon in gear.held_weapons(fight, actor)]
-        held += [gear.SHIELD] if gear.has_shield(fight, actor) else []
-        if len(found := candidates(item, held)) == 1:
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        item = self.item
+        if len(found := candidates(item, gear.held_items(scene.fight, actor))) == 1:
             item = found[0]
-            fighter(fight, actor).dropped.append(item)
-        scene.tell("dropped", f"🎒 {actor} drops {bold(item)}, which takes no time.")
+            seat_state(scene.fight, actor).dropped.append(item)
+        line = "🎒 {seat} drops {item}, which takes no time."
+        scene.report("dropped", line, seat=actor, item=bold(item))
 
 
 class Drink(Step):
     kind = "drink"
 
-    ml: int
+    ml: Annotated[int, ML]
 
-    def announce(self, scene: Moment, actor: Combatant) -> None:
-        whole_number(str(self.ml), "A drink's ml", 1, MAX_ML)
+    def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         seconds = ceil(self.ml / ML_PER_SECOND)
         done = f"has drunk {self.ml} ml in {plural(seconds, 'second')}"
         _start(scene, actor, "🧪", seconds, Task(doing=f"drinking {self.ml} ml", done=done))

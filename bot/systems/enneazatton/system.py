@@ -1,18 +1,18 @@
 """Enneazatton as the engine sees it."""
 
+from collections.abc import Iterable
+
 from bot.engine import Ask, Choice, Move, OrderKind, Standing, System
 from bot.errors import Refusal
-from bot.systems.enneazatton import asks, clock, dying, timeline
+from bot.systems.enneazatton import asks, clock, commands, dying, phrases, state, steps, timeline
 from bot.systems.enneazatton.attacks import Attack
-from bot.systems.enneazatton.defences import ATTACKED, Defend
+from bot.systems.enneazatton.defences import ATTACKED, VERBS, Defend
 from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.odds import RollSkill
-from bot.systems.enneazatton.phrases import read_plan, read_step
 from bot.systems.enneazatton.plans import ClearPlan, Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
-from bot.systems.enneazatton.sheet import Character
-from bot.systems.enneazatton.state import Battle, Clock, Combatant, Defence, Moment
-from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Travel
+from bot.systems.enneazatton.sheet import EnneaSheet
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, EnneaState
 
 LATEST_START = 60
 MORE_MOVES = "Also: `/ennea move`, `item`, `drink`, or `plan` for several turns at once."
@@ -52,28 +52,26 @@ Four is stable, none is dead.
 • The option `ask_defence:on_hit` asks for no defence against a miss."""
 
 
-class Enneazatton(System[Character, Clock]):
+class Enneazatton(System[EnneaSheet, EnneaState]):
     name = "enneazatton"
     title = "Enneazatton"
+    summary = "Enneazatton: 3d6, stamina and a clock"
     create_command = "/ennea create"
     help = HELP
     options = (DICE_NEEDED, ASK_DEFENCE)
     actions = (
-        *(Attack, Defend, Breathe, Travel, Handle, Drop, Drink),
+        *(Attack, Defend, steps.Breathe, steps.Travel, steps.Handle, steps.Drop, steps.Drink),
         *(Plan, ClearPlan, RollSkill, clock.SettleDying),
     )
+    commands = commands.COMMANDS
+    phrases = phrases.PHRASES
     order_kinds = (
-        OrderKind(
-            ATTACKED,
-            tuple(how.value for how in Defence),
-            "How to defend when an attack lands",
-            reserve="stamina",
-        ),
+        OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
     )
-    sheet_type = Character
-    state_type = Clock
+    sheet_type = EnneaSheet
+    state_type = EnneaState
 
-    def admit(self, scene: Moment, seat: Combatant) -> None:
+    def admit(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if seat.sheet.dead:
             raise Refusal(f"{seat} is dead. If the table allows it, `/sheet set` their HP first.")
         if seat.initiative is not None and not 1 <= seat.initiative <= LATEST_START:
@@ -83,66 +81,98 @@ class Enneazatton(System[Character, Clock]):
             )
         self.release(seat.sheet)
 
-    def release(self, sheet: Character) -> None:
+    def release(self, sheet: EnneaSheet) -> None:
         sheet.condition.stamina = None
 
-    def begin(self, scene: Moment) -> None:
+    def begin(self, scene: EnneaScene) -> None:
         for seat in scene.fight.seats:
-            clock.enter(scene, seat)
+            self.joined(scene, seat)
 
-    def joined(self, scene: Moment, seat: Combatant) -> None:
-        clock.enter(scene, seat)
+    def joined(self, scene: EnneaScene, seat: EnneaSeat) -> None:
+        """A combatant's 1d6, counted from now, is the second of their first turn."""
+        own = scene.state.fighters[seat.id] = state.SeatState()
+        seat.sheet.condition.stamina = seat.sheet.stamina.current
+        if seat.sheet.down:
+            dying.report_health(scene, seat)
+            return
+        wait = seat.initiative or scene.dice.roll(6)
+        own.due = own.shown = scene.state.second + wait
+        faces = [] if seat.initiative else [wait]
+        line = "🎲 {seat} rolls {wait}" if faces else "{seat} takes {wait}"
+        line += ": first turn at second {second}."
+        scene.report("initiative", line, seat=seat, wait=wait, faces=faces, second=own.due)
 
-    def leaving(self, scene: Moment, seat: Combatant) -> None:
-        clock.leave(scene, seat)
+    def leaving(self, scene: EnneaScene, seat: EnneaSeat) -> None:
+        del scene.state.fighters[seat.id]
+        scene.state.remove_from_waves([seat.id])
+        for own in scene.state.fighters.values():
+            if own.strike and own.strike.target == seat.id:
+                own.strike.target = None
 
-    def overridden(self, scene: Moment, seat: Combatant) -> None:
+    def overridden(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if not scene.fight.aside:
             seat.sheet.condition.stamina = seat.sheet.stamina.current
-            dying.follow_health(scene, seat)
+            dying.update_timeline(scene, seat)
 
-    def advance(self, scene: Moment) -> None:
-        clock.advance(scene)
+    def advance(self, scene: EnneaScene) -> None:
+        while clock.step(scene):
+            pass
 
-    def pass_turn(self, scene: Moment, seat: Combatant) -> None:
-        Breathe().announce(scene, seat)
+    def pass_turn(self, scene: EnneaScene, seat: EnneaSeat) -> None:
+        steps.Breathe().perform(scene, seat)
 
-    def give_turn(self, scene: Moment, seats: list[Combatant]) -> None:
-        clock.give_turn(scene, seats)
+    def give_turn(self, scene: EnneaScene, seats: list[EnneaSeat]) -> None:
+        """Their pending actions resolve now. Whoever was up keeps their turn, for afterwards."""
+        states, chosen = scene.state.fighters, list(dict.fromkeys(seat.id for seat in seats))
+        if any(own.strike and own.strike.landing for own in states.values()):
+            raise Refusal(f"A defence must be chosen first. {scene.fight.waiting_sentence()}")
+        for seat in seats:
+            steps.require_standing(seat)
+            states[seat.id].due = states[seat.id].shown = scene.state.second
+        scene.state.remove_from_waves(chosen)
+        scene.state.waves.insert(0, chosen)
+        scene.report("turn", "👉 The GM gives the turn to {seats}.", seats=seats)
 
-    def is_out(self, fight: Battle, seat: Combatant) -> bool:
+    def is_out(self, fight: EnneaFight, seat: EnneaSeat) -> bool:
         return seat.sheet.down
 
-    def waiting_on(self, fight: Battle) -> list[Ask]:
+    def waiting_on(self, fight: EnneaFight) -> list[Ask]:
         if fight.aside:
             return []
         if fight.state.held:
             return asks.death_dice(fight, ended=False)
-        turns = [asks.turn(fight, seat, self.moves(fight, seat)) for seat in asks.up_now(fight)]
-        return sorted(asks.defences(fight) + turns, key=lambda ask: ask.optional)
+        turns = [asks.turn(fight, s, self.moves(fight, fight.seat(s))) for s in asks.up_now(fight)]
+        return sorted(asks.defence_asks(fight) + turns, key=lambda ask: ask.optional)
 
-    def after_end(self, fight: Battle) -> list[Ask]:
+    def after_end(self, fight: EnneaFight) -> list[Ask]:
         return [] if fight.state.left_dying else asks.death_dice(fight, ended=True)
 
-    def headline(self, fight: Battle) -> str:
+    def headline(self, fight: EnneaFight) -> str:
         return f"Second {fight.state.second}"
 
-    def lineup(self, fight: Battle) -> list[Combatant]:
-        return timeline.lineup(fight)
+    def lineup(self, fight: EnneaFight) -> list[EnneaSeat]:
+        return sorted(fight.seats, key=lambda seat: timeline.place(fight, seat))
 
-    def standing(self, fight: Battle, seat: Combatant) -> Standing:
+    def standing(self, fight: EnneaFight, seat: EnneaSeat) -> Standing:
         return timeline.standing(fight, seat)
 
-    def footnotes(self, fight: Battle) -> list[str]:
+    def footnotes(self, fight: EnneaFight) -> list[str]:
         return [MORE_MOVES] if asks.up_now(fight) else []
 
-    def moves(self, fight: Battle, seat: Combatant) -> list[Choice]:
-        return asks.turn_choices(fight, seat, self.opponents(fight, seat))
+    def moves_against(
+        self, fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]
+    ) -> list[Choice]:
+        return asks.turn_choices(fight, seat, opponents)
 
-    def read_move(self, fight: Battle, seat: Combatant, text: str) -> Move[Character, Clock]:
+    def all_moves(self, fight: EnneaFight, seat: EnneaSeat) -> Iterable[Choice]:
+        return asks.all_moves(fight, seat)
+
+    def read_move(self, fight: EnneaFight, seat: EnneaSeat, text: str) -> state.EnneaMove:
         """One action or, for several, a plan."""
-        plan = read_plan(fight, seat, text)
-        step = read_step(fight, seat, plan[0].text)
-        if len(plan) == 1 and isinstance(step, Drop):
+        plan = Plan(steps=text).pinned(fight)
+        first, *others = plan.steps_for(fight, seat)
+        move = plan if others else self.action(first.action)
+        if isinstance(move, steps.Drop):
             raise Refusal("Dropping goes with another action, as in `drop torch then jog`.")
-        return step if len(plan) == 1 else Plan(steps=text)
+        assert isinstance(move, Move)
+        return move

@@ -3,43 +3,39 @@
 from math import inf
 
 from bot.engine import Standing
-from bot.systems.enneazatton.state import Battle, Combatant, Fighter, fighter, wave
+from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, SeatState, seat_state
 from bot.text import escape, listing
 
 
-def lineup(fight: Battle) -> list[Combatant]:
-    up = {seat.id for seat in wave(fight)}
-
-    def place(seat: Combatant) -> tuple[bool, float, bool, bool, int]:
-        own = fighter(fight, seat)
-        second = inf if seat.sheet.down or _untimed(seat, own) else own.shown
-        if own.strike and own.strike.landing:
-            second = fight.state.second
-        now = seat.id in up and second == fight.state.second
-        return seat.sheet.down, second, not now, seat.npc, seat.id
-
-    return sorted(fight.seats, key=place)
+def place(fight: EnneaFight, seat: EnneaSeat) -> tuple[bool, float, bool, bool, int]:
+    """The key that sorts seats."""
+    own = seat_state(fight, seat)
+    second = inf if seat.sheet.down or _time_is_secret(seat, own) else own.shown
+    if own.strike and own.strike.landing:
+        second = fight.state.second
+    now = seat.id in fight.state.up and second == fight.state.second
+    return seat.sheet.down, second, not now, seat.npc, seat.id
 
 
-def standing(fight: Battle, seat: Combatant) -> Standing:
-    sheet, own = seat.sheet, fighter(fight, seat)
+def standing(fight: EnneaFight, seat: EnneaSeat) -> Standing:
+    sheet, own = seat.sheet, seat_state(fight, seat)
     values = [sheet.describe_attribute(attribute) for attribute in sheet.condition.drained]
     if sheet.dying:
         values.append(f"Death dice {sheet.condition.death_dice}")
     if sheet.down:
         rolls = f", rolls at second {own.death_roll}" if own.death_roll and fight.begun else ""
-        return Standing(sheet.pools(), values, [sheet.fate + rolls])
+        return Standing(sheet.pools(), values, [sheet.health + rolls])
     notes = [_activity(fight, seat, own)] if fight.begun and own.due is not None else []
     notes += ["has a plan"] if own.plan and fight.begun else []
     notes += [f"dropped {listing(map(escape, own.dropped))}"] if own.dropped else []
     return Standing(sheet.pools(), values, notes)
 
 
-def _untimed(seat: Combatant, own: Fighter) -> bool:
+def _time_is_secret(seat: EnneaSeat, own: SeatState) -> bool:
     return seat.hidden and own.task is not None and own.task.telling_time
 
 
-def _activity(fight: Battle, seat: Combatant, own: Fighter) -> str:
+def _activity(fight: EnneaFight, seat: EnneaSeat, own: SeatState) -> str:
     if strike := own.strike:
         target = "nobody" if strike.target is None else escape(fight.seat(strike.target).name)
         when = "landing now" if strike.landing else f"lands by second {own.shown}"
@@ -47,5 +43,5 @@ def _activity(fight: Battle, seat: Combatant, own: Fighter) -> str:
         answer = f" (answer: {', '.join(named)})" if named else ""
         return f"attacking {target}, {when}{answer}"
     if own.task:
-        return own.task.doing + ("" if _untimed(seat, own) else f" until second {own.shown}")
-    return "acts now" if seat in wave(fight) else f"acts at second {own.shown}"
+        return own.task.doing + ("" if _time_is_secret(seat, own) else f" until second {own.shown}")
+    return "acts now" if seat.id in fight.state.up else f"acts at second {own.shown}"

@@ -1,0 +1,157 @@
+"""A character's numbers: attributes, training, gear, health and stamina."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from bot.engine import Model, Pool, Sheet
+from bot.systems.enneazatton import limits, skills
+from bot.systems.enneazatton.rolls import Skill
+from bot.systems.enneazatton.skills import ATTRIBUTES, SKILLS, Attribute, Trio, book_spelling
+from bot.text import MAX_NAME, find, find_value, plural
+
+Rating = Annotated[int, Field(ge=1, le=limits.RATING)]
+Points = Annotated[int, Field(ge=0, le=limits.POINTS)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+SkillName = Annotated[Name, AfterValidator(book_spelling)]
+
+
+class Weapon(Model):
+    name: Name
+    damage: int = Field(3, ge=1, le=limits.DAMAGE)
+    attributes: Trio | None = None
+    """None follows the Weapons skill."""
+    points: Points = 0
+    """Training in this weapon alone."""
+
+
+STARTING_WEAPON = Weapon(name="Basic weapon", damage=3)
+
+
+class Build(Model):
+    strength: Rating = 3
+    agility: Rating = 3
+    dexterity: Rating = 3
+    fortitude: Rating = 3
+    instinct: Rating = 3
+    logic: Rating = 3
+    empathy: Rating = 3
+    willpower: Rating = 3
+    hp: int = Field(10, ge=1, le=limits.HP)
+    weapons: list[Weapon] = Field([STARTING_WEAPON], min_length=1, max_length=limits.WEAPONS)
+    """The main weapon first."""
+    shield: int = Field(0, ge=0, le=limits.DAMAGE)
+    training: dict[SkillName, Points] = Field({}, max_length=len(SKILLS) + limits.OWN_SKILLS)
+    skills: dict[SkillName, Trio] = Field({}, max_length=limits.OWN_SKILLS)
+    """The table's own skills, and new attributes for Weapons, Dodge or Shields."""
+
+
+class Condition(Model):
+    hp: int | None = Field(None, ge=-limits.HP, le=limits.HP)
+    """None is unhurt."""
+    stamina: int | None = Field(None, ge=0, le=2 * limits.RATING)
+    """None is what a fight starts with."""
+    death_dice: int | None = Field(None, ge=0, le=limits.STABLE)
+    """Only at 0 HP or less: 0 is dead, 4 is stable."""
+    drained: dict[Attribute, Annotated[int, Field(ge=0, le=2 * limits.RATING)]] = {}
+    rested: dict[Attribute, Annotated[int, Field(ge=0, le=limits.RATING)]] = {}
+    """Days already spent on regaining the next point."""
+
+
+class Character(Sheet[Build, Condition]):
+    def base(self, attribute: Attribute) -> int:
+        return int(getattr(self.build, ATTRIBUTES[attribute].lower()))
+
+    def current(self, attribute: Attribute) -> int:
+        return self.base(attribute) - self.condition.drained.get(attribute, 0)
+
+    def rating(self, attribute: Attribute) -> int:
+        """What counts in play: below 0 is as 0."""
+        return max(0, self.current(attribute))
+
+    @property
+    def hp(self) -> Pool:
+        left = self.condition.hp
+        return Pool("HP", self.build.hp if left is None else left, self.build.hp)
+
+    @property
+    def stamina(self) -> Pool:
+        most, left = self.rating("For") + self.rating("Wil"), self.condition.stamina
+        return Pool("Stamina", min(most, self.rating("Agi") if left is None else left), most)
+
+    def gain_stamina(self, amount: int) -> None:
+        stamina = self.stamina
+        self.condition.stamina = max(0, min(stamina.maximum, stamina.current + amount))
+
+    def set_hp(self, hp: int) -> None:
+        """At 0 or less, dying starts afresh."""
+        self.condition.hp, self.condition.death_dice = max(-limits.HP, hp), None
+        self.fit_condition()
+
+    @property
+    def down(self) -> bool:
+        return self.condition.hp is not None and self.condition.hp <= 0
+
+    @property
+    def dead(self) -> bool:
+        return self.condition.death_dice == 0
+
+    @property
+    def dying(self) -> bool:
+        return 0 < (self.condition.death_dice or 0) < limits.STABLE
+
+    @property
+    def health(self) -> str:
+        """In one word, with no number."""
+        if not self.down:
+            return "standing"
+        return "dead" if self.dead else "dying" if self.dying else "stable"
+
+    def describe_health(self) -> str:
+        dice = plural(self.condition.death_dice or 0, "death die", "death dice")
+        return f"dying, with {dice}" if self.dying else self.health
+
+    def skill_names(self) -> Mapping[str, str]:
+        """Each spelling of everything that can be rolled by name, weapons included."""
+        own = [*self.build.skills, *(weapon.name for weapon in self.build.weapons)]
+        return {n: n for n in own if book_spelling(n) not in SKILLS} | skills.SKILL_SPELLINGS
+
+    def find_skill(self, typed: str) -> str:
+        return find_value(typed, self.skill_names(), "skill")
+
+    def find_weapon(self, typed: str) -> Weapon:
+        return find(typed, self.build.weapons, "weapon", lambda weapon: weapon.name)
+
+    def has_skill(self, name: str) -> bool:
+        return name in SKILLS or name in self.build.skills
+
+    def skill(self, name: str) -> Skill:
+        if not self.has_skill(name):
+            return self.weapon_skill(self.find_weapon(name))
+        attributes = self.build.skills.get(name) or SKILLS[name]
+        return self.skill_from(name, attributes, self.build.training.get(name, 0))
+
+    def weapon_skill(self, weapon: Weapon) -> Skill:
+        general = self.build.skills.get(skills.WEAPONS) or SKILLS[skills.WEAPONS]
+        points = max(weapon.points, self.build.training.get(skills.WEAPONS, 0))
+        return self.skill_from(weapon.name, weapon.attributes or general, points)
+
+    def skill_from(self, name: str, attributes: Trio, points: int = 0) -> Skill:
+        ratings = tuple(map(self.rating, attributes))
+        return Skill(name=name, attributes=attributes, ratings=ratings, points=points)
+
+    def fit_condition(self) -> None:
+        condition = self.condition
+        if condition.hp is not None and condition.hp >= self.build.hp:
+            condition.hp = None
+        if condition.stamina is not None:
+            condition.stamina = self.stamina.current
+        if not self.down:
+            condition.death_dice = None
+        elif condition.death_dice is None:
+            condition.death_dice = max(0, limits.DEATH_DICE - -self.hp.current // 2)
+        drained = condition.drained = {a: lost for a, lost in condition.drained.items() if lost}
+        condition.rested = {
+            a: days for a, days in condition.rested.items() if days and a in drained
+        }

@@ -1,0 +1,54 @@
+"""`/ennea`."""
+
+from typing import Annotated, Literal
+
+from bot.engine import Command, Form, Param
+from bot.errors import Refusal
+from bot.systems.enneazatton import edits, gear, odds, phrases, steps
+from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.defences import Defend
+from bot.systems.enneazatton.plans import ClearPlan, Plan, ShowPlan
+
+_HOW = "From a belt (1 s), container (6 − Dex s) or the ground (3 s); store (1 s); drop"
+_STEPS = "Such as: breathe, breathe, attack Ogre. clear drops your plan; nothing shows it"
+
+
+class ItemForm(Form):
+    how: Annotated[Literal[steps.Place, "drop"], Param(_HOW)] = "belt"
+    name: Annotated[str | None, Param("The item", suggest=gear.suggest_items)] = None
+
+    def request(self) -> steps.Step:
+        if self.how != "drop":
+            return steps.Handle(place=self.how, item=self.name)
+        if self.name is None:
+            raise Refusal("Say what is dropped, with `name`.")
+        return steps.Drop(item=self.name)
+
+
+class PlanForm(Form):
+    steps: Annotated[str | None, Param(_STEPS, suggest=phrases.suggest_steps, commas=True)] = None
+
+    def request(self) -> ShowPlan | ClearPlan | Plan:
+        if self.steps is None:
+            return ShowPlan()
+        clear = self.steps.strip().lower() in ("clear", "none", "cancel")
+        return ClearPlan() if clear else Plan(steps=self.steps)
+
+
+_ATTACK_OPTIONS = "target weapon hand secondary"
+COMMANDS = (
+    Command("ennea create", "Make an Enneazatton character", edits.Create),
+    Command("ennea train", "Set your training in a skill, or add a skill of your own", edits.Train),
+    Command("ennea weapon", "Add, change or remove a weapon", edits.SetWeapon),
+    Command("ennea shield", "Carry a shield, so that you can Block", edits.SetShield),
+    Command("ennea skill", "Roll a skill, in a fight or out of one", odds.RollSkill),
+    Command("ennea attack", "Announce an attack: 3 seconds, 3 stamina", Attack, _ATTACK_OPTIONS),
+    Command("ennea defend", "Defend against an attack, as it lands or ahead of it", Defend),
+    Command("ennea breathe", "Breathe deep: 1 second, +2 stamina", steps.Breathe),
+    Command("ennea move", "Walk, jog or sprint", steps.Travel),
+    Command("ennea item", "Take out, pick up or store an item (+1 stamina), or drop one", ItemForm),
+    Command("ennea drink", "Drink: 1 second for each 30 ml", steps.Drink),
+    Command("ennea plan", "Leave several actions at once, on your turn or ahead of it", PlanForm),
+    Command("ennea recover", "Rest: regain HP and drained attributes", edits.Recover),
+    Command("ennea odds", "Your exact chances with an attack, a defence or a skill", odds.Odds),
+)
