@@ -13,13 +13,14 @@ def refresh(scene: AnyScene) -> None:
     known = {prompt.identity: prompt for prompt in fight.prompts}
     prompts = []
     for ask in _asks(scene):
-        earlier = known.get(ask.identity)
+        earlier, asked = known.get(ask.identity), vars(ask)
         if earlier is None or (earlier.optional and not ask.optional):
-            prompts.append(Prompt(id=fight.next_prompt, **vars(ask)))
+            prompts.append(Prompt(id=fight.next_prompt, **asked))
             scene.untried.add(fight.next_prompt)
             fight.next_prompt += 1
         else:
-            prompts.append(Prompt(id=earlier.id, **vars(ask)))
+            unchanged = asked.items() <= vars(earlier).items()
+            prompts.append(earlier if unchanged else Prompt(id=earlier.id, **asked))
     fight.prompts = prompts
 
 
@@ -52,7 +53,8 @@ def _asks(scene: AnyScene) -> list[Ask]:
 
 def _note_decision(scene: AnyScene) -> None:
     fight = scene.fight
-    fight.most_sides = max(fight.most_sides, len({seat.side for seat in fight.seats}))
+    if (sides := len({seat.side for seat in fight.seats})) > fight.most_sides:
+        fight.most_sides = sides
     outcome = scene.system.outcome(fight)
     if outcome and not fight.decided:
         standing = [fight.seat(seat_id) for seat_id in outcome.standing]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from bot.engine.model import Model, Versioned
@@ -15,6 +16,8 @@ StateT = TypeVar("StateT", bound=Versioned)
 
 SeatRef = int | str
 """A seat's id, or a name as it was typed. Whatever is stored holds the id."""
+
+_bold_name = lru_cache(maxsize=1024)(bold)
 
 
 class Phase(StrEnum):
@@ -46,7 +49,7 @@ class Seat(Model, Generic[SheetT]):
 
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
-        return bold(self.name)
+        return _bold_name(self.name)
 
 
 class Fight(Versioned, Generic[SheetT, StateT]):
@@ -78,7 +81,11 @@ class Fight(Versioned, Generic[SheetT, StateT]):
         return self.phase in (Phase.RUNNING, Phase.PAUSED)
 
     def seat(self, seat_id: int) -> Seat[SheetT]:
-        for seat in self.seats:
+        seats = self.seats
+        # Until someone leaves, a seat's id is its place in the list.
+        if 0 < seat_id <= len(seats) and (seat := seats[seat_id - 1]).id == seat_id:
+            return seat
+        for seat in seats:
             if seat.id == seat_id:
                 return seat
         raise LookupError(f"no seat {seat_id}")
@@ -97,8 +104,11 @@ class Fight(Versioned, Generic[SheetT, StateT]):
         return [prompt for prompt in self.prompts if not prompt.optional]
 
     def prompt_for(self, seat_id: int | None, kinds: Iterable[str]) -> Prompt | None:
-        wanted = set(kinds)
-        return next((p for p in self.prompts if p.seat == seat_id and p.kind in wanted), None)
+        wanted = tuple(kinds)
+        for prompt in self.prompts:
+            if prompt.seat == seat_id and prompt.kind in wanted:
+                return prompt
+        return None
 
     def who(self, prompt: Prompt) -> Seat[SheetT] | str:
         return "the GM" if prompt.seat is None else self.seat(prompt.seat)

@@ -46,7 +46,7 @@ def settle(scene: AnyScene) -> None:
     """Let the game advance, then answer each new prompt that needs no person."""
     refresh(scene)
     budget = scene.budget
-    while scene.fight.phase is Phase.RUNNING:
+    while scene.untried and scene.fight.phase is Phase.RUNNING:
         prompt = next((p for p in scene.fight.prompts if p.id in scene.untried), None)
         if prompt is None:
             break

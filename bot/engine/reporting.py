@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.engine.events import Audience, Event, Fact
 from bot.engine.fields import Pool
@@ -18,9 +17,12 @@ class Secret(NamedTuple):
     hidden_seats: list[int]
 
 
-def secret(value: object, *seats: AnySeat | None) -> Secret:
+def secret(value: object, *seats: AnySeat | None) -> object:
     """A fact that only the GM may know if any of these seats is hidden."""
-    return Secret(value, [seat.id for seat in seats if seat is not None and seat.hidden])
+    for seat in seats:
+        if seat is not None and seat.hidden:
+            return Secret(value, [each.id for each in seats if each is not None and each.hidden])
+    return value
 
 
 def make_event(kind: str, wordings: Sequence[str], facts: Mapping[str, object]) -> Event:
@@ -30,42 +32,34 @@ def make_event(kind: str, wordings: Sequence[str], facts: Mapping[str, object]) 
     words: dict[str, str] = {}
     for name, value in facts.items():
         if type(value) is Secret:
-            if value.hidden_seats:
-                secrets[name] = value.hidden_seats
-            value = value.value
-        items: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
-        if items and isinstance(items[0], Seat):
-            seats[name], words[name] = [seat.id for seat in items], listing(map(str, items))
+            value, secrets[name] = value
+        if type(value) is str:
+            data[name] = words[name] = value
+        elif isinstance(value, int):
+            data[name], words[name] = value, str(value)
+        elif isinstance(value, Pool):
+            data[name], words[name] = [value.current, value.maximum], str(value)
+        elif isinstance(value, Seat):
+            seats[name], words[name] = [value.id], str(value)
         elif value is None:
             words[name] = ""
+        elif not isinstance(value, list | tuple):
+            data[name] = words[name] = str(value)
+        elif value and isinstance(value[0], Seat):
+            seats[name], words[name] = [seat.id for seat in value], listing(map(str, value))
         else:
-            data[name] = _datum(value)
-            words[name] = ", ".join(map(str, items))
-    event = Event(kind=kind, text=_fill(wordings[0], words), seats=seats, data=data, secret=secrets)
+            data[name] = [each if isinstance(each, int) else str(each) for each in value]
+            words[name] = ", ".join(map(str, value))
+    event = Event(kind=kind, text=wordings[0].format_map(words))
+    # Added afterwards: validating each fact against its union would double the cost of an event.
+    event.seats.update(seats)
+    event.data.update(data)
     if secrets:
-        public = next((w for w in wordings if secrets.keys().isdisjoint(_parts(w)[1::2])), None)
+        event.secret = secrets
+        safe = (each for each in wordings if secrets.keys().isdisjoint(_PLACEHOLDER.findall(each)))
+        public = next(safe, None)
         if public is None:
             event.audience = Audience.GM
         elif public is not wordings[0]:
-            event.text, event.unveiled = _fill(public, words), event.text
+            event.text, event.unveiled = public.format_map(words), event.text
     return event
-
-
-def _datum(value: object) -> Fact:
-    if isinstance(value, Pool):
-        return [value.current, value.maximum]
-    if isinstance(value, list | tuple):
-        return [each if isinstance(each, int) else str(each) for each in value]
-    return value if isinstance(value, int) else str(value)
-
-
-@lru_cache(maxsize=1024)
-def _parts(wording: str) -> list[str]:
-    """Text and the names of facts, by turns."""
-    return _PLACEHOLDER.split(wording)
-
-
-def _fill(wording: str, words: Mapping[str, str]) -> str:
-    parts = _parts(wording).copy()
-    parts[1::2] = [words[name] for name in parts[1::2]]
-    return "".join(parts)
