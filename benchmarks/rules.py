@@ -5,6 +5,7 @@ revision, so it imports nothing at the top that the first release lacks.
 """
 
 import argparse
+import gc
 import json
 import os
 import random
@@ -22,7 +23,7 @@ from tests.enneazatton.autoplay import Player
 from tests.kit.rules_table import RulesTable
 
 FIRST_RELEASE = "6e1fac2"
-FIGHTS = 100
+FIGHTS, BATCH = 100, 10
 
 
 def begun_table(seed):
@@ -100,12 +101,15 @@ def compare(revision, fights):
     with measure_in(revision) as measure_there:
         measure(-1), measure_there(-1)  # Schemas are built on first use.
         # By turns, since a shared machine's speed shifts within a run.
-        pairs = [(measure(seed), measure_there(seed)) for seed in range(fights)]
+        pairs = []
+        for first in range(0, fights, BATCH):
+            seeds = range(fights)[first : first + BATCH]
+            pairs += zip([*map(measure, seeds)], [*map(measure_there, seeds)], strict=True)
     for seed, (ours, theirs) in enumerate(pairs):
         if (ours["winners"], ours["moves"]) != (theirs["winners"], theirs["moves"]):
             raise SystemExit(f"Fight {seed} went differently: {ours} here, {theirs} in {revision}.")
     moves = sum(ours["moves"] for ours, _ in pairs) / fights
-    print(f"{fights} fights of {moves:.0f} moves on average, with the same winners and moves in both")
+    print(f"{fights} fights, of {moves:.0f} moves on average: the same winners and moves in both")
     here, there = (sum(one["seconds"] for one in side) for side in zip(*pairs, strict=True))
     for name, seconds in (("this tree", here), (revision, there)):
         print(f"{name:10} {fights / seconds:6.1f} fights/s {1000 * seconds / fights:6.1f} ms each")
@@ -118,6 +122,7 @@ def main():
     parser.add_argument("--fights", type=int, default=FIGHTS)
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    gc.set_threshold(50_000)  # As the bot's own process does.
     if options.serve:
         for line in sys.stdin:
             print(json.dumps(measure(int(line))), flush=True)

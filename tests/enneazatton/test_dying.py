@@ -110,10 +110,10 @@ def test_the_gm_settles_what_is_owed_at_the_end(button, faces, fate):
 
 def test_the_dying_may_enter_a_fight_and_the_dead_may_not():
     sheet = character()
-    sheet.set_hp(-2)
+    sheet.hp_left = -2
     table = duel(sheet, starts=[6])
     idle(table, "Ogre", 4, dice=[1, 1])
     assert table.sheet("Kira").health == "stable"
-    sheet.set_hp(-6)
+    sheet.hp_left = -6
     with pytest.raises(Refusal, match="dead"):
         duel(sheet)

@@ -16,6 +16,8 @@ from bot.text import listing
 MAX_TWO_WEAPON_TARGETS = 2
 MAX_NAMED = 6
 
+Foes = tuple[tuple[int, str], ...]
+
 
 @lru_cache(maxsize=4096)
 def _choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
@@ -23,23 +25,28 @@ def _choice(move: type[Action], label: str, left: int | None = None, **values: H
     return move.model_validate(values).offer(label, left=left)
 
 
-def turn_choices(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> list[Choice]:
+def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
     """A hidden combatant's buttons do not follow its stamina."""
-    stamina, weapons, choices = seat.sheet.stamina, gear.held_weapons(fight, seat), []
+    sheet, hidden, weapons = seat.sheet, seat.hidden, len(gear.held_weapons(fight, seat))
+    foes = tuple([(foe.id, foe.name) for foe in opponents]) if weapons else ()
+    stamina = sheet.stamina_left
+    attack = hidden or stamina >= PRIMARY_COST
+    both = weapons > 1 and not hidden and stamina >= PRIMARY_COST + SECONDARY_COST
+    rest = hidden or stamina < PRIMARY_COST <= sheet.max_stamina
+    return _turn(seat.id, fight.state.second, foes, attack, both, rest)
 
+
+@lru_cache(maxsize=1024)
+def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
-        targets = opponents if weapons else []
-        return [_choice(Attack, f"{verb} {foe.name}", target=foe.id, **how) for foe in targets]
+        return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
 
-    if seat.hidden or stamina.current >= PRIMARY_COST:
-        choices += attacks("Attack")
-    both = len(weapons) > 1 and stamina.current >= PRIMARY_COST + SECONDARY_COST
-    if both and not seat.hidden and len(opponents) <= MAX_TWO_WEAPON_TARGETS:
+    breathe, choices = _choice(steps.Breathe, "Breathe Deep"), attacks("Attack") if attack else []
+    if both and len(foes) <= MAX_TWO_WEAPON_TARGETS:
         choices += attacks("Two weapons on", secondary=ANY_WEAPON)
-    choices.append(_choice(steps.Breathe, "Breathe Deep"))
-    if seat.hidden or stamina.current < PRIMARY_COST <= stamina.maximum:
-        choices += attacks("Rest and attack", rest_first=True)
-    return choices
+    choices += [breathe, *attacks("Rest and attack", rest_first=True)] if rest else [breathe]
+    key = str(second)
+    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
 
 
 def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
@@ -81,13 +88,8 @@ def up_now(fight: EnneaFight) -> list[int]:
     return [seat for seat in fight.state.up if not states[seat].busy and not states[seat].plan]
 
 
-def turn(fight: EnneaFight, seat: int, choices: list[Choice]) -> Ask:
-    key, breathe = str(fight.state.second), _choice(steps.Breathe, "Breathe Deep")
-    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
-
-
-def defence_asks(fight: EnneaFight) -> list[Ask]:
-    """Those owed now or, failing any, offers to name one ahead.
+def defence_asks(fight: EnneaFight, up: list[int]) -> tuple[list[Ask], list[Ask]]:
+    """Those owed now, and the offers to name one ahead.
 
     Everyone sees every button, so no offer stands beside a defence that is owed, and only a seat
     whose turn it is gets buttons with its offer.
@@ -98,7 +100,7 @@ def defence_asks(fight: EnneaFight) -> list[Ask]:
             first.setdefault(threat.strike.target, threat)
     unanswered = [(s, first[s.id]) for s in fight.seats if s.id in first and not s.sheet.down]
     owed = [_at_impact(fight, seat, threat) for seat, threat in unanswered if threat.at_impact]
-    return owed or [_ahead(fight, seat, threat) for seat, threat in unanswered]
+    return owed, [_ahead(fight, s, threat, s.id in up) for s, threat in unanswered if not owed]
 
 
 def _key(threat: Threat) -> str:
@@ -106,23 +108,24 @@ def _key(threat: Threat) -> str:
 
 
 def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
-    left = seat.sheet.stamina.current - defences.DEFENCE_COST
+    left = seat.sheet.stamina_left - defences.DEFENCE_COST
     choices = [_choice(Defend, how.value, left, how=how) for how in defences.on_offer(fight, seat)]
     choices.append(_choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT))
-    default = None if threat.blow.worst_damage() >= seat.sheet.hp.current else choices[-1]
+    default = None if threat.blow.worst_damage() >= seat.sheet.hp_left else choices[-1]
     text, key = f"defend against {threat}", _key(threat)
     return Ask(kind=ATTACKED, seat=seat.id, text=text, choices=choices, default=default, key=key)
 
 
-def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
-    choices, text, key = [], f"`/ennea defend` ahead of {threat}", _key(threat)
-    if seat.id in up_now(fight):
-        text = f"name a defence ahead of {threat}"
-        choices = [
-            _choice(Defend, f"Will {how.lower()}", how=how, against=threat.attacker.id)
-            for how in [*defences.on_offer(fight, seat, paying=False), Defence.TAKE_IT]
-        ]
-    return Ask(kind=INCOMING, seat=seat.id, text=text, choices=choices, key=key, optional=True)
+def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
+    offers = (*defences.on_offer(fight, seat, paying=False), Defence.TAKE_IT) if up else ()
+    return _offer_ahead(seat.id, threat.attacker.id, str(threat), _key(threat), offers)
+
+
+@lru_cache(maxsize=1024)
+def _offer_ahead(seat: int, by: int, threat: str, key: str, offers: tuple[Defence, ...]) -> Ask:
+    choices = [_choice(Defend, f"Will {how.lower()}", how=how, against=by) for how in offers]
+    text = f"name a defence ahead of {threat}" if offers else f"`/ennea defend` ahead of {threat}"
+    return Ask(kind=INCOMING, seat=seat, text=text, choices=choices, key=key, optional=True)
 
 
 def death_dice(fight: EnneaFight, *, ended: bool) -> list[Ask]:

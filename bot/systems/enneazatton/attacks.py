@@ -17,6 +17,7 @@ from bot.text import bold, candidates, fold
 PRIMARY_COST, PRIMARY_SECONDS = 3, 3
 SECONDARY_COST, SECONDARY_SECONDS = 1, 1
 ANY_WEAPON = "yes"
+_SECONDARY_WORDS = SWITCH | {"none": False}
 
 
 def suggest_targets(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
@@ -71,8 +72,7 @@ class Attack(Step):
 
     @property
     def _two_weapons(self) -> bool:
-        word = "none" if self.secondary is None else fold(self.secondary)
-        return SWITCH.get(word, word != "none")
+        return self.secondary is not None and _SECONDARY_WORDS.get(fold(self.secondary), True)
 
     @property
     def _secondary_name(self) -> str | None:
@@ -128,7 +128,7 @@ class Attack(Step):
         )
 
     def _must_rest(self, actor: EnneaSeat, cost: int) -> bool:
-        return self.rest_first and actor.sheet.stamina.current < cost <= actor.sheet.stamina.maximum
+        return self.rest_first and actor.sheet.stamina_left < cost <= actor.sheet.max_stamina
 
     def _target(self, scene: EnneaScene, actor: EnneaSeat) -> EnneaSeat:
         if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
@@ -201,7 +201,7 @@ def _add_secondary(scene: EnneaScene, actor: EnneaSeat, weapon: Weapon) -> None:
     faces = list(primary.faces)
     lowest = faces.index(min(faces))
     faces[lowest] = scene.dice.roll(6)
-    roll = Roll(skill=actor.sheet.weapon_skill(weapon), faces=tuple(faces), needed=primary.needed)
+    roll = Roll(actor.sheet.weapon_skill(weapon), (faces[0], faces[1], faces[2]), primary.needed)
     blow = Blow(roll=roll, damage=weapon.damage, rerolled=lowest)
     own.strike.blows.append(blow)
     actor.sheet.gain_stamina(-SECONDARY_COST)

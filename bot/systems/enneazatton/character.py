@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from bot.engine import Model, Pool, Sheet
+from bot.errors import Refusal
 from bot.systems.enneazatton import limits, skills
 from bot.systems.enneazatton.rolls import Skill
 from bot.systems.enneazatton.skills import ATTRIBUTES, SKILLS, Attribute, Trio, book_spelling
@@ -26,6 +27,7 @@ class Weapon(Model):
     """Training in this weapon alone."""
 
 
+BUILD_FIELDS = {short: long.lower() for short, long in ATTRIBUTES.items()}
 STARTING_WEAPON = Weapon(name="Basic weapon", damage=3)
 
 
@@ -61,7 +63,7 @@ class Condition(Model):
 
 class Character(Sheet[Build, Condition]):
     def base(self, attribute: Attribute) -> int:
-        return int(getattr(self.build, ATTRIBUTES[attribute].lower()))
+        return int(getattr(self.build, BUILD_FIELDS[attribute]))
 
     def current(self, attribute: Attribute) -> int:
         return self.base(attribute) - self.condition.drained.get(attribute, 0)
@@ -72,26 +74,47 @@ class Character(Sheet[Build, Condition]):
 
     @property
     def hp(self) -> Pool:
-        left = self.condition.hp
-        return Pool("HP", self.build.hp if left is None else left, self.build.hp)
+        return Pool("HP", self.hp_left, self.build.hp)
 
     @property
-    def stamina(self) -> Pool:
-        most, left = self.rating("For") + self.rating("Wil"), self.condition.stamina
-        return Pool("Stamina", min(most, self.rating("Agi") if left is None else left), most)
+    def hp_left(self) -> int:
+        left = self.condition.hp
+        return self.build.hp if left is None else left
 
-    def gain_stamina(self, amount: int) -> None:
-        stamina = self.stamina
-        self.condition.stamina = max(0, min(stamina.maximum, stamina.current + amount))
-
-    def set_hp(self, hp: int) -> None:
+    @hp_left.setter
+    def hp_left(self, hp: int) -> None:
         """At 0 or less, dying starts afresh."""
+        if hp > self.build.hp:
+            raise Refusal(f"HP cannot pass its maximum of {self.build.hp}. Raise `Max HP` first.")
         self.condition.hp, self.condition.death_dice = max(-limits.HP, hp), None
         self.fit_condition()
 
     @property
+    def stamina(self) -> Pool:
+        return Pool("Stamina", self.stamina_left, self.max_stamina)
+
+    @property
+    def max_stamina(self) -> int:
+        if self.condition.drained:
+            return self.rating("For") + self.rating("Wil")
+        return self.build.fortitude + self.build.willpower
+
+    @property
+    def stamina_left(self) -> int:
+        left = self.condition.stamina
+        return min(self.max_stamina, self.rating("Agi") if left is None else left)
+
+    @stamina_left.setter
+    def stamina_left(self, stamina: int) -> None:
+        self.condition.stamina = stamina
+
+    def gain_stamina(self, amount: int) -> None:
+        self.condition.stamina = max(0, min(self.max_stamina, self.stamina_left + amount))
+
+    @property
     def down(self) -> bool:
-        return self.condition.hp is not None and self.condition.hp <= 0
+        hp = self.condition.hp
+        return hp is not None and hp <= 0
 
     @property
     def dead(self) -> bool:
@@ -138,20 +161,21 @@ class Character(Sheet[Build, Condition]):
         return self.skill_from(weapon.name, weapon.attributes or general, points)
 
     def skill_from(self, name: str, attributes: Trio, points: int = 0) -> Skill:
-        ratings = tuple(map(self.rating, attributes))
-        return Skill(name=name, attributes=attributes, ratings=ratings, points=points)
+        first, second, third = map(self.rating, attributes)
+        return Skill(name, attributes, (first, second, third), points)
 
     def fit_condition(self) -> None:
         condition = self.condition
         if condition.hp is not None and condition.hp >= self.build.hp:
             condition.hp = None
         if condition.stamina is not None:
-            condition.stamina = self.stamina.current
+            condition.stamina = min(condition.stamina, self.max_stamina)
         if not self.down:
             condition.death_dice = None
         elif condition.death_dice is None:
-            condition.death_dice = max(0, limits.DEATH_DICE - -self.hp.current // 2)
-        drained = condition.drained = {a: lost for a, lost in condition.drained.items() if lost}
-        condition.rested = {
-            a: days for a, days in condition.rested.items() if days and a in drained
-        }
+            condition.death_dice = max(0, limits.DEATH_DICE - -self.hp_left // 2)
+        if condition.drained or condition.rested:
+            lost = condition.drained = {name: n for name, n in condition.drained.items() if n}
+            condition.rested = {
+                name: n for name, n in condition.rested.items() if n and name in lost
+            }

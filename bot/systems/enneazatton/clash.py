@@ -1,12 +1,12 @@
 """One blow against one defence: who wins, and how much damage it does."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.engine import Model
 from bot.systems.enneazatton.rolls import Result, Roll
 from bot.systems.enneazatton.skills import Attribute
 
-_DAMAGE_TRIGGERS = ("Str", "For")
+_DAMAGE_TRIGGERS: tuple[Attribute, ...] = ("Str", "For")
 TRIGGERS: dict[Attribute, str] = {
     **dict.fromkeys(_DAMAGE_TRIGGERS, "+1 damage"),
     "Agi": "1 second sooner",
@@ -28,7 +28,8 @@ class Outcome(StrEnum):
     HIT = "hit"
 
 
-class Blow(Model):
+@dataclass(slots=True)
+class Blow:
     """One weapon's attack. Its roll is secret until it lands."""
 
     roll: Roll

@@ -2,37 +2,51 @@
 
 from typing import Annotated, Literal
 
-from bot.engine import Phase, SeatParam, SeatRef
+from bot.engine import Phase, Ruling, SeatParam, SeatRef
 from bot.systems.enneazatton import dying, impact, limits, plans, state, steps
-from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
+from bot.systems.enneazatton.sheet import EnneaSheet
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 
 DEATH_DICE = "death dice"
 
 
-def step(scene: EnneaScene) -> bool:
+def advance(scene: EnneaScene) -> None:
+    _drop_plans_if_decided(scene)
+    while _step(scene):
+        pass
+
+
+def _step(scene: EnneaScene) -> bool:
     """Do the next thing that needs nobody. False when there is none."""
     fight, clock = scene.fight, scene.state
     states, now = clock.fighters, clock.second
-    still_due = ([seat for seat in group if states[seat].due == now] for group in clock.waves)
-    clock.waves = [group for group in still_due if group]
-    if any(own.plan for own in states.values()) and _just_decided(scene):
-        for seat in fight.seats:
-            plans.drop(scene, seat, "📋 {seat} has no opponent left, so their plan is dropped.")
-    if not clock.waves:
+    waves = [due for group in clock.waves if (due := [s for s in group if states[s].due == now])]
+    clock.waves = waves
+    if not waves:
         return _tick(scene)
-    clock.held = False
-    if busy := [seat for seat in clock.up if states[seat].busy]:
-        return any(_resolve(scene, fight.seat(seat)) for seat in busy)
-    if planners := [seat for seat in clock.up if states[seat].plan]:
-        plans.follow(scene, fight.seat(planners[0]))
-    return bool(planners)
+    if clock.held:
+        clock.held = False
+    defence_owed = False
+    for seat in waves[0]:
+        own = states[seat]
+        if own.strike and impact.land(scene, fight.seat(seat), own.strike):
+            _drop_plans_if_decided(scene)
+            return True
+        if own.task:
+            steps.finish_task(scene, fight.seat(seat), own.task)
+            return True
+        defence_owed = defence_owed or own.strike is not None
+    for seat in waves[0]:
+        if states[seat].plan and not defence_owed:
+            plans.follow(scene, fight.seat(seat))
+            return True
+    return False
 
 
-def _resolve(scene: EnneaScene, seat: EnneaSeat) -> bool:
-    if strike := seat_state(scene.fight, seat).strike:
-        return impact.land(scene, seat, strike)
-    steps.finish_task(scene, seat)
-    return True
+def _drop_plans_if_decided(scene: EnneaScene) -> None:
+    if [own for own in scene.state.fighters.values() if own.plan] and _just_decided(scene):
+        for seat in scene.fight.seats:
+            plans.drop(scene, seat, "📋 {seat} has no opponent left, so their plan is dropped.")
 
 
 def _just_decided(scene: EnneaScene) -> bool:
@@ -41,8 +55,10 @@ def _just_decided(scene: EnneaScene) -> bool:
 
 
 def _next_second(fight: EnneaFight) -> int:
-    moments = (when for own in fight.state.fighters.values() for when in (own.due, own.death_roll))
-    return min(when for when in moments if when is not None)
+    """The standing have a turn due, and the dying a roll."""
+    return min(
+        [when for own in fight.state.fighters.values() if (when := own.due or own.death_roll)]
+    )
 
 
 def _tick(scene: EnneaScene) -> bool:
@@ -52,7 +68,7 @@ def _tick(scene: EnneaScene) -> bool:
         clock.held = bool(dying.dying_seats(fight))
         return False
     second = _next_second(fight)
-    death_roll = any(own.death_roll == second for own in clock.fighters.values())
+    death_roll = second in [own.death_roll for own in clock.fighters.values()]
     clock.held = death_roll and (clock.held or scene.timed_out or _just_decided(scene))
     if not clock.held:
         _start_second(scene, second)
@@ -86,10 +102,10 @@ def _fighting_own_side(fight: EnneaFight) -> set[int]:
 
 def _precedence(team: list[EnneaSeat]) -> tuple[bool, int, int]:
     """Players before NPCs, then the lowest stamina, then joining order."""
-    return team[0].npc, min(seat.sheet.stamina.current for seat in team), team[0].id
+    return team[0].npc, min(seat.sheet.stamina_left for seat in team), team[0].id
 
 
-class SettleDying(state.EnneaRuling):
+class SettleDying(Ruling[EnneaSheet, state.EnneaState]):
     """The GM's word on death dice that are owed while nobody is playing on."""
 
     kind = "settle dying"

@@ -1,6 +1,7 @@
 """Choosing a defence: at impact, or ahead of it."""
 
-from typing import Annotated, NamedTuple
+from dataclasses import dataclass
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -11,7 +12,7 @@ from bot.systems.enneazatton.character import Weapon
 from bot.systems.enneazatton.clash import Blow, Defence
 from bot.systems.enneazatton.rolls import Skill
 from bot.systems.enneazatton.skills import DODGE, SHIELDS
-from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike, seat_state
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike
 from bot.systems.enneazatton.steps import require_standing
 from bot.text import bold, escape, listing
 
@@ -21,7 +22,8 @@ ROLLED = (Defence.DODGE, Defence.PARRY, Defence.BLOCK)
 VERBS = {how.value: how.split()[0].lower() for how in Defence}
 
 
-class Threat(NamedTuple):
+@dataclass(slots=True)
+class Threat:
     attacker: EnneaSeat
     strike: Strike
     blow: Blow
@@ -39,13 +41,16 @@ class Threat(NamedTuple):
 
 def threats(fight: EnneaFight, seat: EnneaSeat | None = None) -> list[Threat]:
     """The blows on their way to this seat, or to anyone, in the order the timeline gives."""
-    found = [
-        Threat(fight.seat(attacker), own.strike, blow)
+    pending = [
+        (not strike.landing, own.shown, attacker, strike)
         for attacker, own in fight.state.fighters.items()
-        if own.strike and (seat is None or own.strike.target == seat.id)
-        for blow in own.strike.blows
+        if (strike := own.strike) and (seat is None or strike.target == seat.id)
     ]
-    return sorted(found, key=lambda t: (not t.strike.landing, seat_state(fight, t.attacker).shown))
+    return [
+        Threat(fight.seat(attacker), strike, blow)
+        for _, _, attacker, strike in sorted(pending)
+        for blow in strike.blows
+    ]
 
 
 def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
@@ -75,18 +80,18 @@ def why_not(
             _parrying_weapon(fight, seat, weapon)
         except Refusal as refusal:
             return str(refusal)
-    if paying and how in ROLLED and seat.sheet.stamina.current < DEFENCE_COST:
+    if paying and how in ROLLED and seat.sheet.stamina_left < DEFENCE_COST:
         return f"{how} costs {DEFENCE_COST} stamina, and {seat} has {seat.sheet.stamina}."
     return None
 
 
 def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
     """A hidden combatant's offer ignores its stamina and shield, which a gap would give away."""
-    if seat.hidden:
-        return [how for how in ROLLED if how is not Defence.PARRY or gear.free_weapons(fight, seat)]
-    if paying and seat.sheet.stamina.current < DEFENCE_COST:
+    if paying and not seat.hidden and seat.sheet.stamina_left < DEFENCE_COST:
         return []
-    return [how for how in ROLLED if not why_not(fight, seat, how, paying=False)]
+    parry = [Defence.PARRY] if gear.free_weapons(fight, seat) else []
+    block = [Defence.BLOCK] if seat.hidden or gear.has_shield(fight, seat) else []
+    return [Defence.DODGE, *parry, *block]
 
 
 def _suggest_attackers(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
@@ -119,7 +124,8 @@ class Defend(state.EnneaMove):
             raise Refusal(f"{reason} Choose {listing(others, 'or')}.")
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
-        attacker, _, blow = threat = self._threat(scene.fight, actor)
+        threat = self._threat(scene.fight, actor)
+        blow = threat.blow
         blow.defence, blow.parry_with = self.how, self.weapon
         if threat.at_impact:
             return
@@ -128,7 +134,7 @@ class Defend(state.EnneaMove):
         if reason := why_not(scene.fight, actor, self.how, self.weapon):
             lines.insert(0, lines[0] + " {reason} It is paid at impact.")
             facts["reason"] = secret(reason, actor)
-        scene.report("readied", *lines, seat=actor, attacker=attacker, **facts)
+        scene.report("readied", *lines, seat=actor, attacker=threat.attacker, **facts)
 
     def _threat(self, fight: EnneaFight, actor: EnneaSeat) -> Threat:
         """The first blow with no defence named, or else the first, whose defence is replaced."""

@@ -158,7 +158,7 @@ def _days_for_next_point(sheet: EnneaSheet, attribute: Attribute) -> int:
 
 def _rest_one_day(sheet: EnneaSheet) -> None:
     condition = sheet.condition
-    condition.hp = sheet.hp.current + sheet.rating("For")
+    condition.hp = sheet.hp_left + sheet.rating("For")
     for attribute in condition.drained:
         days = condition.rested.pop(attribute, 0) + 1
         if days >= _days_for_next_point(sheet, attribute):

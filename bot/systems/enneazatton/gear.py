@@ -10,8 +10,8 @@ SHIELD = "shield"
 
 
 def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
-    dropped = seat_state(fight, seat).dropped
-    return [weapon for weapon in seat.sheet.build.weapons if weapon.name not in dropped]
+    weapons, dropped = seat.sheet.build.weapons, seat_state(fight, seat).dropped
+    return [weapon for weapon in weapons if weapon.name not in dropped] if dropped else weapons
 
 
 def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
@@ -49,8 +49,8 @@ def suggest_items(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
 
 
 def require_stamina(seat: EnneaSeat, cost: int, what: str) -> None:
-    stamina = seat.sheet.stamina
-    if stamina.current < cost:
+    if seat.sheet.stamina_left < cost:
+        stamina = seat.sheet.stamina
         advice = "Breathe first." if stamina.maximum >= cost else "That takes more For or Wil."
         raise Refusal(f"{what} costs {cost} stamina, and {seat} has {stamina}. {advice}")
 

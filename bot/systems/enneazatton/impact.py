@@ -28,7 +28,8 @@ def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
         _end_attack(scene, attacker, strike)
         return True
     # One blow at a time, since each defence changes what the next can afford.
-    if not strike.landing and any(t.strike.landing for t in defences.threats(scene.fight, target)):
+    strikes = (own.strike for own in scene.state.fighters.values())
+    if not strike.landing and any(s and s.landing and s.target == target.id for s in strikes):
         return False
     strike.landing = True
     how = _chosen_defence(scene, target, strike.blows[0])
@@ -139,7 +140,7 @@ def _defence_triggers(
         facts = {"gain": secret(ones, target), "stamina": secret(sheet.stamina, target)}
         scene.report("trigger", "✨ {seat} gains {gain}: {stamina}", seat=target, **facts)
     if ones == 3:
-        sheet.gain_stamina(sheet.stamina.maximum)
+        sheet.gain_stamina(sheet.max_stamina)
         report_stamina(scene, target, "trigger", "🌟 {seat} gets a second wind.")
     if ones == 3 and how is Defence.BLOCK:
         attacker.sheet.gain_stamina(-SHIELD_SHOCK)
@@ -173,7 +174,7 @@ def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow
         dying.report_health(scene, target)
         return
     total, working = blow.total_damage()
-    sheet.set_hp(sheet.hp.current - total)
+    sheet.hp_left -= total
     scene.report(
         "wound",
         "{target} takes {working}. {hp}",

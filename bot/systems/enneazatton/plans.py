@@ -3,11 +3,12 @@
 from typing import Self
 
 from bot.dice.source import SeededDice
-from bot.engine import Scene, secret
+from bot.engine import Move, Scene, secret
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
 from bot.systems.enneazatton import phrases, state
-from bot.systems.enneazatton.state import EnneaFight, EnneaMove, EnneaScene, EnneaSeat, seat_state
+from bot.systems.enneazatton.sheet import EnneaSheet
+from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
 from bot.systems.enneazatton.steps import Breathe, Step, require_standing
 from bot.text import escape, plural
 
@@ -15,7 +16,7 @@ MAX_ANNOUNCED = 60
 """Actions announced in one post, after which plans hand their turns back."""
 
 
-class Plan(EnneaMove):
+class Plan(Move[EnneaSheet, state.EnneaState]):
     """Replaces any earlier plan. On the actor's turn, its first step is taken at once."""
 
     kind = "plan"
@@ -51,7 +52,7 @@ class Plan(EnneaMove):
             _take_step(scene, actor)
 
 
-class ClearPlan(EnneaMove):
+class ClearPlan(state.EnneaMove):
     kind = "clear plan"
     answers = ()
     anytime = True

@@ -1,11 +1,11 @@
 """Three dice, each against its own attribute."""
 
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from pydantic import Field
-
 from bot.dice.source import DiceSource
-from bot.engine import Model, Option
+from bot.engine import Option
 from bot.systems.enneazatton.skills import Attribute, Trio
 from bot.text import escape
 
@@ -15,27 +15,27 @@ DICE_NEEDED = Option(
 MAX_MODIFIER = 10
 
 
-class Skill(Model):
+@dataclass(slots=True)
+class Skill:
     """What one character rolls against."""
 
     name: str
     attributes: Trio
     ratings: tuple[int, int, int]
     points: int = 0
-    modifiers: dict[str, int] = Field(default_factory=dict)
+    modifiers: dict[str, int] = field(default_factory=dict)
     """By name. Each shifts all three attributes."""
 
     def __str__(self) -> str:
         return "/".join(self.attributes) + (f", training {self.points}" if self.points else "")
 
     @property
-    def targets(self) -> list[int]:
+    def targets(self) -> tuple[int, ...]:
         shift = sum(self.modifiers.values())
-        return [max(0, rating + shift) for rating in self.ratings]
+        return tuple(max(0, rating + shift) for rating in self.ratings) if shift else self.ratings
 
     def modified(self, reason: str, amount: int) -> "Skill":
-        modifiers = {**self.modifiers, reason: amount}
-        return self.model_copy(update={"modifiers": modifiers}) if amount else self
+        return replace(self, modifiers={**self.modifiers, reason: amount}) if amount else self
 
     def roll(self, dice: DiceSource, needed: int) -> "Roll":
         return Roll(skill=self, faces=(dice.roll(6), dice.roll(6), dice.roll(6)), needed=needed)
@@ -53,49 +53,55 @@ class Result(NamedTuple):
         return self._replace(quality=self.quality + bonus) if bonus else self
 
 
-class Roll(Model):
+@lru_cache(maxsize=4096)
+def _read_dice(
+    natural: tuple[int, ...], targets: tuple[int, ...], points: int, needed: int
+) -> tuple[Result, list[int], list[bool]]:
+    """The result, each face after training, and whether it passes. A 1 always does, a 6 never."""
+    limits = [min(5, max(1, target)) for target in targets]
+    faces, ones, sixes = list(natural), natural.count(1), natural.count(6)
+    if points and ones < 2 and sixes < 2:
+        # Spending on the dice nearest to passing passes the most.
+        for gap, die in sorted((faces[die] - limits[die], die) for die in range(3)):
+            if 0 < gap <= points:
+                faces[die] -= gap
+                points -= gap
+    passes = [faces[die] <= limits[die] for die in range(3)]
+    quality = 3 if ones >= 2 else 0 if sixes >= 2 else sum(passes)
+    return Result(quality >= needed, quality, ones, sixes), faces, passes
+
+
+@dataclass(slots=True)
+class Roll:
     skill: Skill
     faces: tuple[int, int, int]
     """Natural faces, before training."""
     needed: int
 
-    def trained(self) -> list[tuple[int, bool]]:
-        """Each face after training, and whether it passes. A 1 always does, and a 6 never."""
-        limits = [min(5, max(1, target)) for target in self.skill.targets]
-        faces, points = list(self.faces), self.skill.points
-        if points and faces.count(1) < 2 and faces.count(6) < 2:
-            # Spending on the dice nearest to passing passes the most.
-            for gap, die in sorted((faces[die] - limits[die], die) for die in range(3)):
-                if 0 < gap <= points:
-                    faces[die] -= gap
-                    points -= gap
-        return [(face, face <= limit) for face, limit in zip(faces, limits, strict=True)]
-
     @property
     def result(self) -> Result:
-        ones, sixes = self.faces.count(1), self.faces.count(6)
-        quality = 3 if ones >= 2 else 0 if sixes >= 2 else sum(ok for _, ok in self.trained())
-        return Result(quality >= self.needed, quality, ones, sixes)
+        return _read_dice(self.faces, self.skill.targets, self.skill.points, self.needed)[0]
 
     def showing(self, face: int) -> list[Attribute]:
         """The attributes whose dice show this natural face."""
+        if face not in self.faces:
+            return []
         return [self.skill.attributes[die] for die in range(3) if self.faces[die] == face]
 
     def working(self) -> str:
         """Two lines: the faces and the outcome, then each die against its attribute."""
-        skill, targets, dice = self.skill, self.skill.targets, []
+        skill, natural, targets, dice = self.skill, self.faces, self.skill.targets, []
+        result, faces, passes = _read_dice(natural, targets, skill.points, self.needed)
         notes = [f"{why} {amount:+}".replace("-", "−") for why, amount in skill.modifiers.items()]
         notes += [f"training {skill.points}"] if skill.points else []
         name = escape(skill.name) + (f" ({', '.join(notes)})" if notes else "")
-        for die, (face, passes) in enumerate(self.trained()):
-            shown = face if face == self.faces[die] else f"{self.faces[die]}→{face}"
-            mark = "✓" if passes else "✗"
-            dice.append(f"{shown} vs {skill.attributes[die]} {targets[die]} {mark}")
-        faces = ", ".join(map(str, self.faces))
-        return f"{name}: {faces} → {self._verdict()}\n-# ↳ {' · '.join(dice)}"
+        for die, attribute in enumerate(skill.attributes):
+            face = faces[die] if faces[die] == natural[die] else f"{natural[die]}→{faces[die]}"
+            dice.append(f"{face} vs {attribute} {targets[die]} {'✓' if passes[die] else '✗'}")
+        rolled = ", ".join(map(str, natural))
+        return f"{name}: {rolled} → {self._verdict(result)}\n-# ↳ {' · '.join(dice)}"
 
-    def _verdict(self) -> str:
-        result = self.result
+    def _verdict(self, result: Result) -> str:
         word = "success" if result.success else "failure"
         run = max(result.ones, result.sixes)
         if run < 2:

@@ -6,7 +6,7 @@ from bot.dice.names import Check, PlainPool
 from bot.engine import EditContext, NumberField, Options, PoolField, Section, SheetField, TextField
 from bot.errors import Refusal
 from bot.systems.enneazatton import checks, limits, skills
-from bot.systems.enneazatton.character import Character, Weapon
+from bot.systems.enneazatton.character import BUILD_FIELDS, Character, Weapon
 from bot.systems.enneazatton.skills import ATTRIBUTES, GENERAL_SKILLS, Attribute
 from bot.text import bold, clean_name, escape, fold, whole_number
 
@@ -72,25 +72,7 @@ class EnneaSheet(Character):
 
         hp = PoolField("HP", self, "hp_left", -limits.HP, limits.HP, describe=describe)
         hp.maximum = self.build.hp
-        return [hp, PoolField("Stamina", self, "stamina_left", 0, self.stamina.maximum)]
-
-    @property
-    def hp_left(self) -> int:
-        return self.hp.current
-
-    @hp_left.setter
-    def hp_left(self, hp: int) -> None:
-        if hp > self.build.hp:
-            raise Refusal(f"HP cannot pass its maximum of {self.build.hp}. Raise `Max HP` first.")
-        self.set_hp(hp)
-
-    @property
-    def stamina_left(self) -> int:
-        return self.stamina.current
-
-    @stamina_left.setter
-    def stamina_left(self, stamina: int) -> None:
-        self.condition.stamina = stamina
+        return [hp, PoolField("Stamina", self, "stamina_left", 0, self.max_stamina)]
 
     def fields(self) -> list[SheetField]:
         (hp, stamina), build, weapon = self.pool_fields(), self.build, self.build.weapons[0]
@@ -148,7 +130,7 @@ class EnneaSheet(Character):
         """Like HP, it is the value of the moment: below the base it is a drain, which heals."""
         before, base = self.current(attribute), self.base(attribute)
         now = whole_number(value, attribute, -limits.RATING, limits.RATING)
-        setattr(self.build, ATTRIBUTES[attribute].lower(), max(base, now))
+        setattr(self.build, BUILD_FIELDS[attribute], max(base, now))
         self.condition.drained[attribute] = max(0, base - now)
         self.condition.rested.pop(attribute, None)
         change = f"{attribute} {before} → {now}"
@@ -163,7 +145,7 @@ class EnneaSheet(Character):
     def _set_base(self, attribute: Attribute, value: str) -> str:
         """A lower base absorbs the points already drained, so that they are not lost twice."""
         before, base = self.base(attribute), whole_number(value, attribute, 1, limits.RATING)
-        setattr(self.build, ATTRIBUTES[attribute].lower(), base)
+        setattr(self.build, BUILD_FIELDS[attribute], base)
         drained = self.condition.drained.get(attribute, 0)
         self.condition.drained[attribute] = max(0, drained - max(0, before - base))
         return f"Base {attribute} {before} → {base}"

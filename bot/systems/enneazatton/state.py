@@ -1,15 +1,20 @@
-"""The clock, and what each combatant is in the middle of."""
+"""The clock, and what each combatant is in the middle of.
 
-from pydantic import Field
+The records within the state are dataclasses, which are several times as quick to read and change
+as models. They are still validated whenever the fight is copied or loaded.
+"""
 
-from bot.engine import Fight, Model, Move, Question, Ruling, Scene, Seat, Versioned
+from dataclasses import dataclass, field
+
+from bot.engine import Fight, Move, Question, Scene, Seat, Versioned
 from bot.engine.prompts import QueuedMove
 from bot.systems.enneazatton.clash import Blow
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
 
 
-class Strike(Model):
+@dataclass(slots=True)
+class Strike:
     """A pending attack: the primary blow, and perhaps a secondary."""
 
     target: int | None
@@ -22,29 +27,31 @@ class Strike(Model):
     parry_delay: int = 0
 
 
-class Task(Model):
+@dataclass(slots=True)
+class Task:
     """Any other pending action. The words are Markdown that follows the name."""
 
     doing: str
     done: str = ""
     working: str = ""
     """Numbers that a hidden combatant keeps to itself."""
-    faces: list[int] = Field(default_factory=list)
+    faces: list[int] = field(default_factory=list)
     stamina: int = 0
     picks_up: str | None = None
     telling_time: bool = False
     """How long it takes gives an attribute away."""
 
 
-class SeatState(Model):
+@dataclass(slots=True)
+class SeatState:
     due: int | None = None
     """The second of the next turn. Secret while an attack is pending; None while down."""
     shown: int = 0
     """That second as the timeline gives it."""
     strike: Strike | None = None
     task: Task | None = None
-    plan: list[QueuedMove] = []
-    dropped: list[str] = []
+    plan: list[QueuedMove] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
     death_roll: int | None = None
     """The second of the next one."""
 
@@ -76,7 +83,6 @@ EnneaFight = Fight[EnneaSheet, EnneaState]
 EnneaScene = Scene[EnneaSheet, EnneaState]
 EnneaSeat = Seat[EnneaSheet]
 EnneaMove = Move[EnneaSheet, EnneaState]
-EnneaRuling = Ruling[EnneaSheet, EnneaState]
 EnneaQuestion = Question[EnneaSheet, EnneaState]
 
 

@@ -90,10 +90,9 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
     )
 
 
-def finish_task(scene: EnneaScene, seat: EnneaSeat) -> None:
+def finish_task(scene: EnneaScene, seat: EnneaSeat, task: Task) -> None:
     own, line = seat_state(scene.fight, seat), "{seat} {done}."
-    task, own.task = own.task, None
-    assert task is not None
+    own.task = None
     if task.picks_up in own.dropped:
         own.dropped = [name for name in own.dropped if name != task.picks_up]
     if task.stamina:
@@ -132,8 +131,8 @@ class Breathe(Step):
     until: Annotated[int | None, UNTIL] = None
 
     def reached(self, actor: EnneaSeat) -> bool:
-        stamina = actor.sheet.stamina
-        return self.until is not None and stamina.current >= min(self.until, stamina.maximum)
+        sheet = actor.sheet
+        return self.until is not None and sheet.stamina_left >= min(self.until, sheet.max_stamina)
 
     def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if self.reached(actor):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.engine import Ask, Choice, Move, OrderKind, Standing, System
+from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton import asks, clock, commands, dying, phrases, state, steps, timeline
 from bot.systems.enneazatton.attacks import Attack
@@ -91,7 +92,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     def joined(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         """A combatant's 1d6, counted from now, is the second of their first turn."""
         own = scene.state.fighters[seat.id] = state.SeatState()
-        seat.sheet.condition.stamina = seat.sheet.stamina.current
+        seat.sheet.condition.stamina = seat.sheet.stamina_left
         if seat.sheet.down:
             dying.report_health(scene, seat)
             return
@@ -111,12 +112,11 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
 
     def overridden(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if not scene.fight.aside:
-            seat.sheet.condition.stamina = seat.sheet.stamina.current
+            seat.sheet.condition.stamina = seat.sheet.stamina_left
             dying.update_timeline(scene, seat)
 
     def advance(self, scene: EnneaScene) -> None:
-        while clock.step(scene):
-            pass
+        clock.advance(scene)
 
     def pass_turn(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         steps.Breathe().perform(scene, seat)
@@ -136,13 +136,18 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     def is_out(self, fight: EnneaFight, seat: EnneaSeat) -> bool:
         return seat.sheet.down
 
+    is_beaten = is_out
+
     def waiting_on(self, fight: EnneaFight) -> list[Ask]:
         if fight.aside:
             return []
         if fight.state.held:
             return asks.death_dice(fight, ended=False)
-        turns = [asks.turn(fight, s, self.moves(fight, fight.seat(s))) for s in asks.up_now(fight)]
-        return sorted(asks.defence_asks(fight) + turns, key=lambda ask: ask.optional)
+        up = asks.up_now(fight)
+        owed, offered = asks.defence_asks(fight, up)
+        for seat in map(fight.seat, up):
+            owed.append(asks.turn(fight, seat, self.opponents(fight, seat)[:MAX_BUTTON_TARGETS]))
+        return owed + offered
 
     def after_end(self, fight: EnneaFight) -> list[Ask]:
         return [] if fight.state.left_dying else asks.death_dice(fight, ended=True)
@@ -162,7 +167,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     def moves_against(
         self, fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]
     ) -> list[Choice]:
-        return asks.turn_choices(fight, seat, opponents)
+        return list(asks.turn(fight, seat, opponents).choices)
 
     def all_moves(self, fight: EnneaFight, seat: EnneaSeat) -> Iterable[Choice]:
         return asks.all_moves(fight, seat)
