@@ -23,7 +23,7 @@ from tests.enneazatton.autoplay import Player
 from tests.kit.rules_table import RulesTable
 
 FIRST_RELEASE = "6e1fac2"
-FIGHTS, BATCH = 100, 10
+FIGHTS, BATCH = 100, 5
 
 
 def begun_table(seed):

@@ -45,8 +45,9 @@ class Enneazatton(Scenario):
         table.act(seat.name, move)
 
     def units(self, table, turns):
-        openings = tuple(f"⚔️ {seat} attacks " for seat in table.fight.seats if not seat.npc)
-        return sum(event.text.startswith(openings) for event in table.history)
+        players = {seat.id for seat in table.fight.seats if not seat.npc}
+        attacks = [e for e in table.history if e.kind == "announced" and "target" in e.seats]
+        return sum(event.seats["seat"][0] in players for event in attacks)
 
 
 SCENARIO = Enneazatton()

@@ -31,6 +31,9 @@ def test_an_attack_is_paid_at_once_and_lands_three_seconds_later():
     assert table.buttons("Ogre") == ["Dodge", "Parry", "Take it"]
     table.press("Ogre", "Take it")
     assert (hp(table, "Ogre"), stamina(table, "Ogre")) == (7, 3)
+    wound = table.facts("wound")
+    assert (wound["attacker"], wound["target"]) == ("Kira", "Ogre")
+    assert (wound["damage"], wound["hp"]) == (3, [7, 10])
     assert (second(table), table.awaited()) == (4, [("Kira", "turn")])
 
 
@@ -65,7 +68,7 @@ def test_the_off_hand_lowers_all_three_attributes():
     table.act("Kira", Attack(hand="off"), dice=[3, 3, 2])
     table.press("Ogre", "Take it")
     assert hp(table, "Ogre") == 10
-    assert "off hand −1" in table.text
+    assert (table.facts("attack roll")["quality"], table.facts("outcome")["outcome"]) == (1, "miss")
 
 
 def test_nobody_is_asked_who_cannot_defend():
@@ -133,7 +136,8 @@ def test_a_second_weapon_parries_while_the_first_attacks():
     table.act("Kira", Attack(), dice=HIT)
     table.act("Ogre", Attack(), dice=MISS)
     table.press("Ogre", "Parry", dice=STRONG_HIT)
-    assert "Knife: 2, 3, 3" in table.text
+    roll = table.facts("defence roll")
+    assert (roll["skill"], roll["faces"]) == ("Knife", STRONG_HIT)
 
 
 def test_defensive_triggers_apply_when_the_defence_fails():
@@ -142,7 +146,7 @@ def test_defensive_triggers_apply_when_the_defence_fails():
     assert (hp(table, "Ogre"), second(table), table.awaited()) == (7, 5, [("Kira", "turn")])
     table = swing(HIT)
     table.press("Ogre", "Dodge", dice=[1, 5, 5])
-    assert "may move 1 m" in table.text
+    assert table.facts("trigger") == {"seat": "Ogre", "metres": 1}
 
 
 def test_a_fumble_comes_on_landing():
@@ -205,7 +209,8 @@ def test_a_secondary_keeps_the_two_highest_dice_in_place():
     table.press("Ogre", "Parry", dice=STRONG_HIT)
     assert table.awaited() == [("Ogre", "attacked")]
     table.press("Ogre", "Take it")
-    assert "Knife: 3, 4, 5" in table.text
+    roll = table.facts("attack roll")
+    assert (roll["skill"], roll["faces"]) == ("Knife", [3, 4, 5])
     assert hp(table, "Ogre") == 8
 
 

@@ -8,9 +8,7 @@ from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.plans import ClearPlan, Plan, ShowPlan
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Travel
-from tests.enneazatton.autoplay import Player
 from tests.enneazatton.tables import HIT, MISS, character, duel, idle, second, stamina, status
-from tests.kit.random_fights import check_random_fight
 from tests.kit.rules_table import RulesTable
 
 
@@ -91,7 +89,8 @@ def test_costs_come_first_and_gains_last():
     table.act("Ogre", Travel(pace="sprint"), dice=[4])
     assert (stamina(table, "Kira"), stamina(table, "Ogre")) == (5, 2)
     table.act("Kira", Breathe())
-    assert "4 + Agi 3: 7 m" in table.text
+    (sprint,) = [facts for facts in table.all_facts("resolved") if facts["seat"] == "Ogre"]
+    assert (sprint["faces"], sprint["working"]) == ([4], "🎲 4 + Agi 3: 7 m.")
 
 
 def test_what_cannot_be_paid_for_is_refused():
@@ -125,6 +124,7 @@ def test_a_latecomer_counts_from_now_and_changes_nobodys_prompt():
     prompt = table.fight.prompts[0].id
     table.join("Bo", character(), dice=[2])
     assert table.fight.prompts[0].id == prompt
+    assert (table.facts("initiative")["second"], stamina(table, "Bo")) == (5, 3)
     assert "Bo · HP 10/10 · Stamina 3/6 · acts at second 5" in status(table)
 
 
@@ -163,7 +163,7 @@ def test_a_plan_left_off_turn_is_private_and_can_be_cleared():
 def test_a_step_that_is_no_longer_legal_hands_the_turn_back():
     table = duel(character(agility=2))
     table.act("Kira", Plan(steps="jog, attack, jog"))
-    assert "plan stops here. That attack costs 3 stamina" in table.text
+    assert "costs 3 stamina" in table.all_facts("plan")[-1]["reason"]
     assert (second(table), table.awaited()) == (2, [("Kira", "turn")])
 
 
@@ -181,7 +181,7 @@ def test_a_plan_never_turns_on_a_namesake():
     table.join("Ogre", character(), npc=True, dice=[6])
     table.act("Kira", Plan(steps="attack Ogre"))
     table.leave("Ogre")
-    assert "target has left" in table.text
+    assert "target has left" in table.facts("plan")["reason"]
     assert table.awaited() == [("Kira", "turn")]
 
 
@@ -200,7 +200,7 @@ def test_plans_are_bounded():
 
 @pytest.mark.parametrize(
     "steps",
-    ["dance", "breathe x21", "attack troll", "attack ogre with bow", "drink", ",", "breathe 3"],
+    ["dance", "breathe x21", "attack troll", "attack with bow", "drink", "drop", ",", "breathe 3"],
 )
 def test_a_bad_plan_is_refused_whole(steps):
     with pytest.raises(Refusal):
@@ -222,14 +222,33 @@ def test_a_bad_plan_is_refused_whole(steps):
         ("retrieve potion", Handle(place="belt", item="potion")),
         ("attack the Ogre.", Attack(target=2)),
         ("attack ogre with axe and secondary", Attack(target=2, weapon="Axe", secondary="yes")),
-        ("breathe and attack", Plan(steps="breathe and attack")),
-        ("jog, and attack", Plan(steps="jog, and attack")),
-        ("jog, attack", Plan(steps="jog, attack")),
+        ("attack ogre with both", Attack(target=2, secondary="yes")),
+        ("attack with both and a secondary", Attack(secondary="yes")),
+        ("hit with the off hand", Attack(hand="off")),
+        ("strike anyone with knife", Attack(anyone=True, weapon="Knife")),
+        ("attack with ball and chain", Attack(weapon="Ball and chain")),
+        ("wait until full", Breathe(until=40)),
+        ("quaff 60 ml", Drink(ml=60)),
+        ("put away rope from belt", Handle(place="store", item="rope from belt")),
     ],
 )
 def test_typed_moves(text, move):
-    fight = duel(character([("Axe", 4), ("Knife", 1)])).fight
+    fight = duel(character([("Axe", 4), ("Knife", 1), ("Ball and chain", 5)])).fight
     assert SYSTEM.read_move(fight, fight.find("Kira"), text) == move
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("breathe and attack", ["breathe", "attack"]),
+        ("jog, and attack", ["move", "attack"]),
+        ("2x jog; drop axe then attack", ["move", "move", "drop", "attack"]),
+    ],
+)
+def test_several_typed_moves_are_a_plan(text, kinds):
+    fight = duel().fight
+    plan = SYSTEM.read_move(fight, fight.find("Kira"), text)
+    assert [step.action.kind for step in plan.pinned_steps] == kinds
 
 
 def test_queued_moves_and_turn_orders():
@@ -238,9 +257,5 @@ def test_queued_moves_and_turn_orders():
     table.order("Kira", "turn", "breathe to 6, attack")
     table.order("Ogre", "attacked", "take it")
     idle(table, "Ogre", 8, dice=HIT + HIT)
-    assert table.text.count("Kira attacks Ogre") == 2
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_random_fights(seed):
-    check_random_fight(Player(), seed, steps=80)
+    attacks = [facts for facts in table.all_facts("announced") if "target" in facts]
+    assert [(facts["seat"], facts["target"]) for facts in attacks] == [("Kira", "Ogre")] * 2

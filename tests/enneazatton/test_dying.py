@@ -25,7 +25,7 @@ def test_death_dice_on_falling(left, pool):
 
 
 @pytest.mark.parametrize(
-    ("faces", "fate", "pool"),
+    ("faces", "health", "pool"),
     [
         ([1, 2, 3], "stable", 4),
         ([1, 6, 3], "dying", 3),
@@ -33,12 +33,13 @@ def test_death_dice_on_falling(left, pool):
         ([6] * 3, "dead", 0),
     ],
 )
-def test_death_dice_are_rolled_ten_seconds_after_the_fall(faces, fate, pool):
+def test_death_dice_are_rolled_ten_seconds_after_the_fall(faces, health, pool):
     table = felled()
     idle(table, "Kira", 9)
-    assert "Death dice" not in table.text
+    assert "death dice" not in table.kinds
     idle(table, "Kira", 1, dice=faces)
-    assert (table.sheet("Ogre").health, dice(table, "Ogre")) == (fate, pool)
+    assert (table.facts("death dice")["faces"], table.facts(health)["death_dice"]) == (faces, pool)
+    assert (table.sheet("Ogre").health, dice(table, "Ogre")) == (health, pool)
 
 
 def test_the_fallen_lose_their_pending_action():
@@ -96,16 +97,16 @@ def test_the_clock_stops_when_only_the_dying_remain():
 
 
 @pytest.mark.parametrize(
-    ("button", "faces", "fate"),
+    ("button", "faces", "health"),
     [("Roll", [1, 2, 2], "stable"), ("Stabilise", [], "stable"), ("Leave", [], "dying")],
 )
-def test_the_gm_settles_what_is_owed_at_the_end(button, faces, fate):
+def test_the_gm_settles_what_is_owed_at_the_end(button, faces, health):
     table = duel()
     table.set("Kira", "hp", 0)
     table.act(None, Finish())
     assert table.fight.awaited()[0].default is None
     table.press(None, button, dice=faces)
-    assert (table.sheet("Kira").health, table.fight.prompts) == (fate, [])
+    assert (table.sheet("Kira").health, table.fight.prompts) == (health, [])
 
 
 def test_the_dying_may_enter_a_fight_and_the_dead_may_not():

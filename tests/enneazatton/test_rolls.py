@@ -149,7 +149,8 @@ def test_a_skill_is_rolled_outside_a_fight_and_off_turn_at_no_cost():
     aside = RulesTable(SYSTEM, aside=True)
     aside.join("Kira", character())
     aside.act("Kira", RollSkill(name="climb", modifier=1), dice=[4, 4, 5])
-    assert "Success, quality 2" in aside.text
+    roll = aside.facts("skill")
+    assert (roll["success"], roll["quality"], roll["faces"]) == (True, 2, [4, 4, 5])
     table = duel()
     prompts = table.fight.prompts
     table.act("Ogre", RollSkill(name="Social"), dice=[4, 4, 5])

@@ -10,7 +10,11 @@ from tests.enneazatton.tables import HIT, MISS, character, duel, idle, status, s
 
 
 def seen(table):
-    return table.text, status(table), table.ask("Kira", Odds())
+    facts = [
+        {name: fact for name, fact in event.data.items() if name not in event.secret}
+        for event in table.events
+    ]
+    return table.text, facts, status(table), table.ask("Kira", Odds())
 
 
 def test_a_pending_attack_reads_the_same_whatever_was_rolled():
@@ -18,7 +22,7 @@ def test_a_pending_attack_reads_the_same_whatever_was_rolled():
     for faces in (HIT, MISS, [1, 1, 1], [6, 6, 6], [4, 1, 1]):
         table = duel(character([("Axe", 3), ("Knife", 1)], agility=6), starts=(1, 2))
         table.act("Kira", Attack(), dice=faces)
-        views.append((*seen(table), table.gm_text, table.ask("Ogre", Odds(), by_gm=True)))
+        views.append((*seen(table), table.events, table.ask("Ogre", Odds(), by_gm=True)))
     assert all(view == views[0] for view in views)
 
 
@@ -60,6 +64,7 @@ def test_a_hidden_npc_is_asked_even_with_no_stamina():
     with pytest.raises(Refusal):
         table.press("Ogre", "Dodge")
     table.press("Ogre", "Take it")
+    assert table.facts("wound")["hp"] == [7, 10]
     assert "HP 7/10" in table.gm_text
     assert "7" not in table.text
 

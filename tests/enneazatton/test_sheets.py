@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine import EditContext
+from bot.engine import EditContext, Pool
 from bot.errors import Refusal
 from bot.systems.enneazatton.edits import Create, Recover, SetShield, SetWeapon, Train
 from bot.systems.enneazatton.sheet import EnneaSheet
@@ -21,7 +21,7 @@ def edited(sheet, *edits):
 
 def test_a_new_character():
     sheet = Create(agility=5, fortitude=1, willpower=2).make(EditContext({}))
-    assert list(map(str, sheet.pools())) == ["HP 10/10", "Stamina 3/3"]
+    assert sheet.pools() == [Pool("HP", 10, 10), Pool("Stamina", 3, 3)]
     assert [weapon.damage for weapon in sheet.build.weapons] == [3]
     assert (sheet.build.shield, sheet.values()["Log"]) == (0, 3)
 
@@ -37,7 +37,7 @@ def test_an_import_with_no_condition_is_fresh():
     sheet = EnneaSheet.model_validate({"build": build, "condition": {}})
     sheet.fit_condition()
     sheet.check_limits(CONTEXT)
-    assert (str(sheet.hp), sheet.skill("Etiquette").points) == ("HP 14/14", 2)
+    assert (sheet.hp, sheet.skill("Etiquette").points) == (Pool("HP", 14, 14), 2)
 
 
 @pytest.mark.parametrize(
@@ -60,11 +60,10 @@ def test_impossible_imports_name_the_field(build):
         *(Train(skill=name, points=1) for name in ("Physical", "Social", "Mental", "Combat")),
         Train(skill="Cooking", points=1),
         Train(skill="Law", points=1, attributes="Str"),
-        Train(skill="Law", points=-1),
         SetWeapon(name="Axe", damage=3, attributes="Str/Agi"),
         SetWeapon(name="Basic weapon", damage=0),
-        SetShield(value=-1),
-        Recover(days=0),
+        ("Law", -1),
+        ("Combat", 1),
         ("HP", 11),
         ("Stamina", 7),
         ("Death dice", 2),
@@ -73,6 +72,20 @@ def test_impossible_imports_name_the_field(build):
 def test_refused_edits(edit):
     with pytest.raises(Refusal):
         edited(character(), edit)
+
+
+@pytest.mark.parametrize(
+    ("edit", "options"),
+    [
+        (Train, {"skill": "Law", "points": -1}),
+        (SetWeapon, {"name": "Axe", "damage": 100}),
+        (SetShield, {"value": -1}),
+        (Recover, {"days": 0}),
+    ],
+)
+def test_numbers_out_of_range(edit, options):
+    with pytest.raises(Refusal, match="whole number"):
+        edit(**options)
 
 
 def test_tables_add_skills_and_edit_the_fighting_ones():
@@ -130,7 +143,7 @@ def test_a_new_base_takes_in_a_drain(base, now):
 
 
 def test_a_drain_shrinks_stamina():
-    assert str(edited(character(), ("Stamina", 6), ("Wil", -1)).stamina) == "Stamina 3/3"
+    assert edited(character(), ("Stamina", 6), ("Wil", -1)).stamina == Pool("Stamina", 3, 3)
 
 
 def test_ways_on_for_the_dying_and_the_dead():

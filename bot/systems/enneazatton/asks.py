@@ -36,7 +36,7 @@ def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
     return _turn(seat.id, fight.state.second, foes, attack, both, rest)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
         return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
@@ -121,7 +121,7 @@ def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
     return _offer_ahead(seat.id, threat.attacker.id, str(threat), _key(threat), offers)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _offer_ahead(seat: int, by: int, threat: str, key: str, offers: tuple[Defence, ...]) -> Ask:
     choices = [_choice(Defend, f"Will {how.lower()}", how=how, against=by) for how in offers]
     text = f"name a defence ahead of {threat}" if offers else f"`/ennea defend` ahead of {threat}"

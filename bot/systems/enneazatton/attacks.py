@@ -41,7 +41,7 @@ WEAPON = Param("If not your main weapon", suggest=gear.suggest_weapons, words="w
 SECONDARY = Param(
     "A second weapon: +1 second, 1 stamina. It can be added until the attack lands",
     suggest=gear.suggest_weapons,
-    words=r"(?:(?:with|and) )?(?:a )?secondary(?: attack)?|with both",
+    words=r"(?:(?:with|and) )?(?:a )?secondary(?: attack)?",
     means=ANY_WEAPON,
 )
 _OFF_HAND = r"(?:(?:with|in) )?(?:the )?off[ -]?hand"
@@ -62,7 +62,7 @@ class Attack(Step):
     secondary: Annotated[str | None, SECONDARY] = None
     """The other hand's weapon, or `yes` for the next one held."""
     weapon: Annotated[str | None, WEAPON] = None
-    """After `hand` and `secondary`, so that a typed `with both` is not taken for its name."""
+    """After `hand` and `secondary`, so that a typed `with off hand` is not taken for its name."""
     rest_first: bool = False
     """Breathe until it can be paid for."""
     anyone: Annotated[bool, Param(words="^(?:the )?anyone")] = False

@@ -97,12 +97,13 @@ class Character(Sheet[Build, Condition]):
     def max_stamina(self) -> int:
         if self.condition.drained:
             return self.rating("For") + self.rating("Wil")
-        return self.build.fortitude + self.build.willpower
+        build = self.build
+        return build.fortitude + build.willpower
 
     @property
     def stamina_left(self) -> int:
-        left = self.condition.stamina
-        return min(self.max_stamina, self.rating("Agi") if left is None else left)
+        left = self.condition.stamina  # `fit_condition` keeps it within the maximum.
+        return min(self.max_stamina, self.rating("Agi")) if left is None else left
 
     @stamina_left.setter
     def stamina_left(self, stamina: int) -> None:

@@ -56,9 +56,8 @@ def _just_decided(scene: EnneaScene) -> bool:
 
 def _next_second(fight: EnneaFight) -> int:
     """The standing have a turn due, and the dying a roll."""
-    return min(
-        [when for own in fight.state.fighters.values() if (when := own.due or own.death_roll)]
-    )
+    states = fight.state.fighters.values()
+    return min([when for own in states if (when := own.due or own.death_roll)])
 
 
 def _tick(scene: EnneaScene) -> bool:

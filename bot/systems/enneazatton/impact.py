@@ -154,15 +154,14 @@ def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blo
     sheet, (total, working) = target.sheet, blow.total_damage()
     excess = max(0, total - sheet.build.shield)
     sheet.gain_stamina(-excess)
-    toll, left = (
-        "{excess} comes off stamina" if excess else "nothing gets through",
-        "{target}: {stamina}",
-    )
-    line = "{working} on Shield {shield}, so " + toll + ". " + left
+    toll = "{excess} comes off stamina." if excess else "nothing gets through."
+    line = "{working} on Shield {shield}, so " + toll + " {target}: {stamina}"
     facts = {"working": working, "damage": total, "shield": sheet.build.shield, "excess": excess}
     hidden = {name: secret(fact, attacker, target) for name, fact in facts.items()}
     hidden["stamina"] = secret(sheet.stamina, target)
-    scene.report("absorbed", line, left, attacker=attacker, target=target, **hidden)
+    scene.report(
+        "absorbed", line, "{target}: {stamina}", attacker=attacker, target=target, **hidden
+    )
 
 
 def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:

@@ -26,6 +26,8 @@ def suggest_skills(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
 
 _EASIER = "Added to all three attributes: +1 is easier, -1 harder"
 Modifier = Annotated[int, Param(_EASIER, label="A modifier", range=(-MAX_MODIFIER, MAX_MODIFIER))]
+SKILL = Param("A skill, instead of an attack", suggest=suggest_skills)
+SKILL_OR_ATTRIBUTES = Param("A skill, or attributes such as Str/Agi/Ins", suggest=suggest_skills)
 TARGET = SeatParam("Whom you would attack", suggest=attacks.suggest_targets, guest=True)
 
 
@@ -37,9 +39,7 @@ class RollSkill(state.EnneaMove):
     anytime = True
     outside = Outside.ASIDE
 
-    name: Annotated[
-        str, Param("A skill, or attributes such as Str/Agi/Ins", suggest=suggest_skills)
-    ]
+    name: Annotated[str, SKILL_OR_ATTRIBUTES]
     modifier: Modifier = 0
 
     def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
@@ -85,9 +85,7 @@ class Odds(state.EnneaQuestion):
     target: Annotated[SeatRef | None, TARGET] = None
     weapon: Annotated[str | None, attacks.WEAPON] = None
     hand: attacks.Hand = "main"
-    skill: Annotated[str | None, Param("A skill, instead of an attack", suggest=suggest_skills)] = (
-        None
-    )
+    skill: Annotated[str | None, SKILL] = None
     modifier: Modifier = 0
 
     def guests(self) -> list[str]:

@@ -8,10 +8,10 @@ from bot.engine.phrases import read_phrase
 from bot.engine.prompts import QueuedMove
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
-from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.attacks import ANY_WEAPON, Attack
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Place, Travel
-from bot.text import MAX_NOTE, candidates, clean_name, clip, escape, whole_number
+from bot.text import MAX_NOTE, candidates, clean_name, clip, escape, fold, whole_number
 
 MAX_STEPS = 20
 EXAMPLE = "breathe, breathe, attack Ogre"
@@ -55,9 +55,8 @@ def read_plan(fight: EnneaFight, text: str, exact: bool) -> list[QueuedMove]:
         if found := _REPEATED.fullmatch(phrase) or _REPEATED_FIRST.fullmatch(phrase):
             phrase, times = found["step"], whole_number(found["times"], "A repeat", 1, MAX_STEPS)
         if step := read_phrase(fight, None, PHRASES, phrase):
-            plan += [
-                QueuedMove(text=phrase, action=step.pinned(fight, exact=exact).stored())
-            ] * times
+            action = step.pinned(fight, exact=exact).stored()
+            plan += [QueuedMove(text=phrase, action=action) for _ in range(times)]
         elif phrase:
             raise Refusal(
                 f"“{escape(clip(phrase, 60))}” is not an action. Begin with `attack`, "
@@ -73,9 +72,12 @@ def with_weapons(step: QueuedMove, seat: EnneaSeat) -> QueuedMove:
     """`with axe and knife` names two of the seat's weapons, unless one weapon is called that."""
     if (typed := step.action.data.get("weapon")) is None:
         return step
+    step = step.model_copy(deep=True)
+    if fold(typed) == "both":
+        step.action.data |= {"weapon": None, "secondary": ANY_WEAPON}
+        return step
     whole = candidates(typed, seat.sheet.build.weapons, lambda weapon: weapon.name)
     parts = [typed] if whole else re.split(" and ", typed, maxsplit=1, flags=re.I)
-    step = step.model_copy(deep=True)
     for field, name in zip(("weapon", "secondary"), parts, strict=False):
         step.action.data[field] = seat.sheet.find_weapon(name).name
     return step
