@@ -10,11 +10,11 @@ from bot.dice.outcomes import chance_of, every_outcome
 from bot.dice.source import ScriptedDice
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM, odds
+from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.dying import death_roll
 from bot.systems.enneazatton.odds import Odds, RollSkill
 from bot.systems.enneazatton.rolls import Skill
 from bot.systems.enneazatton.skills import GENERAL_SKILLS, TRAINED_SKILLS
-from bot.systems.enneazatton.state import Defence
 from bot.text import plain
 from tests.enneazatton.tables import character, duel, stamina
 from tests.kit.rules_table import RulesTable
@@ -149,7 +149,8 @@ def test_a_skill_is_rolled_outside_a_fight_and_off_turn_at_no_cost():
     aside = RulesTable(SYSTEM, aside=True)
     aside.join("Kira", character())
     aside.act("Kira", RollSkill(name="climb", modifier=1), dice=[4, 4, 5])
-    assert "Success, quality 2" in aside.text
+    roll = aside.facts("skill")
+    assert (roll["success"], roll["quality"], roll["faces"]) == (True, 2, [4, 4, 5])
     table = duel()
     prompts = table.fight.prompts
     table.act("Ogre", RollSkill(name="Social"), dice=[4, 4, 5])
