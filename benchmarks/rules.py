@@ -19,8 +19,8 @@ from pathlib import Path
 
 from bot.engine import TURN
 from bot.systems.enneazatton import SYSTEM
-from tests.enneazatton.autoplay import Player
 from tests.kit.rules_table import RulesTable
+from tests.systems.enneazatton.autoplay import Player
 
 FIRST_RELEASE = "6e1fac2"
 FIGHTS, BATCH = 100, 5

@@ -2,22 +2,9 @@
 
 from discord.ext import commands
 
-from cogs import (
-    campaign,
-    dice,
-    efe,
-    encounter,
-    enferia,
-    enneazatton,
-    freeform,
-    help,
-    orders,
-    privacy,
-    settings,
-    sheet,
-    tactile,
-)
-from cogs.game import GameCog
+from bot.systems import efe, enferia, enneazatton, freeform, tactile
+from cogs import campaign, dice, encounter, help, orders, privacy, settings, sheet
+from cogs.declared import game_cog
 
 SHARED: tuple[type[commands.Cog], ...] = (
     dice.Dice,
@@ -29,10 +16,4 @@ SHARED: tuple[type[commands.Cog], ...] = (
     privacy.Privacy,
     help.Help,
 )
-GAMES: tuple[type[GameCog], ...] = (
-    enneazatton.Commands,
-    enferia.Commands,
-    efe.Commands,
-    tactile.Commands,
-    freeform.Commands,
-)
+GAMES = tuple(game_cog(game.SYSTEM) for game in (enneazatton, enferia, efe, tactile, freeform))

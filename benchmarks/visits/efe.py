@@ -7,8 +7,8 @@ still take every turn by hand.
 from benchmarks.visits.counting import Scenario
 from bot.engine import TURN
 from bot.systems.efe import SYSTEM
-from tests.efe.autoplay import Player
 from tests.kit.rules_table import RulesTable
+from tests.systems.efe.autoplay import Player
 
 ORDERS = {
     "attacked": "Respond, No response",

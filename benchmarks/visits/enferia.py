@@ -2,8 +2,8 @@
 
 from benchmarks.visits.counting import Scenario
 from bot.systems.enferia import SYSTEM
-from tests.enferia.autoplay import Player
 from tests.kit.rules_table import RulesTable
+from tests.systems.enferia.autoplay import Player
 
 
 class Enferia(Scenario):

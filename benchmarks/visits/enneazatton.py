@@ -10,8 +10,8 @@ from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import PRIMARY_COST, Attack
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.steps import Breathe
-from tests.enneazatton.autoplay import Player
 from tests.kit.rules_table import RulesTable
+from tests.systems.enneazatton.autoplay import Player
 
 
 class Enneazatton(Scenario):

@@ -2,8 +2,8 @@
 
 from benchmarks.visits.counting import Scenario
 from bot.systems.freeform import SYSTEM
-from tests.freeform.autoplay import Player
 from tests.kit.rules_table import RulesTable
+from tests.systems.freeform.autoplay import Player
 
 
 class Freeform(Scenario):

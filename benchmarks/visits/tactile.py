@@ -9,7 +9,7 @@ from bot.engine.prompts import NEXT
 from bot.systems.tactile import SYSTEM
 from bot.systems.tactile.calls import Threaten
 from tests.kit.rules_table import RulesTable
-from tests.tactile.scenes import sheet
+from tests.systems.tactile.scenes import sheet
 
 ATTACK = "attack Troll with 2d6 hard"
 

@@ -33,7 +33,7 @@ def open_fight(
 
 def open_aside(system: AnySystem, options: Options) -> AnyFight:
     fight = open_fight(system, options)
-    fight.aside, fight.phase = True, Phase.RUNNING
+    fight.aside, fight.phase, fight.order = True, Phase.RUNNING, ""
     return fight
 
 

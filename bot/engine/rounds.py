@@ -146,7 +146,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         up = [fight.seat(seat) for seat in fight.state.rounds.up]
         free = [seat for seat in up if not self.is_held(fight, seat)]
         asks += [self.turn_ask(fight, seat) for seat in free if not self.is_out(fight, seat)]
-        if fight.order == GM and not up and not fight.aside and not self._interrupted(fight):
+        if fight.order == GM and not up and not self._interrupted(fight):
             choices = [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in self._due(fight)]
             if choices:
                 text = "say who acts next, here or with `/encounter turn`"

@@ -1,18 +1,16 @@
 """`/help`."""
 
 from bot.engine.actions import Suggestion
-from bot.services import help_tools, help_topics
 from bot.services.call import Call
+from bot.services.help_topics import START, TOPICS
 from bot.services.reply import Card, Reply
 from bot.text import find
-
-TOPICS = help_tools.TOPICS | help_topics.TOPICS
 
 
 async def show(call: Call, topic: str | None = None) -> Reply:
     games = {system.name: system for system in call.open_systems()}
     if topic is None:
-        lines = [help_topics.START, "**Games**"]
+        lines = [START, "**Games**"]
         lines += [f"{game.title}: `{game.create_command}`" for game in games.values()]
         lines.append("**More**: `/help` with " + ", ".join(f"`{t}`" for t in [*TOPICS, *games]))
         return Reply(private=True, card=Card("Turnkeeper", lines))

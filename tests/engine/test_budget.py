@@ -5,8 +5,8 @@ import pytest
 from bot.dice.limits import MAX_DICE, MAX_STEPS
 from bot.engine import Pass, budget, flow, orders
 from bot.systems.freeform import SYSTEM
-from tests.freeform.autoplay import sheet
 from tests.kit.rules_table import RulesTable
+from tests.systems.freeform.autoplay import sheet
 
 
 def after_one_pass(order, values="hp=9/9", others=39):

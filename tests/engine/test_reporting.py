@@ -5,8 +5,8 @@ import pytest
 from bot.engine import Pool, secret
 from bot.engine.events import PUBLIC, Viewer
 from bot.systems.freeform import SYSTEM
-from tests.freeform.autoplay import sheet
 from tests.kit.rules_table import RulesTable
+from tests.systems.freeform.autoplay import sheet
 
 WORDINGS = "{a} takes {n}: {hp}", "{a} takes {n}.", "{a} is hurt."
 

@@ -8,8 +8,8 @@ import pytest
 from bot.engine import TURN, GiveTurn, Pass, Phase, flow
 from bot.errors import Refusal
 from bot.systems.freeform import SYSTEM
-from tests.freeform.autoplay import sheet
 from tests.kit.rules_table import RulesTable
+from tests.systems.freeform.autoplay import sheet
 
 
 def table_of(order, *names):

@@ -11,7 +11,7 @@ from tests.kit.rules_table import RulesTable
 
 
 class Autoplayer:
-    """How one game is played at random. Each game has one, in tests/GAME/autoplay.py."""
+    """How one game is played at random. Each game has one, in tests/systems/GAME/autoplay.py."""
 
     system = None
 

@@ -10,15 +10,14 @@ from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
+from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
 from bot.services.encounter.roster import Figure
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
-from bot.storage import campaigns, characters, encounters
-from bot.storage.campaigns import SheetChange
+from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, candidates, clean_name, fold
 
@@ -144,7 +143,8 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
     """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
     figure = await roster.figure_of(call, character)
     own = character.owner_id == call.user_id
-    by = None if own else gm_title(call)
+    is_gm = call.campaign is not None and call.user_id in call.campaign.gm_ids
+    by = None if own else "The GM" if is_gm else "A server manager"
     by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
     context = EditContext(figure.options, character.npc, by_gm)
     if figure.encounter is None or figure.seat is None:
@@ -189,7 +189,7 @@ async def _apply(
         sheet.condition = stored_sheet(call.system(character.system), character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
-    await record(call, character, what)
+    await write_back.record_gm_change(call, character, what)
     return what
 
 
@@ -214,16 +214,3 @@ async def edit_unseated(
         else:
             lines.append((await _edit(call, character, change, quiet=True)).text)
     return lines
-
-
-def gm_title(call: Call) -> str:
-    return (
-        "The GM" if call.campaign and call.user_id in call.campaign.gm_ids else "A server manager"
-    )
-
-
-async def record(call: Call, character: Character, what: str) -> None:
-    """Log a change that a campaign's GM made to someone else's sheet."""
-    if call.campaign is not None and character.owner_id != call.user_id:
-        change = SheetChange(character.id, call.user_id, call.now, what)
-        await campaigns.record_change(call.tx, call.campaign, change)

@@ -7,8 +7,9 @@ from bot.engine.fight import AnySeat, Phase
 from bot.engine.sheet import Sheet
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
+from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
-from bot.storage import characters, encounters
+from bot.storage import campaigns, characters, encounters
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
 
@@ -33,6 +34,13 @@ def with_condition(system: AnySystem, character: Character, source: AnySheet) ->
     sheet.condition = source.condition.model_copy(deep=True)
     sheet.fit_condition()
     return sheet
+
+
+async def record_gm_change(call: Call, character: Character, what: str) -> None:
+    """Log a change that a campaign's GM made to someone else's sheet."""
+    if call.campaign is not None and call.caller.user_id not in (None, character.owner_id):
+        change = campaigns.SheetChange(character.id, call.user_id, call.now, what)
+        await campaigns.record_change(call.tx, call.campaign, change)
 
 
 async def follow(

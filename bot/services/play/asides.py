@@ -14,10 +14,9 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import AnySheet, dump_sheet
+from bot.services.encounter.write_back import AnySheet, dump_sheet, record_gm_change
 from bot.services.reply import channel_link, timestamp
-from bot.storage import campaigns, characters, encounters, log
-from bot.storage.campaigns import SheetChange
+from bot.storage import characters, encounters, log
 from bot.text import candidates
 
 MAX_OPEN = 30
@@ -118,10 +117,8 @@ async def write_back(aside: Encounter, scene: AnyScene) -> None:
                 "campaign's GM may do outside an encounter."
             )
         await _store(aside, figure, seat.sheet)
-        if call.campaign and call.caller.user_id not in (None, character.owner_id):
-            what = " ".join(read(scene.events, PUBLIC)).removeprefix(f"{seat}: ")
-            change = SheetChange(character.id, call.user_id, call.now, what)
-            await campaigns.record_change(call.tx, call.campaign, change)
+        what = " ".join(read(scene.events, PUBLIC)).removeprefix(f"{seat}: ")
+        await record_gm_change(call, character, what)
 
 
 async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> None:
@@ -136,6 +133,6 @@ async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> 
         where = channel_link(figure.encounter.row.channel_id)
         raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
     scene = figure.encounter.scene()
-    scene.fight.seat(figure.seat.id).sheet.condition = changed.condition
+    figure.seat.sheet.condition = changed.condition
     flow.settle(scene)
     await commit(figure.encounter, scene)

@@ -1,7 +1,5 @@
 """`/orders`: answers and moves left ahead. They stay private until they are used."""
 
-from collections.abc import Callable
-
 from bot.engine import flow, orders
 from bot.engine.actions import Suggestion
 from bot.engine.prompts import TURN, OrderKind, StandingOrder
@@ -19,7 +17,10 @@ from bot.services.views.turn_card import render
 from bot.storage import characters
 from bot.text import candidates, escape
 
-Change = Callable[[list[StandingOrder]], list[StandingOrder]]
+Holder = Figure | Encounter
+"""A character, or an encounter for the orders of its GM."""
+
+QUEUE = "queue"
 
 
 async def set_order(
@@ -36,22 +37,21 @@ async def set_order(
     who = holder if isinstance(holder, Figure) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."
-    return await _change(call, holder, lambda held: orders.with_order(held, order), text, order)
+    return await _change(call, holder, text, order.when, order)
 
 
 async def clear(call: Call, when: str | None = None, as_: str | None = None) -> Reply:
     holder = await _holder(call, when, as_)
     if when is None:
         if isinstance(holder, Figure) and (table := await _gm_table(call, as_)):
-            await _change(call, table, lambda held: [], "")
+            await _change(call, table, "")
             holder = await _holder(call, when, as_)
         text = f"📜 {holder if isinstance(holder, Figure) else 'The GM'} has no orders now."
-        return await _change(call, holder, lambda held: [], text, drop_queue=True)
-    if when.strip().lower() in ("queue", "queued"):
-        return await _change(call, holder, list, "📨 No move is queued now.", drop_queue=True)
+        return await _change(call, holder, text)
+    if when.strip().lower() in (QUEUE, "queued"):
+        return await _change(call, holder, "📨 No move is queued now.", QUEUE)
     kind = orders.find_kind(holder.system, when).when
-    text = f"📜 The order for `{kind}` is cleared."
-    return await _change(call, holder, lambda held: [o for o in held if o.when != kind], text)
+    return await _change(call, holder, f"📜 The order for `{kind}` is cleared.", kind)
 
 
 async def show(call: Call, as_: str | None = None) -> Reply:
@@ -66,12 +66,11 @@ async def show(call: Call, as_: str | None = None) -> Reply:
 
 
 async def queue(call: Call, move: str, as_: str | None = None, say: str | None = None) -> Reply:
-    encounter = await fights.here(call)
     figure = await roster.speaker(call, as_, as_gm=False)
     if not figure or not figure.seat or not figure.encounter or not figure.encounter.is_here:
+        await fights.here(call)  # Having no encounter is the plainer reason.
         raise Refusal("Only a character of yours that is seated here can queue a move.")
-    scene = encounter.scene()
-    seat = scene.fight.seat(figure.seat.id)
+    encounter, scene, seat = figure.encounter, figure.encounter.scene(), figure.seat
     await invitations.accept(encounter, scene, seat)
     instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
     orders.queue(scene, seat, move, say)
@@ -131,8 +130,7 @@ async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
     return None
 
 
-async def _holder(call: Call, when: str | None, as_: str | None) -> Figure | Encounter:
-    """A character, or an encounter for the orders of its GM."""
+async def _holder(call: Call, when: str | None, as_: str | None) -> Holder:
     figure = await roster.speaker(call, as_, as_gm=False)
     table = await _gm_table(call, as_)
     if table is not None:
@@ -145,31 +143,29 @@ async def _holder(call: Call, when: str | None, as_: str | None) -> Figure | Enc
 
 
 async def _change(
-    call: Call,
-    holder: Figure | Encounter,
-    change: Change,
-    text: str,
-    new: StandingOrder | None = None,
-    drop_queue: bool = False,
+    call: Call, holder: Holder, text: str, drop: str | None = None, new: StandingOrder | None = None
 ) -> Reply:
+    """`drop` is a kind of prompt, the queue, or None for everything."""
+
+    def changed(held: list[StandingOrder]) -> list[StandingOrder]:
+        return [order for order in held if drop not in (None, order.when)] + ([new] if new else [])
+
     if isinstance(holder, Encounter):
         encounter, scene = holder, holder.scene()
-        scene.fight.gm_orders = change(scene.fight.gm_orders)
+        scene.fight.gm_orders = changed(scene.fight.gm_orders)
         flow.reconsider(scene, {None})
     else:
-        changed = change(_orders_of(holder))
         if holder.character is not None:
-            holder.character.orders = [order.model_dump() for order in changed]
+            holder.character.orders = [order.model_dump() for order in changed(_orders_of(holder))]
             await characters.save(call.tx, holder.character)
         if holder.encounter is None or holder.seat is None:
             return private(text)
-        encounter, scene = holder.encounter, holder.encounter.scene()
-        seat = scene.fight.seat(holder.seat.id)
+        encounter, scene, seat = holder.encounter, holder.encounter.scene(), holder.seat
         await invitations.accept(encounter, scene, seat)
-        seat.orders = changed
+        seat.orders = changed(seat.orders)
         if new is not None:
             orders.give(scene, seat, new)
-        if drop_queue:
+        if drop in (None, QUEUE):
             seat.queued, seat.queue_edits = None, seat.queue_edits + 1
         flow.reconsider(scene, {seat.id})
     reply = render(await commit(encounter, scene))

@@ -111,9 +111,8 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
                 own.strike.target = None
 
     def overridden(self, scene: EnneaScene, seat: EnneaSeat) -> None:
-        if not scene.fight.aside:
-            seat.sheet.condition.stamina = seat.sheet.stamina_left
-            dying.update_timeline(scene, seat)
+        seat.sheet.condition.stamina = seat.sheet.stamina_left
+        dying.update_timeline(scene, seat)
 
     def advance(self, scene: EnneaScene) -> None:
         clock.advance(scene)

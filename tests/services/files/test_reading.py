@@ -190,7 +190,7 @@ def test_deep_nesting_is_refused(text):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_export_then_import_is_the_identity(game):
-    player = importlib.import_module(f"tests.{game}.autoplay").Player()
+    player = importlib.import_module(f"tests.systems.{game}.autoplay").Player()
     for seed in range(6):
         fight = random_fight(player, seed, steps=30).fight
         fresh = [(player.sheet(random.Random(seed), npc), npc) for npc in (False, True)]
