@@ -14,13 +14,16 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
 from bot.engine import TURN
 from bot.systems.enneazatton import SYSTEM
 from tests.kit.rules_table import RulesTable
-from tests.systems.enneazatton.autoplay import Player
+
+_GAMES = "tests.systems" if find_spec("tests.systems") else "tests"
+Player = import_module(f"{_GAMES}.enneazatton.autoplay").Player
 
 FIRST_RELEASE = "6e1fac2"
 FIGHTS, BATCH = 100, 5
