@@ -85,9 +85,11 @@ class Turnkeeper(Client):
     async def setup_hook(self) -> None:
         await self.services.database.prepare()
         await self.scheduler.catch_up()
-        played = [game for game in GAMES if game.system.name not in self.services.disabled]
-        for cog in (*SHARED, *played):
-            await self.add_cog(cog())
+        for command in SHARED:
+            self.tree.add_command(command)
+        for game in GAMES:
+            if game.system.name not in self.services.disabled:
+                await self.add_cog(game())
         self.add_dynamic_items(Press)
         await sync_commands(self, always=self._sandbox)
 

@@ -1,9 +1,9 @@
 """Makes a game's cog from the commands that its system declares."""
 
-from inspect import Parameter, Signature
+from inspect import Parameter
 from typing import Any
 
-from discord import app_commands
+from discord.app_commands import Group, Range
 
 from bot.engine.actions import Question, Ruling
 from bot.engine.commands import Command
@@ -15,57 +15,43 @@ from bot.ui.autocomplete import Completer, completer
 from bot.ui.client import Interaction
 from bot.ui.responding import run_read, run_write
 from cogs.game import GameCog, from_list, from_rules
+from cogs.slash import Handler, Option, Slash
 
 
 def game_cog(system: AnySystem) -> type[GameCog]:
     members: dict[str, Any] = {"system": system}
     for command in system.commands:
-        *group, name = command.name.split()
-        slash: app_commands.Command[Any, ..., None] = app_commands.Command(
-            name=name,
-            description=command.description,
-            callback=_callback(system, command),
-            nsfw=system.adults_only,
-        )
-        if not group:
+        group_name, _, name = command.name.rpartition(" ")
+        group = None
+        if group_name:
+            about = system.summary or system.title
+            group = Group(name=group_name, description=about, nsfw=system.adults_only)
+            group = members.setdefault(f"{group_name}_group", group)
+        options = {k: _option(system, command, k, param) for k, param in command.params().items()}
+        slash = Slash(name, command.description, group).build(_handler(system, command), options)
+        slash.nsfw = system.adults_only
+        if group is None:
             members[f"{name}_command"] = slash
-            continue
-        about = system.summary or system.title
-        parent = app_commands.Group(name=group[0], description=about, nsfw=system.adults_only)
-        members.setdefault(f"{group[0]}_group", parent).add_command(slash)
     return type("Commands", (GameCog,), members)
 
 
-def _callback(system: AnySystem, command: Command) -> Any:
-    """discord.py reads a command's options from its callback's signature."""
+def _handler(system: AnySystem, command: Command) -> Handler:
     run = run_read if issubclass(command.form, Question) else run_write
 
-    async def callback(self: GameCog, interaction: Interaction, **options: Any) -> None:
-        values = {k.removesuffix("_"): v for k, v in options.items() if v is not None}
+    async def handler(interaction: Interaction, /, **options: object) -> None:
+        values = {name: value for name, value in options.items() if value is not None}
         await run(interaction, commands.run, system.name, command, values)
 
-    signature = [Parameter(name, Parameter.POSITIONAL_ONLY) for name in ("self", "interaction")]
-    for name, param in command.params().items():
-        key = f"{name}_"  # `as` is a keyword.
-        signature.append(_parameter(key, param))
-        app_commands.rename(**{key: param.option or name})(callback)
-        app_commands.describe(**{key: param.help})(callback)
-        if param.choices:
-            choices = [app_commands.Choice(name=k, value=v) for k, v in param.choices.items()]
-            app_commands.choices(**{key: choices})(callback)
-        elif complete := _completer(system, command, name, param):
-            app_commands.autocomplete(**{key: complete})(callback)
-    callback.__signature__ = Signature(signature)  # type: ignore[attr-defined]
-    callback.__qualname__ = "Commands.callback"  # So that it is taken for a method.
-    return callback
+    return handler
 
 
-def _parameter(name: str, param: Param) -> Parameter:
+def _option(system: AnySystem, command: Command, name: str, param: Param) -> Option:
     kind: Any = param.type
     if param.range and param.in_picker:
-        kind = app_commands.Range[int, param.range[0], param.range[1]]
+        kind = Range[int, param.range[0], param.range[1]]
+    complete = _completer(system, command, name, param)
     default = Parameter.empty if param.required else None
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+    return Option(param.help, complete, param.option, kind, default, param.choices)
 
 
 def _completer(system: AnySystem, command: Command, name: str, param: Param) -> Completer | None:

@@ -1,4 +1,4 @@
-"""What every game's cog builds on: ways to hand on an action, and the options they share."""
+"""What every game's cog builds on: ways to run an action, and the options that games share."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from discord import app_commands
 from discord.ext import commands
 
+from bot.engine import commands as declared
 from bot.engine.actions import AnyAction, Question, Ruling, Suggestion
 from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
@@ -19,8 +20,8 @@ from bot.ui.responding import run_read, run_write
 
 T = TypeVar("T")
 
-SAY = "A line of narration, shown and logged"
-NPC = "An NPC: free of budgets, private to you, and seated with /encounter add"
+SAY = declared.SAY.help
+NPC = declared.NPC.help
 
 
 class GameCog(commands.Cog):
@@ -59,7 +60,7 @@ def takes_as(system: AnySystem | None = None) -> Callable[[T], T]:
     def decorate(command: T) -> T:
         complete = completer(suggestions.actors, system.name if system else None)
         command = app_commands.autocomplete(as_=complete)(command)
-        command = app_commands.describe(as_="Which character, if not your usual one")(command)
+        command = app_commands.describe(as_=declared.AS.help)(command)
         return app_commands.rename(as_="as")(command)
 
     return decorate
@@ -89,17 +90,14 @@ def from_rules(
 
     async def source(call: Call, as_: str | None, *typed: Any) -> list[Suggestion]:
         return await moves.suggest(
-            call,
-            system.name,
-            as_,
-            lambda scene, actor: suggest(scene, actor, *typed) if actor else [],
+            call, system.name, as_, lambda scene, seat: suggest(scene, seat, *typed) if seat else []
         )
 
     return completer(source, using=("as", *using), commas=commas)
 
 
 def from_list(system: AnySystem, *values: str | Suggestion, commas: bool = False) -> Completer:
-    """Fixed suggestions, which like all others pass the gate first."""
+    """Fixed suggestions, shown only where the game is allowed."""
 
     async def source(call: Call) -> list[Suggestion]:
         call.system(system.name)

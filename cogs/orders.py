@@ -1,69 +1,36 @@
-"""`/orders`, `/away` and `/waiting`: the commands that spare a table its waits."""
+"""`/orders`, `/away` and `/waiting`: the commands that save a table from waiting."""
 
-from discord import app_commands
-from discord.app_commands import Range
-from discord.ext import commands
+from discord.app_commands import Group, Range
 
 from bot.services.play import away, history, orders
 from bot.ui.autocomplete import completer
-from bot.ui.client import Interaction
-from bot.ui.responding import run_read, run_write
-from cogs.game import takes_as, takes_as_and_say
+from cogs.slash import AS, SAY, Option, Slash
 
 KINDS = completer(orders.suggest_kinds, using=("as",))
+ANSWERS = completer(orders.suggest_answers, using=("when", "as"), commas=True)
+MOVES = completer(orders.suggest_answers, None, using=("as",))
 
+GROUP = Group(name="orders", description="Answers and moves left ahead of time")
+Slash("set", "Leave a standing answer, private until it is used", GROUP).writes(
+    orders.set_order,
+    when=Option("The prompt it answers", KINDS),
+    do=Option("The answer; list fallbacks with commas", ANSWERS),
+    keep=Option("Only while this much of what it spends would be left", type=Range[int, 0, 9999]),
+    as_=AS,
+)
+Slash("show", "Your standing orders and queued move", GROUP).reads(orders.show, as_=AS)
+Slash("clear", "Withdraw your orders and queued move", GROUP).writes(
+    orders.clear,
+    when=Option("Only the order for this prompt, or queue for the queued move", KINDS),
+    as_=AS,
+)
+Slash("queue", "Leave your next move, to be played when your turn comes", GROUP).writes(
+    orders.queue, move=Option("Such as pass, or attack Ogre", MOVES), as_=AS, say=SAY
+)
 
-class Orders(commands.Cog):
-    group = app_commands.Group(name="orders", description="Answers and moves left ahead of time")
+AWAY = Slash("away", "Have your turns take their defaults, with no pings").writes(
+    away.away, until="A date (YYYY-MM-DD), a span (3d), or back"
+)
+WAITING = Slash("waiting", "Every fight in this server that awaits you").reads(history.waiting)
 
-    @group.command(name="set", description="Leave a standing answer, private until it is used")
-    @app_commands.describe(
-        when="The prompt it answers",
-        do="The answer; list fallbacks with commas",
-        keep="Only while this much of what it spends would be left",
-    )
-    @app_commands.autocomplete(
-        when=KINDS, do=completer(orders.suggest_answers, using=("when", "as"), commas=True)
-    )
-    @takes_as()
-    async def set_order(
-        self,
-        interaction: Interaction,
-        when: str,
-        do: str,
-        keep: Range[int, 0, 9999] | None = None,
-        as_: str | None = None,
-    ) -> None:
-        await run_write(interaction, orders.set_order, when, do, keep, as_)
-
-    @group.command(description="Your standing orders and queued move")
-    @takes_as()
-    async def show(self, interaction: Interaction, as_: str | None = None) -> None:
-        await run_read(interaction, orders.show, as_)
-
-    @group.command(description="Withdraw your orders and queued move")
-    @app_commands.describe(when="Only the order for this prompt, or queue for the queued move")
-    @app_commands.autocomplete(when=KINDS)
-    @takes_as()
-    async def clear(
-        self, interaction: Interaction, when: str | None = None, as_: str | None = None
-    ) -> None:
-        await run_write(interaction, orders.clear, when, as_)
-
-    @group.command(description="Leave your next move, to be played when your turn comes")
-    @app_commands.describe(move="Such as pass, or attack Ogre")
-    @app_commands.autocomplete(move=completer(orders.suggest_answers, None, using=("as",)))
-    @takes_as_and_say()
-    async def queue(
-        self, interaction: Interaction, move: str, as_: str | None = None, say: str | None = None
-    ) -> None:
-        await run_write(interaction, orders.queue, move, as_, say)
-
-    @app_commands.command(description="Have your turns take their defaults, with no pings")
-    @app_commands.describe(until="A date (YYYY-MM-DD), a span (3d), or back")
-    async def away(self, interaction: Interaction, until: str | None = None) -> None:
-        await run_write(interaction, away.away, until)
-
-    @app_commands.command(description="Every fight in this server that awaits you")
-    async def waiting(self, interaction: Interaction) -> None:
-        await run_read(interaction, history.waiting)
+COMMANDS = (GROUP, AWAY, WAITING)

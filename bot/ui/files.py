@@ -28,7 +28,7 @@ def upload_limit(interaction: Interaction) -> int:
     return min(interaction.filesize_limit, MAX_UPLOAD)
 
 
-async def produce(
+async def run_in_worker(
     interaction: Interaction, use_case: Callable[..., Awaitable[Reply]], **options: object
 ) -> None:
     """Run a use case that only reads, in a worker."""
