@@ -1,6 +1,4 @@
-"""Every cog the bot loads. A new game is registered here and nowhere else."""
-
-from discord.ext import commands
+"""Every command the bot offers. A new game is registered here and nowhere else."""
 
 from cogs import (
     campaign,
@@ -19,15 +17,15 @@ from cogs import (
 )
 from cogs.game import GameCog
 
-SHARED: tuple[type[commands.Cog], ...] = (
-    dice.Dice,
-    sheet.Sheets,
-    encounter.Encounters,
-    campaign.Campaigns,
-    orders.Orders,
-    settings.Settings,
-    privacy.Privacy,
-    help.Help,
+SHARED = (
+    *dice.COMMANDS,
+    sheet.GROUP,
+    encounter.GROUP,
+    campaign.GROUP,
+    *orders.COMMANDS,
+    settings.GROUP,
+    privacy.GROUP,
+    help.COMMAND,
 )
 GAMES: tuple[type[GameCog], ...] = (
     enneazatton.Commands,
