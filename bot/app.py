@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import aiohttp
 import discord
 from discord import app_commands
 
@@ -18,13 +17,13 @@ from bot.storage.database import Database
 from bot.text import escape, hint
 from bot.ui.buttons import Press
 from bot.ui.client import Client
-from bot.ui.labels import LabelReadingTree
 from bot.ui.names import Names
+from bot.ui.posting import NOT_SENT, code_of
 from bot.ui.presence import Presence
 from bot.ui.scheduler import DAY, Scheduler
 from bot.ui.throttle import Throttle
 from bot.ui.trackers import Trackers
-from bot.ui.tree import sync_commands
+from bot.ui.tree import Tree, sync_commands
 from cogs.registry import GAMES, SHARED
 
 TRACKER_INTERVAL = 5
@@ -54,7 +53,7 @@ class Turnkeeper(Client):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
-            tree_cls=LabelReadingTree,
+            tree_cls=Tree,
             max_messages=None,
             shard_count=count,
             shard_ids=ids,  # type: ignore[arg-type]
@@ -67,24 +66,27 @@ class Turnkeeper(Client):
         self.services = Services(database, systems, dice, _now, _disabled(settings))
         limits = settings.limits
         self.throttle = Throttle(limits.command_burst, limits.commands_per_minute, not sandbox)
-        self.trackers = Trackers(self, 0 if sandbox else TRACKER_INTERVAL)
+        self.trackers = Trackers(self, self.services, 0 if sandbox else TRACKER_INTERVAL)
         self.names = Names(self)
         self.presence = Presence(self.services)
         self._served = outbox.Shards(count, ids) if count and ids else None
         self._purge_after_days = settings.privacy.purge_after_days
-        alone = database.is_sqlite or sandbox
-        self.scheduler = Scheduler(self, self._served, DAY if alone else SHARED_DATABASE_POLL)
-        self.scheduler.chores += [lambda: roll_history.forget_old(self.services), self.names.forget]
-        if not sandbox:  # A simulated Discord knows nothing of a real database's servers.
-            self.scheduler.chores += [self.review_servers, database.tidy]
+        sleep = DAY if database.is_sqlite or sandbox else SHARED_DATABASE_POLL
+        self.scheduler = Scheduler(
+            self, self.services, self.trackers, self._served, sleep, self._tidy
+        )
         self.services.on_wake = self.scheduler.wake
         self.add_listener(self.presence.note_use, "on_interaction")
+        self.add_listener(self.scheduler.disconnected, "on_shard_disconnect")
+        self.add_listener(self.scheduler.reconnected, "on_shard_resumed")
+        self.add_listener(self.scheduler.reconnected, "on_shard_ready")
         for event in ACCESS_EVENTS:
             self.add_listener(self._access_changed, event)
 
     async def setup_hook(self) -> None:
         await self.services.database.prepare()
-        await self.scheduler.catch_up()
+        # Before connecting no reply is under way, so every unposted row is due at once.
+        await outbox.hurry(self.services, self._served)
         for command in SHARED:
             self.tree.add_command(command)
         for game in GAMES:
@@ -95,15 +97,6 @@ class Turnkeeper(Client):
 
     async def on_ready(self) -> None:
         self.scheduler.start()
-
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.scheduler.disconnected(shard_id)
-
-    async def on_shard_resumed(self, shard_id: int) -> None:
-        self.scheduler.reconnected(shard_id)
-
-    async def on_shard_ready(self, shard_id: int) -> None:
-        self.scheduler.reconnected(shard_id)
 
     async def _access_changed(self, subject: Any, *_: object) -> None:
         if self.is_ready():  # Before that, every guild becomes available.
@@ -117,6 +110,14 @@ class Turnkeeper(Client):
         """An outage is another event, and leaves the guild listed."""
         await self.presence.note_membership(guild.id, present=False)
 
+    async def _tidy(self) -> None:
+        await outbox.tidy(self.services)
+        await roll_history.forget_old(self.services)
+        self.names.forget()
+        if not self._sandbox:  # A simulated Discord knows nothing of a real database's servers.
+            await self.review_servers()
+            await self.services.database.tidy()
+
     async def review_servers(self) -> None:
         def is_listed(guild_id: int) -> bool:
             return self.get_guild(guild_id) is not None
@@ -127,19 +128,16 @@ class Turnkeeper(Client):
     async def _is_gone_from(self, guild_id: int) -> bool:
         try:
             await self.fetch_guild(guild_id, with_counts=False)
-        except discord.HTTPException as error:
-            return error.code in NOT_A_MEMBER
-        except (aiohttp.ClientError, OSError):
-            pass
+        except NOT_SENT as error:
+            return code_of(error) in NOT_A_MEMBER
         return False
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._channel_deleted(Place(channel.guild.id, channel.id, channel.id))
+        place = Place(channel.guild.id, channel.id, channel.id)
+        await self.services.write(Caller(place), outbox.channel_deleted)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._channel_deleted(Place(event.guild_id, event.thread_id, event.parent_id))
-
-    async def _channel_deleted(self, place: Place) -> None:
+        place = Place(event.guild_id, event.thread_id, event.parent_id)
         await self.services.write(Caller(place), outbox.channel_deleted)
 
     async def close(self) -> None:
@@ -155,7 +153,7 @@ class Turnkeeper(Client):
 def create_bot(
     settings: Settings, *, dice: DiceSource | None = None, sandbox: bool = False
 ) -> Turnkeeper:
-    """A `sandbox` always syncs its commands, throttles and purges nothing, and never lags."""
+    """A `sandbox` always syncs its commands, throttles and purges nothing, and edits at once."""
     return Turnkeeper(settings, dice or SystemDice(), sandbox)
 
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import discord
-from discord import app_commands
+from discord import ChannelType, app_commands
 
 from bot.services import campaigns, suggestions
 from bot.services.files import campaigns as campaign_files
@@ -18,14 +18,8 @@ from cogs.slash import Option, Slash
 class PickedChannel(app_commands.Transformer):
     """A channel or forum as the interaction describes it, since the cached copy may be redacted."""
 
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.channel
-
-    @property
-    def channel_types(self) -> list[discord.ChannelType]:
-        kinds = discord.ChannelType
-        return [kinds.text, kinds.news, kinds.forum, kinds.media]
+    type = discord.AppCommandOptionType.channel
+    channel_types = [ChannelType.text, ChannelType.news, ChannelType.forum, ChannelType.media]
 
     async def transform(self, interaction: discord.Interaction, value: object) -> object:
         return value
@@ -39,13 +33,6 @@ async def _link(
     needed = discord.Permissions(view_channel=True, send_messages=True)
     allowed = channel is None or channel.permissions >= needed
     await run_write(interaction, campaigns.link, campaign, channel.id if channel else None, allowed)
-
-
-async def _import(
-    interaction: Interaction, file: discord.Attachment, name: str | None = None, adult: bool = False
-) -> None:
-    importer = campaign_files.import_campaign
-    await files.receive(interaction, file, CAMPAIGN_LIMITS, importer, name, adult)
 
 
 GROUP = app_commands.Group(
@@ -84,8 +71,9 @@ Slash("end", "GM: end the campaign; sheets stay with their owners", GROUP).write
 Slash("export", "Save this campaign's rules, sheets and transcripts as files", GROUP).calls(
     files.export_campaign
 )
-Slash("import", "Start a campaign here from an exported file", GROUP).calls(
-    _import,
+Slash("import", "Start a campaign here from an exported file", GROUP).imports(
+    campaign_files.import_campaign,
+    CAMPAIGN_LIMITS,
     file="The JSON file from /campaign export",
     name="Another name for the campaign",
     adult=files.ADULT,

@@ -11,7 +11,6 @@ from bot.services.files.schemas import SHEET_LIMITS
 from bot.services.reply import Reply
 from bot.ui import files
 from bot.ui.autocomplete import completer
-from bot.ui.client import Interaction
 from cogs.slash import AS, Option, Slash
 
 OWN = Option("One of your characters", completer(suggestions.own_characters), "character")
@@ -21,17 +20,6 @@ ANY_OR_USUAL = Option(AS.description, completer(suggestions.sheets), "character"
 
 async def _accept(call: Call, character: str | None = None, decline: bool = False) -> Reply:
     return await ownership.accept(call, character, take=not decline)
-
-
-async def _import(
-    interaction: Interaction,
-    file: discord.Attachment,
-    name: str | None = None,
-    replace: bool = False,
-    adult: bool = False,
-) -> None:
-    importer = sheet_files.import_sheet
-    await files.receive(interaction, file, SHEET_LIMITS, importer, name, replace, adult)
 
 
 GROUP = Group(name="sheet", description="Your characters in this server")
@@ -71,10 +59,11 @@ Slash("restore", "Bring back a deleted character", GROUP).writes(
 Slash("export", "Save a character as a file", GROUP).reads_in_worker(
     sheet_files.export_sheet, name=ANY_OR_USUAL
 )
-Slash("import", "Make a character from a JSON or TOML file", GROUP).calls(
-    _import,
+Slash("import", "Make a character from a JSON or TOML file", GROUP).imports(
+    sheet_files.import_sheet,
+    SHEET_LIMITS,
     file="From /sheet export, or typed by hand",
     name="Another name for the character",
-    replace="Overwrite your character of that name",
+    overwrite=Option("Overwrite your character of that name", name="replace"),
     adult=files.ADULT,
 )

@@ -11,9 +11,10 @@ from discord import app_commands
 
 from bot.engine import commands
 from bot.services import suggestions
+from bot.services.files.parse import Limits
 from bot.services.reply import Reply
 from bot.ui.autocomplete import Completer, completer
-from bot.ui.files import run_in_worker
+from bot.ui.files import receive, run_in_worker
 from bot.ui.responding import run_read, run_write
 
 T = TypeVar("T")
@@ -56,6 +57,14 @@ class Slash:
     def reads_in_worker(self, use_case: UseCase, /, **options: Option | str) -> AppCommand:
         return self.build(partial(run_in_worker, use_case=use_case), _typed(use_case, options))
 
+    def imports(
+        self, importer: UseCase, limits: Limits, /, file: str, **options: Option | str
+    ) -> AppCommand:
+        """The importer gets the services, the caller and the file's bytes before its options."""
+        typed = _typed(partial(importer, "the services", "the caller"), options)
+        attachment = Option(file, type=discord.Attachment)
+        return self.build(partial(receive, importer, limits), {"file": attachment, **typed})
+
     def calls(self, handler: Handler, /, **options: Option | str) -> AppCommand:
         return self.build(handler, _typed(handler, options))
 
@@ -77,7 +86,7 @@ def anywhere(command: T) -> T:
 def _typed(function: Callable[..., object], given: Mapping[str, Option | str]) -> dict[str, Option]:
     """Takes the options' types and defaults from the function's signature."""
     declared = signature(function)
-    declared.bind("the call or interaction", **given)  # A wrong or missing name fails at import.
+    declared.bind("the first argument", **given)  # A wrong or missing name fails at import.
     options = {}
     for name, each in given.items():
         option, found = Option(each) if isinstance(each, str) else each, declared.parameters[name]

@@ -1,13 +1,13 @@
 """Turns a use case that lists suggestions into an autocomplete callback."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from inspect import signature
 from typing import Any
 
 from discord import app_commands
 
 from bot.engine.actions import Suggestion
 from bot.errors import Refusal
-from bot.services.call import Call
 from bot.text import clip, narrow
 from bot.ui.client import Interaction
 from bot.ui.places import caller_of
@@ -29,15 +29,13 @@ def completer(
 
     With `commas`, the option is a list and its last item is completed.
     """
+    signature(source).bind("the call", *fixed, *using)  # A wrong number of them fails at import.
 
     async def complete(interaction: Interaction, current: str) -> list[app_commands.Choice[str]]:
         typed = [getattr(interaction.namespace, option) for option in using]
-
-        async def suggestions(call: Call) -> list[Suggestion]:
-            return await source(call, *fixed, *typed)
-
+        read, caller = interaction.client.services.read, caller_of(interaction)
         try:
-            found = await interaction.client.services.read(caller_of(interaction), suggestions)
+            found = await read(caller, lambda call: source(call, *fixed, *typed))
         except Refusal:
             return []
         head, comma, last = current.rpartition(",") if commas else ("", "", current)

@@ -8,24 +8,20 @@ import discord
 
 from bot.services import buttons
 from bot.services.privacy import deleting
-from bot.ui.posting import BUTTON_ID
 from bot.ui.responding import handle, run_write
 
 
-class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=BUTTON_ID):
-    def __init__(self, custom_id: str, verb: str, argument: str) -> None:
-        super().__init__(discord.ui.Button(custom_id=custom_id))
-        self.verb, self.argument = verb, argument
-
+class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=r"tk:[a-z]+:.*"):
     @classmethod
     async def from_custom_id(
         cls, interaction: discord.Interaction[Any], item: discord.ui.Item[Any], match: re.Match[str]
     ) -> Self:
-        return cls(match.string, match["verb"], match["argument"])
+        return cls(discord.ui.Button(custom_id=match.string))
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        if self.verb == deleting.ERASE:  # It takes many transactions.
+        _, verb, argument = self.custom_id.split(":", 2)
+        if verb == deleting.ERASE:  # It takes many transactions.
             services = interaction.client.services
-            await handle(interaction, partial(deleting.press, services, self.argument))
+            await handle(interaction, partial(deleting.press, services, argument))
         else:
-            await run_write(interaction, buttons.press, self.verb, self.argument)
+            await run_write(interaction, buttons.press, verb, argument)

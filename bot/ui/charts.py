@@ -27,6 +27,7 @@ _TAIL = Fraction(1, 2_000)
 # The panel is opaque, so the colours hold on any theme. Blue and orange survive colour blindness.
 _PANEL, _GRID, _INK, _FAINT = "#1e2029", "#41465a", "#f4f5f8", "#c0c5d4"
 _BLUE, _ORANGE = "#6cb8ff", "#e08a3c"
+_font = cache(ImageFont.load_default)
 
 
 @dataclass(frozen=True)
@@ -74,20 +75,15 @@ def _round_up(least: float) -> int:
     return next(lead * power for lead in (1, 2, 5) if lead * power >= least)
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
-
-
 class _Canvas:
     def __init__(self, bars: _Bars) -> None:
         self.image = Image.new("RGB", (_WIDTH, _HEIGHT), _PANEL)
         self.draw = ImageDraw.Draw(self.image)
         self.bars = bars
         self.peak = max(bars.chances)
-        # Few bars each carry their own figure, and then need no scale beside them.
-        self.figured = len(bars.starts) <= 13
-        self.left = _MARGIN if self.figured else _MARGIN + 90
+        # With few bars, each is labelled with its chance, so no scale is needed.
+        self.labelled = len(bars.starts) <= 13
+        self.left = _MARGIN if self.labelled else _MARGIN + 90
         self.slot = min((_WIDTH - _MARGIN - self.left) / len(bars.starts), 240)
         self.left += round((_WIDTH - _MARGIN - self.left - self.slot * len(bars.starts)) / 2)
 
@@ -129,11 +125,11 @@ class _Canvas:
             if failure := self.bars.failures[bar]:
                 split = round(_BASE - (_BASE - top) * failure / chance)
                 self.draw.rectangle((left, split, right, _BASE), _ORANGE)
-            if self.figured:
+            if self.labelled:
                 size = _NORMAL if self.slot > 125 else _SMALL
-                self.write((left + right) / 2, top - 12, self._figure(chance), size, "ms", _INK)
+                self.write((left + right) / 2, top - 12, self._label(chance), size, "ms", _INK)
 
-    def _figure(self, chance: float) -> str:
+    def _label(self, chance: float) -> str:
         if self.slot > 105:
             return percent(chance)
         return "<1%" if chance < 0.01 else f"{min(round(chance * 100), 99)}%"
@@ -181,7 +177,7 @@ def chart(distribution: Distribution) -> bytes:
     """A PNG. It holds figures alone: the built-in font could not spell every user's words."""
     canvas = _Canvas(_bars(distribution))
     canvas.heading(distribution)
-    if not canvas.figured:
+    if not canvas.labelled:
         canvas.scale()
     canvas.columns()
     canvas.totals()

@@ -1,30 +1,26 @@
 """The Discord client, with what commands need from it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from discord.ext import commands
 
 from bot.services.call import Services
-
-if TYPE_CHECKING:
-    from bot.ui.names import Names
-    from bot.ui.presence import Presence
-    from bot.ui.scheduler import Scheduler
-    from bot.ui.throttle import Throttle
-    from bot.ui.trackers import Trackers
+from bot.ui.names import Names
+from bot.ui.presence import Presence
+from bot.ui.throttle import Throttle
+from bot.ui.trackers import Trackers
 
 
 class Client(commands.AutoShardedBot):
-    """`bot.app` fills these in."""
+    """`bot.app` fills these in. Each is given what it needs, and knows nothing of this class."""
 
     services: Services
-    scheduler: "Scheduler"
-    trackers: "Trackers"
-    throttle: "Throttle"
-    names: "Names"
-    presence: "Presence"
+    trackers: Trackers
+    throttle: Throttle
+    names: Names
+    presence: Presence
     answering: set[asyncio.Task[Any]]
     """Commands and buttons under way, which a shutdown waits for."""
 

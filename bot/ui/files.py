@@ -2,13 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Concatenate, ParamSpec
 
 import discord
 
 from bot.errors import Refusal
 from bot.services import in_worker
-from bot.services.call import Caller, Services
+from bot.services.call import Caller
 from bot.services.files import campaigns as campaign_files
 from bot.services.files.parse import Limits
 from bot.services.reply import Reply
@@ -16,8 +15,6 @@ from bot.ui import readable
 from bot.ui.client import Interaction
 from bot.ui.posting import NOT_SENT
 from bot.ui.responding import handle
-
-P = ParamSpec("P")
 
 ADULT = "For a game that is for adults: confirm that its characters are adults"
 MAX_UPLOAD = 25 << 20
@@ -32,25 +29,22 @@ async def run_in_worker(
     interaction: Interaction, use_case: Callable[..., Awaitable[Reply]], **options: object
 ) -> None:
     """Run a use case that only reads, in a worker."""
-    job = partial(use_case, **options)
-    await _handle(
-        interaction, lambda caller: in_worker.read(interaction.client.services, caller, job)
-    )
+    services, job = interaction.client.services, partial(use_case, **options)
+    await _handle(interaction, lambda caller: in_worker.read(services, caller, job))
 
 
 async def receive(
+    importer: Callable[..., Awaitable[Reply]],
+    limits: Limits,
     interaction: Interaction,
     file: discord.Attachment,
-    limits: Limits,
-    importer: Callable[Concatenate[Services, Caller, bytes, P], Awaitable[Reply]],
-    *args: P.args,
-    **kwargs: P.kwargs,
+    **options: object,
 ) -> None:
     async def work(caller: Caller) -> Reply:
         try:
             limits.require_size(file.size)
             data = await _download(file)
-            return await importer(interaction.client.services, caller, data, *args, **kwargs)
+            return await importer(interaction.client.services, caller, data, **options)
         except Refusal as refusal:
             raise Refusal(f"{refusal}\n-# Nothing was imported. `/help files` has more.") from None
 
@@ -76,8 +70,8 @@ async def export_campaign(interaction: Interaction) -> None:
 
 
 async def _handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Reply]]) -> None:
-    async def in_its_place(caller: Caller) -> Reply:
+    async def with_worker_reserved(caller: Caller) -> Reply:
         with interaction.client.services.workers.place_for(interaction.user.id):
             return await work(caller)
 
-    await handle(interaction, in_its_place)
+    await handle(interaction, with_worker_reserved)

@@ -1,6 +1,5 @@
 """Discord's clients sometimes submit a suggestion's label, `Ogre · foes`, in place of its value."""
 
-import logging
 from typing import Any, cast
 
 from discord import app_commands
@@ -8,34 +7,22 @@ from discord import app_commands
 from bot.discord_internals import completers_of
 from bot.ui.autocomplete import BEFORE_NOTE, Completer
 from bot.ui.client import Interaction
-from bot.ui.tree import Tree
-
-log = logging.getLogger(__name__)
 
 MAX_LABELS = 8
 """In one option. Each costs a look-up."""
 
 
-class LabelReadingTree(Tree):
-    async def interaction_check(self, interaction: Interaction) -> bool:
-        try:
-            await _replace_labels(interaction)
-        except Exception:
-            log.exception("Looking up a label failed, so the command gets it as typed")
-        return True
-
-
-async def _replace_labels(interaction: Interaction) -> None:
+async def replace_labels(interaction: Interaction) -> None:
     options = cast("dict[str, Any]", interaction.data).get("options", [])
     while options and "value" not in options[0]:  # A group or a subcommand.
         options = options[0].get("options", [])
-    suspects = {each["name"]: each for each in options if BEFORE_NOTE in str(each["value"])}
-    if not suspects or not isinstance(interaction.command, app_commands.Command):
+    labelled = {each["name"]: each for each in options if BEFORE_NOTE in str(each["value"])}
+    if not labelled or not isinstance(interaction.command, app_commands.Command):
         return
     completers = completers_of(interaction.command)
     # Suggestions depend on `as`, and on the options declared before their own.
     for name in sorted(completers, key=lambda name: name != "as"):
-        if option := suspects.get(name):
+        if option := labelled.get(name):
             option["value"] = await _value(interaction, name, completers[name], option["value"])
             setattr(interaction.namespace, name, option["value"])
 

@@ -1,42 +1,50 @@
-"""Fits a Reply into one Discord message. Whatever has to be cut comes along whole, as a file."""
+"""Fits a Reply into one Discord message. Text that is cut is attached in full, as a file."""
 
 import io
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
-from bot.services.reply import Card, File, Reply, mention
+from bot.services.reply import Button, Card, File, Reply, mention
 from bot.text import clip, escape, plain
 
 CONTENT = 2000
 DESCRIPTION = 4096
 EMBEDS = 5500  # Discord allows 6,000 with titles and footers.
+MAX_BUTTONS = 25
 COLOUR = discord.Colour(0x5B7FDE)
 
 _CUT = "-# Shortened to fit. The attached file has it all."
 
 
-@dataclass
-class Layout:
-    content: str = ""
-    embeds: list[discord.Embed] = field(default_factory=list)
-    files: list[File] = field(default_factory=list)
-    pings: list[int] = field(default_factory=list)
+class Layout(NamedTuple):
+    content: str
+    embeds: list[discord.Embed]
+    files: list[File]
 
-    def arguments(self) -> dict[str, Any]:
-        """Fresh for each attempt, since sending uses a file up."""
-        users = [discord.Object(user) for user in self.pings]
-        mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
-        return {
-            "content": self.content or None,
-            "embeds": self.embeds,
-            "allowed_mentions": mentions,
-            "files": [
-                discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)
-                for file in self.files
-            ],
-        }
+
+def arguments_of(reply: Reply) -> dict[str, Any]:
+    """For one attempt to send it, since sending uses a file up."""
+    content, embeds, files = lay_out(reply)
+    users = [discord.Object(user) for user in reply.pings]
+    arguments = {
+        "content": content or None,
+        "embeds": embeds,
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+        "files": [discord.File(io.BytesIO(f.data), f.name, description=f.alt_text) for f in files],
+    }
+    return arguments | {"view": _view(reply.buttons)} if reply.buttons else arguments
+
+
+def _view(buttons: list[Button]) -> discord.ui.View:
+    """Only draws the buttons: presses reach `bot.ui.buttons` by their ids, even after a restart."""
+    view = discord.ui.View(timeout=None)
+    for button in buttons[:MAX_BUTTONS]:
+        style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+        label, custom_id = clip(button.label, 80), f"tk:{button.verb}:{button.argument}"
+        view.add_item(discord.ui.Button(label=label, style=style, custom_id=custom_id))
+    view.stop()  # Or discord.py would keep one in memory for every message ever sent.
+    return view
 
 
 def size(text: str) -> int:
@@ -45,26 +53,25 @@ def size(text: str) -> int:
 
 
 def lay_out(reply: Reply) -> Layout:
-    layout = Layout(files=list(reply.files), pings=reply.pings)
-    layout.content = "\n\n".join(filter(None, [reply.text, reply.closing]))
+    content = "\n\n".join(filter(None, [reply.text, reply.closing]))
     card_lines = reply.card.lines if reply.card else []
     story: list[str] = []
-    if size(layout.content) > CONTENT:
-        layout.content, story = reply.closing, reply.text.split("\n")
-    if size(layout.content) > CONTENT:
-        layout.content = " ".join(map(mention, reply.pings))
+    if size(content) > CONTENT:
+        content, story = reply.closing, reply.text.split("\n")
+    if size(content) > CONTENT:
+        content = " ".join(map(mention, reply.pings))
         story += reply.closing.split("\n")
     card_room = max(EMBEDS // 2, EMBEDS - _total(story))
     shown_card = _squeeze(card_lines, card_room)
     shown_story = _latest(story, EMBEDS - _total(shown_card))
-    layout.embeds = _embeds(shown_story)
+    embeds = _embeds(shown_story)
     if reply.card is not None:
-        layout.embeds += _card_embeds(reply.card, shown_card)
+        embeds += _card_embeds(reply.card, shown_card)
     overlong = any(size(line) > DESCRIPTION for line in [*story, *card_lines])
     if overlong or (shown_card, shown_story) != (card_lines, story):
         whole = plain("\n".join([*story, "", *card_lines]).strip())
-        layout.files.append(File("in-full.txt", whole.encode()))
-    return layout
+        return Layout(content, embeds, [*reply.files, File("in-full.txt", whole.encode())])
+    return Layout(content, embeds, reply.files)
 
 
 def card_embeds(card: Card) -> list[discord.Embed]:

@@ -8,8 +8,8 @@ from bot.ui import charts
 
 
 async def answer(call: Call, text: str, as_: str | None) -> Reply:
-    voice = await roll.prepare(call, text, as_)
-    chances = dice.odds(text, voice.names)
-    whose = f"{voice.figure} · " if voice.figure and voice.names else ""
+    context = await roll.prepare(call, text, as_)
+    chances = dice.odds(text, context.names)
+    whose = f"{context.figure} · " if context.figure and context.names else ""
     chart = File("odds.png", charts.chart(chances), charts.alt_text(chances))
-    return Reply(f"📊 {whose}{chances}", private=voice.reveals_hidden(text), files=[chart])
+    return Reply(f"📊 {whose}{chances}", private=context.reveals_hidden(text), files=[chart])

@@ -1,11 +1,10 @@
-"""What the bot needs in a server, and the cure to name when it cannot post by itself."""
+"""What the bot needs in a server, and the warning to give when it cannot post by itself."""
 
 from contextlib import suppress
 
 import discord
 
 from bot.text import listing
-from bot.ui.client import Interaction
 
 PERMISSION_NAMES = {
     "read_messages": "View Channels",
@@ -24,18 +23,18 @@ def invite_url(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
-def bot_is_absent(interaction: Interaction) -> bool:
-    """Commands can be installed alone. A server in an outage is still listed."""
+def bot_is_absent(interaction: discord.Interaction) -> bool:
+    """A server can install the commands without the bot user. An outage does not count."""
     return interaction.client.get_guild(interaction.guild_id or 0) is None
 
 
-def hindrance(interaction: Interaction) -> str | None:
-    """A warning, with its cure, if the bot's own posts would not get into this server channel."""
-    cure = _cure(interaction)
-    return cure and f"⚠️ {cure} Deadlines wait for as long as I cannot post."
+def posting_warning(interaction: discord.Interaction) -> str | None:
+    """If the bot cannot post in this server channel by itself: why, and how to fix it."""
+    problem = _problem(interaction)
+    return problem and f"⚠️ {problem} Deadlines wait for as long as I cannot post."
 
 
-def _cure(interaction: Interaction) -> str | None:
+def _problem(interaction: discord.Interaction) -> str | None:
     channel, held = interaction.channel, interaction.app_permissions
     if bot_is_absent(interaction):
         link = f"[add the bot](<{invite_url(interaction.application_id)}>)"
@@ -63,11 +62,15 @@ def _cure(interaction: Interaction) -> str | None:
 
 
 def may_send(channel: Channel) -> bool:
-    with suppress(discord.ClientException):  # A thread whose parent is unknown.
-        held = channel.permissions_for(channel.guild.me)
-        locked = isinstance(channel, discord.Thread) and channel.locked
-        return not locked and not _missing_to_send(channel, held)
-    return False
+    locked = isinstance(channel, discord.Thread) and channel.locked
+    return not locked and not _missing_to_send(channel, permissions_in(channel, channel.guild.me))
+
+
+def permissions_in(channel: Channel, user: discord.User | discord.Member) -> discord.Permissions:
+    if isinstance(user, discord.Member):
+        with suppress(discord.ClientException):  # A thread whose parent is unknown.
+            return channel.permissions_for(user)
+    return discord.Permissions.none()
 
 
 def _missing_to_send(channel: object, held: discord.Permissions) -> list[str]:

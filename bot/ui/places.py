@@ -6,35 +6,34 @@ import discord
 
 from bot.discord_internals import payload_of
 from bot.services.call import NO_SERVER, Caller, Place
-from bot.ui.client import Client, Interaction
-from bot.ui.permissions import Channel, hindrance
+from bot.ui.permissions import Channel, posting_warning
 
 REDACTED = "___hidden___"
 """The cached name of a channel that the bot cannot view. Its other fields mean nothing."""
 
 
-def guild_of(interaction: Interaction) -> int:
+def guild_of(interaction: discord.Interaction) -> int:
     users_own = interaction.is_user_integration() and not interaction.is_guild_integration()
     return NO_SERVER if users_own else interaction.guild_id or NO_SERVER
 
 
-def caller_of(interaction: Interaction) -> Caller:
+def caller_of(interaction: discord.Interaction) -> Caller:
     guild_id, permissions = guild_of(interaction), interaction.permissions
     place = place_of(guild_id, interaction.channel_id or 0, interaction.channel)
-    caller = Caller(place, interaction.user.id, interaction.user.display_name, interaction.id)
+    who = interaction.user.id, interaction.user.display_name, interaction.id
     if guild_id == NO_SERVER:
-        return caller
+        return Caller(place, *who)
     # The cache may be redacted or, with no bot user, empty. The interaction's own copy is whole.
     sent = payload_of(interaction)
     if not isinstance(interaction.channel, discord.Thread):
         place = replace(place, adult=sent.get("channel", {}).get("nsfw", place.adult))
-    return replace(
-        caller,
-        place=place,
+    return Caller(
+        place,
+        *who,
         manages_server=permissions.manage_guild or permissions.administrator,
         manages_channels=permissions.manage_channels,
         role_ids=[guild_id, *map(int, sent["member"]["roles"])],  # The first is @everyone's.
-        hindrance=hindrance(interaction),
+        hindrance=posting_warning(interaction),
     )
 
 
@@ -52,7 +51,7 @@ def age_restricted(channel: object) -> bool | None:
     return None
 
 
-async def find_channel(client: Client, channel_id: int) -> Channel | None:
+async def find_channel(client: discord.Client, channel_id: int) -> Channel | None:
     """Archived threads are not cached, so a miss means asking Discord."""
     channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
     return channel if isinstance(channel, Channel) else None

@@ -1,20 +1,18 @@
-"""Getting a Reply out, and what to do about each way that can fail."""
+"""Sends a Reply, and handles each way in which sending can fail."""
 
 import logging
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import aiohttp
 import discord
+from discord import Interaction
 
-from bot.services.call import NO_SERVER, Caller, Place
-from bot.services.reply import Button, Receipt, Reply, mention
+from bot.services.call import NO_SERVER, Caller, Place, Services
+from bot.services.reply import Receipt, Reply, mention
 from bot.services.timers import outbox
-from bot.text import clip
-from bot.ui.client import Client, Interaction
-from bot.ui.layout import lay_out
+from bot.ui.layout import arguments_of
 
 log = logging.getLogger(__name__)
 
@@ -28,51 +26,30 @@ NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
 THINKING = "thinking"
 """In an interaction's `extras` while a deferred response waits for its text."""
 
-MAX_BUTTONS = 25
-BUTTON_ID = r"tk:(?P<verb>[a-z]+):(?P<argument>.*)"
-
 
 def code_of(error: BaseException) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
-def view_of(buttons: list[Button]) -> discord.ui.View:
-    """Only draws the buttons: presses reach `bot.ui.buttons` by their ids, even after a restart."""
-    view = discord.ui.View(timeout=None)
-    for button in buttons[:MAX_BUTTONS]:
-        style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-        custom_id = f"tk:{button.verb}:{button.argument}"
-        view.add_item(
-            discord.ui.Button(label=clip(button.label, 80), style=style, custom_id=custom_id)
-        )
-    view.stop()  # Or discord.py would keep one in memory for every message ever sent.
-    return view
-
-
-def arguments_of(reply: Reply) -> dict[str, Any]:
-    arguments = lay_out(reply).arguments()
-    return arguments | {"view": view_of(reply.buttons)} if reply.buttons else arguments
-
-
-async def deliver(interaction: Interaction, caller: Caller, reply: Reply) -> None:
+async def deliver(
+    services: Services, interaction: Interaction, caller: Caller, reply: Reply
+) -> None:
     """Answer a command whose work is committed. Nothing here may run that work again."""
     if reply.private:
         await tell_privately(interaction, reply)
     elif interaction.response.is_done():
-        await _deliver_late(interaction, caller, reply)
+        await _deliver_late(services, interaction, caller, reply)
     else:
         try:
             await _answer(interaction, reply, private=False)
         except NOT_SENT as error:
             log.warning("A reply failed (%s), so it goes to the channel instead", error)
-            blocked = code_of(error) == AUTOMOD
-            await _deliver_late(interaction, caller, _wordless(reply) if blocked else reply)
+            allowed = _without_user_text(reply) if code_of(error) == AUTOMOD else reply
+            await _deliver_late(services, interaction, caller, allowed)
         else:
-            await _posted(interaction.client, reply.receipt)
+            await _posted(services, reply.receipt)
     if reply.whisper is not None:
         await tell_privately(interaction, reply.whisper)
-    if reply.receipt is not None and not reply.private:
-        await interaction.client.trackers.update(reply.receipt)
 
 
 async def defer(interaction: Interaction, private: bool = True) -> None:
@@ -106,32 +83,36 @@ async def _answer(interaction: Interaction, reply: Reply, private: bool) -> None
             await interaction.response.send_message(**arguments, ephemeral=private)
             return
         except discord.HTTPException as error:
-            if (
-                not private or error.code != ALREADY_ANSWERED
-            ):  # One that seemed to fail got through.
+            # Already answered: an earlier response that seemed to fail got through.
+            if not private or error.code != ALREADY_ANSWERED:
                 raise
     await interaction.followup.send(**arguments_of(reply), ephemeral=private)
 
 
-async def _deliver_late(interaction: Interaction, caller: Caller, reply: Reply) -> None:
+async def _deliver_late(
+    services: Services, interaction: Interaction, caller: Caller, reply: Reply
+) -> None:
     """A deferred reply would notify nobody, so the result is a message of its own."""
-    client, place = interaction.client, caller.place
+    place = caller.place
     if place.guild_id == NO_SERVER or caller.hindrance:
         # A follow-up needs no place in the channel, but the defer must be resolved before it.
         await tell_privately(interaction, Reply("Done."))
         with suppress(*NOT_SENT):
             await interaction.followup.send(**arguments_of(reply))
-            return await _posted(client, reply.receipt)
+            return await _posted(services, reply.receipt)
     if place.guild_id == NO_SERVER:
         return
-    if await post(client, place, reply, None if reply.receipt else str(interaction.id)):
+    nonce = None if reply.receipt else str(interaction.id)
+    if await post(services, interaction.client, place, reply, nonce):
         await tell_privately(interaction, Reply("Done."))
     else:
         note = "-# It is done, but I could not post it in the channel, so only you see this."
         await tell_privately(interaction, replace(reply, text=f"{reply.text}\n{note}", pings=[]))
 
 
-async def post(client: Client, place: Place, reply: Reply, nonce: str | None = None) -> bool:
+async def post(
+    services: Services, client: discord.Client, place: Place, reply: Reply, nonce: str | None = None
+) -> bool:
     """Send an ordinary message. Sending also reopens an archived thread."""
     receipt = reply.receipt
     if receipt is not None and receipt.versions:
@@ -143,20 +124,20 @@ async def post(client: Client, place: Place, reply: Reply, nonce: str | None = N
         except discord.HTTPException as error:
             if error.code != AUTOMOD:
                 raise
-            await target.send(**arguments_of(_wordless(reply)))
+            await target.send(**arguments_of(_without_user_text(reply)))
     except NOT_SENT as error:
         log.warning("A post to channel %d failed: %s", place.channel_id, error)
         if receipt is not None:
-            await note_failure(client, place, receipt.encounter_id, error)
+            await note_failure(services, place, receipt.encounter_id, error)
         return False
-    await _posted(client, receipt)
+    await _posted(services, receipt)
     return True
 
 
 async def note_failure(
-    client: Client, place: Place, encounter_id: int, error: BaseException
+    services: Services, place: Place, encounter_id: int, error: Exception
 ) -> None:
-    code, write = code_of(error), partial(client.services.write, Caller(place))
+    code, write = code_of(error), partial(services.write, Caller(place))
     if code == UNKNOWN_CHANNEL:
         await write(outbox.channel_deleted)
     if code in NO_PERMISSION:
@@ -167,13 +148,13 @@ async def note_failure(
         await write(lambda call: outbox.defer(call, encounter_id))
 
 
-async def _posted(client: Client, receipt: Receipt | None) -> None:
+async def _posted(services: Services, receipt: Receipt | None) -> None:
     if receipt is not None:
-        await outbox.mark_posted(client.services, receipt)
+        await outbox.mark_posted(services, receipt)
 
 
-def _wordless(reply: Reply) -> Reply:
-    """With none of the users' words, one of which AutoMod objected to."""
+def _without_user_text(reply: Reply) -> Reply:
+    """What is left to post when AutoMod objects to something that a user wrote."""
     text = "AutoMod blocked my message, but the action stands."
     if reply.receipt is not None:
         text += " `/encounter recap` shows what happened."

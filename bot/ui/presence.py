@@ -1,9 +1,10 @@
 """Servers that use the commands without the bot user: they keep their data, and are told once."""
 
+from discord import Interaction
+
 from bot.services.call import NO_SERVER, Caller, Services
 from bot.services.privacy import retention
 from bot.services.reply import Reply
-from bot.ui.client import Interaction
 from bot.ui.permissions import bot_is_absent
 from bot.ui.places import guild_of
 from bot.ui.posting import NOT_SENT
@@ -24,7 +25,7 @@ class Presence:
             await retention.note_use(self._services, guild_id)
 
     async def tell_once(self, interaction: Interaction, caller: Caller, reply: Reply) -> None:
-        """After the reply, which may have said it already."""
+        """Follows the reply with the warning, unless the reply holds it."""
         guild_id = caller.place.guild_id
         if not caller.hindrance or not bot_is_absent(interaction) or guild_id in self._told:
             return

@@ -1,17 +1,16 @@
-"""Which channels' past the caller may be shown, here."""
+"""The channels whose history the caller may be shown in the current channel."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
 
-from bot.ui.client import Interaction
-from bot.ui.permissions import Channel
+from bot.ui.permissions import Channel, permissions_in
 from bot.ui.places import age_restricted, caller_of, find_channel
 from bot.ui.posting import NOT_SENT, UNKNOWN_CHANNEL, code_of
 
 
-def in_cache(interaction: Interaction) -> set[int]:
+def in_cache(interaction: discord.Interaction) -> set[int]:
     """Costs no request, so it leaves out archived threads and private ones but the current."""
     guild, adult = interaction.guild, caller_of(interaction).place.adult
     known = [*guild.channels, *guild.threads] if guild else []
@@ -27,13 +26,13 @@ def in_cache(interaction: Interaction) -> set[int]:
     return found
 
 
-async def among(interaction: Interaction, ids: Iterable[int]) -> dict[int, bool | None]:
+async def among(interaction: discord.Interaction, ids: Iterable[int]) -> dict[int, bool | None]:
     """Asks Discord about the rest. None stands for a channel that has been deleted."""
     cached = in_cache(interaction)
     return {id: id in cached or await _ask(interaction, id) for id in ids}
 
 
-async def _ask(interaction: Interaction, channel_id: int) -> bool | None:
+async def _ask(interaction: discord.Interaction, channel_id: int) -> bool | None:
     try:
         channel = await find_channel(interaction.client, channel_id)
     except NOT_SENT as error:
@@ -47,19 +46,12 @@ async def _ask(interaction: Interaction, channel_id: int) -> bool | None:
     return True
 
 
-def _may_read(interaction: Interaction, channel: Channel, adult_here: bool) -> bool:
-    held = _permissions(interaction, channel)
+def _may_read(interaction: discord.Interaction, channel: Channel, adult_here: bool) -> bool:
+    held = permissions_in(channel, interaction.user)
     fits_here = adult_here or age_restricted(channel) is False
     return held.view_channel and held.read_message_history and fits_here
 
 
-def _needs_membership(interaction: Interaction, channel: Channel) -> bool:
+def _needs_membership(interaction: discord.Interaction, channel: Channel) -> bool:
     private = isinstance(channel, discord.Thread) and channel.is_private()
-    return private and not _permissions(interaction, channel).manage_threads
-
-
-def _permissions(interaction: Interaction, channel: Channel) -> discord.Permissions:
-    if isinstance(interaction.user, discord.Member):
-        with suppress(discord.ClientException):  # A thread whose parent is unknown.
-            return channel.permissions_for(interaction.user)
-    return discord.Permissions.none()
+    return private and not permissions_in(channel, interaction.user).manage_threads

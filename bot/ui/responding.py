@@ -18,7 +18,7 @@ UseCase = Callable[Concatenate[Call, P], Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 1.5
+DEFER_AFTER = 1.5
 """Seconds before deferring. Discord allows 3, but a deferred reply notifies nobody."""
 
 
@@ -39,24 +39,26 @@ async def run_read(
 
 
 async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Reply]]) -> None:
-    """For a command that also works outside its transaction, such as downloading a file."""
+    """Run the work and send its reply. Called directly for work that is not one transaction."""
+    client, caller = interaction.client, caller_of(interaction)
     if current := asyncio.current_task():
-        interaction.client.answering.add(current)
-        current.add_done_callback(interaction.client.answering.discard)
-    caller = caller_of(interaction)
+        client.answering.add(current)
+        current.add_done_callback(client.answering.discard)
     task = asyncio.create_task(_outcome(interaction, caller, work))
-    done, _ = await asyncio.wait([task], timeout=PATIENCE)
+    done, _ = await asyncio.wait([task], timeout=DEFER_AFTER)
     if not done:
         await posting.defer(interaction)
     reply = await task
     if reply is None:
         return
     try:
-        await posting.deliver(interaction, caller, reply)
-        await interaction.client.presence.tell_once(interaction, caller, reply)
+        await posting.deliver(client.services, interaction, caller, reply)
+        if not reply.private:
+            await client.trackers.update(reply.receipt)
+        await client.presence.tell_once(interaction, caller, reply)
     except Exception:
         log.exception("A reply failed after its action was stored")
-        interaction.client.scheduler.wake(interaction.client.services.clock() + 1)
+        client.services.on_wake(client.services.clock() + 1)
 
 
 async def _outcome(

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import discord
 
+from bot.services.call import Services
 from bot.services.reply import Receipt
 from bot.services.timers import outbox
-from bot.ui.client import Client
 from bot.ui.layout import card_embeds
 from bot.ui.permissions import Channel, may_send
 from bot.ui.places import find_channel
@@ -25,14 +25,15 @@ HEADING = "📌 Tracker, kept up to date"
 class Trackers:
     """Edits a tracker at most once every `interval` seconds, with the latest state."""
 
-    def __init__(self, client: Client, interval: float) -> None:
+    def __init__(self, client: discord.Client, services: Services, interval: float) -> None:
         self._client = client
+        self._services = services
         self._interval = interval
         self._pending: dict[int, Receipt] = {}
-        self._workers: dict[int, asyncio.Task[None]] = {}
+        self._editors: dict[int, asyncio.Task[None]] = {}
 
-    async def update(self, receipt: Receipt) -> None:
-        if receipt.tracker is None or self._client.get_guild(receipt.guild_id) is None:
+    async def update(self, receipt: Receipt | None) -> None:
+        if not (receipt and receipt.tracker and self._client.get_guild(receipt.guild_id)):
             return
         if not self._interval:
             await self._apply(receipt)
@@ -41,25 +42,24 @@ class Trackers:
         waiting = self._pending.get(key)
         if waiting is None or not receipt.versions or receipt.versions[-1:] > waiting.versions[-1:]:
             self._pending[key] = receipt
-        if key not in self._workers:
-            self._workers[key] = asyncio.create_task(self._work(key))
+        if key not in self._editors:
+            self._editors[key] = asyncio.create_task(self._edit_until_current(key))
 
     async def close(self) -> None:
-        workers = list(self._workers.values())
-        for worker in workers:
-            worker.cancel()
-        await asyncio.gather(*workers, return_exceptions=True)
+        for editor in self._editors.values():
+            editor.cancel()
+        await asyncio.gather(*self._editors.values(), return_exceptions=True)
         with suppress(TimeoutError):
             async with asyncio.timeout(3):
                 await asyncio.gather(*map(self._apply, self._pending.values()))
 
-    async def _work(self, key: int) -> None:
+    async def _edit_until_current(self, key: int) -> None:
         try:
             while receipt := self._pending.pop(key, None):
                 await self._apply(receipt)
                 await asyncio.sleep(self._interval)
         finally:
-            del self._workers[key]
+            del self._editors[key]
 
     async def _apply(self, receipt: Receipt) -> None:
         try:
@@ -72,7 +72,7 @@ class Trackers:
 
     async def _show(self, channel: Channel, receipt: Receipt) -> None:
         assert receipt.tracker is not None
-        services, embeds = self._client.services, card_embeds(receipt.tracker)
+        services, embeds = self._services, card_embeds(receipt.tracker)
         held = channel.permissions_for(channel.guild.me)
         may_pin = held.pin_messages and held.embed_links and may_send(channel)
         message_id = receipt.tracker_id
@@ -86,7 +86,8 @@ class Trackers:
                 if error.code not in (UNKNOWN_MESSAGE, TOO_MANY_EDITS):
                     raise
                 if (newer := await outbox.tracker_of(services, receipt)) != message_id:
-                    return await self._show(channel, replace(receipt, tracker_id=newer))
+                    await self._show(channel, replace(receipt, tracker_id=newer))
+                    return
                 with suppress(discord.HTTPException):
                     await message.delete()
                 await outbox.set_tracker(services, receipt, None)
@@ -94,9 +95,8 @@ class Trackers:
                 if receipt.final:
                     await outbox.set_tracker(services, receipt, None)
                     await message.unpin()
-                return None
+                return
         if may_pin and not receipt.final:
             posted = await channel.send(HEADING, embeds=embeds, silent=True)
             await outbox.set_tracker(services, receipt, posted.id)
             await posted.pin()
-        return None

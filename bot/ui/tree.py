@@ -1,4 +1,4 @@
-"""The command tree: its last-resort error handler, and syncing only when it has changed."""
+"""The command tree: what runs before a command and after an error, and syncing it with Discord."""
 
 import asyncio
 import hashlib
@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.services import startup
 from bot.services.reply import private
 from bot.ui.client import Client, Interaction
+from bot.ui.labels import replace_labels
 from bot.ui.posting import tell_privately
 from bot.ui.responding import apology
 
@@ -24,6 +25,13 @@ _OUT_OF_DATE = (app_commands.CommandNotFound, app_commands.CommandSignatureMisma
 
 
 class Tree(app_commands.CommandTree[Client]):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        try:
+            await replace_labels(interaction)
+        except Exception:
+            log.exception("Looking up a label failed, so the command gets it as typed")
+        return True
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         if isinstance(error, _OUT_OF_DATE):
             reply = private("⛔ That command has changed. Reload Discord, and type it again.")
@@ -36,7 +44,7 @@ class Tree(app_commands.CommandTree[Client]):
 
 
 async def sync_commands(client: Client, always: bool) -> None:
-    """Discord limits syncs, so a restart must not spend one."""
+    """Discord limits syncs, so a restart with the same commands makes none."""
     tree = client.tree
     commands = [command.to_dict(tree) for command in tree.get_commands()]
     # Commands reach user installs only through a sync made while the application allows those.

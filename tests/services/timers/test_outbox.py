@@ -216,7 +216,7 @@ async def test_the_tracker_is_kept_up_to_date_and_returns(table):
 
 async def test_a_busy_fight_edits_its_tracker_sparingly(table):
     await fight(table)
-    table.bot.trackers = Trackers(table.bot, interval=30)
+    table.bot.trackers = Trackers(table.bot, table.bot.services, interval=30)
     since = len(table.env.http_requests)
     await done(table, "ana: /freeform change value:hp amount:-1\n" * 5 + "wait 2m")
     assert sum(each.method == "PATCH" for each in table.env.http_requests[since:]) == 2

@@ -206,4 +206,5 @@ async def test_a_redacted_channel_can_be_linked_but_not_read_from_elsewhere(tabl
     assert "Hush" not in (await table.run("dm: /rolls")).text, "it may be age-restricted"
     await done(table, "gm: /campaign link channel:#den")
     link = table.bot.tree.get_command("campaign").get_command("link")
-    assert discord.ChannelType.forum in link.get_parameter("channel").channel_types
+    (channel,) = [option for option in link.parameters if option.display_name == "channel"]
+    assert discord.ChannelType.forum in channel.channel_types
