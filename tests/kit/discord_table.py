@@ -28,7 +28,7 @@
     table.user_id("ana"), table.channel, table.server, table.now, table.database
     table.bot, table.env, table.world               the bot, SimCord's Env, the sandbox's World
 
-A line that Discord's client would not send raises `BadLine`. The test fails if the bot raises or
+A line that Discord's client would not send raises `Refusal`. The test fails if the bot raises or
 logs an error (unless inside `with table.expect_errors() as errors:`), leaves an interaction
 unanswered, or sends anything over Discord's limits. The clock starts at `START`, and dice that are
 not forced are seeded. For other settings or a database of your own, use
@@ -46,13 +46,14 @@ from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
 from bot.dice.source import SeededDice
+from bot.errors import Refusal
 from bot.sandbox.posts import read_post
-from bot.sandbox.script import BadLine, parse_line
+from bot.sandbox.script import parse_line
 from bot.sandbox.session import open_sandbox
 from bot.text import plain
 from tests.kit.limits import over_limits
 
-__all__ = ["START", "BadLine", "Output", "Table", "open_table"]
+__all__ = ["START", "Output", "Table", "open_table"]
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -144,7 +145,7 @@ class Table:
                 if step := parse_line(line):
                     await self.sandbox.perform(step)
                     out.lines.append(self._collect())
-            except BadLine as error:
+            except Refusal as error:
                 error.add_note(f"The line: {line.strip()}\nBefore it: {out.last!r}")
                 raise
         return out
