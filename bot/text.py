@@ -1,4 +1,4 @@
-"""Users' text: keeping it inert in messages, and matching the names they type."""
+"""Users' text: escaping it for messages, and matching the names they type."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _ESCAPED = re.compile(r"\\([\\*_~`|\[\]<>#-])|\*\*|~~|`|^-# ", re.MULTILINE)
 _MENTION = re.compile(r"@(?=everyone|here|[!&]?\d)")
 _QUOTES = str.maketrans("‘’‚ʼ´`“”„", "''''''\"\"\"")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts are spelt with these.
-_BREAK = "\u200b"
+_ZERO_WIDTH_SPACE = "\u200b"
 
 
 def one_line(text: str) -> str:
@@ -46,7 +46,7 @@ def escape(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", one_line(text))
     # Discord formats nothing inside a link, and would take a backslash for a part of it.
     escaped = _LINK.sub(lambda link: link[0].replace("\\", ""), escaped)
-    return _MENTION.sub("@" + _BREAK, escaped)
+    return _MENTION.sub("@" + _ZERO_WIDTH_SPACE, escaped)
 
 
 def bold(text: str) -> str:
@@ -55,11 +55,15 @@ def bold(text: str) -> str:
 
 def plain(markdown: str) -> str:
     """The bot's own Markdown as bare text, for terminals and autocomplete."""
-    return _ESCAPED.sub(lambda found: found[1] or "", markdown).replace(_BREAK, "")
+    return _ESCAPED.sub(lambda found: found[1] or "", markdown).replace(_ZERO_WIDTH_SPACE, "")
 
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    return f"“{escape(clip(text, limit))}”"
 
 
 def listing(items: Iterable[str], conjunction: str = "and") -> str:
@@ -90,12 +94,16 @@ def clean_name(text: str, what: str = "name", limit: int = MAX_NAME) -> str:
     return name
 
 
+def ascii_digits(text: str) -> str:
+    """A number without the wide digits and long minus signs of phones' keyboards."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+
+
 def whole_number(text: str, what: str, low: int, high: int) -> int:
-    digits = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+    digits = ascii_digits(text)
     if not re.fullmatch(r"[+-]?[0-9]{1,12}", digits) or not low <= int(digits) <= high:
-        raise Refusal(
-            f"{what} must be a whole number from {low} to {high}, not “{escape(clip(text, 40))}”."
-        )
+        wanted = f"a whole number from {low} to {high}"
+        raise Refusal(f"{what} must be {wanted}, not {quoted(text, 40)}.")
     return int(digits)
 
 
@@ -113,11 +121,10 @@ def find(typed: str, items: Iterable[T], what: str, name: Callable[[T], str] = s
     found = candidates(typed, items, name)
     if len(found) == 1:
         return found[0]
-    shown = escape(clip(typed, 60))
     if found:
         names = listing((bold(name(item)) for item in found[:8]), "or")
-        raise Refusal(f"“{shown}” fits more than one {what}: {names}. Which do you mean?")
-    raise Refusal(f"There is no {what} called “{shown}”.{hint(typed, map(name, items))}")
+        raise Refusal(f"{quoted(typed)} fits more than one {what}: {names}. Which do you mean?")
+    raise Refusal(f"There is no {what} called {quoted(typed)}.{hint(typed, map(name, items))}")
 
 
 def find_value(typed: str, named: Mapping[str, T], what: str) -> T:
@@ -131,7 +138,7 @@ def find_value(typed: str, named: Mapping[str, T], what: str) -> T:
 def hint(typed: str, names: Iterable[str]) -> str:
     """A sentence, with its leading space, that points from a wrong name to the right ones."""
     known = list(names)
-    # One slip of the thumb comes first: the looser score prefers long names that contain a part.
+    # Names one typo away come first, because WRatio prefers long names that contain the text.
     slips = process.extract(typed, known, scorer=OSA.distance, processor=fold, score_cutoff=1)
     alike = process.extract(typed, known, scorer=fuzz.WRatio, processor=fold, score_cutoff=65)
     if near := [match[0] for match in slips] or [match[0] for match in alike]:

@@ -15,12 +15,13 @@ import simcord
 from bot.config import read_text
 from bot.errors import Refusal
 from bot.sandbox.posts import Post
-from bot.sandbox.script import Act, Command, Step, parse_line
+from bot.sandbox.script import Step, parse_line
 from bot.sandbox.session import Sandbox, open_sandbox
 from bot.text import escape, find
 
 _SCRIPTS = Path(__file__).with_name("demos")
 _USERS = ("ana", "bo", "gm")
+_NEEDS_EXTRA = 'The demo needs its extra: in the checkout, run pip install ".[demo]".'
 _CONTROLS = (
     "-# Change player with **Viewing as**, at the top. Type / below for the commands. "
     "Nothing here is saved."
@@ -57,26 +58,29 @@ async def open_demo(system: str, port: int | None = None) -> AsyncIterator[simco
             )
             await stack.enter_async_context(preview)
         except (simcord.SetupError, OSError, ImportError) as error:
-            raise Refusal(_why_not(error, port)) from None
+            if isinstance(error, ImportError) or "pip install" in str(error):
+                raise Refusal(_NEEDS_EXTRA) from None
+            problem = f"Cannot serve the demo on port {port} ({escape(str(error))})"
+            raise Refusal(f"{problem}: choose another --port.") from None
         yield preview
 
 
 async def _set_up(sandbox: Sandbox, lines: list[str]) -> list[str]:
-    """Play the script, then show only what fits on a laptop's screen: the welcome and the board.
-
-    Gives the users who are awaited.
-    """
+    """Plays the script, and gives the users who are awaited."""
     sandbox.world.forbid_pinning()  # The page has no list of pins to keep a tracker in.
     awaited: list[str] = []
     for step in filter(None, map(parse_line, lines)):
         posts = await _perform(sandbox, step)
         awaited = [name for post in posts for name in post.pings] or awaited
     sandbox.dice.force(())
-    status = Act(next(iter(awaited), None), Command("encounter status"))
+    # Only the welcome and the status stay, so that the page fits on a laptop's screen.
+    status = Step("command", "encounter status", next(iter(awaited), None))
     keep = {post.message.id for post in await _perform(sandbox, status) if post.message}
     comments = itertools.takewhile(lambda line: line.startswith("#"), lines)
     welcome = "\n".join([*(line[1:].strip() for line in comments), _CONTROLS])
-    sandbox.env.backend.open_with(sandbox.channel.id, sandbox.world.with_mentions(welcome), keep)
+    sandbox.env.backend.reset_channel(
+        sandbox.channel.id, sandbox.world.with_mentions(welcome), keep
+    )
     return awaited
 
 
@@ -85,9 +89,3 @@ async def _perform(sandbox: Sandbox, step: Step) -> list[Post]:
     if errors := sandbox.take_errors():
         raise errors[0]
     return sandbox.take_posts()
-
-
-def _why_not(error: Exception, port: int | None) -> str:
-    if isinstance(error, ImportError) or "pip install" in str(error):
-        return 'The demo needs its extra: in the checkout, run pip install ".[demo]".'
-    return f"Cannot serve the demo on port {port} ({escape(str(error))}): choose another --port."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel
 
-# It lives in the database itself, so that a copy or a backup of the file carries it along.
+# It lives in the database itself, so that a copy or a backup of the file includes it.
 _TABLE = "sandbox_memory"
 
 
@@ -19,16 +19,13 @@ class Memory(BaseModel):
 
 
 def recall(database: Path) -> Memory | None:
+    """Call it first: it also creates the table."""
     with closing(sqlite3.connect(database)) as connection:
-        if not connection.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = ?", [_TABLE]
-        ).fetchone():
-            return None
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (id INTEGER PRIMARY KEY, memory)")
         row = connection.execute(f"SELECT memory FROM {_TABLE}").fetchone()
     return Memory.model_validate_json(row[0]) if row else None
 
 
 def remember(database: Path, memory: Memory) -> None:
     with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (id INTEGER PRIMARY KEY, memory)")
         connection.execute(f"REPLACE INTO {_TABLE} VALUES (1, ?)", [memory.model_dump_json()])

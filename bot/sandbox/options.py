@@ -2,33 +2,32 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from discord import AppCommandOptionType as Kind
 from rapidfuzz import fuzz
 
-from bot.sandbox.script import NAME, BadLine, quoted
+from bot.errors import Refusal
+from bot.sandbox.script import NAME
 from bot.sandbox.world import World
-from bot.text import bold, hint, listing
+from bot.switches import SWITCH
+from bot.text import bold, hint, listing, quoted
 
 Spec = dict[str, Any]
 
 _NESTED = (Kind.subcommand.value, Kind.subcommand_group.value)
 _LABEL = re.compile(r"(?<!\S)([a-z][a-z0-9_-]*):(?!//)")
-_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 _NUMBERS = {
     Kind.integer: (r"[+-]?[0-9]{1,16}", int, "a whole number"),
     Kind.number: (r"[+-]?([0-9]{1,16}(\.[0-9]*)?|\.[0-9]+)", float, "a number"),
 }
 _LONGEST_TEXT = 6000
-_MISSPELLING = 80  # Of 100: how like an option's name a word must be to count as a slip.
+_MISSPELLING = 80  # Of 100: how like an option's name a word must be to count as a typo.
 
 
-@dataclass(frozen=True)
-class Call:
+class TypedCommand(NamedTuple):
     """A command's full name, its options, and the text typed for each in order."""
 
     name: str
@@ -36,7 +35,7 @@ class Call:
     typed: dict[str, str]
 
 
-def read_call(text: str, commands: Iterable[Spec]) -> Call:
+def read_call(text: str, commands: Iterable[Spec]) -> TypedCommand:
     path: list[str] = []
     level = list(commands)
     while not path or any(spec["type"] in _NESTED for spec in level):
@@ -44,30 +43,30 @@ def read_call(text: str, commands: Iterable[Spec]) -> Call:
         named = {spec["name"]: spec for spec in level}
         if not word:
             choices = listing(map(bold, named), "or")
-            raise BadLine(f"/{' '.join(path)} needs one more word: {choices}.")
+            raise Refusal(f"/{' '.join(path)} needs one more word: {choices}.")
         if word.lower() not in named:
             wrong = quoted("/" + " ".join([*path, word]))
-            raise BadLine(f"There is no command {wrong}.{hint(word, named)}")
+            raise Refusal(f"There is no command {wrong}.{hint(word, named)}")
         path.append(word.lower())
         level = named[word.lower()].get("options") or []
     name, options = " ".join(path), {spec["name"]: spec for spec in level}
-    return Call(name, options, _split(name, text, options))
+    return TypedCommand(name, options, _split(name, text, options))
 
 
 def _split(command: str, text: str, options: dict[str, Spec]) -> dict[str, str]:
     if text and not options:
-        raise BadLine(f"/{command} takes no options, but got {quoted(text)}.")
+        raise Refusal(f"/{command} takes no options, but got {quoted(text)}.")
     first = next(iter(options), "")
     labels: dict[str, re.Match[str]] = {}
     for label in _LABEL.finditer(text):
         if label[1] in options:
             labels.setdefault(label[1], label)
         elif _meant_as_option(label, options[next(reversed(labels), first)], options):
-            raise BadLine(f"/{command} has no option {quoted(label[1])}.{hint(label[1], options)}")
+            raise Refusal(f"/{command} has no option {quoted(label[1])}.{hint(label[1], options)}")
     edges = [*(label.start() for label in labels.values()), len(text)]
     bare = text[: edges[0]].strip()
     if bare and first in labels:
-        raise BadLine(f"{quoted(bare)} fills the option {bold(first)}, which is also given later.")
+        raise Refusal(f"{quoted(bare)} fills the option {bold(first)}, which is also given later.")
     typed = {first: bare} if bare else {}
     for name, (start, end) in zip(labels, pairwise(edges), strict=True):
         typed[name] = text[start + len(name) + 1 : end].strip()
@@ -75,7 +74,7 @@ def _split(command: str, text: str, options: dict[str, Spec]) -> dict[str, str]:
 
 
 def _meant_as_option(label: re.Match[str], open_option: Spec, options: Iterable[str]) -> bool:
-    """Free text may hold `word:` too, so only where that reading is unlikely is it a mistake."""
+    """Whether an unknown `word:` is a mistyped option, rather than a part of free text."""
     if open_option["type"] not in (Kind.string.value, Kind.attachment.value):
         return True
     if label.string[label.end() : label.end() + 1].isspace():
@@ -85,7 +84,7 @@ def _meant_as_option(label: re.Match[str], open_option: Spec, options: Iterable[
     return len(label[1]) > 3 and any(fuzz.ratio(label[1], name) >= _MISSPELLING for name in options)
 
 
-def read_values(call: Call, world: World, folder: Path) -> dict[str, Any]:
+def read_values(call: TypedCommand, world: World, folder: Path) -> dict[str, Any]:
     """What SimCord sends for each option. It checks ranges and required options itself."""
     return {
         name: _value(call.options[name], text, world, folder) for name, text in call.typed.items()
@@ -95,22 +94,22 @@ def read_values(call: Call, world: World, folder: Path) -> dict[str, Any]:
 def _value(option: Spec, text: str, world: World, folder: Path) -> Any:
     kind, name = Kind(option["type"]), bold(option["name"])
     if not text:
-        raise BadLine(f"The option {name} is empty. Give it a value or leave it out.")
+        raise Refusal(f"The option {name} is empty. Give it a value or leave it out.")
     if option.get("choices"):
         return _choice(option, text)
     if kind is Kind.string:
         if len(text) > _LONGEST_TEXT:
-            raise BadLine(f"The option {name} holds at most {_LONGEST_TEXT} characters.")
+            raise Refusal(f"The option {name} holds at most {_LONGEST_TEXT} characters.")
         return world.with_mentions(text)
     if kind in _NUMBERS:
         pattern, convert, wanted = _NUMBERS[kind]
         if not re.fullmatch(pattern, number := text.replace("−", "-")):
-            raise BadLine(f"The option {name} takes {wanted}, not {quoted(text)}.")
+            raise Refusal(f"The option {name} takes {wanted}, not {quoted(text)}.")
         return convert(number)
     if kind is Kind.boolean:
-        if text.lower() not in _BOOLEANS:
-            raise BadLine(f"The option {name} takes true or false, not {quoted(text)}.")
-        return _BOOLEANS[text.lower()]
+        if text.lower() not in SWITCH:
+            raise Refusal(f"The option {name} takes true or false, not {quoted(text)}.")
+        return SWITCH[text.lower()]
     if kind is Kind.attachment:
         return _attachment(text, folder)
     if kind is Kind.channel:
@@ -119,7 +118,7 @@ def _value(option: Spec, text: str, world: World, folder: Path) -> Any:
     if kind is Kind.role:
         return world.role(text.removeprefix("@"))
     if not re.fullmatch(f"@?{NAME}", text):
-        raise BadLine(f"The option {name} takes a user such as @bo, not {quoted(text)}.")
+        raise Refusal(f"The option {name} takes a user such as @bo, not {quoted(text)}.")
     return world.member(text.removeprefix("@"))
 
 
@@ -129,7 +128,7 @@ def _choice(option: Spec, text: str) -> Any:
             if str(choice[key]).casefold() == text.casefold():
                 return choice["value"]
     names = listing((bold(choice["name"]) for choice in option["choices"]), "or")
-    raise BadLine(f"The option {bold(option['name'])} takes {names}, not {quoted(text)}.")
+    raise Refusal(f"The option {bold(option['name'])} takes {names}, not {quoted(text)}.")
 
 
 def _attachment(text: str, folder: Path) -> tuple[str, bytes]:
@@ -139,4 +138,4 @@ def _attachment(text: str, folder: Path) -> tuple[str, bytes]:
             path = folder / path
         return path.name, path.read_bytes()
     except (OSError, ValueError, RuntimeError):
-        raise BadLine(f"There is no readable file at {quoted(text)}.") from None
+        raise Refusal(f"There is no readable file at {quoted(text)}.") from None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.sandbox.posts import Post
 from bot.terminal import for_terminal
+from bot.text import plural
 
 _TIMESTAMP = re.compile(r"<t:(\d{1,11})(?::(\w))?>")
 _UNITS = (("day", 86400, 2), ("hour", 3600, 1), ("minute", 60, 1))
@@ -34,7 +35,7 @@ def as_text(post: Post, here: str, now: datetime, colour: bool) -> str:
     if post.pings:
         notes.append(f"pings {', '.join(post.pings)}")
     lines = [f"({'; '.join(notes)})"] if notes else []
-    if post.message:  # One posted during a wait is read as it was then.
+    if post.message:  # Times are relative to its posting, which may be in the middle of a wait.
         now = datetime.fromisoformat(post.message.timestamp)
     text = _TIMESTAMP.sub(lambda found: _time(found, now), post.text)
     lines += for_terminal(text, colour).splitlines()
@@ -51,8 +52,7 @@ def _time(found: re.Match[str], now: datetime) -> str:
     seconds = (moment - now).total_seconds()
     for unit, length, least in _UNITS:
         if abs(seconds) + 1 >= length * least:
-            count = round(abs(seconds) / length)
-            span = f"{count} {unit}{'s' * (count != 1)}"
+            span = plural(round(abs(seconds) / length), unit)
             return f"in {span}" if seconds > 0 else f"{span} ago"
     return "just now"
 

@@ -12,7 +12,7 @@ from bot.config import read_text
 from bot.decoding import decode_text
 from bot.errors import Refusal
 from bot.sandbox import output
-from bot.sandbox.script import BadLine, parse_line
+from bot.sandbox.script import parse_line
 from bot.sandbox.session import Sandbox, open_sandbox
 from bot.text import plain
 
@@ -25,7 +25,7 @@ Turnkeeper on a simulated Discord. Try these; `quit` or Ctrl-D leaves.
 
 
 async def play(script: Path | None, *, as_json: bool, database: Path | None) -> int:
-    """Run the lines and give the exit status."""
+    """Gives the exit status: 1 if the bot raised, else 2 if a bad line stopped the script."""
     typed = script is None and sys.stdin.isatty()
     lines: Iterable[str] = read_text(script).split("\n") if script else _piped_lines()
     async with open_sandbox(database) as sandbox:
@@ -33,41 +33,34 @@ async def play(script: Path | None, *, as_json: bool, database: Path | None) -> 
         if typed:
             print(_GREETING, file=sys.stderr)
             lines = _typed_lines(sandbox)
-        raised, stopped = await _run(sandbox, lines, as_json=as_json, typed=typed)
-    # A line that fails after an error most likely fails because of it.
-    return 1 if _report_errors(sandbox) or raised else 2 if stopped else 0
-
-
-async def _run(
-    sandbox: Sandbox, lines: Iterable[str], *, as_json: bool, typed: bool
-) -> tuple[bool, bool]:
-    """Whether the bot raised, and whether a bad line stopped the script."""
-    raised = False
-    for number, line in enumerate(lines, start=1):
-        try:
-            step = parse_line(line)
-            if step is None:
-                continue
-            await sandbox.perform(step)
-        except Refusal as refusal:
-            print(plain(str(refusal) if typed else f"Line {number}: {refusal}"), file=sys.stderr)
-            if typed:
-                continue
-            return raised, True
-        if as_json:
-            print(output.as_json(number, sandbox.take_posts()), flush=True)
-        else:
-            _show(sandbox, None if typed else line)
-        raised |= _report_errors(sandbox)
-    return raised, False
+        status = 0
+        for number, line in enumerate(lines, start=1):
+            try:
+                step = parse_line(line)
+                if step is None:
+                    continue
+                await sandbox.perform(step)
+            except Refusal as error:
+                print(plain(str(error) if typed else f"Line {number}: {error}"), file=sys.stderr)
+                if typed:
+                    continue
+                # A line that fails after an error most likely fails because of it.
+                status = status or 2
+                break
+            if as_json:
+                print(output.as_json(number, sandbox.take_posts()), flush=True)
+            else:
+                _show(sandbox, None if typed else line)
+            if _report_errors(sandbox):
+                status = 1
+    return 1 if _report_errors(sandbox) else status
 
 
 def _show(sandbox: Sandbox, line: str | None) -> None:
     if line:
         print(f"> {line.strip()}")
-    here = sandbox.world.place_name(sandbox.channel.id)
     for post in sandbox.take_posts():
-        print(output.as_text(post, here, sandbox.env.now(), sys.stdout.isatty()))
+        print(output.as_text(post, sandbox.place_name, sandbox.env.now(), sys.stdout.isatty()))
     sys.stdout.flush()
 
 
@@ -89,7 +82,7 @@ def _piped_lines() -> Iterator[str]:
         try:
             text = decode_text(data, "the input")
         except Refusal:
-            raise BadLine(f"Line {number} of the input is not UTF-8; save it as UTF-8.") from None
+            raise Refusal(f"Line {number} of the input is not UTF-8; save it as UTF-8.") from None
         yield from text.removesuffix("\n").split("\n")
 
 
@@ -100,7 +93,7 @@ def _typed_lines(sandbox: Sandbox) -> Iterator[str]:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     while True:
         try:
-            line = input(f"{sandbox.user} in {sandbox.world.place_name(sandbox.channel.id)}> ")
+            line = input(f"{sandbox.user} in {sandbox.place_name}> ")
         except (EOFError, KeyboardInterrupt):
             print(file=sys.stderr)
             return

@@ -1,4 +1,4 @@
-"""The bot's messages as a reader meets them."""
+"""The bot's messages as a user sees them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -2,12 +2,13 @@
 
 import logging
 import re
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, assert_never, cast
+from typing import Any
 from urllib.parse import quote
 
 import discord
@@ -17,21 +18,22 @@ from simcord.backend.models import Message
 from bot.app import create_bot
 from bot.config import DatabaseSettings, Settings
 from bot.dice.source import DiceSource, ScriptedDice
+from bot.errors import Refusal
 from bot.sandbox import script
 from bot.sandbox.memory import Memory, recall, remember
-from bot.sandbox.options import Call, read_call, read_values
+from bot.sandbox.options import TypedCommand, read_call, read_values
 from bot.sandbox.posts import Post, controls, read_post
-from bot.sandbox.script import BadLine, quoted
 from bot.sandbox.simulator import Simulator
-from bot.sandbox.world import MANAGER, Key, World
-from bot.text import escape, find, fold, hint
+from bot.sandbox.world import MANAGER, World
+from bot.text import escape, find, fold, hint, quoted
 
 _WATCHED_LOGGERS = ("bot", "cogs", "discord", "asyncio")
+_START = script.Place("table")
 _DECORATION = re.compile(r"^\W+")
 
 
 class _ErrorLog(logging.Handler):
-    """The bot catches its own errors and apologises; its log is where they show."""
+    """The bot catches its own errors, so they show only in its log."""
 
     def __init__(self) -> None:
         super().__init__(logging.ERROR)
@@ -50,14 +52,14 @@ class Sandbox:
         self.world = World(env)
         self.dice = dice
         self.user = MANAGER
-        self.place = script.Go("table")
-        self.folder = Path()  # Where attachments are sought after the current directory.
+        self.place = _START
+        self.folder = Path()  # Where attachments are looked for after the current directory.
         self.database: Path | None = None  # Set if it outlives this run.
         self.log = _ErrorLog()
         self._new_bot = new_bot
         self._memory = Memory(clock=env.now())
         self._errors_taken = 0
-        self._shown: list[Post] = []
+        self._suggestions: list[Post] = []
 
     @property
     def channel(self) -> ChannelHandle:
@@ -65,27 +67,42 @@ class Sandbox:
             return self.world.user(self.user).dm_channel
         return self.world.channel(self.place.channel, self.place.thread)
 
+    @property
+    def place_name(self) -> str:
+        return self.world.place_name(self.channel.id)
+
     async def perform(self, step: script.Step) -> None:
-        match step:
-            case script.Act():
-                self.user = step.user or self.user
-                await self._act(step)
-            case script.Go():
-                self.place = step
-                if step.adult is not None:
-                    self.world.restrict(step.channel, step.adult)
-            case script.Server():
-                self.world.server_name, self.place = step.name, script.Go("table")
-            case script.Dice():
-                self.dice.force(step.faces)
-            case script.Wait():
-                self.save(ahead=step.seconds)
-                await self.env.skip_time(step.seconds)
-            case script.Restart():
+        self.user = step.user or self.user
+        match step.kind:
+            case "command":
+                call = self._read(step.argument)
+                values = read_values(call, self.world, self.folder)
+                await self._send(self._actor().slash(*self._where(), call.name, **values))
+            case "complete":
+                await self._suggest(self._read(step.argument))
+            case "press":
+                await self.press(step.argument.strip())
+            case "chat":
+                send = self._actor().send if self._where() else self._actor().send_dm
+                text = self.world.with_mentions(step.argument)
+                await self._send(send(*self._where(), text))
+            case "menu":
+                await self._open_menu(step.argument)
+            case "in":
+                self.place = script.parse_place(step.argument)
+                if self.place.adult is not None:
+                    self.world.restrict(self.place.channel, self.place.adult)
+            case "server":
+                self.world.server_name, self.place = step.argument, _START
+            case "dice":
+                self.dice.force(script.parse_faces(step.argument))
+            case "wait":
+                seconds = script.parse_seconds(step.argument)
+                self.save(ahead=seconds)
+                await self.env.skip_time(seconds)
+            case "restart":
                 await self.env.close_bot()
                 await self.env.restart_bot(self._new_bot())
-            case _:
-                assert_never(step)
         self.save()
         await self.env.settle()
 
@@ -93,7 +110,7 @@ class Sandbox:
         """What the bot has posted since the last call, as it now stands."""
         backend = self.env.backend
         arrivals, backend.posted = backend.posted, []
-        posts, self._shown = self._shown, []
+        posts, self._suggestions = self._suggestions, []
         for arrived in arrivals:
             message = backend.messages.get(arrived.channel_id, {}).get(arrived.id)
             if message and message.author_id == backend.bot_user.id and not message.system_metadata:
@@ -107,7 +124,7 @@ class Sandbox:
         return list({id(error): error for error in caught}.values())
 
     def save(self, ahead: float = 0) -> None:
-        """Called before the bot acts, so that not even a killed run leaves the memory behind."""
+        """Called before the bot acts, so that the memory is current even if the run is killed."""
         _ = self.channel  # Naming a channel makes it.
         later = self.env.now() + timedelta(seconds=ahead + 2)
         memory = Memory(
@@ -136,70 +153,45 @@ class Sandbox:
             ]
             if fitting:
                 return await self._use(message, offered.get(wanted) or fitting[0])
-        raise BadLine(
+        raise Refusal(
             f"{escape(self.user)} sees no button {quoted(label)} here.{hint(label, labels)}"
         )
 
     async def complete(self, command: str, option: str, typed: str, **filled: Any) -> list[Any]:
-        with self._client():
-            arguments = (*self._where(), command, option, typed)
-            return cast("list[Any]", await self._actor().autocomplete(*arguments, **filled))
-
-    async def _act(self, act: script.Act) -> None:
-        match act.deed:
-            case script.Command(text):
-                call = self._read(text)
-                values = read_values(call, self.world, self.folder)
-                with self._client():
-                    self._expect_answer(
-                        await self._actor().slash(*self._where(), call.name, **values)
-                    )
-            case script.Complete(text):
-                await self._suggest(self._read(text))
-            case script.Press(label):
-                await self.press(label)
-            case script.Chat(text):
-                actor, text = self._actor(), self.world.with_mentions(text)
-                with self._client():
-                    await (actor.send(self.channel, text) if self._where() else actor.send_dm(text))
-            case script.Menu(name):
-                await self._open_menu(name)
-            case _:
-                assert_never(act.deed)
+        request = self._actor().autocomplete(*self._where(), command, option, typed, **filled)
+        return list(await self._send(request))
 
     async def _use(self, message: Message, control: tuple[str, str, str | None]) -> None:
         _, custom_id, value = control
         actor, target = self._actor(), ResponseMessage(self.env, message)
-        with self._client(), self.env.showing(message):
+        with self.env.showing(message):
             if value is None:
-                self._expect_answer(await actor.click(target, custom_id=custom_id))
+                await self._send(actor.click(target, custom_id=custom_id))
             else:
-                self._expect_answer(await actor.select(target, [value], custom_id=custom_id))
+                await self._send(actor.select(target, [value], custom_id=custom_id))
 
-    async def _suggest(self, call: Call) -> None:
+    async def _suggest(self, call: TypedCommand) -> None:
         if not call.typed:
-            raise BadLine("End the line with the option to complete, like this: target:Go")
+            raise Refusal("End the line with the option to complete, like this: target:Go")
         option, typed = call.typed.popitem()
         filled = read_values(call, self.world, self.folder)
         choices = await self.complete(call.name, option, typed, **filled)
         text = "\n".join(escape(choice["name"]) for choice in choices)
-        place = self.world.place_name(self.channel.id)
-        self._shown.append(Post(place, text, private=True, reader=self.user))
+        self._suggestions.append(Post(self.place_name, text, private=True, reader=self.user))
 
     async def _open_menu(self, name: str) -> None:
         backend = self.env.backend
         here = backend.messages[self.channel.id].values()
         chat = [m for m in here if m.author_id != backend.bot_user.id and not m.system_metadata]
         if not chat or not self._where():
-            raise BadLine(
+            raise Refusal(
                 'A menu opens on the newest message in a channel. Write "a message" first.'
             )
         menus = [spec["name"] for spec in self._commands(discord.AppCommandType.message)]
         name, target = find(name, menus, "menu command"), ResponseMessage(self.env, chat[-1])
-        with self._client():
-            self._expect_answer(await self._actor().context_menu(self.channel, name, target))
+        await self._send(self._actor().context_menu(self.channel, name, target))
 
-    def _read(self, text: str) -> Call:
+    def _read(self, text: str) -> TypedCommand:
         return read_call(text, self._commands(discord.AppCommandType.chat_input))
 
     def _commands(self, kind: discord.AppCommandType) -> list[dict[str, Any]]:
@@ -213,20 +205,18 @@ class Sandbox:
     def _where(self) -> tuple[ChannelHandle, ...]:
         return () if self.place.channel == script.DIRECT else (self.channel,)
 
-    @contextmanager
-    def _client(self) -> Iterator[None]:
-        """Around one action, turning what Discord's client would not send into a bad line."""
-        self.world.user(self.user)
+    async def _send(self, action: Awaitable[Any]) -> Any:
+        """Refuses what Discord's client would not send, and notes an unanswered interaction."""
         self.save()
         try:
-            yield
+            result = await action
         except (SetupError, BackendError) as error:
-            raise BadLine(escape(str(error)) + ".") from None
-
-    def _expect_answer(self, result: InteractionResult) -> None:
-        thinking = result.response is not None and result.response.flags.loading
-        if thinking or not result.acknowledged:
-            self.log.errors.append(RuntimeError("The bot left an interaction unanswered."))
+            raise Refusal(escape(str(error)) + ".") from None
+        if isinstance(result, InteractionResult):
+            thinking = result.response is not None and result.response.flags.loading
+            if thinking or not result.acknowledged:
+                self.log.errors.append(RuntimeError("The bot left an interaction unanswered."))
+        return result
 
 
 @asynccontextmanager
@@ -243,17 +233,14 @@ async def open_sandbox(
         stored = DatabaseSettings(url=f"sqlite:///{quote(str(path.absolute()))}")
         chosen = (settings or Settings()).model_copy(update={"database": stored})
         forced = ScriptedDice(then=dice)
-
-        def new_bot() -> Any:
-            return create_bot(chosen, dice=forced, sandbox=True)
-
+        new_bot = partial(create_bot, chosen, dice=forced, sandbox=True)
         bot = new_bot()
         await bot.services.database.prepare()
         start = start or datetime.now(UTC).replace(microsecond=0)
         memory = recall(path) or Memory(clock=start)
         sandbox = Sandbox(new_bot, Simulator(bot, max(start, memory.clock)), forced)
         sandbox.database = database
-        sandbox.world.rebuild(cast("list[Key]", memory.made), memory.adult)
+        sandbox.world.rebuild(memory.made, memory.adult)
         sandbox.save()
         for name in _WATCHED_LOGGERS:
             logging.getLogger(name).addHandler(sandbox.log)

@@ -1,6 +1,5 @@
-"""SimCord with its gaps filled. Every use of its internals is here, for the pinned version."""
+"""SimCord with what it lacks added. Every use of its internals is here, for the pinned version."""
 
-import contextvars
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,10 +18,10 @@ from simcord.http.routes import commands as command_routes
 
 BOT_NAME = "Turnkeeper"
 
-_PATIENCE = 60.0  # Real seconds in which the bot must finish what one action began.
+_TIMEOUT = 60.0  # Real seconds in which the bot must finish what one action began.
 _POLL = 0.002
 _TICK = 0.001
-_LONG_TIMER = 5.0  # Longer timers belong to the simulated clock alone.
+_LONG_TIMER = 5.0  # Longer timers fire only when the simulated clock is moved.
 _ROUNDING = 1e-7  # Lets a timer that is due at the very end of a wait fire within it.
 _DAY = 86400
 
@@ -31,23 +30,15 @@ class Discord(Backend):
     """The simulated service: adds age restriction, chosen ids and a record of what was posted."""
 
     def __init__(self) -> None:
-        self._chosen_id: int | None = None
+        self.next_id: int | None = None  # If set, the id of the next thing that is made.
         super().__init__()
         self.bot_user.name = BOT_NAME
         self.adult_channels: set[int] = set()
         # Copies made on arrival, since an edit changes whom a message mentions but pings nobody.
         self.posted: list[Message] = []
 
-    @contextmanager
-    def next_id(self, chosen: int) -> Iterator[None]:
-        self._chosen_id = chosen
-        try:
-            yield
-        finally:
-            self._chosen_id = None
-
     def snowflake(self) -> int:
-        chosen, self._chosen_id = self._chosen_id, None
+        chosen, self.next_id = self.next_id, None
         return self.reserve_id(chosen) if chosen else super().snowflake()
 
     def new_interaction(self, *args: Any, **kwargs: Any) -> Interaction:
@@ -58,10 +49,10 @@ class Discord(Backend):
         self.posted.append(dataclasses.replace(message))
         return super().commit_message(message, broadcast=broadcast)
 
-    def open_with(self, channel_id: int, welcome: str, keep: set[int]) -> None:
+    def reset_channel(self, channel_id: int, welcome: str, keep: set[int]) -> None:
         """Make `welcome` a channel's first message, followed only by those to keep."""
-        with self.next_id(discord.utils.time_snowflake(self.clock._epoch, high=True)):
-            first = self.create_message(channel_id, self.bot_user.id, welcome, broadcast=False)
+        self.next_id = discord.utils.time_snowflake(self.clock._epoch, high=True)
+        first = self.create_message(channel_id, self.bot_user.id, welcome, broadcast=False)
         kept = {key: message for key, message in self.messages[channel_id].items() if key in keep}
         self.messages[channel_id] = {first.id: first} | kept
 
@@ -75,7 +66,7 @@ class Simulator(simcord.Env):
     backend: Discord
 
     def __init__(self, bot: discord.Client, start: datetime) -> None:
-        super().__init__(bot, shard_count=bot.shard_count or 1, settle_timeout=_PATIENCE)
+        super().__init__(bot, shard_count=bot.shard_count or 1, settle_timeout=_TIMEOUT)
         self.backend = Discord()
         self.backend.clock._epoch = start
 
@@ -97,19 +88,13 @@ class Simulator(simcord.Env):
     async def skip_time(self, seconds: float) -> None:
         """Move the clock, waking each timer at its own time."""
         end = self._virtual_time + seconds + _ROUNDING
-        # A day at a time, since SimCord's patience covers a whole call.
+        # A day at a time, since SimCord's timeout covers a whole call.
         while self._virtual_time < end:
             await self.advance_time(min(_DAY, max(_ROUNDING, end - self._virtual_time)))
 
-    def _schedule_timer(
-        self,
-        record: _CallbackRecord,
-        callback: Any,
-        args: tuple[Any, ...],
-        schedule_context: contextvars.Context | None,
-    ) -> None:
+    def _schedule_timer(self, record: _CallbackRecord, *args: Any, **kwargs: Any) -> None:
         if record.when is not None and record.when - self._virtual_time < _LONG_TIMER:
-            super()._schedule_timer(record, callback, args, schedule_context)
+            super()._schedule_timer(record, *args, **kwargs)
 
     async def _settle_internal(self, **options: Any) -> None:
         # SimCord allows start-up 5 s, too few on a busy machine, and polls only every 50 ms.

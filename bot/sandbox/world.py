@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from typing import Literal
 
 import discord
 from simcord import ChannelHandle, GuildHandle, MemberActor, RoleHandle, UserHandle
@@ -13,8 +12,8 @@ from bot.sandbox.simulator import Simulator
 HOME = "home"
 MANAGER = "gm"
 
-Kind = Literal["user", "server", "channel", "thread", "role"]
-Key = tuple[Kind, *tuple[str, ...]]
+Key = tuple[str, ...]
+"""A kind (user, server, channel, thread or role), then its names from the server down."""
 
 _MANAGING = discord.Permissions(
     manage_guild=True, manage_channels=True, manage_messages=True, manage_threads=True
@@ -53,9 +52,8 @@ class World:
         return MemberActor(self.env, self.server, self.user(name))
 
     def channel(self, name: str, thread: str | None = None) -> ChannelHandle:
-        key: Key = ("channel", self.server_name, name)
-        if thread:
-            key = ("thread", self.server_name, name, thread)
+        names = (self.server_name, name)
+        key = ("thread", *names, thread) if thread else ("channel", *names)
         return ChannelHandle(self.env, self.server, self.backend.channels[self._id(key)])
 
     def role(self, name: str) -> RoleHandle:
@@ -70,9 +68,7 @@ class World:
         self.backend.announce_channel_update(channel_id)
 
     def forbid_pinning(self) -> None:
-        roles = [
-            role for role in self.backend.guilds[self.server.id].roles.values() if role.managed
-        ]
+        roles = [r for r in self.backend.guilds[self.server.id].roles.values() if r.managed]
         for role in roles:
             role.permissions &= ~discord.Permissions.pin_messages.flag
         self.backend.announce_role_updates(self.server.id, roles)
@@ -114,21 +110,21 @@ class World:
     def _make(self, key: Key, new_id: int) -> None:
         kind, *names = key
         if kind == "user":
-            with self.backend.next_id(new_id):
-                self.backend.make_user(names[0])
+            self.backend.next_id = new_id
+            self.backend.make_user(names[0])
             for guild_id in self.backend.guilds:
                 self.backend.add_member(guild_id, new_id)
         elif kind == "server":
             self._make_server(names[0], new_id)
         elif kind == "thread":
             parent, owner = self._id(("channel", *names[:2])), self.user(MANAGER).id
-            with self.backend.next_id(new_id):
-                self.backend.create_thread(parent, names[2], owner)
+            self.backend.next_id = new_id
+            self.backend.create_thread(parent, names[2], owner)
         else:
             guild_id = self._id(("server", names[0]))
             create = self.backend.create_role if kind == "role" else self.backend.create_channel
-            with self.backend.next_id(new_id):
-                create(guild_id, names[1])
+            self.backend.next_id = new_id
+            create(guild_id, names[1])
 
     def _make_server(self, name: str, guild_id: int) -> None:
         manager = self.user(MANAGER).id

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from bot.errors import Refusal
 from bot.text import plain
-from tests.kit.discord_table import START, BadLine
+from tests.kit.discord_table import START
 from tests.kit.limits import over_limits
 
 
@@ -18,6 +19,7 @@ async def test_options_are_read_as_the_client_reads_them(probe):
         "1d20 # to hit": "1d20 # to hit",
         "a secret:No mode:HEAVY BLOW": "a|False|heavy",
         "a secret:yes mode:Heavy": "a|True|heavy",
+        "a secret:OFF": "a|False",
         "a who:@Cy role:Game Masters where:#side": "a|cy|Game Masters|side",
         "mail@bo.example": "mail@bo.example",
     }.items():
@@ -54,7 +56,7 @@ async def test_what_the_client_would_not_send_is_a_bad_line(probe):
         "wait -1h": "minutes, hours or days",
         "wait 999999d": "longest wait",
     }.items():
-        with pytest.raises(BadLine) as bad:
+        with pytest.raises(Refusal) as bad:
             await probe.run(line)
         assert said in plain(str(bad.value)), line
 
@@ -79,7 +81,7 @@ async def test_a_press_finds_the_newest_button_that_the_user_sees(probe):
     await probe.run("in other", "gm: /offer Dodge", "in table", "restart")
     assert (await probe.run("ana: [dodge]")).text == "press:Dodge for bo"
     assert (await probe.run("[Dod]  # still ana")).text == "press:Dodge (2) for ana"
-    with pytest.raises(BadLine):
+    with pytest.raises(Refusal):
         await probe.run("[Dodge]")
     assert (await probe.press("bo", "Dodge", on=old)).text == "press:Dodge (2) for ana"
     assert (await probe.run("cy: [Dodge]")).text == "press:Dodge for cy"
