@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from bot.decoding import decode_text
 from bot.engine import EditContext
 from bot.engine.options import in_force
 from bot.errors import Refusal
@@ -61,6 +62,11 @@ def free(**build):
 )
 def test_encodings_and_line_ends(text, newline, encoding):
     assert load(text.replace("\n", newline).encode(encoding)).sheet.model_dump() == ZOE
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_short_utf_16_with_no_mark_keeps_its_byte_order(encoding):
+    assert decode_text("[×½°]\n".encode(encoding), "the file") == "[×½°]\n"
 
 
 @pytest.mark.parametrize(
