@@ -82,7 +82,7 @@ async def _transcript(call: Call, row: EncounterRow, readable: bool | None) -> s
     if readable is False or not call.allows(row.system):
         return None
     encounter = await fights.load(call, row)
-    # Nobody can tell who could read a deleted channel, so it takes having been there.
+    # Nobody can tell who could read a deleted channel, so only those who took part get it.
     if readable is None and not (encounter.viewer.seats or row.starter_id == call.user_id):
         return None
     return await history.transcript(encounter, encounter.viewer)
@@ -135,7 +135,7 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     file = schemas.read_file(CampaignFile, data, CAMPAIGN_LIMITS)
     file.name = name or file.name
     named = dict.fromkeys([file.system, *(member.system for member in file.characters)])
-    systems = {typed: sheet_files.admit(call, typed, adult) for typed in named}
+    systems = {typed: sheet_files.importable_system(call, typed, adult) for typed in named}
     system = systems[file.system]
     options = _read_options(system, file.options)
     if (file.table or file.gm_orders) and not system.keeps_table:
@@ -230,7 +230,7 @@ def _unused(name: str, taken: set[str]) -> str:
 
 
 def _line(character: Character, member: Member, draft: Draft) -> str:
-    notes = [f"renamed from {bold(member.name)}"] * (character.name != member.name)
+    notes = [f"renamed from {bold(member.name)}"] if character.name != member.name else []
     if character.offered_to is not None:
         notes.append(f"on offer to {mention(character.offered_to)}")
     return " · ".join([bold(character.name), *notes, *draft.adjustments])

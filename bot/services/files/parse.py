@@ -1,4 +1,4 @@
-"""An uploaded file's bytes to plain data, within limits. JSON and TOML are told by their text."""
+"""An uploaded file's bytes to plain data, within limits. Its text tells JSON from TOML."""
 
 import io
 import json
@@ -23,6 +23,7 @@ _TYPOGRAPHY = str.maketrans("“”„‘’−–\u00a0\u202f\u3000", '"""\'\'-
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
 _TOO_DEEP = f"The file nests deeper than {MAX_DEPTH} levels, which no sheet needs."
+_REPEATED = object()  # The value of a repeated JSON key, of which `json` would keep the last.
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,6 @@ class Limits:
             raise Refusal(
                 f"That file has {-(-size // 1024):,} KB; the limit is {self.kilobytes:,} KB."
             )
-
-
-class Twice(dict[str, Any]):
-    """A JSON object that repeats a key, of which a plain dict would keep the last in silence."""
-
-    key: str
 
 
 def spell_path(path: Path) -> str:
@@ -63,14 +58,14 @@ def parse(data: bytes, limits: Limits) -> dict[str, Any]:
     if not text.strip():
         raise Refusal("That file is empty.")
     try:
-        tree = _parse_as_typed(text)
+        tree = _parse_with_any_quotes(text)
     except RecursionError:
         raise Refusal(_TOO_DEEP) from None
-    _check(tree, limits)
+    _check_values(tree, limits)
     return tree
 
 
-def _parse_as_typed(text: str) -> dict[str, Any]:
+def _parse_with_any_quotes(text: str) -> dict[str, Any]:
     """A phone's keyboard curls quotes, so a file that fails is tried with them straightened."""
     try:
         return _parse(text)
@@ -93,25 +88,21 @@ def _parse(text: str) -> dict[str, Any]:
             return tree
         return tomllib.loads(text)
     except json.JSONDecodeError as error:
-        raise _syntax("JSON", f"{error.msg} (at line {error.lineno})", text) from None
+        raise _syntax_error("JSON", f"{error.msg} (at line {error.lineno})", text) from None
     except tomllib.TOMLDecodeError as error:
-        raise _syntax("TOML", str(error), text) from None
+        raise _syntax_error("TOML", str(error), text) from None
     except ValueError:  # Python's own limit on the digits of an integer.
         raise Refusal(f"The file has a number of more than {MAX_DIGITS} digits.") from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    seen = set()
-    for key, _ in pairs:
-        if key in seen:
-            twice = Twice()
-            twice.key = key
-            return twice
-        seen.add(key)
-    return dict(pairs)
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        table[key] = _REPEATED if key in table else value
+    return table
 
 
-def _syntax(language: str, cause: str, text: str) -> Refusal:
+def _syntax_error(language: str, cause: str, text: str) -> Refusal:
     message = f"The file is not valid {language}: {escape(clip(cause, 200))}."
     if found := re.search(r"\(at line (\d+)[^(]*$", cause):
         line = text.split("\n")[int(found[1]) - 1 :][:1]
@@ -121,13 +112,13 @@ def _syntax(language: str, cause: str, text: str) -> Refusal:
     return Refusal(message)
 
 
-def _check(tree: dict[str, Any], limits: Limits) -> None:
+def _check_values(tree: dict[str, Any], limits: Limits) -> None:
     waiting: list[tuple[Path, Any]] = [((), tree)]
     count = 0
     while waiting:
         path, value = waiting.pop()
-        if isinstance(value, Twice):
-            raise refusal((*path, value.key), "is given twice. Keep one.")
+        if value is _REPEATED:
+            raise refusal(path, "is given twice. Keep one.")
         if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
             raise refusal(path, f"is a number of more than {MAX_DIGITS} digits.")
         if isinstance(value, dict | list):
@@ -138,10 +129,6 @@ def _check(tree: dict[str, Any], limits: Limits) -> None:
                 raise Refusal(f"The file holds more than {limits.values:,} values, the limit.")
             items = value.items() if isinstance(value, dict) else enumerate(value)
             waiting += [((*path, key), item) for key, item in items]
-
-
-def write(tree: dict[str, Any]) -> bytes:
-    return (json.dumps(tree, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def attachment(name: str, data: bytes, room: int) -> File:

@@ -1,5 +1,6 @@
 """The layout of exported files, and the checks that turn one character's entry into a sheet."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -80,7 +81,7 @@ F = TypeVar("F", SheetFile, CampaignFile)
 def read_file(model: type[F], data: bytes, limits: Limits) -> F:
     tree = parse.parse(data, limits)
     other = "campaign" if model is SheetFile else "sheet"
-    if any((fold(key), fold(str(value))) == ("turnkeeper", other) for key, value in _texts(tree)):
+    if any(fold(key) == "turnkeeper" and fold(str(tree[key])) == other for key in tree):
         raise Refusal(f"That is a {other}'s file. Use `/{other} import` for it.")
     key = next((key for key in tree if validation.field_key(key) == "format"), "format")
     version = validation.whole(tree.pop(key, None))
@@ -91,7 +92,7 @@ def read_file(model: type[F], data: bytes, limits: Limits) -> F:
 def _upgraded(
     model: type[Versioned], data: dict[str, Any], version: Any, path: Path
 ) -> dict[str, Any]:
-    """First, since an older or newer format has other fields. None is the current one."""
+    """Runs before validation, as other formats have other fields. None is the current one."""
     current = len(model.upgrades) + 1
     version = current if version is None else version
     if type(version) is not int or version < 1:
@@ -104,13 +105,10 @@ def _upgraded(
     return data
 
 
-def _texts(tree: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(key, value) for key, value in tree.items() if isinstance(value, str)]
-
-
 def write_file(file: SheetFile | CampaignFile) -> bytes:
     heading = {"turnkeeper": file.turnkeeper, "format": file.format}
-    return parse.write(heading | file.model_dump(mode="json"))
+    text = json.dumps(heading | file.model_dump(mode="json"), indent=2, ensure_ascii=False)
+    return f"{text}\n".encode()
 
 
 def file_name(name: str) -> str:
@@ -199,7 +197,7 @@ def _respelled(condition: dict[str, Any], built: set[str]) -> dict[str, Any]:
 
 
 def _changes(given: dict[str, Any], fitted: dict[str, Any], path: Path) -> Iterator[str]:
-    """What fitting moved. What it threw away must be a slip of the pen."""
+    """The values that fitting changed. One that it dropped is taken for a typo and refused."""
     for key, value in given.items():
         if key not in fitted:
             if value != 0:

@@ -34,7 +34,7 @@ async def entry_of(call: Call, character: Character) -> CharacterEntry:
     figure = await roster.figure_of(call, character)
     sheet = figure.sheet
     if figure.encounter is not None and figure.encounter.fight.exhibition:
-        sheet = stored_sheet(figure.system, character)  # Its wounds will not last.
+        sheet = stored_sheet(figure.system, character)  # An exhibition's wounds are not kept.
     entry = entry_from(figure.system, character.name, character.npc, sheet)
     [entry.macros] = await macros.held_by(call.tx, _holder(character))
     if character.owner_id == call.user_id:
@@ -65,12 +65,12 @@ async def import_sheet(
 async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> tuple[SheetFile, Draft]:
     file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
     file.name = file.name if name is None else clean_name(name)
-    system = admit(call, file.system, adult)
+    system = importable_system(call, file.system, adult)
     context = EditContext(call.options(system), file.npc, call.runs_campaign)
     return file, schemas.draft(system, file, context)
 
 
-def admit(call: Call, typed: str, adult: bool) -> AnySystem:
+def importable_system(call: Call, typed: str, adult: bool) -> AnySystem:
     system = call.find_system(typed)
     if system.adults_only and not adult:
         raise Refusal(
@@ -116,7 +116,7 @@ async def _require_replaceable(
 
 
 async def _keep_as_deleted(call: Call, character: Character) -> None:
-    """The character keeps its id, and so its place in campaigns; a copy keeps what it was."""
+    """The old sheet is deleted as a copy, so the character keeps its id and its campaigns."""
     old = replace(character, id=0, offered_to=None, deleted_at=call.now)
     await characters.save(call.tx, old)
     [held] = await macros.held_by(call.tx, _holder(character))

@@ -1,5 +1,6 @@
 """Plain data, as people type it, to a model: before-validators, and the wording of any error."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -14,7 +15,7 @@ from pydantic import BaseModel, BeforeValidator, Strict
 from bot.errors import Refusal
 from bot.services.files.parse import Path, refusal, spell_path
 from bot.switches import SWITCH
-from bot.text import clip, escape, fold, hint, one_line
+from bot.text import ascii_digits, escape, fold, hint, one_line, quoted
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -40,7 +41,7 @@ class _Problem(ValueError):
 
 def conform(model: type[BaseModel], data: Any, path: Path = ()) -> dict[str, Any]:
     """The data in the model's own spellings and types. Ranges are left to `validate`."""
-    return _validated(_twin(model), data, path).model_dump(exclude_unset=True)
+    return _validated(_forgiving_model(model), data, path).model_dump(exclude_unset=True)
 
 
 def validate(model: type[M], data: Any, path: Path = ()) -> M:
@@ -50,7 +51,7 @@ def validate(model: type[M], data: Any, path: Path = ()) -> M:
 
 
 @cache
-def _twin(model: type[BaseModel]) -> type[BaseModel]:
+def _forgiving_model(model: type[BaseModel]) -> type[BaseModel]:
     """The same fields with before-validators, so that the stored models can stay strict."""
     fields: Any = {name: (_forgiving(f.annotation), None) for name, f in model.model_fields.items()}
     spelling: Any = pydantic.model_validator(mode="before")(lambda data: _fields(model, data))
@@ -73,7 +74,7 @@ def _forgiving(kind: Any) -> Any:
         return Annotated[kind, Strict(), BeforeValidator(scalar)]
     if origin is Literal or isinstance(kind, type(Enum)):
         return Annotated[Any, BeforeValidator(partial(_choice, parts or [m.value for m in kind]))]
-    return _twin(kind) if hasattr(kind, "model_fields") else kind
+    return _forgiving_model(kind) if hasattr(kind, "model_fields") else kind
 
 
 def _fields(model: type[BaseModel], value: Any) -> Any:
@@ -116,16 +117,17 @@ def _option(value: Any) -> Any:
 
 
 def whole(value: Any) -> Any:
-    found = _WHOLE.fullmatch(_digits(value))
+    found = _WHOLE.fullmatch(ascii_digits(str(value)))
     return int(found[1]) if found else value
 
 
 def _decimal(value: Any) -> Any:
-    return float(_digits(value)) if _DECIMAL.fullmatch(_digits(value)) else value
+    found = _DECIMAL.fullmatch(ascii_digits(str(value)))
+    return float(found[0]) if found else value
 
 
 def _switch(value: Any) -> Any:
-    return value if value is None else SWITCH.get(fold(str(whole(value))), value)
+    return SWITCH.get(fold(str(whole(value))), value)
 
 
 def _text(value: Any) -> Any:
@@ -138,10 +140,6 @@ def _text(value: Any) -> Any:
 
 def field_key(name: str) -> str:
     return fold(name.replace("-", " "))
-
-
-def _digits(value: Any) -> str:
-    return unicodedata.normalize("NFKC", str(value)).replace("−", "-").replace("–", "-").strip()
 
 
 def _require_distinct(keys: Iterable[str], meaning: Callable[[str], str]) -> None:
@@ -186,6 +184,4 @@ def _explain(path: Path, error: dict[str, Any]) -> str:
 def _shown(value: Any) -> str:
     if isinstance(value, dict | list):
         return "a table" if isinstance(value, dict) else "a list"
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    return f"“{escape(clip(str(value), 40))}”"
+    return json.dumps(value) if isinstance(value, bool | None) else quoted(str(value), 40)
