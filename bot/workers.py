@@ -33,7 +33,7 @@ MEGABYTES = 512
 
 _NICENESS = 10
 _CLOCK_ALLOWANCE = 4
-"""How many times its seconds a job may last, since it gives way to everything else."""
+"""How many times its seconds a job may last, since it runs at a low priority."""
 _PRELOADED = ("bot.dice", "bot.services", "bot.systems", "bot.ui.odds")
 _STARTING = threading.Lock()
 _RUNNING = threading.BoundedSemaphore(WORKERS)
@@ -50,7 +50,7 @@ class Workers:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WORKERS, "worker")
         self._users: set[int] = set()
-        self._stopping: Future[None] = Future()
+        self._stopping = threading.Event()
 
     @contextmanager
     def place_for(self, user_id: int) -> Iterator[None]:
@@ -71,16 +71,16 @@ class Workers:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     async def close(self) -> None:
-        self._stopping.cancel()
+        self._stopping.set()
 
 
-def run_limited(job: Callable[[], T], stopping: Future[None] | None = None) -> T:
-    """Blocks until the job's process has ended. Cancelling `stopping` ends it early."""
+def run_limited(job: Callable[[], T], stopping: threading.Event | None = None) -> T:
+    """Blocks until the job's process has ended. Setting `stopping` ends it early."""
     with _RUNNING:
         running = _start(job)
         try:
             while not running.done():
-                if stopping and stopping.cancelled():
+                if stopping and stopping.is_set():
                     raise Refusal("The bot is restarting. Try again in a minute.")
                 with suppress(TimeoutError):
                     running.exception(timeout=0.1)
@@ -128,10 +128,10 @@ def _same_code_without_main() -> Iterator[None]:
 
 def _work(job: Callable[[], T], seconds: float, megabytes: int) -> T:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _restrain(seconds, megabytes)
+    _set_limits(seconds, megabytes)
     with suppress(MemoryError):
         return job()
-    raise MemoryError  # Afresh, now that the job's memory is free to report it with.
+    raise MemoryError  # A new error, so that the job's memory is freed before it is reported.
 
 
 def _end_with_parent() -> None:
@@ -141,7 +141,7 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _restrain(seconds: float, megabytes: int) -> None:
+def _set_limits(seconds: float, megabytes: int) -> None:
     """Where the system offers no limits, the limit on the clock remains."""
     try:
         import resource

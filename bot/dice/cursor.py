@@ -3,7 +3,7 @@
 import re
 
 from bot.dice.limits import MAX_CHARACTERS, MAX_DIGITS, TOO_MANY_DIGITS, DiceError
-from bot.text import clip, escape, one_line
+from bot.text import one_line, quoted
 
 # One character for one, so that a position means the same in the typed and the tidied text.
 _TIDY = {
@@ -61,7 +61,7 @@ def tidy(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    return f"“{escape(clip(text, 40))}”"
+    return quoted(text, 40)
 
 
 def read_number(digits: str) -> int:

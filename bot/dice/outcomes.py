@@ -11,8 +11,8 @@ from bot.errors import Refusal
 T = TypeVar("T", bound=Hashable)
 
 
-class _Odometer:
-    """Replays one sequence of faces, lengthening it on demand, then turns to the next."""
+class _FaceSequences:
+    """Replays one sequence of faces, lengthening it on demand, then moves to the next."""
 
     def __init__(self) -> None:
         self.faces: list[int] = []
@@ -31,7 +31,7 @@ class _Odometer:
     def pick(self, count: int) -> int:
         return self.roll(count) - 1
 
-    def turn(self) -> bool:
+    def advance(self) -> bool:
         while self.faces and self.faces[-1] == self.sides[-1]:
             self.faces.pop()
             self.sides.pop()
@@ -43,12 +43,12 @@ class _Odometer:
 
 def every_outcome(rule: Callable[[DiceSource], T], limit: int = 200_000) -> dict[T, Fraction]:
     """The chance of each value that `rule` returns. It must depend on its dice alone."""
-    odometer = _Odometer()
+    faces = _FaceSequences()
     tally: Counter[tuple[T, int]] = Counter()
     for _ in range(limit):
-        outcome = rule(odometer)
-        tally[outcome, odometer.ways] += 1
-        if not odometer.turn():
+        outcome = rule(faces)
+        tally[outcome, faces.ways] += 1
+        if not faces.advance():
             chances: dict[T, Fraction] = {}
             for (value, ways), count in tally.items():
                 chances[value] = chances.get(value, Fraction(0)) + Fraction(count, ways)
@@ -61,7 +61,7 @@ def chance_of(rule: Callable[[DiceSource], bool]) -> Fraction:
 
 
 def percent(chance: Fraction | float) -> str:
-    """Never rounds a doubt into a certainty."""
+    """Gives 0% and 100% only when they are exact."""
     if 0 < chance < 0.001:
         return "<0.1%"
     if 0.999 < chance < 1:

@@ -31,7 +31,7 @@ from bot.dice.limits import (
 from bot.dice.names import Check, Names
 from bot.dice.pool_parser import OPERATORS, read_pool
 from bot.dice.rewriting import as_plain_pool, with_advantage
-from bot.dice.tree import Chain, Group, Negative, Node, Number, Request, Roll, Target, pools_in
+from bot.dice.tree import Chain, Group, Negative, Node, Number, Request, Roll, Target
 from bot.dice.vocabulary import Macro, Vocabulary
 from bot.text import bold
 
@@ -55,7 +55,7 @@ _COMPARISON = re.compile(rf" ?({SIGN}|!=|≠|under(?!{LETTER}))")
 _WORDS = re.compile(r"([^;#]*)")
 # After `#`, a semicolon is punctuation unless dice follow it.
 _COMMENT = re.compile(rf"([^;#]*(?:#(?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)?)")
-_UNHEEDED = re.compile(rf"{KEYWORD}|{DICE}|{OPERATORS}|(?:[-+*/]|{SIGN}) ?[0-9]")
+_NOTATION = re.compile(rf"{KEYWORD}|{DICE}|{OPERATORS}|(?:[-+*/]|{SIGN}) ?[0-9]")
 _SEPARATORS = re.compile(r"[; ]*")
 _END = re.compile(r" ?(?:$|[;#])")
 
@@ -279,9 +279,12 @@ class _Parser:
 
     def _advantage(self) -> None:
         while found := self.cursor.take(_ADVANTAGE):
-            self.advantage = _merge_advantage(
-                self.advantage, "advantage" if found[1] == "adv" else "disadvantage"
-            )
+            word = "advantage" if found[1] == "adv" else "disadvantage"
+            if self.advantage and self.advantage != word:
+                raise DiceError(
+                    "That has both `adv` and `dis`. Use one, or neither if they cancel."
+                )
+            self.advantage = word
 
     def _test(self) -> Target | str | None:
         if self.cursor.take(_VERSUS):
@@ -316,12 +319,6 @@ def _join(*comments: str) -> str:
     return " · ".join(filter(None, comments))
 
 
-def _merge_advantage(old: str, new: str) -> str:
-    if old and old != new:
-        raise DiceError("That has both `adv` and `dis`. Use one, or neither if they cancel.")
-    return new
-
-
 def _check_rolls(count: int) -> int:
     if not 1 <= count <= MAX_ROLLS:
         raise DiceError(f"That asks for {count:,} rolls; the limit is 1 to {MAX_ROLLS} rolls.")
@@ -343,19 +340,14 @@ def _finish(draft: _Draft, context: _Context) -> Roll:
 
 
 def _refuse_ignored_notation(check: Check, draft: _Draft) -> None:
-    """A game rolls its check in its own way, so what it did not take must not pass unheeded."""
+    """A game rolls its check in its own way, so notation that it would ignore is refused."""
     leftover = Cursor(check.comment)
-    if draft.advantage or leftover.peek(_UNHEEDED):
+    if draft.advantage or leftover.peek(_NOTATION):
         word = quote(draft.advantage[:3]) if draft.advantage else leftover.next_word()
         raise DiceError(
             f"{word} does not apply to {bold(check.title)}, which follows the game's own rules. "
             "Leave it out, or put `#` before a comment."
         )
-
-
-def _dice_in(roll: Roll) -> int:
-    nodes = [roll.node, roll.test.node] if isinstance(roll.test, Target) else [roll.node]
-    return roll.times * sum(pool.count for node in nodes for pool in pools_in(node))
 
 
 def parse_with(text: str, vocabulary: Vocabulary | None, saved_as: str | None = None) -> Request:
@@ -365,7 +357,7 @@ def parse_with(text: str, vocabulary: Vocabulary | None, saved_as: str | None = 
     else:
         drafts = context.expand(Macro(saved_as, text))
     rolls = tuple(_finish(draft, context) for draft in drafts)
-    if sum(map(_dice_in, rolls)) > MAX_DICE:
+    if sum(roll.times * pool.count for roll in rolls for pool in roll.pools()) > MAX_DICE:
         raise DiceError(TOO_MANY_DICE)
     return Request(rolls, context.characters, context.used_names)
 

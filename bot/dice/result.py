@@ -41,7 +41,7 @@ class Result:
 
     def text(self, limit: int = MESSAGE_LIMIT) -> str:
         """The fullest account that fits in `limit` characters."""
-        if len(self._outcomes) == 1:  # Nearly every roll, so it takes the short way.
+        if len(self._outcomes) == 1:  # A fast path for nearly every roll.
             outcome = self._outcomes[0]
             wording = outcome.roll.wording or _word(outcome.roll)
             text = wording["macro"] + _line(outcome, wording, _EVERY) + wording["ending"]

@@ -4,17 +4,7 @@ from dataclasses import replace
 
 from bot.dice.limits import DiceError
 from bot.dice.names import PlainPool
-from bot.dice.tree import (
-    Chain,
-    Explode,
-    Group,
-    Keep,
-    Negative,
-    Node,
-    Number,
-    Pool,
-    pools_in,
-)
+from bot.dice.tree import Chain, Explode, Group, Keep, Negative, Node, Number, Pool, pools_in
 
 _D20 = range(1, 21)
 

@@ -48,7 +48,7 @@ class Dice:
 
 
 Rolled = Dice | list[int]
-"""Most pools are ordinary dice added up, and their faces say everything."""
+"""A pool with no operators needs only its faces."""
 
 
 @dataclass(slots=True)

@@ -155,6 +155,10 @@ class Roll:
     wording: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Text that is the same whatever is rolled, kept here by `result` once worked out."""
 
+    def pools(self) -> list[Pool]:
+        target = pools_in(self.test.node) if isinstance(self.test, Target) else ()
+        return [*pools_in(self.node), *target]
+
 
 @dataclass(frozen=True)
 class Request:

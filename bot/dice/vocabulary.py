@@ -24,6 +24,7 @@ class Macro:
 
 
 Entry = Number | Macro
+_Tables = list[dict[str, Entry]]
 
 
 @lru_cache(maxsize=1024)
@@ -58,20 +59,16 @@ class Vocabulary:
             raise DiceError(TOO_MANY_DIGITS)
         return entry
 
-    def _exact(
-        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
-    ) -> Entry | None:
+    def _exact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry | None:
         """The longest wins, and may hold punctuation, as `Two-Handed` does."""
         for end, key in self._phrases(cursor, len(cursor.text)):
             entries = [table[key] for table in tables if key in table]
             if entries:
                 cursor.position = end
-                return min(entries, key=lambda entry: _is_open(entry, expanding))
+                return min(entries, key=lambda entry: _is_expanding(entry, expanding))
         return None
 
-    def _inexact(
-        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
-    ) -> Entry:
+    def _inexact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry:
         words = cursor.peek(_WORDS)
         assert words
         for end, key in self._phrases(cursor, words.end()):
@@ -79,7 +76,7 @@ class Vocabulary:
                 begun = [
                     entry
                     for name, entry in table.items()
-                    if name.startswith(key) and not _is_open(entry, expanding)
+                    if name.startswith(key) and not _is_expanding(entry, expanding)
                 ]
                 if begun:
                     typed, cursor.position = cursor.typed[cursor.position : end], end
@@ -122,15 +119,13 @@ class AnySheet(Vocabulary):
             return None
         return Check(words, lambda source: CheckResult(0, True, words))
 
-    def _inexact(
-        self, cursor: Cursor, tables: list[dict[str, Entry]], expanding: Sequence[str]
-    ) -> Entry:
+    def _inexact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry:
         words = cursor.take(_WORDS)
         assert words
         return Number(1, words[0])
 
 
-def _is_open(entry: Entry, expanding: Sequence[str]) -> bool:
+def _is_expanding(entry: Entry, expanding: Sequence[str]) -> bool:
     return isinstance(entry, Macro) and entry.name in expanding
 
 

@@ -67,7 +67,7 @@ def distributions(rolls: list[Roll], steps: float = _FULL_BUDGET) -> list[Distri
 
 
 def _of_check(roll: Roll, check: Check, limit: int) -> Distribution:
-    """Plays the game's own rule on every fall of the dice."""
+    """Plays the game's own rule on every sequence of faces."""
     falls = sum(pool.count * math.log(len(pool.faces)) for pool in pools_in(roll.node))
     if falls > math.log(limit):
         raise TooLarge(f"checks may fall {_CHECK_WAYS:,} ways at most")
@@ -89,8 +89,7 @@ def _of_check(roll: Roll, check: Check, limit: int) -> Distribution:
 
 def _of_roll(roll: Roll, budget: Budget) -> Distribution:
     target = roll.test if isinstance(roll.test, Target) else None
-    nodes = [roll.node, target.node] if target else [roll.node]
-    depth = max((depth_needed(pool) for node in nodes for pool in pools_in(node)), default=0)
+    depth = max(map(depth_needed, roll.pools()), default=0)
     counter = _Counter(depth, budget)
     weights = dict(sorted(counter.weights(roll.node).items()))
     title, successes = spell(roll.node), None

@@ -1,4 +1,4 @@
-"""Pools that keep or drop, where each die's fate depends on the others.
+"""Pools that keep or drop, where whether a die counts depends on the others.
 
 The pool is followed as a mixture of hands: so many dice of this kind, so many of that. An explosion
 splits a hand by how many dice met it; `ranking` then sorts out each hand.
@@ -29,7 +29,7 @@ def kept_total(die: SingleDie) -> Weights:
     mixture: Mixture = {_hand((_kind(die.fresh), pool.count)): Fraction(1)}
     for run in runs[:-1]:
         if keeps := _keeps(run):
-            mixture = _face_up(die, mixture, keeps)
+            mixture = _kept_values(die, mixture, keeps)
         else:
             mixture = reduce(partial(_each_die, die), run, mixture)
     return _total(die, mixture, _keeps(runs[-1]), tail)
@@ -114,7 +114,7 @@ def _without_surplus(mixture: Mixture, keep: Keep) -> Mixture:
     return result
 
 
-def _face_up(die: SingleDie, mixture: Mixture, keeps: list[Keep]) -> Mixture:
+def _kept_values(die: SingleDie, mixture: Mixture, keeps: list[Keep]) -> Mixture:
     """Every set of values that can be kept, for operators that come after a keep."""
     result: Mixture = defaultdict(Fraction)
     ranking = Ranking(die.budget)
@@ -130,7 +130,7 @@ def _face_up(die: SingleDie, mixture: Mixture, keeps: list[Keep]) -> Mixture:
 def _total(die: SingleDie, mixture: Mixture, keeps: list[Keep], tail: list[Operator]) -> Weights:
     clamps = [operator for operator in tail if isinstance(operator, Clamp)]
     if len(clamps) < len(tail):
-        hands = _face_up(die, mixture, keeps).items()
+        hands = _kept_values(die, mixture, keeps).items()
         return mix([(chance, _worth(die, hand, tail)) for hand, chance in hands], die.budget)
 
     values = set().union(*map(values_of, mixture))

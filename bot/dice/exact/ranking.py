@@ -1,4 +1,4 @@
-"""The dice at given places in a sorted hand. The only module that speaks to icepool."""
+"""The dice at given places in a sorted hand. The only module that uses icepool."""
 
 import math
 import threading

@@ -1,4 +1,4 @@
-"""Arithmetic on distributions. Each step is paid for before it is taken."""
+"""Arithmetic on distributions. Each step is charged to the budget before it runs."""
 
 import math
 from collections import defaultdict
