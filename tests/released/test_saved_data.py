@@ -1,4 +1,4 @@
-"""Data saved by the first release opens whole and plays on. Its files never change."""
+"""Data saved by each release opens whole and plays on. Its files never change."""
 
 import json
 from pathlib import Path
@@ -8,21 +8,24 @@ import pytest
 
 from tests.kit.discord_table import open_table
 
-SAVED = Path(__file__).with_name("format-1")
-BUTTONS = json.loads((SAVED / "buttons.json").read_text(encoding="utf-8"))
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+def folder(request):
+    return request.param
 
 
 @pytest.fixture
-async def saved(tmp_path):
-    async with open_table(tmp_path / "old.db", template=SAVED / "turnkeeper.sqlite") as table:
+async def saved(tmp_path, folder):
+    async with open_table(tmp_path / "old.db", template=folder / "turnkeeper.sqlite") as table:
+        table.saved_buttons = json.loads((folder / "buttons.json").read_text(encoding="utf-8"))
         yield table
 
 
 async def enter(table, game):
     """Go to that game's channel, with the buttons that were posted there before the upgrade."""
-    await table.run(f"in {game}{' adult' * (game == 'enferia')}")
+    await table.run(f"in {game}{' adult' if game == 'enferia' else ''}")
     view = discord.ui.View(timeout=None)
-    for label, custom_id in BUTTONS[game].items():
+    for label, custom_id in table.saved_buttons[game].items():
         view.add_item(discord.ui.Button(label=label, custom_id=custom_id))
     view.stop()
     await table.bot.get_partial_messageable(table.channel.id).send("Posted before.", view=view)
@@ -62,6 +65,20 @@ async def test_deadlines_orders_macros_and_rolls_are_kept(saved):
     assert (await saved.run("wait 25h")).pings == ["ana"]
 
 
+async def test_a_saved_queue_and_order_follow_a_rename(saved):
+    await enter(saved, "freeform")
+    await saved.run("ana: /sheet rename name:Elm character:Ash")
+    # 12, less 4 by the queued move, less 1 by the standing order.
+    assert "hp 7/12" in (await saved.run("ana: [Pass]\nana: [Pass]")).last.plain
+
+
+async def test_a_saved_log_forgets_an_erased_player(saved):
+    await enter(saved, "freeform")
+    await saved.run("ana: /privacy delete confirm:true")
+    log = next(iter((await saved.run("bo: /encounter log")).files.values())).decode()
+    assert "Birch" in log and "Ash" not in log
+
+
 @pytest.mark.parametrize(
     ("game", "shown"),
     [
@@ -72,14 +89,14 @@ async def test_deadlines_orders_macros_and_rolls_are_kept(saved):
         ("freeform", ["Ash", "hp 12/12", "ac 15"]),
     ],
 )
-async def test_an_exported_sheet_imports(table, game, shown):
+async def test_an_exported_sheet_imports(table, folder, game, shown):
     await table.run("in table adult\ngm: /settings system name:enferia enabled:true")
-    await table.run(f"cy: /sheet import file:{SAVED / f'{game}.json'} adult:true")
+    await table.run(f"cy: /sheet import file:{folder / f'{game}.json'} adult:true")
     sheet = (await table.run("cy: /sheet show")).plain
     assert [text for text in shown if text not in sheet] == []
 
 
-async def test_an_exported_campaign_imports(table):
-    await table.run(f"gm: /campaign import file:{SAVED / 'campaign.json'}")
+async def test_an_exported_campaign_imports(table, folder):
+    await table.run(f"gm: /campaign import file:{folder / 'campaign.json'}")
     assert "mode hard" in (await table.run("gm: /campaign show")).plain
     assert "Chits 2/2" in (await table.run("bo: /sheet accept\nbo: /sheet show")).plain
