@@ -1,12 +1,21 @@
-"""Many characters at once, in a few statements, since other tables wait for the writer."""
+"""Many characters at once, in three statements, since every other writer waits meanwhile."""
 
-from sqlalchemy import insert
+import json
 
-from bot.storage.characters import Character, owned_by
+from sqlalchemy import false, insert, literal, select, text
+
+from bot.storage.characters import Character
 from bot.storage.database import Transaction
 from bot.storage.tables import characters, presences
-from bot.storage.tool_tables import macros
 from bot.text import fold
+
+# The database unpacks `{character id: {name: dice}}` itself. Sending 20,000 rows one by one would
+# take several times as long, much of it on the event loop.
+_ADD_MACROS = """
+    INSERT INTO macros (guild_id, character_id, name, dice)
+    SELECT :guild, CAST(holder.key AS INTEGER), macro.key, macro.value
+    FROM json_each(:macros) AS holder, {each_text}(holder.value) AS macro
+"""
 
 
 async def add_characters(
@@ -15,16 +24,16 @@ async def add_characters(
     """One owner's, each with its macros. Those not on offer are also brought to the scope."""
     if not cast:
         return
-    guild_id, owner_id = cast[0][0].guild_id, cast[0][0].owner_id
     rows = [vars(each) | {"folded_name": fold(each.name)} for each, _ in cast]
-    await tx.write(insert(characters), [{k: row[k] for k in row if k != "id"} for row in rows])
-    ids = {each.name: each.id for each in await owned_by(tx, guild_id, owner_id)}
-    brought, saved = [], []
-    for character, named in cast:
-        held = {"guild_id": guild_id, "character_id": ids[character.name]}
-        if character.offered_to is None:
-            brought.append(held | {"scope": scope, "chosen": False})
-        saved += [held | {"name": name, "dice": dice} for name, dice in named.items()]
-    for table, values in ((presences, brought), (macros, saved)):
-        if values:
-            await tx.write(insert(table), values)
+    add = insert(characters).returning(characters.c.name, characters.c.id)
+    added = await tx.write(add, [{k: row[k] for k in row if k != "id"} for row in rows])
+    ids = {row.name: row.id for row in added}
+
+    brought = select(literal(scope), characters.c.id, characters.c.guild_id, false())
+    brought = brought.where(characters.c.id.in_(ids.values()), characters.c.offered_to.is_(None))
+    columns = ["scope", "character_id", "guild_id", "chosen"]
+    await tx.write(insert(presences).from_select(columns, brought))
+
+    add_macros = _ADD_MACROS.format(each_text="json_each" if tx.is_sqlite else "json_each_text")
+    macros = json.dumps({ids[each.name]: named for each, named in cast}, ensure_ascii=False)
+    await tx.write(text(add_macros), {"guild": cast[0][0].guild_id, "macros": macros})
