@@ -14,6 +14,7 @@ from bot.ui import tree
 log = logging.getLogger(__name__)
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_CANCEL_AGAIN_SECONDS = 2
 
 
 def run_bot(settings: Settings, *, sync: bool = False) -> None:
@@ -28,10 +29,15 @@ async def _run_until_stopped(settings: Settings, token: str, sync: bool) -> None
     loop = asyncio.get_running_loop()
     async with create_bot(settings) as bot:
 
+        def cancel() -> None:
+            # Python 3.11's `wait_for` can swallow a cancellation, and discord.py connects in one.
+            if serving.cancel():
+                loop.call_later(_CANCEL_AGAIN_SECONDS, cancel)
+
         def stop(*_: object) -> None:
             for number in _STOP_SIGNALS:
                 signal.signal(number, signal.SIG_DFL)  # A second signal ends it at once.
-            loop.call_soon_threadsafe(serving.cancel)
+            loop.call_soon_threadsafe(cancel)
 
         serving = asyncio.create_task(_serve(bot, settings, token, sync))
         for number in _STOP_SIGNALS:

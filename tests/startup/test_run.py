@@ -4,10 +4,12 @@ import asyncio
 import signal
 import socket
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
+from bot import running
+from bot.config import Settings
 from tests.kit.loopback import TOKEN, Loopback
 
 
@@ -59,6 +61,22 @@ async def test_it_answers_and_stops_on_either_signal_and_syncs_only_a_change(dis
     assert syncs(discord) == 3
     assert not (tmp_path / "turnkeeper.db-wal").exists(), "the database was left open"
     assert {identify["intents"] for identify in discord.identifies} == {1}
+
+
+async def test_it_stops_even_if_connecting_swallows_the_cancellation(monkeypatch, tmp_path):
+    async def serve(*_):
+        signal.raise_signal(signal.SIGUSR1)
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(10)
+        await asyncio.sleep(10)
+        pytest.fail("It went on running.")
+
+    monkeypatch.setattr(running, "_serve", serve)
+    monkeypatch.setattr(running, "_STOP_SIGNALS", [signal.SIGUSR1])
+    monkeypatch.setattr(running, "_CANCEL_AGAIN_SECONDS", 0.01)
+    monkeypatch.chdir(tmp_path)
+    await running._run_until_stopped(Settings(), TOKEN, sync=False)
+    assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
 
 
 async def test_it_resumes_after_a_dropped_connection_without_importing_simcord(discord, tmp_path):
