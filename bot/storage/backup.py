@@ -12,8 +12,9 @@ from tempfile import gettempdir
 from sqlalchemy.exc import DBAPIError
 
 from bot.errors import Refusal
-from bot.storage import copying, engines, files, migrate, scratch
+from bot.storage import copying, files, migrate, scratch
 from bot.storage.database import Database
+from bot.storage.engines import file_url
 from bot.storage.outages import Outage, driver_error
 from bot.text import escape
 
@@ -34,7 +35,7 @@ async def back_up(database: Database, path: Path) -> None:
             files.snapshot(database.path, draft)
         else:
             migrate.upgrade_sqlite(draft)
-            async with _opened(draft) as copy:
+            async with Database(file_url(draft)) as copy:
                 await copying.copy(database, copy)
             files.merge_journal(draft)
         files.verify(draft, known_as=str(database))
@@ -52,14 +53,15 @@ async def restore(path: Path, database: Database) -> tuple[Counter[str], Path | 
         raise Refusal(f"{escape(str(path))} is the database itself. Name a backup of it.")
     with _failing_as(f"Cannot restore {path} to {target}"), files.draft_of(target) as draft:
         _stage(path, draft)
-        async with _opened(draft) as staged:
+        async with Database(file_url(draft)) as staged:
             counts = await staged.read(copying.count_rows)
         files.require_unused(target)
         kept = files.keep_copy(target, "before-restore")
         if kept is not None:
             files.copy_ownership(target, draft)
         files.require_unused(target)  # The copy took time.
-        files.remove_side_files(target)  # SQLite would apply an old journal to the new file.
+        for suffix in files.SIDE_FILES:  # SQLite would apply an old journal to the new file.
+            Path(f"{target}{suffix}").unlink(missing_ok=True)
     return counts, kept
 
 
@@ -69,7 +71,7 @@ async def load(path: Path, database: Database) -> Counter[str]:
         draft = folder / "draft"
         _stage(path, draft)
         await database.prepare()
-        async with _opened(draft) as staged:
+        async with Database(file_url(draft)) as staged:
             return await copying.copy(staged, database)
 
 
@@ -79,14 +81,9 @@ def _stage(path: Path, draft: Path) -> None:
         raise Refusal(f"There is no file called {escape(str(path))}.")
     files.snapshot(path, draft)
     files.verify(draft, known_as=str(path))
-    with engines.sqlite_schema_engine(draft).begin() as connection:
-        if migrate.revision_of(connection) is None:
-            raise Refusal(f"{escape(str(path))} is not a Turnkeeper database.")
+    if migrate.revision_of_file(draft) is None:
+        raise Refusal(f"{escape(str(path))} is not a Turnkeeper database.")
     migrate.upgrade_sqlite(draft, keep_copy=False)
-
-
-def _opened(path: Path) -> Database:
-    return Database(engines.file_url(path))
 
 
 @contextmanager

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select
 
 from bot.storage.database import Transaction
+from bot.storage.queries import select_fields
 from bot.storage.tables import campaign_channels, campaigns, presences, sheet_changes, table_states
 
 
@@ -39,34 +40,24 @@ def scope_of(campaign: Campaign | None, root_id: int) -> str:
     return f"campaign:{campaign.id}" if campaign else f"channel:{root_id}"
 
 
-LINKED = (
-    select(campaigns)
-    .join(campaign_channels, campaign_channels.c.campaign_id == campaigns.c.id)
-    .where(
-        campaign_channels.c.channel_id == bindparam("channel"),
-        campaign_channels.c.guild_id == bindparam("guild"),
-    )
+ALL_CAMPAIGNS = select_fields(campaigns, Campaign)
+LINKED = ALL_CAMPAIGNS.join(campaign_channels).where(
+    campaign_channels.c.channel_id == bindparam("channel"),
+    campaign_channels.c.guild_id == bindparam("guild"),
 )
 
 
 async def linked_to(tx: Transaction, guild_id: int, root_id: int) -> Campaign | None:
-    row = await tx.first(LINKED, {"guild": guild_id, "channel": root_id})
-    return Campaign(**row._mapping) if row else None
+    return await tx.first_as(Campaign, LINKED, {"guild": guild_id, "channel": root_id})
 
 
 async def in_server(tx: Transaction, guild_id: int) -> list[Campaign]:
-    rows = await tx.all(select(campaigns).filter_by(guild_id=guild_id).order_by(campaigns.c.id))
-    return [Campaign(**row._mapping) for row in rows]
+    query = ALL_CAMPAIGNS.filter_by(guild_id=guild_id).order_by(campaigns.c.id)
+    return await tx.all_as(Campaign, query)
 
 
 async def save(tx: Transaction, campaign: Campaign) -> None:
-    values = {name: value for name, value in vars(campaign).items() if name != "id"}
-    if campaign.id:
-        mine = update(campaigns).filter_by(id=campaign.id, guild_id=campaign.guild_id)
-        await tx.write(mine.values(values))
-    else:
-        result = await tx.write(insert(campaigns).returning(campaigns.c.id), values)
-        campaign.id = result.scalar_one()
+    campaign.id = await tx.save(campaigns, **vars(campaign))
 
 
 async def remove(tx: Transaction, campaign: Campaign) -> None:
@@ -109,6 +100,6 @@ async def record_change(tx: Transaction, campaign: Campaign, change: SheetChange
 
 
 async def changes(tx: Transaction, campaign: Campaign) -> list[SheetChange]:
-    query = select(sheet_changes).filter_by(guild_id=campaign.guild_id, campaign_id=campaign.id)
-    rows = await tx.all(query.order_by(sheet_changes.c.id))
-    return [SheetChange(row.character_id, row.actor_id, row.at, row.text) for row in rows]
+    query = select_fields(sheet_changes, SheetChange).order_by(sheet_changes.c.id)
+    query = query.filter_by(guild_id=campaign.guild_id, campaign_id=campaign.id)
+    return await tx.all_as(SheetChange, query)

@@ -9,8 +9,7 @@ from sqlalchemy import Row, Table, column, delete, func, insert, select, table, 
 
 from bot.errors import Refusal
 from bot.storage.database import Database, Transaction
-from bot.storage.schema import TABLES
-from bot.storage.tables import meta, requests
+from bot.storage.tables import TABLES, meta, requests
 from bot.text import escape
 
 _PAGE = 500
@@ -30,11 +29,8 @@ async def copy(source: Database, target: Database) -> Counter[str]:
 
 
 async def count_rows(tx: Transaction) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for each in TABLES:
-        (row,) = await tx.all(select(func.count().label("rows")).select_from(each))
-        counts[each.name] = row.rows
-    return counts
+    counts = {each.name: await tx.value(select(func.count()).select_from(each)) for each in TABLES}
+    return Counter(counts)
 
 
 async def _require_empty(tx: Transaction, target: Database) -> None:
@@ -82,12 +78,10 @@ def _digest(page: Sequence[Row[Any]]) -> int:
 
 
 async def _last_id(tx: Transaction, of: Table) -> int:
-    queries: list[Any] = [select(func.max(of.c.id))]
-    if tx.is_sqlite:
-        queries.append(select(_COUNTERS.c.seq).where(_COUNTERS.c.name == of.name))
-    else:
-        queries.append(text(f"SELECT last_value FROM {of.name}_id_seq WHERE is_called"))
-    return max([row[0] or 0 for query in queries for row in await tx.all(query)])
+    counter: Any = select(_COUNTERS.c.seq).where(_COUNTERS.c.name == of.name)
+    if not tx.is_sqlite:
+        counter = text(f"SELECT last_value FROM {of.name}_id_seq WHERE is_called")
+    return max(await tx.value(counter) or 0, await tx.value(select(func.max(of.c.id))) or 0)
 
 
 async def _set_last_id(tx: Transaction, of: Table, last: int) -> None:

@@ -11,17 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import (
-    BigInteger,
-    CursorResult,
-    Executable,
-    Row,
-    Table,
-    bindparam,
-    func,
-    select,
-    text,
-)
+from sqlalchemy import CursorResult, Executable, Row, Table, insert, text, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
@@ -36,7 +26,7 @@ Params = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 MAX_BATCH = 32
 
-_LOCK = select(func.pg_advisory_xact_lock(bindparam("guild", type_=BigInteger)))
+_LOCK = text("SELECT pg_advisory_xact_lock(:guild)")
 _SAVEPOINT, _BACK_TO_SAVEPOINT = text("SAVEPOINT work"), text("ROLLBACK TO work")
 # Writers wait for the checkpoint, so it waits only a second for readers.
 _EMPTY_JOURNAL = f"""
@@ -67,6 +57,18 @@ class Transaction:
     async def first(self, query: Executable, params: Params = None) -> Row[Any] | None:
         return (await self._execute(query, params)).first()
 
+    async def value(self, query: Executable) -> Any:
+        """The first column of the first row, or None."""
+        return (await self._execute(query)).scalar()
+
+    async def all_as(self, kind: type[T], query: Executable, params: Params = None) -> list[T]:
+        """The query selects the fields of `kind` in order, which is quicker than by name."""
+        rows: Sequence[Sequence[Any]] = await self.all(query, params)
+        return [kind(*row) for row in rows]
+
+    async def first_as(self, kind: type[T], query: Executable, params: Params = None) -> T | None:
+        return next(iter(await self.all_as(kind, query, params)), None)
+
     async def write(self, statement: Executable, params: Params = None) -> CursorResult[Any]:
         self.wrote = True
         return await self._execute(statement, params)
@@ -78,8 +80,16 @@ class Transaction:
     async def upsert(self, table: Table, **values: Any) -> None:
         keys = [column.name for column in table.primary_key]
         changes = {name: value for name, value in values.items() if name not in keys}
-        insert = self.insert(table).values(values)
-        await self.write(insert.on_conflict_do_update(index_elements=keys, set_=changes))
+        added = self.insert(table).values(values)
+        await self.write(added.on_conflict_do_update(index_elements=keys, set_=changes))
+
+    async def save(self, table: Table, id: int, **values: Any) -> int:
+        """Updates the guild's row with that id, or adds a row if it is 0. Gives the row's id."""
+        if id:
+            row = update(table).filter_by(id=id, guild_id=values["guild_id"])
+            await self.write(row.values(values))
+            return id
+        return int((await self.write(insert(table).returning(table.c.id), values)).scalar_one())
 
     async def lock(self, guild_id: int) -> None:
         """Keep other writers out of a guild until the end. SQLite has only one writer anyway."""
@@ -209,13 +219,10 @@ class Database:
     async def revision(self) -> str | None:
         """The schema's, found without changing it. None if there are no tables yet."""
         with self._opening():
-            if not self.is_sqlite:
-                async with self._reader.connect() as connection:
-                    return await connection.run_sync(migrate.revision_of)
-            if not self.path.exists():
-                return None
-            with engines.sqlite_schema_engine(self.path).begin() as plain:
-                return migrate.revision_of(plain)
+            if self.is_sqlite:
+                return migrate.revision_of_file(self.path) if self.path.exists() else None
+            async with self._reader.connect() as connection:
+                return await connection.run_sync(migrate.revision_of)
 
     async def read(self, work: Work[T]) -> T:
         with self._tracked("read"):
@@ -293,9 +300,10 @@ class Database:
     async def _commit_batch(self, key: int, queue: deque[_Job]) -> None:
         batch = list(islice(queue, MAX_BATCH))
         try:
-            async with _connected(self._writer, commit=True) as connection:
+            async with _connected(self._writer) as connection:
                 batch = list(islice(queue, MAX_BATCH))  # More came during the wait for it.
                 await _run_jobs(connection, key, batch)
+                await _commit_or_discard(connection)
         except Exception as error:
             for job in batch:
                 job.error = error
@@ -326,13 +334,11 @@ def _cancelling() -> bool:
 
 
 @asynccontextmanager
-async def _connected(engine: AsyncEngine, commit: bool = False) -> AsyncIterator[AsyncConnection]:
+async def _connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
     with explained(connecting=True):
         connection = await engine.connect()
     try:
         yield connection
-        if commit:
-            await _commit_or_discard(connection)
     finally:
         # Closing rolls back. If that fails the connection is gone, which rolls back too.
         with suppress(SQLAlchemyError, OSError):

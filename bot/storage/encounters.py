@@ -1,14 +1,14 @@
 """Stored encounters, and the one table that maps their seats to users and characters."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, insert, or_, select, text, update
+from sqlalchemy import ColumnElement, bindparam, or_, update
 
 from bot.storage import servers
 from bot.storage.database import Transaction
-from bot.storage.planning import unindexed
+from bot.storage.queries import AWAITING, LIVE, select_fields, unindexed
 from bot.storage.tables import encounters, seats
 
 
@@ -57,21 +57,16 @@ class SeatRow:
     guild_id: int = 0
 
 
-_Rows = Sequence[Sequence[Any]]
-
-# In the order of the fields: rows are built by position, which is quicker than by name.
-_ENCOUNTER = select(*(encounters.c[each.name] for each in fields(EncounterRow)))
-_SEAT = select(*(seats.c[each.name] for each in fields(SeatRow)))
+_ENCOUNTER = select_fields(encounters, EncounterRow)
+_SEAT = select_fields(seats, SeatRow)
 _IN_GUILD = _ENCOUNTER.where(encounters.c.guild_id == bindparam("guild"))
-# As text, to match the partial indexes: SQLite would not equate `live = 1` with `live`.
-_LIVE, _AWAITING = text("live"), text("awaiting")
 _BY_ID = _IN_GUILD.where(encounters.c.id == bindparam("id"))
 _LIVE_HERE = _ENCOUNTER.where(
     unindexed(encounters.c.guild_id) == bindparam("guild"),
     encounters.c.channel_id == bindparam("channel"),
-    _LIVE,
+    LIVE,
 )
-_AWAITING_ALL = _IN_GUILD.where(_AWAITING)
+_AWAITING_ALL = _IN_GUILD.where(AWAITING)
 _AWAITING_HERE = _AWAITING_ALL.where(unindexed(encounters.c.channel_id) == bindparam("channel"))
 _SEATS = _SEAT.where(
     seats.c.encounter_id == bindparam("id"), seats.c.guild_id == bindparam("guild")
@@ -85,27 +80,19 @@ _UPDATE = update(encounters).where(
 _CHANGING = ("live", "awaiting", "state", "version", "clocks", "next_due")
 
 
-async def _fetch(
-    tx: Transaction, query: Select[Any], guild_id: int, **params: Any
-) -> list[EncounterRow]:
-    rows: _Rows = await tx.all(query, {"guild": guild_id, **params})
-    return [EncounterRow(*row) for row in rows]
-
-
 async def by_id(tx: Transaction, guild_id: int, encounter_id: int) -> EncounterRow | None:
-    return next(iter(await _fetch(tx, _BY_ID, guild_id, id=encounter_id)), None)
+    return await tx.first_as(EncounterRow, _BY_ID, {"guild": guild_id, "id": encounter_id})
 
 
 async def live_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
-    return next(iter(await _fetch(tx, _LIVE_HERE, guild_id, channel=channel_id)), None)
+    return await tx.first_as(EncounterRow, _LIVE_HERE, {"guild": guild_id, "channel": channel_id})
 
 
 async def latest_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
     if live := await live_in(tx, guild_id, channel_id):
         return live
-    query = _IN_GUILD.where(encounters.c.channel_id == channel_id, ~encounters.c.aside)
-    newest = query.order_by(encounters.c.id.desc()).limit(1)
-    return next(iter(await _fetch(tx, newest, guild_id)), None)
+    query = _ENCOUNTER.filter_by(guild_id=guild_id, channel_id=channel_id, aside=False)
+    return await tx.first_as(EncounterRow, query.order_by(encounters.c.id.desc()).limit(1))
 
 
 async def awaiting(
@@ -113,7 +100,7 @@ async def awaiting(
 ) -> list[EncounterRow]:
     """The live one first, then the newest."""
     query = _AWAITING_ALL if channel_id is None else _AWAITING_HERE
-    rows = await _fetch(tx, query, guild_id, channel=channel_id)
+    rows = await tx.all_as(EncounterRow, query, {"guild": guild_id, "channel": channel_id})
     return sorted(rows, key=lambda row: (not row.live, -row.id))
 
 
@@ -123,24 +110,22 @@ def _under(channel_ids: Collection[int]) -> ColumnElement[bool]:
 
 async def open_under(tx: Transaction, guild_id: int, channel_id: int) -> list[EncounterRow]:
     """Those not over in a channel and its threads."""
-    query = _IN_GUILD.where(_under([channel_id]), or_(_LIVE, _AWAITING))
-    return await _fetch(tx, query, guild_id)
+    query = _IN_GUILD.where(_under([channel_id]), or_(LIVE, AWAITING))
+    return await tx.all_as(EncounterRow, query, {"guild": guild_id})
 
 
 async def fought_under(
     tx: Transaction, guild_id: int, channel_ids: Collection[int]
 ) -> list[EncounterRow]:
     query = _IN_GUILD.where(_under(channel_ids), ~encounters.c.aside).order_by(encounters.c.id)
-    return await _fetch(tx, query, guild_id)
+    return await tx.all_as(EncounterRow, query, {"guild": guild_id})
 
 
 async def save(tx: Transaction, row: EncounterRow) -> None:
     """Store the next version."""
     row.version += 1
     if not row.id:
-        values = {name: value for name, value in vars(row).items() if name != "id"}
-        result = await tx.write(insert(encounters).returning(encounters.c.id), values)
-        row.id = result.scalar_one()
+        row.id = await tx.save(encounters, **vars(row))
         return
     params = {name: getattr(row, name) for name in _CHANGING}
     params |= {"row": row.id, "guild": row.guild_id, "expected": row.version - 1}
@@ -157,15 +142,15 @@ async def make_due(
     tx: Transaction, guild_id: int, now: int, channel_ids: Collection[int] | None = None
 ) -> None:
     """Have the timer look at these channels' prompts again, or at the whole server's."""
-    statement = update(encounters).where(encounters.c.guild_id == guild_id, _AWAITING)
+    statement = update(encounters).where(encounters.c.guild_id == guild_id, AWAITING)
     if channel_ids is not None:
         statement = statement.where(_under(channel_ids))
     await tx.write(statement.values(next_due=now))
 
 
 async def seats_of(tx: Transaction, row: EncounterRow) -> dict[int, SeatRow]:
-    found: _Rows = await tx.all(_SEATS, {"id": row.id, "guild": row.guild_id})
-    return {seat[0]: SeatRow(*seat) for seat in found}
+    found = await tx.all_as(SeatRow, _SEATS, {"id": row.id, "guild": row.guild_id})
+    return {seat.seat_id: seat for seat in found}
 
 
 async def seats_and_absences(
@@ -173,21 +158,20 @@ async def seats_and_absences(
 ) -> tuple[dict[int, SeatRow], dict[int, int | None]]:
     """`seats_of` and `servers.away`, in one query while nobody in the server is away."""
     params = {"id": row.id, "guild": row.guild_id, "now": now}
-    found: _Rows = await tx.all(_SEATS_AND_ANY_AWAY, params)
+    found: Sequence[Sequence[Any]] = await tx.all(_SEATS_AND_ANY_AWAY, params)
     nobody = found and not found[0][-1]
     away = {} if nobody else await servers.away(tx, row.guild_id, now)
     return {seat[0]: SeatRow(*seat[:-1]) for seat in found}, away
 
 
 async def live_seat(tx: Transaction, guild_id: int, character_id: int) -> SeatRow | None:
-    query = _SEAT.filter_by(guild_id=guild_id, character_id=character_id).where(_LIVE)
-    row = await tx.first(query)
-    return SeatRow(**row._mapping) if row else None
+    query = _SEAT.filter_by(guild_id=guild_id, character_id=character_id).where(LIVE)
+    return await tx.first_as(SeatRow, query)
 
 
 async def live_seats_of(tx: Transaction, guild_id: int, user_id: int) -> list[SeatRow]:
-    query = _SEAT.filter_by(guild_id=guild_id, user_id=user_id).where(_LIVE)
-    return [SeatRow(**row._mapping) for row in await tx.all(query)]
+    query = _SEAT.filter_by(guild_id=guild_id, user_id=user_id).where(LIVE)
+    return await tx.all_as(SeatRow, query)
 
 
 async def save_seat(tx: Transaction, row: EncounterRow, seat: SeatRow) -> None:

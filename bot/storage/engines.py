@@ -49,13 +49,7 @@ def file_url(path: Path) -> str:
 
 
 def sqlite_engine(url: URL, begin: str, connections: int) -> AsyncEngine:
-    engine = create_async_engine(
-        url,
-        pool_size=connections,
-        max_overflow=0,
-        hide_parameters=True,
-        connect_args={"timeout": LOCK_WAIT},
-    )
+    engine = _pooled(url, connections, connect_args={"timeout": LOCK_WAIT})
 
     @event.listens_for(engine.sync_engine, "connect")
     def buffer_cursors(connection: Any, _record: Any) -> None:
@@ -79,19 +73,18 @@ def postgres_engine(
 ) -> AsyncEngine:
     """`no_timeout` is for migrations, which take as long as they take."""
     waits = {"timeout": CONNECT_WAIT, "command_timeout": None if no_timeout else STATEMENT_WAIT}
+    arguments = waits | _libpq_arguments(url)
+    url = url.difference_update_query([*_DSN_PARAMETERS, *_IGNORED_PARAMETERS])
     try:
-        return create_async_engine(
-            url.difference_update_query([*_DSN_PARAMETERS, *_IGNORED_PARAMETERS]),
-            isolation_level=isolation,
-            pool_size=connections,
-            max_overflow=0,
-            hide_parameters=True,
-            connect_args=waits | _libpq_arguments(url),
-        )
+        return _pooled(url, connections, isolation_level=isolation, connect_args=arguments)
     except ImportError:
         raise Refusal(
             'PostgreSQL needs the postgres extra. In the checkout, run: pip install ".[postgres]"'
         ) from None
+
+
+def _pooled(url: URL, size: int, **options: Any) -> AsyncEngine:
+    return create_async_engine(url, pool_size=size, max_overflow=0, hide_parameters=True, **options)
 
 
 def _libpq_arguments(url: URL) -> dict[str, Any]:

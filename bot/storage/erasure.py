@@ -3,49 +3,27 @@
 import zlib
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Table,
-    Text,
-    bindparam,
-    cast,
-    delete,
-    func,
-    select,
-    union,
-    update,
-)
+from sqlalchemy import Table, Text, bindparam, delete, func, select, union, update
 
-from bot.storage.campaigns import Campaign
+from bot.storage import tables
+from bot.storage.campaigns import ALL_CAMPAIGNS, Campaign
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
-from bot.storage.log import page
-from bot.storage.schema import TABLES
-from bot.storage.tables import (
-    absences,
-    campaigns,
-    characters,
-    encounters,
-    log,
-    seats,
-    servers,
-    sheet_changes,
-)
-from bot.storage.timers import Shards
-from bot.storage.tool_tables import macros, rolls
+from bot.storage.log import page, steps_of
+from bot.storage.tables import campaigns, characters, encounters, log, rolls, seats, sheet_changes
+from bot.storage.timers import Shards, served
 from bot.text import fold
 
 OWNING = (
     characters.c.owner_id,
-    absences.c.user_id,
+    tables.absences.c.user_id,
     sheet_changes.c.actor_id,
-    macros.c.user_id,
+    tables.macros.c.user_id,
     rolls.c.user_id,
 )
 """A row that has the user in one of these is theirs, and goes with them."""
 NAMING = (characters.c.offered_to, encounters.c.starter_id, seats.c.user_id, log.c.actor_id)
 """A row that has the user in one of these is shared, and stays without them."""
-
 
 _UNSEATED = {"live": False} | dict.fromkeys(
     ["user_id", "character_id", "fingerprint", "replaced_sheet"]
@@ -58,7 +36,7 @@ def _goes_with_parent(table: Table) -> bool:
     return any(key.ondelete == "CASCADE" and not key.parent.nullable for key in table.foreign_keys)
 
 
-_OF_GUILDS = [table for table in TABLES if "guild_id" in table.c and not _goes_with_parent(table)]
+_OF_GUILDS = [t for t in tables.TABLES if "guild_id" in t.c and not _goes_with_parent(t)]
 
 
 async def guilds_of(tx: Transaction, user_id: int) -> list[int]:
@@ -68,8 +46,8 @@ async def guilds_of(tx: Transaction, user_id: int) -> list[int]:
 
 
 async def campaigns_of(tx: Transaction, user_id: int) -> list[Campaign]:
-    query = select(campaigns).where(cast(campaigns.c.gm_ids, Text).contains(str(user_id)))
-    return [Campaign(**row._mapping) for row in await tx.all(query) if user_id in row.gm_ids]
+    query = ALL_CAMPAIGNS.where(campaigns.c.gm_ids.cast(Text).contains(str(user_id)))
+    return [each for each in await tx.all_as(Campaign, query) if user_id in each.gm_ids]
 
 
 async def encounters_of(tx: Transaction, user_id: int) -> list[tuple[int, int]]:
@@ -84,9 +62,9 @@ async def encounters_of(tx: Transaction, user_id: int) -> list[tuple[int, int]]:
 
 async def rows_of(tx: Transaction, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """By table, the rows that are the user's own, with the macros of their characters."""
-    conditions: dict[Table, ColumnElement[bool]] = {each.table: each == user_id for each in OWNING}
+    conditions = {each.table: each == user_id for each in OWNING}
     own = select(characters.c.id).where(characters.c.owner_id == user_id)
-    conditions[macros] |= macros.c.character_id.in_(own)
+    conditions[tables.macros] |= tables.macros.c.character_id.in_(own)
     found = {}
     for table, condition in conditions.items():
         rows = await tx.all(select(table).where(condition).order_by(*table.primary_key))
@@ -108,9 +86,8 @@ async def system_of(tx: Transaction, character_id: int) -> str | None:
 async def forget_in(tx: Transaction, row: EncounterRow, user_id: int) -> None:
     """Takes the user's id out of one encounter."""
     await tx.write(update(seats).filter_by(encounter_id=row.id, user_id=user_id).values(_UNSEATED))
-    await tx.write(
-        update(log).filter_by(encounter_id=row.id, actor_id=user_id).values(actor_id=None)
-    )
+    acted = update(log).filter_by(encounter_id=row.id, actor_id=user_id)
+    await tx.write(acted.values(actor_id=None))
     started = update(encounters).filter_by(id=row.id, starter_id=user_id)
     await tx.write(started.values(starter_id=None))
 
@@ -127,51 +104,45 @@ async def forget_user(tx: Transaction, user_id: int) -> None:
 
 
 async def forget_name(tx: Transaction, guild_id: int, name: str, shown: str, instead: str) -> None:
-    """Clears a deleted character from what others did with it, unless another bears its name."""
-    bearers = select(characters.c.id).filter_by(guild_id=guild_id, name=name, deleted_at=None)
-    if await tx.first(bearers.where(characters.c.folded_name == fold(name))):
+    """Clears a deleted character from what others did with it, unless another has its name."""
+    namesakes = select(characters.c.id).filter_by(guild_id=guild_id, name=name, deleted_at=None)
+    if await tx.first(namesakes.where(characters.c.folded_name == fold(name))):
         return
     about = (rolls.c.speaker == name) | (func.replace(rolls.c.text, shown, "") != rolls.c.text)
     await tx.write(delete(rolls).where(rolls.c.guild_id == guild_id, about))
-    runs = select(campaigns.c.id).filter_by(guild_id=guild_id)
+    in_guild = select(campaigns.c.id).filter_by(guild_id=guild_id)
     text = func.replace(sheet_changes.c.text, shown, instead)
-    changes = update(sheet_changes).where(sheet_changes.c.campaign_id.in_(runs))
+    changes = update(sheet_changes).where(sheet_changes.c.campaign_id.in_(in_guild))
     await tx.write(changes.where(text != sheet_changes.c.text).values(text=text))
 
 
 async def snapshots(tx: Transaction, row: EncounterRow, after: int) -> list[tuple[int, bytes]]:
     """A page of the states that undo could go back to, each with the version of its step."""
     query = select(log.c.version, log.c.before)
-    query = query.where(_steps_of(row), log.c.version > after, log.c.before.is_not(None))
+    query = query.where(steps_of(row), log.c.version > after, log.c.before.is_not(None))
     found = await page(tx, query, _PACKING * func.length(log.c.before))
     return [(step.version, zlib.decompress(step.before)) for step in found]
 
 
 async def drop_snapshots(tx: Transaction, row: EncounterRow, after: int, through: int) -> None:
     held = log.c.version.between(after + 1, through), log.c.before.is_not(None)
-    await tx.write(update(log).where(_steps_of(row), *held).values(before=None))
+    await tx.write(update(log).where(steps_of(row), *held).values(before=None))
 
 
 async def rewrite_entries(tx: Transaction, row: EncounterRow, entries: dict[int, str]) -> None:
-    step = update(log).where(_steps_of(row), log.c.version == bindparam("number"))
+    step = update(log).where(steps_of(row), log.c.version == bindparam("number"))
     if entries:
         await tx.write(step, [{"number": at, "entry": entry} for at, entry in entries.items()])
 
 
-def _steps_of(row: EncounterRow) -> ColumnElement[bool]:
-    return (log.c.encounter_id == row.id) & (log.c.guild_id == row.guild_id)
-
-
 async def stored_guilds(tx: Transaction, shards: Shards | None) -> dict[int, int | None]:
     """Each guild of these shards that has any data, with when the bot was removed from it."""
-    ids = await tx.all(union(*(select(table.c.guild_id) for table in _OF_GUILDS)))
-    marks = await tx.all(select(servers).where(servers.c.removed_at.is_not(None)))
+    queries = [
+        select(each.c.guild_id).where(served(shards, each.c.guild_id)) for each in _OF_GUILDS
+    ]
+    marks = await tx.all(select(tables.servers).where(tables.servers.c.removed_at.is_not(None)))
     removed = {row.guild_id: row.removed_at for row in marks}
-    return {
-        row.guild_id: removed.get(row.guild_id)
-        for row in ids
-        if shards is None or (row.guild_id >> 22) % shards.count in shards.ids
-    }
+    return {row.guild_id: removed.get(row.guild_id) for row in await tx.all(union(*queries))}
 
 
 async def purge_guild(tx: Transaction, guild_id: int) -> None:

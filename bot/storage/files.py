@@ -1,4 +1,4 @@
-"""SQLite files as wholes: consistent copies, checks, and who has one open."""
+"""Whole SQLite files: consistent copies, checks, and who has one open."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ from bot.text import escape
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
-def opened(path: Path, wait: float = LOCK_WAIT) -> "closing[sqlite3.Connection]":
+def opened(path: Path, wait: float = LOCK_WAIT) -> closing[sqlite3.Connection]:
     """Never creates the file."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
     return closing(sqlite3.connect(uri, uri=True, timeout=wait, isolation_level=None))
@@ -88,11 +88,6 @@ def keep_copy(path: Path, label: str) -> Path | None:
                 shutil.copyfile(part, draft)
                 copy_ownership(part, draft)
     return kept if kept.exists() else None
-
-
-def remove_side_files(path: Path) -> None:
-    for suffix in SIDE_FILES:
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def copy_ownership(source: Path, target: Path) -> None:

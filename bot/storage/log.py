@@ -1,16 +1,16 @@
 """The log: one row for each version of an encounter, with what undo and delivery need."""
 
 import zlib
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, func, insert, select, text, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, insert, select, update
 
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
-from bot.storage.planning import unindexed
+from bot.storage.queries import AWAITING, select_fields, unindexed
 from bot.storage.tables import encounters, log
 
 PAGE_ROWS = 100
@@ -33,13 +33,13 @@ Key = tuple[int, int, int]
 """Guild, encounter and version."""
 
 _APPEND = insert(log)
-_SCHEDULE = update(log).where(
+_UPDATE = update(log).where(
     log.c.encounter_id == bindparam("row"),
     log.c.guild_id == bindparam("guild"),
     log.c.version == bindparam("number"),
 )
 _UNDOABLE = log.c.before.is_not(None)
-_ROWS = select(*(log.c[name] for name in LogRow.__dataclass_fields__))
+_ROWS = select_fields(log, LogRow)
 _UNPOSTED = _ROWS.where(
     log.c.post_after.is_not(None),
     unindexed(log.c.encounter_id) == bindparam("row"),
@@ -47,8 +47,8 @@ _UNPOSTED = _ROWS.where(
 )
 
 
-def _rows_of(row: EncounterRow) -> Select[Any]:
-    return _ROWS.where(log.c.encounter_id == row.id, log.c.guild_id == row.guild_id)
+def steps_of(row: EncounterRow) -> ColumnElement[bool]:
+    return (log.c.encounter_id == row.id) & (log.c.guild_id == row.guild_id)
 
 
 async def append(tx: Transaction, row: EncounterRow, entry: LogRow, before: str | None) -> None:
@@ -73,7 +73,7 @@ async def entries(
     tx: Transaction, row: EncounterRow, after: int = 0, *, newest: bool = False
 ) -> list[LogRow]:
     """One page of those after that version, in order: the first page, or the newest."""
-    query = _rows_of(row).where(log.c.version > after)
+    query = _ROWS.where(steps_of(row), log.c.version > after)
     found = await page(tx, query, func.length(log.c.entry), backwards=newest)
     return [LogRow(*each) for each in (reversed(found) if newest else found)]
 
@@ -91,48 +91,46 @@ async def asides_opened_by(tx: Transaction, guild_id: int, user_id: int) -> list
     first = (log.c.encounter_id == encounters.c.id) & (log.c.version == 1)
     opened = select(log.c.version).where(first, log.c.actor_id == user_id).exists()
     query = select(encounters.c.id).filter_by(guild_id=guild_id)
-    # As text, to match the partial index.
-    found = await tx.all(query.where(text("awaiting"), encounters.c.aside, opened))
+    found = await tx.all(query.where(AWAITING, encounters.c.aside, opened))
     return sorted(each.id for each in found)
 
 
 async def last_move_of(tx: Transaction, row: EncounterRow, user_id: int) -> int:
-    query = _rows_of(row).where(log.c.actor_id == user_id, _UNDOABLE)
+    query = _ROWS.where(steps_of(row), log.c.actor_id == user_id, _UNDOABLE)
     found = await tx.first(query.order_by(log.c.version.desc()).limit(1))
     return found.version if found else 0
 
 
 async def last_undoable(tx: Transaction, row: EncounterRow) -> tuple[LogRow, str] | None:
-    query = _rows_of(row).add_columns(log.c.before).where(_UNDOABLE, ~log.c.undone)
+    query = _ROWS.add_columns(log.c.before).where(steps_of(row), _UNDOABLE, ~log.c.undone)
     found = await tx.first(query.order_by(log.c.version.desc()).limit(1))
     if found is None:
         return None
-    values = dict(found._mapping)
-    before = zlib.decompress(values.pop("before")).decode()
-    return LogRow(**values), before
+    values: Sequence[Any] = found
+    return LogRow(*values[:-1]), zlib.decompress(found.before).decode()
 
 
 async def mark_undone(tx: Transaction, row: EncounterRow, version: int) -> None:
-    await tx.write(
-        _SCHEDULE, {"row": row.id, "guild": row.guild_id, "number": version, "undone": True}
-    )
+    await _update(tx, [(row.guild_id, row.id, version)], undone=True)
 
 
 async def unposted(tx: Transaction, row: EncounterRow) -> list[LogRow]:
-    found = await tx.all(_UNPOSTED, {"row": row.id, "guild": row.guild_id})
-    return sorted((LogRow(**each._mapping) for each in found), key=lambda each: each.version)
+    found = await tx.all_as(LogRow, _UNPOSTED, {"row": row.id, "guild": row.guild_id})
+    return sorted(found, key=lambda each: each.version)
 
 
 async def schedule_post(
     tx: Transaction, guild_id: int, encounter_id: int, versions: Collection[int], at: int | None
 ) -> None:
     """`at` is None for rows that have been posted."""
-    where = {"row": encounter_id, "guild": guild_id, "post_after": at}
-    if versions:
-        await tx.write(_SCHEDULE, [where | {"number": version} for version in versions])
+    await _update(tx, [(guild_id, encounter_id, version) for version in versions], post_after=at)
 
 
 async def mark_posted(tx: Transaction, keys: Collection[Key]) -> None:
-    changes = [{"guild": g, "row": id, "number": n, "post_after": None} for g, id, n in keys]
-    if changes:
-        await tx.write(_SCHEDULE, changes)
+    await _update(tx, keys, post_after=None)
+
+
+async def _update(tx: Transaction, keys: Collection[Key], **values: Any) -> None:
+    if keys:
+        rows = [{"guild": guild, "row": id, "number": version} for guild, id, version in keys]
+        await tx.write(_UPDATE, [row | values for row in rows])

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, delete, insert, or_, select
 
 from bot.storage.database import Transaction
-from bot.storage.tool_tables import macros
+from bot.storage.tables import macros
 
 Kind = Literal["user", "character", "campaign"]
 

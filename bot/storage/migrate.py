@@ -2,15 +2,11 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import URL, Connection, func, inspect, select, text
 
 from bot.errors import Refusal
 from bot.storage import engines, files, scratch
-
-if TYPE_CHECKING:
-    from alembic.config import Config
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +16,7 @@ _MIGRATION_LOCK = -1  # Guild ids, the other advisory locks, are positive.
 
 
 def revisions() -> list[str]:
-    """The oldest first. File names tell, which spares most starts the import of Alembic."""
+    """The oldest first. Read from the file names, so that most starts need not import Alembic."""
     return sorted(path.name[1:5] for path in (FOLDER / "versions").glob("r[0-9]*.py"))
 
 
@@ -34,12 +30,9 @@ def revision_of(connection: Connection) -> str | None:
     return found
 
 
-def configuration(connection: Connection | None = None) -> "Config":
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    return config
+def revision_of_file(path: Path) -> str | None:
+    with engines.sqlite_schema_engine(path).begin() as connection:
+        return revision_of(connection)
 
 
 def upgrade_sqlite(path: Path, *, keep_copy: bool = True) -> None:
@@ -70,7 +63,9 @@ async def upgrade_postgres(url: URL) -> None:
 
 
 def _upgrade(connection: Connection) -> None:
-    from alembic import command
+    from alembic import command, config
 
-    command.upgrade(configuration(connection), "head")
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(settings, "head")
     log.info("Migrated the database to revision %s", revisions()[-1])

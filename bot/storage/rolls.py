@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select, text, update
+from sqlalchemy import delete, insert, text, update
 
 from bot.storage.database import Transaction
-from bot.storage.tool_tables import rolled_posts, rolls
+from bot.storage.queries import select_fields
+from bot.storage.tables import rolled_posts, rolls
 
 OPEN, SECRET, REVEALED, HIDDEN = "open", "secret", "revealed", "hidden"
 """A hidden roll shows a hidden NPC's numbers, so it is never revealed."""
@@ -56,7 +57,7 @@ async def latest(
     tx: Transaction, guild_id: int, sight: Sight, count: int, skip: int = 0, **only: int | None
 ) -> list[Roll]:
     """The newest first. `only` holds columns to match, where None matches anything."""
-    query = select(rolls).filter_by(guild_id=guild_id)
+    query = select_fields(rolls, Roll).filter_by(guild_id=guild_id)
     query = query.filter_by(**{name: value for name, value in only.items() if value is not None})
     query = query.where(
         (rolls.c.user_id == sight.user_id) | rolls.c.channel_id.in_(sight.channel_ids),
@@ -65,7 +66,7 @@ async def latest(
     if not sight.adult:
         query = query.where(~rolls.c.adult)
     query = query.order_by(rolls.c.number.desc()).limit(count).offset(skip)
-    return [Roll(**row._mapping) for row in await tx.all(query)]
+    return await tx.all_as(Roll, query)
 
 
 async def mark_revealed(tx: Transaction, roll: Roll) -> None:

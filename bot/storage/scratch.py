@@ -28,7 +28,7 @@ def folder_in(parent: Path) -> Iterator[Path]:
 
 
 def remove_abandoned(parent: Path) -> None:
-    """A power cut, or the end of a container, takes the cleaner too."""
+    """Those left by a power cut or a stopped container, which also ends the second process."""
     for folder in parent.glob(f"{PREFIX}{'[0-9a-f]' * 16}"):
         if folder.is_symlink():
             continue

@@ -6,8 +6,7 @@ from sqlalchemy import BigInteger, bindparam, delete, or_, select, true
 
 from bot.storage.campaigns import LINKED, Campaign
 from bot.storage.database import Transaction
-from bot.storage.tables import absences, encounters, log, servers, servers_told
-from bot.storage.tool_tables import rolls
+from bot.storage.tables import absences, encounters, log, rolls, servers, servers_told
 
 
 @dataclass
@@ -20,26 +19,17 @@ class Server:
     """While the bot is not a member: when it left or, if later, when the server last used it."""
 
 
-_SERVER = select(servers).where(servers.c.guild_id == bindparam("guild"))
 # Joined to one made-up row, since a server has none until a manager changes something.
 _ASKED = select(bindparam("guild", type_=BigInteger).label("guild_id")).subquery()
 _CAMPAIGN = LINKED.subquery()
-_WITH_CAMPAIGN = select(
-    *(servers.c[each.name] for each in fields(Server)),
-    *(_CAMPAIGN.c[each.name] for each in fields(Campaign)),
-).select_from(
+_SERVER_COLUMNS = [servers.c[each.name] for each in fields(Server)]
+_WITH_CAMPAIGN = select(*_SERVER_COLUMNS, *_CAMPAIGN.c).select_from(
     _ASKED.outerjoin(servers, servers.c.guild_id == _ASKED.c.guild_id).outerjoin(_CAMPAIGN, true())
 )
-_SERVER_COLUMNS = len(fields(Server))
 AWAY = select(absences.c.user_id, absences.c.until).where(
     absences.c.guild_id == bindparam("guild"),
     or_(absences.c.until.is_(None), absences.c.until > bindparam("now")),
 )
-
-
-async def load(tx: Transaction, guild_id: int) -> Server:
-    row = await tx.first(_SERVER, {"guild": guild_id})
-    return Server(**row._mapping) if row else Server(guild_id)
 
 
 async def with_campaign(
@@ -47,7 +37,7 @@ async def with_campaign(
 ) -> tuple[Server, Campaign | None]:
     """The server, and the campaign that a channel is linked to. Every command asks for both."""
     (row,) = await tx.all(_WITH_CAMPAIGN, {"guild": guild_id, "channel": root_id})
-    server, campaign = row[:_SERVER_COLUMNS], row[_SERVER_COLUMNS:]
+    server, campaign = row[: len(_SERVER_COLUMNS)], row[len(_SERVER_COLUMNS) :]
     return (
         Server(guild_id) if server[0] is None else Server(*server),
         None if campaign[0] is None else Campaign(*campaign),

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Column, ColumnElement, select, text, true, update
+from sqlalchemy import Column, ColumnElement, select, true, update
 
 from bot.storage.database import Transaction
+from bot.storage.queries import AWAITING
 from bot.storage.tables import encounters, log
 
 BATCH = 200
@@ -28,40 +29,33 @@ class Due:
 _WHERE = (encounters.c.guild_id, encounters.c.channel_id, encounters.c.id)
 
 
-def _served(
-    shards: Shards | None, guild_id: Column[int] = encounters.c.guild_id
-) -> ColumnElement[bool]:
-    if shards is None:
-        return true()
-    return (guild_id // (1 << 22) % shards.count).in_(shards.ids)
+def served(shards: Shards | None, guild_id: Column[int]) -> ColumnElement[bool]:
+    """Discord's rule for which shard has a guild."""
+    return (guild_id // (1 << 22) % shards.count).in_(shards.ids) if shards else true()
 
 
 async def deadlines(tx: Transaction, shards: Shards | None) -> list[Due]:
     """The earliest first, due yet or not."""
     due = encounters.c.next_due
-    query = select(due, *_WHERE).where(due.is_not(None), _served(shards))
-    return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]
+    query = select(due, *_WHERE).where(due.is_not(None), served(shards, encounters.c.guild_id))
+    return await tx.all_as(Due, query.order_by(due).limit(BATCH))
 
 
 async def posts(tx: Transaction, shards: Shards | None) -> list[Due]:
     """The earliest first. Encounters whose posts cannot get through are left out."""
     due = log.c.post_after
-    query = (
-        select(due, *_WHERE)
-        .select_from(log)
-        .join(encounters, encounters.c.id == log.c.encounter_id)
-        .where(due.is_not(None), encounters.c.trouble.is_(None), _served(shards))
-    )
-    return [Due(*row._mapping.values()) for row in await tx.all(query.order_by(due).limit(BATCH))]
+    query = select(due, *_WHERE).join_from(log, encounters).where(due.is_not(None))
+    query = query.where(encounters.c.trouble.is_(None), served(shards, encounters.c.guild_id))
+    return await tx.all_as(Due, query.order_by(due).limit(BATCH))
 
 
 async def held_channels(tx: Transaction, guild_id: int) -> list[int]:
     """Where someone is awaited, and posts cannot get through."""
     query = select(encounters.c.channel_id).filter_by(guild_id=guild_id)
-    rows = await tx.all(query.where(text("awaiting"), encounters.c.trouble.is_not(None)))
+    rows = await tx.all(query.where(AWAITING, encounters.c.trouble.is_not(None)))
     return [row.channel_id for row in rows]
 
 
 async def hurry_posts(tx: Transaction, shards: Shards | None, now: int) -> None:
-    waiting = update(log).where(log.c.post_after > now, _served(shards, log.c.guild_id))
+    waiting = update(log).where(log.c.post_after > now, served(shards, log.c.guild_id))
     await tx.write(waiting.values(post_after=now))

@@ -13,7 +13,7 @@ from bot.services.call import Caller, Place, Services
 from bot.services.characters import sheets
 from bot.services.play import lobby
 from bot.services.timers import outbox
-from bot.storage.schema import TABLES
+from bot.storage.tables import TABLES
 from bot.systems.freeform import SYSTEM as FREEFORM
 from bot.systems.freeform.sheet import NewCharacter
 from tests.kit.discord_table import open_table

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import JSON, BigInteger
 
 from bot.storage import erasure
-from bot.storage.schema import TABLES
+from bot.storage.tables import TABLES
 from bot.storage.timers import Shards
 from tests.storage.samples import GUILD, dump, fill
 

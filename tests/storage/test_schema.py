@@ -16,7 +16,7 @@ from sqlalchemy.exc import IntegrityError
 
 import bot.storage
 from bot.errors import Refusal
-from bot.storage import migrate, schema, tables
+from bot.storage import migrate, tables
 from bot.storage.database import Database
 from bot.storage.engines import file_url
 from tests.storage.samples import GUILD, dump, fill
@@ -38,11 +38,11 @@ async def definitions(tx):
 
 async def test_the_migrations_make_exactly_the_declared_schema(database):
     def differences(connection):
-        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+        return compare_metadata(MigrationContext.configure(connection), tables.metadata)
 
     async def declared(tx):
-        await tx.connection.run_sync(schema.metadata.drop_all)
-        await tx.connection.run_sync(schema.metadata.create_all)
+        await tx.connection.run_sync(tables.metadata.drop_all)
+        await tx.connection.run_sync(tables.metadata.create_all)
         return await definitions(tx)
 
     assert await database.read(lambda tx: tx.connection.run_sync(differences)) == []
@@ -53,11 +53,11 @@ async def test_the_migrations_make_exactly_the_declared_schema(database):
 def test_the_schema_lists_the_tables_of_every_module():
     modules = [f"bot.storage.{found.name}" for found in pkgutil.iter_modules(bot.storage.__path__)]
     values = [value for name in modules for value in vars(importlib.import_module(name)).values()]
-    assert {value for value in values if isinstance(value, Table)} == set(schema.TABLES)
+    assert {value for value in values if isinstance(value, Table)} == set(tables.TABLES)
 
 
 def test_file_names_give_the_revisions_in_order():
-    scripts = ScriptDirectory.from_config(migrate.configuration()).walk_revisions()
+    scripts = ScriptDirectory(migrate.FOLDER).walk_revisions()
     assert [script.revision for script in scripts][::-1] == migrate.revisions()
 
 
