@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -19,12 +20,6 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-)
 
 from bot.decoding import decode_text
 from bot.errors import Refusal
@@ -32,7 +27,6 @@ from bot.text import escape, hint
 
 DEFAULT_FILE = Path("config.toml")
 
-_PREFIX = "TURNKEEPER_"
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
@@ -144,17 +138,8 @@ class MonitoringSettings(_Section):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
 
 
-class Settings(BaseSettings):
-    """Built directly, it holds only its arguments. `load_settings` reads the outside world."""
-
-    model_config = SettingsConfigDict(
-        extra="forbid",
-        hide_input_in_errors=True,
-        env_prefix=_PREFIX,
-        env_nested_delimiter="__",
-        env_ignore_empty=True,
-        enable_decoding=False,
-    )
+class Settings(_Section):
+    """Built directly, it holds only its arguments. `load_settings` reads file and environment."""
 
     discord: DiscordSettings = DiscordSettings()
     database: DatabaseSettings = DatabaseSettings()
@@ -164,26 +149,15 @@ class Settings(BaseSettings):
     log: LogSettings = LogSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return (init_settings,)
-
 
 def load_settings(path: Path | None = None) -> Settings:
     """Read `path`, or else config.toml if there is one, then the environment."""
     if path is None and DEFAULT_FILE.exists():
         path = DEFAULT_FILE
-    values = _read_toml(path) if path else {}
+    values = {name.lower(): keys for name, keys in _read_toml(path).items()} if path else {}
     if token := os.environ.get("DISCORD_TOKEN", "").strip():
-        _override(values, {"discord": {"token": token}})
-    _override(values, _read_environment())
+        _override(values, "discord", "token", token)
+    _apply_environment(values)
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
@@ -204,27 +178,21 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise Refusal(f"{escape(str(path))} is not valid TOML: {escape(str(error))}.") from None
 
 
-def _read_environment() -> dict[str, Any]:
-    values = EnvSettingsSource(Settings)()
-    # The source skips a misspelt section in silence. Names without `__` are left alone, because
-    # container platforms set the likes of TURNKEEPER_PORT by themselves.
-    for name, value in os.environ.items():
-        section, nested, key = name.lower().removeprefix(_PREFIX.lower()).partition("__")
-        if name.upper().startswith(_PREFIX) and nested and section not in Settings.model_fields:
-            values[section] = {key: value}
-    return values
+def _apply_environment(values: dict[str, Any]) -> None:
+    """Other names are ignored, since container platforms set the likes of TURNKEEPER_PORT."""
+    given = {name.lower(): value for name, value in os.environ.items() if value}
+    for name, value in given.items():
+        if setting := re.fullmatch("turnkeeper_(.+?)__(.*)", name):
+            _override(values, setting[1], setting[2], value)
+    for section in Settings.model_fields:
+        if value := given.get(f"turnkeeper_{section}", ""):
+            values[section] = value  # It lacks a key, which validation then reports.
 
 
-def _override(values: dict[str, Any], newer: dict[str, Any]) -> None:
-    for key, value in newer.items():
-        if isinstance(value, dict) and isinstance(values.get(key), dict):
-            _override(values[key], value)
-        else:
-            values[key] = value
-
-
-def _known_settings() -> list[str]:
-    return [f"{name}.{key}" for name, keys in Settings().model_dump().items() for key in keys]
+def _override(values: dict[str, Any], section: str, key: str, value: str) -> None:
+    if not isinstance(values.get(section), dict):
+        values[section] = {}
+    values[section][key] = value
 
 
 def _explain(error: ValidationError) -> str:
@@ -234,7 +202,8 @@ def _explain(error: ValidationError) -> str:
     if problem["type"] == "extra_forbidden":
         if isinstance(keys := problem["input"], dict) and keys:
             name += f".{next(iter(keys))}"
-        return f"There is no setting called {escape(name)}.{hint(name, _known_settings())}"
+        known = [f"{part}.{key}" for part, held in Settings().model_dump().items() for key in held]
+        return f"There is no setting called {escape(name)}.{hint(name, known)}"
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if problem["type"] == "model_type":
         reason = f"it should be a section, headed [{name}]"

@@ -127,6 +127,19 @@ def test_a_misspelt_section_in_the_environment_is_an_error(monkeypatch):
         load_settings()
 
 
+def test_a_section_without_a_key_in_the_environment_is_an_error(monkeypatch):
+    monkeypatch.setenv("TURNKEEPER_DATABASE", "postgresql://db/x")
+    with pytest.raises(Refusal, match="database is wrong: it should be a section"):
+        load_settings()
+
+
+def test_sections_and_variables_in_any_case_and_empty_variables(monkeypatch):
+    monkeypatch.setenv("turnkeeper_monitoring__port", "81")
+    monkeypatch.setenv("TURNKEEPER_LOG__FORMAT", "")
+    settings = load('[Log]\nformat = "json"')
+    assert (settings.log.format, settings.monitoring.port) == ("json", 81)
+
+
 def test_a_named_file_must_exist():
     with pytest.raises(Refusal, match=r"Cannot read gone\.toml"):
         load_settings(Path("gone.toml"))
