@@ -5,16 +5,13 @@ import io
 import json
 import sys
 from collections.abc import Callable, Coroutine
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bot.errors import Refusal
-
-if TYPE_CHECKING:
-    from bot.config import Settings
+from bot.terminal import for_terminal
 
 app = typer.Typer(
     help="Turnkeeper: a Discord bot for tabletop fights played by post.",
@@ -117,7 +114,7 @@ def roll(
     from bot.sandbox.script import parse_faces
 
     result = bot.dice.roll(_joined(expression), ScriptedDice(parse_faces(dice)))
-    text = _readable(str(result), colour=sys.stdout.isatty() and not as_json)
+    text = for_terminal(str(result), colour=sys.stdout.isatty() and not as_json)
     print(json.dumps({"totals": list(result.totals), "text": text}) if as_json else text)
 
 
@@ -127,7 +124,8 @@ def odds(expression: Expression, as_json: Json = False) -> None:
     import bot.dice
 
     result = bot.dice.odds_within_limits(_joined(expression))
-    print(json.dumps(result.as_json()) if as_json else _readable(str(result), sys.stdout.isatty()))
+    colour = sys.stdout.isatty()
+    print(json.dumps(result.as_json()) if as_json else for_terminal(str(result), colour))
 
 
 @app.command()
@@ -143,7 +141,7 @@ def check(
     """Check the settings, the database, the token and the application's install settings."""
     from bot.operating import checking
 
-    _operate(partial(checking.check, channel_id=channel), config)
+    _operate(checking.check, config, channel)
 
 
 @app.command()
@@ -164,7 +162,7 @@ def backup(
     """Save the whole database in one verified file. The bot may be running."""
     from bot.operating import maintenance
 
-    _operate(partial(maintenance.back_up, name=file), config)
+    _operate(maintenance.back_up, config, file)
 
 
 @app.command()
@@ -174,7 +172,7 @@ def restore(
     """Verify a backup and make it the database. Stop the bot first."""
     from bot.operating import maintenance
 
-    _operate(partial(maintenance.restore, path=file), config)
+    _operate(maintenance.restore, config, file)
 
 
 @app.command()
@@ -190,17 +188,19 @@ def migrate(
     """Create or upgrade the database's tables, as `run` does."""
     from bot.operating import maintenance
 
-    _operate(partial(maintenance.migrate, source=source), config)
+    _operate(maintenance.migrate, config, source)
 
 
-def _operate(task: "Callable[[Settings], Coroutine[Any, Any, None]]", config: Path | None) -> None:
+def _operate(
+    task: Callable[..., Coroutine[Any, Any, None]], config: Path | None, *args: Any
+) -> None:
     import asyncio
     import logging
 
     from bot.config import load_settings
 
-    logging.getLogger("bot").addHandler(logging.NullHandler())  # The one sentence says it all.
-    asyncio.run(task(load_settings(config)))
+    logging.getLogger("bot").addHandler(logging.NullHandler())  # A refusal is the only output.
+    asyncio.run(task(load_settings(config), *args))
 
 
 def _joined(words: list[str]) -> str:
@@ -210,24 +210,18 @@ def _joined(words: list[str]) -> str:
     return " ".join(words)
 
 
-def _readable(markdown: str, colour: bool = False) -> str:
-    from bot.terminal import for_terminal
-
-    return for_terminal(markdown, colour)
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show bars and dice.
-    # Start-up makes many objects and little garbage; Python's default would sweep it often.
+    # Start-up makes many objects and little garbage; Python's default would collect often.
     gc.set_threshold(50_000)
     try:
         app(prog_name="turnkeeper")
     except Refusal as refusal:
-        print(_readable(str(refusal)), file=sys.stderr)
+        print(for_terminal(str(refusal)), file=sys.stderr)
         sys.exit(2)
     except ConnectionError as error:  # Unlike a refusal, it may work if tried again.
         print(error, file=sys.stderr)
         sys.exit(1)
     finally:
-        gc.freeze()  # Nor is a last sweep at exit worth its wait.
+        gc.freeze()  # Skips the last collection, which only delays the exit.

@@ -70,7 +70,7 @@ def reaching_discord(settings: DiscordSettings) -> Iterator[None]:
         unknown = f"Discord closed the connection for good, with code {closed.code}."
         raise Refusal(_CLOSE_CODES.get(closed.code, unknown)) from None
     except (Unreachable, discord.app_commands.CommandSyncFailure):
-        raise  # The text of each says it all.
+        raise  # Their own text explains them.
     except discord.HTTPException as error:
         raise _rejected(address, error) from None
     except _NETWORK_ERRORS as error:

@@ -5,20 +5,14 @@ import logging
 from datetime import UTC, datetime
 
 
-class _Text(logging.Formatter):
-    def __init__(self, secret: str) -> None:
+class Formatter(logging.Formatter):
+    def __init__(self, style: str, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._secret = secret
+        self._as_json, self._token = style == "json", token
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._redacted(super().format(record))
-
-    def _redacted(self, text: str) -> str:
-        return text.replace(self._secret, "[token]")
-
-
-class _Json(_Text):
-    def format(self, record: logging.LogRecord) -> str:
+        if not self._as_json:
+            return self._redacted(super().format(record))
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
@@ -29,14 +23,13 @@ class _Json(_Text):
             fields["exception"] = self._redacted(self.formatException(record.exc_info))
         return json.dumps(fields)
 
-
-def formatter(style: str, token: str) -> logging.Formatter:
-    return _Json(token) if style == "json" else _Text(token)
+    def _redacted(self, text: str) -> str:
+        return text.replace(self._token, "[token]")
 
 
 def start(style: str, token: str) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(formatter(style, token))
+    handler.setFormatter(Formatter(style, token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.captureWarnings(True)
     for name in ("bot", "cogs"):

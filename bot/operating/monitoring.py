@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
@@ -22,9 +23,10 @@ DATABASE_SECONDS = 3
 class _Metrics(logging.Handler):
     def __init__(self, bot: Client) -> None:
         super().__init__(logging.WARNING)
-        self.registry = registry = CollectorRegistry()
+        self.registry = CollectorRegistry()
+        ours: dict[str, Any] = {"namespace": "turnkeeper", "registry": self.registry}
         database = bot.services.database
-        ProcessCollector(registry=registry)
+        ProcessCollector(registry=self.registry)
         gauges = {
             "servers": ("Servers that this process serves.", lambda: len(bot.guilds)),
             "shards_connected": ("Shards with an open connection.", lambda: _open_shards(bot)),
@@ -32,19 +34,10 @@ class _Metrics(logging.Handler):
             "database_under_way": ("Transactions waiting or running.", lambda: database.under_way),
         }
         for name, (meaning, read) in gauges.items():
-            Gauge(f"turnkeeper_{name}", meaning, registry=registry).set_function(read)
-        self._interactions = Counter(
-            "turnkeeper_interactions", "Interactions received.", ["type"], registry=registry
-        )
-        self._logged = Counter(
-            "turnkeeper_log_lines", "Warnings and errors logged.", ["level"], registry=registry
-        )
-        self._seconds = Histogram(
-            "turnkeeper_database_seconds",
-            "Transactions, with queueing.",
-            ["kind"],
-            registry=registry,
-        )
+            Gauge(name, meaning, **ours).set_function(read)
+        self._interactions = Counter("interactions", "Interactions received.", ["type"], **ours)
+        self._logged = Counter("log_lines", "Warnings and errors logged.", ["level"], **ours)
+        self._took = Histogram("database_seconds", "Transactions, with queueing.", ["kind"], **ours)
         for level in ("warning", "error"):
             self._logged.labels(level)  # An alert on a rate needs the series to start at zero.
 
@@ -55,7 +48,7 @@ class _Metrics(logging.Handler):
         self._interactions.labels(interaction.type.name).inc()
 
     def on_timed(self, kind: str, seconds: float) -> None:
-        self._seconds.labels(kind).observe(seconds)
+        self._took.labels(kind).observe(seconds)
 
 
 def _open_shards(bot: Client) -> int:

@@ -1,6 +1,6 @@
 """Keeps a crash loop from using up the day's identifies, which would make Discord reset the token.
 
-Two guards: our own count of starts that came to nothing, and Discord's count of what is left.
+Two guards: our own count of failed starts, and Discord's count of what is left.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ LONGEST_WAIT = 900
 PROVEN_AFTER = 120
 """Seconds of running, after which a start counts as good even if no command has come."""
 RESERVE = 20
-"""Identifies left for reconnecting, and for the start that has the fault mended."""
+"""Identifies left for reconnecting, and for a start after the fault is fixed."""
 
 
 def wait_after(failures: int) -> int:

@@ -44,7 +44,10 @@ async def try_channel(client: discord.Client, channel_id: int) -> list[str]:
     if not isinstance(channel, discord.abc.Messageable):
         return ["That channel takes no messages: name a text channel, a thread or a forum's post."]
     sending = "Send Messages in Threads" if isinstance(channel, discord.Thread) else "Send Messages"
-    message = await step("post with buttons", sending, channel.send(TEXT, view=_buttons()))
+    buttons = discord.ui.View()
+    for label in ("Attack", "Pass"):
+        buttons.add_item(discord.ui.Button(label=label, disabled=True))
+    message = await step("post with buttons", sending, channel.send(TEXT, view=buttons))
     if message is None:
         return problems
     try:
@@ -58,10 +61,3 @@ async def try_channel(client: discord.Client, channel_id: int) -> list[str]:
     finally:
         await step("delete its message", "View Channel", message.delete())
     return problems
-
-
-def _buttons() -> discord.ui.View:
-    view = discord.ui.View()
-    for label in ("Attack", "Pass"):
-        view.add_item(discord.ui.Button(label=label, disabled=True))
-    return view

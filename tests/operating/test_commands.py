@@ -165,7 +165,7 @@ def test_a_json_log_line_holds_the_error_and_never_the_token():
         raise ValueError(f"bad {TOKEN}")
     except ValueError:
         record = logging.LogRecord("bot", 40, "", 0, "two\nlines %s", (TOKEN,), sys.exc_info())
-    line = logs.formatter("json", TOKEN).format(record)
+    line = logs.Formatter("json", TOKEN).format(record)
     assert "\n" not in line and TOKEN not in line
     fields = json.loads(line)
     assert (fields["level"], fields["message"]) == ("ERROR", "two\nlines [token]")
