@@ -28,12 +28,8 @@ MAX_BATCH = 32
 
 _LOCK = text("SELECT pg_advisory_xact_lock(:guild)")
 _SAVEPOINT, _BACK_TO_SAVEPOINT = text("SAVEPOINT work"), text("ROLLBACK TO work")
-# Writers wait for the checkpoint, so it waits only a second for readers.
-_EMPTY_JOURNAL = f"""
-    PRAGMA busy_timeout = 1000;
-    PRAGMA wal_checkpoint(TRUNCATE);
-    PRAGMA busy_timeout = {engines.LOCK_WAIT * 1000};
-"""
+_USUAL_WAIT = f"PRAGMA busy_timeout = {engines.LOCK_WAIT * 1000}"
+_TIDY_TRIES, _TIDY_PAUSE = 10, 0.1
 
 
 class Transaction:
@@ -244,13 +240,10 @@ class Database:
 
     async def tidy(self) -> None:
         """Empty SQLite's journal, where erased data stays until it is overwritten."""
-        if not self.is_sqlite:
-            return
-        # Before 3.51.3, a checkpoint from any connection but the writer's can corrupt the file.
-        async with _connected(self._writer) as connection:
-            driver: Any = (await connection.get_raw_connection()).driver_connection
-            with explained():
-                await driver.executescript(_EMPTY_JOURNAL)
+        for _ in range(_TIDY_TRIES):
+            if not self.is_sqlite or await self._empty_journal():
+                return
+            await asyncio.sleep(_TIDY_PAUSE)
 
     async def close(self) -> None:
         """Finishes what has been asked for, and refuses anything more."""
@@ -261,6 +254,19 @@ class Database:
             await asyncio.wait(self._draining)
         await self._writer.dispose()
         await self._reader.dispose()
+
+    async def _empty_journal(self) -> bool:
+        """False if a reader is in the way. Writers wait meanwhile, so it gives up quickly."""
+        # Before 3.51.3, a checkpoint from any connection but the writer's can corrupt the file.
+        async with _connected(self._writer) as connection:
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            with explained():
+                try:
+                    await driver.execute_fetchall("PRAGMA busy_timeout = 20")
+                    [(busy, *_)] = await driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    await driver.execute_fetchall(_USUAL_WAIT)
+        return not busy
 
     @contextmanager
     def _opening(self) -> Iterator[None]:

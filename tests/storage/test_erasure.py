@@ -1,9 +1,13 @@
 """No table and no column is forgotten when a user or a guild goes."""
 
-import pytest
-from sqlalchemy import JSON, BigInteger
+import asyncio
 
-from bot.storage import erasure
+import pytest
+from sqlalchemy import JSON, BigInteger, text
+
+from bot.storage import erasure, files
+from bot.storage.database import Database
+from bot.storage.engines import LOCK_WAIT, file_url
 from bot.storage.tables import TABLES
 from bot.storage.timers import Shards
 from tests.storage.samples import GUILD, dump, fill
@@ -51,3 +55,19 @@ async def test_guilds_are_listed_by_shard(database, ids, mine):
         await fill(database, n << 22, n)
     found = await database.read(lambda tx: erasure.stored_guilds(tx, Shards(4, ids)))
     assert sorted(found) == [n << 22 for n in mine]
+
+
+async def test_emptying_the_journal_lets_writers_past_while_it_waits_for_a_reader(tmp_path):
+    async with Database(file_url(tmp_path / "a.db")) as database:
+        await database.prepare()
+        await fill(database)
+        with files.opened(database.path) as reader:
+            reader.executescript("BEGIN; SELECT * FROM meta")
+            tidying = asyncio.create_task(database.tidy())
+            await fill(database, GUILD + 1, 2)
+            await fill(database, GUILD + 2, 3)
+            assert not tidying.done()
+        await tidying
+        assert (tmp_path / "a.db-wal").stat().st_size == 0
+        wait = await database.write(0, lambda tx: tx.value(text("PRAGMA busy_timeout")))
+        assert wait == LOCK_WAIT * 1000
