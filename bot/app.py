@@ -26,6 +26,8 @@ from bot.ui.trackers import Trackers
 from bot.ui.tree import Tree, sync_commands
 from cogs.registry import GAMES, SHARED
 
+DEFER_AFTER = 1.5
+"""Seconds. Discord allows 3, but a deferred reply notifies nobody."""
 TRACKER_INTERVAL = 5
 SHARED_DATABASE_POLL = 60
 """Another process may have set a deadline that this one has not heard of."""
@@ -61,6 +63,7 @@ class Turnkeeper(Client):
         keep_payloads(self)
         self._sandbox = sandbox
         self.answering = set()
+        self.defer_after = None if sandbox else DEFER_AFTER
         database = Database(settings.database.url)
         systems = [game.system for game in GAMES]
         self.services = Services(database, systems, dice, _now, _disabled(settings))

@@ -21,6 +21,7 @@ class Client(commands.AutoShardedBot):
     throttle: Throttle
     names: Names
     presence: Presence
+    defer_after: float | None
     answering: set[asyncio.Task[Any]]
     """Commands and buttons under way, which a shutdown waits for."""
 

@@ -18,9 +18,6 @@ UseCase = Callable[Concatenate[Call, P], Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
-DEFER_AFTER = 1.5
-"""Seconds before deferring. Discord allows 3, but a deferred reply notifies nobody."""
-
 
 async def run_write(
     interaction: Interaction, use_case: UseCase[P], *args: P.args, **kwargs: P.kwargs
@@ -45,7 +42,7 @@ async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Re
         client.answering.add(current)
         current.add_done_callback(client.answering.discard)
     task = asyncio.create_task(_outcome(interaction, caller, work))
-    done, _ = await asyncio.wait([task], timeout=DEFER_AFTER)
+    done, _ = await asyncio.wait([task], timeout=client.defer_after)
     if not done:
         await posting.defer(interaction)
     reply = await task

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from bot.storage.engines import file_url
-from bot.ui import responding
 from tests.storage.samples import table_on
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.play"))
@@ -71,12 +70,6 @@ bo: /privacy delete confirm:true
 gm: /campaign end
 wait 2d
 """
-
-
-@pytest.fixture(autouse=True)
-def never_deferred(monkeypatch):
-    """A worker that starts slowly would defer a reply, and move the clock, in only one game."""
-    monkeypatch.setattr(responding, "PATIENCE", 60)
 
 
 async def play_on_both(postgres, tmp_path, script):
