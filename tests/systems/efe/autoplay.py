@@ -13,13 +13,13 @@ from bot.systems.efe.moves.using import Use, usable
 from bot.systems.efe.sheet.abilities import GearKind, Theme, Trigger
 from bot.systems.efe.sheet.drafts import Claim, WriteFeature, WriteGear, WriteSpecial
 from bot.systems.efe.sheet.edits import Create
-from bot.systems.efe.sheet.statuses import MEANINGS
+from bot.systems.efe.sheet.statuses import INFLICTABLE
 from bot.systems.efe.sheet.tables import EFFECT_DICE, Garments, Rating, Threshold, rating_points
 from bot.systems.efe.state import Plan
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
 
-STATUSES = list(MEANINGS)
+STATUSES = list(INFLICTABLE)
 SOURCES = [None, "fire", "air"]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from bot.engine import Action, Aimed, Ask, Choice, Move, Outside, Param, Ruling, Suggestion
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.tables import THRESHOLDS, Threshold
+from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import Contest, EfeScene, EfeSeat, EfeState
 from bot.text import fold, plain
 
@@ -44,7 +44,7 @@ def using_param(trigger: Trigger, *thresholds: Threshold) -> Param:
 
 def suggestion(actor: EfeSeat, thing: Ability | Threshold) -> Suggestion:
     if isinstance(thing, Threshold):
-        return Suggestion(thing, THRESHOLDS[thing].summary)
+        return Suggestion(thing, thing.summary)
     return Suggestion(thing.name, plain(thing.summary(actor.sheet.used(thing))))
 
 

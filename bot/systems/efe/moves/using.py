@@ -13,7 +13,7 @@ from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
 from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
 from bot.systems.efe.sheet.statuses import Status
-from bot.systems.efe.sheet.tables import THRESHOLDS, Call, Threshold
+from bot.systems.efe.sheet.tables import Call, Threshold
 from bot.systems.efe.state import Act, Deed, EfeScene, EfeSeat, Plan
 from bot.text import candidates, find, fold, listing
 
@@ -85,7 +85,7 @@ class Use(EfeMove):
 
     def _for_threshold(self, scene: EfeScene, actor: EfeSeat, name: Threshold) -> EfeMove:
         if name in ALWAYS_ON:
-            raise Refusal(f"{name} works by itself: {THRESHOLDS[name].summary}.")
+            raise Refusal(f"{name} works by itself: {name.summary}.")
         if name in after_roll.BENDS and scene.fight.prompt_for(actor.id, [after_roll.AFTER_ROLL]):
             return after_roll.Bend(threshold=name, whose=self.target, amount=self.amount)
         if name is Threshold.CONVICTION and fold(str(self.target)) not in EFFECT_WORDS:

@@ -8,7 +8,7 @@ from bot.errors import Refusal
 from bot.systems.efe.options import RESPONSE_COST, SPELL_COST, setting
 from bot.systems.efe.sheet.abilities import Ability, Feature, Special, Theme, Trigger
 from bot.systems.efe.sheet.statuses import Status, StatusName
-from bot.systems.efe.sheet.tables import GARMENTS, Rating, Resource, Threshold
+from bot.systems.efe.sheet.tables import Rating, Resource, Threshold
 from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat
 from bot.text import bold, listing
 
@@ -25,7 +25,7 @@ def skp(amount: int) -> Price:
 
 
 def _spell(seat: EfeSeat, cost: int) -> Price:
-    return +Counter({Resource.SP: cost + GARMENTS[seat.sheet.build.garments].surcharge})
+    return +Counter({Resource.SP: cost + seat.sheet.build.garments.surcharge})
 
 
 def in_words(price: Price) -> str:

@@ -5,7 +5,7 @@ from bot.errors import Refusal
 from bot.systems.efe.rules import costs, rolling
 from bot.systems.efe.rules.effects import inflict
 from bot.systems.efe.sheet import params
-from bot.systems.efe.sheet.abilities import WHEN, Ability, Special, Theme, Trigger
+from bot.systems.efe.sheet.abilities import Ability, Special, Theme, Trigger
 from bot.systems.efe.sheet.dice import Modifier, modifier
 from bot.systems.efe.sheet.statuses import STACKING, Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import DEFAULT_DIE, EFFECT_DICE, STACK, Effect, Rating
@@ -27,9 +27,9 @@ def ability_for(seat: EfeSeat, name: str | None, act: Act) -> Ability | None:
         return None
     ability = seat.sheet.find_ability(name)
     if ability.trigger not in ACTS:
-        raise Refusal(f"{bold(ability.name)} works by itself: it is {WHEN[ability.trigger]}.")
+        raise Refusal(f"{bold(ability.name)} works by itself: it is {ability.trigger.when}.")
     if ACTS[ability.trigger] not in (act, Act.FREE):
-        raise Refusal(f"{bold(ability.name)} is used {WHEN[ability.trigger]}, so not here.")
+        raise Refusal(f"{bold(ability.name)} is used {ability.trigger.when}, so not here.")
     return ability
 
 

@@ -19,12 +19,15 @@ MAX_USES = 99
 
 
 class Trigger(Word):
-    INTENTION = "intention"
-    CONTINUATION = "continuation"
-    RESPONSE = "response"
-    CRITICAL = "critical"
-    FREE = "free"
-    PASSIVE = "passive"
+    INTENTION = "intention", "as an Intention"
+    CONTINUATION = "continuation", "as a Continuation"
+    RESPONSE = "response", "as a Response"
+    CRITICAL = "critical", "on a Critical"
+    FREE = "free", "at any time"
+    PASSIVE = "passive", "always on"
+
+    def __init__(self, word: str, when: str) -> None:
+        self.when = when
 
 
 class Theme(Word):
@@ -37,16 +40,6 @@ class GearKind(Word):
     REUSABLE = "Reusable"
     PASSIVE = "Passive"
     SIGNATURE = "Signature"
-
-
-WHEN = {
-    Trigger.INTENTION: "as an Intention",
-    Trigger.CONTINUATION: "as a Continuation",
-    Trigger.RESPONSE: "as a Response",
-    Trigger.CRITICAL: "on a Critical",
-    Trigger.FREE: "at any time",
-    Trigger.PASSIVE: "always on",
-}
 
 
 class Ability(Model):
@@ -91,7 +84,7 @@ class Ability(Model):
         return [f"{self.cost} {pool}{doubling}"] if self.cost else []
 
     def summary(self, used: int = 0) -> str:
-        parts = [WHEN[self.trigger], *self.tags()]
+        parts = [self.trigger.when, *self.tags()]
         if self.effect is not Effect.NONE:
             words = (f"d{self.die or DEFAULT_DIE}", escape(self.source), self.effect)
             parts.append(" ".join(filter(None, words)))

@@ -4,7 +4,7 @@ from bot.errors import Refusal
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.statuses import StatusName
-from bot.systems.efe.sheet.tables import THRESHOLDS, Rating, Threshold, rating_points
+from bot.systems.efe.sheet.tables import Rating, Threshold, rating_points
 from bot.text import bold, clean_name, fold, plural
 
 FIRST_LEVEL_CAP = 6
@@ -38,7 +38,7 @@ def check_abilities(build: Build, condition: Condition) -> None:
         )
     highest = max(map(build.rating, Rating))
     for threshold in build.thresholds:
-        if highest < (needed := THRESHOLDS[threshold].rating):
+        if highest < (needed := threshold.rating):
             raise Refusal(f"{threshold} needs a Rating of {needed}, and the highest is {highest}.")
 
 

@@ -39,11 +39,10 @@ class Build(Model):
         return tables.rating_points(self.level) - sum(map(self.rating, Rating))
 
     def maximum(self, resource: Resource) -> int:
-        garments = tables.GARMENTS[self.garments]
         breath = 30 + self.level if Threshold.EVEN_BREATHING in self.thresholds else 0
         return {
-            Resource.HP: self.health * garments.hp + breath,
-            Resource.SHIELD: tables.fifth(self.defense) * garments.shield,
+            Resource.HP: self.health * self.garments.hp + breath,
+            Resource.SHIELD: self.bonus(Rating.DEFENSE) * self.garments.shield,
             Resource.SKP: self.will,
             Resource.SP: self.magic,
             Resource.SPECIAL: 1,

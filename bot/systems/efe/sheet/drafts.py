@@ -13,7 +13,7 @@ from bot.systems.efe.sheet.edits import validated
 from bot.systems.efe.sheet.params import EffectOptions, read_source, read_status
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import StatusName
-from bot.systems.efe.sheet.tables import THRESHOLDS, Effect, Resource, Threshold
+from bot.systems.efe.sheet.tables import Effect, Resource, Threshold
 from bot.text import bold, candidates, clean_name, find, fold
 
 AbilityT = TypeVar("AbilityT", bound=Ability)
@@ -66,12 +66,9 @@ class Draft(EffectOptions):
 
 def _suggest_names(noun: str, scene: AnyScene, actor: Seat[EfeSheet]) -> list[Suggestion]:
     own = _names_of(actor.sheet, noun)
-    listed = THRESHOLDS if noun == "Threshold" else {}
-    return [Suggestion(name, "on your sheet") for name in own] + [
-        Suggestion(name, f"Rating {listing.rating}: {listing.summary}")
-        for name, listing in listed.items()
-        if name not in own
-    ]
+    unclaimed = [one for one in Threshold if one not in own] if noun == "Threshold" else []
+    listed = [Suggestion(one, f"Rating {one.rating}: {one.summary}") for one in unclaimed]
+    return [Suggestion(name, "on your sheet") for name in own] + listed
 
 
 class Write(Draft, Edit[EfeSheet]):
@@ -155,7 +152,7 @@ class Claim(Write):
         sheet.build.thresholds.append(threshold)
         if not context.npc:
             budgets.check_abilities(sheet.build, sheet.condition)
-        text = f"Threshold **{threshold}**: {THRESHOLDS[threshold].summary}."
+        text = f"Threshold **{threshold}**: {threshold.summary}."
         if threshold is Threshold.EVEN_BREATHING:
             if unhurt and not context.fighting:
                 sheet.refill(Resource.HP)

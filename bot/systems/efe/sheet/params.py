@@ -9,13 +9,13 @@ from typing import Annotated
 from bot.engine import Model, Param, Suggestion
 from bot.engine.fight import AnySeat
 from bot.engine.scene import AnyScene
-from bot.systems.efe.sheet.statuses import BY_CHARACTER, BY_SOURCE, COUNTED, MEANINGS, StatusName
+from bot.systems.efe.sheet.statuses import BY_SOURCE, COUNTED, INFLICTABLE, WITH_SOURCE, StatusName
 from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_AMOUNT, Effect, Rating
 from bot.text import candidates, clean_name, find, one_line, whole_number
 
 COMMON_SOURCES = ("fire", "air", "ice", "poison")
 DICE = {f"d{sides}": sides for sides in EFFECT_DICE}
-STATUSES = [Suggestion(name, meaning) for name, meaning in MEANINGS.items()]
+STATUSES = [Suggestion(name, name.meaning) for name in INFLICTABLE]
 
 
 def _sources(scene: AnyScene, actor: AnySeat) -> list[Suggestion]:
@@ -48,11 +48,11 @@ def read_source(text: str | None) -> str:
 def read_status(text: str) -> tuple[StatusName, str, int | None]:
     """The name, source and amount in `Frozen`, `Resistant to fire` or `Poisoned 2`."""
     words = re.sub(r"[():]", " ", one_line(text)).split()
-    length = 2 if len(words) > 1 and candidates(" ".join(words[:2]), MEANINGS) else 1
-    name = find(" ".join(words[:length]), MEANINGS, "status")
+    length = 2 if len(words) > 1 and candidates(" ".join(words[:2]), INFLICTABLE) else 1
+    name = find(" ".join(words[:length]), INFLICTABLE, "status")
     rest = re.sub(r"^(to|by|of) ", "", " ".join(words[length:]))
-    if rest and name not in (*BY_SOURCE, *BY_CHARACTER):
+    if rest and name not in WITH_SOURCE:
         if name not in COUNTED:
-            find(text, MEANINGS, "status")
+            find(text, INFLICTABLE, "status")
         return name, "", whole_number(rest.lstrip("x×"), f"The amount of {name}", 1, MAX_AMOUNT)
     return name, read_source(rest), None

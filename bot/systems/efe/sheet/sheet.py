@@ -11,7 +11,7 @@ from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, modifier, total, working
 from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
-from bot.systems.efe.sheet.tables import STACK, THRESHOLDS, Garments, Rating, Resource, Threshold
+from bot.systems.efe.sheet.tables import STACK, Garments, Rating, Resource, Threshold
 from bot.text import candidates, escape, find, listing, whole_number
 
 
@@ -80,7 +80,7 @@ class EfeSheet(Sheet[Build, Condition]):
 
     @property
     def movement(self) -> int:
-        spaces = 3 + self.build.bonus(Rating.SPEED) + tables.GARMENTS[self.build.garments].movement
+        spaces = 3 + self.build.bonus(Rating.SPEED) + self.build.garments.movement
         for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
             if self.has(halving):
                 spaces //= 2
@@ -124,9 +124,9 @@ class EfeSheet(Sheet[Build, Condition]):
             " · ".join(ratings[3:]),
             f"MS {self.movement} · Responses {self.responses}",
         ]
-        if surcharge := tables.GARMENTS[build.garments].surcharge:
-            lines.append(f"Each spell costs {surcharge} SP more.")
-        thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
+        if build.garments.surcharge:
+            lines.append(f"Each spell costs {build.garments.surcharge} SP more.")
+        thresholds = [f"**{one}**: {one.summary}" for one in build.thresholds]
         unchosen = budgets.still_to_choose(build, self.condition)
         return [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),

@@ -15,24 +15,27 @@ Amount = Annotated[int, Field(ge=1, le=MAX_AMOUNT)]
 
 
 class StatusName(Word):
-    RESISTANT = "Resistant"
-    VULNERABLE = "Vulnerable"
-    FROZEN = "Frozen"
-    KNOCKED_DOWN = "Knocked Down"
-    FLYING = "Flying"
-    ENSNARED = "Ensnared"
-    CHARMED = "Charmed"
-    FRIGHTENED = "Frightened"
-    BLINDED = "Blinded"
-    BURNING = "Burning"
-    DAZED = "Dazed"
-    SILENCED = "Silenced"
-    POISONED = "Poisoned"
-    IMMUNE = "Immune"
-    MOMENTUM = "Momentum"
-    CONFLICTION = "Confliction"
+    RESISTANT = "Resistant", "half effect from a source"
+    VULNERABLE = "Vulnerable", "double effect from a source"
+    FROZEN = "Frozen", "half MS, no Responses"
+    KNOCKED_DOWN = "Knocked Down", "half MS until an Intention is spent to stand"
+    FLYING = "Flying", "off the ground, Vulnerable to air"
+    ENSNARED = "Ensnared", "no movement, unless an Intention breaks free"
+    CHARMED = "Charmed", "no Responses to the charmer, until hurt"
+    FRIGHTENED = "Frightened", "must move away"
+    BLINDED = "Blinded", "Confliction on Intentions, Continuations and Responses"
+    BURNING = "Burning", "fire damage at the start of the next turn"
+    DAZED = "Dazed", "no Continuations or Specials"
+    SILENCED = "Silenced", "no spells or Specials"
+    POISONED = "Poisoned", "loses HP each turn, past Shields"
+    IMMUNE = "Immune", "no effect from a source"
+    MOMENTUM = "Momentum", "+5 on d20 totals for each stack"
+    CONFLICTION = "Confliction", "−5 on d20 totals for each stack"
     ACTIVE = "Active"
     """A Special or a Consumable that is still at work. `source` is its name."""
+
+    def __init__(self, word: str, meaning: str = "") -> None:
+        self.meaning = meaning
 
 
 class Until(Word):
@@ -43,9 +46,11 @@ class Until(Word):
 
 
 _S = StatusName
+INFLICTABLE = [name for name in StatusName if name is not _S.ACTIVE]
 STACKING = (_S.MOMENTUM, _S.CONFLICTION)
 BY_SOURCE = (_S.RESISTANT, _S.VULNERABLE, _S.IMMUNE)
 BY_CHARACTER = (_S.CHARMED, _S.FRIGHTENED)
+WITH_SOURCE = (*BY_SOURCE, *BY_CHARACTER, _S.ACTIVE)
 HELPFUL = (_S.RESISTANT, _S.IMMUNE, _S.FLYING, _S.MOMENTUM, _S.ACTIVE)
 TICK_SOURCE = {_S.BURNING: "fire", _S.POISONED: "poison"}
 COUNTED = (*STACKING, *TICK_SOURCE)
@@ -53,25 +58,6 @@ NULLIFIES = {_S.FROZEN: _S.BURNING, _S.BURNING: _S.FROZEN}
 _FOR_ONE_TURN = (_S.BLINDED, _S.ENSNARED)
 _UNTIL = {_S.DAZED: Until.ROUND_END, _S.SILENCED: Until.ROUND_END, _S.BURNING: Until.NEXT_TURN}
 _ENDS_AT = {Until.ROUND_END: Moment.ROUND_END, Until.NEXT_TURN: Moment.TURN_START}
-
-MEANINGS = {
-    _S.RESISTANT: "half effect from a source",
-    _S.VULNERABLE: "double effect from a source",
-    _S.FROZEN: "half MS, no Responses",
-    _S.KNOCKED_DOWN: "half MS until an Intention is spent to stand",
-    _S.FLYING: "off the ground, Vulnerable to air",
-    _S.ENSNARED: "no movement, unless an Intention breaks free",
-    _S.CHARMED: "no Responses to the charmer, until hurt",
-    _S.FRIGHTENED: "must move away",
-    _S.BLINDED: "Confliction on Intentions, Continuations and Responses",
-    _S.BURNING: "fire damage at the start of the next turn",
-    _S.DAZED: "no Continuations or Specials",
-    _S.SILENCED: "no spells or Specials",
-    _S.POISONED: "loses HP each turn, past Shields",
-    _S.IMMUNE: "no effect from a source",
-    _S.MOMENTUM: "+5 on d20 totals for each stack",
-    _S.CONFLICTION: "−5 on d20 totals for each stack",
-}
 
 
 class Status(Timed):
@@ -141,7 +127,7 @@ def new_status(
         rounds = 1
     return Status(
         name=name,
-        source=source if name in (*BY_SOURCE, *BY_CHARACTER, _S.ACTIVE) else "",
+        source=source if name in WITH_SOURCE else "",
         amount=amount if name in COUNTED else 1,
         rounds=rounds,
         until=_UNTIL.get(name, Until.REMOVED) if rounds is None else Until.REMOVED,

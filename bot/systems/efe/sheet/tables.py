@@ -1,7 +1,7 @@
 """The game's fixed words and figures."""
 
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Self
 
 from bot.text import fold
 
@@ -17,6 +17,12 @@ DEFAULT_DIE = 6
 
 class Word(StrEnum):
     """Read in any case, since sheets are also typed by hand."""
+
+    def __new__(cls, word: str, *details: object) -> Self:
+        """What follows a member's word is not part of its value, and goes to `__init__`."""
+        member = str.__new__(cls, word)
+        member._value_ = word
+        return member
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
@@ -53,65 +59,34 @@ class Call(Word):
 
 
 class Garments(Word):
-    CASUAL = "Casual"
-    LIGHT = "Light"
-    MEDIUM = "Medium"
-    HEAVY = "Heavy"
-    HEAVY_PLUS = "Heavy+"
+    # HP per Health, Shields per Defense Bonus, added MS, and added SP per spell.
+    CASUAL = "Casual", 2, 1, 1, 0
+    LIGHT = "Light", 3, 1, 0, 0
+    MEDIUM = "Medium", 4, 2, 0, 1
+    HEAVY = "Heavy", 5, 3, -1, 2
+    HEAVY_PLUS = "Heavy+", 6, 4, -2, 3
 
-
-class GarmentValues(NamedTuple):
-    hp: int
-    shield: int
-    movement: int
-    surcharge: int
-
-
-GARMENTS = {
-    Garments.CASUAL: GarmentValues(hp=2, shield=1, movement=1, surcharge=0),
-    Garments.LIGHT: GarmentValues(hp=3, shield=1, movement=0, surcharge=0),
-    Garments.MEDIUM: GarmentValues(hp=4, shield=2, movement=0, surcharge=1),
-    Garments.HEAVY: GarmentValues(hp=5, shield=3, movement=-1, surcharge=2),
-    Garments.HEAVY_PLUS: GarmentValues(hp=6, shield=4, movement=-2, surcharge=3),
-}
+    def __init__(self, word: str, hp: int, shield: int, movement: int, surcharge: int) -> None:
+        self.hp, self.shield, self.movement, self.surcharge = hp, shield, movement, surcharge
 
 
 class Threshold(Word):
-    DOUBLE_INTENTION = "Double Intention"
-    RESILIENCE = "Resilience"
-    SURVIVOR = "Survivor"
-    LIBERAL_MOBILITY = "Liberal Mobility"
-    CONVICTION = "Conviction"
-    SURGE = "Surge"
-    POISE = "Poise"
-    EVEN_BREATHING = "Even-Breathing"
-    GAMBLE = "Gamble"
-    COUNTER_INTENTION = "Counter Intention"
-    PLOT_ARMOR = "Plot Armor"
-    MASTERFUL_INFLUENCE = "Masterful Influence"
-    PRESENCE = "Presence"
+    DOUBLE_INTENTION = "Double Intention", 10, "two Intentions now, none on your next turn"
+    RESILIENCE = "Resilience", 10, "1 SkP, once a turn: a right call sheds a status"
+    SURVIVOR = "Survivor", 10, "under half HP, an even chance of Momentum each turn"
+    LIBERAL_MOBILITY = "Liberal Mobility", 10, "a Response, 1 SkP: a right call moves half your MS"
+    CONVICTION = "Conviction", 15, "points that each add your Will Bonus to a roll"
+    SURGE = "Surge", 15, "1 SkP: do again what you just did"
+    POISE = "Poise", 15, "1 SkP: a Response past your limit, or win one you lost"
+    EVEN_BREATHING = "Even-Breathing", 15, "a free extra Response each round, and more HP"
+    GAMBLE = "Gamble", 20, "1, 2, 4… SkP: have a die rolled again"
+    COUNTER_INTENTION = "Counter Intention", 20, "a Response, 1 SkP: oppose any foe's Intention"
+    PLOT_ARMOR = "Plot Armor", 20, "1 SkP and a Confliction: win a roll you lost"
+    MASTERFUL_INFLUENCE = "Masterful Influence", 20, "five d20s an encounter, to swap into rolls"
+    PRESENCE = "Presence", 20, "Momentum while you hold a Special Point"
 
-
-class Listing(NamedTuple):
-    rating: int
-    summary: str
-
-
-THRESHOLDS = {
-    Threshold.DOUBLE_INTENTION: Listing(10, "two Intentions now, none on your next turn"),
-    Threshold.RESILIENCE: Listing(10, "1 SkP, once a turn: a right call sheds a status"),
-    Threshold.SURVIVOR: Listing(10, "under half HP, an even chance of Momentum each turn"),
-    Threshold.LIBERAL_MOBILITY: Listing(10, "a Response, 1 SkP: a right call moves half your MS"),
-    Threshold.CONVICTION: Listing(15, "points that each add your Will Bonus to a roll"),
-    Threshold.SURGE: Listing(15, "1 SkP: do again what you just did"),
-    Threshold.POISE: Listing(15, "1 SkP: a Response past your limit, or win one you lost"),
-    Threshold.EVEN_BREATHING: Listing(15, "a free extra Response each round, and more HP"),
-    Threshold.GAMBLE: Listing(20, "1, 2, 4… SkP: have a die rolled again"),
-    Threshold.COUNTER_INTENTION: Listing(20, "a Response, 1 SkP: oppose any foe's Intention"),
-    Threshold.PLOT_ARMOR: Listing(20, "1 SkP and a Confliction: win a roll you lost"),
-    Threshold.MASTERFUL_INFLUENCE: Listing(20, "five d20s an encounter, to swap into rolls"),
-    Threshold.PRESENCE: Listing(20, "Momentum while you hold a Special Point"),
-}
+    def __init__(self, word: str, rating: int, summary: str) -> None:
+        self.rating, self.summary = rating, summary
 
 
 def fifth(number: int) -> int:
