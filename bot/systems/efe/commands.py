@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.engine import EVERYONE, Command, Form, Model, Param, filled
-from bot.systems.efe.moves import challenges, follow_ups, intentions, judging, responses
+from bot.systems.efe.moves import by_hand, challenges, follow_ups, intentions, responses
 from bot.systems.efe.moves.approvals import Propose
 from bot.systems.efe.moves.odd_even import AskForCalls, OddOrEven
 from bot.systems.efe.moves.using import Use
@@ -92,16 +92,16 @@ COMMANDS = (
     _efe(
         "status",
         "Set or remove a status, Momentum or Confliction",
-        judging.TakeStatus,
+        by_hand.TakeStatus,
         "name target rounds source amount remove",
         source="Such as fire, or the charmer",
     ),
-    _efe("damage", "Deal damage with no roll, through statuses and Shields", judging.TakeDamage),
+    _efe("damage", "Deal damage with no roll, through statuses and Shields", by_hand.TakeDamage),
     _efe("ask", "Judge: ask for a roll, which can earn a Special Point", AskForm),
     Command(
         "efe judge",
         "Judge: set your modifier and tie cost for this encounter",
-        judging.SetTerms,
+        by_hand.SetTerms,
         narrated=False,
     ),
     Command(

@@ -8,7 +8,7 @@ from bot.engine import Question
 from bot.systems.efe.moves.challenges import Terms
 from bot.systems.efe.options import UNANSWERED, setting
 from bot.systems.efe.rules import deeds, rolling
-from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, total
+from bot.systems.efe.sheet.dice import Modifier, total, verdict
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.state import Act, EfeScene, EfeSeat, EfeState
 
@@ -17,9 +17,7 @@ def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction
     """`win` includes `Critical`."""
 
     def outcome(dice: DiceSource) -> str:
-        mine = total(dice.roll(20), own)
-        verdict = compare(mine, total(dice.roll(20), opposing))
-        return {1: "Critical" if mine >= CRITICAL else "win", 0: "tie", -1: "lose"}[verdict]
+        return verdict(total(dice.roll(20), own), total(dice.roll(20), opposing))
 
     found = dict.fromkeys(("win", "Critical", "tie", "lose"), Fraction(0)) | every_outcome(outcome)
     return found | {"win": found["win"] + found["Critical"]}

@@ -1,62 +1,17 @@
 """Who is awaited in an EFE fight, and what its tracker shows."""
 
-from functools import partial
-
-from bot.engine import Ask, Move, OrderKind, Pool, Standing
+from bot.engine import Ask, Move, Pool, Standing
 from bot.engine.rounds import SIDES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP
-from bot.systems.efe.moves import (
-    after_roll,
-    approvals,
-    challenges,
-    choices,
-    effect_dice,
-    follow_ups,
-    intentions,
-    judging,
-    odd_even,
-    responses,
-    stages,
-    ties,
-    using,
-)
+from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
+from bot.systems.efe.moves.base import EfeMove, EfeRuling, actions_under
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
-from bot.systems.efe.rules import bending, rolling, turns
+from bot.systems.efe.rules import costs, turns
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.tables import Call, Threshold
+from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
-
-_paid = partial(OrderKind, reserve="SkP")
-_COUNTER, _MOBILITY = Threshold.COUNTER_INTENTION, Threshold.LIBERAL_MOBILITY
-ORDER_KINDS = (
-    _paid(
-        responses.ATTACKED,
-        ("Respond", "No response", responses.ANY_FEATURE, _COUNTER, _MOBILITY),
-        "An action is aimed at you",
-    ),
-    _paid(responses.ALLY_ATTACKED, ("Respond", _COUNTER), "An action is aimed at an ally"),
-    _paid(
-        responses.COUNTER,
-        (_COUNTER, "No response"),
-        "A foe's Intention attacks nobody, and you have Counter Intention",
-    ),
-    _paid(ties.TIE, ("Pay", "Concede"), "A roll of yours is tied"),
-    OrderKind(rolling.CALL, tuple(Call), "You must call Odd or Even"),
-    _paid(
-        after_roll.AFTER_ROLL,
-        (*after_roll.BENDS, after_roll.LET_IT_STAND),
-        "One of your Thresholds could change a roll",
-    ),
-    _paid(
-        follow_ups.FOLLOW_UP,
-        ("Continue", Threshold.SURGE, Threshold.DOUBLE_INTENTION),
-        "You may build on what you just did",
-    ),
-    OrderKind(challenges.ROLL, ("Roll",), "The Judge asks you for a Challenge"),
-    OrderKind(approvals.APPROVAL, ("Approve", "Refuse"), "A player needs your ruling", for_gm=True),
-)
 
 
 class Efe(turns.EfeRounds):
@@ -69,48 +24,17 @@ class Efe(turns.EfeRounds):
     commands = COMMANDS
     phrases = intentions.PHRASES
     phrase_help = intentions.PHRASE_HELP
-    order_kinds = ORDER_KINDS
-    actions = (
-        intentions.Intend,
-        follow_ups.Continue,
-        follow_ups.Surge,
-        follow_ups.DoubleIntention,
-        responses.Respond,
-        responses.NoResponse,
-        after_roll.Bend,
-        after_roll.LetItStand,
-        effect_dice.BendEffect,
-        ties.Pay,
-        ties.Concede,
-        challenges.Challenge,
-        challenges.AskForRoll,
-        challenges.Roll,
-        odd_even.OddOrEven,
-        odd_even.JudgeCalls,
-        odd_even.AskForCalls,
-        approvals.Propose,
-        approvals.Verdict,
-        using.Use,
-        using.UseAbility,
-        using.ReadyConviction,
-        using.Resilience,
-        judging.TakeDamage,
-        judging.DealDamage,
-        judging.TakeStatus,
-        judging.GiveStatus,
-        judging.SetTerms,
-    )
+    order_kinds = choices.ORDER_KINDS
+    actions = (*actions_under(EfeMove), *actions_under(EfeRuling))
     sheet_type = EfeSheet
     state_type = EfeState
+    advance_aside = staticmethod(stages.proceed)
     moves_against = staticmethod(choices.turn_buttons)
     all_moves = staticmethod(choices.every_move)
 
     def blank_sheet(self) -> EfeSheet:
         """With nothing to pay for a reroll, so that a tie asks them nothing."""
         return EfeSheet(build=Build(), condition=Condition(hp=1, shield=0, skp=0, sp=0))
-
-    def advance_aside(self, scene: EfeScene) -> None:
-        stages.proceed(scene)
 
     def advance(self, scene: EfeScene) -> None:
         for seat in scene.fight.seats:
@@ -156,7 +80,7 @@ class Efe(turns.EfeRounds):
         left = max(0, sheet.responses - record.responses)
         values = [f"MS {sheet.movement}", str(Pool("Responses", left, sheet.responses))]
         if sheet.owns(Threshold.CONVICTION):
-            values.append(str(bending.conviction(fight, seat)))
+            values.append(str(costs.conviction(fight, seat)))
         if record.influence:
             values.append(f"Influence {', '.join(map(str, record.influence))}")
         notes = ["down"] if sheet.down else []

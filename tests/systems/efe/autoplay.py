@@ -5,9 +5,9 @@ from contextlib import suppress
 from bot.engine import TURN, EditContext
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
+from bot.systems.efe.moves.by_hand import DealDamage, GiveStatus
 from bot.systems.efe.moves.challenges import AskForRoll, Challenge
 from bot.systems.efe.moves.intentions import Intend
-from bot.systems.efe.moves.judging import DealDamage, GiveStatus
 from bot.systems.efe.moves.odd_even import OddOrEven
 from bot.systems.efe.moves.using import Use, usable
 from bot.systems.efe.sheet.abilities import GearKind, Theme, Trigger
@@ -44,7 +44,8 @@ class Player(Autoplayer):
         favourite = rng.choice(list(ratings))
         for _ in range(rating_points(level) - len(ratings)):
             open_to = [name for name in ratings if level > 1 or ratings[name] < 6]
-            ratings[rng.choice(open_to + [favourite] * 2 * (favourite in open_to))] += 1
+            favoured = [favourite, favourite] if favourite in open_to else []
+            ratings[rng.choice(open_to + favoured)] += 1
         context = EditContext({}, npc=npc)
         sheet = Create(level=level, garments=rng.choice(list(Garments)), **ratings).make(context)
         edits = [Claim(name=one) for one in rng.sample(list(Threshold), 4)]

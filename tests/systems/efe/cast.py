@@ -2,8 +2,8 @@
 
 from bot.engine import EditContext
 from bot.systems.efe import SYSTEM
+from bot.systems.efe.moves.by_hand import GiveStatus
 from bot.systems.efe.moves.intentions import Intend
-from bot.systems.efe.moves.judging import GiveStatus
 from bot.systems.efe.sheet.drafts import WriteFeature, WriteGear, WriteSpecial
 from bot.systems.efe.sheet.edits import Create
 from bot.systems.efe.sheet.tables import Threshold

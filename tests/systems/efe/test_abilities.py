@@ -2,8 +2,8 @@ import pytest
 
 from bot.errors import Refusal
 from bot.systems.efe.moves.approvals import Propose
+from bot.systems.efe.moves.by_hand import DealDamage
 from bot.systems.efe.moves.challenges import Challenge
-from bot.systems.efe.moves.judging import DealDamage
 from bot.systems.efe.moves.using import Use
 from bot.systems.efe.sheet.drafts import Draft
 from bot.systems.efe.sheet.edits import Create

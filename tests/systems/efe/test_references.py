@@ -199,3 +199,15 @@ def test_a_charmer_who_leaves_and_returns_is_still_the_charmer():
     passes(table, "Rat", "Rat Queen", "Ogre")
     table.act("Kira", attack(target="Ogre"), dice=WIN)
     assert "Charmed" in table.facts("no response")["reason"]
+
+
+def test_every_released_action_kind_is_read_back_by_one_class():
+    released = (
+        "ask for calls,ask for roll,bend,bend effect,challenge,concede,continue,deal damage,"
+        "double intention,give status,intend,judge calls,let it stand,no response,odd or even,pay,"
+        "propose,ready conviction,resilience,respond,roll,set terms,surge,take damage,take status,"
+        "use,verdict"
+    )
+    kinds = [action.kind for action in SYSTEM.actions]
+    assert set(released.split(",")) <= set(kinds)
+    assert len(set(kinds)) == len(kinds)

@@ -6,8 +6,8 @@ from bot.dice.outcomes import every_outcome
 from bot.engine import Scene, flow
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
+from bot.systems.efe.moves.by_hand import SetTerms
 from bot.systems.efe.moves.challenges import AskForRoll, Challenge
-from bot.systems.efe.moves.judging import SetTerms
 from bot.systems.efe.moves.odd_even import AskForCalls, JudgeCalls, OddOrEven
 from bot.systems.efe.odds import Odds, chances
 from bot.systems.efe.sheet.dice import modifier

@@ -2,9 +2,9 @@ import pytest
 
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
+from bot.systems.efe.moves.by_hand import DealDamage, TakeDamage, TakeStatus
 from bot.systems.efe.moves.follow_ups import Continue
 from bot.systems.efe.moves.intentions import Intend, read_then
-from bot.systems.efe.moves.judging import DealDamage, TakeDamage, TakeStatus
 from bot.systems.efe.moves.responses import Respond
 from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan

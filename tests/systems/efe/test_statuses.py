@@ -1,10 +1,10 @@
 import pytest
 
 from bot.errors import Refusal
+from bot.systems.efe.moves.by_hand import DealDamage
 from bot.systems.efe.moves.challenges import Challenge
 from bot.systems.efe.moves.follow_ups import Continue
 from bot.systems.efe.moves.intentions import Intend
-from bot.systems.efe.moves.judging import DealDamage
 from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
 from tests.systems.efe.cast import (

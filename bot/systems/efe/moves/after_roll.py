@@ -1,4 +1,4 @@
-"""The one window after the dice, for the Thresholds that can change who wins."""
+"""The one prompt after the dice, for the Thresholds that can change who wins."""
 
 from typing import Annotated, NamedTuple
 
@@ -6,8 +6,8 @@ from bot.engine import Ask, Choice, SeatParam, SeatRef
 from bot.errors import Refusal
 from bot.systems.efe.moves import responses
 from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button
-from bot.systems.efe.rules import bending, costs, deeds, rolling
-from bot.systems.efe.rules.bending import CONVICTION, GAMBLE, INFLUENCE
+from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.rules.costs import CONVICTION, GAMBLE, INFLUENCE
 from bot.systems.efe.rules.effects import inflict
 from bot.systems.efe.sheet.statuses import Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Threshold
@@ -16,7 +16,7 @@ from bot.text import find_value
 
 AFTER_ROLL = "after roll"
 SURGE, POISE, PLOT_ARMOR = Threshold.SURGE, Threshold.POISE, Threshold.PLOT_ARMOR
-BENDS = (GAMBLE, INFLUENCE, CONVICTION, SURGE, POISE, PLOT_ARMOR)
+THRESHOLDS = (GAMBLE, INFLUENCE, CONVICTION, SURGE, POISE, PLOT_ARMOR)
 LET_IT_STAND = "Let it stand"
 FACES = range(1, 21)
 JUDGE_ID = 0
@@ -77,7 +77,7 @@ def _stake_of(fight: EfeFight, contest: Contest, seat: EfeSeat) -> Stake | None:
     return None if own is None else Stake(fight, contest, seat, own)
 
 
-class Bend(EfeMove):
+class ChangeRoll(EfeMove):
     kind = "bend"
     answers = (AFTER_ROLL,)
 
@@ -89,7 +89,7 @@ class Bend(EfeMove):
         _, _, (side, amount) = self._read(scene, actor)
         if self.threshold is INFLUENCE and side.seat is None:
             raise Refusal("Masterful Influence replaces a character's die, never the Judge's.")
-        bending.require_amount(scene.fight, actor, self.threshold, amount, side.conviction)
+        costs.require_amount(scene.fight, actor, self.threshold, amount, side.conviction)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         stake, price, (side, amount) = self._read(scene, actor)
@@ -99,16 +99,16 @@ class Bend(EfeMove):
             scene.report("threshold", line, seat=actor, threshold=threshold)
         costs.pay(scene, actor, price)
         if threshold in (GAMBLE, INFLUENCE):
-            side.natural = bending.new_face(scene, actor, threshold, amount, 20)
+            side.natural = costs.buy_face(scene, actor, threshold, amount, 20)
             rolling.show(scene, side)
         elif threshold is CONVICTION:
-            bending.spend_conviction(scene, actor, amount)
+            costs.spend_conviction(scene, actor, amount)
             rolling.add_conviction(actor, side, amount)
             rolling.show(scene, side)
         elif threshold is SURGE:
             side.surged = True
             side.extra = deeds.activate(scene, actor, costs.ability_of(actor, side.deed), True)
-            rolling.throw(scene, side)
+            rolling.roll_side(scene, side)
         else:
             side.forced = True
         if threshold is PLOT_ARMOR:
@@ -155,7 +155,7 @@ class LetItStand(EfeMove):
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     found = []
     for seat in fight.seats:
-        owned = list(filter(seat.sheet.owns, BENDS))
+        owned = list(filter(seat.sheet.owns, THRESHOLDS))
         stake = _stake_of(fight, contest, seat) if owned else None
         if stake is None or stake.lead > 0 or seat.id in contest.answered:
             continue
@@ -171,21 +171,23 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
 def _offers(stake: Stake, threshold: Threshold) -> list[Choice]:
     seat, price = stake.seat, costs.attempt(_price, stake, threshold)
     left = costs.left_after(seat, price)
-    if seat.hidden and not _out_of_place(stake, threshold):
-        return [Bend(threshold=threshold).offer(threshold, left=left)]
+    if seat.hidden and not _why_unusable(stake, threshold):
+        return [ChangeRoll(threshold=threshold).offer(threshold, left=left)]
+    if price is None:
+        return []
     offers = []
-    for side, amount in _options(stake, threshold) if price is not None else []:
-        bend = Bend(threshold=threshold, whose=side.seat or JUDGE_ID, amount=amount or None)
+    for side, amount in _options(stake, threshold):
+        move = ChangeRoll(threshold=threshold, whose=side.seat or JUDGE_ID, amount=amount or None)
         detail = {
             GAMBLE: f": {stake.owner(side)}'s die",
             INFLUENCE: f": {amount} for {stake.owner(side)}",
             CONVICTION: f": +{amount * seat.sheet.build.bonus(Rating.WILL)}",
         }.get(threshold, "")
-        offers.append(bend.offer(threshold + detail, order=threshold, left=left))
+        offers.append(move.offer(threshold + detail, order=threshold, left=left))
     return offers
 
 
-def _out_of_place(stake: Stake, threshold: Threshold) -> str | None:
+def _why_unusable(stake: Stake, threshold: Threshold) -> str | None:
     """Why it does not apply here, for reasons that the whole table can see."""
     own, calls = stake.own, stake.contest.is_odd_or_even
     if threshold not in (POISE, PLOT_ARMOR) and not calls and any(s.forced for s in stake.sides):
@@ -209,11 +211,11 @@ def _out_of_place(stake: Stake, threshold: Threshold) -> str | None:
 
 def _price(stake: Stake, threshold: Threshold) -> costs.Price:
     costs.require_threshold(stake.seat, threshold)
-    if reason := _out_of_place(stake, threshold):
+    if reason := _why_unusable(stake, threshold):
         raise Refusal(reason)
     if threshold is SURGE:
         return costs.deed_price(stake.fight, stake.seat, stake.own.deed, surge=True)
-    return bending.price_of(stake.fight, stake.seat, threshold)
+    return costs.threshold_price(stake.fight, stake.seat, threshold)
 
 
 def _options(stake: Stake, threshold: Threshold) -> list[Option]:
@@ -252,7 +254,7 @@ def _influences(stake: Stake) -> list[Option]:
 
 def _convictions(stake: Stake) -> list[Option]:
     own, bonus = stake.own, stake.seat.sheet.build.bonus(Rating.WILL)
-    most = bending.conviction_allowed(stake.fight, stake.seat, own.conviction)
+    most = costs.conviction_allowed(stake.fight, stake.seat, own.conviction)
     if most < 1 or not bonus:
         return []
     if stake.blind:

@@ -1,10 +1,10 @@
-"""What waits for the Judge's word: a suggested Odd or Even, and a custom Threshold."""
+"""What the Judge must approve: a suggested Odd or Even, and a custom Threshold."""
 
 from bot.engine import Ask, secret
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeRuling, FreeMove, asked_about, asked_id
 from bot.systems.efe.sheet.abilities import CustomThreshold
-from bot.systems.efe.sheet.drafts import Draft, put, same_name
+from bot.systems.efe.sheet.drafts import Draft, same_name, store
 from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, Proposal, Stage
 from bot.text import bold, hint
@@ -18,7 +18,7 @@ class Propose(FreeMove):
     draft: Draft
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        _put_on_sheet(scene, actor.model_copy(deep=True), self._threshold(actor))
+        _store_on_sheet(scene, actor.model_copy(deep=True), self._threshold(actor))
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         state, threshold = scene.state, self._threshold(actor)
@@ -49,7 +49,7 @@ class Verdict(EfeRuling):
     def check(self, scene: EfeScene) -> None:
         if self.approve and (proposal := _asked_proposal(scene)):
             trial = scene.fight.seat(proposal.seat).model_copy(deep=True)
-            _put_on_sheet(scene, trial, proposal.threshold)
+            _store_on_sheet(scene, trial, proposal.threshold)
 
     def perform(self, scene: EfeScene) -> None:
         proposal = _asked_proposal(scene)
@@ -70,13 +70,13 @@ def _asked_proposal(scene: EfeScene) -> Proposal | None:
     return next((one for one in scene.state.proposals if one.id == asked_id(scene)), None)
 
 
-def _put_on_sheet(scene: EfeScene, seat: EfeSeat, threshold: CustomThreshold) -> str:
+def _store_on_sheet(scene: EfeScene, seat: EfeSeat, threshold: CustomThreshold) -> str:
     sheet = seat.sheet
-    return put(sheet, sheet.condition.custom_thresholds, threshold, scene.edit_context(seat))
+    return store(sheet, sheet.condition.custom_thresholds, threshold, scene.edit_context(seat))
 
 
 def _grant(scene: EfeScene, seat: EfeSeat, threshold: CustomThreshold) -> None:
-    described = secret(_put_on_sheet(scene, seat, threshold), seat)
+    described = secret(_store_on_sheet(scene, seat, threshold), seat)
     scene.report("threshold", "{seat} claims the {described}", seat=seat, described=described)
 
 

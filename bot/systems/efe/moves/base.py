@@ -34,6 +34,13 @@ class EfeRuling(NamesGuests, Ruling[EfeSheet, EfeState]):
     outside = Outside.ASIDE
 
 
+def actions_under(parent: type[Action]) -> set[type[Action]]:
+    """Its descendants that declare a `kind`, among the modules imported so far."""
+    children = parent.__subclasses__()
+    declared = {child for child in children if "kind" in vars(child)}
+    return declared.union(*map(actions_under, children))
+
+
 def using_param(trigger: Trigger, *thresholds: Threshold) -> Param:
     def suggest(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
         own = [suggestion(actor, one) for one in actor.sheet.equipped(trigger, Trigger.FREE)]
@@ -61,7 +68,7 @@ def ask(
     if seat.guest:
         # Anyone can name a guest, so no standing order may spend what is theirs.
         choices = [c if c.left is None else c.model_copy(update={"order": "-"}) for c in choices]
-    # One left with a single answer becomes a new prompt, which the engine then takes unasked.
+    # The key changes when one choice is left, since the engine only auto-answers new prompts.
     lone = len(choices) == 1 and not more.get("open_ended")
     more = {"default": choices[-1], "key": f"{contest.id}:{contest.rolls}:{lone}", **more}
     return Ask(kind=kind, seat=seat.id, text=text, choices=choices, **more)

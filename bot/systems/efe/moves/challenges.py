@@ -92,7 +92,7 @@ class AskForRoll(JudgeAsks, Terms):
         for seat in scene.guests:
             # There is nothing to decide, so only one whose sheet the Judge may not change is
             # awaited: their press is what lets a Special Point reach it.
-            stage = Stage.ASKED if scene.fight.aside and seat.guest else Stage.READY
+            stage = Stage.ASKED if seat.guest else Stage.READY
             rolling.open_contest(scene, self.contest(scene.fight, seat, stage))
 
 

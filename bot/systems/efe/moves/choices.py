@@ -1,20 +1,52 @@
-"""A turn's buttons, and the list of every move."""
+"""A turn's buttons, the list of every move, and the answers that standing orders may give."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from bot.engine import Choice, Pass
-from bot.systems.efe.moves import after_roll, effect_dice, follow_ups, responses, using
+from bot.engine import Choice, OrderKind, Pass
+from bot.systems.efe.moves import after_roll, effect_dice, follow_ups, responses, ties, using
+from bot.systems.efe.moves.approvals import APPROVAL
 from bot.systems.efe.moves.base import button
-from bot.systems.efe.moves.challenges import Challenge
+from bot.systems.efe.moves.challenges import ROLL, Challenge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
 from bot.systems.efe.moves.odd_even import OddOrEven
-from bot.systems.efe.rules import costs, deeds
+from bot.systems.efe.rules import costs, deeds, rolling
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.tables import Call, Effect, Rating, Threshold
 from bot.systems.efe.state import Act, Deed, EfeFight, EfeSeat
 
 MAX_ABILITY_BUTTONS = 3
 MAX_RESILIENCE_BUTTONS = 2
+
+_paid = partial(OrderKind, reserve="SkP")
+_COUNTER, _MOBILITY = Threshold.COUNTER_INTENTION, Threshold.LIBERAL_MOBILITY
+ORDER_KINDS = (
+    _paid(
+        responses.ATTACKED,
+        ("Respond", "No response", responses.ANY_FEATURE, _COUNTER, _MOBILITY),
+        "An action is aimed at you",
+    ),
+    _paid(responses.ALLY_ATTACKED, ("Respond", _COUNTER), "An action is aimed at an ally"),
+    _paid(
+        responses.COUNTER,
+        (_COUNTER, "No response"),
+        "A foe's Intention attacks nobody, and you have Counter Intention",
+    ),
+    _paid(ties.TIE, ("Pay", "Concede"), "A roll of yours is tied"),
+    OrderKind(rolling.CALL, tuple(Call), "You must call Odd or Even"),
+    _paid(
+        after_roll.AFTER_ROLL,
+        (*after_roll.THRESHOLDS, after_roll.LET_IT_STAND),
+        "One of your Thresholds could change a roll",
+    ),
+    _paid(
+        follow_ups.FOLLOW_UP,
+        ("Continue", Threshold.SURGE, Threshold.DOUBLE_INTENTION),
+        "You may build on what you just did",
+    ),
+    OrderKind(ROLL, ("Roll",), "The Judge asks you for a Challenge"),
+    OrderKind(APPROVAL, ("Approve", "Refuse"), "A player needs your ruling", for_gm=True),
+)
 
 
 def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> list[Choice]:
@@ -49,14 +81,15 @@ def every_move(fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
         for one in sheet.equipped(Trigger.INTENTION, Trigger.CONTINUATION, Trigger.FREE):
             use = using.Use(name=one.name, target=target.id)
             yield use.offer(f"Use {one.name} on {target.name}")
-        for bend in filter(sheet.owns, (Threshold.GAMBLE, Threshold.MASTERFUL_INFLUENCE)):
-            yield after_roll.Bend(threshold=bend, whose=target.id).offer(f"{bend} on {target.name}")
+        for name in filter(sheet.owns, (Threshold.GAMBLE, Threshold.MASTERFUL_INFLUENCE)):
+            change = after_roll.ChangeRoll(threshold=name, whose=target.id)
+            yield change.offer(f"{name} on {target.name}")
     for rating in Rating:
         yield responses.Respond(rating=rating).offer(f"Respond with {rating}")
     for one in sheet.equipped(Trigger.RESPONSE, Trigger.FREE):
         yield responses.Respond(using=one.name).offer(f"Respond with {one.name}")
-    for bend in filter(sheet.owns, effect_dice.BENDS):
-        yield effect_dice.BendEffect(threshold=bend).offer(f"{bend}: effect die")
+    for name in filter(sheet.owns, effect_dice.THRESHOLDS):
+        yield effect_dice.ChangeEffectDie(threshold=name).offer(f"{name}: effect die")
     for name in (Threshold.CONVICTION, Threshold.POISE, Threshold.DOUBLE_INTENTION):
         yield using.Use(name=name).offer(f"Use {name}")
     yield from map(_resilience, dict.fromkeys(one.name for one in sheet.condition.statuses))

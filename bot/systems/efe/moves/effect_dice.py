@@ -7,18 +7,18 @@ anything else is rolled.
 from bot.engine import Ask, Choice, Outside
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove
-from bot.systems.efe.rules import bending, costs
-from bot.systems.efe.rules.bending import CONVICTION, GAMBLE, INFLUENCE
+from bot.systems.efe.rules import costs
+from bot.systems.efe.rules.costs import CONVICTION, GAMBLE, INFLUENCE
 from bot.systems.efe.rules.effects import apply_roll, pass_on_status
 from bot.systems.efe.sheet.statuses import STACKING
 from bot.systems.efe.sheet.tables import Rating, Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EffectRoll
 
 EFFECT_DIE = "effect die"
-BENDS = (GAMBLE, INFLUENCE, CONVICTION)
+THRESHOLDS = (GAMBLE, INFLUENCE, CONVICTION)
 
 
-class BendEffect(EfeMove):
+class ChangeEffectDie(EfeMove):
     kind = "bend effect"
     answers = (EFFECT_DIE,)
     anytime = True
@@ -30,7 +30,7 @@ class BendEffect(EfeMove):
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         roll, _, amount = self._read(scene.fight, actor)
         already, sides = roll.conviction, roll.deed.die
-        bending.require_amount(scene.fight, actor, self.threshold, amount, already, sides)
+        costs.require_amount(scene.fight, actor, self.threshold, amount, already, sides)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         roll, price, amount = self._read(scene.fight, actor)
@@ -38,11 +38,11 @@ class BendEffect(EfeMove):
         scene.report("threshold", line, seat=actor, threshold=self.threshold)
         costs.pay(scene, actor, price)
         if self.threshold is CONVICTION:
-            bending.spend_conviction(scene, actor, amount)
+            costs.spend_conviction(scene, actor, amount)
             roll.conviction += amount
         else:
-            roll.face = bending.new_face(scene, actor, self.threshold, amount, roll.deed.die)
-        _land_again(scene, roll)
+            roll.face = costs.buy_face(scene, actor, self.threshold, amount, roll.deed.die)
+        _apply_again(scene, roll)
 
     def _read(self, fight: EfeFight, actor: EfeSeat) -> tuple[EffectRoll, costs.Price, int]:
         roll = _open_roll(fight)
@@ -53,7 +53,7 @@ class BendEffect(EfeMove):
         return roll, _price(fight, roll, actor, self.threshold), amount
 
 
-def _land_again(scene: EfeScene, roll: EffectRoll) -> None:
+def _apply_again(scene: EfeScene, roll: EffectRoll) -> None:
     assert roll.deed.target is not None
     target, status = scene.fight.seat(roll.deed.target), roll.deed.status
     was_down = target.sheet.down
@@ -84,7 +84,7 @@ def _price(fight: EfeFight, roll: EffectRoll, seat: EfeSeat, threshold: Threshol
         raise Refusal("Conviction works on one's own roll only.")
     if threshold is INFLUENCE and fight.seat(roll.seat).hidden and not seat.hidden:
         raise Refusal("That die was rolled in secret, so no value can be put in its place.")
-    return bending.price_of(fight, seat, threshold)
+    return costs.threshold_price(fight, seat, threshold)
 
 
 def _wants_more(fight: EfeFight, roll: EffectRoll, seat: EfeSeat) -> bool:
@@ -115,15 +115,15 @@ def asks(fight: EfeFight) -> list[Ask]:
 
 
 def _offers(fight: EfeFight, roll: EffectRoll, seat: EfeSeat) -> list[Choice]:
-    owned, offers = filter(seat.sheet.owns, BENDS), []
+    owned, offers = filter(seat.sheet.owns, THRESHOLDS), []
     able = [one for one in owned if costs.attempt(_price, fight, roll, seat, one) is not None]
     low, more = 2 * roll.face <= roll.deed.die, _wants_more(fight, roll, seat)
     if GAMBLE in able and (fight.seat(roll.seat).hidden or low == more):
-        offers.append(BendEffect(threshold=GAMBLE).offer(f"{GAMBLE}: effect die"))
+        offers.append(ChangeEffectDie(threshold=GAMBLE).offer(f"{GAMBLE}: effect die"))
     if INFLUENCE in able and (value := _best_influence(fight, roll, seat)):
-        bend = BendEffect(threshold=INFLUENCE, amount=value)
-        offers.append(bend.offer(f"{INFLUENCE}: effect {value}"))
+        move = ChangeEffectDie(threshold=INFLUENCE, amount=value)
+        offers.append(move.offer(f"{INFLUENCE}: effect {value}"))
     bonus = seat.sheet.build.bonus(Rating.WILL) if CONVICTION in able else 0
-    if bonus and bending.conviction_allowed(fight, seat, roll.conviction) > 0:
-        offers.append(BendEffect(threshold=CONVICTION).offer(f"{CONVICTION}: effect +{bonus}"))
+    if bonus and costs.conviction_allowed(fight, seat, roll.conviction) > 0:
+        offers.append(ChangeEffectDie(threshold=CONVICTION).offer(f"{CONVICTION}: effect +{bonus}"))
     return offers

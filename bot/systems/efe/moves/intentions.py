@@ -79,8 +79,9 @@ class Intend(PlannedMove):
 
     def _deed(self, scene: EfeScene, actor: EfeSeat) -> Deed:
         deed = deeds.fill(actor, Act.INTENTION, self)
-        for status, words in _RECOVERY_WORDS.items() if not deed.has_effect else []:
-            if actor.sheet.has(status) and re.search(rf"\b({words})\b", deed.words, re.IGNORECASE):
+        for status, words in _RECOVERY_WORDS.items():
+            may_end = not deed.has_effect and actor.sheet.has(status)
+            if may_end and re.search(rf"\b({words})\b", deed.words, re.IGNORECASE):
                 deed.ends, deed.sure = deed.ends or status, True
         foes = scene.system.opponents(scene.fight, actor) if self.any_foe and deed.harmful else []
         return deeds.aim(scene, actor, deed, self.target or (foes[0].id if foes else None))

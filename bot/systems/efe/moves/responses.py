@@ -32,23 +32,18 @@ class Respond(EfeMove):
     call: Call | None = None
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        fight, contest = scene.fight, asked_about(scene)
-        means = self._means(fight, contest, actor)
-        _terms(fight, contest, actor, means)
-        costs.require_unsilenced(fight, actor, self._deed(contest, actor, means))
+        self._read(scene.fight, asked_about(scene), actor)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
-        fight, contest = scene.fight, asked_about(scene)
-        means = self._means(fight, contest, actor)
-        price, note = _terms(fight, contest, actor, means)
-        deed = self._deed(contest, actor, means)
+        contest = asked_about(scene)
+        deed, price, note = self._read(scene.fight, contest, actor)
         what, facts = deeds.title(deed)
         line = "↩️ {seat} responds: " + what if what else "↩️ {seat} responds"
         lines = line + " ({note}).", line + "."
         scene.report("response", *lines, seat=actor, note=secret(note, actor), **facts)
         costs.pay(scene, actor, price)
         scene.state.edit(actor).responses += 1
-        if means is not LIBERAL_MOBILITY:
+        if deed.using != LIBERAL_MOBILITY:
             extra = deeds.activate(scene, actor, costs.ability_of(actor, deed), rolled=True)
             contest.sides.append(Side(seat=actor.id, deed=deed, extra=extra))
             return contest.enter(Stage.READY)
@@ -67,7 +62,9 @@ class Respond(EfeMove):
             return listed[0]
         return deeds.ability_for(actor, self.using, Act.RESPONSE)
 
-    def _deed(self, contest: Contest, actor: EfeSeat, means: Means) -> Deed:
+    def _read(self, fight: EfeFight, contest: Contest, actor: EfeSeat) -> tuple[Deed, Price, str]:
+        means = self._means(fight, contest, actor)
+        price, note = _cost(fight, contest, actor, means)
         plan = Plan(action=self.action, rating=self.rating)
         deed = deeds.fill(actor, Act.RESPONSE, plan, means if isinstance(means, Ability) else None)
         deed.target = contest.sides[0].seat if deed.harmful else actor.id
@@ -75,7 +72,8 @@ class Respond(EfeMove):
             deed.using = str(means)
         if means is COUNTER_INTENTION and self.rating is None:
             deed.rating = actor.sheet.best((Rating.WILL, *deeds.RESPONSE_RATINGS))
-        return deed
+        costs.require_unsilenced(fight, actor, deed)
+        return deed, price, note
 
 
 class NoResponse(EfeMove):
@@ -84,13 +82,13 @@ class NoResponse(EfeMove):
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fight, contest = scene.fight, asked_about(scene)
-        if fight.aside and actor.guest:
+        if actor.guest:
             scene.report("no response", "That needs the word of {seat}'s own player.", seat=actor)
             return rolling.call_off(scene, contest)
         reason = barred(fight, contest, actor)
         if not actor.hidden and _is_attack(fight, contest):
             try:
-                _terms(fight, contest, actor, None)
+                _cost(fight, contest, actor, None)
             except Refusal as refusal:
                 reason = str(refusal)
         line = "{reason}" if reason else "{seat} makes no Response."
@@ -112,7 +110,7 @@ def barred(fight: EfeFight, contest: Contest, seat: EfeSeat) -> str | None:
     return None
 
 
-def _terms(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> tuple[Price, str]:
+def _cost(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> tuple[Price, str]:
     """The price of this Response and a note on how it is counted, or a refusal."""
     if reason := barred(fight, contest, seat):
         raise Refusal(reason)
@@ -192,10 +190,12 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
 def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]) -> list[Choice]:
     """A hidden seat is offered the same whatever it has left, and refused in private."""
     owned = [one for one in means if not isinstance(one, Threshold) or seat.sheet.owns(one)]
+    if not owned or barred(fight, contest, seat):
+        return []
     offers = []
-    for one in owned if owned and not barred(fight, contest, seat) else []:
+    for one in owned:
         try:
-            left = costs.left_after(seat, _terms(fight, contest, seat, one)[0])
+            left = costs.left_after(seat, _cost(fight, contest, seat, one)[0])
         except Refusal:
             left = None
             if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:

@@ -27,7 +27,7 @@ def proceed(scene: EfeScene) -> None:
     for seat in scene.fight.seats:
         while seat.sheet.down and (unfinished := scene.state.action_of(seat)):
             rolling.call_off(scene, unfinished)
-    # An effect of one contest can leave another with nobody able to answer, so look afresh.
+    # An effect of one contest can leave another with nobody able to answer, so search again.
     while due := next((c for c in scene.state.contests if not asks(scene.fight, c)), None):
         _leave_stage(scene, due)
 
@@ -41,7 +41,7 @@ def _leave_stage(scene: EfeScene, contest: Contest) -> None:
     elif contest.stage in (Stage.CALLS, Stage.READY):
         contest.rolls += 1
         for side in contest.sides:
-            rolling.throw(scene, side)
+            rolling.roll_side(scene, side)
         contest.enter(Stage.AFTER_ROLL)
     elif contest.stage is Stage.AFTER_ROLL and contest.verdict() == 0:
         scene.report("tie", "🟰 A **tie**.")

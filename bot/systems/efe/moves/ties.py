@@ -40,9 +40,9 @@ class Concede(EfeMove):
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     price, found = _price(fight, contest), []
     text = f"pay {costs.in_words(price)} to reroll the tie?"
-    for seat in rolling.seats_of(fight, *contest.sides) if price else []:
+    for seat in rolling.seats_of(fight, *contest.sides):
         able = seat.hidden or costs.attempt(costs.affordable, seat, price, "A reroll")
-        if able and seat.id not in contest.answered:
+        if price and able and seat.id not in contest.answered:
             pay = Pay().offer("Pay", left=costs.left_after(seat, price))
             found.append(ask(contest, TIE, seat, text, [pay, button(Concede, "Concede")]))
     return found

@@ -8,13 +8,13 @@ from bot.systems.efe.moves import after_roll, effect_dice, responses
 from bot.systems.efe.moves.base import EfeMove, FreeMove, suggestion
 from bot.systems.efe.moves.follow_ups import Continue, DoubleIntention, Surge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
-from bot.systems.efe.rules import bending, costs, deeds, rolling
+from bot.systems.efe.rules import costs, deeds, rolling
 from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
 from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
 from bot.systems.efe.sheet.statuses import Status
 from bot.systems.efe.sheet.tables import Call, Threshold
-from bot.systems.efe.state import Act, Deed, EfeScene, EfeSeat, Plan
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat, Plan
 from bot.text import candidates, find, fold, listing
 
 ALWAYS_ON = (Threshold.SURVIVOR, Threshold.EVEN_BREATHING, Threshold.PRESENCE)
@@ -73,7 +73,7 @@ class Use(EfeMove):
         if thing is None:
             return Intend(action=name)
         if isinstance(thing, Threshold):
-            return self._for_threshold(scene, actor, thing)
+            return self._for_threshold(scene.fight, actor, thing)
         act = deeds.ACTS.get(thing.trigger)
         if act is Act.RESPONSE:
             return responses.Respond(using=name, rating=self.rating)
@@ -83,15 +83,16 @@ class Use(EfeMove):
             return filled(Intend, given) if act is Act.INTENTION else filled(Continue, given)
         return filled(UseAbility, given)
 
-    def _for_threshold(self, scene: EfeScene, actor: EfeSeat, name: Threshold) -> EfeMove:
+    def _for_threshold(self, fight: EfeFight, actor: EfeSeat, name: Threshold) -> EfeMove:
         if name in ALWAYS_ON:
             raise Refusal(f"{name} works by itself: {name.summary}.")
-        if name in after_roll.BENDS and scene.fight.prompt_for(actor.id, [after_roll.AFTER_ROLL]):
-            return after_roll.Bend(threshold=name, whose=self.target, amount=self.amount)
+        asked = fight.prompt_for(actor.id, [after_roll.AFTER_ROLL])
+        if asked and name in after_roll.THRESHOLDS:
+            return after_roll.ChangeRoll(threshold=name, whose=self.target, amount=self.amount)
         if name is Threshold.CONVICTION and fold(str(self.target)) not in EFFECT_WORDS:
             return ReadyConviction(points=1 if self.amount is None else self.amount)
-        if name in effect_dice.BENDS and (name is Threshold.CONVICTION or not scene.fight.aside):
-            return effect_dice.BendEffect(threshold=name, amount=self.amount)
+        if name is Threshold.CONVICTION or (name in effect_dice.THRESHOLDS and not fight.aside):
+            return effect_dice.ChangeEffectDie(threshold=name, amount=self.amount)
         if name in responses.RESPONDING:
             return responses.Respond(using=name, rating=self.rating, call=self.call)
         if name is Threshold.RESILIENCE:
@@ -127,10 +128,10 @@ class ReadyConviction(FreeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         readied = scene.state.of(actor).conviction_readied
-        bending.require_amount(scene.fight, actor, Threshold.CONVICTION, self.points, readied)
+        costs.require_amount(scene.fight, actor, Threshold.CONVICTION, self.points, readied)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
-        bending.spend_conviction(scene, actor, self.points)
+        costs.spend_conviction(scene, actor, self.points)
         scene.state.edit(actor).conviction_readied += self.points
         scene.report("conviction", "It goes on {seat}'s next d20 total.", seat=actor, readied=True)
 

@@ -30,7 +30,8 @@ def naming(fight: EfeFight, name: str) -> list[tuple[dict[str, int], Status]]:
 
 def rename(fight: EfeFight, names: Mapping[str, str]) -> None:
     # All are found before any is changed, since two seats may have swapped names.
-    for absent, status, new in [(*one, names[old]) for old in names for one in naming(fight, old)]:
+    found = [(entry, new) for old, new in names.items() for entry in naming(fight, old)]
+    for (absent, status), new in found:
         if status.title not in absent:
             status.source = new
             absent.pop(status.title, None)

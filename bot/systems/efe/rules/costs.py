@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 
-from bot.engine import secret
+from bot.engine import Pool, secret
 from bot.errors import Refusal
 from bot.systems.efe.options import RESPONSE_COST, SPELL_COST, setting
 from bot.systems.efe.sheet.abilities import Ability, Feature, Special, Theme, Trigger
 from bot.systems.efe.sheet.statuses import Status, StatusName
-from bot.systems.efe.sheet.tables import Rating, Resource, Threshold
+from bot.systems.efe.sheet.tables import Rating, Resource, Threshold, fifth
 from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat
 from bot.text import bold, listing
 
 Price = Counter[Resource]
 TURN_ACTS = (Act.INTENTION, Act.CONTINUATION)
+GAMBLE, CONVICTION = Threshold.GAMBLE, Threshold.CONVICTION
+INFLUENCE = Threshold.MASTERFUL_INFLUENCE
 _REMEDIES = {
     Resource.SPECIAL: " A natural 1 or 20 earns one.",
     Resource.SP: " Until a rest, act with another `rating` than Magic.",
@@ -34,7 +36,7 @@ def in_words(price: Price) -> str:
 
 
 def ability_price(fight: EfeFight, seat: EfeSeat, ability: Ability, act: Act) -> Price:
-    """Refuses one that cannot be used now, its price apart."""
+    """Refuses an ability that cannot be used now. It does not check that the seat can pay."""
     name = bold(ability.name)
     if isinstance(ability, Feature) and not ability.equipped:
         raise Refusal(f"{name} is not equipped. Equip it with `/efe feature` and `equipped:True`.")
@@ -42,19 +44,19 @@ def ability_price(fight: EfeFight, seat: EfeSeat, ability: Ability, act: Act) ->
         raise Refusal(f"{name} is used up: Uses 0/{ability.uses}.")
     if isinstance(ability, Special):
         for status in (StatusName.DAZED, StatusName.SILENCED):
-            if bears(fight, seat, status, act):
+            if has_status(fight, seat, status, act):
                 raise Refusal(f"{seat} is {status}, and can use no Special.")
         return Counter({Resource.SPECIAL: 1})
     magical = ability.theme is Theme.MAGICAL
     rolls_magic = ability.rating is Rating.MAGIC and ability.trigger is not Trigger.FREE
-    if (magical or rolls_magic) and bears(fight, seat, StatusName.SILENCED, act):
+    if (magical or rolls_magic) and has_status(fight, seat, StatusName.SILENCED, act):
         raise Refusal(f"{seat} is Silenced, and {name} is a spell.")
     cost = ability.cost * 2 ** streak(fight, seat, ability)
     return _spell(seat, cost) if magical else skp(cost)
 
 
 def streak(fight: EfeFight, seat: EfeSeat, ability: Ability) -> int:
-    """House: the doubling starts afresh once a whole round goes by without it."""
+    """House rule: the doubling starts again after a whole round without a use."""
     last = fight.state.of(seat).sustained.get(ability.name)
     if not ability.sustained or not last or last.last_round < fight.state.rounds.number - 1:
         return 0
@@ -65,7 +67,7 @@ def deed_price(fight: EfeFight, seat: EfeSeat, deed: Deed, surge: bool = False) 
     """Refuses a deed that the seat cannot do or pay for. Surge is 1 SkP and its cost again."""
     ability = ability_of(seat, deed)
     require_standing(seat)
-    if deed.act is Act.CONTINUATION and bears(fight, seat, StatusName.DAZED, deed.act):
+    if deed.act is Act.CONTINUATION and has_status(fight, seat, StatusName.DAZED, deed.act):
         raise Refusal(f"{seat} is Dazed, and can make no Continuation.")
     price = ability_price(fight, seat, ability, deed.act) if ability else Price()
     require_unsilenced(fight, seat, deed)
@@ -110,7 +112,7 @@ def attempt(price: Callable[..., Price], *arguments: object) -> Price | None:
 
 
 def left_after(seat: EfeSeat, price: Price | None) -> int | None:
-    """What a standing order's reserve is held against."""
+    """What would be left after paying, to compare with a standing order's `keep`."""
     return min(seat.sheet.current(pool) - price[pool] for pool in price) if price else None
 
 
@@ -128,6 +130,61 @@ def pay(scene: EfeScene, seat: EfeSeat, price: Price) -> None:
         )
 
 
+def threshold_price(fight: EfeFight, seat: EfeSeat, threshold: Threshold) -> Price:
+    """Refuses one that cannot be met."""
+    cost = 1 if threshold in (Threshold.POISE, Threshold.PLOT_ARMOR) else 0
+    if threshold is GAMBLE:
+        made, limit = fight.state.of(seat).gambles, seat.sheet.build.bonus(Rating.WILL)
+        if made >= limit:
+            raise Refusal(f"{seat} has no Gamble left this round: Gambles 0/{limit}.")
+        cost = 2**made
+    return affordable(seat, skp(cost), threshold)
+
+
+def conviction(fight: EfeFight, seat: EfeSeat) -> Pool:
+    owned = seat.sheet.owns(CONVICTION) and not fight.aside
+    given = 1 + fifth(seat.sheet.build.level) if owned else 0
+    return Pool("Conviction", max(0, given - fight.state.of(seat).conviction_spent), given)
+
+
+def conviction_allowed(fight: EfeFight, seat: EfeSeat, already: int) -> int:
+    """How many more points may go on a roll that has some `already`."""
+    left = conviction(fight, seat).current
+    return left if seat.sheet.condition.special else min(left, 1 - already)
+
+
+def require_amount(
+    fight: EfeFight, seat: EfeSeat, threshold: Threshold, amount: int, already: int, sides: int = 20
+) -> None:
+    """Points of Conviction on a die that has some `already`, or a recorded value as its face."""
+    if threshold is CONVICTION:
+        pool = conviction(fight, seat)
+        if not 1 <= amount <= pool.current:
+            raise Refusal(f"{seat} cannot spend {amount}: {pool} this encounter.")
+        if amount > conviction_allowed(fight, seat, already):
+            raise Refusal("Only one Conviction goes on a roll, unless a Special Point is held.")
+    fitting = [one for one in fight.state.of(seat).influence or [] if one <= sides]
+    if threshold is INFLUENCE and amount not in fitting:
+        held = listing(map(str, fitting), "or") or "nothing"
+        raise Refusal(f"The `amount` must be a face of a d{sides} that {seat} still holds: {held}.")
+
+
+def spend_conviction(scene: EfeScene, seat: EfeSeat, points: int) -> None:
+    scene.state.edit(seat).conviction_spent += points
+    line, pool = "🔥 {seat} spends Conviction", secret(conviction(scene.fight, seat), seat)
+    scene.report("conviction", line + ": {pool}", line + ".", seat=seat, pool=pool)
+
+
+def buy_face(scene: EfeScene, seat: EfeSeat, threshold: Threshold, value: int, sides: int) -> int:
+    """Spends a Gamble on a new roll, or Masterful Influence on `value`."""
+    record = scene.state.edit(seat)
+    if threshold is GAMBLE:
+        record.gambles += 1
+        return scene.dice.roll(sides)
+    (record.influence or []).remove(value)
+    return value
+
+
 def require_threshold(seat: EfeSeat, threshold: Threshold) -> None:
     if not seat.sheet.owns(threshold):
         raise Refusal(f"{seat} has not claimed {threshold}. See `/efe threshold`.")
@@ -139,18 +196,18 @@ def require_standing(seat: EfeSeat) -> None:
 
 
 def require_unsilenced(fight: EfeFight, seat: EfeSeat, deed: Deed) -> None:
-    """House: whatever is rolled with Magic counts as a spell."""
+    """House rule: whatever is rolled with Magic counts as a spell."""
     spell = deed.rating is Rating.MAGIC and not deed.sure
-    if spell and bears(fight, seat, StatusName.SILENCED, deed.act):
+    if spell and has_status(fight, seat, StatusName.SILENCED, deed.act):
         raise Refusal(f"{seat} is Silenced, and cannot use Magic. Choose another `rating`.")
 
 
 def lingering(fight: EfeFight, seat: EfeSeat, act: Act) -> list[Status]:
-    """An action made after the seat's turn still belongs to it, and bears what ended with it."""
+    """An action made after the seat's turn still belongs to it, and has what ended with it."""
     record = fight.state.of(seat)
     late = seat.id not in fight.state.rounds.up and (record.follow_up or record.intentions)
     return record.lingering if late and act in TURN_ACTS else []
 
 
-def bears(fight: EfeFight, seat: EfeSeat, name: StatusName, act: Act) -> bool:
+def has_status(fight: EfeFight, seat: EfeSeat, name: StatusName, act: Act) -> bool:
     return seat.sheet.has(name) or any(one.name is name for one in lingering(fight, seat, act))

@@ -18,9 +18,9 @@ def resolve(scene: EfeScene, contest: Contest) -> None:
         _report_calls(scene, contest)
     elif contest.sides[0].natural:
         _report_winner(scene, contest, winner)
-    for side in contest.sides if contest.earns else []:
-        for seat in rolling.seats_of(fight, side):
-            rolling.earn_point(scene, seat, side.natural)
+    for side in contest.sides:
+        if contest.earns and side.seat is not None:
+            rolling.earn_point(scene, fight.seat(side.seat), side.natural)
     if not contest.is_action:
         return
     if winner is not None and winner.seat is not None:
@@ -55,7 +55,7 @@ def _report_winner(scene: EfeScene, contest: Contest, winner: Side) -> None:
 
 
 def _on_critical(scene: EfeScene, contest: Contest, winner: Side, seat: EfeSeat) -> None:
-    """House: these fire unasked when they can be paid for, so that nobody waits."""
+    """House rule: these fire unasked when they can be paid for, so that nobody waits."""
     fight, foe = scene.fight, contest.sides[0].seat
     if winner is contest.sides[0]:
         aimed = winner.deed.harmful or not winner.deed.has_effect

@@ -1,4 +1,4 @@
-"""Opening and calling off a contest, throwing its dice and showing them."""
+"""Opening and calling off a contest, rolling its dice and showing them."""
 
 from bot.engine import secret
 from bot.errors import Refusal
@@ -61,7 +61,7 @@ def modifiers_for(seat: EfeSeat, act: Act, rating: Rating) -> list[Modifier]:
     return seat.sheet.modifiers(rating) + modifier("Blinded", -STACK if blinded else 0)
 
 
-def throw(scene: EfeScene, side: Side) -> None:
+def roll_side(scene: EfeScene, side: Side) -> None:
     side.natural, side.forced, side.conviction = scene.dice.roll(20), False, 0
     side.modifiers = list(side.extra)
     if side.seat is not None and side.call is None:
@@ -114,7 +114,7 @@ def roll_call(scene: EfeScene, seat: EfeSeat, call: Call | None, *about: EfeSeat
 
 
 def earns_points(scene: EfeScene) -> bool:
-    """House: in an encounter, or when the Judge makes the roll for someone else's character."""
+    """House rule: in an encounter, or when the Judge rolls for someone else's character."""
     return not scene.fight.aside or scene.happened("stand-in")
 
 

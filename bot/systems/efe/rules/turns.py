@@ -1,7 +1,5 @@
 """What happens by itself as turns and rounds begin and end, and as characters come and go."""
 
-from collections.abc import Mapping
-
 from bot.engine import Moment, RoundSystem, secret
 from bot.systems.efe.rules import charms, rolling
 from bot.systems.efe.rules.effects import end_statuses, hit, inflict
@@ -22,6 +20,8 @@ _FORCED_MOVES = {
 
 
 class EfeRounds(RoundSystem[EfeSheet, EfeState]):
+    renamed = staticmethod(charms.rename)
+
     def roll_initiative(self, scene: EfeScene, seat: EfeSeat) -> int:
         face, modifiers = scene.dice.roll(20), seat.sheet.modifiers(Rating.SPEED)
         line, facts = "🎲 {seat} rolls initiative", rolling.roll_facts(20, face, modifiers, seat)
@@ -31,9 +31,6 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
     def joined(self, scene: EfeScene, seat: EfeSeat) -> None:
         super().joined(scene, seat)
         roll_influence(scene, seat)
-
-    def renamed(self, fight: EfeFight, names: Mapping[str, str]) -> None:
-        charms.rename(fight, names)
 
     def round_started(self, scene: EfeScene) -> None:
         absent = [departure.fighter for departure in scene.state.departed.values()]
@@ -49,7 +46,7 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
         if seat.sheet.down:
             return
         _roll_survivor(scene, seat)
-        _remind(scene, seat)
+        _report_movement(scene, seat)
         if record.owes_intention:
             record.intentions, record.owes_intention = 0, False
             line = "{seat} has no Intention this round, after Double Intention."
@@ -153,8 +150,8 @@ def _roll_survivor(scene: EfeScene, seat: EfeSeat) -> None:
             inflict(scene, seat, Status(name=StatusName.MOMENTUM, until=Until.NEXT_TURN))
 
 
-def _remind(scene: EfeScene, seat: EfeSeat) -> None:
-    """The bot keeps no map, so what concerns position is the player's to honour."""
+def _report_movement(scene: EfeScene, seat: EfeSeat) -> None:
+    """The bot keeps no map, so it reminds the player of what limits their movement."""
     sheet = seat.sheet
     notes = [f"is {name} (half MS)" for name in _SLOWING if sheet.has(name)]
     if sheet.has(StatusName.ENSNARED):

@@ -32,9 +32,11 @@ def working(sides: int, face: int, modifiers: list[Modifier]) -> str:
     return f"{terms} = **{total(face, modifiers)}**"
 
 
-def compare(own: int, opposing: int) -> int:
-    """1 for a win, 0 for a tie and -1 for a loss. No natural face wins or loses by itself."""
-    return (own > opposing) - (own < opposing)
+def verdict(own: int, opposing: int) -> str:
+    """No natural face wins or loses by itself."""
+    if own > opposing:
+        return "Critical" if own >= CRITICAL else "win"
+    return "tie" if own == opposing else "lose"
 
 
 def is_right(call: Call | None, natural: int) -> bool:

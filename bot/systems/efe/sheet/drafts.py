@@ -104,7 +104,7 @@ class WriteFeature(Write):
         feature = self.written(Feature, earlier)
         if earlier is None and self.equipped is None and not context.npc:
             feature.equipped = sum(one.equipped for one in features) < budgets.EQUIPPED_FEATURES
-        return put(sheet, features, feature, context)
+        return store(sheet, features, feature, context)
 
 
 class WriteSpecial(Write):
@@ -112,8 +112,8 @@ class WriteSpecial(Write):
     name: Annotated[str, Param("Its name", suggest=partial(_suggest_names, noun))]
 
     def write(self, sheet: EfeSheet, context: EditContext) -> str:
-        specials = sheet.build.specials
-        return put(sheet, specials, self.written(Special, same_name(specials, self.name)), context)
+        special = self.written(Special, same_name(sheet.build.specials, self.name))
+        return store(sheet, sheet.build.specials, special, context)
 
 
 class WriteGear(Write):
@@ -136,7 +136,7 @@ class WriteGear(Write):
             gear.uses = 1
             if self.uses and (context.by_gm or not context.fighting):
                 sheet.condition.used.pop(gear.name, None)
-        return put(sheet, sheet.build.gear, gear, context)
+        return store(sheet, sheet.build.gear, gear, context)
 
 
 class Claim(Write):
@@ -169,7 +169,7 @@ def same_name(held: list[AbilityT], name: str) -> AbilityT | None:
     return next((ability for ability in held if fold(ability.name) == fold(name)), None)
 
 
-def put(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditContext) -> str:
+def store(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditContext) -> str:
     """Add it to one of the sheet's lists, or replace the one of that name, within the limits."""
     most = abilities.MAX_ABILITIES
     if earlier := same_name(held, new.name):

@@ -9,10 +9,17 @@ from bot.errors import Refusal
 from bot.systems.efe.sheet import budgets, tables
 from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
-from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, modifier, total, working
+from bot.systems.efe.sheet.dice import Modifier, modifier, total, verdict, working
 from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import STACK, Garments, Rating, Resource, Threshold
 from bot.text import candidates, escape, find, listing, whole_number
+
+_VERDICTS = {
+    "Critical": "🌟 **Critical** success.",
+    "win": "✅ **Success**.",
+    "tie": "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
+    "lose": "❌ **Failure**: the Judge wins.",
+}
 
 
 class SignedPoolField(PoolField):
@@ -202,12 +209,6 @@ class EfeSheet(Sheet[Build, Condition]):
 
 def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> CheckResult:
     face, opposing = dice.roll(20), dice.roll(20)
-    result = total(face, own)
-    verdict = compare(result, total(opposing, judge))
-    outcome = {
-        1: "🌟 **Critical** success." if result >= CRITICAL else "✅ **Success**.",
-        0: "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
-        -1: "❌ **Failure**: the Judge wins.",
-    }[verdict]
-    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n{outcome}"
-    return CheckResult(result, verdict > 0, text)
+    result, to_beat = total(face, own), total(opposing, judge)
+    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n"
+    return CheckResult(result, result > to_beat, text + _VERDICTS[verdict(result, to_beat)])

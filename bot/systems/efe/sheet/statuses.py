@@ -67,7 +67,7 @@ class Status(Timed):
     amount: Amount = 1
     """Stacks, or the damage of a tick."""
     rounds: int | None = Field(default=None, ge=0, le=2 * MAX_ROUNDS)
-    """How many more of the bearer's turns begin before it ends, with the last of them."""
+    """How many of the bearer's turns have yet to begin. It ends with the last of them."""
     until: Until = Until.REMOVED
 
     def duration(self) -> Duration | None:

@@ -1,4 +1,4 @@
-"""The Thresholds that bend a roll, on Odd or Even and on effect dice."""
+"""The Thresholds that change a roll, on Odd or Even and on effect dice."""
 
 import pytest
 
