@@ -5,21 +5,21 @@ from contextlib import suppress
 from bot.engine import TURN, EditContext
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
+from bot.systems.efe.moves.by_hand import DealDamage, GiveStatus
 from bot.systems.efe.moves.challenges import AskForRoll, Challenge
 from bot.systems.efe.moves.intentions import Intend
-from bot.systems.efe.moves.judging import DealDamage, GiveStatus
 from bot.systems.efe.moves.odd_even import OddOrEven
 from bot.systems.efe.moves.using import Use, usable
 from bot.systems.efe.sheet.abilities import GearKind, Theme, Trigger
 from bot.systems.efe.sheet.drafts import Claim, WriteFeature, WriteGear, WriteSpecial
 from bot.systems.efe.sheet.edits import Create
-from bot.systems.efe.sheet.statuses import MEANINGS
+from bot.systems.efe.sheet.statuses import INFLICTABLE
 from bot.systems.efe.sheet.tables import EFFECT_DICE, Garments, Rating, Threshold, rating_points
 from bot.systems.efe.state import Plan
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
 
-STATUSES = list(MEANINGS)
+STATUSES = list(INFLICTABLE)
 SOURCES = [None, "fire", "air"]
 
 
@@ -44,7 +44,8 @@ class Player(Autoplayer):
         favourite = rng.choice(list(ratings))
         for _ in range(rating_points(level) - len(ratings)):
             open_to = [name for name in ratings if level > 1 or ratings[name] < 6]
-            ratings[rng.choice(open_to + [favourite] * 2 * (favourite in open_to))] += 1
+            favoured = [favourite, favourite] if favourite in open_to else []
+            ratings[rng.choice(open_to + favoured)] += 1
         context = EditContext({}, npc=npc)
         sheet = Create(level=level, garments=rng.choice(list(Garments)), **ratings).make(context)
         edits = [Claim(name=one) for one in rng.sample(list(Threshold), 4)]

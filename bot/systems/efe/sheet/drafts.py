@@ -13,7 +13,7 @@ from bot.systems.efe.sheet.edits import validated
 from bot.systems.efe.sheet.params import EffectOptions, read_source, read_status
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import StatusName
-from bot.systems.efe.sheet.tables import THRESHOLDS, Effect, Resource, Threshold
+from bot.systems.efe.sheet.tables import Effect, Resource, Threshold
 from bot.text import bold, candidates, clean_name, find, fold
 
 AbilityT = TypeVar("AbilityT", bound=Ability)
@@ -66,12 +66,9 @@ class Draft(EffectOptions):
 
 def _suggest_names(noun: str, scene: AnyScene, actor: Seat[EfeSheet]) -> list[Suggestion]:
     own = _names_of(actor.sheet, noun)
-    listed = THRESHOLDS if noun == "Threshold" else {}
-    return [Suggestion(name, "on your sheet") for name in own] + [
-        Suggestion(name, f"Rating {listing.rating}: {listing.summary}")
-        for name, listing in listed.items()
-        if name not in own
-    ]
+    unclaimed = [one for one in Threshold if one not in own] if noun == "Threshold" else []
+    listed = [Suggestion(one, f"Rating {one.rating}: {one.summary}") for one in unclaimed]
+    return [Suggestion(name, "on your sheet") for name in own] + listed
 
 
 class Write(Draft, Edit[EfeSheet]):
@@ -107,7 +104,7 @@ class WriteFeature(Write):
         feature = self.written(Feature, earlier)
         if earlier is None and self.equipped is None and not context.npc:
             feature.equipped = sum(one.equipped for one in features) < budgets.EQUIPPED_FEATURES
-        return put(sheet, features, feature, context)
+        return store(sheet, features, feature, context)
 
 
 class WriteSpecial(Write):
@@ -115,8 +112,8 @@ class WriteSpecial(Write):
     name: Annotated[str, Param("Its name", suggest=partial(_suggest_names, noun))]
 
     def write(self, sheet: EfeSheet, context: EditContext) -> str:
-        specials = sheet.build.specials
-        return put(sheet, specials, self.written(Special, same_name(specials, self.name)), context)
+        special = self.written(Special, same_name(sheet.build.specials, self.name))
+        return store(sheet, sheet.build.specials, special, context)
 
 
 class WriteGear(Write):
@@ -139,7 +136,7 @@ class WriteGear(Write):
             gear.uses = 1
             if self.uses and (context.by_gm or not context.fighting):
                 sheet.condition.used.pop(gear.name, None)
-        return put(sheet, sheet.build.gear, gear, context)
+        return store(sheet, sheet.build.gear, gear, context)
 
 
 class Claim(Write):
@@ -155,7 +152,7 @@ class Claim(Write):
         sheet.build.thresholds.append(threshold)
         if not context.npc:
             budgets.check_abilities(sheet.build, sheet.condition)
-        text = f"Threshold **{threshold}**: {THRESHOLDS[threshold].summary}."
+        text = f"Threshold **{threshold}**: {threshold.summary}."
         if threshold is Threshold.EVEN_BREATHING:
             if unhurt and not context.fighting:
                 sheet.refill(Resource.HP)
@@ -172,7 +169,7 @@ def same_name(held: list[AbilityT], name: str) -> AbilityT | None:
     return next((ability for ability in held if fold(ability.name) == fold(name)), None)
 
 
-def put(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditContext) -> str:
+def store(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditContext) -> str:
     """Add it to one of the sheet's lists, or replace the one of that name, within the limits."""
     most = abilities.MAX_ABILITIES
     if earlier := same_name(held, new.name):

@@ -9,10 +9,17 @@ from bot.errors import Refusal
 from bot.systems.efe.sheet import budgets, tables
 from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
-from bot.systems.efe.sheet.dice import CRITICAL, Modifier, compare, modifier, total, working
+from bot.systems.efe.sheet.dice import Modifier, modifier, total, verdict, working
 from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
-from bot.systems.efe.sheet.tables import STACK, THRESHOLDS, Garments, Rating, Resource, Threshold
+from bot.systems.efe.sheet.tables import STACK, Garments, Rating, Resource, Threshold
 from bot.text import candidates, escape, find, listing, whole_number
+
+_VERDICTS = {
+    "Critical": "🌟 **Critical** success.",
+    "win": "✅ **Success**.",
+    "tie": "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
+    "lose": "❌ **Failure**: the Judge wins.",
+}
 
 
 class SignedPoolField(PoolField):
@@ -80,7 +87,7 @@ class EfeSheet(Sheet[Build, Condition]):
 
     @property
     def movement(self) -> int:
-        spaces = 3 + self.build.bonus(Rating.SPEED) + tables.GARMENTS[self.build.garments].movement
+        spaces = 3 + self.build.bonus(Rating.SPEED) + self.build.garments.movement
         for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
             if self.has(halving):
                 spaces //= 2
@@ -124,9 +131,9 @@ class EfeSheet(Sheet[Build, Condition]):
             " · ".join(ratings[3:]),
             f"MS {self.movement} · Responses {self.responses}",
         ]
-        if surcharge := tables.GARMENTS[build.garments].surcharge:
-            lines.append(f"Each spell costs {surcharge} SP more.")
-        thresholds = [f"**{one}**: {THRESHOLDS[one].summary}" for one in build.thresholds]
+        if build.garments.surcharge:
+            lines.append(f"Each spell costs {build.garments.surcharge} SP more.")
+        thresholds = [f"**{one}**: {one.summary}" for one in build.thresholds]
         unchosen = budgets.still_to_choose(build, self.condition)
         return [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
@@ -202,12 +209,6 @@ class EfeSheet(Sheet[Build, Condition]):
 
 def _challenge(dice: DiceSource, own: list[Modifier], judge: list[Modifier]) -> CheckResult:
     face, opposing = dice.roll(20), dice.roll(20)
-    result = total(face, own)
-    verdict = compare(result, total(opposing, judge))
-    outcome = {
-        1: "🌟 **Critical** success." if result >= CRITICAL else "✅ **Success**.",
-        0: "🟰 **Tie**: nothing happens. `/efe challenge` offers a paid reroll on a tie.",
-        -1: "❌ **Failure**: the Judge wins.",
-    }[verdict]
-    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n{outcome}"
-    return CheckResult(result, verdict > 0, text)
+    result, to_beat = total(face, own), total(opposing, judge)
+    text = f"{working(20, face, own)}\nThe Judge: {working(20, opposing, judge)}\n"
+    return CheckResult(result, result > to_beat, text + _VERDICTS[verdict(result, to_beat)])
