@@ -23,14 +23,10 @@ class EffectForm(Affect, Form):
         return Adjust(what=filled(Affect, dict(self)), target=self.target)
 
 
+_ORDER = "name target rounds turns remove"
 COMMANDS = (
     Command("freeform create", "Make a character from named numbers and pools", NewCharacter),
     Command("freeform change", "Change a number or pool, by an amount or by dice", ChangeForm),
-    Command(
-        "freeform effect",
-        "Put an effect on someone, or take it off",
-        EffectForm,
-        options="name target rounds turns remove",
-    ),
+    Command("freeform effect", "Put an effect on someone, or take it off", EffectForm, _ORDER),
     Command("freeform note", "Add a note to your sheet, or remove one", Note),
 )

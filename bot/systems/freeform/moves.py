@@ -6,33 +6,12 @@ from typing import Annotated
 
 from bot import dice
 from bot.dice.names import Names
-from bot.engine import (
-    GuestsParam,
-    Model,
-    Move,
-    Outside,
-    Param,
-    RoundState,
-    Ruling,
-    Scene,
-    Seat,
-    SeatParam,
-    SeatRef,
-    Suggestion,
-    secret,
-)
+from bot.engine import GuestsParam, Model, Param, SeatParam, SeatRef, Suggestion, secret
+from bot.engine.actions import Move, Outside, Ruling
 from bot.errors import Refusal
 from bot.systems.freeform.sheet import MAX_EFFECTS, Effect, FreeformSheet
+from bot.systems.freeform.state import FreeformScene, FreeformSeat, FreeformState
 from bot.text import clean_name, clip, escape, find, fold
-
-
-class State(RoundState):
-    fresh: list[tuple[int, str]] = []
-    """Effects that seats gained in their own open turn, which that turn does not count against."""
-
-
-FreeformScene = Scene[FreeformSheet, State]
-FreeformSeat = Seat[FreeformSheet]
 
 ROUNDS = "Ends when this many rounds have ended, counting this one"
 TURNS = "Ends when its bearer has finished this many turns"
@@ -40,18 +19,18 @@ MOST_FACES_KEPT = 100
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "—": -1, "=": 0}
 
 
-def _values(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
+def _suggest_values(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
     shown = [seat for seat in scene.fight.seats if scene.by_gm or not seat.hidden]
     return [Suggestion(name) for seat in [actor, *shown] for name in seat.sheet.field_names()]
 
 
-def _effects(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
+def _suggest_effects(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
     seats = scene.fight.seats
     return [Suggestion(effect.name) for seat in seats for effect in seat.sheet.condition.effects]
 
 
 class Change(Model):
-    value: Annotated[str, Param("Which, such as hp", suggest=_values)]
+    value: Annotated[str, Param("Which, such as hp", suggest=_suggest_values)]
     amount: Annotated[str, Param("-5, +1d8+2, -2d6+3 (takes 2d6+3) or =7")]
 
     def apply(
@@ -60,27 +39,27 @@ class Change(Model):
         sign, expression = self.read_amount()
         names = [self.name_on(target, scene.by_gm) for target in targets]
         # A roll that sets a value is that value, so it is as secret as its targets.
-        amount = _amount(scene, expression, actor, [] if sign else targets)
+        amount = _roll_amount(scene, expression, actor, [] if sign else targets)
         if sign:
             amount = max(0, amount)  # A poor roll of 1d4-3 deals nothing; it never heals.
         for target, name in zip(targets, names, strict=True):
-            sheet, was_down = target.sheet, is_down(target.sheet)
-            was = sheet.values()[name]
+            sheet = target.sheet
+            was, was_down = sheet.values()[name], sheet.down
             sheet.move_to(name, was + sign * amount if sign else amount)
-            asked = "{target}: {value} " + ("{change}" if sign else "is set")
             scene.report(
                 "changed",
-                (asked if sign else "{target}: {value} {was}") + " → {now}",
-                asked,
+                "{target}: {value} {change} → {now}" if sign else "{target}: {value} {was} → {now}",
+                "{target}: {value} {change}" if sign else "{target}: {value} is set",
                 target=target,
                 value=escape(name),
                 change=f"{'+' if sign > 0 else '−'}{amount}" if sign else None,
                 was=secret(was, target),
+                result=secret(sheet.values()[name], target),
                 now=secret(sheet.show(name), target),
             )
-            if is_down(sheet) != was_down:
-                line = "{target} is back up." if was_down else "{target} is down."
-                scene.report("down", line, target=target, down=not was_down)
+            if sheet.down != was_down:
+                line = "{target} is down." if sheet.down else "{target} is back up."
+                scene.report("down", line, target=target, down=sheet.down)
 
     def read_amount(self) -> tuple[int, str]:
         """The direction, which is 0 for setting, and the number or dice after it."""
@@ -99,7 +78,7 @@ class Change(Model):
             raise
 
 
-def _amount(
+def _roll_amount(
     scene: FreeformScene, expression: str, actor: FreeformSeat | None, about: list[FreeformSeat]
 ) -> int:
     if re.fullmatch(r"-?[0-9]{1,7}", expression):
@@ -115,13 +94,8 @@ def _amount(
     return result.totals[0]
 
 
-def is_down(sheet: FreeformSheet) -> bool:
-    hit_points = sheet.named("hp")
-    return hit_points is not None and hit_points <= 0
-
-
 class Affect(Model):
-    name: Annotated[str, Param("Such as Blessed", suggest=_effects)]
+    name: Annotated[str, Param("Such as Blessed", suggest=_suggest_effects)]
     rounds: Annotated[int | None, Param(ROUNDS, range=(1, 999), in_picker=True)] = None
     turns: Annotated[int | None, Param(TURNS, range=(1, 999), in_picker=True)] = None
     remove: Annotated[bool, Param("Take it off")] = False
@@ -135,9 +109,8 @@ class Affect(Model):
         for target in targets:
             effects = target.sheet.condition.effects
             if self.remove:
-                end_effect(
-                    scene, target, find(name, effects, f"effect on {target}", lambda e: e.name)
-                )
+                found = find(name, effects, f"effect on {target}", lambda effect: effect.name)
+                end_effect(scene, target, found)
                 continue
             effects[:] = [effect for effect in effects if fold(effect.name) != fold(name)]
             if len(effects) >= MAX_EFFECTS:
@@ -150,10 +123,11 @@ class Affect(Model):
 
 def end_effect(scene: FreeformScene, target: FreeformSeat, effect: Effect) -> None:
     target.sheet.condition.effects.remove(effect)
-    scene.report("effect", "{effect} ends on {target}.", target=target, effect=escape(effect.name))
+    line = "{effect} ends on {target}."
+    scene.report("effect", line, target=target, effect=escape(effect.name), ended=True)
 
 
-class Adjust(Move[FreeformSheet, State]):
+class Adjust(Move[FreeformSheet, FreeformState]):
     """One's own sheet at any time, and another's on one's turn."""
 
     kind = "adjust"
@@ -181,7 +155,7 @@ def _others(scene: FreeformScene, actor: FreeformSeat) -> list[FreeformSeat]:
     return [] if scene.fight.aside else [seat for seat in scene.guests if seat.id != actor.id]
 
 
-class GmAdjust(Ruling[FreeformSheet, State]):
+class GmAdjust(Ruling[FreeformSheet, FreeformState]):
     kind = "gm adjust"
     outside = Outside.ASIDE
 
@@ -196,7 +170,7 @@ class GmAdjust(Ruling[FreeformSheet, State]):
         self.what.apply(scene, scene.guests, None)
 
 
-class ChangeAndPass(Move[FreeformSheet, State]):
+class ChangeAndPass(Move[FreeformSheet, FreeformState]):
     """A whole turn in one step, so that it can be queued."""
 
     kind = "change and pass"
@@ -206,7 +180,7 @@ class ChangeAndPass(Move[FreeformSheet, State]):
 
     def check(self, scene: FreeformScene, actor: FreeformSeat) -> None:
         target = scene.fight.find(self.target)
-        if self.what.read_amount()[0] < 0 and target.id != actor.id and is_down(target.sheet):
+        if self.what.read_amount()[0] < 0 and target.id != actor.id and target.sheet.down:
             raise Refusal(f"{target} is already down. `/freeform change` still reaches them.")
 
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:

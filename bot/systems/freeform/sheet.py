@@ -92,6 +92,11 @@ class FreeformSheet(Sheet[Build, Condition]):
     def named(self, wanted: str) -> int | None:
         return next((n for name, n in self.values().items() if fold(name) == wanted), None)
 
+    @property
+    def down(self) -> bool:
+        hit_points = self.named("hp")
+        return hit_points is not None and hit_points <= 0
+
     def show(self, name: str) -> str:
         if name in self.build.pools:
             return str(Pool(escape(name), self.condition.pools[name], self.build.pools[name]))
@@ -114,17 +119,18 @@ class FreeformSheet(Sheet[Build, Condition]):
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         """An unknown name adds a value; `7/12` makes it a pool, and `none` removes it."""
-        same = [name for name in self.field_names() if fold(name) == fold(field)]
+        names = self.field_names()
         if fold(value) == "none":
-            name = find(field, self.field_names(), "value on this sheet")
+            name = find(field, names, "value on this sheet")
             self.build.pools.pop(name, None)
             self.build.numbers.pop(name, None)
             self.fit_condition()
             return f"{escape(name)} is removed"
-        name = same[0] if same else clean_name(field, "value's name", MAX_LABEL)
-        was = f"{self.show(name)} → " if same else ""
-        if not same and len(self.field_names()) >= MAX_VALUES:
+        known = next((name for name in names if fold(name) == fold(field)), None)
+        name = known or clean_name(field, "value's name", MAX_LABEL)
+        if not known and len(names) >= MAX_VALUES:
             raise Refusal(f"A sheet holds at most {MAX_VALUES} values.")
+        was = f"{self.show(name)} → " if known else ""
         self._put(name, value)
         return was + self.show(name)
 
@@ -140,13 +146,9 @@ class FreeformSheet(Sheet[Build, Condition]):
         self.condition.shifts.pop(name, None)
 
     def fit_condition(self) -> None:
-        now, numbers = self.condition, self.build.numbers
-        now.pools = {
-            n: max(0, min(most, now.pools.get(n, most))) for n, most in self.build.pools.items()
-        }
-        now.shifts = {
-            name: shift for name, shift in now.shifts.items() if shift and name in numbers
-        }
+        now, numbers, pools = self.condition, self.build.numbers, self.build.pools.items()
+        now.pools = {name: max(0, min(most, now.pools.get(name, most))) for name, most in pools}
+        now.shifts = {name: by for name, by in now.shifts.items() if by and name in numbers}
 
     def check_limits(self, context: EditContext) -> None:
         names = [fold(name) for name in self.field_names()]

@@ -4,15 +4,13 @@ import re
 
 from bot.dice.names import Names
 from bot.dice.parser import parse
-from bot.engine import Fight, Moment, Move, RoundSystem, Standing, secret
+from bot.engine import Moment, Pass, RoundSystem, Standing, secret
 from bot.errors import Refusal
-from bot.systems.freeform import moves
 from bot.systems.freeform.commands import COMMANDS
-from bot.systems.freeform.moves import FreeformScene, FreeformSeat, State
+from bot.systems.freeform.moves import Adjust, Change, ChangeAndPass, GmAdjust, end_effect
 from bot.systems.freeform.sheet import Effect, FreeformSheet
+from bot.systems.freeform.state import FreeformFight, FreeformScene, FreeformSeat, FreeformState
 from bot.text import candidates, fold
-
-FreeformFight = Fight[FreeformSheet, State]
 
 MOST_NUMBERS_IN_STATUS = 4
 INIT = ("init", "initiative")
@@ -33,16 +31,16 @@ as down but keeps their turns, for games with last chances; an NPC at 0 is skipp
 _CHANGE = re.compile(r"(?P<words>.+? .+?) (?P<amount>[-−–—+=].+)")
 
 
-class Freeform(RoundSystem[FreeformSheet, State]):
+class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     name = "freeform"
     title = "Freeform"
     summary = "Track any other game"
     create_command = "/freeform create"
     help = HELP
-    actions = (moves.Adjust, moves.GmAdjust, moves.ChangeAndPass)
+    actions = (Adjust, GmAdjust, ChangeAndPass)
     commands = COMMANDS
     sheet_type = FreeformSheet
-    state_type = State
+    state_type = FreeformState
 
     def roll_initiative(self, scene: FreeformScene, seat: FreeformSeat) -> int:
         face = scene.dice.roll(20)
@@ -60,22 +58,20 @@ class Freeform(RoundSystem[FreeformSheet, State]):
         return face + bonus
 
     def is_out(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
-        return seat.npc and moves.is_down(seat.sheet)
+        return seat.npc and seat.sheet.down
 
     def is_beaten(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
-        return moves.is_down(seat.sheet)
+        return seat.sheet.down
 
     def effects(self, fight: FreeformFight, seat: FreeformSeat) -> list[Effect]:
-        held = seat.sheet.condition.effects
-        return [
-            each for each in held if not (each.turns and (seat.id, each.name) in fight.state.fresh)
-        ]
+        held, fresh = seat.sheet.condition.effects, fight.state.fresh
+        return [each for each in held if not (each.turns and (seat.id, each.name) in fresh)]
 
     def expire(
         self, scene: FreeformScene, seat: FreeformSeat, effects: list[Effect], at: Moment
     ) -> None:
         for effect in effects:
-            moves.end_effect(scene, seat, effect)
+            end_effect(scene, seat, effect)
 
     def turn_ended(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         super().turn_ended(scene, seat)
@@ -91,7 +87,7 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
     def standing(self, fight: FreeformFight, seat: FreeformSeat) -> Standing:
         sheet = seat.sheet
-        notes = [*(["down"] if moves.is_down(sheet) else []), *map(str, sheet.condition.effects)]
+        notes = (["down"] if sheet.down else []) + [str(each) for each in sheet.condition.effects]
         total = fight.state.rounds.initiative.get(seat.id)
         names = [name for name in sheet.build.numbers if total is None or fold(name) not in INIT]
         values = [sheet.show(name) for name in names[:MOST_NUMBERS_IN_STATUS]]
@@ -100,16 +96,15 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
     def read_move(
         self, fight: FreeformFight, seat: FreeformSeat, text: str
-    ) -> Move[FreeformSheet, State]:
+    ) -> ChangeAndPass | Pass:
         if typed := _CHANGE.fullmatch(text):
             return _read_change(fight, seat, typed["words"].split(), typed["amount"])
-        try:
-            return super().read_move(fight, seat, text)
-        except Refusal:
-            raise Refusal(
-                "A move is `pass`, or a change followed by a pass, as in `Ogre hp -1d8`. "
-                "Describe the rest in `say`."
-            ) from None
+        if candidates(text, ["pass"]):
+            return Pass()
+        raise Refusal(
+            "A move is `pass`, or a change followed by a pass, as in `Ogre hp -1d8`. "
+            "Describe the rest in `say`."
+        )
 
     def _forget_fresh(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         scene.state.fresh = [each for each in scene.state.fresh if each[0] != seat.id]
@@ -117,7 +112,7 @@ class Freeform(RoundSystem[FreeformSheet, State]):
 
 def _read_change(
     fight: FreeformFight, seat: FreeformSeat, words: list[str], amount: str
-) -> moves.ChangeAndPass:
+) -> ChangeAndPass:
     """The longest run of words that names a seat is the target, and the rest is the value.
 
     A slip is refused now, while its author is here, and not hours later when the turn comes.
@@ -126,7 +121,7 @@ def _read_change(
     cuts = range(len(words) - 1, 0, -1)
     cut = next((cut for cut in cuts if candidates(" ".join(words[:cut]), names)), cuts[0])
     target = fight.find(" ".join(words[:cut]))
-    change = moves.Change(value=" ".join(words[cut:]), amount=amount)
+    change = Change(value=" ".join(words[cut:]), amount=amount)
     change.name_on(target, by_gm=seat.npc)
     parse(change.read_amount()[1], Names(seat.sheet.values()))
-    return moves.ChangeAndPass(what=change, target=target.id)
+    return ChangeAndPass(what=change, target=target.id)

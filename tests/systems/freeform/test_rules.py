@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.engine import EditContext, Pass
+from bot.engine import EditContext, Pass, Pool
 from bot.errors import Refusal
 from bot.systems.freeform import SYSTEM
 from bot.systems.freeform.moves import Adjust, Affect, Change
-from bot.systems.freeform.sheet import Note
+from bot.systems.freeform.sheet import Effect, Note
 from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
 from tests.kit.rules_table import RulesTable
@@ -23,7 +23,7 @@ def duel():
 
 
 def effects(table, name):
-    return [str(effect) for effect in table.sheet(name).condition.effects]
+    return table.sheet(name).condition.effects
 
 
 def play_round(table):
@@ -66,13 +66,22 @@ def test_setting_adds_converts_and_removes_values():
     kira = sheet("hp=10/12 ac=15")
     for field, value in (("HP", "4"), ("mana", "2/5"), ("ac", "none"), ("hp", "20/25")):
         kira.set_field(field, value, EditContext({}))
-    assert [str(pool) for pool in kira.pools()] == ["hp 20/25", "mana 2/5"] and not kira.numbers()
+    assert kira.pools() == [Pool("hp", 20, 25), Pool("mana", 2, 5)] and not kira.numbers()
 
 
 def test_initiative_is_a_d20_plus_init_highest_first(duel):
     assert [facts["total"] for facts in duel.all_facts("initiative")] == [9 + 2, 11 - 1]
     assert duel.awaited() == [("Kira", "turn")]
-    assert SYSTEM.standing(duel.fight, duel.fight.find("Ogre")).values == ["Initiative 10"]
+    assert duel.fight.state.rounds.initiative == {1: 9 + 2, 2: 11 - 1}
+
+
+def test_the_status_words_effects_and_shows_the_rolled_initiative_in_place_of_the_bonus(duel):
+    duel.act("Kira", Adjust(what=Affect(name="Blessed", rounds=3), target="Ogre"))
+    duel.act("Kira", Adjust(what=Affect(name="Dazed", turns=1), target="Ogre"))
+    duel.act("Kira", Adjust(what=Affect(name="Cursed"), target="Ogre"))
+    standing = SYSTEM.standing(duel.fight, duel.fight.find("Ogre"))
+    assert standing.values == ["Initiative 10"]
+    assert standing.notes == ["Blessed (3 rounds)", "Dazed (1 turn)", "Cursed"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +102,7 @@ def test_initiative_is_a_d20_plus_init_highest_first(duel):
 )
 def test_changes(duel, value, amount, dice, result):
     duel.act("Kira", Adjust(what=Change(value=value, amount=amount)), dice)
-    assert duel.sheet("Kira").values()[value] == result
+    assert duel.sheet("Kira").values()[value] == duel.facts("changed")["result"] == result
     assert ("Kira", "turn") in duel.awaited()
 
 
@@ -114,28 +123,51 @@ def test_changes_that_are_refused(duel, actor, value, amount, target, words):
 def test_one_roll_serves_several_targets_and_a_fall_is_told_once(duel):
     blast = Adjust(what=Change(value="hp", amount="-2d6"), target="Kira, Ogre")
     duel.act("Kira", blast, dice=[6, 5])
-    assert "Kira is down" in duel.text and duel.sheet("Ogre").values()["HP"] == 19
+    assert duel.facts("rolled")["faces"] == [6, 5]
+    assert duel.facts("down") == {"target": "Kira", "down": True}
+    assert duel.sheet("Ogre").values()["HP"] == 30 - 11
     duel.act("Kira", blast, dice=[1, 1])
-    assert "down" not in duel.text
+    assert "down" not in duel.kinds
+    duel.act("Kira", Adjust(what=Change(value="hp", amount="+1")))
+    assert duel.facts("down") == {"target": "Kira", "down": False}
+
+
+@pytest.mark.parametrize(("amount", "result"), [("-4", 5), ("=4", 4)])
+def test_a_hidden_npcs_value_is_secret_before_and_after_a_change(duel, amount, result):
+    duel.join("Imp", sheet("hp=9/9"), npc=True, hidden=True, initiative=1)
+    duel.act("Kira", Adjust(what=Change(value="hp", amount=amount), target="Imp"))
+    assert (duel.facts("changed")["was"], duel.facts("changed")["result"]) == (9, result)
+    assert duel.events[-1].secret.keys() == {"was", "result", "now"}
+
+
+def test_a_typed_move_is_a_pass_or_a_change(duel):
+    kira, ogre = duel.fight.seats
+    assert SYSTEM.read_move(duel.fight, kira, "PA") == Pass()
+    move = SYSTEM.read_move(duel.fight, kira, "Ogre hp -1d8")
+    assert (move.target, move.what) == (ogre.id, Change(value="hp", amount="-1d8"))
+    with pytest.raises(Refusal, match="A move is"):
+        SYSTEM.read_move(duel.fight, kira, "pass the salt")
 
 
 def test_an_effect_in_rounds_ends_with_its_last_round(duel):
     duel.act("Kira", Adjust(what=Affect(name="Blessed", rounds=2)))
     duel.act("Kira", Adjust(what=Affect(name="Cursed")))
     play_round(duel)
-    assert effects(duel, "Kira") == ["Blessed (1 round)", "Cursed"]
+    assert effects(duel, "Kira") == [Effect(name="Blessed", rounds=1), Effect(name="Cursed")]
     play_round(duel)
-    assert effects(duel, "Kira") == ["Cursed"] and "Blessed ends on Kira" in duel.text
+    assert effects(duel, "Kira") == [Effect(name="Cursed")]
+    assert duel.facts("effect") == {"target": "Kira", "effect": "Blessed", "ended": True}
     duel.act("Kira", Adjust(what=Affect(name="cur", remove=True)))
     assert effects(duel, "Kira") == []
 
 
 def test_an_effect_in_turns_lasts_through_its_bearers_next_whole_turn(duel):
+    dazed = [Effect(name="Dazed", turns=1)]
     duel.act("Kira", Adjust(what=Affect(name="Dazed", turns=1), target="Kira, Ogre"))
     duel.act("Kira", Pass())
-    assert effects(duel, "Kira") == effects(duel, "Ogre") == ["Dazed (1 turn)"]
+    assert effects(duel, "Kira") == effects(duel, "Ogre") == dazed
     duel.act("Ogre", Pass())
-    assert (effects(duel, "Kira"), effects(duel, "Ogre")) == (["Dazed (1 turn)"], [])
+    assert (effects(duel, "Kira"), effects(duel, "Ogre")) == (dazed, [])
     duel.act("Kira", Pass())
     assert effects(duel, "Kira") == []
 
@@ -143,7 +175,7 @@ def test_an_effect_in_turns_lasts_through_its_bearers_next_whole_turn(duel):
 def test_an_effect_given_again_is_replaced(duel):
     duel.act("Kira", Adjust(what=Affect(name="Blessed", rounds=1)))
     duel.act("Kira", Adjust(what=Affect(name="BLESSED", rounds=3)))
-    assert effects(duel, "Kira") == ["BLESSED (3 rounds)"]
+    assert effects(duel, "Kira") == [Effect(name="BLESSED", rounds=3)]
     with pytest.raises(Refusal, match="not both"):
         duel.act("Kira", Adjust(what=Affect(name="Odd", rounds=1, turns=1)))
 

@@ -1,0 +1,14 @@
+"""What a Freeform fight keeps beside its rounds."""
+
+from bot.engine import Fight, RoundState, Scene, Seat
+from bot.systems.freeform.sheet import FreeformSheet
+
+
+class FreeformState(RoundState):
+    fresh: list[tuple[int, str]] = []
+    """Seat ids and effects gained in that seat's open turn. That turn is not counted."""
+
+
+FreeformFight = Fight[FreeformSheet, FreeformState]
+FreeformScene = Scene[FreeformSheet, FreeformState]
+FreeformSeat = Seat[FreeformSheet]
