@@ -21,18 +21,17 @@ Foes = tuple[tuple[int, str], ...]
 
 @lru_cache(maxsize=4096)
 def _choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
-    """Prompts are rebuilt after every action, and nothing changes a choice, so they share them."""
+    """Cached, since prompts are rebuilt after every action. Never change the result."""
     return move.model_validate(values).offer(label, left=left)
 
 
 def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
     """A hidden combatant's buttons do not follow its stamina."""
-    sheet, hidden, weapons = seat.sheet, seat.hidden, len(gear.held_weapons(fight, seat))
+    stamina, hidden, weapons = seat.sheet.stamina_left, seat.hidden, gear.held_weapons(fight, seat)
     foes = tuple([(foe.id, foe.name) for foe in opponents]) if weapons else ()
-    stamina = sheet.stamina_left
     attack = hidden or stamina >= PRIMARY_COST
-    both = weapons > 1 and not hidden and stamina >= PRIMARY_COST + SECONDARY_COST
-    rest = hidden or stamina < PRIMARY_COST <= sheet.max_stamina
+    both = len(weapons) > 1 and not hidden and stamina >= PRIMARY_COST + SECONDARY_COST
+    rest = hidden or stamina < PRIMARY_COST <= seat.sheet.max_stamina
     return _turn(seat.id, fight.state.second, foes, attack, both, rest)
 
 
@@ -146,6 +145,6 @@ def death_dice(fight: EnneaFight, *, ended: bool) -> list[Ask]:
     names = [str(seat) for seat in seats[:MAX_NAMED]]
     names += [f"{len(seats) - MAX_NAMED} more"] if len(seats) > MAX_NAMED else []
     text = f"settle the death dice of {listing(names)}"
-    # After the end, only a stored character's fate is worth a ping.
+    # After the end, the GM is pinged only if a player's stored character is dying.
     optional = ended and (fight.exhibition or not players)
     return [Ask(kind=DEATH_DICE, seat=None, text=text, choices=choices, optional=optional)]

@@ -76,7 +76,7 @@ class Attack(Step):
 
     @property
     def _secondary_name(self) -> str | None:
-        return self.secondary if self.secondary and fold(self.secondary) not in SWITCH else None
+        return None if fold(self.secondary or ANY_WEAPON) in _SECONDARY_WORDS else self.secondary
 
     def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if (strike := seat_state(scene.fight, actor).strike) and self._two_weapons:
@@ -111,21 +111,18 @@ class Attack(Step):
             Breathe().perform(scene, actor)
             return
         roll = attack_skill(actor, weapons[0], self.hand).roll(scene.dice, state.dice_needed(scene))
-        blow = Blow(roll=roll, damage=weapons[0].damage)
         actor.sheet.gain_stamina(-PRIMARY_COST)
-        own.strike = Strike(target=target.id, announced=now, blows=[blow])
+        own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
         own.shown = now + PRIMARY_SECONDS
-        own.due = now + max(1, PRIMARY_SECONDS - blow.showing(1).count("Agi"))
+        own.due = now + max(1, PRIMARY_SECONDS - roll.showing(1).count("Agi"))
         line = "⚔️ {seat} attacks {target} with {weapon}"
         line += " in the off hand" if self.hand == "off" else ""
-        names = {"weapon": bold(weapons[0].name)}
+        facts = {"target": target, "weapon": bold(weapons[0].name)}
         if self._two_weapons:
             _add_secondary(scene, actor, weapons[1])
-            line, names["secondary"] = line + " and {secondary}", bold(weapons[1].name)
+            line, facts["secondary"] = line + " and {secondary}", bold(weapons[1].name)
         line += as_planned(scene) + ", landing by second {until}."
-        gear.report_stamina(
-            scene, actor, "announced", line, target=target, until=own.shown, **names
-        )
+        gear.report_stamina(scene, actor, "announced", line, until=own.shown, **facts)
 
     def _must_rest(self, actor: EnneaSeat, cost: int) -> bool:
         return self.rest_first and actor.sheet.stamina_left < cost <= actor.sheet.max_stamina
@@ -147,8 +144,7 @@ class Attack(Step):
         held = gear.held_weapons(fight, actor)
         if not held:
             raise Refusal(f"{actor} holds no weapon. Pick one up with `/ennea item`.")
-        other = self._secondary_name if self._two_weapons else None
-        second = gear.held_weapon(fight, actor, other) if other else None
+        second = gear.held_weapon(fight, actor, name) if (name := self._secondary_name) else None
         if self.weapon is not None:
             first = gear.held_weapon(fight, actor, self.weapon)
         else:

@@ -97,8 +97,7 @@ class Character(Sheet[Build, Condition]):
     def max_stamina(self) -> int:
         if self.condition.drained:
             return self.rating("For") + self.rating("Wil")
-        build = self.build
-        return build.fortitude + build.willpower
+        return self.build.fortitude + self.build.willpower
 
     @property
     def stamina_left(self) -> int:
@@ -174,9 +173,8 @@ class Character(Sheet[Build, Condition]):
         if not self.down:
             condition.death_dice = None
         elif condition.death_dice is None:
-            condition.death_dice = max(0, limits.DEATH_DICE - -self.hp_left // 2)
+            condition.death_dice = max(0, limits.DEATH_DICE - abs(self.hp_left) // 2)
         if condition.drained or condition.rested:
-            lost = condition.drained = {name: n for name, n in condition.drained.items() if n}
-            condition.rested = {
-                name: n for name, n in condition.rested.items() if n and name in lost
-            }
+            drained, rested = condition.drained.items(), condition.rested.items()
+            condition.drained = {name: points for name, points in drained if points}
+            condition.rested = {name: n for name, n in rested if n and name in condition.drained}

@@ -1,4 +1,4 @@
-"""The count-up clock: whose second it is, and what happens in it before anyone is asked."""
+"""The count-up clock: who acts in each second, and what resolves before anyone is asked."""
 
 from typing import Annotated, Literal
 
@@ -21,12 +21,11 @@ def _step(scene: EnneaScene) -> bool:
     fight, clock = scene.fight, scene.state
     states, now = clock.fighters, clock.second
     waves = [due for group in clock.waves if (due := [s for s in group if states[s].due == now])]
-    clock.waves = waves
+    clock.waves[:] = waves
     if not waves:
         return _tick(scene)
-    if clock.held:
+    if clock.held:  # Assigning to a model is slow, and this runs several times an action.
         clock.held = False
-    defence_owed = False
     for seat in waves[0]:
         own = states[seat]
         if own.strike and impact.land(scene, fight.seat(seat), own.strike):
@@ -35,12 +34,12 @@ def _step(scene: EnneaScene) -> bool:
         if own.task:
             steps.finish_task(scene, fight.seat(seat), own.task)
             return True
-        defence_owed = defence_owed or own.strike is not None
-    for seat in waves[0]:
-        if states[seat].plan and not defence_owed:
-            plans.follow(scene, fight.seat(seat))
-            return True
-    return False
+    planning = [seat for seat in waves[0] if states[seat].plan]
+    # An attack that is still here is waiting for its defence, and plans wait with it.
+    if not planning or any(states[seat].strike for seat in waves[0]):
+        return False
+    plans.follow(scene, fight.seat(planning[0]))
+    return True
 
 
 def _drop_plans_if_decided(scene: EnneaScene) -> None:
@@ -61,7 +60,7 @@ def _next_second(fight: EnneaFight) -> int:
 
 
 def _tick(scene: EnneaScene) -> bool:
-    """Move to the next second in which anything happens, but never to a death unasked."""
+    """Move to the next second in which anything happens, or stop before a death roll for the GM."""
     fight, clock = scene.fight, scene.state
     if all(seat.sheet.down for seat in fight.seats):
         clock.held = bool(dying.dying_seats(fight))
@@ -91,7 +90,7 @@ def _start_second(scene: EnneaScene, second: int) -> None:
 
 
 def _fighting_own_side(fight: EnneaFight) -> set[int]:
-    """Two with an attack pending between them are no team-mates, even on one side."""
+    """Seats that attack, or are attacked by, their own side. Each takes its turn alone."""
     seats, sides = set(), {seat.id: seat.side for seat in fight.seats}
     for attacker, own in fight.state.fighters.items():
         if own.strike and own.strike.target and sides[own.strike.target] == sides[attacker]:
@@ -105,7 +104,7 @@ def _precedence(team: list[EnneaSeat]) -> tuple[bool, int, int]:
 
 
 class SettleDying(Ruling[EnneaSheet, state.EnneaState]):
-    """The GM's word on death dice that are owed while nobody is playing on."""
+    """The GM rolls or waives the death dice, while the clock is held or after the end."""
 
     kind = "settle dying"
     answers = (DEATH_DICE,)

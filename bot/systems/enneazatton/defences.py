@@ -86,7 +86,7 @@ def why_not(
 
 
 def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
-    """A hidden combatant's offer ignores its stamina and shield, which a gap would give away."""
+    """A hidden combatant's offer ignores its stamina and shield, to keep them secret."""
     if paying and not seat.hidden and seat.sheet.stamina_left < DEFENCE_COST:
         return []
     parry = [Defence.PARRY] if gear.free_weapons(fight, seat) else []
@@ -95,8 +95,7 @@ def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list
 
 
 def _suggest_attackers(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
-    names = dict.fromkeys(threat.attacker.name for threat in threats(scene.fight, actor))
-    return [Suggestion(name) for name in names]
+    return [Suggestion(threat.attacker.name) for threat in threats(scene.fight, actor)]
 
 
 HOW = Param("Dodge, Parry and Block cost 3 stamina, paid at impact", choices=VERBS)
@@ -129,12 +128,11 @@ class Defend(state.EnneaMove):
         blow.defence, blow.parry_with = self.how, self.weapon
         if threat.at_impact:
             return
-        lines = ["🛡️ {seat} will {how} {attacker}'s {weapon}."]
-        facts: dict[str, object] = {"how": VERBS[self.how], "weapon": escape(blow.weapon)}
-        if reason := why_not(scene.fight, actor, self.how, self.weapon):
-            lines.insert(0, lines[0] + " {reason} It is paid at impact.")
-            facts["reason"] = secret(reason, actor)
-        scene.report("readied", *lines, seat=actor, attacker=threat.attacker, **facts)
+        line = "🛡️ {seat} will {how} {attacker}'s {weapon}."
+        reason = why_not(scene.fight, actor, self.how, self.weapon)
+        lines = [line + " {reason} It is paid at impact.", line] if reason else [line]
+        facts = {"attacker": threat.attacker, "how": VERBS[self.how], "weapon": escape(blow.weapon)}
+        scene.report("readied", *lines, seat=actor, reason=secret(reason, actor), **facts)
 
     def _threat(self, fight: EnneaFight, actor: EnneaSeat) -> Threat:
         """The first blow with no defence named, or else the first, whose defence is replaced."""

@@ -14,7 +14,7 @@ def dying_seats(fight: EnneaFight) -> list[EnneaSeat]:
 
 
 def death_roll(dice: DiceSource, pool: int) -> tuple[list[int], int]:
-    """The faces, and the pool they leave."""
+    """The faces, and how many death dice are left."""
     faces = [dice.roll(6) for _ in range(pool)]
     return faces, min(limits.STABLE, pool + faces.count(1) - faces.count(6))
 

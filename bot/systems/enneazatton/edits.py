@@ -75,9 +75,9 @@ class Train(Edit[EnneaSheet]):
             own[name] = trio
         elif name in FIGHTING_SKILLS:
             own.pop(name, None)
+        elif own.pop(name, None) is None:
+            raise Refusal(f"There is no added skill called {bold(name)} to remove.")
         else:
-            if own.pop(name, None) is None:
-                raise Refusal(f"There is no added skill called {bold(name)} to remove.")
             sheet.build.training.pop(name, None)
             return f"the skill {bold(name)} is removed"
         return sheet.train(name, str(self.points))

@@ -43,14 +43,13 @@ def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
 
 def _chosen_defence(scene: EnneaScene, target: EnneaSeat, blow: Blow) -> Defence | None:
     fight, how = scene.fight, blow.defence
-    spared = scene.option(ASK_DEFENCE.name) == "on_hit" and not blow.roll.result.success
-    if target.sheet.down or spared:
+    known_miss = scene.option(ASK_DEFENCE.name) == "on_hit" and not blow.roll.result.success
+    if target.sheet.down or known_miss:
         return Defence.TAKE_IT
     if how and (reason := defences.why_not(fight, target, how, blow.parry_with)):
-        line, hidden = "⚠️ {seat} does not {how} after all.", secret(reason, target)
-        scene.report(
-            "unready", line + " {reason}", line, seat=target, how=how.lower(), reason=hidden
-        )
+        line = "⚠️ {seat} does not {how} after all."
+        facts = {"seat": target, "how": how.lower(), "reason": secret(reason, target)}
+        scene.report("unready", line + " {reason}", line, **facts)
         blow.defence = None
     return blow.defence or (None if defences.on_offer(fight, target) else Defence.TAKE_IT)
 
@@ -78,10 +77,10 @@ def _resolve(
 
 def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> Result:
     line = "⚔️ {attacker}'s {weapon}" + ("" if blow.rerolled is None else " (secondary)")
-    stance = ", who does not defend." if blow.defence is Defence.TAKE_IT else "."
+    ending = ", who does not defend." if blow.defence is Defence.TAKE_IT else "."
     if not target.sheet.down and not defences.on_offer(scene.fight, target):
-        stance = ", who has no defence left."
-    line += " reaches {target}" + stance
+        ending = ", who has no defence left."
+    line += " reaches {target}" + ending
     scene.report("impact", line, attacker=attacker, target=target, weapon=escape(blow.weapon))
     ones = blow.showing(1)
     triggers = [f"{one} {clash.TRIGGERS[one]}" for one in ones if one in clash.TRIGGERS]
@@ -154,14 +153,12 @@ def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blo
     sheet, (total, working) = target.sheet, blow.total_damage()
     excess = max(0, total - sheet.build.shield)
     sheet.gain_stamina(-excess)
-    toll = "{excess} comes off stamina." if excess else "nothing gets through."
-    line = "{working} on Shield {shield}, so " + toll + " {target}: {stamina}"
+    effect = "{excess} comes off stamina." if excess else "nothing gets through."
+    line = "{working} on Shield {shield}, so " + effect + " {target}: {stamina}"
     facts = {"working": working, "damage": total, "shield": sheet.build.shield, "excess": excess}
     hidden = {name: secret(fact, attacker, target) for name, fact in facts.items()}
-    hidden["stamina"] = secret(sheet.stamina, target)
-    scene.report(
-        "absorbed", line, "{target}: {stamina}", attacker=attacker, target=target, **hidden
-    )
+    others = {"attacker": attacker, "target": target, "stamina": secret(sheet.stamina, target)}
+    scene.report("absorbed", line, "{target}: {stamina}", **others, **hidden)
 
 
 def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:

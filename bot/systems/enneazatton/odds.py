@@ -48,15 +48,15 @@ class RollSkill(state.EnneaMove):
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         skill = checks.read_skill(actor.sheet, self.name).modified("modifier", self.modifier)
         roll = skill.roll(scene.dice, dice_needed(scene))
+        result = roll.result
         scene.report(
             "skill",
             "{seat} tries {skill}.\n🎲 {working}",
-            "🎲 {seat} tries {skill}: "
-            + ("**Success**." if roll.result.success else "**Failure**."),
+            "🎲 {seat} tries {skill}: " + ("**Success**." if result.success else "**Failure**."),
             seat=actor,
             skill=bold(skill.name),
-            success=roll.result.success,
-            quality=secret(roll.result.quality, actor),
+            success=result.success,
+            quality=secret(result.quality, actor),
             faces=secret(roll.faces, actor),
             working=secret(checks.describe_roll(roll), actor),
         )
@@ -94,7 +94,9 @@ class Odds(state.EnneaQuestion):
     def answer(self, scene: EnneaScene, actor: EnneaSeat) -> str:
         if self.skill is not None:
             return self._of_skill(scene, actor, self.skill)
-        return "\n\n".join([self._of_attack(scene, actor), *_of_threats(scene, actor)])
+        primaries = [t for t in defences.threats(scene.fight, actor) if t.blow.rerolled is None]
+        incoming = [_of_threat(scene, actor, threat) for threat in primaries[:3]]
+        return "\n\n".join([self._of_attack(scene, actor), *incoming])
 
     def _of_skill(self, scene: EnneaScene, actor: EnneaSeat, name: str) -> str:
         skill = checks.read_skill(actor.sheet, name).modified("modifier", self.modifier)
@@ -119,17 +121,11 @@ class Odds(state.EnneaQuestion):
         return heading + (f" {target}:\n" if target else ":\n") + _table(scene, skill, target)
 
 
-def _of_threats(scene: EnneaScene, actor: EnneaSeat) -> list[str]:
-    primaries = [t for t in defences.threats(scene.fight, actor) if t.blow.rerolled is None]
-    return [
-        f"🛡️ Chance that {threat} wounds {actor}:\n"
-        + (
-            f"Unknown, since {threat.attacker}'s numbers are hidden."
-            if threat.attacker.hidden and not scene.by_gm
-            else _table(scene, threat.blow.roll.skill, actor)
-        )
-        for threat in primaries[:3]
-    ]
+def _of_threat(scene: EnneaScene, actor: EnneaSeat, threat: defences.Threat) -> str:
+    heading = f"🛡️ Chance that {threat} wounds {actor}:\n"
+    if threat.attacker.hidden and not scene.by_gm:
+        return heading + f"Unknown, since {threat.attacker}'s numbers are hidden."
+    return heading + _table(scene, threat.blow.roll.skill, actor)
 
 
 def _table(scene: EnneaScene, attack: Skill, target: EnneaSeat | None) -> str:

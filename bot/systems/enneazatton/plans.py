@@ -13,7 +13,7 @@ from bot.systems.enneazatton.steps import Breathe, Step, require_standing
 from bot.text import escape, plural
 
 MAX_ANNOUNCED = 60
-"""Actions announced in one post, after which plans hand their turns back."""
+"""Actions announced in one post, after which plans stop and their players are asked."""
 
 
 class Plan(Move[EnneaSheet, state.EnneaState]):

@@ -42,7 +42,7 @@ class Skill:
 
 
 class Result(NamedTuple):
-    """All that matters of a roll when it meets another."""
+    """What is compared when an attack meets a defence."""
 
     success: bool
     quality: int

@@ -81,5 +81,5 @@ def read_trio(text: str) -> Trio:
     if len(words) not in (1, 3):
         raise Refusal("Name three attributes, one for each die, as in `Str/Agi/Ins`.")
     found = [find_value(word, ATTRIBUTE_SPELLINGS, "attribute") for word in words]
-    first, second, third = found * (3 // len(found))
+    first, second, third = found if len(found) == 3 else found * 3
     return first, second, third

@@ -34,7 +34,7 @@ class Task:
     doing: str
     done: str = ""
     working: str = ""
-    """Numbers that a hidden combatant keeps to itself."""
+    """The roll's numbers, which are secret if the combatant is hidden."""
     faces: list[int] = field(default_factory=list)
     stamina: int = 0
     picks_up: str | None = None
@@ -66,7 +66,7 @@ class EnneaState(Versioned):
     waves: list[list[int]] = []
     """Who has yet to act in this second: groups of team-mates, the one now up first."""
     held: bool = False
-    """The clock stands before a death roll until the GM says what happens."""
+    """The clock has stopped before a death roll, until the GM answers."""
     left_dying: bool = False
     """After the end, the GM chose to settle nothing."""
 

@@ -84,10 +84,8 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
     own.due = own.shown = scene.state.second + seconds
     line = sign + " {seat} is {doing}" + as_planned(scene)
     lines = line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."
-    until = secret(own.due, seat if task.telling_time else None)
-    scene.report(
-        "announced", *lines, seat=seat, doing=task.doing, until=until, paid=secret(paid, seat)
-    )
+    until, cost = secret(own.due, seat if task.telling_time else None), secret(paid, seat)
+    scene.report("announced", *lines, seat=seat, doing=task.doing, until=until, paid=cost)
 
 
 def finish_task(scene: EnneaScene, seat: EnneaSeat, task: Task) -> None:

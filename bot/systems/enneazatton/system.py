@@ -1,11 +1,9 @@
 """Enneazatton as the engine sees it."""
 
-from collections.abc import Iterable
-
-from bot.engine import Ask, Choice, Move, OrderKind, Standing, System
+from bot.engine import Ask, Choice, Move, OrderKind, System
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
-from bot.systems.enneazatton import asks, clock, commands, dying, phrases, state, steps, timeline
+from bot.systems.enneazatton import asks, clock, commands, dying, state, status, steps
 from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.defences import ATTACKED, VERBS, Defend
 from bot.systems.enneazatton.impact import ASK_DEFENCE
@@ -65,12 +63,16 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         *(Plan, ClearPlan, RollSkill, clock.SettleDying),
     )
     commands = commands.COMMANDS
-    phrases = phrases.PHRASES
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
     )
     sheet_type = EnneaSheet
     state_type = EnneaState
+
+    advance = staticmethod(clock.advance)
+    lineup = staticmethod(status.lineup)
+    standing = staticmethod(status.standing)
+    all_moves = staticmethod(asks.all_moves)
 
     def admit(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if seat.sheet.dead:
@@ -114,9 +116,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         seat.sheet.condition.stamina = seat.sheet.stamina_left
         dying.update_timeline(scene, seat)
 
-    def advance(self, scene: EnneaScene) -> None:
-        clock.advance(scene)
-
     def pass_turn(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         steps.Breathe().perform(scene, seat)
 
@@ -138,8 +137,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     is_beaten = is_out
 
     def waiting_on(self, fight: EnneaFight) -> list[Ask]:
-        if fight.aside:
-            return []
         if fight.state.held:
             return asks.death_dice(fight, ended=False)
         up = asks.up_now(fight)
@@ -154,12 +151,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     def headline(self, fight: EnneaFight) -> str:
         return f"Second {fight.state.second}"
 
-    def lineup(self, fight: EnneaFight) -> list[EnneaSeat]:
-        return sorted(fight.seats, key=lambda seat: timeline.place(fight, seat))
-
-    def standing(self, fight: EnneaFight, seat: EnneaSeat) -> Standing:
-        return timeline.standing(fight, seat)
-
     def footnotes(self, fight: EnneaFight) -> list[str]:
         return [MORE_MOVES] if asks.up_now(fight) else []
 
@@ -167,9 +158,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         self, fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]
     ) -> list[Choice]:
         return list(asks.turn(fight, seat, opponents).choices)
-
-    def all_moves(self, fight: EnneaFight, seat: EnneaSeat) -> Iterable[Choice]:
-        return asks.all_moves(fight, seat)
 
     def read_move(self, fight: EnneaFight, seat: EnneaSeat, text: str) -> state.EnneaMove:
         """One action or, for several, a plan."""

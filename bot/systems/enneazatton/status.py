@@ -1,4 +1,4 @@
-"""The status, in the order of the timeline. It knows only an attack's nominal time."""
+"""The status, in the order of the timeline. An attack's true landing time is never shown."""
 
 from math import inf
 
@@ -7,14 +7,16 @@ from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, SeatState, seat
 from bot.text import escape, listing
 
 
-def place(fight: EnneaFight, seat: EnneaSeat) -> tuple[bool, float, bool, bool, int]:
-    """The key that sorts seats."""
-    own = seat_state(fight, seat)
-    second = inf if seat.sheet.down or _time_is_secret(seat, own) else own.shown
-    if own.strike and own.strike.landing:
-        second = fight.state.second
-    now = seat.id in fight.state.up and second == fight.state.second
-    return seat.sheet.down, second, not now, seat.npc, seat.id
+def lineup(fight: EnneaFight) -> list[EnneaSeat]:
+    def place(seat: EnneaSeat) -> tuple[bool, float, bool, bool, int]:
+        own = seat_state(fight, seat)
+        second = inf if seat.sheet.down or _time_is_secret(seat, own) else own.shown
+        if own.strike and own.strike.landing:
+            second = fight.state.second
+        now = seat.id in fight.state.up and second == fight.state.second
+        return seat.sheet.down, second, not now, seat.npc, seat.id
+
+    return sorted(fight.seats, key=place)
 
 
 def standing(fight: EnneaFight, seat: EnneaSeat) -> Standing:
