@@ -101,6 +101,34 @@ async def test_every_move_has_a_command_and_costs_one_message(table):
         assert len(out.messages) == 1 and pinged in out.pings
 
 
+async def test_the_sheet_a_roll_and_the_status_agree_on_a_held_characters_defense(table):
+    """Three points give Defense 4, even stats add 1, and a Grapple of 5 + 4 takes 4."""
+    await table.run(
+        SHEETS,
+        """
+        cy: /enferia create name:Vera body:1 magic:1 cunning:1 adult:true outfit:hat
+        cy: /encounter start system:enferia
+        cy: /encounter option name:rock_paper_scissors value:on
+        cy: /encounter join initiative:1
+        bo: /encounter join initiative:6
+        cy: /encounter begin
+        """,
+    )
+
+    async def check_defense(expected):
+        assert f"Defense {expected}\n" in (await table.run("cy: /sheet show")).plain
+        assert f"Defense {expected} (even" in (await table.run("cy: /encounter status")).plain
+        roll = await table.run("dice 3", "cy: /roll 1d6+Defense")
+        assert f"Defense ({expected}) = {3 + expected}" in roll.plain
+        assert f"Defense ({expected})" in (await table.run("cy: /odds 1d6+Defense")).plain
+        offered = await table.complete("cy", "roll", "dice", "1d6+De")
+        assert f"1d6+Defense · {expected}" in offered
+
+    await check_defense(5)
+    await table.run("dice 5", "bo: /grapple")
+    await check_defense(1)
+
+
 async def test_a_warning_is_private_and_keeps_the_turn(table):
     await duel(table)
     out = await table.run("ana: /strip robe")

@@ -31,6 +31,8 @@ def read(text, table=None):
         ("finisher anyway", Finisher(anyway=True)),
         ("pass", Pass()),
         ("p the turn", Pass()),
+        ("exhaust +1 +2", Exhaust(boost=2)),
+        ("exhaust with body +3 with magic boost 1", Exhaust(stat="magic", boost=1)),
         ("exh+2", Exhaust(boost=2)),
         (
             "gr target: Sophie stat: magic anyway:True",
