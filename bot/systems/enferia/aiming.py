@@ -8,7 +8,7 @@ from typing import Annotated
 from bot.dice.outcomes import percent
 from bot.engine import Param, SeatParam, SeatRef, Suggestion
 from bot.errors import Refusal
-from bot.systems.enferia.garments import Garment, called, find_called, spelling
+from bot.systems.enferia.garments import Garment, find_named, fold_name, matching
 from bot.systems.enferia.options import DAMAGING, is_on
 from bot.systems.enferia.rolls import MAX_BOOST, Attempt, declare_attack
 from bot.systems.enferia.sheet import Stat
@@ -46,16 +46,16 @@ def garment_and_wearer(
 ) -> tuple[str, SeatRef | None]:
     """The wearer is the target, else whoever the text names, else the only one who wears it."""
     name, named = split_off_wearer(fight, text)
-    wearers = [seat.id for seat in among if not target and called(name, seat.sheet.worn)]
+    wearers = [seat.id for seat in among if not target and matching(name, seat.sheet.worn)]
     return name, target or named or (wearers[0] if len(wearers) == 1 else None)
 
 
 def find_garment(wearer: EnferiaSeat, name: str) -> Garment:
     left = listing(map(str, wearer.sheet.at_stake))
     for lost in wearer.sheet.lost:
-        if spelling(lost.name) == spelling(name):
+        if fold_name(lost.name) == fold_name(name):
             raise Refusal(f"{wearer} has already lost the {lost}. Still worn: {left}.")
-    garment = find_called(name, wearer.sheet.worn, f"garment on {wearer}")
+    garment = find_named(name, wearer.sheet.worn, f"garment on {wearer}")
     if not garment.counts:
         raise Refusal(
             f"“{garment}” costs 0: accessories cannot be targeted, and need not be. "
@@ -64,14 +64,14 @@ def find_garment(wearer: EnferiaSeat, name: str) -> Garment:
     return garment
 
 
-def in_the_way(fight: EnferiaFight, wearer: EnferiaSeat, garment: Garment) -> list[Garment]:
+def blockers(fight: EnferiaFight, wearer: EnferiaSeat, garment: Garment) -> list[Garment]:
     waived = [waiver.garment for waiver in fight.state.waivers if waiver.wearer == wearer.id]
     return [] if garment.name in waived else [g for g in wearer.sheet.worn if g.blocks(garment)]
 
 
 def within_reach(fight: EnferiaFight, wearer: EnferiaSeat, to_split: bool = False) -> list[Garment]:
     """The easiest first or, for Damage, the dearest."""
-    garments = [g for g in wearer.sheet.at_stake if not in_the_way(fight, wearer, g)]
+    garments = [g for g in wearer.sheet.at_stake if not blockers(fight, wearer, g)]
     garments.sort(key=lambda garment: (garment.cost, garment.security))
     if not to_split:
         return garments
@@ -100,7 +100,7 @@ def suggest_garments(
         attack = declare_attack(fight, actor, wearer, stat, boost)
         for garment in within_reach(fight, wearer, to_split):
             attempt = attack if to_split else replace(attack, needs=garment.cost)
-            chance = "" if attempt.secret and not scene.by_gm else f", {_chance_note(attempt)}"
+            chance = "" if attempt.hidden and not scene.by_gm else f", {_chance_note(attempt)}"
             suggestions.append(Suggestion(garment.name + whose, garment.figures() + chance))
     return suggestions
 
@@ -116,7 +116,7 @@ def suggest_blocked(scene: EnferiaScene, actor: None) -> list[Suggestion]:
         Suggestion(f"{garment.name} from {seat.name}", garment.figures())
         for seat in scene.fight.seats
         for garment in seat.sheet.at_stake
-        if in_the_way(scene.fight, seat, garment)
+        if blockers(scene.fight, seat, garment)
     ]
 
 

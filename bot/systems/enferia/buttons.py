@@ -6,7 +6,7 @@ from bot.engine import Choice, Pass
 from bot.systems.enferia import moves
 from bot.systems.enferia.aiming import within_reach
 from bot.systems.enferia.options import FINISHER, is_on
-from bot.systems.enferia.rolls import DIE, MAX_BOOST, Barrier, declare, declare_attack
+from bot.systems.enferia.rolls import DIE, MAX_BOOST, Threshold, declare, declare_attack
 from bot.systems.enferia.state import EnferiaFight, EnferiaSeat
 
 MAX_TARGETS = 3
@@ -14,13 +14,15 @@ MAX_STRIPS = 4
 
 
 def for_turn(fight: EnferiaFight, actor: EnferiaSeat, targets: list[EnferiaSeat]) -> list[Choice]:
-    """Those with a chance as far as the table knows, so that no gap gives hidden numbers away."""
+    """A move that cannot succeed has no button, unless that would reveal hidden numbers."""
     choices, alone = [], len(targets) == 1
     if penalty := fight.state.penalty(actor):
-        escape = declare(actor, None, 0, Barrier("penalty", penalty))
-        if enough := escape if escape.secret else escape.with_enough_boost():
+        escape = declare(actor, None, 0, Threshold("penalty", penalty))
+        if enough := escape if escape.hidden else escape.with_enough_boost():
             choices.append(_offer(moves.Escape(boost=enough.boost)))
-    for target in targets:
+    # Whoever the actor holds comes first, so that a button can always keep the hold.
+    targets = sorted(targets, key=lambda other: not fight.state.hold_between(actor, other))
+    for target in targets[:MAX_TARGETS]:
         name = "" if alone else target.name
         choices += [_offer(move, name) for move in _attacks_on(fight, actor, target, alone)]
     return [*choices, Pass().offer("Pass")]
@@ -31,9 +33,9 @@ def _attacks_on(
 ) -> Iterator[moves.Roll]:
     attack = declare_attack(fight, actor, target, None, 0)
     best = attack.margin(DIE)
-    can_hit = attack.secret or best >= attack.needs
+    can_hit = attack.hidden or best >= attack.needs
     drained = not target.hidden and not target.sheet.energy
-    garments = [g for g in within_reach(fight, target) if attack.secret or best >= g.cost]
+    garments = [g for g in within_reach(fight, target) if attack.hidden or best >= g.cost]
     for garment in garments[: MAX_STRIPS if alone else 1]:
         yield moves.Strip(garment=garment.name, target=target.id)
     if can_hit and alone and (garments := within_reach(fight, target, to_split=True)):
@@ -42,7 +44,7 @@ def _attacks_on(
         yield moves.Grapple(target=target.id)
     if can_hit and not drained:
         yield moves.Exhaust(target=target.id)
-    if drained and is_on(FINISHER, fight) and (attack.secret or moves.finishing(attack).chance()):
+    if drained and is_on(FINISHER, fight) and (attack.hidden or moves.as_finisher(attack).chance()):
         yield moves.Finisher(target=target.id)
 
 

@@ -4,7 +4,7 @@ import re
 
 from bot.engine import Command, Pass, Phrase
 from bot.systems.enferia import dressing, moves
-from bot.systems.enferia.garments import called
+from bot.systems.enferia.garments import matching
 from bot.systems.enferia.odds import Odds
 from bot.systems.enferia.state import EnferiaFight, EnferiaSeat
 from bot.text import candidates, find, one_line
@@ -88,7 +88,7 @@ def checked_garment(
     move = typed.pinned(fight)
     wearers = [fight.find(move.target)] if move.target else opponents
     known = {g.name: g for seat in wearers for g in [*seat.sheet.build.outfit, *seat.sheet.worn]}
-    if move.garment and known and not called(move.garment, list(known.values())):
+    if move.garment and known and not matching(move.garment, list(known.values())):
         if candidates(typed.garment or "", opponents, lambda seat: seat.name):
             return move.model_copy(update={"garment": None, "target": typed.garment}).pinned(fight)
         find(move.garment, known, "opponent's garment")

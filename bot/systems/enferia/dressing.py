@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from bot.engine import EVERYONE, Creation, Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
 from bot.systems.enferia import garments, options
-from bot.systems.enferia.garments import CATALOGUE, MAX_GARMENTS, Garment, Layer, Zone, spelling
-from bot.systems.enferia.sheet import MAX_STAT, Build, Condition, EnferiaSheet, check_garment
+from bot.systems.enferia.garments import CATALOGUE, MAX_GARMENTS, Garment, Layer, Zone, fold_name
+from bot.systems.enferia.sheet import MAX_STAT, Build, Condition, EnferiaSheet, check_garments
 from bot.systems.enferia.state import EnferiaScene, EnferiaSeat
 from bot.text import candidates, clean_name, escape, find, fold, hint, whole_number
 
 _SECURED = re.compile(r"(.*\S)\s*\+\s*(\d+)")
 _OUTFIT = "Garments, with commas between; robe+1 adds Extra Security"
-_CATALOGUE = [Suggestion(name, f"cost {pattern.cost}") for name, pattern in CATALOGUE.items()]
+_CATALOGUE = [Suggestion(name, f"cost {preset.cost}") for name, preset in CATALOGUE.items()]
 _ZONES = Param("Its zones, with commas between", suggest=list(Zone), commas=True)
 _LAYER = Param(
     "Higher layers block lower ones; a loose garment blocks nothing",
@@ -83,7 +83,7 @@ class Wear(Edit[EnferiaSheet]):
     def apply(self, sheet: EnferiaSheet, context: EditContext) -> str:
         _refuse_in_duel(context, "Outfits do not change")
         added = [f"{garment} ({garment.details()})" for garment in self.dress(sheet)]
-        return "\n".join(["now wears", *added, _balance(sheet)])
+        return "\n".join(["now wears", *added, _energy_line(sheet)])
 
     def dress(self, sheet: EnferiaSheet) -> list[Garment]:
         added = [self._put_on(sheet, entry) for entry in _entries(self.garment)]
@@ -96,14 +96,14 @@ class Wear(Edit[EnferiaSheet]):
         name = self._name(secured[1] if secured else entry, sheet)
         changes = self._changes(secured[2] if secured else None)
         current = next((garment for garment in outfit if fold(garment.name) == fold(name)), None)
-        spoilt = [*sheet.condition.remains, *(g.name for g in sheet.worn if g not in outfit)]
-        if fold(name) in map(fold, spoilt):
+        not_whole = [*sheet.condition.remains, *(g.name for g in sheet.worn if g not in outfit)]
+        if fold(name) in map(fold, not_whole):
             raise Refusal(f"“{escape(name)}” is lost or damaged. `/enferia rest` restores it.")
         if current is None:
             if len(outfit) >= MAX_GARMENTS:
                 raise Refusal(f"An outfit holds {MAX_GARMENTS} garments. `/enferia unwear` one.")
-            pattern = garments.pattern_of(name) or garments.Pattern(cost=0)
-            outfit.append(garment := Garment(name=name, **(pattern._asdict() | changes)))
+            preset = garments.find_preset(name) or garments.Preset(cost=0)
+            outfit.append(garment := Garment(name=name, **(preset._asdict() | changes)))
         elif changes:
             outfit[outfit.index(current)] = garment = current.changed(**changes)
         else:
@@ -111,18 +111,18 @@ class Wear(Edit[EnferiaSheet]):
                 f"“{current}” is already in the outfit. Leave it out, or change its `cost`, "
                 "`covers`, `layer` or `security`."
             )
-        check_garment(garment)
+        check_garments([garment], "outfit")
         return garment
 
     def _name(self, typed: str, sheet: EnferiaSheet) -> str:
         """With a `cost`, only a whole name matches: a custom cap must not become a cape."""
         known = list(dict.fromkeys([*(garment.name for garment in sheet.build.outfit), *CATALOGUE]))
-        if exact := [name for name in known if spelling(name) == spelling(typed)]:
+        if exact := [name for name in known if fold_name(name) == fold_name(typed)]:
             return exact[0]
         if self.cost is None and candidates(typed, known):
             return find(typed, known, "garment")
         name = clean_name(typed, "garment's name", garments.MAX_GARMENT_NAME)
-        if self.cost is not None or garments.pattern_of(name):
+        if self.cost is not None or garments.find_preset(name):
             return name
         raise Refusal(
             f"“{escape(name)}” is not in the catalogue.{hint(typed, known)} For a garment of your "
@@ -150,11 +150,11 @@ class Unwear(Edit[EnferiaSheet]):
             raise Refusal("The outfit is empty. `/enferia wear` adds to it.")
         names = _entries(self.garment)
         if [fold(name) for name in names] != [EVERYONE]:
-            named = [garments.find_called(name, outfit, "garment in the outfit") for name in names]
+            named = [garments.find_named(name, outfit, "garment in the outfit") for name in names]
             outfit = [garment for garment in outfit if garment in named]
         sheet.build.outfit = [garment for garment in sheet.build.outfit if garment not in outfit]
         sheet.fit_condition()
-        return f"drops {', '.join(map(str, outfit))} from the outfit.\n{_balance(sheet)}"
+        return f"drops {', '.join(map(str, outfit))} from the outfit.\n{_energy_line(sheet)}"
 
 
 class Rest(Edit[EnferiaSheet]):
@@ -179,7 +179,7 @@ def _read_zones(text: str) -> list[Zone]:
     return list({find(word, Zone, "zone") for word in words})
 
 
-def _balance(sheet: EnferiaSheet) -> str:
+def _energy_line(sheet: EnferiaSheet) -> str:
     return f"{sheet.energy_pool}, with {sheet.outfit_price} spent on the outfit."
 
 

@@ -35,61 +35,61 @@ SCORING_ZONES = (Zone.UPPER, Zone.LOWER)
 _DEPTH = {Layer.INNER: 0, Layer.OUTER: 1, Layer.OUTERMOST: 2}
 
 
-class Pattern(NamedTuple):
+class Preset(NamedTuple):
     cost: int
     covers: tuple[Zone, ...] = ()
     layer: Layer = Layer.INNER
 
 
 CATALOGUE = {
-    "gloves": Pattern(0, (Zone.HANDS,)),
-    "necklace": Pattern(0),
-    "ribbon": Pattern(0),
-    "diadem": Pattern(0, (Zone.HEAD,)),
-    "sandals": Pattern(1, (Zone.FEET,), Layer.OUTER),
-    "shoes": Pattern(1, (Zone.FEET,), Layer.OUTER),
-    "socks": Pattern(1, (Zone.FEET,)),
-    "hat": Pattern(1, (Zone.HEAD,)),
-    "belt": Pattern(1),
-    "light bra": Pattern(1, (Zone.UPPER,)),
-    "light panties": Pattern(1, (Zone.LOWER,)),
-    "bra": Pattern(2, (Zone.UPPER,)),
-    "panties": Pattern(2, (Zone.LOWER,)),
-    "loincloth": Pattern(2, (Zone.LOWER,)),
-    "stockings": Pattern(2, (Zone.LEGS,)),
-    "boots": Pattern(2, (Zone.FEET,), Layer.OUTER),
-    "cloak": Pattern(2, SCORING_ZONES, Layer.LOOSE),
-    "cape": Pattern(2, SCORING_ZONES, Layer.LOOSE),
-    "top": Pattern(3, (Zone.UPPER,), Layer.OUTER),
-    "corset": Pattern(3, (Zone.UPPER,), Layer.OUTER),
-    "skirt": Pattern(3, (Zone.LOWER,), Layer.OUTER),
-    "open jacket": Pattern(3, (Zone.UPPER,), Layer.OUTERMOST),
-    "trousers": Pattern(4, (Zone.LOWER, Zone.LEGS), Layer.OUTER),
-    "jacket": Pattern(4, (Zone.UPPER,), Layer.OUTERMOST),
-    "robe": Pattern(6, SCORING_ZONES, Layer.OUTER),
-    "dress": Pattern(6, SCORING_ZONES, Layer.OUTER),
-    "coveralls": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
-    "leather armor": Pattern(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
+    "gloves": Preset(0, (Zone.HANDS,)),
+    "necklace": Preset(0),
+    "ribbon": Preset(0),
+    "diadem": Preset(0, (Zone.HEAD,)),
+    "sandals": Preset(1, (Zone.FEET,), Layer.OUTER),
+    "shoes": Preset(1, (Zone.FEET,), Layer.OUTER),
+    "socks": Preset(1, (Zone.FEET,)),
+    "hat": Preset(1, (Zone.HEAD,)),
+    "belt": Preset(1),
+    "light bra": Preset(1, (Zone.UPPER,)),
+    "light panties": Preset(1, (Zone.LOWER,)),
+    "bra": Preset(2, (Zone.UPPER,)),
+    "panties": Preset(2, (Zone.LOWER,)),
+    "loincloth": Preset(2, (Zone.LOWER,)),
+    "stockings": Preset(2, (Zone.LEGS,)),
+    "boots": Preset(2, (Zone.FEET,), Layer.OUTER),
+    "cloak": Preset(2, SCORING_ZONES, Layer.LOOSE),
+    "cape": Preset(2, SCORING_ZONES, Layer.LOOSE),
+    "top": Preset(3, (Zone.UPPER,), Layer.OUTER),
+    "corset": Preset(3, (Zone.UPPER,), Layer.OUTER),
+    "skirt": Preset(3, (Zone.LOWER,), Layer.OUTER),
+    "open jacket": Preset(3, (Zone.UPPER,), Layer.OUTERMOST),
+    "trousers": Preset(4, (Zone.LOWER, Zone.LEGS), Layer.OUTER),
+    "jacket": Preset(4, (Zone.UPPER,), Layer.OUTERMOST),
+    "robe": Preset(6, SCORING_ZONES, Layer.OUTER),
+    "dress": Preset(6, SCORING_ZONES, Layer.OUTER),
+    "coveralls": Preset(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
+    "leather armor": Preset(6, (*SCORING_ZONES, Zone.LEGS), Layer.OUTER),
 }
 _SAME_AS = {"skimpy": "light", "unbuttoned": "open", "armour": "armor"}
 
 
-def spelling(name: str) -> str:
+def fold_name(name: str) -> str:
     """Hyphens matter no more than spaces do: `loin-cloth` is `loincloth`."""
     return fold(name).replace("-", "")
 
 
 def _endings(name: str) -> list[str]:
     """The whole name, then less and less of it: `tall black boots`, `black boots`, `boots`."""
-    # A file's names get here before their length is checked.
+    # The slice bounds the work, since an imported name has not had its length checked yet.
     words = [_SAME_AS.get(word, word) for word in name.lower().split()[-MAX_GARMENT_NAME:]]
-    return [spelling(" ".join(words[start:])) for start in range(len(words))]
+    return [fold_name(" ".join(words[start:])) for start in range(len(words))]
 
 
-def pattern_of(name: str) -> Pattern | None:
+def find_preset(name: str) -> Preset | None:
     """The catalogue entry that a name ends in, so that players can describe what they wear."""
-    patterns = {spelling(known): pattern for known, pattern in CATALOGUE.items()}
-    return next((patterns[ending] for ending in _endings(name) if ending in patterns), None)
+    presets = {fold_name(known): preset for known, preset in CATALOGUE.items()}
+    return next((presets[ending] for ending in _endings(name) if ending in presets), None)
 
 
 class Garment(Model):
@@ -106,8 +106,8 @@ class Garment(Model):
         if isinstance(data, str):
             data = {"name": data}
         if isinstance(data, dict) and "cost" not in data:
-            pattern = pattern_of(str(data.get("name")))
-            return {**pattern._asdict(), **data} if pattern else data
+            preset = find_preset(str(data.get("name")))
+            return {**preset._asdict(), **data} if preset else data
         return data
 
     @field_validator("covers")
@@ -148,15 +148,15 @@ class Garment(Model):
         return escape(self.name)
 
 
-def called(typed: str, garments: Sequence[Garment]) -> list[Garment]:
-    """Those with that name or beginning, or else those that end so: `boots` for `black boots`."""
+def matching(typed: str, garments: Sequence[Garment]) -> list[Garment]:
+    """Matches a whole name or its start, or else its last words: `boots` for `black boots`."""
     found = candidates(typed, garments, lambda garment: garment.name)
     whole = _endings(typed)[:1]
     return found or [g for g in garments if any(name in _endings(g.name) for name in whole)]
 
 
-def find_called(typed: str, garments: Sequence[Garment], what: str) -> Garment:
-    found = called(typed, garments)
+def find_named(typed: str, garments: Sequence[Garment], what: str) -> Garment:
+    found = matching(typed, garments)
     return found[0] if len(found) == 1 else find(typed, found or garments, what, lambda g: g.name)
 
 

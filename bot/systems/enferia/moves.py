@@ -9,7 +9,7 @@ from bot.engine.events import Audience
 from bot.errors import Refusal
 from bot.systems.enferia import aiming, options, rolls, state, stripping
 from bot.systems.enferia.garments import MAX_COST, Garment, split
-from bot.systems.enferia.rolls import Attempt, Barrier, change_energy, declare, declare_attack
+from bot.systems.enferia.rolls import Attempt, Threshold, change_energy, declare, declare_attack
 from bot.systems.enferia.sheet import EnferiaSheet, Stat
 from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
 from bot.text import listing, whole_number
@@ -81,13 +81,13 @@ class Exhaust(Attack):
     kind = "exhaust"
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
-        actor, target = attempt.actor, attempt.target
-        scene.report(self.kind, "💨 {seat} attacks {target} to Exhaust.", seat=actor, target=target)
+        attempt.report(scene, self.kind, "💨 {seat} attacks {target} to Exhaust.")
         if margin := attempt.roll(scene):
+            lost = min(margin, attempt.target.sheet.energy)
             lines = "✅ {seat} loses {amount}", "✅ A hit on {seat}'s Energy."
-            change_energy(scene, target, -min(margin, target.sheet.energy), *lines, kind="drained")
+            change_energy(scene, attempt.target, -lost, *lines, kind="drained")
         else:
-            scene.report("missed", "❌ A miss.", seat=actor, target=target)
+            attempt.report(scene, "missed", "❌ A miss.")
 
 
 class Grapple(Attack):
@@ -104,19 +104,18 @@ class Grapple(Attack):
 
 def _grapple(scene: EnferiaScene, attempt: Attempt, opening: str) -> None:
     actor, target = attempt.actor, attempt.target
-    scene.report(Grapple.kind, opening, seat=actor, target=target)
+    attempt.report(scene, Grapple.kind, opening)
     margin, hold = attempt.roll(scene) or 0, scene.state.hold_between(actor, target)
     if hold is None:
         if not margin:
-            scene.report("missed", "❌ A miss.", seat=actor, target=target)
+            attempt.report(scene, "missed", "❌ A miss.")
             return
         hold = state.Hold(holder=actor.id, held=target.id, penalty=margin)
         scene.state.holds.append(hold)
     hold.penalty, hold.renewed = max(hold.penalty, margin), True
     line = "✅ {seat} holds {target}" if margin else "❌ A miss, but {seat} still holds {target}"
     lines = line + ": penalty {penalty} to rolls and Defense.", line + "."
-    penalty = secret(hold.penalty, target)
-    scene.report("held", *lines, seat=actor, target=target, hit=bool(margin), penalty=penalty)
+    attempt.report(scene, "held", *lines, hit=bool(margin), penalty=secret(hold.penalty, target))
 
 
 class Escape(Roll):
@@ -127,7 +126,7 @@ class Escape(Roll):
     def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
         if not (penalty := scene.state.penalty(actor)):
             raise Refusal(f"Nobody holds {actor}. Use `/strip`, `/grapple` or `/exhaust`.")
-        return declare(actor, self.stat, self.boost, Barrier("penalty", penalty))
+        return declare(actor, self.stat, self.boost, Threshold("penalty", penalty))
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
         fight, actor = scene.fight, attempt.actor
@@ -148,7 +147,7 @@ class GarmentAttack(Attack):
     to_split: ClassVar[bool] = False
 
     garment: Annotated[str | None, aiming.TO_STRIP] = None
-    """None takes the first within reach, for moves that are left ahead."""
+    """None, as in a queued move or an order, takes the first garment within reach."""
 
     def pinned(self, fight: EnferiaFight, *, exact: bool = False) -> Self:
         """A wearer who is named inside `garment` becomes the target."""
@@ -170,7 +169,7 @@ class GarmentAttack(Attack):
         name, wearer = aiming.garment_and_wearer(fight, self.garment, self.target, opponents)
         target = aiming.choose_target(scene, actor, wearer)
         garment = aiming.find_garment(target, name)
-        if over := aiming.in_the_way(fight, target, garment):
+        if over := aiming.blockers(fight, target, garment):
             reachable = listing(map(str, aiming.within_reach(fight, target)), "or")
             raise Refusal(
                 f"“{garment}” is blocked by {target}'s {listing(map(str, over))}. "
@@ -202,7 +201,7 @@ class Strip(GarmentAttack):
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
         if garment := self.roll_for_garment(scene, attempt):
-            stripping.land_strip(scene, attempt.actor, attempt.target, garment)
+            stripping.resolve_hit(scene, attempt.actor, attempt.target, garment)
 
 
 class Damage(GarmentAttack):
@@ -235,7 +234,7 @@ class Damage(GarmentAttack):
             scene.report("damaged", line, seat=wearer, garment=garment, parts=described)
 
 
-def finishing(attack: Attempt) -> Attempt:
+def as_finisher(attack: Attempt) -> Attempt:
     return replace(attack, needs=FINISHER_MARGIN_PER_GARMENT * len(attack.target.sheet.at_stake))
 
 
@@ -251,17 +250,15 @@ class Finisher(Attack):
                 f"A finisher needs its target at 0 Energy, and {target} has "
                 f"{target.sheet.energy_pool}. `/exhaust` them first."
             )
-        return finishing(super().attempt(scene, actor))
+        return as_finisher(super().attempt(scene, actor))
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
-        actor, target = attempt.actor, attempt.target
-        scene.report(
-            self.kind, "💥 {seat} tries a finisher on {target}.", seat=actor, target=target
-        )
+        target = attempt.target
+        attempt.report(scene, self.kind, "💥 {seat} tries a finisher on {target}.")
         if attempt.roll(scene) and not target.sheet.energy:
-            stripping.remove(scene, actor, target, target.sheet.at_stake)
+            stripping.remove(scene, attempt.actor, target, target.sheet.at_stake)
             return
-        scene.report("missed", "❌ The finisher fails.", seat=actor, target=target)
+        attempt.report(scene, "missed", "❌ The finisher fails.")
         if target.sheet.energy:
             why = scene.report("missed", "{target} is not at 0 Energy.", target=target)
             why.keep_for(Audience.GM)
@@ -278,12 +275,12 @@ class Check(Roll):
     def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
         if not scene.fight.aside:
             raise Refusal("Checks are made outside a duel. For a plain roll, `/roll 1d6+Body`.")
-        barrier = Barrier("difficulty", self.difficulty) if self.difficulty else None
-        return declare(actor, self.stat, self.boost, barrier)
+        threshold = Threshold("difficulty", self.difficulty) if self.difficulty else None
+        return declare(actor, self.stat, self.boost, threshold)
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
-        actor = attempt.actor
-        scene.report(self.kind, "{seat} makes a {stat} check.", seat=actor, stat=attempt.stat.label)
+        actor, stat = attempt.actor, attempt.stat.title()
+        scene.report(self.kind, "{seat} makes a {stat} check.", seat=actor, stat=stat)
         success = attempt.roll(scene) is not None
         if self.difficulty:
             line = "✅ Success." if success else "❌ Failure."
@@ -304,7 +301,7 @@ class Waive(Ruling[EnferiaSheet, EnferiaState]):
 
     def check(self, scene: EnferiaScene) -> None:
         wearer, garment = self.aim(scene.fight)
-        if not aiming.in_the_way(scene.fight, wearer, garment):
+        if not aiming.blockers(scene.fight, wearer, garment):
             raise Refusal(f"{wearer}'s {garment} is within reach already. Nothing needs waiving.")
 
     def perform(self, scene: EnferiaScene) -> None:

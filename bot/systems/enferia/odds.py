@@ -8,7 +8,7 @@ from bot.engine import Question
 from bot.errors import Refusal
 from bot.systems.enferia import aiming, moves
 from bot.systems.enferia.options import DAMAGING, FINISHER, is_on
-from bot.systems.enferia.rolls import Attempt, Barrier, declare, declare_attack
+from bot.systems.enferia.rolls import Attempt, Threshold, declare, declare_attack
 from bot.systems.enferia.sheet import EnferiaSheet, Stat
 from bot.systems.enferia.state import EnferiaScene, EnferiaSeat, EnferiaState
 
@@ -23,7 +23,7 @@ class Odds(Question[EnferiaSheet, EnferiaState]):
     def answer(self, scene: EnferiaScene, actor: EnferiaSeat) -> str:
         fight, stat, boost = scene.fight, self.stat, self.boost or 0
         if self.difficulty:
-            check = declare(actor, stat, boost, Barrier("difficulty", self.difficulty))
+            check = declare(actor, stat, boost, Threshold("difficulty", self.difficulty))
             return self._table(f"🎲 {actor}", {f"Check against {self.difficulty}": check})
         if fight.aside:
             raise Refusal(f"{actor} is in no duel here. For a check's odds, give a `difficulty`.")
@@ -36,7 +36,7 @@ class Odds(Question[EnferiaSheet, EnferiaState]):
             damage = is_on(DAMAGING, fight)
             rows["Grapple, Exhaust or Damage" if damage else "Grapple or Exhaust"] = attack
             if is_on(FINISHER, fight) and not target.sheet.energy:
-                rows["Finisher"] = moves.finishing(attack)
+                rows["Finisher"] = moves.as_finisher(attack)
             if fight.state.penalty(actor):
                 escape["Escape"] = moves.Escape(stat=stat, boost=boost).attempt(scene, actor)
         if target.hidden and not scene.by_gm:
@@ -47,7 +47,7 @@ class Odds(Question[EnferiaSheet, EnferiaState]):
     def _table(self, heading: str, rows: dict[str, Attempt]) -> str:
         first = next(iter(rows.values()))
         boosts = [first.boost] if self.boost is not None else [a.boost for a in first.boosts()]
-        lines = [f"{heading}, with {first.stat.label} and boost {' · '.join(map(str, boosts))}"]
+        lines = [f"{heading}, with {first.stat.title()} and boost {' · '.join(map(str, boosts))}"]
         for label, attempt in rows.items():
             chances = (percent(replace(attempt, boost=boost).chance()) for boost in boosts)
             lines.append(f"{label}: {' · '.join(chances)}")

@@ -19,7 +19,7 @@ def signed(number: int) -> str:
 
 
 @dataclass(frozen=True)
-class Barrier:
+class Threshold:
     """The number that a roll is measured against."""
 
     label: str
@@ -45,17 +45,17 @@ class LiveSheet(EnferiaSheet):
         applies = self.rock_paper_scissors and len(self.best_stats) == 1 and self.energy
         return WEAK_AGAINST[self.best_stats[0]] if applies else None
 
-    def defense_against(self, stat: Stat | None) -> Barrier:
+    def defense_against(self, stat: Stat | None) -> Threshold:
         changes = {}
         if not self.energy:
             changes["no Energy"] = 0
         elif self.rock_paper_scissors and len(self.best_stats) == len(Stat):
             changes["even stats +1"] = 1
         elif stat is not None and stat is self.weakness:
-            changes[f"weak to {stat.label} −1"] = -1
+            changes[f"weak to {stat.title()} −1"] = -1
         if self.penalty:
             changes[f"held −{self.penalty}"] = -self.penalty
-        return Barrier("Defense", super().defense + sum(changes.values()), ", ".join(changes))
+        return Threshold("Defense", super().defense + sum(changes.values()), ", ".join(changes))
 
 
 def live_sheet(fight: EnferiaFight, seat: EnferiaSeat) -> LiveSheet:
@@ -72,20 +72,20 @@ class Attempt:
     """Whose numbers it is measured against: the actor's own, unless it is an attack."""
     stat: Stat
     boost: int
-    barrier: Barrier | None
+    threshold: Threshold | None
     penalty: int = 0
     needs: int = 0
     """The least margin that succeeds."""
 
     @property
-    def secret(self) -> bool:
+    def hidden(self) -> bool:
         return self.actor.hidden or self.target.hidden
 
     def total(self, face: int) -> int:
         return face + self.actor.sheet.stat(self.stat) + self.boost - self.penalty
 
     def margin(self, face: int) -> int:
-        return self.total(face) - (self.barrier.value if self.barrier else 0)
+        return self.total(face) - (self.threshold.value if self.threshold else 0)
 
     def chance(self) -> Fraction:
         return Fraction(sum(self.margin(face) >= self.needs for face in range(1, DIE + 1)), DIE)
@@ -110,6 +110,9 @@ class Attempt:
             f"{advice}; `/enferia odds` compares your moves. To roll regardless, add `anyway:True`."
         )
 
+    def report(self, scene: EnferiaScene, kind: str, *wordings: str, **facts: object) -> None:
+        scene.report(kind, *wordings, seat=self.actor, target=self.target, **facts)
+
     def roll(self, scene: EnferiaScene) -> int | None:
         """Pay the boost, roll and show the working. Gives the margin, or None on a failure."""
         actor = self.actor
@@ -130,24 +133,24 @@ class Attempt:
         return self.margin(face) if self.margin(face) >= self.needs else None
 
     def _sum(self, face: int) -> str:
-        terms = f"d6 ({face}) + {self.stat.label} {self.actor.sheet.stat(self.stat)}"
+        terms = f"d6 ({face}) + {self.stat.title()} {self.actor.sheet.stat(self.stat)}"
         terms += f" + boost {self.boost}" if self.boost else ""
         terms += f" − held {self.penalty}" if self.penalty else ""
         return f"{terms} = **{signed(self.total(face))}**"
 
     def _measure(self, face: int) -> str:
-        against = f" against {self.barrier}" if self.barrier else ""
+        against = f" against {self.threshold}" if self.threshold else ""
         margin = f": margin **{signed(self.margin(face))}**, needs {self.needs}"
         return against + (margin if self.needs else "")
 
 
-def declare(actor: EnferiaSeat, stat: Stat | None, boost: int, barrier: Barrier | None) -> Attempt:
+def declare(actor: EnferiaSeat, stat: Stat | None, boost: int, goal: Threshold | None) -> Attempt:
     if boost and boost > actor.sheet.energy:
         raise Refusal(
             f"A boost of {boost} costs {boost} Energy, and {actor} has "
             f"{actor.sheet.energy_pool}. Lower `boost`."
         )
-    return Attempt(actor, actor, stat or actor.sheet.best_stats[0], boost, barrier)
+    return Attempt(actor, actor, stat or actor.sheet.best_stats[0], boost, goal)
 
 
 def declare_attack(
@@ -163,7 +166,7 @@ def declare_attack(
 def change_energy(
     scene: EnferiaScene, seat: EnferiaSeat, change: int, *wordings: str, kind: str = "energy"
 ) -> None:
-    """What is left is added to the first wording."""
+    """The first wording is followed by the Energy that is left."""
     seat.sheet.energy += change
     left = ": {energy}." if seat.sheet.energy else ": {energy}, so Defense 0."
     amount, energy = secret(abs(change), seat), secret(seat.sheet.energy_pool, seat)

@@ -10,7 +10,7 @@ from bot.engine import EditContext, Model, NumberField, Pool, PoolField, Section
 from bot.errors import Refusal
 from bot.systems.enferia import options
 from bot.systems.enferia.garments import MAX_COST, MAX_GARMENT_NAME, MAX_GARMENTS, Garment, exposed
-from bot.text import clean_name, escape, find, fold, listing
+from bot.text import clean_name, find, fold, listing
 
 MAX_STAT = 6
 ENERGY_PER_POINT = 5
@@ -21,10 +21,6 @@ class Stat(StrEnum):
     BODY = "body"
     MAGIC = "magic"
     CUNNING = "cunning"
-
-    @property
-    def label(self) -> str:
-        return self.capitalize()
 
 
 Rating = Annotated[int, Field(ge=0, le=MAX_STAT)]
@@ -114,7 +110,7 @@ class EnferiaSheet(Sheet[Build, Condition]):
         self.condition.remains[whole.name] = parts
 
     def stat_line(self) -> str:
-        return " · ".join(f"{stat.label} {self.stat(stat)}" for stat in Stat)
+        return " · ".join(f"{stat.title()} {self.stat(stat)}" for stat in Stat)
 
     def sections(self) -> list[Section]:
         wearing = [f"{garment} ({garment.details()})" for garment in self.worn]
@@ -130,14 +126,14 @@ class EnferiaSheet(Sheet[Build, Condition]):
         ]
 
     def values(self) -> dict[str, int]:
-        stats = {stat.label: self.stat(stat) for stat in Stat}
+        stats = {stat.title(): self.stat(stat) for stat in Stat}
         return {**stats, "Defense": self.defense, "Energy": self.energy}
 
     def pool_fields(self) -> list[PoolField]:
         return [PoolField("Energy", self, "energy", 0, self.max_energy)]
 
     def fields(self) -> list[NumberField | TextField]:
-        stats = [NumberField(stat.label, self.build, stat, 0, MAX_STAT) for stat in Stat]
+        stats = [NumberField(stat.title(), self.build, stat, 0, MAX_STAT) for stat in Stat]
 
         def set_all(text: str) -> str:
             numbers = re.split(r"[\s,/]+", text.strip())
@@ -191,28 +187,24 @@ class EnferiaSheet(Sheet[Build, Condition]):
         if not (context.npc or context.by_gm):
             self.require_budget(context)
         self.require_affordable("Shorten `outfit`.")
-        _check_garments(self.build.outfit, "outfit")
-        _check_garments(self.worn, "remains")
+        check_garments(self.build.outfit, "outfit")
+        check_garments(self.worn, "remains")
         for garment in self.build.outfit:
             if not _could_remain(self.parts_of(garment), garment):
                 raise Refusal(f"`remains` holds more of “{garment}” than `outfit` does. Remove it.")
 
 
-def check_garment(garment: Garment) -> None:
-    if clean_name(garment.name, "garment's name", MAX_GARMENT_NAME) != garment.name:
-        raise Refusal(f"“{garment}” has stray spaces or invisible characters. Retype the name.")
-    if "," in garment.name:
-        raise Refusal(f"“{garment}” has a comma, which separates garments. Rename it.")
-    if garment.security and not garment.counts:
-        raise Refusal(f"“{garment}” costs 0 and cannot be targeted, so it takes no `security`.")
-
-
-def _check_garments(garments: list[Garment], field: str) -> None:
+def check_garments(garments: list[Garment], field: str) -> None:
     seen = set()
     for garment in garments:
-        check_garment(garment)
+        if clean_name(garment.name, "garment's name", MAX_GARMENT_NAME) != garment.name:
+            raise Refusal(f"“{garment}” has stray spaces or invisible characters. Retype the name.")
+        if "," in garment.name:
+            raise Refusal(f"“{garment}” has a comma, which separates garments. Rename it.")
+        if garment.security and not garment.counts:
+            raise Refusal(f"“{garment}” costs 0 and cannot be targeted, so it takes no `security`.")
         if fold(garment.name) in seen:
-            raise Refusal(f"`{field}` has “{escape(garment.name)}” twice. Rename one.")
+            raise Refusal(f"`{field}` has “{garment}” twice. Rename one.")
         seen.add(fold(garment.name))
 
 

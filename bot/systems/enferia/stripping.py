@@ -19,7 +19,7 @@ Answer = Literal["cancel", "downgrade", "allow"]
 ORDER = OrderKind("last ditch", get_args(Answer), "A Strip would expose a zone", reserve="Energy")
 
 
-def land_strip(
+def resolve_hit(
     scene: EnferiaScene, attacker: EnferiaSeat, wearer: EnferiaSeat, garment: Garment
 ) -> None:
     exposing = exposed_by_losing([garment], wearer.sheet.worn)
@@ -136,7 +136,7 @@ def ask_last_ditch(fight: EnferiaFight) -> Ask:
         seat=wearer.id,
         text=f"Last-Ditch Defense of the {garment}: {listing([*terms, 'allow'], 'or')}{energy}",
         choices=[*choices, LastDitch(answer="allow").offer("Allow")],
-        # An override that changes the answers makes a new prompt, taken unasked if one is left.
+        # If a GM's change of Energy changes the answers, the question is asked afresh.
         key=" ".join(offers),
     )
 

@@ -115,7 +115,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         return [] if self._is_won(fight) else super().waiting_on(fight)
 
     def _is_won(self, fight: EnferiaFight) -> bool:
-        """The winner is not called back for a turn with nobody to attack."""
+        """Once the duel is won no turn starts, since there is nobody to attack."""
         return fight.state.threat is None and self.outcome(fight) is not None
 
     def interruptions(self, fight: EnferiaFight) -> list[Ask]:
@@ -138,15 +138,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         return seat.sheet.defeated
 
     def moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> list[Choice]:
-        """Whoever the seat holds comes first, so that the hold can always be kept by a button."""
-        opponents = self.opponents(fight, seat)
-        opponents.sort(key=lambda other: not fight.state.hold_between(seat, other))
-        return self.moves_against(fight, seat, opponents[: buttons.MAX_TARGETS])
-
-    def moves_against(
-        self, fight: EnferiaFight, seat: EnferiaSeat, opponents: list[EnferiaSeat]
-    ) -> list[Choice]:
-        return buttons.for_turn(fight, seat, opponents)
+        return buttons.for_turn(fight, seat, self.opponents(fight, seat))
 
     def all_moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> Iterable[Choice]:
         return buttons.every_move(fight, [other for other in fight.seats if other.id != seat.id])
@@ -168,7 +160,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
             return Standing(sheet.pools(), notes=["defeated" if sheet.lost else "no outfit"])
         values = [str(sheet.defense_against(None))]
         if weak := sheet.weakness:
-            values.append(f"weak to {weak.label}")
+            values.append(f"weak to {weak.title()}")
         notes = [", ".join(garment.brief() for garment in sheet.at_stake)]
         if zones := exposed(sheet.worn):
             notes.append(f"exposed: {listing(zones)}")
@@ -181,7 +173,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
 
 
 def _introduce(scene: EnferiaScene, seat: EnferiaSeat) -> None:
-    """Everyone sees what they are up against, an unusual advantage included."""
+    """Shows the seat's numbers, with a warning if a player is over the stat budget."""
     sheet, allowed = live_sheet(scene.fight, seat), options.stat_points(scene.fight.options)
     line = "{seat} wears {garments}\n{stats} · {defense} · {energy}"
     if sheet.condition != Condition():
