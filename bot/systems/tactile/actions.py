@@ -7,8 +7,6 @@ from bot.errors import Refusal
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import TactileScene, TactileSeat, TactileState
 
-WHICH = "Which character"
-
 
 class TactileMove(Move[TactileSheet, TactileState]): ...
 
@@ -28,7 +26,7 @@ class ForCharacters(TactileRuling):
 
 
 class ForCharacter(TactileRuling):
-    character: Annotated[SeatRef, SeatParam(WHICH, guest=True)]
+    character: Annotated[SeatRef, SeatParam("Which character", guest=True)]
 
 
 class Verdict(TactileRuling):

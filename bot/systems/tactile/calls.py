@@ -8,22 +8,18 @@ from bot.engine import Outside, Param, SeatParam, SeatRef, filled
 from bot.engine.prompts import NEXT
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, possessions, rolls, tokens
-from bot.systems.tactile.actions import (
-    WHICH,
-    ForCharacters,
-    TactileRuling,
-    only_guest,
-    require_player,
-)
+from bot.systems.tactile.actions import ForCharacters, TactileRuling, only_guest, require_player
 from bot.systems.tactile.state import Request, TactileScene, TactileSeat
 from bot.systems.tactile.terms import DICE, DIFFICULTY, NEEDED, Difficulty, Terms
 from bot.text import clean_name, escape, plural
 
 MAX_OWED = 10
 COST_LENGTH = 100
+_GAIN = Param("Possessions they get on a success, with commas")
+_GIVE = Param("Possessions they hand over on a success, with commas")
 
 
-class Call(TactileRuling):
+class CallForRolls(TactileRuling):
     answers = (NEXT,)
     repeatable: ClassVar[bool] = True
 
@@ -56,7 +52,7 @@ class Call(TactileRuling):
         _announce(scene, seats, request)
 
 
-class NewCall(ForCharacters, Call):
+class NewCallForRolls(ForCharacters, CallForRolls):
     outside = Outside.OPEN
 
     dice: Annotated[int, DICE]
@@ -69,7 +65,7 @@ class NewCall(ForCharacters, Call):
         return Request(terms=filled(Terms, dict(self)), cost=cost)
 
 
-class AskForRoll(NewCall):
+class AskForRoll(NewCallForRolls):
     kind = "ask"
 
     target: Annotated[SeatRef | None, SeatParam(rolls.TARGET)] = None
@@ -84,7 +80,7 @@ class AskForRoll(NewCall):
         return request
 
 
-class Threaten(NewCall):
+class Threaten(NewCallForRolls):
     kind = "threaten"
 
     def request(self, scene: TactileScene) -> Request:
@@ -94,15 +90,13 @@ class Threaten(NewCall):
         return request
 
 
-class Trade(NewCall):
+class Trade(NewCallForRolls):
     kind = "trade"
     repeatable: ClassVar[bool] = False
 
-    characters: Annotated[SeatRef, SeatParam(WHICH, option="character", guest=True)]
-    gain: Annotated[str | None, Param("Possessions they get on a success, with commas")] = None
-    give: Annotated[str | None, Param("Possessions they hand over on a success, with commas")] = (
-        None
-    )
+    characters: Annotated[SeatRef, SeatParam("Which character", option="character", guest=True)]
+    gain: Annotated[str | None, _GAIN] = None
+    give: Annotated[str | None, _GIVE] = None
 
     def request(self, scene: TactileScene) -> Request:
         request, seat = super().request(scene), only_guest(scene)
@@ -114,7 +108,7 @@ class Trade(NewCall):
         return request
 
 
-class CallAgain(Call):
+class CallAgain(CallForRolls):
     kind = "call again"
 
     defence: bool
@@ -147,7 +141,7 @@ class Withdraw(ForCharacters):
 
 
 def end_npc_turns(scene: TactileScene) -> None:
-    """What the referee calls for is how an NPC acts."""
+    """An NPC never rolls, so the referee's call for a roll or a card is its turn."""
     scene.state.up = [seat for seat in scene.state.up if not scene.fight.seat(seat).npc]
 
 

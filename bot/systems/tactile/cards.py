@@ -13,7 +13,6 @@ PICK = "pick"
 MAX_CARDS = 10
 
 _SUITS = {"hearts": "♥️", "diamonds": "♦️", "clubs": "♣️", "spades": "♠️"}
-_RED = ("hearts", "diamonds")
 _NAMED_RANKS = {1: "Ace", 11: "Jack", 12: "Queen", 13: "King"}
 _HIGHEST_NUMBER, _KING = 10, 13
 _SIZES = {"minor": (1, 2, 3, 11), "notable": (4, 5, 6, 7, 12), "great": (8, 9, 10, 13)}
@@ -28,7 +27,7 @@ class Card(NamedTuple):
 
     @property
     def red(self) -> bool:
-        return self.suit in _RED
+        return self.suit in ("hearts", "diamonds")
 
     def meaning(self) -> str:
         size = next(word for word, ranks in _SIZES.items() if self.rank in ranks)

@@ -59,17 +59,8 @@ def last_chit_could_rescue(fight: TactileFight, seat: TactileSeat) -> bool:
     )
 
 
-def close_old_losses(scene: TactileScene, seat: TactileSeat) -> None:
-    """An offer already made still reaches the referee."""
-    scene.state.losses = [
-        loss
-        for loss in scene.state.losses
-        if loss.seat != seat.id or loss.lethal or loss.donor is not None
-    ]
-
-
 def settle_losses(scene: TactileScene) -> None:
-    """Let each lethal loss fall once it is no longer lethal, or nobody is left to prevent it."""
+    """Take each chit at stake once it is no longer the last, or no ally is left to give one."""
     fight = scene.fight
     for loss in fight.state.losses:
         if loss.donor is not None and fight.state.is_dying(loss.donor):

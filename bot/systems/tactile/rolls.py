@@ -64,7 +64,7 @@ class Roll(TactileMove, GivenTerms):
     def _request(self, scene: TactileScene, actor: TactileSeat) -> Request:
         """The roll that is owed, or else a new one on the actor's own terms."""
         if _answers_request(scene):
-            request = _owed(scene.fight, actor)
+            request = _owed_request(scene.fight, actor)
             if any(getattr(self, name) not in (None, asked) for name, asked in request.terms):
                 raise Refusal(
                     f"This roll is set at {request.terms}. "
@@ -89,10 +89,10 @@ class Decline(TactileMove):
     answers = (ASKED, THREATENED)
 
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
-        _owed(scene.fight, actor)
+        _owed_request(scene.fight, actor)
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
-        request = _owed(scene.fight, actor)
+        request = _owed_request(scene.fight, actor)
         scene.state.requests.remove(request)
         if not request.defence:
             scene.report("declined", "{seat} does not attempt it.", seat=actor, defence=False)
@@ -100,7 +100,7 @@ class Decline(TactileMove):
         why = None if request.terms.possible else request.terms.why_impossible()
         line = "🛡️ {seat} makes no defence" + (": {why}." if why else ".")
         scene.report("declined", line, seat=actor, defence=True, why=why)
-        chits.close_old_losses(scene, actor)
+        scene.state.close_losses(actor.id)
         outcomes.pay_for_failure(scene, actor, request)
 
 
@@ -120,7 +120,7 @@ def _answers_request(scene: TactileScene) -> bool:
     return scene.prompt is not None and scene.prompt.kind != TURN
 
 
-def _owed(fight: TactileFight, actor: TactileSeat) -> Request:
+def _owed_request(fight: TactileFight, actor: TactileSeat) -> Request:
     if _needs_own_player(fight, actor):
         raise Refusal(f"Outside a scene, only {actor}'s own player answers for them.")
     request = fight.state.first_request(actor.id)
@@ -138,7 +138,7 @@ def _throw(scene: TactileScene, actor: TactileSeat, request: Request, spent: int
     state.idle = False
     if request.is_plain_action:
         state.last_actions[actor.id] = Request(terms=request.terms, target=request.target)
-    chits.close_old_losses(scene, actor)
+    state.close_losses(actor.id)
     throw = Throw(request=request, faces=request.terms.throw(scene.dice, spent), tokens=spent)
     line = "🛡️ {seat} defends" if request.defence else "🎲 {seat} rolls"
     line += "{purpose}: {terms}\n{working}"
@@ -167,7 +167,7 @@ def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
     terms, defence = request.terms, request.defence
     rolling = _rolling_choices(seat.sheet.tokens, terms.dice) if terms.possible else ()
     choices = [*rolling, Decline().offer("No defence" if defence else "Decline")]
-    # No timer kills: not someone whom no ally could save, nor a rescuer and so their ally too.
+    # A timeout never risks a last chit that nobody could replace, or that could save an ally.
     fatal = chits.would_die_at_once(fight, seat) or chits.last_chit_could_rescue(fight, seat)
     what = ("defend" if defence else "roll") + outcomes.purpose(fight, request)
     return Ask(

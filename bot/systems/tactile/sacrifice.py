@@ -34,14 +34,14 @@ class Sacrifice(TactileMove):
         if actor.npc:
             raise Refusal("Only a player's character can give a chit in another's place.")
         require_alive(actor)
-        loss = _loss_meant(scene.fight, actor, self.target)
+        loss = _find_loss(scene.fight, actor, self.target)
         if scene.state.is_dying(actor.id):
             raise Refusal(f"{actor}'s own last chit is at stake, so they have none to give.")
         if loss.donor is not None:
             raise Refusal(f"{scene.fight.seat(loss.donor)} has offered. The referee answers first.")
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
-        loss = _loss_meant(scene.fight, actor, self.target)
+        loss = _find_loss(scene.fight, actor, self.target)
         loss.donor = actor.id
         line = "🤝 {donor} offers a chit in {target}'s place."
         scene.report("offer", line, donor=actor, target=scene.fight.seat(loss.seat))
@@ -54,10 +54,10 @@ class StandBack(TactileMove):
     target: Annotated[SeatRef, _FOR_WHOM]
 
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
-        _loss_meant(scene.fight, actor, self.target)
+        _find_loss(scene.fight, actor, self.target)
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
-        _loss_meant(scene.fight, actor, self.target).declined.append(actor.id)
+        _find_loss(scene.fight, actor, self.target).declined.append(actor.id)
         target = scene.fight.find(self.target)
         scene.report("declined", "{seat} gives no chit for {target}.", seat=actor, target=target)
 
@@ -94,7 +94,7 @@ class JudgeSacrifice(Verdict):
         chits.take_chit(scene, donor, "gives up")
 
 
-def _loss_meant(fight: TactileFight, donor: TactileSeat, target: SeatRef | None) -> Loss:
+def _find_loss(fight: TactileFight, donor: TactileSeat, target: SeatRef | None) -> Loss:
     losses = [loss for loss in fight.state.losses if loss.seat != donor.id]
     if target is not None:
         named = fight.find(target)
@@ -105,12 +105,12 @@ def _loss_meant(fight: TactileFight, donor: TactileSeat, target: SeatRef | None)
             "player has just lost, and is offered before that character's next roll."
         )
     losses = [loss for loss in losses if loss.lethal] or losses
-    if len(hurt := _hurt(fight, losses)) > 1:
+    if len(hurt := _seats_of(fight, losses)) > 1:
         raise Refusal(f"Name a `target`: {listing(map(str, hurt), 'or')}.")
-    return ([loss for loss in losses if loss.donor is None] or losses)[-1]
+    return next((loss for loss in reversed(losses) if loss.donor is None), losses[-1])
 
 
-def _hurt(fight: TactileFight, losses: list[Loss]) -> list[TactileSeat]:
+def _seats_of(fight: TactileFight, losses: list[Loss]) -> list[TactileSeat]:
     return [fight.seat(seat) for seat in dict.fromkeys(loss.seat for loss in losses)]
 
 
@@ -127,8 +127,8 @@ def asks(fight: TactileFight) -> list[Ask]:
         if loss.donor is None:
             allies = chits.rescuers(fight, loss)
             found += [_rescue_ask(fight, loss, ally, len(lethal) > 1) for ally in allies]
-    # While a life is at stake, Sacrifice must mean that one. An aside never sees the next roll,
-    # so its offer would never close.
+    # Other losses wait while a life is at stake, so that Sacrifice has one meaning. An aside has
+    # no next roll, which is what closes the offer.
     if not lethal and not fight.aside:
         found += _cover_asks(fight)
     return found + [_approval_ask(fight, *offer) for offer in _offers(fight)[:1]]
@@ -161,7 +161,7 @@ def _cover_asks(fight: TactileFight) -> list[Ask]:
         if loss.donor is None:
             for ally in chits.rescuers(fight, loss):
                 open_to.setdefault(ally.id, []).append(loss)
-    hurt = {ally: _hurt(fight, losses) for ally, losses in open_to.items()}
+    hurt = {ally: _seats_of(fight, losses) for ally, losses in open_to.items()}
     # A button is shared by label, so either everybody's names its character or nobody's does.
     several = any(len(seats) > 1 for seats in hurt.values())
     return [

@@ -111,18 +111,17 @@ class TactileSheet(Sheet[Build, Condition]):
         ]
         for number in numbers:
             pool = self.token_pool if number.name.endswith("tokens") else self.chit_pool
-            number.label, number.describe = f"`{number.name}`", _change_from_now(pool)
+            number.label, number.describe = f"`{number.name}`", _describe_change(pool)
         return [*numbers, TextField("description", self.set_description)]
 
     def sections(self) -> list[Section]:
         pieces = f"{self.drawn_tokens().pieces} {self.drawn_chits().pieces}"
-        sections = [
+        return [
             Section("On the table", pieces.strip() + (" 💀 Dead" if self.dead else "")),
             Section("Description", escape(self.build.description)),
             Section("Possessions", ", ".join(map(escape, self.condition.possessions))),
             Section("Better at", "\n".join(f"• {escape(n)}" for n in self.condition.advancement)),
         ]
-        return [section for section in sections if section.text]
 
     def values(self) -> dict[str, int]:
         return {"Tokens": self.tokens, "Chits": self.chits}
@@ -157,7 +156,7 @@ class TactileSheet(Sheet[Build, Condition]):
             )
 
 
-def _change_from_now(pool: Callable[[], Pool]) -> Callable[[int, int], str]:
+def _describe_change(pool: Callable[[], Pool]) -> Callable[[int, int], str]:
     """Shows the whole pool, since a new allowance moves both of its numbers."""
     before = pool()
     return lambda was, now: f"{before} → {pool()}"

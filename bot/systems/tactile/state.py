@@ -94,6 +94,10 @@ class TactileState(Versioned):
         self.requests = [request for request in self.requests if request.seat != seat]
         self.hands = [hand for hand in self.hands if hand.seat != seat]
 
+    def close_losses(self, seat: int) -> None:
+        """The next roll ends the time for sacrifices, but an offer already made still stands."""
+        self.losses = [old for old in self.losses if old.seat != seat or old.lethal or old.donor]
+
     def forget(self, seat: int, name: str) -> None:
         """For a character who has died or is leaving."""
         self.end_turn(seat)

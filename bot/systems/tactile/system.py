@@ -10,7 +10,6 @@ from bot.systems.tactile.calls import CallAgain
 from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
 from bot.systems.tactile.outcomes import SPOIL
-from bot.systems.tactile.possessions import ITEM
 from bot.systems.tactile.rolls import ASKED, THREATENED
 from bot.systems.tactile.sacrifice import RESCUE, SACRIFICE
 from bot.systems.tactile.sheet import TactileSheet
@@ -50,7 +49,7 @@ class Tactile(System[TactileSheet, TactileState]):
             SPOIL, ("spoil", "let it stand"), "A success you can spoil", "tokens", for_gm=True
         ),
         OrderKind(SACRIFICE, _VERDICTS, "A chit offered for another's", for_gm=True),
-        OrderKind(ITEM, _VERDICTS, "A possession asked for", for_gm=True),
+        OrderKind(possessions.ITEM, _VERDICTS, "A possession asked for", for_gm=True),
         OrderKind(NEXT, (turns.ALL,), "Who acts, when nobody is awaited", for_gm=True),
     )
 
@@ -80,12 +79,12 @@ class Tactile(System[TactileSheet, TactileState]):
         """A latecomer acts when the referee says, like everyone else."""
 
     def leaving(self, scene: TactileScene, seat: TactileSeat) -> None:
-        _settle_now(scene, seat)
+        _settle_pending(scene, seat)
         scene.state.forget(seat.id, seat.name)
 
     def finish(self, scene: TactileScene) -> None:
         for seat in scene.fight.seats:
-            _settle_now(scene, seat)
+            _settle_pending(scene, seat)
         scene.fight.state = TactileState(claims=scene.state.claims, serial=scene.state.serial)
         super().finish(scene)
 
@@ -97,7 +96,7 @@ class Tactile(System[TactileSheet, TactileState]):
         scene.state.end_turn(seat.id)
 
     def give_turn(self, scene: TactileScene, seats: list[TactileSeat]) -> None:
-        """The referee's latest word stands: it replaces whoever was to act."""
+        """These seats replace whoever was to act."""
         state, seats = scene.state, distinct(seats)
         for seat in seats:
             require_alive(seat)
@@ -119,7 +118,7 @@ class Tactile(System[TactileSheet, TactileState]):
 
     def standing(self, fight: TactileFight, seat: TactileSeat) -> Standing:
         sheet = seat.sheet
-        # Given as values, so that the tokens and chits themselves stand where a bar would.
+        # Values and not pools, because a pool would be drawn as a bar and not as emoji.
         pools = [sheet.drawn_chits()] if seat.npc else [sheet.drawn_tokens(), sheet.drawn_chits()]
         notes = ["dead"] if sheet.dead else []
         if fight.state.is_dying(seat.id):
@@ -129,9 +128,7 @@ class Tactile(System[TactileSheet, TactileState]):
     def footnotes(self, fight: TactileFight) -> list[str]:
         return [tokens.shown_pool(fight)] if tokens.referee_spoils(fight) else []
 
-    def moves_against(
-        self, fight: TactileFight, seat: TactileSeat, opponents: list[TactileSeat]
-    ) -> list[Choice]:
+    def moves(self, fight: TactileFight, seat: TactileSeat) -> list[Choice]:
         return turns.moves(fight, seat)
 
     def all_moves(self, fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
@@ -146,8 +143,8 @@ class Tactile(System[TactileSheet, TactileState]):
         return turns.read_move(fight, seat, text)
 
 
-def _settle_now(scene: TactileScene, seat: TactileSeat) -> None:
-    """Going away undoes nothing that was rolled: a throw stands, and a lethal loss falls."""
+def _settle_pending(scene: TactileScene, seat: TactileSeat) -> None:
+    """On leaving, or at the end: a pending throw stands, and a last chit at stake is lost."""
     for throw in [throw for throw in scene.state.throws if throw.request.seat == seat.id]:
         scene.state.throws.remove(throw)
         outcomes.conclude(scene, throw)
