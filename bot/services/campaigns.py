@@ -7,7 +7,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.clocks import PASS, REMIND
 from bot.services.encounter.commit import commit
-from bot.services.reply import Card, Reply, channel_link, mention, timestamp
+from bot.services.reply import STAND_IN, Card, Reply, any_gm, channel_link, mention, timestamp
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign
 from bot.text import bold, clean_name, clip, find, fold, listing
@@ -109,11 +109,9 @@ async def _hand_over_npcs(call: Call, campaign: Campaign, former_gm: int) -> Non
             encounter = await fights.load(call, row)
             theirs = [id for id, s in encounter.seats.items() if s.npc and s.user_id == former_gm]
             if owed := [prompt.id for prompt in encounter.fight.awaited() if prompt.seat in theirs]:
-                scene = encounter.scene()
-                scene.report("handed over", "📚 A former GM's NPCs pass to the campaign's GMs.")
-                await commit(
-                    encounter, scene, undoable=False, ping_prompts=owed, posted_by_caller=False
-                )
+                line = "📚 A former GM's NPCs pass to the campaign's GMs."
+                encounter.scene.report("handed over", line)
+                await commit(encounter, undoable=False, ping_prompts=owed, posted_by_caller=False)
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:
@@ -181,8 +179,7 @@ def here(call: Call, gated: bool = True) -> Campaign:
 def run_here(call: Call, gated: bool = True) -> Campaign:
     campaign = here(call, gated)
     if not call.runs_campaign:
-        gms = listing(map(mention, campaign.gm_ids), "or") or "a server manager"
-        raise Refusal(f"Only this campaign's GM may do that: ask {gms}.")
+        raise Refusal(f"Only this campaign's GM may do that: ask {any_gm(campaign.gm_ids)}.")
     return campaign
 
 
@@ -205,8 +202,7 @@ def require_organiser(call: Call) -> None:
 
 
 def _announce(call: Call, campaign: Campaign, text: str) -> Reply:
-    stand_in = "" if call.user_id in campaign.gm_ids else "🛡️ A server manager steps in as GM.\n"
-    return Reply(stand_in + text)
+    return Reply(text if call.user_id in campaign.gm_ids else f"{STAND_IN}\n{text}")
 
 
 def _deadline_text(campaign: Campaign) -> str:

@@ -5,6 +5,9 @@ import zipfile
 from dataclasses import dataclass, field
 
 from bot.errors import Refusal
+from bot.text import listing
+
+STAND_IN = "🛡️ A server manager steps in as GM."
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,10 @@ def private(text: str) -> Reply:
 
 def mention(user_id: int) -> str:
     return f"<@{user_id}>"
+
+
+def any_gm(gm_ids: list[int]) -> str:
+    return listing(map(mention, gm_ids), "or") or "a server manager"
 
 
 def channel_link(channel_id: int) -> str:

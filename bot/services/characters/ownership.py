@@ -24,12 +24,12 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     text = f"✏️ {figure} is now called {bold(character.name)}."
     if figure.encounter is None or figure.seat is None:
         return Reply(text, private=character.npc)
-    scene = figure.encounter.scene()
+    scene = figure.encounter.scene
     others = [seat for seat in scene.fight.seats if seat.id != figure.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
     lifecycle.rename(scene, figure.seat, character.name)
-    step = await commit(figure.encounter, scene, undoable=False)
+    step = await commit(figure.encounter, undoable=False)
     return render(step) if figure.encounter.is_here else private(text)
 
 

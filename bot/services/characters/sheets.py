@@ -1,6 +1,5 @@
 """Making, showing and changing sheets."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
+from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import Figure
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
@@ -148,69 +148,58 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
     by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
     context = EditContext(figure.options, character.npc, by_gm)
     if figure.encounter is None or figure.seat is None:
-        what = await _apply(call, character, figure.sheet, change, context)
+        what = await _apply(call, figure, change, context)
         text = f"✏️ {figure}: {what}" if own else f"✏️ {by} changes {figure}: {what}"
         if character.npc and await fights.live_row(call):
             text += "\n-# Copies already seated are not changed: use `/encounter set`."
         return Reply(text, private=character.npc)
-    encounter = figure.encounter
-    scene = encounter.scene()
+    encounter, scene = figure.encounter, figure.encounter.scene
     scene.by_gm = by_gm
     seat, build = figure.seat, figure.seat.sheet.build.model_copy(deep=True)
     lifecycle.edit_seat(scene, seat, change, by)
     # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
     rebuilt = seat.sheet.build != build
     scene.fight.seat(seat.id).build_edits += rebuilt
-    what = await _apply(
-        call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
-    )
+    context = replace(context, fighting=scene.fight.begun)
+    what = await _apply(call, figure, change, context)
     if quiet and encounter.is_here:
         scene.events.clear()
-        await commit(encounter, scene)
+        await commit(encounter)
         return Reply(f"✏️ {figure}: {what}")
-    step = await commit(encounter, scene, undoable=not rebuilt)
+    step = await commit(encounter, undoable=not rebuilt)
     if encounter.is_here:
         return render(step)
     where = channel_link(encounter.row.channel_id)
     return private(f"✏️ {figure}: {what}\nThe encounter in {where} is told.")
 
 
-async def _apply(
-    call: Call,
-    character: Character,
-    sheet: AnySheet,
-    change: Edit[Any],
-    context: EditContext,
-    seated: bool = False,
-) -> str:
+async def _apply(call: Call, figure: Figure, change: Edit[Any], context: EditContext) -> str:
+    sheet, character = figure.sheet, figure.character
+    assert character is not None
     what = change.apply(sheet, context)
-    if seated:
+    if figure.seat is not None:
         # Its condition lives in the fight, so only the build is stored.
-        sheet.condition = stored_sheet(call.system(character.system), character).condition
+        sheet.condition = stored_sheet(figure.system, character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
     await write_back.record_gm_change(call, character, what)
     return what
 
 
-async def edit_unseated(
-    call: Call,
-    system: AnySystem,
-    change: Edit[Any],
-    context: EditContext,
-    seated: Collection[int | None],
-) -> list[str]:
+async def edit_unseated(encounter: Encounter, change: Edit[Any] | None) -> None:
     """Apply a ruling to the table's other characters, in whichever of its scenes they are."""
-    lines = []
-    for character in await roster.brought(call, system) if roster.runs_table(call, system) else []:
-        if character.id in seated:
+    call, system = encounter.call, encounter.system
+    if change is None or encounter.fight.exhibition or not roster.runs_table(call, system):
+        return
+    context = EditContext(call.options(system), by_gm=True)
+    for character in await roster.brought(call, system):
+        if encounter.seat_of(character.id):
             continue
         figure = await roster.figure_of(call, character)
         if figure.encounter is None:
-            what = await _apply(call, character, figure.sheet, change, context)
-            lines.append(f"✏️ {figure}: {what}")
+            line = f"✏️ {figure}: {await _apply(call, figure, change, context)}"
         elif figure.encounter.scope != call.scope:
-            lines.append(ELSEWHERE.format(who=figure))
+            line = ELSEWHERE.format(who=figure)
         else:
-            lines.append((await _edit(call, character, change, quiet=True)).text)
-    return lines
+            line = (await _edit(call, character, change, quiet=True)).text
+        encounter.scene.report("edited", "{line}", line=line)

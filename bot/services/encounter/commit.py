@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from bot.engine.actions import Action
 from bot.engine.events import PUBLIC, Audience
 from bot.engine.fight import AnySeat, Phase
-from bot.engine.scene import AnyScene
 from bot.services.encounter import missed_posts, write_back
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter, Outline
@@ -34,7 +33,6 @@ class Step:
 
 async def commit(
     encounter: Encounter,
-    scene: AnyScene,
     *,
     action: Action | None = None,
     actor: AnySeat | None = None,
@@ -46,7 +44,8 @@ async def commit(
     posted_by_caller: bool = True,
 ) -> Step:
     """The caller posts the step if they are in its channel. Otherwise the timer does."""
-    call, row, before = encounter.call, encounter.row, encounter.outline
+    call, row, before, scene = encounter.call, encounter.row, encounter.outline, encounter.scene
+    del encounter.scene
     fight = encounter.fight = scene.fight
     after = encounter.outline = Outline.of(fight)
     newly_awaited = [

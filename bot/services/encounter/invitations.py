@@ -1,12 +1,12 @@
 """Characters that an action names before they have a seat: in an aside, or in a new scene."""
 
 import re
+from typing import Any
 
 from bot.engine import lifecycle
 from bot.engine.actions import EVERYONE
 from bot.engine.fight import AnySeat
 from bot.engine.prompts import StandingOrder
-from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.encounter import roster
@@ -22,27 +22,10 @@ ELSEWHERE = "{who} is in another encounter, and is left out."
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 
-def seat_character(
-    encounter: Encounter,
-    scene: AnyScene,
-    character: Character,
-    *,
-    side: str | None = None,
-    hidden: bool = False,
-    guest: bool = False,
-    initiative: int | None = None,
-) -> AnySeat:
-    """An NPC sheet gives a copy that is tied to nothing."""
-    seat = lifecycle.take_seat(
-        scene,
-        character.name,
-        stored_sheet(encounter.system, character),
-        side=side,
-        npc=character.npc,
-        hidden=hidden,
-        guest=guest,
-        initiative=initiative,
-    )
+def seat_character(encounter: Encounter, character: Character, **seating: Any) -> AnySeat:
+    """`seating` is as for `lifecycle.take_seat`. An NPC sheet gives a copy, tied to nothing."""
+    scene, sheet = encounter.scene, stored_sheet(encounter.system, character)
+    seat = lifecycle.take_seat(scene, character.name, sheet, npc=character.npc, **seating)
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
     row = SeatRow(seat.id, character.owner_id, npc=character.npc)
     if not character.npc:
@@ -53,40 +36,47 @@ def seat_character(
     return seat
 
 
-async def borrow(aside: Encounter, scene: AnyScene, character: Character, guest: bool) -> AnySeat:
+async def borrow(aside: Encounter, character: Character, guest: bool) -> AnySeat:
     """An aside's seat stands for the character as they are now, even an NPC."""
-    seat = seat_character(aside, scene, character, guest=guest)
+    seat = seat_character(aside, character, guest=guest)
     seat.sheet = (await roster.figure_of(aside.call, character)).sheet
     aside.seats[seat.id].character_id = character.id
     return seat
 
 
-def seat_user(encounter: Encounter, scene: AnyScene, user_id: int) -> AnySeat:
+def seat_user(encounter: Encounter, user_id: int) -> AnySeat:
     """Someone with no character, under their own name once they take part."""
     caller = encounter.call.caller
     known = caller.name if user_id == caller.user_id else ""
     name = one_line(known)[:MAX_NAME] or "Player"
-    seat = lifecycle.take_seat(scene, name, encounter.system.blank_sheet())
+    seat = lifecycle.take_seat(encounter.scene, name, encounter.system.blank_sheet())
     encounter.bind(SeatRow(seat.id, user_id))
     return seat
 
 
-async def gather(encounter: Encounter, scene: AnyScene, names: list[str], *, invite: bool) -> None:
-    """Set `scene.guests`. With `invite`, those who have no seat are given one."""
+async def gather(encounter: Encounter, names: list[str], *, invite: bool = False) -> None:
+    """Set `scene.guests`. With `invite`, or in a new encounter, those with no seat get one."""
     whole = ",".join(names)  # A name may itself hold commas.
-    if len(names) > 1 and any(fold(seat.name) == fold(whole) for seat in scene.fight.seats):
+    if len(names) > 1 and any(fold(seat.name) == fold(whole) for seat in encounter.fight.seats):
         names = [whole]
-    guests = (_AsideGuests if scene.fight.aside else _Guests)(encounter, scene, invite)
+    guests = _guests_of(encounter, invite or not encounter.row.id)
     found = {seat.id: seat for name in names for seat in await guests.named(name)}
-    scene.guests = list(found.values())
+    encounter.scene.guests = list(found.values())
+
+
+async def accept(encounter: Encounter, seat: AnySeat) -> None:
+    """An invited seat becomes its character's own once its owner takes part."""
+    if (row := encounter.seats[seat.id]).user_id == encounter.call.caller.user_id:
+        await _guests_of(encounter, inviting=False).accept(seat, row)
+        seat.guest = False
 
 
 class _Guests:
     """Of a fight, which holds its characters."""
 
-    def __init__(self, encounter: Encounter, scene: AnyScene, inviting: bool) -> None:
-        self.encounter, self.scene, self.inviting = encounter, scene, inviting
-        self.call, self.system, self.fight = encounter.call, encounter.system, scene.fight
+    def __init__(self, encounter: Encounter, inviting: bool) -> None:
+        self.encounter, self.scene, self.inviting = encounter, encounter.scene, inviting
+        self.call, self.system, self.fight = encounter.call, encounter.system, encounter.fight
 
     async def named(self, name: str) -> list[AnySeat]:
         if exact := [seat for seat in self.fight.seats if fold(seat.name) == fold(name)]:
@@ -125,9 +115,8 @@ class _Guests:
         return self.without_character(user_id)
 
     async def invite(self, character: Character) -> AnySeat:
-        for seat in self.fight.seats:
-            if self.encounter.seats[seat.id].character_id == character.id:
-                return seat
+        if seat := self.encounter.seat_of(character.id):
+            return seat
         if character.owner_id != self.call.user_id and self.system.players_act_alone:
             raise Refusal(f"In this game only {bold(character.name)}'s own player brings them in.")
         return await self.seat(character)
@@ -151,7 +140,7 @@ class _Guests:
                 f"{bold(character.name)} is in another encounter, and must leave it first."
             )
         guest = await self.is_guest(character, None)
-        return seat_character(self.encounter, self.scene, character, guest=guest)
+        return seat_character(self.encounter, character, guest=guest)
 
     async def everyone(self) -> list[AnySeat]:
         system = self.system
@@ -165,6 +154,20 @@ class _Guests:
                     await self.invite(character)
         return system.players_standing(self.fight)
 
+    async def accept(self, seat: AnySeat, row: SeatRow) -> None:
+        if not seat.guest:
+            return
+        call = self.call
+        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+        if character is None or character.owner_id != call.user_id:
+            raise Refusal(f"{seat} is no longer yours. The GM can `/encounter remove` that seat.")
+        if await encounters.live_seat(call.tx, call.guild_id, character.id):
+            raise Refusal(f"{seat} is in another encounter. Use `/encounter leave` there first.")
+        if character.fingerprint != row.fingerprint:
+            seat.sheet = stored_sheet(self.system, character)
+            row.fingerprint = character.fingerprint
+        await characters.bring(call.tx, character, self.encounter.scope)
+
 
 class _AsideGuests(_Guests):
     """Of an aside, which only borrows their sheets."""
@@ -173,11 +176,11 @@ class _AsideGuests(_Guests):
         return await roster.mine(self.call, self.system)
 
     def without_character(self, user_id: int) -> AnySeat:
-        return seat_user(self.encounter, self.scene, user_id)
+        return seat_user(self.encounter, user_id)
 
     async def seat(self, character: Character) -> AnySeat:
         guest = await self.is_guest(character, self.system)
-        return await borrow(self.encounter, self.scene, character, guest)
+        return await borrow(self.encounter, character, guest)
 
     async def everyone(self) -> list[AnySeat]:
         for character in await roster.brought(self.call, self.system) if self.inviting else []:
@@ -188,25 +191,10 @@ class _AsideGuests(_Guests):
                 await self.invite(character)
         return self.players()
 
-
-async def accept(encounter: Encounter, scene: AnyScene, seat: AnySeat) -> None:
-    """An invited seat becomes its character's own once its owner takes part."""
-    call, row = encounter.call, encounter.seats[seat.id]
-    if row.user_id != call.caller.user_id:
-        return
-    was_guest, seat.guest = seat.guest, False
-    if scene.fight.aside:
+    async def accept(self, seat: AnySeat, row: SeatRow) -> None:
         if row.character_id is None:
-            seat.name = one_line(call.caller.name)[:MAX_NAME] or seat.name
-        return
-    if not was_guest:
-        return
-    character = await characters.by_id(call.tx, call.guild_id, row.character_id)
-    if character is None or character.owner_id != call.user_id:
-        raise Refusal(f"{seat} is no longer yours. The GM can `/encounter remove` that seat.")
-    if await encounters.live_seat(call.tx, call.guild_id, character.id):
-        raise Refusal(f"{seat} is in another encounter. Use `/encounter leave` there first.")
-    if character.fingerprint != row.fingerprint:
-        seat.sheet = stored_sheet(encounter.system, character)
-        row.fingerprint = character.fingerprint
-    await characters.bring(call.tx, character, encounter.scope)
+            seat.name = one_line(self.call.caller.name)[:MAX_NAME] or seat.name
+
+
+def _guests_of(encounter: Encounter, inviting: bool) -> _Guests:
+    return (_AsideGuests if encounter.row.aside else _Guests)(encounter, inviting)

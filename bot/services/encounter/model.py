@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 from pydantic_core import from_json
 
 from bot.engine.events import Viewer
-from bot.engine.fight import AnyFight, Phase
+from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.prompts import StandingOrder
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.clocks import Clocks
-from bot.services.reply import mention
+from bot.services.reply import STAND_IN, any_gm, mention
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.encounters import EncounterRow, SeatRow
-from bot.text import listing
 
 MOST_KEPT_PARSED = 128
 LARGEST_KEPT_PARSED = 20_000
@@ -42,7 +42,9 @@ class Outline:
 
 @dataclass
 class Encounter:
-    """Scenes change `fight` in place. A refusal ends the call, so only a commit keeps a change."""
+    """`scene` changes `fight` in place. A refusal ends the call, so only a commit keeps that."""
+
+    gm_title: ClassVar[str] = "this encounter's GM"
 
     call: Call
     row: EncounterRow
@@ -113,8 +115,7 @@ class Encounter:
     @property
     def viewer(self) -> Viewer:
         """What the caller sees unasked. In a fight, a manager sees no more than a player."""
-        stands_in = self.fight.aside and self.call.caller.manages_server and not self.is_player
-        return Viewer(self._own, self.is_gm or stands_in)
+        return Viewer(self._own, self.is_gm)
 
     @property
     def powers(self) -> Viewer:
@@ -124,13 +125,18 @@ class Encounter:
     @property
     def _own(self) -> frozenset[int]:
         user = self.call.caller.user_id
-        # A campaign's NPCs are its GMs', so someone who has stopped being one loses theirs.
-        has_npcs = self.campaign is None or self.fight.aside or user in self.gm_ids
-        return frozenset(
-            id
-            for id, seat in self.seats.items()
-            if user and seat.user_id == user and (has_npcs or not seat.npc)
-        )
+        theirs = (id for id, seat in self.seats.items() if user and seat.user_id == user)
+        return frozenset(id for id in theirs if not self.seats[id].npc or self._keeps_npcs)
+
+    @property
+    def _keeps_npcs(self) -> bool:
+        """A campaign's NPCs are its GMs', so someone who has stopped being one loses theirs."""
+        return self.campaign is None or self.is_gm
+
+    @property
+    def borrowed_seats(self) -> list[AnySeat]:
+        """Those whose stored sheets are read and written at every step. A fight keeps copies."""
+        return []
 
     def users_of(self, seat_id: int | None) -> list[int]:
         """Who answers for a seat, or for the GM."""
@@ -144,11 +150,17 @@ class Encounter:
             return self.gm_ids
         return [] if seat.user_id is None else [seat.user_id]
 
+    def seat_of(self, character_id: int) -> AnySeat | None:
+        seats = self.fight.seats
+        return next((s for s in seats if self.seats[s.id].character_id == character_id), None)
+
     def is_away(self, seat_id: int | None) -> bool:
         users = self.users_of(seat_id)
         return bool(users) and all(user in self.away for user in users)
 
+    @cached_property
     def scene(self) -> AnyScene:
+        """The step in hand, until `commit` stores it."""
         call = self.call
         seats = [None, *(seat.id for seat in self.fight.seats)]
         away = filter(self.is_away, seats) if self.away else ()
@@ -156,20 +168,20 @@ class Encounter:
         scene.by_gm = self.viewer.gm
         return scene
 
+    def require_gm(self) -> None:
+        if self.powers.gm:
+            return
+        if self.has_no_gm:
+            raise Refusal("This fight has no GM, and those in it have no GM's powers.")
+        raise Refusal(f"Only {self.gm_title} may do that: ask {any_gm(self.gm_ids)}.")
+
     def gm_scene(self, *, host: bool = False) -> AnyScene:
         """For a GM's command. With `host`, a duel's starter may give it too."""
-        hosting = host and self.call.caller.user_id in self.gm_ids
-        if not (self.powers.gm or hosting):
-            if self.has_no_gm:
-                raise Refusal("This fight has no GM, and those in it have no GM's powers.")
-            gms = listing(map(mention, self.gm_ids), "or") or "a server manager"
-            whose = "the" if self.fight.aside else "this encounter's"
-            raise Refusal(f"Only {whose} GM may do that: ask {gms}.")
-        scene = self.scene()
-        scene.by_gm = True
-        if not (self.is_gm or hosting):
-            scene.report("stand-in", "🛡️ A server manager steps in as GM.")
-        return scene
+        if not (self.is_gm or (host and self.call.caller.user_id in self.gm_ids)):
+            self.require_gm()
+            self.scene.report("stand-in", STAND_IN)
+        self.scene.by_gm = True
+        return self.scene
 
     def hosting_scene(self) -> AnyScene:
         """A fight with no GM is set up by its starter or, once they have left, by anyone in it."""
@@ -177,7 +189,7 @@ class Encounter:
             starter = self.row.starter_id
             present = starter in self.users_of(None)
             if self.is_player and not present:
-                return self.scene()
+                return self.scene
             if starter is not None and present and starter != self.call.user_id:
                 raise Refusal(f"Only {mention(starter)}, who opened this fight, can do that.")
         return self.gm_scene(host=True)
@@ -185,6 +197,22 @@ class Encounter:
     def bind(self, seat: SeatRow) -> None:
         self.seats[seat.seat_id] = seat
         self.unsaved_seats.add(seat.seat_id)
+
+
+class Aside(Encounter):
+    """A roll or question outside any fight."""
+
+    gm_title = "the GM"
+    _keeps_npcs = True
+
+    @property
+    def viewer(self) -> Viewer:
+        """A server manager who takes no part in it stands in as its GM."""
+        return super().viewer if self.is_player else self.powers
+
+    @property
+    def borrowed_seats(self) -> list[AnySeat]:
+        return self.fight.seats
 
 
 def parse(system: AnySystem, state: str) -> AnyFight:
@@ -205,10 +233,8 @@ async def _assemble(call: Call, row: EncounterRow, system: AnySystem, fight: Any
             fight.table, row.state = dict(table.numbers), ""
         fight.gm_orders = [StandingOrder.model_validate(order) for order in table.gm_orders]
     row.state = row.state or fight.model_dump_json()  # Undo goes back to this text.
-    shared_table = None if fight.exhibition else table
-    return Encounter(
-        call, row, system, fight, seats, campaign, away, Outline.of(fight), shared_table
-    )
+    kind, shared = Aside if row.aside else Encounter, None if fight.exhibition else table
+    return kind(call, row, system, fight, seats, campaign, away, Outline.of(fight), shared)
 
 
 async def load(call: Call, row: EncounterRow, *, leaving: bool = False) -> Encounter:

@@ -50,23 +50,21 @@ async def owed(
     return None
 
 
-async def seat_caller(
-    aside: Encounter, scene: AnyScene, name: str | None, *, sheetless: bool = False
-) -> AnySeat:
+async def seat_caller(aside: Encounter, name: str | None, *, sheetless: bool = False) -> AnySeat:
     call, system = aside.call, aside.system
     if sheetless and name is None and not await roster.mine(call, system):
-        return invitations.seat_user(aside, scene, call.user_id)
+        return invitations.seat_user(aside, call.user_id)
     character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
-    seat = await invitations.borrow(aside, scene, character, guest=False)
+    seat = await invitations.borrow(aside, character, guest=False)
     if character.owner_id != call.user_id:
-        scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
+        aside.scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
     return seat
 
 
 async def catch_up(aside: Encounter) -> None:
-    """Sheets may have changed since the aside's last step. A fight holds its own copies."""
+    """Borrowed sheets may have changed since the last step."""
     call = aside.call
-    for seat in aside.fight.seats if aside.row.aside else []:
+    for seat in aside.borrowed_seats:
         character_id = aside.seats[seat.id].character_id
         if character := await characters.by_id(call.tx, call.guild_id, character_id):
             seat.sheet = (await roster.figure_of(call, character)).sheet
@@ -77,8 +75,11 @@ def call_off(scene: AnyScene, why: str) -> None:
     scene.report("left", "➖ An open roll is called off, because {why}.", why=why)
 
 
-async def _make_room(call: Call) -> None:
-    """For one more unanswered question. The oldest gives way once it has had its time."""
+async def make_room(aside: Encounter) -> None:
+    """For a new aside that awaits an answer. The oldest gives way once it has had its time."""
+    call = aside.call
+    if not aside.fight.prompts:
+        return
     opened = await log.asides_opened_by(call.tx, call.guild_id, call.user_id)
     if len(opened) < MAX_OPEN:
         return
@@ -91,19 +92,14 @@ async def _make_room(call: Call) -> None:
             f"oldest is in {channel_link(row.channel_id)}, and gives way {timestamp(expires)}."
         )
     oldest = await fights.load(call, row, leaving=True)
-    scene = oldest.scene()
-    call_off(scene, f"nobody answered it in {DAYS_OPEN} days")
-    await commit(oldest, scene, posted_by_caller=False)
+    call_off(oldest.scene, f"nobody answered it in {DAYS_OPEN} days")
+    await commit(oldest, posted_by_caller=False)
 
 
-async def write_back(aside: Encounter, scene: AnyScene) -> None:
-    """A fight writes back only when a seat is freed, which `commit` sees to."""
+async def write_back(aside: Encounter) -> None:
+    """Store what the step did to borrowed sheets."""
     call = aside.call
-    if not aside.row.aside:
-        return
-    if scene.fight.prompts and not aside.row.id:
-        await _make_room(call)
-    for seat in scene.fight.seats:
+    for seat in aside.borrowed_seats:
         row = aside.seats[seat.id]
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)
         if character is None:
@@ -117,7 +113,7 @@ async def write_back(aside: Encounter, scene: AnyScene) -> None:
                 "campaign's GM may do outside an encounter."
             )
         await _store(aside, figure, seat.sheet)
-        what = " ".join(read(scene.events, PUBLIC)).removeprefix(f"{seat}: ")
+        what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
         await record_gm_change(call, character, what)
 
 
@@ -132,7 +128,6 @@ async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> 
     if figure.encounter.fight.begun and not left_over:
         where = channel_link(figure.encounter.row.channel_id)
         raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
-    scene = figure.encounter.scene()
     figure.seat.sheet.condition = changed.condition
-    flow.settle(scene)
-    await commit(figure.encounter, scene)
+    flow.settle(figure.encounter.scene)
+    await commit(figure.encounter)

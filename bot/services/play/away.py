@@ -33,11 +33,11 @@ async def away(call: Call, until: str | None = None) -> Reply:
     text = f"💤 {who} is away {when}. Their turns and prompts take the default, with no pings."
     reply = Reply(text)
     if (here := await fights.here_if_open(call)) is not None:
-        scene = here.scene()
+        scene = here.scene
         flow.reconsider(scene, scene.away)
         if scene.events:
             gm_needed = scene.fight.phase is Phase.PAUSED
-            reply = render(await commit(here, scene, ping_seats=[None] if gm_needed else []))
+            reply = render(await commit(here, ping_seats=[None] if gm_needed else []))
             reply.text = f"{text}\n{reply.text}"
         if here.fight.phase is Phase.RUNNING and any(
             prompt.seat in here.viewer.seats for prompt in here.fight.awaited()

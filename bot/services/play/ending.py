@@ -22,21 +22,20 @@ async def end(call: Call) -> Reply:
     encounter = await fights.here(call, leaving=True)
     if not call.allows(encounter.row.system):
         # A fight that the gate has shut must not hold its channel and characters for ever.
-        encounter.hosting_scene()
+        encounter.hosting_scene().events.clear()
         await close(encounter)
         return Reply("🏁 The encounter has ended.")
-    scene = ending_scene(encounter)
-    flow.act(scene, Finish(), None)
-    return render_with_discard(await commit(encounter, scene, action=Finish()))
+    flow.act(ending_scene(encounter), Finish(), None)
+    return render_with_discard(await commit(encounter, action=Finish()))
 
 
 async def close(encounter: Encounter) -> None:
     """End it with nothing posted, as when its channel is gone."""
-    scene, tx, row = encounter.scene(), encounter.call.tx, encounter.row
+    scene, tx, row = encounter.scene, encounter.call.tx, encounter.row
     if row.live:
         flow.act(scene, Finish(), None)
     scene.fight.phase, scene.fight.prompts = Phase.ENDED, []
-    await commit(encounter, scene, undoable=False, posted_by_caller=False)
+    await commit(encounter, undoable=False, posted_by_caller=False)
     versions = [unposted.version for unposted in await log.unposted(tx, row)]
     await log.schedule_post(tx, row.guild_id, row.id, versions, None)
 
@@ -46,7 +45,7 @@ def ending_scene(encounter: Encounter) -> AnyScene:
     fight = encounter.fight
     over = fight.prompt_for(None, [FINISH]) is not None
     if encounter.has_no_gm and encounter.is_player and over:
-        return encounter.scene()
+        return encounter.scene
     if encounter.has_no_gm and fight.begun and not over and not encounter.powers.gm:
         raise Refusal("This fight has no GM and is not decided. You can always `/encounter leave`.")
     return encounter.hosting_scene()

@@ -15,8 +15,7 @@ from bot.text import candidates
 
 async def skip(call: Call, character: str | None = None) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.gm_scene()
-    fight = scene.fight
+    scene, fight = encounter.gm_scene(), encounter.fight
     fight.require(Phase.RUNNING)
     prompts = [prompt for prompt in fight.awaited() if prompt.kind != FINISH]
     if character is not None:
@@ -31,14 +30,13 @@ async def skip(call: Call, character: str | None = None) -> Reply:
             f"{fight.waiting_sentence()}"
         )
     flow.skip(scene, prompts)
-    return render(await commit(encounter, scene))
+    return render(await commit(encounter))
 
 
 async def give_turn(call: Call, names: str) -> Reply:
     """`names` is one character, or several with commas."""
     encounter = await fights.here(call)
-    scene = encounter.gm_scene()
-    fight = scene.fight
+    scene, fight = encounter.gm_scene(), encounter.fight
     whole = candidates(names, fight.seats, lambda seat: seat.name)
     parts = [names] if whole else [part for part in names.split(",") if part.strip()] or [names]
     if not whole and names.strip().lower() == "all":
@@ -49,7 +47,7 @@ async def give_turn(call: Call, names: str) -> Reply:
         raise Refusal("No player character is standing. Name who acts.")
     action = GiveTurn(seats=list(dict.fromkeys(seat.id for seat in seats)))
     flow.act(scene, action, None)
-    return render(await commit(encounter, scene, action=action))
+    return render(await commit(encounter, action=action))
 
 
 async def remove(call: Call, character: str) -> Reply:
@@ -57,7 +55,7 @@ async def remove(call: Call, character: str) -> Reply:
     scene = encounter.gm_scene()
     seat = scene.fight.find(character)
     lifecycle.vacate(scene, seat, f"➖ The GM removes {seat}.")
-    return render(await commit(encounter, scene))
+    return render(await commit(encounter))
 
 
 async def override(call: Call, character: str, field: str, value: str) -> Reply:
@@ -68,19 +66,17 @@ async def override(call: Call, character: str, field: str, value: str) -> Reply:
     if may_yet_fight and not (seat.npc or scene.fight.begun):
         raise Refusal("In this game, players' values are not overridden before the fight begins.")
     lifecycle.override(scene, seat, field, value)
-    return render(await commit(encounter, scene))
+    return render(await commit(encounter))
 
 
 async def pause(call: Call) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.gm_scene()
-    lifecycle.pause(scene)
-    return render(await commit(encounter, scene))
+    lifecycle.pause(encounter.gm_scene())
+    return render(await commit(encounter))
 
 
 async def resume(call: Call) -> Reply:
     encounter = await fights.here(call)
     no_gm = encounter.has_no_gm and encounter.is_player
-    scene = encounter.scene() if no_gm else encounter.gm_scene()
-    lifecycle.resume(scene)
-    return render(await commit(encounter, scene))
+    lifecycle.resume(encounter.scene if no_gm else encounter.gm_scene())
+    return render(await commit(encounter))

@@ -27,14 +27,12 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
     encounter, seat = _choose(call, seated, as_)
     if not write_back and encounter.campaign is not None:
         raise Refusal("In a campaign, what happened stays on the sheet. Leave out `write_back`.")
-    scene, shown = encounter.scene(), call.allows(encounter.row.system)
+    scene, shown = encounter.scene, call.allows(encounter.row.system)
     unmarked = "" if write_back else ", with the sheet as it was before"
     lifecycle.vacate(scene, seat, f"➖ {seat} leaves{unmarked}.")
     if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
         flow.act(scene, Finish(), None)
-    step = await commit(
-        encounter, scene, actor=seat, keep_outcome=write_back, posted_by_caller=shown
-    )
+    step = await commit(encounter, actor=seat, keep_outcome=write_back, posted_by_caller=shown)
     if not write_back:
         await decline(encounter, encounter.seats[seat.id])
     if not shown:

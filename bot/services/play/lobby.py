@@ -1,4 +1,4 @@
-"""Opening an encounter, coming and going, and ending it."""
+"""Opening an encounter, seating characters in it, and beginning it."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.reply import Reply, channel_link, mention
+from bot.services.reply import Reply, any_gm, channel_link
 from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
@@ -31,14 +31,14 @@ async def start(
     scene = encounter.gm_scene()
     kind = "exhibition" if exhibition else "encounter"
     scene.report("opened", "🎲 A new {what} of **{game}** is open.", what=kind, game=system.title)
-    return render(await commit(encounter, scene))
+    return render(await commit(encounter))
 
 
 async def open_encounter(
     call: Call, system: AnySystem, order: str | None = None, exhibition: bool = False
 ) -> Encounter:
     if call.campaign is not None and not call.runs_campaign:
-        gms = listing(map(mention, call.campaign.gm_ids), "or") or "a server manager"
+        gms = any_gm(call.campaign.gm_ids)
         raise Refusal(f"In a campaign, only a GM starts an encounter: ask {gms}.")
     if await fights.live_row(call):
         raise Refusal(
@@ -54,12 +54,9 @@ async def join(
 ) -> Reply:
     encounter = await fights.here(call)
     character = await _joiner(encounter, as_)
-    scene = encounter.scene()
-    seat = next(
-        (s for s in scene.fight.seats if encounter.seats[s.id].character_id == character.id), None
-    )
+    scene, seat = encounter.scene, encounter.seat_of(character.id)
     if seat is not None and seat.guest:
-        await invitations.accept(encounter, scene, seat)
+        await invitations.accept(encounter, seat)
         scene.report("joined", "➕ {seat} joins.", seat=seat, names=[seat.name])
     elif held := await encounters.live_seat(call.tx, call.guild_id, character.id):
         if seat is not None:
@@ -69,12 +66,10 @@ async def join(
             f"{bold(character.name)} is in the encounter in {where}. `/encounter leave` frees them."
         )
     else:
-        seat = invitations.seat_character(
-            encounter, scene, character, side=side, initiative=initiative
-        )
+        seat = invitations.seat_character(encounter, character, side=side, initiative=initiative)
         await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
-    return render(await commit(encounter, scene, actor=seat, quiet_seats=[seat.id]))
+    return render(await commit(encounter, actor=seat, quiet_seats=[seat.id]))
 
 
 async def _joiner(encounter: Encounter, as_: str | None) -> Character:
@@ -113,14 +108,10 @@ async def add(
     scene = encounter.gm_scene()
     character = _of_system(roster.closest(name, await roster.mine(call)), encounter)
     character = replace(character, npc=True)  # Any sheet of the GM's can be copied.
-    copies = [
-        invitations.seat_character(
-            encounter, scene, character, side=side, hidden=hidden, initiative=initiative
-        ).id
-        for _ in range(count)
-    ]
+    seating = {"side": side, "hidden": hidden, "initiative": initiative}
+    copies = [invitations.seat_character(encounter, character, **seating).id for _ in range(count)]
     flow.settle(scene)
-    return render(await commit(encounter, scene, quiet_seats=copies))
+    return render(await commit(encounter, quiet_seats=copies))
 
 
 async def set_option(call: Call, name: str, value: str) -> Reply:
@@ -129,15 +120,11 @@ async def set_option(call: Call, name: str, value: str) -> Reply:
     lifecycle.set_option(scene, name, value)
     # They agreed to other rules when they joined, so they must hear of the change.
     others = [s.id for s in scene.fight.seats if not s.npc and s.id not in encounter.viewer.seats]
-    return render(
-        await commit(
-            encounter, scene, ping_seats=others if encounter.system.players_act_alone else []
-        )
-    )
+    pinged = others if encounter.system.players_act_alone else []
+    return render(await commit(encounter, ping_seats=pinged))
 
 
 async def begin(call: Call) -> Reply:
     encounter = await fights.here(call)
-    scene = encounter.hosting_scene()
-    lifecycle.begin(scene)
-    return render(await commit(encounter, scene))
+    lifecycle.begin(encounter.hosting_scene())
+    return render(await commit(encounter))

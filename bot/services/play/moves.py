@@ -4,20 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.engine import authority, flow, lifecycle
-from bot.engine.actions import (
-    EVERYONE,
-    AnyAction,
-    Finish,
-    Move,
-    Outside,
-    Question,
-    Ruling,
-    Suggestion,
-)
+from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, Question, Ruling
 from bot.engine.fight import AnySeat, Phase
+from bot.engine.params import Suggestion
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
-from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -44,34 +35,34 @@ async def act(
     """`ruling` is the same command as a GM without a character gives it."""
     system = call.system(system_name)
     here = await _here(call, system, action.outside is Outside.ASIDE)
-    apart = action.outside is Outside.ASIDE and not _fights_in(here, as_)
-    if apart and (owed := await asides.owed(call, system, action, as_)):
+    fighting = here is not None and here.fight.begun and _sits_in(here, as_)
+    in_aside = action.outside is Outside.ASIDE and not fighting
+    if in_aside and (owed := await asides.owed(call, system, action, as_)):
         return await answer_prompt(*owed, action.offer(""), say)
     if ruling is not None and as_ is None and await _speaks_as_gm(call, system, here, ruling):
         action = ruling
     if isinstance(action, Ruling):
         return await _rule(call, system, here, action, say)
-    if apart:
+    if in_aside:
         aside = await asides.open_aside(call, system, here)
-        scene = aside.scene()
-        actor = await asides.seat_caller(aside, scene, as_, sheetless=action.sheetless)
+        actor = await asides.seat_caller(aside, as_, sheetless=action.sheetless)
         _refuse_lobby_npcs(here, action)
-        await invitations.gather(aside, scene, action.guests(), invite=True)
-        flow.act(scene, action, actor, say=say)
-        return await conclude(aside, scene, action, actor)
+        await invitations.gather(aside, action.guests())
+        flow.act(aside.scene, action, actor, say=say)
+        await asides.make_room(aside)
+        return await conclude(aside, action, actor)
     return await move(here or await fights.here(call), action, as_, say)
 
 
 async def move(
     encounter: Encounter, action: Move[Any, Any], as_: str | None, say: str | None
 ) -> Reply:
-    scene = encounter.scene()
     viewer = encounter.viewer if as_ is None else encounter.powers
-    actor = authority.choose_actor(encounter.system, scene.fight, viewer, as_, action.answers)
-    await _take_control(encounter, scene, actor)
-    await invitations.gather(encounter, scene, action.guests(), invite=False)
-    flow.act(scene, action, actor, say=say)
-    return await conclude(encounter, scene, action, actor)
+    actor = authority.choose_actor(encounter.system, encounter.fight, viewer, as_, action.answers)
+    await _take_control(encounter, actor)
+    await invitations.gather(encounter, action.guests())
+    flow.act(encounter.scene, action, actor, say=say)
+    return await conclude(encounter, action, actor)
 
 
 async def answer_prompt(
@@ -84,39 +75,36 @@ async def answer_prompt(
     elif prompt.seat is None:
         scene = encounter.gm_scene()
     else:
-        scene = encounter.scene()
-        actor = scene.fight.seat(prompt.seat)
-        await _take_control(encounter, scene, actor)
-    await invitations.gather(encounter, scene, action.guests(), invite=False)
+        scene, actor = encounter.scene, encounter.fight.seat(prompt.seat)
+        await _take_control(encounter, actor)
+    await invitations.gather(encounter, action.guests())
     flow.answer(scene, prompt, choice, say)
-    return await conclude(encounter, scene, action, actor)
+    return await conclude(encounter, action, actor)
 
 
-async def conclude(
-    encounter: Encounter, scene: AnyScene, action: AnyAction, actor: AnySeat | None = None
-) -> Reply:
-    await asides.write_back(encounter, scene)
-    return ending.render_with_discard(await commit(encounter, scene, action=action, actor=actor))
+async def conclude(encounter: Encounter, action: AnyAction, actor: AnySeat | None = None) -> Reply:
+    await asides.write_back(encounter)
+    return ending.render_with_discard(await commit(encounter, action=action, actor=actor))
 
 
 async def ask(
     call: Call, system_name: str, question: Question[Any, Any], as_: str | None = None
 ) -> Reply:
-    encounter, scene, actor = await _look(call, call.system(system_name), as_)
-    system = encounter.system
+    system = call.system(system_name)
+    encounter, actor = await _find_asker(call, system, as_)
     if actor is None and question.sheetless:
         actor = system.seat_type(id=0, name="", side="", sheet=system.blank_sheet())
     if actor is None:
         raise Refusal(await roster.none_yet(call, system))
-    await invitations.gather(encounter, scene, question.guests(), invite=scene.fight.aside)
-    return private(question.answer(scene, actor))
+    await invitations.gather(encounter, question.guests())
+    return private(question.answer(encounter.scene, actor))
 
 
 async def suggest(
     call: Call, system_name: str, as_: str | None, suggestions: Suggest
 ) -> list[Suggestion]:
-    _, scene, actor = await _look(call, call.system(system_name), as_)
-    return suggestions(scene, actor)
+    encounter, actor = await _find_asker(call, call.system(system_name), as_)
+    return suggestions(encounter.scene, actor)
 
 
 async def suggest_to_gm(
@@ -124,27 +112,24 @@ async def suggest_to_gm(
 ) -> list[Suggestion]:
     """For a ruling, which has no actor."""
     here = await _here(call, call.system(system_name), lenient=True)
-    return suggestions(here.scene(), None, *typed) if here else []
+    return suggestions(here.scene, None, *typed) if here else []
 
 
-async def _look(
+async def _find_asker(
     call: Call, system: AnySystem, as_: str | None
-) -> tuple[Encounter, AnyScene, AnySeat | None]:
-    """A scene that is read and never committed."""
+) -> tuple[Encounter, AnySeat | None]:
+    """Their seat here, or else one in a new aside. It is read and never committed."""
     here = await _here(call, system, lenient=True)
     if here is not None and _sits_in(here, as_):
-        scene = here.scene()
         figure = await roster.speaker(call, as_)
-        if figure is None or figure.seat is None or not scene.fight.has_seat(figure.seat.id):
-            authority.require_control(system, scene.fight.find(as_ or ""), here.powers)
+        if figure is None or figure.seat is None or not here.fight.has_seat(figure.seat.id):
+            authority.require_control(system, here.fight.find(as_ or ""), here.powers)
             raise Refusal("That character has no seat here.")
-        return here, scene, scene.fight.seat(figure.seat.id)
-    has_sheet = as_ is not None or await roster.mine(call, system)
-    if here is not None and not has_sheet:
-        return here, here.scene(), None
+        return here, here.fight.seat(figure.seat.id)
+    if as_ is None and not await roster.mine(call, system):
+        return here or await asides.open_aside(call, system, None), None
     aside = await asides.open_aside(call, system, here)
-    scene = aside.scene()
-    return aside, scene, await asides.seat_caller(aside, scene, as_) if has_sheet else None
+    return aside, await asides.seat_caller(aside, as_)
 
 
 async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | None:
@@ -155,10 +140,6 @@ async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | Non
     if encounter.system is not system:
         raise Refusal(f"This encounter plays {encounter.system.title}, not {system.title}.")
     return encounter
-
-
-def _fights_in(here: Encounter | None, as_: str | None) -> bool:
-    return here is not None and here.fight.begun and _sits_in(here, as_)
 
 
 def _sits_in(here: Encounter, as_: str | None) -> bool:
@@ -183,33 +164,25 @@ async def _rule(
     # A GM who does not run the table reaches sheets only through their own scene.
     needs_scene = here and ruling.for_the_absent() and not roster.runs_table(call, system)
     opens = ruling.outside is Outside.OPEN or bool(needs_scene)
-    if ruling.outside is Outside.ASIDE and not opens and await _is_apart(call, here, ruling):
+    if (
+        ruling.outside is Outside.ASIDE
+        and not opens
+        and await _is_outside_fight(call, here, ruling)
+    ):
         return await _rule_aside(call, system, here, ruling, say)
     encounter = here or await (lobby.open_encounter(call, system) if opens else fights.here(call))
     scene = encounter.gm_scene()
     if opens and scene.fight.phase is Phase.LOBBY:
         lifecycle.begin(scene, empty=True)
-    await invitations.gather(encounter, scene, ruling.guests(), invite=opens)
+    await invitations.gather(encounter, ruling.guests(), invite=opens)
     if opens:
         flow.settle(scene)
     flow.act(scene, ruling, None, say=say)
-    await _edit_unseated_sheets(encounter, scene, ruling)
-    return await conclude(encounter, scene, ruling)
+    await sheets.edit_unseated(encounter, ruling.for_the_absent())
+    return await conclude(encounter, ruling)
 
 
-async def _edit_unseated_sheets(
-    encounter: Encounter, scene: AnyScene, ruling: Ruling[Any, Any]
-) -> None:
-    call, system, change = encounter.call, encounter.system, ruling.for_the_absent()
-    if change is None or scene.fight.exhibition:
-        return
-    seated = {encounter.seats[seat.id].character_id for seat in scene.fight.seats}
-    context = EditContext(call.options(system), by_gm=True)
-    for line in await sheets.edit_unseated(call, system, change, context, seated):
-        scene.report("edited", "{line}", line=line)
-
-
-async def _is_apart(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
+async def _is_outside_fight(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
     """No fight is under way here, or the ruling is about campaign characters outside it."""
     if here is None or not here.fight.begun:
         return True
@@ -225,15 +198,16 @@ async def _rule_aside(
     call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
 ) -> Reply:
     aside = await asides.open_aside(call, system, here)
-    scene = aside.gm_scene() if aside.powers.gm else aside.scene()
+    scene = aside.gm_scene() if aside.powers.gm else aside.scene
     _refuse_lobby_npcs(here, ruling)
-    await invitations.gather(aside, scene, ruling.guests(), invite=True)
+    await invitations.gather(aside, ruling.guests())
     own = [seat.id in aside.viewer.seats for seat in scene.guests]
     if not (own and all(own)) or ruling.for_the_absent():
-        aside.gm_scene()
+        aside.require_gm()
     flow.act(scene, ruling, None, say=say)
-    await _edit_unseated_sheets(aside, scene, ruling)
-    return await conclude(aside, scene, ruling)
+    await sheets.edit_unseated(aside, ruling.for_the_absent())
+    await asides.make_room(aside)
+    return await conclude(aside, ruling)
 
 
 def _refuse_lobby_npcs(here: Encounter | None, action: AnyAction) -> None:
@@ -243,12 +217,12 @@ def _refuse_lobby_npcs(here: Encounter | None, action: AnyAction) -> None:
         raise Refusal(f"{here.fight.waiting_sentence()} Until then, use `/encounter set`.")
 
 
-async def _take_control(encounter: Encounter, scene: AnyScene, actor: AnySeat) -> None:
+async def _take_control(encounter: Encounter, actor: AnySeat) -> None:
     authority.require_control(encounter.system, actor, encounter.powers)
     if actor.id in encounter.powers.seats:
-        await invitations.accept(encounter, scene, actor)
+        await invitations.accept(encounter, actor)
         return
-    scene.by_gm = True
+    encounter.scene.by_gm = True
     if not (actor.npc and encounter.is_gm):
         who = "The GM" if encounter.is_gm else "A server manager"
-        scene.report("stand-in", "🛡️ {who} acts for {seat}.", who=who, seat=actor)
+        encounter.scene.report("stand-in", "🛡️ {who} acts for {seat}.", who=who, seat=actor)

@@ -70,11 +70,11 @@ async def queue(call: Call, move: str, as_: str | None = None, say: str | None =
     if not figure or not figure.seat or not figure.encounter or not figure.encounter.is_here:
         await fights.here(call)  # Having no encounter is the plainer reason.
         raise Refusal("Only a character of yours that is seated here can queue a move.")
-    encounter, scene, seat = figure.encounter, figure.encounter.scene(), figure.seat
-    await invitations.accept(encounter, scene, seat)
+    encounter, scene, seat = figure.encounter, figure.encounter.scene, figure.seat
+    await invitations.accept(encounter, seat)
     instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
     orders.queue(scene, seat, move, say)
-    reply = render(await commit(encounter, scene, actor=seat))
+    reply = render(await commit(encounter, actor=seat))
     if scene.events:
         return reply
     return private(
@@ -151,7 +151,7 @@ async def _change(
         return [order for order in held if drop not in (None, order.when)] + ([new] if new else [])
 
     if isinstance(holder, Encounter):
-        encounter, scene = holder, holder.scene()
+        encounter, scene = holder, holder.scene
         scene.fight.gm_orders = changed(scene.fight.gm_orders)
         flow.reconsider(scene, {None})
     else:
@@ -160,15 +160,15 @@ async def _change(
             await characters.save(call.tx, holder.character)
         if holder.encounter is None or holder.seat is None:
             return private(text)
-        encounter, scene, seat = holder.encounter, holder.encounter.scene(), holder.seat
-        await invitations.accept(encounter, scene, seat)
+        encounter, scene, seat = holder.encounter, holder.encounter.scene, holder.seat
+        await invitations.accept(encounter, seat)
         seat.orders = changed(seat.orders)
         if new is not None:
             orders.give(scene, seat, new)
         if drop in (None, QUEUE):
             seat.queued, seat.queue_edits = None, seat.queue_edits + 1
         flow.reconsider(scene, {seat.id})
-    reply = render(await commit(encounter, scene))
+    reply = render(await commit(encounter))
     if reply.receipt is None or not encounter.is_here:
         return private(text)
     reply.whisper = private("\n".join([text, *([reply.whisper.text] if reply.whisper else [])]))

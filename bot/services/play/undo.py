@@ -3,7 +3,6 @@
 from bot.engine import lifecycle
 from bot.engine.events import PUBLIC
 from bot.engine.fight import AnyFight, Phase
-from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -33,7 +32,7 @@ async def agree(call: Call, argument: str) -> Reply:
 async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
     call = encounter.call
     by_vote = encounter.has_no_gm and (encounter.is_player or not encounter.powers.gm)
-    scene = encounter.scene() if by_vote else encounter.gm_scene()
+    scene = encounter.scene if by_vote else encounter.gm_scene()
     found = await log.last_undoable(call.tx, encounter.row)
     if agreed_version is not None and (found is None or found[0].version != agreed_version):
         raise Refusal(f"That request is out of date. {encounter.fight.waiting_sentence()}")
@@ -43,13 +42,13 @@ async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
     earlier = fights.parse(encounter.system, snapshot)
     _check_table(encounter, Entry.of(step), earlier)
     await _check_returning(encounter, earlier)
-    if by_vote and (asking := await _vote(encounter, scene, step)):
+    if by_vote and (asking := await _vote(encounter, step)):
         return asking
     lifecycle.restore(scene, earlier)
     by = "By agreement" if by_vote else "By the GM"
     scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_gist(step))
     await log.mark_undone(call.tx, encounter.row, step.version)
-    return render(await commit(encounter, scene, undoable=False, keep_outcome=False))
+    return render(await commit(encounter, undoable=False, keep_outcome=False))
 
 
 def _gist(step: LogRow) -> str:
@@ -83,9 +82,9 @@ async def _check_returning(encounter: Encounter, earlier: AnyFight) -> None:
             raise Refusal(f"{seat} is out of the fight, and only their player can bring them back.")
 
 
-async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | None:
+async def _vote(encounter: Encounter, step: LogRow) -> Reply | None:
     """None once everyone agrees."""
-    fight = scene.fight
+    fight = encounter.fight
     players = [seat for seat in fight.seats if not seat.npc]
     own = [seat for seat in players if seat.id in encounter.viewer.seats]
     if not own:
@@ -98,7 +97,7 @@ async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | 
         raise Refusal(f"You have agreed already. The undo waits for {names}.")
     first = not fight.undo_votes
     fight.undo_votes += [seat.id for seat in own]
-    scene.report(
+    encounter.scene.report(
         "undo vote",
         "↩️ {seat} asks to undo:\n{step}\n"
         "It needs {missing} to agree, here or with `/encounter undo`. Playing on declines.",
@@ -107,6 +106,6 @@ async def _vote(encounter: Encounter, scene: AnyScene, step: LogRow) -> Reply | 
         missing=missing,
     )
     pinged = [seat.id for seat in missing if first]
-    reply = render(await commit(encounter, scene, undoable=False, ping_seats=pinged))
+    reply = render(await commit(encounter, undoable=False, ping_seats=pinged))
     reply.buttons.insert(0, Button("Agree to undo", AGREE, f"{encounter.row.id}:{step.version}"))
     return reply

@@ -138,7 +138,7 @@ def _theirs(fight: AnyFight, traces: Traces) -> list[AnySeat]:
 
 async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     """Take their seats out by the game's own rules, so that play goes on for the rest."""
-    scene, seated = encounter.scene(), bool(_theirs(encounter.fight, traces))
+    scene, seated = encounter.scene, bool(_theirs(encounter.fight, traces))
     ungoverned = encounter.row.live and encounter.gm_ids in ([traces.user_id], [])
     if scene.fight.aside and seated:
         asides.call_off(scene, "a player's data was deleted")
@@ -149,7 +149,7 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
         scene.report("stand-in", _NO_GM)
     if scene.events:
         # The snapshot that this takes shows the redaction how far undo must be cut off.
-        await commit(encounter, scene, undoable=seated)
+        await commit(encounter, undoable=seated)
     deserted = all(seat.npc for seat in encounter.fight.seats)
     if encounter.row.live and deserted and (ungoverned or encounter.has_no_gm):
         await ending.close(encounter)

@@ -6,7 +6,7 @@ from bot.errors import Refusal
 from bot.services.call import NO_SERVER, Call, Services
 from bot.services.encounter import model as fights
 from bot.services.encounter.roster import Figure
-from bot.services.reply import Card, Reply, channel_link, mention, private, timestamp
+from bot.services.reply import STAND_IN, Card, Reply, channel_link, mention, private, timestamp
 from bot.storage import campaigns, encounters, rolls
 from bot.storage.rolls import HIDDEN, OPEN, REVEALED, SECRET, Roll, Sight
 from bot.text import bold
@@ -91,7 +91,7 @@ async def reveal(call: Call, number: str | int | None) -> Reply:
     if roll.channel_id != call.place.channel_id:
         raise Refusal(f"Reveal it where it was rolled, in {channel_link(roll.channel_id)}.")
     await rolls.mark_revealed(call.tx, roll)
-    stand_in = "" if by_right else "🛡️ A server manager steps in as GM.\n"
+    stand_in = "" if by_right else f"{STAND_IN}\n"
     heading = f"🔓 Secret roll #{number}, by {_roller(roll)} {timestamp(roll.at)}"
     return Reply(f"{stand_in}{heading}\n{roll.text}")
 

@@ -75,9 +75,8 @@ def _own_name(call: Call) -> str:
 
 
 async def log_event(encounter: Encounter, event: Event) -> Reply:
-    scene = encounter.scene()
-    scene.events.append(event)
-    reply = render(await commit(encounter, scene, undoable=False))
+    encounter.scene.events.append(event)
+    reply = render(await commit(encounter, undoable=False))
     if not reply.pings:  # A lobby would repeat its whole board under every remark.
         reply.card, reply.closing, reply.buttons = None, "", []
     return reply

@@ -31,11 +31,11 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     back = _welcome_back(encounter)
     encounter.follow_clocks()
     await restart_clocks(encounter, await log.unposted(call.tx, row))
-    scene = encounter.scene()
+    scene = encounter.scene
     scene.timed_out = True
     if scene.fight.phase is Phase.RUNNING and scene.away:
         flow.reconsider(scene, scene.away)
-    remind, overdue = _advance_clocks(encounter, scene, serving_since)
+    remind, overdue = _advance_clocks(encounter, serving_since)
     expired = [prompt for prompt in overdue if encounter.clocks.passes and prompt.default]
     if expired:
         flow.time_out(scene, expired)
@@ -47,23 +47,17 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     if remind:
         _remind(scene, "⏰ Reminder for {who}: half the time is gone.", remind)
     if overdue:
-        _remind(
-            scene, "⌛ The deadline has passed for {who}. " + _gm_options(scene, overdue), overdue
-        )
+        advice = _gm_options(scene, overdue)
+        _remind(scene, "⌛ The deadline has passed for {who}. " + advice, overdue)
     if not scene.events:
         clocks = encounter.clocks
         values = {"clocks": clocks.model_dump_json(), "next_due": clocks.next_due()}
         await encounters.note(call.tx, call.guild_id, row.id, **values)
         return
-    await asides.write_back(encounter, scene)
+    await asides.write_back(encounter)
     gm_needed = bool(overdue) or (played and scene.fight.phase is Phase.PAUSED)
-    await commit(
-        encounter,
-        scene,
-        undoable=played,
-        ping_prompts=[prompt.id for prompt in remind + back],
-        ping_seats=[None] if gm_needed else [],
-    )
+    pinged, gm = [prompt.id for prompt in remind + back], [None] if gm_needed else []
+    await commit(encounter, undoable=played, ping_prompts=pinged, ping_seats=gm)
 
 
 async def postpone(call: Call, encounter_id: int) -> None:
@@ -89,22 +83,17 @@ def _welcome_back(encounter: Encounter) -> list[Prompt]:
     """The prompts whose players' absence has just run out. Their clocks start afresh."""
     clocks, now = encounter.clocks, encounter.call.now
     over = {prompt_id for prompt_id, at in clocks.returns.items() if at <= now}
-    awaited = encounter.fight.awaited()
-    back = [
-        prompt for prompt in awaited if prompt.id in over and not encounter.is_away(prompt.seat)
-    ]
+    back = [p for p in encounter.fight.awaited() if p.id in over and not encounter.is_away(p.seat)]
     for prompt in back:
         clocks.prompts.pop(prompt.id, None)
     return back
 
 
-def _advance_clocks(
-    encounter: Encounter, scene: AnyScene, serving_since: int
-) -> tuple[list[Prompt], list[Prompt]]:
+def _advance_clocks(encounter: Encounter, serving_since: int) -> tuple[list[Prompt], list[Prompt]]:
     """The prompts that have just reached half time, and those that have reached the deadline."""
     clocks, now = encounter.clocks, encounter.call.now
     remind, overdue = [], []
-    for prompt in scene.fight.awaited():
+    for prompt in encounter.fight.awaited():
         clock = clocks.prompts.get(prompt.id)
         due = clocks.due(clock) if clock else None
         if clock is None or due is None or due > now:
