@@ -10,7 +10,7 @@ from bot.engine.commands import Command
 from bot.engine.params import GuestsParam, Param, SeatParam
 from bot.engine.system import AnySystem
 from bot.services import suggestions
-from bot.services.play import commands, moves
+from bot.services.play import moves
 from bot.ui.autocomplete import Completer, completer
 from bot.ui.client import Interaction
 from bot.ui.responding import run_read, run_write
@@ -40,7 +40,7 @@ def _handler(system: AnySystem, command: Command) -> Handler:
 
     async def handler(interaction: Interaction, /, **options: object) -> None:
         values = {name: value for name, value in options.items() if value is not None}
-        await run(interaction, commands.run, system.name, command, values)
+        await run(interaction, moves.run, system.name, command, values)
 
     return handler
 

@@ -4,23 +4,18 @@ import discord
 from discord.app_commands import Group
 
 from bot.services import suggestions
-from bot.services.call import Call
 from bot.services.characters import ownership, sheets
+from bot.services.encounter import roster
 from bot.services.files import sheets as sheet_files
 from bot.services.files.schemas import SHEET_LIMITS
-from bot.services.reply import Reply
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from cogs.slash import AS, Option, Slash
 
-OWN = Option("One of your characters", completer(suggestions.own_characters), "character")
+OWN = Option("One of your characters", completer(suggestions.characters, roster.mine), "character")
 OWN_OR_USUAL = Option(AS.description, OWN.complete, "character")
 ANY_OR_USUAL = Option(AS.description, completer(suggestions.sheets), "character")
-
-
-async def _accept(call: Call, character: str | None = None, decline: bool = False) -> Reply:
-    return await ownership.accept(call, character, take=not decline)
-
+DELETED = completer(suggestions.characters, ownership.deleted)
 
 GROUP = Group(name="sheet", description="Your characters in this server")
 Slash("show", "Show a sheet, with live values during a fight", GROUP).reads(
@@ -45,8 +40,8 @@ Slash("transfer", "Offer a character to someone else", GROUP).writes(
     name=OWN_OR_USUAL,
 )
 Slash("accept", "Take, or decline, a character offered to you", GROUP).writes(
-    _accept,
-    character=Option("Which offer", completer(suggestions.offered)),
+    ownership.accept,
+    character=Option("Which offer", completer(suggestions.characters, ownership.offers)),
     decline="Turn it down instead",
 )
 Slash("delete", "Delete a character; /sheet restore brings it back", GROUP).writes(
@@ -54,7 +49,7 @@ Slash("delete", "Delete a character; /sheet restore brings it back", GROUP).writ
 )
 Slash("restore", "Bring back a deleted character", GROUP).writes(
     ownership.restore,
-    name=Option("Which, if not the last you deleted", completer(suggestions.deleted), "character"),
+    character=Option("Which, if not the last you deleted", DELETED),
 )
 Slash("export", "Save a character as a file", GROUP).reads_in_worker(
     sheet_files.export_sheet, name=ANY_OR_USUAL

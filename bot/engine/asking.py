@@ -38,17 +38,11 @@ def _asks(scene: AnyScene) -> list[Ask]:
     _note_decision(scene)
     stalled = all(ask.optional for ask in asks)
     if fight.decided or stalled:
-        just_decided = scene.happened("decided")
-        asks.append(
-            Ask(
-                kind=FINISH,
-                seat=None,
-                text="end the encounter, or play on" if not stalled else "end the encounter",
-                choices=[Finish().offer("End encounter")],
-                optional=not (stalled or just_decided),
-                open_ended=True,
-            )
-        )
+        text = "end the encounter" if stalled else "end the encounter, or play on"
+        end, owed = Finish().offer("End encounter"), stalled or scene.happened("decided")
+        ask = Ask(kind=FINISH, seat=None, text=text, choices=[end], open_ended=True)
+        ask.optional = not owed
+        asks.append(ask)
     return asks
 
 

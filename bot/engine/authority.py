@@ -37,11 +37,8 @@ def choose_actor(
         # The owner of a second Kira, seated as Kira 2, still calls her Kira.
         allowed = [seat for seat in fight.seats if may_act_for(system, seat, viewer)]
         seat = fight.find(name)
-        namesakes = [
-            each
-            for each in allowed
-            if re.fullmatch(rf"{re.escape(fold(seat.name))}\d+", fold(each.name))
-        ]
+        numbered = re.compile(rf"{re.escape(fold(seat.name))}\d+")
+        namesakes = [each for each in allowed if numbered.fullmatch(fold(each.name))]
         if seat not in allowed and len(namesakes) == 1:
             return namesakes[0]
         require_control(system, seat, viewer)

@@ -1,13 +1,15 @@
 """Answers given with nobody there: queued moves, standing orders and defaults."""
 
+from contextlib import suppress
+
 from bot.engine.actions import AnyAction
 from bot.engine.events import Audience
-from bot.engine.fight import Phase
+from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.performing import perform, seat_guests, take
 from bot.engine.prompts import TURN, Prompt, StandingOrder
-from bot.engine.references import ordered_move
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
+from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.text import escape, fold
 
@@ -56,16 +58,13 @@ def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
     order = _order_for(scene, prompt)
     if order is None:
         return False
+    line = "📜 Standing order of {who}" + ("." if prompt.secret else ": {answer}.")
     for wanted in order.answers:
         for choice in prompt.choices:
             affordable = order.keep is None or choice.left is None or choice.left >= order.keep
             if affordable and fold(choice.order or choice.label) == fold(wanted):
-                line = "📜 Standing order of {who}" + ("." if prompt.secret else ": {answer}.")
-                answer = None if prompt.secret else choice.label
-                if (
-                    _attempt(scene, prompt, scene.system.action(choice.action), line, answer)
-                    is None
-                ):
+                action, answer = scene.system.action(choice.action), choice.label
+                if _attempt(scene, prompt, action, line, None if prompt.secret else answer) is None:
                     return True
     return False
 
@@ -77,7 +76,7 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
     for text in order.answers:
         seat = scene.fight.seat(prompt.seat)
         try:
-            move = ordered_move(scene.system, scene.fight, seat, text)
+            move = _ordered_move(scene.system, scene.fight, seat, text)
             reason = _attempt(scene, prompt, move, "📜 Standing order of {who}: {answer}.", text)
         except Refusal as refusal:
             scene.budget.attempts += 1
@@ -144,3 +143,25 @@ def _attempt(
     finally:
         scene.by_gm = by_gm
     return None
+
+
+def _ordered_move(system: AnySystem, fight: AnyFight, seat: AnySeat, text: str) -> AnyAction:
+    """One answer of a turn order. Its names are read once a fight, and then stand for seats."""
+    if text in seat.pinned_orders:
+        return system.action(seat.pinned_orders[text])
+    move = system.read_move(fight, seat, text).pinned(fight)
+    if move.names_seats():
+        seat.pinned_orders[text] = move.stored()
+    return move
+
+
+def pin_waiting_moves(system: AnySystem, fight: AnyFight, *seats: AnySeat) -> None:
+    """Call it before a name changes or goes: orders from a sheet, and old queues, hold names."""
+    for seat in seats or fight.seats:
+        for text in (text for order in seat.orders if order.when == TURN for text in order.answers):
+            with suppress(Refusal):
+                _ordered_move(system, fight, seat, text)
+        if seat.queued is not None:
+            with suppress(Refusal):
+                move = system.action(seat.queued.action)
+                seat.queued.action = move.pinned(fight, exact=True).stored()

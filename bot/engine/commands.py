@@ -64,10 +64,3 @@ def filled(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
     """A model from the values that it has fields for. None leaves a field at its default."""
     known = model.model_fields
     return model.model_validate({k: v for k, v in values.items() if k in known and v is not None})
-
-
-def request_from(form: type[Model], values: Mapping[str, Any]) -> Request:
-    made = filled(form, values)
-    request = made.request() if isinstance(made, Form) else made
-    assert isinstance(request, Move | Ruling | Question | Edit | Creation)
-    return request

@@ -59,10 +59,8 @@ def settle(scene: AnyScene) -> None:
                 budget.played += 1
                 refresh(scene)
             if budget.exhausted:
-                steps = plural(budget.played, "step")
-                scene.report(
-                    "automatic", "✋ Automatic play stops here, after {steps}.", steps=steps
-                )
+                line = "✋ Automatic play stops here, after {steps}."
+                scene.report("automatic", line, steps=plural(budget.played, "step"))
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

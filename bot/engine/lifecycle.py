@@ -3,9 +3,9 @@
 from typing import Any
 
 from bot.engine import flow
+from bot.engine.automatic import pin_waiting_moves
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import Options, spell
-from bot.engine.references import pin_waiting_moves
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.sheet import Edit, EditContext, Sheet

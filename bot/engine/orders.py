@@ -1,10 +1,10 @@
 """Reading what players leave behind: standing orders and queued moves."""
 
 from bot.engine import flow
+from bot.engine.automatic import pin_waiting_moves
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
-from bot.engine.references import pin_waiting_moves
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal

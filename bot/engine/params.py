@@ -89,9 +89,8 @@ def parameters(model: type[BaseModel]) -> Mapping[str, Param]:
                 choices = param.choices or {str(one): one for one in _choices(info.annotation)}
                 kinds = get_args(info.annotation) or (info.annotation,)
                 kind = next((each for each in (str, bool, int) if each in kinds), str)
-                found[name] = replace(
-                    param, choices=choices, type=kind, required=info.is_required()
-                )
+                required = info.is_required()
+                found[name] = replace(param, choices=choices, type=kind, required=required)
     return found
 
 

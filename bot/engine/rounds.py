@@ -147,20 +147,15 @@ class RoundSystem(System[SheetT, RoundStateT]):
         free = [seat for seat in up if not self.is_held(fight, seat)]
         asks += [self.turn_ask(fight, seat) for seat in free if not self.is_out(fight, seat)]
         if fight.order == GM and not up and not self._interrupted(fight):
-            choices = [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in self._due(fight)]
-            if choices:
-                text = "say who acts next, here or with `/encounter turn`"
-                asks.append(
-                    Ask(
-                        kind=NEXT,
-                        seat=None,
-                        text=text,
-                        choices=choices,
-                        default=choices[0],
-                        open_ended=True,
-                    )
-                )
+            asks += self._ask_who_is_next(fight)
         return asks
+
+    def _ask_who_is_next(self, fight: Fight[SheetT, RoundStateT]) -> list[Ask]:
+        due = [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in self._due(fight)]
+        if not due:
+            return []
+        text = "say who acts next, here or with `/encounter turn`"
+        return [Ask(kind=NEXT, seat=None, text=text, choices=due, default=due[0], open_ended=True)]
 
     def joined(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
         fight, rounds = scene.fight, scene.state.rounds
@@ -188,8 +183,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         """Only the line-up changes: whoever is up stays up, and whoever has acted has acted."""
         rounds = scene.state.rounds
         if scene.fight.order != INITIATIVE or seat.initiative is None:
-            super().reorder(scene, seat)
-            return
+            return super().reorder(scene, seat)
         rounds.initiative[seat.id] = total = seat.initiative
         rounds.lineup.remove(seat.id)
         ahead = [other for other in rounds.lineup if rounds.initiative[other] >= total]

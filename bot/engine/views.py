@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.engine.events import Viewer
-from bot.engine.fight import AnyFight, AnySeat
+from bot.engine.fight import AnyFight
 from bot.engine.sheet import Sheet
 from bot.engine.system import AnySystem, Standing
 
@@ -35,20 +35,13 @@ def view(system: AnySystem, fight: AnyFight, viewer: Viewer) -> FightView:
     begun, seats = fight.begun, []
     awaited = {prompt.seat for prompt in fight.awaited()}
     for seat in system.lineup(fight) if begun else fight.seats:
-        standing, sheet = system.standing(fight, seat), visible_sheet(system, fight, seat, viewer)
-        if sheet is None:
+        standing, sheet = system.standing(fight, seat), None
+        if viewer.gm or not seat.hidden:
+            sheet = system.live_sheet(fight, seat)
+        else:
             standing = Standing(notes=standing.notes)
         public = seat.id, seat.name, seat.side, seat.hidden, seat.guest, seat.id in awaited
         seats.append(SeatView(*public, begun and system.is_out(fight, seat), standing, sheet))
     if not begun:
         return FightView("", seats, [])
     return FightView(system.headline(fight), seats, system.footnotes(fight))
-
-
-def visible_sheet(
-    system: AnySystem, fight: AnyFight, seat: AnySeat, viewer: Viewer
-) -> Sheet[Any, Any] | None:
-    if seat.hidden and not viewer.gm:
-        return None
-    sheet: Sheet[Any, Any] = system.live_sheet(fight, seat)
-    return sheet

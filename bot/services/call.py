@@ -124,9 +124,12 @@ class Call:
             return "That game is not available on this bot."
         if system.adults_only and not self.place.adult:
             return "That is only available in age-restricted channels and their threads."
-        if not self.server.systems.get(name, not system.adults_only):
+        if not self.is_switched_on(system):
             return "That game is off in this server. A manager turns it on in `/settings system`."
         return None
+
+    def is_switched_on(self, system: AnySystem) -> bool:
+        return self.server.systems.get(system.name, not system.adults_only)
 
     def allows(self, name: str) -> bool:
         return self.barrier(name) is None
@@ -149,8 +152,7 @@ class Call:
         return find_value(typed, spellings(self.open_systems()), "game")
 
 
-def spellings(systems: Iterable[AnySystem]) -> dict[str, AnySystem]:
-    systems = list(systems)
+def spellings(systems: list[AnySystem]) -> dict[str, AnySystem]:
     named = {system.name: system for system in systems}
     return named | {s.title: s for s in systems if s.title.lower() != s.name}
 

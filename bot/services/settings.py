@@ -1,6 +1,7 @@
 """`/settings`: what a server's managers decide."""
 
 from bot.engine.actions import Suggestion
+from bot.engine.options import spell
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call, spellings
@@ -13,9 +14,8 @@ async def show(call: Call) -> Reply:
     _require_manager(call)
     role = call.server.gm_role_id
     lines = [f"GM role: {f'<@&{role}>' if role else 'none'}"]
-    lines += [
-        f"`{system.name}`: {'on' if _is_on(call, system) else 'off'}" for system in _listed(call)
-    ]
+    for system in _listed(call):
+        lines.append(f"`{system.name}`: {spell(call.is_switched_on(system))}")
     if not call.place.adult:
         lines.append("Games for adults are listed in age-restricted channels only.")
     return Reply(private=True, card=Card("Server settings", lines))
@@ -29,7 +29,7 @@ async def switch_system(call: Call, name: str, enabled: bool) -> Reply:
     call.server.systems[system.name] = enabled
     await servers.save(call.tx, call.server)
     title = system.title if system in _listed(call) else "That game"
-    text = f"⚙️ {title} is now {'on' if enabled else 'off'} in this server."
+    text = f"⚙️ {title} is now {spell(enabled)} in this server."
     if enabled and system.adults_only:
         text += " It works only in age-restricted channels and their threads."
     return private(text)
@@ -55,10 +55,6 @@ def _offered(call: Call) -> list[AnySystem]:
 
 def _listed(call: Call) -> list[AnySystem]:
     return [system for system in _offered(call) if call.place.adult or not system.adults_only]
-
-
-def _is_on(call: Call, system: AnySystem) -> bool:
-    return call.server.systems.get(system.name, not system.adults_only)
 
 
 def _require_manager(call: Call) -> None:

@@ -1,11 +1,11 @@
 """Autocomplete for the shared commands. Commands' checks do not run for it; the gate does."""
 
-from bot.engine import authority, lifecycle
 from bot.engine.actions import EVERYONE, Suggestion
+from bot.engine.authority import may_act_for
+from bot.engine.lifecycle import INITIATIVE, SIDE
 from bot.engine.system import AnySystem
 from bot.services import campaigns
-from bot.services.call import Call
-from bot.services.characters import ownership
+from bot.services.call import Call, UseCase
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.play import leaving
@@ -19,20 +19,12 @@ def _characters(call: Call, found: list[Character]) -> list[Suggestion]:
     ]
 
 
-async def own_characters(call: Call) -> list[Suggestion]:
-    return _characters(call, await roster.mine(call))
+async def characters(call: Call, source: UseCase[list[Character]]) -> list[Suggestion]:
+    return _characters(call, await source(call))
 
 
 async def sheets(call: Call) -> list[Suggestion]:
     return _characters(call, await roster.mine(call) + await roster.in_my_charge(call))
-
-
-async def deleted(call: Call) -> list[Suggestion]:
-    return _characters(call, await ownership.deleted(call))
-
-
-async def offered(call: Call) -> list[Suggestion]:
-    return _characters(call, await ownership.offers(call))
 
 
 async def actors(call: Call, system_name: str | None = None) -> list[Suggestion]:
@@ -41,9 +33,7 @@ async def actors(call: Call, system_name: str | None = None) -> list[Suggestion]
     here = await fights.here_if_open(call)
     seated = []
     if here is not None and system in (None, here.system):
-        allowed = (
-            s for s in here.fight.seats if authority.may_act_for(here.system, s, here.powers)
-        )
+        allowed = [s for s in here.fight.seats if may_act_for(here.system, s, here.powers)]
         seated = [Suggestion(seat.name, "seated here") for seat in allowed]
     return seated + _characters(call, await roster.mine(call, system))
 
@@ -96,24 +86,21 @@ async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:
     if not here.powers.gm or not here.fight.seats:
         return []
     seat = here.fight.find(name) if name else here.fight.seats[0]
-    seating = [
-        lifecycle.SIDE,
-        *([lifecycle.INITIATIVE] if here.fight.order == "initiative" else []),
-    ]
+    seating = [SIDE, INITIATIVE] if here.fight.order == "initiative" else [SIDE]
     return [Suggestion(field) for field in [*seat.sheet.field_names(), *seating]]
 
 
 async def option_names(call: Call, of_campaign: bool) -> list[Suggestion]:
-    system = await _ruled(call, of_campaign)
+    system = await _system_here(call, of_campaign)
     return [Suggestion(option.name, option.help) for option in system.options]
 
 
 async def option_values(call: Call, of_campaign: bool, name: str | None) -> list[Suggestion]:
-    option = (await _ruled(call, of_campaign)).find_option(name or "")
+    option = (await _system_here(call, of_campaign)).find_option(name or "")
     return [Suggestion(value) for value in option.values()]
 
 
-async def _ruled(call: Call, of_campaign: bool) -> AnySystem:
+async def _system_here(call: Call, of_campaign: bool) -> AnySystem:
     if of_campaign:
         return call.system(campaigns.here(call).system)
     return (await fights.here(call)).system

@@ -24,11 +24,10 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     text = f"✏️ {figure} is now called {bold(character.name)}."
     if figure.encounter is None or figure.seat is None:
         return Reply(text, private=character.npc)
-    scene = figure.encounter.scene
-    others = [seat for seat in scene.fight.seats if seat.id != figure.seat.id]
+    others = [seat for seat in figure.encounter.fight.seats if seat.id != figure.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
-    lifecycle.rename(scene, figure.seat, character.name)
+    lifecycle.rename(figure.encounter.scene, figure.seat, character.name)
     step = await commit(figure.encounter, undoable=False)
     return render(step) if figure.encounter.is_here else private(text)
 
@@ -53,12 +52,12 @@ async def offers(call: Call) -> list[Character]:
     return roster.visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
 
 
-async def accept(call: Call, name: str | None = None, take: bool = True) -> Reply:
+async def accept(call: Call, character: str | None = None, decline: bool = False) -> Reply:
     found = await offers(call)
     if not found:
         raise Refusal("Nobody has offered you a character.")
-    character = found[0] if name is None else find(name, found, "offer", roster.name_of)
-    return await _settle_offer(call, character, take)
+    meant = found[0] if character is None else find(character, found, "offer", roster.name_of)
+    return await _settle_offer(call, meant, take=not decline)
 
 
 async def press(call: Call, argument: str, take: bool) -> Reply:
@@ -101,18 +100,18 @@ async def deleted(call: Call) -> list[Character]:
     return roster.visible(call, await characters.deleted_by(call.tx, call.guild_id, call.user_id))
 
 
-async def restore(call: Call, name: str | None = None) -> Reply:
+async def restore(call: Call, character: str | None = None) -> Reply:
     found = await deleted(call)
     if not found:
         raise Refusal("You have no deleted character to restore here.")
-    newest = list({fold(each.name): each for each in reversed(found)}.values())
-    character = (
-        found[0] if name is None else find(name, newest, "deleted character", roster.name_of)
-    )
-    await sheets.require_room(call, call.user_id, character.name)
-    character.deleted_at = None
-    await characters.put_first(call.tx, character)
-    return private(f"{bold(character.name)} is restored.")
+    meant = found[0]
+    if character is not None:
+        newest = {fold(each.name): each for each in reversed(found)}
+        meant = find(character, newest.values(), "deleted character", roster.name_of)
+    await sheets.require_room(call, call.user_id, meant.name)
+    meant.deleted_at = None
+    await characters.put_first(call.tx, meant)
+    return private(f"{bold(meant.name)} is restored.")
 
 
 def _named(call: Call, character: Character) -> str:

@@ -281,8 +281,8 @@ async def of_button(call: Call, encounter_id: int) -> Encounter:
     return await load(call, row)
 
 
-async def holding(call: Call, seat: SeatRow, *, leaving: bool = False) -> Encounter:
-    row = await encounters.by_id(call.tx, call.guild_id, seat.encounter_id)
+async def by_id(call: Call, encounter_id: int, *, leaving: bool = False) -> Encounter:
+    row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
     return await load(call, _require(row), leaving=leaving)
 
 

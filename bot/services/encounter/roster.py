@@ -143,7 +143,7 @@ async def figure_of(call: Call, character: Character) -> Figure:
     if held is None:
         sheet = stored_sheet(system, character)
         return Figure(system, character.name, sheet, call.options(system), character)
-    encounter = await fights.holding(call, held)
+    encounter = await fights.by_id(call, held.encounter_id)
     seat = encounter.fight.seat(held.seat_id)
     sheet = with_condition(system, character, seat.sheet)
     options = in_force(system.options, encounter.fight.options)

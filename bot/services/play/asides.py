@@ -83,15 +83,14 @@ async def make_room(aside: Encounter) -> None:
     opened = await log.asides_opened_by(call.tx, call.guild_id, call.user_id)
     if len(opened) < MAX_OPEN:
         return
-    row = await encounters.by_id(call.tx, call.guild_id, opened[0])
-    assert row is not None
+    oldest = await fights.by_id(call, opened[0], leaving=True)
+    row = oldest.row
     expires = row.started_at + DAYS_OPEN * 86400
     if call.now < expires:
         raise Refusal(
             f"You have {MAX_OPEN} rolls or questions that await an answer, the most allowed. The "
             f"oldest is in {channel_link(row.channel_id)}, and gives way {timestamp(expires)}."
         )
-    oldest = await fights.load(call, row, leaving=True)
     call_off(oldest.scene, f"nobody answered it in {DAYS_OPEN} days")
     await commit(oldest, posted_by_caller=False)
 

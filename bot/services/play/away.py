@@ -39,9 +39,8 @@ async def away(call: Call, until: str | None = None) -> Reply:
             gm_needed = scene.fight.phase is Phase.PAUSED
             reply = render(await commit(here, ping_seats=[None] if gm_needed else []))
             reply.text = f"{text}\n{reply.text}"
-        if here.fight.phase is Phase.RUNNING and any(
-            prompt.seat in here.viewer.seats for prompt in here.fight.awaited()
-        ):
+        still_owed = any(prompt.seat in here.viewer.seats for prompt in here.fight.awaited())
+        if still_owed and here.fight.phase is Phase.RUNNING:
             reply.text += f"\n⚠️ This cannot be answered for you. {here.fight.waiting_sentence()}"
     # Other channels are left to the timer, which checks the gate where each fight is.
     await encounters.make_due(call.tx, call.guild_id, call.now)

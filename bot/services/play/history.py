@@ -9,9 +9,9 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.log_entry import REMINDER, Entry, read
 from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
-from bot.services.reply import Card, Reply, channel_link, private, timestamp, whole_attachment
-from bot.services.views import turn_card
+from bot.services.reply import Card, Reply, channel_link, private, whole_attachment
 from bot.services.views.status_card import status_card
+from bot.services.views.turn_card import announcement, closing, owed_text
 from bot.storage import encounters, log
 from bot.storage.log import LogRow
 
@@ -24,7 +24,7 @@ async def status(call: Call) -> Reply:
     else:
         encounter = await fights.here(call)
     missed, warning = await take_over(encounter) if encounter.row.trouble else ([], None)
-    reply = turn_card.announcement(encounter, [*map(Entry.of, missed)], [m.version for m in missed])
+    reply = announcement(encounter, [*map(Entry.of, missed)], [m.version for m in missed])
     reply.card = status_card(encounter)
     reply.text += f"\n{warning}" if warning else ""
     if encounter.viewer.gm and any(seat.hidden for seat in encounter.fight.seats):
@@ -45,7 +45,7 @@ async def recap(call: Call) -> Reply:
         "\n".join([heading, *(lines or ["Nothing has happened."])]),
         private=True,
         card=status_card(encounter, encounter.viewer),
-        closing=turn_card.closing(encounter),
+        closing=closing(encounter),
     )
 
 
@@ -83,7 +83,7 @@ def _falls_to(encounter: Encounter, seat_id: int | None) -> bool:
 
 
 async def waiting(call: Call) -> Reply:
-    lines, shut = [], 0
+    lines, shut = [], False
     for row in await encounters.awaiting(call.tx, call.guild_id):
         encounter = await fights.load(call, row, leaving=True)
         fight = encounter.fight
@@ -91,18 +91,14 @@ async def waiting(call: Call) -> Reply:
         paused = fight.phase is Phase.PAUSED
         if not (call.user_id in encounter.users_of(None) if paused else owed):
             continue
+        where = channel_link(row.channel_id)
         if not call.allows(row.system):
-            shut += 1
-            continue
-        if paused:
-            lines.append(f"{channel_link(row.channel_id)} is paused until you `/encounter resume`")
-            continue
-        for prompt in owed:
-            deadline = encounter.clocks.deadline(prompt.id)
-            due = f" · due {timestamp(deadline)}" if deadline else ""
-            lines.append(
-                f"{channel_link(row.channel_id)} {fight.addressee(prompt)}: {prompt.text}{due}"
-            )
+            shut = True
+        elif paused:
+            lines.append(f"{where} is paused until you `/encounter resume`")
+        else:
+            for prompt in owed:
+                lines.append(f"{where} {fight.addressee(prompt)}: {owed_text(encounter, prompt)}")
     if lines:
         return Reply(private=True, card=Card("Waiting for you", lines))
     return private("Nothing that can be shown here awaits you." if shut else "Nothing awaits you.")

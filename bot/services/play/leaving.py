@@ -52,7 +52,7 @@ async def seats_of_caller(call: Call) -> list[Seated]:
         seated += [(here, seat) for seat in own if not seat.npc]
     for held in await encounters.live_seats_of(call.tx, call.guild_id, call.user_id):
         if row is None or held.encounter_id != row.id:
-            encounter = await fights.holding(call, held, leaving=True)
+            encounter = await fights.by_id(call, held.encounter_id, leaving=True)
             seated.append((encounter, encounter.fight.seat(held.seat_id)))
     return seated
 

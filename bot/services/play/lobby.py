@@ -61,7 +61,7 @@ async def join(
     elif held := await encounters.live_seat(call.tx, call.guild_id, character.id):
         if seat is not None:
             raise Refusal(f"{seat} is already seated here. Name another character with `as`.")
-        where = channel_link((await fights.holding(call, held)).row.channel_id)
+        where = channel_link((await fights.by_id(call, held.encounter_id)).row.channel_id)
         raise Refusal(
             f"{bold(character.name)} is in the encounter in {where}. `/encounter leave` frees them."
         )
@@ -80,19 +80,17 @@ async def _joiner(encounter: Encounter, as_: str | None) -> Character:
         if character is None:
             raise Refusal(await roster.none_yet(call, system))
     else:
-        character = _of_system(roster.closest(as_, await roster.mine(call)), encounter)
+        character = await _own_sheet(encounter, as_)
     if character.npc:
         raise Refusal(f"{bold(character.name)} is an NPC, which a GM seats with `/encounter add`.")
     return character
 
 
-def _of_system(character: Character, encounter: Encounter) -> Character:
+async def _own_sheet(encounter: Encounter, name: str) -> Character:
+    character = roster.closest(name, await roster.mine(encounter.call))
     if character.system != encounter.system.name:
-        made_for = encounter.call.system(character.system).title
-        raise Refusal(
-            f"{bold(character.name)} is made for {made_for}; "
-            f"this encounter plays {encounter.system.title}."
-        )
+        other, ours = encounter.call.system(character.system).title, encounter.system.title
+        raise Refusal(f"{bold(character.name)} is made for {other}; this encounter plays {ours}.")
     return character
 
 
@@ -106,8 +104,7 @@ async def add(
 ) -> Reply:
     encounter = await fights.here(call)
     scene = encounter.gm_scene()
-    character = _of_system(roster.closest(name, await roster.mine(call)), encounter)
-    character = replace(character, npc=True)  # Any sheet of the GM's can be copied.
+    character = replace(await _own_sheet(encounter, name), npc=True)  # Any sheet can be copied.
     seating = {"side": side, "hidden": hidden, "initiative": initiative}
     copies = [invitations.seat_character(encounter, character, **seating).id for _ in range(count)]
     flow.settle(scene)

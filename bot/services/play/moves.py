@@ -1,14 +1,16 @@
 """A game's own commands and prompts: find who acts and where, run the rules, commit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from bot.engine import authority, flow, lifecycle
 from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, Question, Ruling
+from bot.engine.commands import Command, Form, filled
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.params import Suggestion
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
+from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -22,6 +24,23 @@ from bot.services.reply import Reply, private
 from bot.text import candidates
 
 Suggest = Callable[[AnyScene, AnySeat | None], list[Suggestion]]
+
+
+async def run(call: Call, system_name: str, command: Command, values: Mapping[str, Any]) -> Reply:
+    """A declared command, from the values of its options."""
+    call.system(system_name)  # The gate comes before any complaint about the options.
+    made, as_ = filled(command.form, values), values.get("as")
+    request = made.request() if isinstance(made, Form) else made
+    if isinstance(request, Creation):
+        npc = values.get("npc", False)
+        return await sheets.create(call, system_name, values["name"], request, npc)
+    if isinstance(request, Edit):
+        return await sheets.edit(call, system_name, request, as_)
+    if isinstance(request, Question):
+        return await ask(call, system_name, request, as_)
+    assert isinstance(request, Move | Ruling)
+    ruling = request.as_ruling() if isinstance(request, Move) else None
+    return await act(call, system_name, request, as_, values.get("say"), ruling)
 
 
 async def act(

@@ -4,7 +4,6 @@ from functools import partial
 
 from bot.engine import lifecycle
 from bot.engine.fight import AnyFight, AnySeat, Phase
-from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Place, Services
 from bot.services.encounter import model as fights
@@ -92,9 +91,7 @@ async def _erase_from(
 
 async def _load(call: Call, id: int, traces: Traces) -> Encounter:
     """Also adds their seats, and the names that those bear now, to the traces."""
-    row = await encounters.by_id(call.tx, call.guild_id, id)
-    assert row is not None
-    encounter = await fights.load(call, row, leaving=True)
+    encounter = await fights.by_id(call, id, leaving=True)
     for seat in encounter.seats.values():
         if seat.user_id == traces.user_id:
             traces.seats.add(seat.seat_id)
@@ -144,7 +141,9 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
         asides.call_off(scene, "a player's data was deleted")
     else:
         while seats := _theirs(scene.fight, traces):
-            _vacate(scene, seats[0])
+            if scene.fight.phase is Phase.ENDED:
+                scene.system.leaving(scene, seats[0])  # What is left to settle may refer to it.
+            lifecycle.vacate(scene, seats[0], _LEFT)
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
         scene.report("stand-in", _NO_GM)
     if scene.events:
@@ -153,12 +152,6 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     deserted = all(seat.npc for seat in encounter.fight.seats)
     if encounter.row.live and deserted and (ungoverned or encounter.has_no_gm):
         await ending.close(encounter)
-
-
-def _vacate(scene: AnyScene, seat: AnySeat) -> None:
-    if scene.fight.phase is Phase.ENDED:
-        scene.system.leaving(scene, seat)  # What the GM has yet to settle may refer to it.
-    lifecycle.vacate(scene, seat, _LEFT)
 
 
 def _strip(encounter: Encounter, traces: Traces) -> None:

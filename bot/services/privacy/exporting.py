@@ -99,11 +99,9 @@ def _add_rolls(found: _Export, rolls: list[Record]) -> None:
 
 async def _add_campaigns(found: _Export, changes: list[Record]) -> None:
     tx = found.call.tx
-    for campaign in await erasure.campaigns_of(tx, found.call.user_id):
-        if found.shows(campaign.system):
-            found.add(
-                "campaigns_run", campaign.guild_id, name=campaign.name, system=campaign.system
-            )
+    for each in await erasure.campaigns_of(tx, found.call.user_id):
+        if found.shows(each.system):
+            found.add("campaigns_run", each.guild_id, name=each.name, system=each.system)
     for change in changes:
         if found.shows(await erasure.system_of(tx, change["character_id"])):
             text = plain(change["text"])

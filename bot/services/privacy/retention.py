@@ -22,7 +22,7 @@ async def note_presence(services: Services, guild_id: int, present: bool) -> Non
             if present:
                 await servers.forget_telling(call.tx, guild_id)
 
-    await services.write(_in(guild_id), note)
+    await services.write(_bot_in(guild_id), note)
 
 
 async def note_use(services: Services, guild_id: int) -> None:
@@ -32,7 +32,7 @@ async def note_use(services: Services, guild_id: int) -> None:
         call.server.removed_at = call.now + USE_NOTED_EVERY
         await servers.save(call.tx, call.server)
 
-    await services.write(_in(guild_id), note)
+    await services.write(_bot_in(guild_id), note)
 
 
 async def was_told(services: Services, guild_id: int) -> bool:
@@ -43,7 +43,7 @@ async def note_told(services: Services, guild_id: int) -> None:
     await services.database.write(guild_id, lambda tx: servers.mark_told(tx, guild_id))
 
 
-def _in(guild_id: int) -> Caller:
+def _bot_in(guild_id: int) -> Caller:
     return Caller(Place(guild_id, 0, 0))
 
 
@@ -67,7 +67,7 @@ async def review(
         if listed != (removed_at is None):
             await note_presence(services, guild_id, listed)
         elif removed_at is not None and removed_at <= cutoff and await is_gone(guild_id):
-            await services.write(_in(guild_id), partial(_purge, cutoff=cutoff))
+            await services.write(_bot_in(guild_id), partial(_purge, cutoff=cutoff))
 
 
 async def _purge(call: Call, cutoff: int) -> None:

@@ -16,6 +16,7 @@ SECONDS_KEPT = DAYS_KEPT * 86400
 PAGE = 10
 REVEAL, PEEK = "reveal", "peek"
 
+_KEPT = f"Rolls are kept for {DAYS_KEPT} days"
 _NOTES = {OPEN: "", SECRET: " · 🔒 secret", REVEALED: " · revealed", HIDDEN: " · 🔒 hidden NPC"}
 
 
@@ -46,23 +47,17 @@ async def list_rolls(
     page: int = 1,
 ) -> Reply:
     """`readable` holds the channels whose history the caller can read."""
+    sight, skipped = _sight(call, readable), (page - 1) * PAGE
+    channel_id = call.place.channel_id if here else None
     found = await rolls.latest(
-        call.tx,
-        call.guild_id,
-        _sight(call, readable),
-        PAGE + 1,
-        (page - 1) * PAGE,
-        user_id=user_id,
-        channel_id=call.place.channel_id if here else None,
+        call.tx, call.guild_id, sight, PAGE + 1, skipped, user_id=user_id, channel_id=channel_id
     )
-    kept = f"Rolls are kept for {DAYS_KEPT} days"
     if not found:
-        return private(
-            f"There are no {'more ' if page > 1 else ''}rolls that you can see here. {kept}."
-        )
+        what = "more rolls" if page > 1 else "rolls"
+        return private(f"There are no {what} that you can see here. {_KEPT}.")
     lines = [await _describe(call, roll) for roll in found[:PAGE]]
     more = f"Older ones are on page:{page + 1} · " if len(found) > PAGE else ""
-    return Reply(private=True, card=Card("Rolls, newest first", lines, more + kept))
+    return Reply(private=True, card=Card("Rolls, newest first", lines, more + _KEPT))
 
 
 async def show(call: Call, readable: Collection[int], number: int) -> Reply:
@@ -104,10 +99,7 @@ def _sight(call: Call, readable: Collection[int]) -> Sight:
 async def _find(call: Call, readable: Collection[int], number: int) -> Roll:
     found = await rolls.latest(call.tx, call.guild_id, _sight(call, readable), 1, number=number)
     if not found:
-        raise Refusal(
-            f"There is no roll #{number} that you can see here. "
-            f"Rolls are kept for {DAYS_KEPT} days."
-        )
+        raise Refusal(f"There is no roll #{number} that you can see here. {_KEPT}.")
     return found[0]
 
 
@@ -117,10 +109,9 @@ def _roller(roll: Roll) -> str:
 
 
 async def _describe(call: Call, roll: Roll) -> str:
-    where = (
-        "" if roll.channel_id == call.place.channel_id else f" · {channel_link(roll.channel_id)}"
-    )
-    heading = f"**#{roll.number}** {_roller(roll)} · {timestamp(roll.at)}{where}"
+    heading = f"**#{roll.number}** {_roller(roll)} · {timestamp(roll.at)}"
+    if roll.channel_id != call.place.channel_id:
+        heading += f" · {channel_link(roll.channel_id)}"
     heading += _NOTES[roll.secrecy]
     return f"{heading}\n{roll.text}" if await _may_read(call, roll) else heading
 
@@ -132,9 +123,7 @@ async def _may_read(call: Call, roll: Roll) -> bool:
         for campaign in await campaigns.in_server(call.tx, call.guild_id):
             if campaign.id == roll.campaign_id:
                 return call.user_id in campaign.gm_ids
-    if roll.encounter_id and (
-        row := await encounters.by_id(call.tx, call.guild_id, roll.encounter_id)
-    ):
-        encounter = await fights.load(call, row, leaving=True)
-        return encounter.is_gm
+    row = roll.encounter_id and await encounters.by_id(call.tx, call.guild_id, roll.encounter_id)
+    if row:
+        return (await fights.load(call, row, leaving=True)).is_gm
     return call.caller.manages_server  # Where nobody was the GM.

@@ -10,12 +10,7 @@ from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
 
-_TITLES = {
-    Phase.LOBBY: "Lobby",
-    Phase.RUNNING: "{}",
-    Phase.PAUSED: "{} · paused",
-    Phase.ENDED: "Ended",
-}
+_TITLES = {Phase.LOBBY: "Lobby", Phase.ENDED: "Ended"}
 
 
 def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
@@ -31,7 +26,8 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
         lines.append("\nRules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
-    title = _TITLES[fight.phase].format(seen.headline)
+    title = _TITLES.get(fight.phase, seen.headline)
+    title += " · paused" if fight.phase is Phase.PAUSED else ""
     return Card(title, lines, " · ".join(filter(None, footer)))
 
 

@@ -98,10 +98,13 @@ def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
         return f"-# Optional for {names}: {first.text}"
     users = dict.fromkeys(user for prompt in prompts for user in encounter.users_of(prompt.seat))
     who = f"{names} ({' '.join(map(mention, users))})" if users else names
-    deadline = encounter.clocks.deadline(first.id)
-    due = f" · due {timestamp(deadline)}" if deadline else ""
     away = " · 💤 away, and this waits" if all(encounter.is_away(p.seat) for p in prompts) else ""
-    return f"⏳ {who}: {first.text}{due}{away}"
+    return f"⏳ {who}: {owed_text(encounter, first)}{away}"
+
+
+def owed_text(encounter: Encounter, prompt: Prompt) -> str:
+    deadline = encounter.clocks.deadline(prompt.id)
+    return f"{prompt.text} · due {timestamp(deadline)}" if deadline else prompt.text
 
 
 def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
