@@ -54,8 +54,8 @@ class Caller:
     manages_server: bool = False
     manages_channels: bool = False
     role_ids: Collection[int] = ()
-    hindrance: str | None = None
-    """A warning, with its cure, if the bot cannot post here by itself."""
+    posting_warning: str | None = None
+    """What is wrong and how to fix it, if the bot cannot post here by itself."""
 
 
 @dataclass
@@ -108,7 +108,7 @@ class Call:
 
     def with_warning(self, text: str) -> str:
         """For the start of anything that relies on the bot's own posts."""
-        return f"{text}\n{self.caller.hindrance}" if self.caller.hindrance else text
+        return f"{text}\n{self.caller.posting_warning}" if self.caller.posting_warning else text
 
     def wake(self, at: int | None) -> None:
         """Have the timer run at that time, if this call commits."""

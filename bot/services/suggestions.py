@@ -77,8 +77,8 @@ async def own_campaigns(call: Call) -> list[Suggestion]:
 
 
 async def sheet_fields(call: Call, name: str | None) -> list[Suggestion]:
-    figure = await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
-    return [Suggestion(field) for field in figure.sheet.field_names()]
+    who = await roster.live_character(call, await roster.choose(call, name, as_gm=True))
+    return [Suggestion(field) for field in who.sheet.field_names()]
 
 
 async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:

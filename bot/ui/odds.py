@@ -10,6 +10,6 @@ from bot.ui import charts
 async def answer(call: Call, text: str, as_: str | None) -> Reply:
     context = await roll.prepare(call, text, as_)
     chances = dice.odds(text, context.names)
-    whose = f"{context.figure} · " if context.figure and context.names else ""
+    whose = f"{context.roller} · " if context.roller and context.names else ""
     chart = File("odds.png", charts.chart(chances), charts.alt_text(chances))
     return Reply(f"📊 {whose}{chances}", private=context.reveals_hidden(text), files=[chart])

@@ -33,7 +33,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         manages_server=permissions.manage_guild or permissions.administrator,
         manages_channels=permissions.manage_channels,
         role_ids=[guild_id, *map(int, sent["member"]["roles"])],  # The first is @everyone's.
-        hindrance=posting_warning(interaction),
+        posting_warning=posting_warning(interaction),
     )
 
 

@@ -94,7 +94,7 @@ async def _deliver_late(
 ) -> None:
     """A deferred reply would notify nobody, so the result is a message of its own."""
     place = caller.place
-    if place.guild_id == NO_SERVER or caller.hindrance:
+    if place.guild_id == NO_SERVER or caller.posting_warning:
         # A follow-up needs no place in the channel, but the defer must be resolved before it.
         await tell_privately(interaction, Reply("Done."))
         with suppress(*NOT_SENT):

@@ -27,13 +27,13 @@ class Presence:
     async def tell_once(self, interaction: Interaction, caller: Caller, reply: Reply) -> None:
         """Follows the reply with the warning, unless the reply holds it."""
         guild_id = caller.place.guild_id
-        if not caller.hindrance or not bot_is_absent(interaction) or guild_id in self._told:
+        if not caller.posting_warning or not bot_is_absent(interaction) or guild_id in self._told:
             return
         self._told.add(guild_id)
         if not await retention.was_told(self._services, guild_id):
             try:
-                if caller.hindrance not in reply.text:
-                    await interaction.followup.send(caller.hindrance)
+                if caller.posting_warning not in reply.text:
+                    await interaction.followup.send(caller.posting_warning)
             except NOT_SENT:
                 self._told.discard(guild_id)
             else:

@@ -17,19 +17,19 @@ TAKE, DECLINE = "take", "decline"
 
 async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     character = await roster.choose(call, name)
-    figure = await roster.figure_of(call, character)
+    who = await roster.live_character(call, character)
     character.name = clean_name(new_name)
     await sheets.require_room(call, call.user_id, character.name, but=character)
     await characters.save(call.tx, character)
-    text = f"✏️ {figure} is now called {bold(character.name)}."
-    if figure.encounter is None or figure.seat is None:
+    text = f"✏️ {who} is now called {bold(character.name)}."
+    if who.encounter is None or who.seat is None:
         return Reply(text, private=character.npc)
-    others = [seat for seat in figure.encounter.fight.seats if seat.id != figure.seat.id]
+    others = [seat for seat in who.encounter.fight.seats if seat.id != who.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
-    lifecycle.rename(figure.encounter.scene, figure.seat, character.name)
-    step = await commit(figure.encounter, undoable=False)
-    return render(step) if figure.encounter.is_here else private(text)
+    lifecycle.rename(who.encounter.scene, who.seat, character.name)
+    step = await commit(who.encounter, undoable=False)
+    return render(step) if who.encounter.is_here else private(text)
 
 
 async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:

@@ -13,7 +13,7 @@ from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
@@ -31,7 +31,7 @@ async def create(
     system = call.system(system_name)
     sheet = creation.make(EditContext(call.options(system), npc))
     character = await store_new(call, system, name, sheet, npc)
-    card = sheet_card(await roster.figure_of(call, character))
+    card = sheet_card(await roster.live_character(call, character))
     how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
     text = f"✨ {bold(character.name)} is ready. {how}"
     if (await roster.choose(call, None, system)).id != character.id:
@@ -66,25 +66,25 @@ async def require_room(call: Call, owner_id: int, name: str, but: Character | No
         raise Refusal(f"You have {MAX_SHEETS} sheets here, the most allowed. Delete one first.")
 
 
-def sheet_card(figure: Figure) -> Card:
-    sheet = figure.live_sheet
+def sheet_card(who: LiveCharacter) -> Card:
+    sheet = who.live_sheet
     lines = [f"{pool} {pool.bar()}" for pool in sheet.pools()]
-    npc = figure.seat.npc if figure.seat else bool(figure.character and figure.character.npc)
+    npc = who.seat.npc if who.seat else bool(who.character and who.character.npc)
     sections = [each for each in sheet.sections() if each.text and not (each.budget and npc)]
     lines += [f"**{section.title}**\n{section.text}" for section in sections]
-    if figure.encounter is not None:
-        lines.append(f"Live values, from {channel_link(figure.encounter.row.channel_id)}.")
-    return Card(figure.name, lines, figure.system.title + (" · NPC" if npc else ""))
+    if who.encounter is not None:
+        lines.append(f"Live values, from {channel_link(who.encounter.row.channel_id)}.")
+    return Card(who.name, lines, who.system.title + (" · NPC" if npc else ""))
 
 
 async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
-    figure = await shown_figure(call, name)
-    if public and figure.seat is not None and figure.seat.hidden:
-        raise Refusal(f"{figure} is hidden in this encounter. Leave out `public`.")
-    return Reply(private=not public, card=sheet_card(figure))
+    who = await _character_to_show(call, name)
+    if public and who.seat is not None and who.seat.hidden:
+        raise Refusal(f"{who} is hidden in this encounter. Leave out `public`.")
+    return Reply(private=not public, card=sheet_card(who))
 
 
-async def shown_figure(call: Call, name: str | None) -> Figure:
+async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
     """One's own, one in one's charge, or for an encounter's GM any seat in it."""
     here = await fights.here_if_open(call)
     if here is not None and name is not None:
@@ -94,8 +94,8 @@ async def shown_figure(call: Call, name: str | None) -> Figure:
         stored = candidates(name, await roster.mine(call), roster.name_of)
         for seat in exact or (found if len(found) == 1 and not stored else []):
             if seat.npc or seat.id not in here.viewer.seats:
-                return await roster.figure_in(here, seat)
-    return await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
+                return await roster.in_seat(here, seat)
+    return await roster.live_character(call, await roster.choose(call, name, as_gm=True))
 
 
 async def list_sheets(call: Call) -> Reply:
@@ -141,45 +141,45 @@ async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None
 
 async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool = False) -> Reply:
     """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
-    figure = await roster.figure_of(call, character)
+    who = await roster.live_character(call, character)
     own = character.owner_id == call.user_id
     is_gm = call.campaign is not None and call.user_id in call.campaign.gm_ids
     by = None if own else "The GM" if is_gm else "A server manager"
-    by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
-    context = EditContext(figure.options, character.npc, by_gm)
-    if figure.encounter is None or figure.seat is None:
-        what = await _apply(call, figure, change, context)
-        text = f"✏️ {figure}: {what}" if own else f"✏️ {by} changes {figure}: {what}"
+    by_gm = who.encounter.viewer.gm if who.encounter else call.runs_campaign
+    context = EditContext(who.options, character.npc, by_gm)
+    if who.encounter is None or who.seat is None:
+        what = await _apply(call, who, change, context)
+        text = f"✏️ {who}: {what}" if own else f"✏️ {by} changes {who}: {what}"
         if character.npc and await fights.live_row(call):
             text += "\n-# Copies already seated are not changed: use `/encounter set`."
         return Reply(text, private=character.npc)
-    encounter, scene = figure.encounter, figure.encounter.scene
+    encounter, scene = who.encounter, who.encounter.scene
     scene.by_gm = by_gm
-    seat, build = figure.seat, figure.seat.sheet.build.model_copy(deep=True)
+    seat, build = who.seat, who.seat.sheet.build.model_copy(deep=True)
     lifecycle.edit_seat(scene, seat, change, by)
     # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
     rebuilt = seat.sheet.build != build
     scene.fight.seat(seat.id).build_edits += rebuilt
     context = replace(context, fighting=scene.fight.begun)
-    what = await _apply(call, figure, change, context)
+    what = await _apply(call, who, change, context)
     if quiet and encounter.is_here:
         scene.events.clear()
         await commit(encounter)
-        return Reply(f"✏️ {figure}: {what}")
+        return Reply(f"✏️ {who}: {what}")
     step = await commit(encounter, undoable=not rebuilt)
     if encounter.is_here:
         return render(step)
     where = channel_link(encounter.row.channel_id)
-    return private(f"✏️ {figure}: {what}\nThe encounter in {where} is told.")
+    return private(f"✏️ {who}: {what}\nThe encounter in {where} is told.")
 
 
-async def _apply(call: Call, figure: Figure, change: Edit[Any], context: EditContext) -> str:
-    sheet, character = figure.sheet, figure.character
+async def _apply(call: Call, who: LiveCharacter, change: Edit[Any], context: EditContext) -> str:
+    sheet, character = who.sheet, who.character
     assert character is not None
     what = change.apply(sheet, context)
-    if figure.seat is not None:
+    if who.seat is not None:
         # Its condition lives in the fight, so only the build is stored.
-        sheet.condition = stored_sheet(figure.system, character).condition
+        sheet.condition = stored_sheet(who.system, character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
     await write_back.record_gm_change(call, character, what)
@@ -195,11 +195,11 @@ async def edit_unseated(encounter: Encounter, change: Edit[Any] | None) -> None:
     for character in await roster.brought(call, system):
         if encounter.seat_of(character.id):
             continue
-        figure = await roster.figure_of(call, character)
-        if figure.encounter is None:
-            line = f"✏️ {figure}: {await _apply(call, figure, change, context)}"
-        elif figure.encounter.scope != call.scope:
-            line = ELSEWHERE.format(who=figure)
+        who = await roster.live_character(call, character)
+        if who.encounter is None:
+            line = f"✏️ {who}: {await _apply(call, who, change, context)}"
+        elif who.encounter.scope != call.scope:
+            line = ELSEWHERE.format(who=who)
         else:
             line = (await _edit(call, character, change, quiet=True)).text
         encounter.scene.report("edited", "{line}", line=line)

@@ -73,7 +73,7 @@ async def commit(
     else:
         undoable = undoable and (action is not None or (told and row.id > 0))
         if not row.id or (fight.begun and before.phase in (Phase.LOBBY, Phase.ENDED)):
-            step.warning = call.caller.hindrance
+            step.warning = call.caller.posting_warning
         row.live = fight.phase is not Phase.ENDED
         await write_back.follow(encounter, scene.departed, keep_outcome=keep_outcome)
     if undoable:

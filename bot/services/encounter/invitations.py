@@ -39,7 +39,7 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
 async def borrow(aside: Encounter, character: Character, guest: bool) -> AnySeat:
     """An aside's seat stands for the character as they are now, even an NPC."""
     seat = seat_character(aside, character, guest=guest)
-    seat.sheet = (await roster.figure_of(aside.call, character)).sheet
+    seat.sheet = (await roster.live_character(aside.call, character)).sheet
     aside.seats[seat.id].character_id = character.id
     return seat
 
@@ -146,10 +146,10 @@ class _Guests:
         system = self.system
         if self.inviting and not self.players():
             for character in await roster.brought(self.call, system):
-                figure = await roster.figure_of(self.call, character)
-                trial = system.seat_type(id=0, name="", side="", sheet=figure.sheet)
-                if figure.encounter is not None:
-                    self.scene.report("absent", ELSEWHERE, who=str(figure))
+                who = await roster.live_character(self.call, character)
+                trial = system.seat_type(id=0, name="", side="", sheet=who.sheet)
+                if who.encounter is not None:
+                    self.scene.report("absent", ELSEWHERE, who=str(who))
                 elif not system.is_out(self.fight, trial):
                     await self.invite(character)
         return system.players_standing(self.fight)
@@ -184,9 +184,9 @@ class _AsideGuests(_Guests):
 
     async def everyone(self) -> list[AnySeat]:
         for character in await roster.brought(self.call, self.system) if self.inviting else []:
-            figure = await roster.figure_of(self.call, character)
-            if figure.encounter is not None and figure.encounter.fight.begun:
-                self.scene.report("absent", ELSEWHERE, who=str(figure))
+            who = await roster.live_character(self.call, character)
+            if who.encounter is not None and who.encounter.fight.begun:
+                self.scene.report("absent", ELSEWHERE, who=str(who))
             else:
                 await self.invite(character)
         return self.players()

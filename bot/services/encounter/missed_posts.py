@@ -22,7 +22,7 @@ async def take_over(encounter: Encounter) -> tuple[list[LogRow], str | None]:
     versions = [each.version for each in missed]
     await log.schedule_post(call.tx, row.guild_id, row.id, versions, call.now + POSTING_TIME)
     await restart_clocks(encounter, missed)
-    warning = call.caller.hindrance or (None if row.trouble == CANNOT_POST else _REFUSED)
+    warning = call.caller.posting_warning or (None if row.trouble == CANNOT_POST else _REFUSED)
     if warning in row.troubles_named:
         warning = None
     elif warning:

@@ -17,7 +17,7 @@ from bot.text import bold, candidates, find, fold
 
 
 @dataclass
-class Figure:
+class LiveCharacter:
     """A stored character, a seat, or a stored character in its seat."""
 
     system: AnySystem
@@ -136,49 +136,51 @@ async def out_of_reach(call: Call) -> list[str]:
     return lines
 
 
-async def figure_of(call: Call, character: Character) -> Figure:
+async def live_character(call: Call, character: Character) -> LiveCharacter:
     """With the stored build, and the condition from its seat if it has one."""
     system = call.system(character.system)
     held = await encounters.live_seat(call.tx, call.guild_id, character.id)
     if held is None:
         sheet = stored_sheet(system, character)
-        return Figure(system, character.name, sheet, call.options(system), character)
+        return LiveCharacter(system, character.name, sheet, call.options(system), character)
     encounter = await fights.by_id(call, held.encounter_id)
     seat = encounter.fight.seat(held.seat_id)
     sheet = with_condition(system, character, seat.sheet)
     options = in_force(system.options, encounter.fight.options)
-    return Figure(system, character.name, sheet, options, character, encounter, seat)
+    return LiveCharacter(system, character.name, sheet, options, character, encounter, seat)
 
 
-async def figure_in(encounter: Encounter, seat: AnySeat) -> Figure:
+async def in_seat(encounter: Encounter, seat: AnySeat) -> LiveCharacter:
     """As the fight has it, the GM's overrides included."""
     call, row = encounter.call, encounter.seats[seat.id]
     character = None
     if row.live:
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)
     options = in_force(encounter.system.options, encounter.fight.options)
-    return Figure(encounter.system, seat.name, seat.sheet, options, character, encounter, seat)
+    return LiveCharacter(
+        encounter.system, seat.name, seat.sheet, options, character, encounter, seat
+    )
 
 
 async def speaker(
     call: Call, name: str | None, *, as_gm: bool = True, npcs: bool = True
-) -> Figure | None:
+) -> LiveCharacter | None:
     """Who rolls or speaks: `as`, else the one seated here, else the usual one, else nobody."""
     encounter = await fights.here_if_open(call)
     own = await mine(call)
     if encounter is not None:
         seat = _seat_meant(encounter, name, own, as_gm)
         if seat is not None:
-            return await figure_in(encounter, seat)
+            return await in_seat(encounter, seat)
     if name is None:
         character = await usual(call, own, npcs=npcs)
-        return await figure_of(call, character) if character else None
+        return await live_character(call, character) if character else None
     in_charge = await in_my_charge(call) if as_gm else []
     playable = [each for each in in_charge if not call.system(each.system).players_act_alone]
-    figure = await figure_of(call, closest(name, own, playable))
-    if figure.encounter is not None and figure.encounter.is_here and figure.seat is not None:
-        return await figure_in(figure.encounter, figure.seat)
-    return figure
+    who = await live_character(call, closest(name, own, playable))
+    if who.encounter is not None and who.encounter.is_here and who.seat is not None:
+        return await in_seat(who.encounter, who.seat)
+    return who
 
 
 def _seat_meant(

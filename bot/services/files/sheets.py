@@ -31,7 +31,7 @@ async def export_sheet(call: Call, name: str | None = None) -> Reply:
 
 
 async def entry_of(call: Call, character: Character) -> CharacterEntry:
-    figure = await roster.figure_of(call, character)
+    figure = await roster.live_character(call, character)
     sheet = figure.sheet
     if figure.encounter is not None and figure.encounter.fight.exhibition:
         sheet = stored_sheet(figure.system, character)  # Its wounds will not last.
@@ -99,7 +99,7 @@ async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> 
     await macros.add(call.tx, _holder(character), draft.macros)
     if draft.adjustments:
         lines.append(f"Brought within the build: {', '.join(draft.adjustments)}.")
-    card = sheets.sheet_card(await roster.figure_of(call, character))
+    card = sheets.sheet_card(await roster.live_character(call, character))
     return Reply("\n".join(lines), private=character.npc, card=card)
 
 

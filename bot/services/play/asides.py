@@ -67,7 +67,7 @@ async def catch_up(aside: Encounter) -> None:
     for seat in aside.borrowed_seats:
         character_id = aside.seats[seat.id].character_id
         if character := await characters.by_id(call.tx, call.guild_id, character_id):
-            seat.sheet = (await roster.figure_of(call, character)).sheet
+            seat.sheet = (await roster.live_character(call, character)).sheet
 
 
 def call_off(scene: AnyScene, why: str) -> None:
@@ -103,30 +103,30 @@ async def write_back(aside: Encounter) -> None:
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)
         if character is None:
             continue
-        figure = await roster.figure_of(call, character)
-        if figure.sheet.condition == seat.sheet.condition:
+        who = await roster.live_character(call, character)
+        if who.sheet.condition == seat.sheet.condition:
             continue
         if seat.guest or character.owner_id != row.user_id:
             raise Refusal(
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."
             )
-        await _store(aside, figure, seat.sheet)
+        await _store(aside, who, seat.sheet)
         what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
         await record_gm_change(call, character, what)
 
 
-async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> None:
-    assert figure.character is not None
-    if figure.encounter is None or figure.seat is None:
-        figure.sheet.condition = changed.condition
-        await characters.save_sheet(aside.call.tx, figure.character, dump_sheet(figure.sheet))
+async def _store(aside: Encounter, who: roster.LiveCharacter, changed: AnySheet) -> None:
+    assert who.character is not None
+    if who.encounter is None or who.seat is None:
+        who.sheet.condition = changed.condition
+        await characters.save_sheet(aside.call.tx, who.character, dump_sheet(who.sheet))
         return
     # The GM may still settle what was asked here before the fight began.
-    left_over = aside.row.id > 0 and figure.encounter.is_here and figure.encounter.is_gm
-    if figure.encounter.fight.begun and not left_over:
-        where = channel_link(figure.encounter.row.channel_id)
-        raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
-    figure.seat.sheet.condition = changed.condition
-    flow.settle(figure.encounter.scene)
-    await commit(figure.encounter)
+    left_over = aside.row.id > 0 and who.encounter.is_here and who.encounter.is_gm
+    if who.encounter.fight.begun and not left_over:
+        where = channel_link(who.encounter.row.channel_id)
+        raise Refusal(f"{who} is in the encounter in {where}, so that can only happen there.")
+    who.seat.sheet.condition = changed.condition
+    flow.settle(who.encounter.scene)
+    await commit(who.encounter)

@@ -1,4 +1,4 @@
-"""Ending an encounter, and the owners' last word on what it wrote to their sheets."""
+"""Ending an encounter, and letting owners decline what it wrote to their sheets."""
 
 from bot.engine import flow
 from bot.engine.actions import Finish
@@ -52,7 +52,7 @@ def ending_scene(encounter: Encounter) -> AnyScene:
 
 
 def render_with_discard(step: Step) -> Reply:
-    """Without a campaign the GM is just whoever started it, so owners have the last word."""
+    """Without a campaign the GM is just whoever started it, so owners may decline the outcome."""
     reply, encounter = render(step), step.encounter
     ended = any(event.kind == "ended" for event in step.entry.events)
     written = any(seat.replaced_sheet for seat in encounter.seats.values())

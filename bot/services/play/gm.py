@@ -1,4 +1,4 @@
-"""The GM's hand in a running encounter. All of it is announced and logged."""
+"""The GM's commands in a running encounter. Each is announced and logged."""
 
 from bot.engine import flow, lifecycle
 from bot.engine.actions import GiveTurn

@@ -140,11 +140,11 @@ async def _find_asker(
     """Their seat here, or else one in a new aside. It is read and never committed."""
     here = await _here(call, system, lenient=True)
     if here is not None and _sits_in(here, as_):
-        figure = await roster.speaker(call, as_)
-        if figure is None or figure.seat is None or not here.fight.has_seat(figure.seat.id):
+        who = await roster.speaker(call, as_)
+        if who is None or who.seat is None or not here.fight.has_seat(who.seat.id):
             authority.require_control(system, here.fight.find(as_ or ""), here.powers)
             raise Refusal("That character has no seat here.")
-        return here, here.fight.seat(figure.seat.id)
+        return here, here.fight.seat(who.seat.id)
     if as_ is None and not await roster.mine(call, system):
         return here or await asides.open_aside(call, system, None), None
     aside = await asides.open_aside(call, system, here)

@@ -10,14 +10,14 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.play import asides
 from bot.services.reply import Reply, private
 from bot.services.views.turn_card import render
 from bot.storage import characters
 from bot.text import candidates, escape
 
-Holder = Figure | Encounter
+Holder = LiveCharacter | Encounter
 """A character, or an encounter for the orders of its GM."""
 
 QUEUE = "queue"
@@ -28,13 +28,13 @@ async def set_order(
 ) -> Reply:
     holder = await _holder(call, when, as_)
     kind = orders.find_kind(holder.system, when)
-    if kind.for_gm and isinstance(holder, Figure):
+    if kind.for_gm and isinstance(holder, LiveCharacter):
         raise Refusal(f"`{kind.when}` is asked of the GM, so only a GM sets it, without `as`.")
     order = orders.read_order(kind, do, keep)
-    if kind.when == TURN and isinstance(holder, Figure) and holder.encounter and holder.seat:
+    if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
         for move in order.answers:
             holder.system.read_move(holder.encounter.fight, holder.seat, move)
-    who = holder if isinstance(holder, Figure) else "the GM"
+    who = holder if isinstance(holder, LiveCharacter) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."
     return await _change(call, holder, text, order.when, order)
@@ -43,10 +43,10 @@ async def set_order(
 async def clear(call: Call, when: str | None = None, as_: str | None = None) -> Reply:
     holder = await _holder(call, when, as_)
     if when is None:
-        if isinstance(holder, Figure) and (table := await _gm_table(call, as_)):
+        if isinstance(holder, LiveCharacter) and (table := await _gm_table(call, as_)):
             await _change(call, table, "")
             holder = await _holder(call, when, as_)
-        text = f"📜 {holder if isinstance(holder, Figure) else 'The GM'} has no orders now."
+        text = f"📜 {holder if isinstance(holder, LiveCharacter) else 'The GM'} has no orders now."
         return await _change(call, holder, text)
     if when.strip().lower() in (QUEUE, "queued"):
         return await _change(call, holder, "📨 No move is queued now.", QUEUE)
@@ -56,21 +56,21 @@ async def clear(call: Call, when: str | None = None, as_: str | None = None) -> 
 
 async def show(call: Call, as_: str | None = None) -> Reply:
     lines = []
-    if figure := await roster.speaker(call, as_, as_gm=False):
-        lines = [f"📜 Orders of {figure}", *_described(figure.system, _orders_of(figure))]
-        if figure.seat and figure.seat.queued:
-            lines.append(f"📨 Queued: {escape(figure.seat.queued.text)}")
+    if who := await roster.speaker(call, as_, as_gm=False):
+        lines = [f"📜 Orders of {who}", *_described(who.system, _orders_of(who))]
+        if who.seat and who.seat.queued:
+            lines.append(f"📨 Queued: {escape(who.seat.queued.text)}")
     if table := await _gm_table(call, as_):
         lines += ["📜 Orders of the GM", *_described(table.system, table.fight.gm_orders)]
     return private("\n".join(lines) or await roster.none_yet(call, None))
 
 
 async def queue(call: Call, move: str, as_: str | None = None, say: str | None = None) -> Reply:
-    figure = await roster.speaker(call, as_, as_gm=False)
-    if not figure or not figure.seat or not figure.encounter or not figure.encounter.is_here:
+    who = await roster.speaker(call, as_, as_gm=False)
+    if not who or not who.seat or not who.encounter or not who.encounter.is_here:
         await fights.here(call)  # Having no encounter is the plainer reason.
         raise Refusal("Only a character of yours that is seated here can queue a move.")
-    encounter, scene, seat = figure.encounter, figure.encounter.scene, figure.seat
+    encounter, scene, seat = who.encounter, who.encounter.scene, who.seat
     await invitations.accept(encounter, seat)
     instead = f" It replaces {escape(seat.queued.text)}." if seat.queued else ""
     orders.queue(scene, seat, move, say)
@@ -85,8 +85,8 @@ async def queue(call: Call, move: str, as_: str | None = None, say: str | None =
 
 async def suggest_kinds(call: Call, as_: str | None) -> list[Suggestion]:
     kinds: list[OrderKind] = []
-    if figure := await roster.speaker(call, as_, as_gm=False):
-        kinds = [kind for kind in orders.order_kinds(figure.system) if not kind.for_gm]
+    if who := await roster.speaker(call, as_, as_gm=False):
+        kinds = [kind for kind in orders.order_kinds(who.system) if not kind.for_gm]
     if table := await _gm_table(call, as_):
         kinds += _gm_kinds(table.system)
     return [Suggestion(kind.when, kind.help) for kind in kinds]
@@ -95,7 +95,7 @@ async def suggest_kinds(call: Call, as_: str | None) -> list[Suggestion]:
 async def suggest_answers(call: Call, when: str | None, as_: str | None) -> list[Suggestion]:
     holder = await _holder(call, when, as_)
     kind = orders.find_kind(holder.system, when or TURN)
-    if kind.when == TURN and isinstance(holder, Figure) and holder.encounter and holder.seat:
+    if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
         moves = holder.system.moves(holder.encounter.fight, holder.seat)
         return [Suggestion(move.label) for move in moves]
     return [Suggestion(answer) for answer in kind.answers]
@@ -109,11 +109,11 @@ def _gm_kinds(system: AnySystem) -> list[OrderKind]:
     return [kind for kind in system.order_kinds if kind.for_gm]
 
 
-def _orders_of(figure: Figure) -> list[StandingOrder]:
-    if figure.seat is not None:
-        return list(figure.seat.orders)
-    assert figure.character is not None
-    return [StandingOrder.model_validate(order) for order in figure.character.orders]
+def _orders_of(who: LiveCharacter) -> list[StandingOrder]:
+    if who.seat is not None:
+        return list(who.seat.orders)
+    assert who.character is not None
+    return [StandingOrder.model_validate(order) for order in who.character.orders]
 
 
 async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
@@ -131,15 +131,15 @@ async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
 
 
 async def _holder(call: Call, when: str | None, as_: str | None) -> Holder:
-    figure = await roster.speaker(call, as_, as_gm=False)
+    who = await roster.speaker(call, as_, as_gm=False)
     table = await _gm_table(call, as_)
     if table is not None:
         meant = when and candidates(when, _gm_kinds(table.system), lambda kind: kind.when)
-        if meant or (figure is None and when is None):
+        if meant or (who is None and when is None):
             return table
-    if figure is None:
+    if who is None:
         raise Refusal(await roster.none_yet(call, None))
-    return figure
+    return who
 
 
 async def _change(

@@ -16,7 +16,7 @@ from bot.storage.log import LogRow
 from bot.text import clip, escape, listing, plain
 
 AGREE = "agree"
-GIST_LINES = 8
+SUMMARY_LINES = 8
 
 
 async def undo(call: Call) -> Reply:
@@ -46,17 +46,17 @@ async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
         return asking
     lifecycle.restore(scene, earlier)
     by = "By agreement" if by_vote else "By the GM"
-    scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_gist(step))
+    scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_summary(step))
     await log.mark_undone(call.tx, encounter.row, step.version)
     return render(await commit(encounter, undoable=False, keep_outcome=False))
 
 
-def _gist(step: LogRow) -> str:
+def _summary(step: LogRow) -> str:
     events = [event for event in Entry.of(step).events if event.kind not in ("stand-in", "say")]
     lines = [line for text in read(events, PUBLIC) for line in text.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("-# ")] or ["a hidden step"]
-    shown = [f"~~{escape(clip(plain(line), 200))}~~" for line in lines[:GIST_LINES]]
-    if len(lines) > GIST_LINES:
+    shown = [f"~~{escape(clip(plain(line), 200))}~~" for line in lines[:SUMMARY_LINES]]
+    if len(lines) > SUMMARY_LINES:
         shown.append("-# …and what followed. `/encounter log` has it all.")
     return "\n".join(shown)
 
@@ -102,7 +102,7 @@ async def _vote(encounter: Encounter, step: LogRow) -> Reply | None:
         "↩️ {seat} asks to undo:\n{step}\n"
         "It needs {missing} to agree, here or with `/encounter undo`. Playing on declines.",
         seat=own[0],
-        step=_gist(step),
+        step=_summary(step),
         missing=missing,
     )
     pinged = [seat.id for seat in missing if first]

@@ -81,7 +81,7 @@ async def _forget_user(call: Call) -> bool:
 async def _erase_from(
     services: Services, guild_id: int, id: int, user_id: int, forgotten: set[tuple[int, str]]
 ) -> None:
-    """The bot acts in its own name, and leaves the posting to the timer, which minds the gate."""
+    """The bot acts in its own name, and leaves the posting to the timer, which checks the gate."""
     bot = Caller(Place(guild_id, 0, 0))
     redaction = await services.read(bot, partial(_trace, id, Traces(user_id, set())))
     while await services.database.write(guild_id, redaction.advance):

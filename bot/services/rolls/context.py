@@ -11,7 +11,7 @@ from bot.engine.fight import AnySeat
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.storage import characters, encounters, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
@@ -22,7 +22,7 @@ _COPY_NUMBER = re.compile(r" \d+$")
 
 @dataclass
 class RollContext:
-    figure: Figure | None
+    roller: LiveCharacter | None
     names: Names | None = None
     hidden: bool = False
     """The character is a hidden NPC, or the sheet that one was copied from."""
@@ -36,7 +36,7 @@ class RollContext:
         return dice.needs_names(text) and (self.own_macros or parse(text, self.names).used_names)
 
 
-async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> Figure | None:
+async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> LiveCharacter | None:
     if call.guild_id != NO_SERVER:
         return await roster.speaker(call, as_, as_gm=as_gm)
     if as_ is not None:
@@ -44,25 +44,27 @@ async def speaker(call: Call, as_: str | None, *, as_gm: bool = True) -> Figure 
     return None
 
 
-async def context_of(call: Call, figure: Figure | None, *texts: str) -> RollContext:
+async def context_of(call: Call, roller: LiveCharacter | None, *texts: str) -> RollContext:
     """Most rolls are plain dice, and for those nothing is looked up."""
     if not any(map(dice.needs_names, texts)):
-        return RollContext(figure)
-    by_holder = await macros_by_holder(call, figure)
-    if figure is None:
+        return RollContext(roller)
+    by_holder = await macros_by_holder(call, roller)
+    if roller is None:
         return RollContext(None, Names(macros=merged(by_holder)))
-    sheet, options = figure.live_sheet, figure.options
+    sheet, options = roller.live_sheet, roller.options
     names = Names(
         sheet.values(), merged(by_holder), lambda p, words: sheet.check(p, words, options)
     )
     own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")
-    return RollContext(figure, names, await _is_hidden(call, figure), own_macros)
+    return RollContext(roller, names, await _is_hidden(call, roller), own_macros)
 
 
-async def macros_by_holder(call: Call, figure: Figure | None) -> dict[Holder, dict[str, str]]:
+async def macros_by_holder(
+    call: Call, roller: LiveCharacter | None
+) -> dict[Holder, dict[str, str]]:
     """The macros in reach. Where names clash, the earlier holder's wins."""
     holders = [Holder("user", call.user_id, NO_SERVER)]
-    if figure is not None and (character := await _sheet_behind(call, figure)):
+    if roller is not None and (character := await _sheet_behind(call, roller)):
         holders.insert(0, Holder("character", character.id, call.guild_id))
     if call.campaign is not None and call.allows(call.campaign.system):
         holders.append(Holder("campaign", call.campaign.id, call.guild_id))
@@ -77,14 +79,14 @@ def merged(by_holder: dict[Holder, dict[str, str]]) -> dict[str, str]:
     return dict(first.values())
 
 
-async def _sheet_behind(call: Call, figure: Figure) -> Character | None:
+async def _sheet_behind(call: Call, roller: LiveCharacter) -> Character | None:
     """An NPC's seat is tied to no sheet, so it goes by the name it was copied under."""
-    seat = figure.seat
-    if figure.character or not (seat and seat.npc and figure.encounter):
-        return figure.character
-    owner_id = figure.encounter.seats[seat.id].user_id
+    seat = roller.seat
+    if roller.character or not (seat and seat.npc and roller.encounter):
+        return roller.character
+    owner_id = roller.encounter.seats[seat.id].user_id
     owned = await characters.owned_by(call.tx, call.guild_id, owner_id) if owner_id else []
-    sheets = [c for c in owned if c.system == figure.system.name and _copies(seat, c.name)]
+    sheets = [c for c in owned if c.system == roller.system.name and _copies(seat, c.name)]
     return max(sheets, key=lambda each: len(each.name), default=None)
 
 
@@ -92,15 +94,15 @@ def _copies(seat: AnySeat, name: str) -> bool:
     return seat.npc and fold(name) in (fold(seat.name), fold(_COPY_NUMBER.sub("", seat.name)))
 
 
-async def _is_hidden(call: Call, figure: Figure) -> bool:
-    if figure.seat is not None:
-        return figure.seat.hidden
-    if figure.character is None or not figure.character.npc:
+async def _is_hidden(call: Call, roller: LiveCharacter) -> bool:
+    if roller.seat is not None:
+        return roller.seat.hidden
+    if roller.character is None or not roller.character.npc:
         return False
     here = await fights.live_row(call)
     for row in [*await encounters.awaiting(call.tx, call.guild_id), *filter(None, [here])]:
-        if row.live and row.system == figure.system.name:
+        if row.live and row.system == roller.system.name:
             seats = (await fights.load(call, row)).fight.seats
-            if any(seat.hidden and _copies(seat, figure.name) for seat in seats):
+            if any(seat.hidden and _copies(seat, roller.name) for seat in seats):
                 return True
     return False

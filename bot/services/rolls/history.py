@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.errors import Refusal
 from bot.services.call import NO_SERVER, Call, Services
 from bot.services.encounter import model as fights
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.reply import STAND_IN, Card, Reply, channel_link, mention, private, timestamp
 from bot.storage import campaigns, encounters, rolls
 from bot.storage.rolls import HIDDEN, OPEN, REVEALED, SECRET, Roll, Sight
@@ -20,13 +20,13 @@ _KEPT = f"Rolls are kept for {DAYS_KEPT} days"
 _NOTES = {OPEN: "", SECRET: " · 🔒 secret", REVEALED: " · revealed", HIDDEN: " · 🔒 hidden NPC"}
 
 
-async def record(call: Call, figure: Figure | None, text: str, secrecy: str = OPEN) -> Roll:
+async def record(call: Call, roller: LiveCharacter | None, text: str, secrecy: str = OPEN) -> Roll:
     roll = call.new_roll(text, secrecy)
-    if figure is not None:
-        roll.speaker, roll.system = figure.name, figure.system.name
-        if secrecy != OPEN and figure.character and figure.character.npc:
+    if roller is not None:
+        roll.speaker, roll.system = roller.name, roller.system.name
+        if secrecy != OPEN and roller.character and roller.character.npc:
             # Nobody has met an NPC that has no seat, so even its name is part of the secret.
-            roll.speaker, roll.text = None, f"{figure}: {text}"
+            roll.speaker, roll.text = None, f"{roller}: {text}"
     if secrecy != OPEN and (here := await fights.live_row(call)):
         roll.encounter_id = here.id
     await rolls.add(call.tx, roll)

@@ -12,7 +12,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.reply import Reply, private
 from bot.services.rolls import history as roll_history
 from bot.services.rolls.context import context_of
@@ -26,7 +26,7 @@ MAX_ROLLS = 10
 
 # The lookahead leaves a label's own bracket inside, as in [[1d8[fire]]].
 _INLINE = re.compile(r"\[\[(.*?)\]\](?!\])", re.DOTALL)
-_VEILED = "🔒 *hidden roll*"
+_HIDDEN_ROLL = "🔒 *hidden roll*"
 
 
 @dataclass(frozen=True)
@@ -49,22 +49,22 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     here = await fights.here_if_open(call)
     is_gm = here.viewer.gm if here else call.runs_campaign
     narrates = is_gm and as_ is not None and fold(as_) == "gm"
-    figure = None if narrates else await roster.speaker(call, as_, npcs=False)
+    roller = None if narrates else await roster.speaker(call, as_, npcs=False)
     parts = _INLINE.split(clean_name(text, "text", MAX_TEXT))
     try:
         if any("[[" in prose for prose in parts[::2]):
             raise Refusal("A `[[` is never closed. Write each roll as `[[1d20+3]]`.")
-        rolled = await _roll_all(call, figure, parts[1::2])
+        rolled = await _roll_all(call, roller, parts[1::2])
     except Refusal as refusal:
         raise Refusal(f"{refusal}\nYour text: {escape(text)}") from None
-    name = figure or bold("GM" if narrates else _own_name(call))
-    opening = f"🛡️ The GM speaks for {figure}.\n" if _is_anothers(call, figure) else ""
+    name = roller or bold("GM" if narrates else _own_name(call))
+    opening = f"🛡️ The GM speaks for {roller}.\n" if _is_anothers(call, roller) else ""
     public, whole = (
-        f"{opening}> {name}: “{_weave(parts[::2], rolled, veil)}”{_receipt(rolled)}"
-        for veil in (True, False)
+        f"{opening}> {name}: “{_with_results(parts[::2], rolled, hide)}”{_roll_numbers(rolled)}"
+        for hide in (True, False)
     )
     unveiled = whole if whole != public else ""
-    if here is None or (figure and figure.system.adults_only and figure.system is not here.system):
+    if here is None or (roller and roller.system.adults_only and roller.system is not here.system):
         return Reply(public, whisper=private(unveiled) if unveiled else None)
     return await log_event(here, Event(kind="say", text=public, unveiled=unveiled))
 
@@ -92,38 +92,42 @@ async def roll_post(call: Call, post: Post) -> Reply:
     texts = _INLINE.findall(post.text)
     if not texts:
         raise Refusal("That post has no dice. Edit it to hold some, such as `[[1d20+3]]`.")
-    figure = await roster.speaker(call, None, npcs=False)
-    rolled = await _roll_all(call, figure, texts)
-    lines = [f"🎲 {figure or bold(call.caller.name)} rolls for {post.link}"]
-    lines += [_VEILED if each.hidden else each.result.text(1600 // len(rolled)) for each in rolled]
+    roller = await roster.speaker(call, None, npcs=False)
+    rolled = await _roll_all(call, roller, texts)
+    lines = [f"🎲 {roller or bold(call.caller.name)} rolls for {post.link}"]
+    lines += [
+        _HIDDEN_ROLL if each.hidden else each.result.text(1600 // len(rolled)) for each in rolled
+    ]
     hidden = "\n".join(each.result.text(1800 // len(rolled)) for each in rolled if each.hidden)
-    return Reply("\n".join(lines) + _receipt(rolled), whisper=private(hidden) if hidden else None)
+    return Reply(
+        "\n".join(lines) + _roll_numbers(rolled), whisper=private(hidden) if hidden else None
+    )
 
 
-async def _roll_all(call: Call, figure: Figure | None, texts: list[str]) -> list[_Rolled]:
+async def _roll_all(call: Call, roller: LiveCharacter | None, texts: list[str]) -> list[_Rolled]:
     if len(texts) > MAX_ROLLS:
         raise Refusal(f"That has {len(texts)} inline rolls; the limit is {MAX_ROLLS}.")
-    voice = await context_of(call, figure, *texts)
+    context = await context_of(call, roller, *texts)
     rolled = []
     for text in texts:
         try:
-            result = dice.roll(text, call.dice, voice.names)
+            result = dice.roll(text, call.dice, context.names)
         except Refusal as refusal:
             raise Refusal(f"In {escape(f'[[{clip(text, 40)}]]')}: {refusal}") from None
-        hidden = voice.reveals_hidden(text)
-        record = await roll_history.record(call, figure, str(result), HIDDEN if hidden else OPEN)
+        hidden = context.reveals_hidden(text)
+        record = await roll_history.record(call, roller, str(result), HIDDEN if hidden else OPEN)
         rolled.append(_Rolled(record.number, result, hidden))
     return rolled
 
 
-def _weave(prose: list[str], rolled: list[_Rolled], veil: bool) -> str:
-    results = [_VEILED if veil and each.hidden else each.result.brief() for each in rolled]
+def _with_results(prose: list[str], rolled: list[_Rolled], hide: bool) -> str:
+    results = [_HIDDEN_ROLL if hide and each.hidden else each.result.brief() for each in rolled]
     # The dots keep the spaces beside each roll, which escaping would trim.
     kept = [escape(f".{part}.")[1:-1] for part in prose]
     return "".join(part + result for part, result in zip(kept, [*results, ""], strict=True))
 
 
-def _receipt(rolled: list[_Rolled]) -> str:
+def _roll_numbers(rolled: list[_Rolled]) -> str:
     """A line of its own, which no typed text can start: it tells real rolls from typed ones."""
     if not rolled:
         return ""
@@ -131,9 +135,9 @@ def _receipt(rolled: list[_Rolled]) -> str:
     return f"\n-# 🎲 {plural(len(rolled), 'roll')}: {numbers}"
 
 
-def _is_anothers(call: Call, figure: Figure | None) -> bool:
-    if figure is None:
+def _is_anothers(call: Call, roller: LiveCharacter | None) -> bool:
+    if roller is None:
         return False
-    if figure.seat is not None and figure.encounter is not None:
-        return not figure.seat.npc and figure.seat.id not in figure.encounter.viewer.seats
-    return figure.character is not None and figure.character.owner_id != call.user_id
+    if roller.seat is not None and roller.encounter is not None:
+        return not roller.seat.npc and roller.seat.id not in roller.encounter.viewer.seats
+    return roller.character is not None and roller.character.owner_id != call.user_id

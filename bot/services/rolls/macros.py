@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
 from bot.services.encounter import roster
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.reply import Card, Reply, private
 from bot.services.rolls import context
 from bot.storage import macros
@@ -31,10 +31,10 @@ _LAST_TERM = re.compile(r"(.*(?:[-+*/(;]|\bvs )\s*|)(.*)", re.IGNORECASE | re.DO
 async def save(
     call: Call, name: str, text: str, scope: Scope | None = None, as_: str | None = None
 ) -> Reply:
-    figure = await context.speaker(call, as_, as_gm=False)
-    by_holder = await context.macros_by_holder(call, figure)
-    holder = await _holder(call, by_holder, scope or ("me" if as_ is None else "character"), figure)
-    values = figure.sheet.values() if figure else {}
+    roller = await context.speaker(call, as_, as_gm=False)
+    by_holder = await context.macros_by_holder(call, roller)
+    holder = await _holder(call, by_holder, scope or ("me" if as_ is None else "character"), roller)
+    values = roller.sheet.values() if roller else {}
     name, text = checked(name, text, context.merged(by_holder), values)
     held = by_holder[holder]
     old = [each for each in held if name_key(each) == name_key(name)]
@@ -42,7 +42,7 @@ async def save(
         raise Refusal(f"That list is full, at {MAX_MACROS} macros. `/macro remove` one first.")
     await macros.remove(call.tx, holder, *old)
     await macros.add(call.tx, holder, {name: text})
-    lines = [f"💾 {bold(name)} now rolls {escape(text)}, for {_whose(call, holder, figure)}."]
+    lines = [f"💾 {bold(name)} now rolls {escape(text)}, for {_whose(call, holder, roller)}."]
     lines += [f"-# It was {escape(held[each])}" for each in old]
     lines.append(f"-# Use it as /roll {escape(name)}")
     return Reply("\n".join(lines), private=holder.kind != "campaign")
@@ -60,10 +60,10 @@ def checked(
 async def remove(
     call: Call, name: str, scope: Scope | None = None, as_: str | None = None
 ) -> Reply:
-    figure = await context.speaker(call, as_, as_gm=False)
-    by_holder = await context.macros_by_holder(call, figure)
+    roller = await context.speaker(call, as_, as_gm=False)
+    by_holder = await context.macros_by_holder(call, roller)
     if scope is not None:
-        wanted = await _holder(call, by_holder, scope, figure)
+        wanted = await _holder(call, by_holder, scope, roller)
         by_holder = {wanted: by_holder[wanted]}
     key = name_key(find(name, context.merged(by_holder), "macro"))
     holder, name = next((h, n) for h, held in by_holder.items() for n in held if name_key(n) == key)
@@ -71,15 +71,15 @@ async def remove(
         campaigns.run_here(call)
     await macros.remove(call.tx, holder, name)
     return Reply(
-        f"🗑️ {bold(name)} is removed, for {_whose(call, holder, figure)}.\n"
+        f"🗑️ {bold(name)} is removed, for {_whose(call, holder, roller)}.\n"
         f"-# It was {escape(by_holder[holder][name])}",
         private=holder.kind != "campaign",
     )
 
 
 async def list_macros(call: Call, page: int = 1, as_: str | None = None) -> Reply:
-    figure = await context.speaker(call, as_, as_gm=False)
-    by_holder = await context.macros_by_holder(call, figure)
+    roller = await context.speaker(call, as_, as_gm=False)
+    by_holder = await context.macros_by_holder(call, roller)
     rows = [(holder, name) for holder, held in by_holder.items() for name in sorted(held, key=fold)]
     if not rows:
         return private("You have no macros here. Save one: `/macro set name:sword dice:1d20+5`.")
@@ -89,7 +89,7 @@ async def list_macros(call: Call, page: int = 1, as_: str | None = None) -> Repl
     for holder, name in rows[(page - 1) * PAGE : page * PAGE]:
         if holder != heading:
             heading = holder
-            lines.append(f"For {_whose(call, holder, figure)}:")
+            lines.append(f"For {_whose(call, holder, roller)}:")
         lines.append(f"• {bold(name)}: {escape(by_holder[holder][name])}")
     more = f" · /macro list page:{page + 1} for more" if page < pages else ""
     footer = f"Page {page} of {pages}{more}" if pages > 1 else ""
@@ -109,10 +109,10 @@ async def suggest_dice(call: Call, typed: str | None, as_: str | None) -> list[S
     head, begun = found[1], fold(found[2])
     if begun[:1].isdigit():
         return []
-    figure = await context.speaker(call, as_)
-    notes = context.merged(await context.macros_by_holder(call, figure))
-    if head and figure is not None:
-        notes = notes | {name: str(value) for name, value in figure.live_sheet.values().items()}
+    roller = await context.speaker(call, as_)
+    notes = context.merged(await context.macros_by_holder(call, roller))
+    if head and roller is not None:
+        notes = notes | {name: str(value) for name, value in roller.live_sheet.values().items()}
     fits = [
         Suggestion(head + name, clip(notes[name], 50))
         for name in sorted(notes, key=fold)
@@ -124,19 +124,19 @@ async def suggest_dice(call: Call, typed: str | None, as_: str | None) -> list[S
 
 
 async def _holder(
-    call: Call, holders: Iterable[Holder], scope: Scope, figure: Figure | None
+    call: Call, holders: Iterable[Holder], scope: Scope, roller: LiveCharacter | None
 ) -> Holder:
     if scope == "campaign":
         campaigns.run_here(call)
     holder = next((each for each in holders if each.kind == _KINDS[scope]), None)
-    if holder is None and figure is not None:
-        raise Refusal(f"{figure} has no stored sheet to keep macros on. Use `scope:me`.")
+    if holder is None and roller is not None:
+        raise Refusal(f"{roller} has no stored sheet to keep macros on. Use `scope:me`.")
     if holder is None:
         raise Refusal(await roster.none_yet(call, None))
     return holder
 
 
-def _whose(call: Call, holder: Holder, figure: Figure | None) -> str:
+def _whose(call: Call, holder: Holder, roller: LiveCharacter | None) -> str:
     if holder.kind == "campaign":
         return f"everyone in {bold(campaigns.here(call).name)}"
-    return "you, everywhere" if holder.kind == "user" else str(figure)
+    return "you, everywhere" if holder.kind == "user" else str(roller)

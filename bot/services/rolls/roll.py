@@ -12,16 +12,16 @@ from bot.storage.rolls import HIDDEN, OPEN, SECRET
 
 
 async def roll(call: Call, text: str, as_: str | None = None, secret: bool = False) -> Reply:
-    voice = await prepare(call, text, as_)
-    result = str(dice.roll(text, call.services.dice, voice.names))
-    shown = f"🎲 {voice.figure} rolls\n{result}" if voice.figure else f"🎲 {result}"
+    context = await prepare(call, text, as_)
+    result = str(dice.roll(text, call.services.dice, context.names))
+    shown = f"🎲 {context.roller} rolls\n{result}" if context.roller else f"🎲 {result}"
     if call.guild_id == NO_SERVER:
         return Reply(shown, private=secret)
-    secrecy = HIDDEN if voice.reveals_hidden(text) else SECRET if secret else OPEN
-    record = await roll_history.record(call, voice.figure, result, secrecy)
+    secrecy = HIDDEN if context.reveals_hidden(text) else SECRET if secret else OPEN
+    record = await roll_history.record(call, context.roller, result, secrecy)
     shown += f"\n-# Roll #{record.number}"
     if secrecy == OPEN:
-        return await _publish(call, voice, shown)
+        return await _publish(call, context, shown)
     buttons = [Button("Peek", roll_history.PEEK, str(record.number))]
     if secrecy == HIDDEN:
         shown += " uses a hidden NPC's numbers, so the table cannot see it."
@@ -29,25 +29,25 @@ async def roll(call: Call, text: str, as_: str | None = None, secret: bool = Fal
         buttons.insert(0, Button("Reveal", roll_history.REVEAL, str(record.number)))
     if not secret:
         return private(shown)
-    who = voice.figure if record.speaker else mention(call.user_id)
+    who = context.roller if record.speaker else mention(call.user_id)
     notice = f"🔒 {who} rolls in secret.\n-# Roll #{record.number} · for the roller and the GM"
-    reply = await _publish(call, voice, notice)
+    reply = await _publish(call, context, notice)
     reply.buttons, reply.whisper = buttons, private(shown)
     return reply
 
 
-async def _publish(call: Call, voice: RollContext, text: str) -> Reply:
+async def _publish(call: Call, context: RollContext, text: str) -> Reply:
     """A roll by someone in this channel's fight also enters its transcript."""
-    figure = voice.figure
-    if figure is None or figure.encounter is None or not figure.encounter.is_here:
+    roller = context.roller
+    if roller is None or roller.encounter is None or not roller.encounter.is_here:
         return Reply(text)
-    return await inline.log_event(figure.encounter, Event(kind="roll", text=text))
+    return await inline.log_event(roller.encounter, Event(kind="roll", text=text))
 
 
 async def prepare(call: Call, text: str, as_: str | None) -> RollContext:
-    voice = await context_of(call, await speaker(call, as_), text)
-    character = voice.figure.character if voice.figure else None
-    if as_ is None and character and character.npc and not voice.draws_on_sheet(text):
+    context = await context_of(call, await speaker(call, as_), text)
+    character = context.roller.character if context.roller else None
+    if as_ is None and character and character.npc and not context.draws_on_sheet(text):
         # A plain roll must not name the NPC that a GM happened to prepare last.
         return await context_of(call, await roster.speaker(call, None, npcs=False), text)
-    return voice
+    return context
