@@ -3,6 +3,7 @@
 from typing import Any
 
 from bot.engine import flow
+from bot.engine.asking import refresh
 from bot.engine.automatic import pin_waiting_moves
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import Options, spell
@@ -191,7 +192,9 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
     fight.gm_orders, fight.undo_votes = now.gm_orders, []
     names = {seat.name: now.seat(seat.id).name for seat in fight.seats if now.has_seat(seat.id)}
-    scene.system.renamed(fight, {old: new for old, new in names.items() if old != new})
+    if renamed := {old: new for old, new in names.items() if old != new}:
+        pin_waiting_moves(scene.system, fight)
+        scene.system.renamed(fight, renamed)
     for seat in fight.seats:
         if now.has_seat(seat.id):
             current = now.seat(seat.id)
@@ -205,3 +208,5 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     for prompt in fight.prompts:
         prompt.id = fight.next_prompt
         fight.next_prompt += 1
+    if renamed:
+        refresh(scene)

@@ -9,7 +9,7 @@ from bot.engine.fields import Pool
 from bot.engine.fight import AnySeat, Seat
 from bot.text import listing
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)")
 
 
 class Secret(NamedTuple):

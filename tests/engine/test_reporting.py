@@ -35,3 +35,12 @@ def test_the_table_reads_the_first_wording_that_needs_no_secret(hide_n, hide_hp,
     assert event.read_by(Viewer(gm=True)) == "**{n}** takes 3: HP 4/7"
     assert (event.seats, event.data) == ({"a": [1]}, {"n": 3, "hp": [4, 7]})
     assert ("n" in event.secret, "hp" in event.secret) == (hide_n, hide_hp)
+
+
+@pytest.mark.parametrize("placeholder", ["{n:>3}", "{n!s}", "{n[0]}"])
+def test_a_secret_stays_secret_however_it_is_formatted(placeholder):
+    table = RulesTable(SYSTEM)
+    table.join("Shade", sheet(""), npc=True, hidden=True)
+    with table.step() as scene:
+        event = scene.report("wound", placeholder, "Hurt.", n=secret(7, scene.fight.seats[0]))
+    assert event.read_by(PUBLIC) == "Hurt." and "7" in event.read_by(Viewer(gm=True))

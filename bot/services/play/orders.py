@@ -163,6 +163,8 @@ async def _change(
         encounter, scene, seat = holder.encounter, holder.encounter.scene, holder.seat
         await invitations.accept(encounter, seat)
         seat.orders = changed(seat.orders)
+        if drop in (None, TURN):
+            seat.pinned_orders = {}
         if new is not None:
             orders.give(scene, seat, new)
         if drop in (None, QUEUE):

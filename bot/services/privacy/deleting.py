@@ -60,6 +60,7 @@ async def erase(services: Services, caller: Caller) -> Reply:
                 for guild_id, id in await read(lambda tx: erasure.encounters_of(tx, user_id)):
                     await _erase_from(services, guild_id, id, user_id, forgotten)
                 if await services.write(caller, _forget_user):
+                    services.parsed.clear()  # Earlier states that name them may be among these.
                     return private(_DONE)
         except Outage as outage:
             raise Refusal(f"{outage.cause}, so I did not finish. Ask again in a minute.") from None
@@ -117,7 +118,8 @@ async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: C
         pass
     traces.names = redaction.names
     _strip(encounter, traces)
-    await encounters.note(tx, row.guild_id, row.id, state=encounter.fight.model_dump_json())
+    encounter.dump()
+    await encounters.note(tx, row.guild_id, row.id, state=row.state)
     await erasure.forget_in(tx, row, traces.user_id)
     for name in traces.names:
         if (row.guild_id, name) not in forgotten:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.kit.setups import done
+from tests.storage.samples import dump
 
 RATS = """
     ana: /freeform create name:Kira values:hp=9/9
@@ -48,3 +49,16 @@ async def test_a_posted_button_follows_a_rename(table):
         bo: /sheet rename name:Mole
     """)
     assert "Kira attacks Mole" in (await done(table, "ana: [Attack Rat]")).plain
+
+
+async def stored_state(table):
+    (row,) = (await dump(table.bot.services.database))["encounters"]
+    return row["state"]
+
+
+@pytest.mark.parametrize("which", ["", "when:turn"])
+async def test_a_cleared_order_leaves_nothing_stored(table, which):
+    await table.run(WAYS["ordered"])
+    assert "Rat hp -2" in await stored_state(table)
+    await table.run(f"ana: /orders clear {which}")
+    assert "Rat hp -2" not in await stored_state(table)

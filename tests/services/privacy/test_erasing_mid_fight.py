@@ -43,6 +43,7 @@ async def erase_and_play_on(services, user):
     names = [row["name"] for row in held["characters"] if row["owner_id"] == user]
     await deleting.erase(services, Caller(Place(0, 0, 0), user))
     stored = OTHERS_ORDERS.sub("", await everything_in(services.database))
+    stored += OTHERS_ORDERS.sub("", "\n".join(["", *services.parsed]))
     for mark in (str(user), *names):
         assert not [line for line in stored.split("\n") if re.search(rf"\b{mark}\b", line)]
     for row in (await dump(services.database))["encounters"]:
