@@ -87,13 +87,7 @@ def from_rules(
 
     Someone with no character gets no suggestions.
     """
-
-    async def source(call: Call, as_: str | None, *typed: Any) -> list[Suggestion]:
-        return await moves.suggest(
-            call, system.name, as_, lambda scene, seat: suggest(scene, seat, *typed) if seat else []
-        )
-
-    return completer(source, using=("as", *using), commas=commas)
+    return completer(moves.suggest, system.name, suggest, using=("as", *using), commas=commas)
 
 
 def from_list(system: AnySystem, *values: str | Suggestion, commas: bool = False) -> Completer:

@@ -41,7 +41,7 @@ Slash("transfer", "Offer a character to someone else", GROUP).writes(
 )
 Slash("accept", "Take, or decline, a character offered to you", GROUP).writes(
     ownership.accept,
-    character=Option("Which offer", completer(suggestions.characters, ownership.offers)),
+    character=Option("Which offer", completer(suggestions.characters, roster.offers)),
     decline="Turn it down instead",
 )
 Slash("delete", "Delete a character; /sheet restore brings it back", GROUP).writes(

@@ -14,15 +14,16 @@ from bot.engine.actions import (
 )
 from bot.engine.commands import Command, Form, filled
 from bot.engine.durations import Duration, Moment, Timed
+from bot.engine.events import PUBLIC, Event, Viewer
 from bot.engine.fields import NumberField, PoolField, SheetField, TextField
-from bot.engine.fight import Fight, Phase, Seat, SeatRef
+from bot.engine.fight import AnyFight, AnySeat, Fight, Phase, Seat, SeatRef
 from bot.engine.model import Model, Versioned
 from bot.engine.options import Option, Options
 from bot.engine.params import GuestsParam, Param, SeatParam
 from bot.engine.phrases import Phrase
-from bot.engine.prompts import TURN, Ask, Choice, OrderKind
+from bot.engine.prompts import FINISH, TURN, Ask, Choice, OrderKind, Prompt, StandingOrder
 from bot.engine.reporting import secret
 from bot.engine.rounds import RoundState, RoundSystem
-from bot.engine.scene import Scene
+from bot.engine.scene import AnyScene, Scene
 from bot.engine.sheet import Creation, Edit, EditContext, Pool, Section, Sheet
-from bot.engine.system import Standing, System
+from bot.engine.system import AnySystem, Standing, System

@@ -168,9 +168,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         place = rounds.lineup.index(ahead[-1]) + 1 if ahead else 0
         behind = rounds.lineup[place:]
         rounds.lineup.insert(place, seat.id)
-        side_is_up = fight.order == SIDES and any(
-            fight.seat(up).side == seat.side for up in rounds.up
-        )
+        side_is_up = fight.order == SIDES and seat.side in {fight.seat(up).side for up in rounds.up}
         has_acted = not seat.npc and _mark(seat.name) in rounds.done_and_gone
         if has_acted or (not side_is_up and self._has_passed(fight, seat, behind)):
             rounds.done.append(seat.id)

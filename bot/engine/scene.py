@@ -1,4 +1,4 @@
-"""What the rules work on: a private copy of the fight, the dice, and the events so far."""
+"""What the rules work on: the fight, the dice, and the events so far."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic
@@ -96,12 +96,7 @@ class Scene(Generic[SheetT, StateT]):
         return any(event.kind == kind for event in self.events)
 
     def tell(
-        self,
-        kind: str,
-        text: str,
-        *,
-        veiled: str | None = None,
-        about: Iterable[Seat[SheetT]] = (),
+        self, kind: str, text: str, *, veiled: str | None = None, about: Iterable[Seat[SheetT]] = ()
     ) -> None:
         """An event with no facts. If a seat in `about` is hidden, players read `veiled`, if any."""
         self.budget.logged += len(text)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bot.engine.fight import Phase
+from bot.engine import Phase
 from bot.errors import Refusal
 from bot.services.call import Call, UseCase
 from bot.services.characters import ownership
@@ -39,7 +39,7 @@ VERBS: dict[str, Press] = {
     turn_card.BEGIN: _while_live(lobby.begin),
     turn_card.RESUME: _while_live(gm.resume),
     ending.DISCARD: _discard,
-    undo.AGREE: undo.agree,
+    undo.AGREE: undo.undo,
     ownership.TAKE: partial(ownership.press, take=True),
     ownership.DECLINE: partial(ownership.press, take=False),
     roll_history.REVEAL: roll_history.reveal,

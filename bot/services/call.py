@@ -9,10 +9,9 @@ from weakref import WeakValueDictionary
 
 from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
+from bot.engine import AnyFight, AnySystem
 from bot.engine.budget import Budget
-from bot.engine.fight import AnyFight
 from bot.engine.options import Options, in_force
-from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.storage import campaigns, housekeeping, log, servers
 from bot.storage.campaigns import Campaign

@@ -1,6 +1,6 @@
 """`/help`."""
 
-from bot.engine.actions import Suggestion
+from bot.engine import Suggestion
 from bot.services.call import Call
 from bot.services.help_topics import START, TOPICS
 from bot.services.reply import Card, Reply

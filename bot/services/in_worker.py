@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.dice.source import SystemDice
-from bot.engine.system import AnySystem
+from bot.engine import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Caller, Services, UseCase
 from bot.storage.database import Database

@@ -1,8 +1,7 @@
 """`/settings`: what a server's managers decide."""
 
-from bot.engine.actions import Suggestion
+from bot.engine import AnySystem, Suggestion
 from bot.engine.options import spell
-from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call, spellings
 from bot.services.reply import Card, Reply, private

@@ -1,9 +1,8 @@
 """Autocomplete for the shared commands. Commands' checks do not run for it; the gate does."""
 
-from bot.engine.actions import EVERYONE, Suggestion
+from bot.engine import EVERYONE, AnySystem, Suggestion
 from bot.engine.authority import may_act_for
 from bot.engine.lifecycle import INITIATIVE, SIDE
-from bot.engine.system import AnySystem
 from bot.services import campaigns
 from bot.services.call import Call, UseCase
 from bot.services.encounter import model as fights

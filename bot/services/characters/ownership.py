@@ -19,7 +19,7 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     character = await roster.choose(call, name)
     who = await roster.live_character(call, character)
     character.name = clean_name(new_name)
-    await sheets.require_room(call, call.user_id, character.name, but=character)
+    await sheets.require_room(call, character.name, but=character)
     await characters.save(call.tx, character)
     text = f"✏️ {who} is now called {bold(character.name)}."
     if who.encounter is None or who.seat is None:
@@ -48,12 +48,8 @@ async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:
     )
 
 
-async def offers(call: Call) -> list[Character]:
-    return roster.visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
-
-
 async def accept(call: Call, character: str | None = None, decline: bool = False) -> Reply:
-    found = await offers(call)
+    found = await roster.offers(call)
     if not found:
         raise Refusal("Nobody has offered you a character.")
     meant = found[0] if character is None else find(character, found, "offer", roster.name_of)
@@ -77,7 +73,7 @@ async def _settle_offer(call: Call, character: Character, take: bool) -> Reply:
         await characters.save(call.tx, character)
         return Reply(f"{bold(character.name)} stays with {mention(character.owner_id)}.")
     await _require_unseated(call, character)
-    await sheets.require_room(call, call.user_id, character.name)
+    await sheets.require_room(call, character.name)
     # The new owner has brought them nowhere, and the old owner's orders were private.
     await characters.withdraw_everywhere(call.tx, character)
     character.owner_id, character.orders = call.user_id, []
@@ -108,7 +104,7 @@ async def restore(call: Call, character: str | None = None) -> Reply:
     if character is not None:
         newest = {fold(each.name): each for each in reversed(found)}
         meant = find(character, newest.values(), "deleted character", roster.name_of)
-    await sheets.require_room(call, call.user_id, meant.name)
+    await sheets.require_room(call, meant.name)
     meant.deleted_at = None
     await characters.put_first(call.tx, meant)
     return private(f"{bold(meant.name)} is restored.")

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.engine import lifecycle
-from bot.engine.sheet import Creation, Edit, EditContext
-from bot.engine.system import AnySystem
+from bot.engine import AnySystem, Creation, Edit, EditContext, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -35,9 +33,8 @@ async def create(
     how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
     text = f"✨ {bold(character.name)} is ready. {how}"
     if (await roster.choose(call, None, system)).id != character.id:
-        text += (
-            "\n-# Another character of yours is in use here: give `as`, or `/sheet use` this one."
-        )
+        advice = "give `as`, or `/sheet use` this one"
+        text += f"\n-# Another character of yours is in use here: {advice}."
     return Reply(text, private=npc, card=card)
 
 
@@ -45,17 +42,17 @@ async def store_new(
     call: Call, system: AnySystem, name: str, sheet: AnySheet, npc: bool
 ) -> Character:
     name = clean_name(name)
-    await require_room(call, call.user_id, name)
+    await require_room(call, name)
     character = Character(call.guild_id, call.user_id, system.name, name, npc, dump_sheet(sheet))
     await characters.put_first(call.tx, character)
     await characters.bring(call.tx, character, call.scope)
     return character
 
 
-async def require_room(call: Call, owner_id: int, name: str, but: Character | None = None) -> None:
+async def require_room(call: Call, name: str, but: Character | None = None) -> None:
     if fold(name) in GM_NAMES:
         raise Refusal("That name would read as the GM's own words. Choose another.")
-    owned = await characters.owned_by(call.tx, call.guild_id, owner_id)
+    owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     others = [each for each in owned if but is None or each.id != but.id]
     if any(fold(each.name) == fold(name) for each in others):
         raise Refusal(
@@ -121,11 +118,8 @@ async def use(call: Call, name: str) -> Reply:
     character = await roster.choose(call, name)
     await characters.put_first(call.tx, character)
     await characters.choose(call.tx, character, call.scope)
-    if call.campaign is None:
-        text = f"You now play {bold(character.name)} in this channel."
-    else:
-        text = f"You now play {bold(character.name)} in {bold(call.campaign.name)}."
-    return Reply(text, private=character.npc)
+    where = bold(call.campaign.name) if call.campaign else "this channel"
+    return Reply(f"You now play {bold(character.name)} in {where}.", private=character.npc)
 
 
 async def set_field(call: Call, field: str, value: str, name: str | None = None) -> Reply:

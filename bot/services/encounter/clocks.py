@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
-from bot.engine.fight import AnyFight, Phase
-from bot.engine.model import Model, Versioned
-from bot.engine.prompts import FINISH
+from bot.engine import FINISH, AnyFight, Model, Phase, Versioned
 from bot.storage.campaigns import Campaign
 
 PASS, REMIND = "pass", "remind"

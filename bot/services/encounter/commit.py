@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bot.engine.actions import Action
+from bot.engine import Action, AnySeat, Phase
 from bot.engine.events import PUBLIC, Audience
-from bot.engine.fight import AnySeat, Phase
 from bot.services.encounter import missed_posts, write_back
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter, Outline
@@ -48,17 +47,13 @@ async def commit(
     del encounter.scene
     fight = encounter.fight = scene.fight
     after = encounter.outline = Outline.of(fight)
-    newly_awaited = [
-        prompt.id
-        for prompt in fight.awaited()
-        if prompt.id not in before.pinged and prompt.seat not in quiet_seats
-    ]
+    fresh = [p for p in fight.awaited() if p.id not in before.pinged and p.seat not in quiet_seats]
     entry = Entry(
         events=scene.events,
         action=action.stored() if action else None,
         seat=actor.id if actor else None,
         drawn=scene.dice.drawn,
-        ping_prompts=[*ping_prompts, *newly_awaited],
+        ping_prompts=[*ping_prompts, *(prompt.id for prompt in fresh)],
         ping_seats=list(ping_seats),
         changed_table=after.table if after.table != before.table else None,
     )

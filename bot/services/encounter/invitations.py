@@ -3,11 +3,7 @@
 import re
 from typing import Any
 
-from bot.engine import lifecycle
-from bot.engine.actions import EVERYONE
-from bot.engine.fight import AnySeat
-from bot.engine.prompts import StandingOrder
-from bot.engine.system import AnySystem
+from bot.engine import EVERYONE, AnySeat, AnySystem, StandingOrder, lifecycle
 from bot.errors import Refusal
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
@@ -19,6 +15,7 @@ from bot.text import MAX_NAME, bold, candidates, fold, hint, one_line
 
 ELSEWHERE = "{who} is in another encounter, and is left out."
 
+_NOBODY = "`all` names nobody here yet. Name the characters, or have them join."
 _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 
@@ -47,8 +44,7 @@ async def borrow(aside: Encounter, character: Character, guest: bool) -> AnySeat
 def seat_user(encounter: Encounter, user_id: int) -> AnySeat:
     """Someone with no character, under their own name once they take part."""
     caller = encounter.call.caller
-    known = caller.name if user_id == caller.user_id else ""
-    name = one_line(known)[:MAX_NAME] or "Player"
+    name = one_line(caller.name if user_id == caller.user_id else "")[:MAX_NAME] or "Player"
     seat = lifecycle.take_seat(encounter.scene, name, encounter.system.blank_sheet())
     encounter.bind(SeatRow(seat.id, user_id))
     return seat
@@ -84,9 +80,7 @@ class _Guests:
         if fold(name) == EVERYONE:
             everyone = await self.everyone()
             if not self.players():
-                raise Refusal(
-                    "`all` names nobody here yet. Name the characters, or have them join."
-                )
+                raise Refusal(_NOBODY)
             return everyone
         if mentioned := _MENTION.fullmatch(name.strip()):
             return [await self._of_user(int(mentioned[1]))]
@@ -135,10 +129,9 @@ class _Guests:
         raise Refusal(f"<@{user_id}> has no character in this encounter.")
 
     async def seat(self, character: Character) -> AnySeat:
+        name = bold(character.name)
         if await encounters.live_seat(self.call.tx, self.call.guild_id, character.id):
-            raise Refusal(
-                f"{bold(character.name)} is in another encounter, and must leave it first."
-            )
+            raise Refusal(f"{name} is in another encounter, and must leave it first.")
         guest = await self.is_guest(character, None)
         return seat_character(self.encounter, character, guest=guest)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.engine.events import Event, Viewer
-from bot.engine.model import Versioned
+from bot.engine import Event, Versioned, Viewer
 from bot.engine.prompts import StoredAction
 from bot.storage.log import LogRow
 

@@ -6,11 +6,7 @@ from typing import ClassVar
 
 from pydantic_core import from_json
 
-from bot.engine.events import Viewer
-from bot.engine.fight import AnyFight, AnySeat, Phase
-from bot.engine.prompts import StandingOrder
-from bot.engine.scene import AnyScene, Scene
-from bot.engine.system import AnySystem
+from bot.engine import AnyFight, AnyScene, AnySeat, AnySystem, Phase, Scene, StandingOrder, Viewer
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.clocks import Clocks
@@ -237,7 +233,9 @@ async def _assemble(call: Call, row: EncounterRow, system: AnySystem, fight: Any
     return kind(call, row, system, fight, seats, campaign, away, Outline.of(fight), shared)
 
 
-async def load(call: Call, row: EncounterRow, *, leaving: bool = False) -> Encounter:
+async def load(call: Call, row: EncounterRow | None, *, leaving: bool = False) -> Encounter:
+    if row is None:
+        raise Refusal("There is no encounter in this channel. Open one with `/encounter start`.")
     system = call.system_for_leaving(row.system) if leaving else call.system(row.system)
     fight = call.services.parsed.pop(row.state, None)
     if not isinstance(fight, system.fight_type):
@@ -265,13 +263,13 @@ async def here_if_open(call: Call) -> Encounter | None:
 
 
 async def here(call: Call, *, leaving: bool = False) -> Encounter:
-    return await load(call, _require(await live_row(call)), leaving=leaving)
+    return await load(call, await live_row(call), leaving=leaving)
 
 
 async def latest(call: Call) -> Encounter:
     """This channel's encounter, or else the last one that it had."""
     row = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
-    return await load(call, _require(row))
+    return await load(call, row)
 
 
 async def of_button(call: Call, encounter_id: int) -> Encounter:
@@ -283,10 +281,4 @@ async def of_button(call: Call, encounter_id: int) -> Encounter:
 
 async def by_id(call: Call, encounter_id: int, *, leaving: bool = False) -> Encounter:
     row = await encounters.by_id(call.tx, call.guild_id, encounter_id)
-    return await load(call, _require(row), leaving=leaving)
-
-
-def _require(row: EncounterRow | None) -> EncounterRow:
-    if row is None:
-        raise Refusal("There is no encounter in this channel. Open one with `/encounter start`.")
-    return row
+    return await load(call, row, leaving=leaving)

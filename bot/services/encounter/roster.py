@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.engine import authority
-from bot.engine.fight import AnySeat
+from bot.engine import AnySeat, AnySystem, authority
 from bot.engine.options import Options, in_force
-from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -116,18 +114,20 @@ async def choose(
 
 
 async def none_yet(call: Call, system: AnySystem | None) -> str:
-    if system is None:
-        text = "You have no character in this server. `/help` lists each game's `create` command."
-    else:
-        text = (
-            f"You have no {system.title} character here. Make one with `{system.create_command}`."
-        )
+    text = "You have no character in this server. `/help` lists each game's `create` command."
+    if system is not None:
+        make = system.create_command
+        text = f"You have no {system.title} character here. Make one with `{make}`."
     return "\n".join([text, *await out_of_reach(call)])
+
+
+async def offers(call: Call) -> list[Character]:
+    return visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
 
 
 async def out_of_reach(call: Call) -> list[str]:
     """Sheets that might look lost: on offer to the caller, or of a game that is off."""
-    offered = visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
+    offered = await offers(call)
     lines = [f"{bold(each.name)} is on offer to you: `/sheet accept`." for each in offered[:5]]
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     shut = [call.system_for_leaving(each.system) for each in owned if not call.allows(each.system)]
@@ -153,13 +153,9 @@ async def live_character(call: Call, character: Character) -> LiveCharacter:
 async def in_seat(encounter: Encounter, seat: AnySeat) -> LiveCharacter:
     """As the fight has it, the GM's overrides included."""
     call, row = encounter.call, encounter.seats[seat.id]
-    character = None
-    if row.live:
-        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
-    options = in_force(encounter.system.options, encounter.fight.options)
-    return LiveCharacter(
-        encounter.system, seat.name, seat.sheet, options, character, encounter, seat
-    )
+    held = await characters.by_id(call.tx, call.guild_id, row.character_id) if row.live else None
+    system, options = encounter.system, in_force(encounter.system.options, encounter.fight.options)
+    return LiveCharacter(system, seat.name, seat.sheet, options, held, encounter, seat)
 
 
 async def speaker(
@@ -168,10 +164,8 @@ async def speaker(
     """Who rolls or speaks: `as`, else the one seated here, else the usual one, else nobody."""
     encounter = await fights.here_if_open(call)
     own = await mine(call)
-    if encounter is not None:
-        seat = _seat_meant(encounter, name, own, as_gm)
-        if seat is not None:
-            return await in_seat(encounter, seat)
+    if encounter and (seat := _seat_meant(encounter, name, own, as_gm)):
+        return await in_seat(encounter, seat)
     if name is None:
         character = await usual(call, own, npcs=npcs)
         return await live_character(call, character) if character else None

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.engine.fight import AnySeat, Phase
-from bot.engine.sheet import Sheet
-from bot.engine.system import AnySystem
+from bot.engine import AnySeat, AnySystem, Phase, Sheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse

@@ -4,10 +4,7 @@ import zlib
 from collections.abc import Callable
 from itertools import accumulate
 
-from bot.engine import authority
-from bot.engine.actions import Pass, Suggestion
-from bot.engine.fight import Phase
-from bot.engine.prompts import FINISH, Choice, Prompt
+from bot.engine import FINISH, Choice, Pass, Phase, Prompt, Suggestion, authority
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -86,10 +83,8 @@ async def _offers(call: Call, as_: str | None) -> dict[str, tuple[Encounter, Pro
     """By label; the first prompt that offers a label has it."""
     offers: dict[str, tuple[Encounter, Prompt, Choice]] = {}
     for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
-        if not call.allows(row.system):
-            continue
-        encounter = await fights.load(call, row)
-        if encounter.fight.phase is not Phase.PAUSED:
+        if call.allows(row.system):
+            encounter = await fights.load(call, row)
             for prompt in _answerable(encounter, as_):
                 for choice in prompt.choices:
                     offers.setdefault(choice.label, (encounter, prompt, choice))
@@ -98,6 +93,8 @@ async def _offers(call: Call, as_: str | None) -> dict[str, tuple[Encounter, Pro
 
 def _answerable(encounter: Encounter, as_: str | None) -> list[Prompt]:
     fight, powers = encounter.fight, encounter.powers
+    if fight.phase is Phase.PAUSED:
+        return []
     prompts = sorted(fight.prompts, key=lambda prompt: prompt.optional)
     if as_ is None:
         return [p for p in prompts if _is_own(encounter, p) or (p.seat is None and powers.gm)]

@@ -1,12 +1,6 @@
 """Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
 
-from bot.engine import flow, lifecycle
-from bot.engine.actions import Action
-from bot.engine.events import PUBLIC
-from bot.engine.fight import AnySeat, Phase
-from bot.engine.prompts import Prompt
-from bot.engine.scene import AnyScene
-from bot.engine.system import AnySystem
+from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster

@@ -1,10 +1,7 @@
 """Ending an encounter, and letting owners decline what it wrote to their sheets."""
 
-from bot.engine import flow
+from bot.engine import FINISH, AnyScene, Phase, flow
 from bot.engine.actions import Finish
-from bot.engine.fight import Phase
-from bot.engine.prompts import FINISH
-from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights

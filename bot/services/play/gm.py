@@ -1,9 +1,6 @@
 """The GM's commands in a running encounter. Each is announced and logged."""
 
-from bot.engine import flow, lifecycle
-from bot.engine.actions import GiveTurn
-from bot.engine.fight import Phase
-from bot.engine.prompts import FINISH
+from bot.engine import FINISH, GiveTurn, Phase, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights

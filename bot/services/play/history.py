@@ -2,8 +2,7 @@
 
 from datetime import UTC, datetime
 
-from bot.engine.events import Viewer
-from bot.engine.fight import Phase
+from bot.engine import Phase, Viewer
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.log_entry import REMINDER, Entry, read
@@ -19,10 +18,7 @@ from bot.storage.log import LogRow
 async def status(call: Call) -> Reply:
     """Reposts the open prompts, and whatever failed to be posted."""
     rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
-    if rows and not await fights.live_row(call):
-        encounter = await fights.load(call, rows[0])
-    else:
-        encounter = await fights.here(call)
+    encounter = await fights.load(call, await fights.live_row(call) or next(iter(rows), None))
     missed, warning = await take_over(encounter) if encounter.row.trouble else ([], None)
     reply = announcement(encounter, [*map(Entry.of, missed)], [m.version for m in missed])
     reply.card = status_card(encounter)

@@ -1,8 +1,7 @@
 """An owner takes a character out of a fight: from any channel, and whatever the gate says."""
 
-from bot.engine import flow, lifecycle
+from bot.engine import AnySeat, flow, lifecycle
 from bot.engine.actions import Finish
-from bot.engine.fight import AnySeat
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -44,12 +43,10 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
 
 async def seats_of_caller(call: Call) -> list[Seated]:
     """Every seat of the caller's own characters in this server, gated games included."""
-    seated = []
-    row = await fights.live_row(call)
+    seated, row = [], await fights.live_row(call)
     if row is not None:
         here = await fights.load(call, row, leaving=True)
-        own = [seat for seat in here.fight.seats if seat.id in here.viewer.seats]
-        seated += [(here, seat) for seat in own if not seat.npc]
+        seated = [(here, s) for s in here.fight.seats if s.id in here.viewer.seats and not s.npc]
     for held in await encounters.live_seats_of(call.tx, call.guild_id, call.user_id):
         if row is None or held.encounter_id != row.id:
             encounter = await fights.by_id(call, held.encounter_id, leaving=True)

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import flow, lifecycle
-from bot.engine.system import AnySystem
+from bot.engine import AnySystem, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster

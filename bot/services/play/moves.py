@@ -3,13 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.engine import authority, flow, lifecycle
+from bot.engine import AnySeat, Command, Form, Phase, Suggestion, authority, filled, flow, lifecycle
 from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, Question, Ruling
-from bot.engine.commands import Command, Form, filled
-from bot.engine.fight import AnySeat, Phase
-from bot.engine.params import Suggestion
 from bot.engine.prompts import Choice, Prompt
-from bot.engine.scene import AnyScene
 from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
@@ -23,7 +19,8 @@ from bot.services.play import asides, ending, lobby
 from bot.services.reply import Reply, private
 from bot.text import candidates
 
-Suggest = Callable[[AnyScene, AnySeat | None], list[Suggestion]]
+AnyRuling = Ruling[Any, Any]
+Suggest = Callable[..., list[Suggestion]]
 
 
 async def run(call: Call, system_name: str, command: Command, values: Mapping[str, Any]) -> Reply:
@@ -49,7 +46,7 @@ async def act(
     action: AnyAction,
     as_: str | None = None,
     say: str | None = None,
-    ruling: Ruling[Any, Any] | None = None,
+    ruling: AnyRuling | None = None,
 ) -> Reply:
     """`ruling` is the same command as a GM without a character gives it."""
     system = call.system(system_name)
@@ -120,14 +117,15 @@ async def ask(
 
 
 async def suggest(
-    call: Call, system_name: str, as_: str | None, suggestions: Suggest
+    call: Call, system_name: str, suggestions: Suggest, as_: str | None, *typed: object
 ) -> list[Suggestion]:
+    """Someone with no character gets none."""
     encounter, actor = await _find_asker(call, call.system(system_name), as_)
-    return suggestions(encounter.scene, actor)
+    return suggestions(encounter.scene, actor, *typed) if actor else []
 
 
 async def suggest_to_gm(
-    call: Call, system_name: str, suggestions: Callable[..., list[Suggestion]], *typed: object
+    call: Call, system_name: str, suggestions: Suggest, *typed: object
 ) -> list[Suggestion]:
     """For a ruling, which has no actor."""
     here = await _here(call, call.system(system_name), lenient=True)
@@ -168,7 +166,7 @@ def _sits_in(here: Encounter, as_: str | None) -> bool:
 
 
 async def _speaks_as_gm(
-    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any]
+    call: Call, system: AnySystem, here: Encounter | None, ruling: AnyRuling
 ) -> bool:
     if here is not None and here.fight.begun:
         return here.powers.gm and not here.is_player
@@ -178,16 +176,13 @@ async def _speaks_as_gm(
 
 
 async def _rule(
-    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
+    call: Call, system: AnySystem, here: Encounter | None, ruling: AnyRuling, say: str | None
 ) -> Reply:
     # A GM who does not run the table reaches sheets only through their own scene.
     needs_scene = here and ruling.for_the_absent() and not roster.runs_table(call, system)
     opens = ruling.outside is Outside.OPEN or bool(needs_scene)
-    if (
-        ruling.outside is Outside.ASIDE
-        and not opens
-        and await _is_outside_fight(call, here, ruling)
-    ):
+    may_be_aside = ruling.outside is Outside.ASIDE and not opens
+    if may_be_aside and await _is_outside_fight(call, here, ruling):
         return await _rule_aside(call, system, here, ruling, say)
     encounter = here or await (lobby.open_encounter(call, system) if opens else fights.here(call))
     scene = encounter.gm_scene()
@@ -201,7 +196,7 @@ async def _rule(
     return await conclude(encounter, ruling)
 
 
-async def _is_outside_fight(call: Call, here: Encounter | None, ruling: Ruling[Any, Any]) -> bool:
+async def _is_outside_fight(call: Call, here: Encounter | None, ruling: AnyRuling) -> bool:
     """No fight is under way here, or the ruling is about campaign characters outside it."""
     if here is None or not here.fight.begun:
         return True
@@ -214,7 +209,7 @@ async def _is_outside_fight(call: Call, here: Encounter | None, ruling: Ruling[A
 
 
 async def _rule_aside(
-    call: Call, system: AnySystem, here: Encounter | None, ruling: Ruling[Any, Any], say: str | None
+    call: Call, system: AnySystem, here: Encounter | None, ruling: AnyRuling, say: str | None
 ) -> Reply:
     aside = await asides.open_aside(call, system, here)
     scene = aside.gm_scene() if aside.powers.gm else aside.scene

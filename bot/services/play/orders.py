@@ -1,9 +1,6 @@
 """`/orders`: answers and moves left ahead. They stay private until they are used."""
 
-from bot.engine import flow, orders
-from bot.engine.actions import Suggestion
-from bot.engine.prompts import TURN, OrderKind, StandingOrder
-from bot.engine.system import AnySystem
+from bot.engine import TURN, AnySystem, OrderKind, StandingOrder, Suggestion, flow, orders
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
@@ -173,5 +170,5 @@ async def _change(
     reply = render(await commit(encounter))
     if reply.receipt is None or not encounter.is_here:
         return private(text)
-    reply.whisper = private("\n".join([text, *([reply.whisper.text] if reply.whisper else [])]))
+    reply.whisper = private(f"{text}\n{reply.whisper.text}" if reply.whisper else text)
     return reply

@@ -1,8 +1,6 @@
 """Undo appends a step that restores an earlier state. What was undone stays in the log."""
 
-from bot.engine import lifecycle
-from bot.engine.events import PUBLIC
-from bot.engine.fight import AnyFight, Phase
+from bot.engine import PUBLIC, AnyFight, Phase, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -19,28 +17,22 @@ AGREE = "agree"
 SUMMARY_LINES = 8
 
 
-async def undo(call: Call) -> Reply:
-    return await _undo(await fights.latest(call), None)
-
-
-async def agree(call: Call, argument: str) -> Reply:
-    encounter_id, version = map(int, argument.split(":"))
+async def undo(call: Call, agreed: str | None = None) -> Reply:
+    """`agreed` is the argument of an Agree button, which names the step that it was asked for."""
     encounter = await fights.latest(call)
-    return await _undo(encounter, version if encounter.row.id == encounter_id else -1)
-
-
-async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
-    call = encounter.call
     by_vote = encounter.has_no_gm and (encounter.is_player or not encounter.powers.gm)
     scene = encounter.scene if by_vote else encounter.gm_scene()
     found = await log.last_undoable(call.tx, encounter.row)
-    if agreed_version is not None and (found is None or found[0].version != agreed_version):
+    if agreed is not None and (found is None or agreed != _argument(encounter, found[0])):
         raise Refusal(f"That request is out of date. {encounter.fight.waiting_sentence()}")
     if found is None:
         raise Refusal("There is nothing to undo.")
     step, snapshot = found
     earlier = fights.parse(encounter.system, snapshot)
-    _check_table(encounter, Entry.of(step), earlier)
+    if (table := Entry.of(step).changed_table) is None:
+        earlier.table = encounter.fight.table
+    elif table != encounter.fight.table:
+        raise Refusal("What the table keeps between fights has changed elsewhere since that step.")
     await _check_returning(encounter, earlier)
     if by_vote and (asking := await _vote(encounter, step)):
         return asking
@@ -51,6 +43,10 @@ async def _undo(encounter: Encounter, agreed_version: int | None) -> Reply:
     return render(await commit(encounter, undoable=False, keep_outcome=False))
 
 
+def _argument(encounter: Encounter, step: LogRow) -> str:
+    return f"{encounter.row.id}:{step.version}"
+
+
 def _summary(step: LogRow) -> str:
     events = [event for event in Entry.of(step).events if event.kind not in ("stand-in", "say")]
     lines = [line for text in read(events, PUBLIC) for line in text.split("\n") if line.strip()]
@@ -59,13 +55,6 @@ def _summary(step: LogRow) -> str:
     if len(lines) > SUMMARY_LINES:
         shown.append("-# …and what followed. `/encounter log` has it all.")
     return "\n".join(shown)
-
-
-def _check_table(encounter: Encounter, entry: Entry, earlier: AnyFight) -> None:
-    if entry.changed_table is None:
-        earlier.table = encounter.fight.table
-    elif entry.changed_table != encounter.fight.table:
-        raise Refusal("What the table keeps between fights has changed elsewhere since that step.")
 
 
 async def _check_returning(encounter: Encounter, earlier: AnyFight) -> None:
@@ -107,5 +96,5 @@ async def _vote(encounter: Encounter, step: LogRow) -> Reply | None:
     )
     pinged = [seat.id for seat in missing if first]
     reply = render(await commit(encounter, undoable=False, ping_seats=pinged))
-    reply.buttons.insert(0, Button("Agree to undo", AGREE, f"{encounter.row.id}:{step.version}"))
+    reply.buttons.insert(0, Button("Agree to undo", AGREE, _argument(encounter, step)))
     return reply

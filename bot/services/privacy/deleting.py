@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from bot.engine import lifecycle
-from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine import AnyFight, AnySeat, Phase, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Place, Services
 from bot.services.encounter import model as fights
@@ -84,7 +83,9 @@ async def _erase_from(
 ) -> None:
     """The bot acts in its own name, and leaves the posting to the timer, which checks the gate."""
     bot = Caller(Place(guild_id, 0, 0))
-    redaction = await services.read(bot, partial(_trace, id, Traces(user_id, set())))
+    traces = Traces(user_id, set())
+    encounter = await services.read(bot, lambda call: _load(call, id, traces))
+    redaction = Redaction(encounter.row, traces, _others(encounter.fight, traces))
     while await services.database.write(guild_id, redaction.advance):
         pass
     await services.write(bot, partial(_finish, redaction, forgotten))
@@ -100,11 +101,6 @@ async def _load(call: Call, id: int, traces: Traces) -> Encounter:
                 traces.names.add(character.name)
     traces.names |= {seat.name for seat in _theirs(encounter.fight, traces)}
     return encounter
-
-
-async def _trace(id: int, traces: Traces, call: Call) -> Redaction:
-    encounter = await _load(call, id, traces)
-    return Redaction(encounter.row, traces, _others(encounter.fight, traces))
 
 
 async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: Call) -> None:

@@ -4,8 +4,7 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.engine.events import Viewer
-from bot.engine.fight import AnySeat
+from bot.engine import AnySeat, Viewer
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.reply import Reply, whole_attachment

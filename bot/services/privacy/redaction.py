@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from bot.engine.events import Event
+from bot.engine import Event
 from bot.services.encounter.log_entry import Entry
 from bot.storage import erasure, log
 from bot.storage.database import Transaction

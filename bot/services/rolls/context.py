@@ -7,7 +7,7 @@ from bot import dice
 from bot.dice.names import Names
 from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
-from bot.engine.fight import AnySeat
+from bot.engine import AnySeat
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
@@ -49,12 +49,11 @@ async def context_of(call: Call, roller: LiveCharacter | None, *texts: str) -> R
     if not any(map(dice.needs_names, texts)):
         return RollContext(roller)
     by_holder = await macros_by_holder(call, roller)
+    in_reach = merged(by_holder)
     if roller is None:
-        return RollContext(None, Names(macros=merged(by_holder)))
+        return RollContext(None, Names(macros=in_reach))
     sheet, options = roller.live_sheet, roller.options
-    names = Names(
-        sheet.values(), merged(by_holder), lambda p, words: sheet.check(p, words, options)
-    )
+    names = Names(sheet.values(), in_reach, lambda p, words: sheet.check(p, words, options))
     own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")
     return RollContext(roller, names, await _is_hidden(call, roller), own_macros)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot import dice
-from bot.engine.events import Event
+from bot.engine import Event
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters.sheets import GM_NAMES
@@ -57,7 +57,8 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
         rolled = await _roll_all(call, roller, parts[1::2])
     except Refusal as refusal:
         raise Refusal(f"{refusal}\nYour text: {escape(text)}") from None
-    name = roller or bold("GM" if narrates else _own_name(call))
+    own_name = call.caller.name + (" (a player)" if fold(call.caller.name) in GM_NAMES else "")
+    name = roller or bold("GM" if narrates else own_name)
     opening = f"🛡️ The GM speaks for {roller}.\n" if _is_anothers(call, roller) else ""
     public, whole = (
         f"{opening}> {name}: “{_with_results(parts[::2], rolled, hide)}”{_roll_numbers(rolled)}"
@@ -67,11 +68,6 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     if here is None or (roller and roller.system.adults_only and roller.system is not here.system):
         return Reply(public, whisper=private(unveiled) if unveiled else None)
     return await log_event(here, Event(kind="say", text=public, unveiled=unveiled))
-
-
-def _own_name(call: Call) -> str:
-    name = call.caller.name
-    return f"{name} (a player)" if fold(name) in GM_NAMES else name
 
 
 async def log_event(encounter: Encounter, event: Event) -> Reply:
@@ -94,14 +90,11 @@ async def roll_post(call: Call, post: Post) -> Reply:
         raise Refusal("That post has no dice. Edit it to hold some, such as `[[1d20+3]]`.")
     roller = await roster.speaker(call, None, npcs=False)
     rolled = await _roll_all(call, roller, texts)
-    lines = [f"🎲 {roller or bold(call.caller.name)} rolls for {post.link}"]
-    lines += [
-        _HIDDEN_ROLL if each.hidden else each.result.text(1600 // len(rolled)) for each in rolled
-    ]
-    hidden = "\n".join(each.result.text(1800 // len(rolled)) for each in rolled if each.hidden)
-    return Reply(
-        "\n".join(lines) + _roll_numbers(rolled), whisper=private(hidden) if hidden else None
-    )
+    heading = f"🎲 {roller or bold(call.caller.name)} rolls for {post.link}"
+    shown = [_HIDDEN_ROLL if r.hidden else r.result.text(1600 // len(rolled)) for r in rolled]
+    hidden = "\n".join(r.result.text(1800 // len(rolled)) for r in rolled if r.hidden)
+    text = "\n".join([heading, *shown]) + _roll_numbers(rolled)
+    return Reply(text, whisper=private(hidden) if hidden else None)
 
 
 async def _roll_all(call: Call, roller: LiveCharacter | None, texts: list[str]) -> list[_Rolled]:

@@ -7,7 +7,7 @@ from typing import Literal
 from bot import dice
 from bot.dice.limits import MAX_CHARACTERS
 from bot.dice.vocabulary import name_key
-from bot.engine.actions import Suggestion
+from bot.engine import Suggestion
 from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call

@@ -1,7 +1,7 @@
 """`/roll`, and the part of `/odds` that needs the database."""
 
 from bot import dice
-from bot.engine.events import Event
+from bot.engine import Event
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter import roster
 from bot.services.reply import Button, Reply, mention, private

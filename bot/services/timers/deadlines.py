@@ -1,9 +1,6 @@
 """What the timer does for one encounter: remind at half time, then tell the GM or pass."""
 
-from bot.engine import flow
-from bot.engine.fight import Phase
-from bot.engine.prompts import Prompt
-from bot.engine.scene import AnyScene
+from bot.engine import AnyScene, Phase, Prompt, flow
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.clocks import Clocks, Stage
@@ -36,8 +33,7 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     if scene.fight.phase is Phase.RUNNING and scene.away:
         flow.reconsider(scene, scene.away)
     remind, overdue = _advance_clocks(encounter, serving_since)
-    expired = [prompt for prompt in overdue if encounter.clocks.passes and prompt.default]
-    if expired:
+    if expired := [prompt for prompt in overdue if encounter.clocks.passes and prompt.default]:
         flow.time_out(scene, expired)
     played = bool(scene.events)
     remind, overdue = _still_open(scene, remind), _still_open(scene, overdue)

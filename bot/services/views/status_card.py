@@ -1,7 +1,6 @@
 """The status card: every seat's state, as far as the viewer may know it."""
 
-from bot.engine.events import PUBLIC, Viewer
-from bot.engine.fight import Phase
+from bot.engine import PUBLIC, Phase, Viewer
 from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter

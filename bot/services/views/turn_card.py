@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from bot.engine.events import PUBLIC
-from bot.engine.fight import AnyFight, Phase
-from bot.engine.prompts import TURN, Prompt
+from bot.engine import PUBLIC, TURN, AnyFight, Phase, Prompt
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
@@ -69,10 +67,9 @@ def closing(encounter: Encounter) -> str:
         return "" if fight.seats else "-# Players join, then whoever runs it presses Begin."
     if fight.phase is Phase.PAUSED:
         return "⏸️ Paused."
-    groups: dict[tuple[bool, str, int | None], list[Prompt]] = {}
+    groups: dict[tuple[bool, str], list[Prompt]] = {}
     for prompt in _shown(fight):
-        key = prompt.optional, prompt.text, encounter.clocks.deadline(prompt.id)
-        groups.setdefault(key, []).append(prompt)
+        groups.setdefault((prompt.optional, owed_text(encounter, prompt)), []).append(prompt)
     text = "\n".join(_wait_line(encounter, prompts) for prompts in groups.values())
     if len(text) <= _CLOSING_BUDGET:
         return text
