@@ -121,8 +121,8 @@ class Encounter:
     @property
     def _own(self) -> frozenset[int]:
         user = self.call.caller.user_id
-        theirs = (id for id, seat in self.seats.items() if user and seat.user_id == user)
-        return frozenset(id for id in theirs if not self.seats[id].npc or self._keeps_npcs)
+        theirs = [seat for seat in self.seats.values() if user and seat.user_id == user]
+        return frozenset([seat.seat_id for seat in theirs if not seat.npc or self._keeps_npcs])
 
     @property
     def _keeps_npcs(self) -> bool:

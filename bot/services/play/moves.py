@@ -232,8 +232,9 @@ def _refuse_lobby_npcs(here: Encounter | None, action: AnyAction) -> None:
 
 
 async def _take_control(encounter: Encounter, actor: AnySeat) -> None:
-    authority.require_control(encounter.system, actor, encounter.powers)
-    if actor.id in encounter.powers.seats:
+    powers = encounter.powers
+    authority.require_control(encounter.system, actor, powers)
+    if actor.id in powers.seats:
         await invitations.accept(encounter, actor)
         return
     encounter.scene.by_gm = True

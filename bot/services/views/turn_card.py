@@ -55,7 +55,7 @@ def announcement(
 
 def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     """What the caller may read of an entry that the table may not."""
-    stepped_in = not encounter.is_player and any(e.kind == "stand-in" for e in entry.events)
+    stepped_in = any(e.kind == "stand-in" for e in entry.events) and not encounter.is_player
     viewer = encounter.powers if stepped_in else encounter.viewer
     own = [event for event in entry.events if event.read_by(viewer) != event.read_by(PUBLIC)]
     return private("\n".join(read(own, viewer))) if own else None
