@@ -147,20 +147,15 @@ class RoundSystem(System[SheetT, RoundStateT]):
         free = [seat for seat in up if not self.is_held(fight, seat)]
         asks += [self.turn_ask(fight, seat) for seat in free if not self.is_out(fight, seat)]
         if fight.order == GM and not up and not self._interrupted(fight):
-            choices = [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in self._due(fight)]
-            if choices:
-                text = "say who acts next, here or with `/encounter turn`"
-                asks.append(
-                    Ask(
-                        kind=NEXT,
-                        seat=None,
-                        text=text,
-                        choices=choices,
-                        default=choices[0],
-                        open_ended=True,
-                    )
-                )
+            asks += self._ask_who_is_next(fight)
         return asks
+
+    def _ask_who_is_next(self, fight: Fight[SheetT, RoundStateT]) -> list[Ask]:
+        due = [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in self._due(fight)]
+        if not due:
+            return []
+        text = "say who acts next, here or with `/encounter turn`"
+        return [Ask(kind=NEXT, seat=None, text=text, choices=due, default=due[0], open_ended=True)]
 
     def joined(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
         fight, rounds = scene.fight, scene.state.rounds
@@ -173,9 +168,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         place = rounds.lineup.index(ahead[-1]) + 1 if ahead else 0
         behind = rounds.lineup[place:]
         rounds.lineup.insert(place, seat.id)
-        side_is_up = fight.order == SIDES and any(
-            fight.seat(up).side == seat.side for up in rounds.up
-        )
+        side_is_up = fight.order == SIDES and seat.side in {fight.seat(up).side for up in rounds.up}
         has_acted = not seat.npc and _mark(seat.name) in rounds.done_and_gone
         if has_acted or (not side_is_up and self._has_passed(fight, seat, behind)):
             rounds.done.append(seat.id)
@@ -188,8 +181,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
         """Only the line-up changes: whoever is up stays up, and whoever has acted has acted."""
         rounds = scene.state.rounds
         if scene.fight.order != INITIATIVE or seat.initiative is None:
-            super().reorder(scene, seat)
-            return
+            return super().reorder(scene, seat)
         rounds.initiative[seat.id] = total = seat.initiative
         rounds.lineup.remove(seat.id)
         ahead = [other for other in rounds.lineup if rounds.initiative[other] >= total]

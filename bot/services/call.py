@@ -9,10 +9,9 @@ from weakref import WeakValueDictionary
 
 from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
+from bot.engine import AnyFight, AnySystem
 from bot.engine.budget import Budget
-from bot.engine.fight import AnyFight
 from bot.engine.options import Options, in_force
-from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.storage import campaigns, housekeeping, log, servers
 from bot.storage.campaigns import Campaign
@@ -54,8 +53,8 @@ class Caller:
     manages_server: bool = False
     manages_channels: bool = False
     role_ids: Collection[int] = ()
-    hindrance: str | None = None
-    """A warning, with its cure, if the bot cannot post here by itself."""
+    posting_warning: str | None = None
+    """What is wrong and how to fix it, if the bot cannot post here by itself."""
 
 
 @dataclass
@@ -108,7 +107,7 @@ class Call:
 
     def with_warning(self, text: str) -> str:
         """For the start of anything that relies on the bot's own posts."""
-        return f"{text}\n{self.caller.hindrance}" if self.caller.hindrance else text
+        return f"{text}\n{self.caller.posting_warning}" if self.caller.posting_warning else text
 
     def wake(self, at: int | None) -> None:
         """Have the timer run at that time, if this call commits."""
@@ -124,9 +123,12 @@ class Call:
             return "That game is not available on this bot."
         if system.adults_only and not self.place.adult:
             return "That is only available in age-restricted channels and their threads."
-        if not self.server.systems.get(name, not system.adults_only):
+        if not self.is_switched_on(system):
             return "That game is off in this server. A manager turns it on in `/settings system`."
         return None
+
+    def is_switched_on(self, system: AnySystem) -> bool:
+        return self.server.systems.get(system.name, not system.adults_only)
 
     def allows(self, name: str) -> bool:
         return self.barrier(name) is None
@@ -149,8 +151,7 @@ class Call:
         return find_value(typed, spellings(self.open_systems()), "game")
 
 
-def spellings(systems: Iterable[AnySystem]) -> dict[str, AnySystem]:
-    systems = list(systems)
+def spellings(systems: list[AnySystem]) -> dict[str, AnySystem]:
     named = {system.name: system for system in systems}
     return named | {s.title: s for s in systems if s.title.lower() != s.name}
 

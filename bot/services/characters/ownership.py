@@ -17,20 +17,19 @@ TAKE, DECLINE = "take", "decline"
 
 async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     character = await roster.choose(call, name)
-    figure = await roster.figure_of(call, character)
+    who = await roster.live_character(call, character)
     character.name = clean_name(new_name)
-    await sheets.require_room(call, call.user_id, character.name, but=character)
+    await sheets.require_room(call, character.name, but=character)
     await characters.save(call.tx, character)
-    text = f"✏️ {figure} is now called {bold(character.name)}."
-    if figure.encounter is None or figure.seat is None:
+    text = f"✏️ {who} is now called {bold(character.name)}."
+    if who.encounter is None or who.seat is None:
         return Reply(text, private=character.npc)
-    scene = figure.encounter.scene()
-    others = [seat for seat in scene.fight.seats if seat.id != figure.seat.id]
+    others = [seat for seat in who.encounter.fight.seats if seat.id != who.seat.id]
     if any(fold(seat.name) == fold(character.name) for seat in others):
         raise Refusal(f"Someone in their encounter is already called {bold(character.name)}.")
-    lifecycle.rename(scene, figure.seat, character.name)
-    step = await commit(figure.encounter, scene, undoable=False)
-    return render(step) if figure.encounter.is_here else private(text)
+    lifecycle.rename(who.encounter.scene, who.seat, character.name)
+    step = await commit(who.encounter, undoable=False)
+    return render(step) if who.encounter.is_here else private(text)
 
 
 async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:
@@ -49,16 +48,12 @@ async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:
     )
 
 
-async def offers(call: Call) -> list[Character]:
-    return roster.visible(call, await characters.offered_to(call.tx, call.guild_id, call.user_id))
-
-
-async def accept(call: Call, name: str | None = None, take: bool = True) -> Reply:
-    found = await offers(call)
+async def accept(call: Call, character: str | None = None, decline: bool = False) -> Reply:
+    found = await roster.offers(call)
     if not found:
         raise Refusal("Nobody has offered you a character.")
-    character = found[0] if name is None else find(name, found, "offer", roster.name_of)
-    return await _settle_offer(call, character, take)
+    meant = found[0] if character is None else find(character, found, "offer", roster.name_of)
+    return await _settle_offer(call, meant, take=not decline)
 
 
 async def press(call: Call, argument: str, take: bool) -> Reply:
@@ -78,7 +73,7 @@ async def _settle_offer(call: Call, character: Character, take: bool) -> Reply:
         await characters.save(call.tx, character)
         return Reply(f"{bold(character.name)} stays with {mention(character.owner_id)}.")
     await _require_unseated(call, character)
-    await sheets.require_room(call, call.user_id, character.name)
+    await sheets.require_room(call, character.name)
     # The new owner has brought them nowhere, and the old owner's orders were private.
     await characters.withdraw_everywhere(call.tx, character)
     character.owner_id, character.orders = call.user_id, []
@@ -101,18 +96,18 @@ async def deleted(call: Call) -> list[Character]:
     return roster.visible(call, await characters.deleted_by(call.tx, call.guild_id, call.user_id))
 
 
-async def restore(call: Call, name: str | None = None) -> Reply:
+async def restore(call: Call, character: str | None = None) -> Reply:
     found = await deleted(call)
     if not found:
         raise Refusal("You have no deleted character to restore here.")
-    newest = list({fold(each.name): each for each in reversed(found)}.values())
-    character = (
-        found[0] if name is None else find(name, newest, "deleted character", roster.name_of)
-    )
-    await sheets.require_room(call, call.user_id, character.name)
-    character.deleted_at = None
-    await characters.put_first(call.tx, character)
-    return private(f"{bold(character.name)} is restored.")
+    meant = found[0]
+    if character is not None:
+        newest = {fold(each.name): each for each in reversed(found)}
+        meant = find(character, newest.values(), "deleted character", roster.name_of)
+    await sheets.require_room(call, meant.name)
+    meant.deleted_at = None
+    await characters.put_first(call.tx, meant)
+    return private(f"{bold(meant.name)} is restored.")
 
 
 def _named(call: Call, character: Character) -> str:

@@ -1,19 +1,17 @@
 """Making, showing and changing sheets."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from bot.engine import lifecycle
-from bot.engine.sheet import Creation, Edit, EditContext
-from bot.engine.system import AnySystem
+from bot.engine import AnySystem, Creation, Edit, EditContext, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
-from bot.services.encounter.roster import Figure
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
@@ -31,13 +29,12 @@ async def create(
     system = call.system(system_name)
     sheet = creation.make(EditContext(call.options(system), npc))
     character = await store_new(call, system, name, sheet, npc)
-    card = sheet_card(await roster.figure_of(call, character))
+    card = sheet_card(await roster.live_character(call, character))
     how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
     text = f"✨ {bold(character.name)} is ready. {how}"
     if (await roster.choose(call, None, system)).id != character.id:
-        text += (
-            "\n-# Another character of yours is in use here: give `as`, or `/sheet use` this one."
-        )
+        advice = "give `as`, or `/sheet use` this one"
+        text += f"\n-# Another character of yours is in use here: {advice}."
     return Reply(text, private=npc, card=card)
 
 
@@ -45,17 +42,17 @@ async def store_new(
     call: Call, system: AnySystem, name: str, sheet: AnySheet, npc: bool
 ) -> Character:
     name = clean_name(name)
-    await require_room(call, call.user_id, name)
+    await require_room(call, name)
     character = Character(call.guild_id, call.user_id, system.name, name, npc, dump_sheet(sheet))
     await characters.put_first(call.tx, character)
     await characters.bring(call.tx, character, call.scope)
     return character
 
 
-async def require_room(call: Call, owner_id: int, name: str, but: Character | None = None) -> None:
+async def require_room(call: Call, name: str, but: Character | None = None) -> None:
     if fold(name) in GM_NAMES:
         raise Refusal("That name would read as the GM's own words. Choose another.")
-    owned = await characters.owned_by(call.tx, call.guild_id, owner_id)
+    owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     others = [each for each in owned if but is None or each.id != but.id]
     if any(fold(each.name) == fold(name) for each in others):
         raise Refusal(
@@ -66,25 +63,25 @@ async def require_room(call: Call, owner_id: int, name: str, but: Character | No
         raise Refusal(f"You have {MAX_SHEETS} sheets here, the most allowed. Delete one first.")
 
 
-def sheet_card(figure: Figure) -> Card:
-    sheet = figure.live_sheet
+def sheet_card(who: LiveCharacter) -> Card:
+    sheet = who.live_sheet
     lines = [f"{pool} {pool.bar()}" for pool in sheet.pools()]
-    npc = figure.seat.npc if figure.seat else bool(figure.character and figure.character.npc)
+    npc = who.seat.npc if who.seat else bool(who.character and who.character.npc)
     sections = [each for each in sheet.sections() if each.text and not (each.budget and npc)]
     lines += [f"**{section.title}**\n{section.text}" for section in sections]
-    if figure.encounter is not None:
-        lines.append(f"Live values, from {channel_link(figure.encounter.row.channel_id)}.")
-    return Card(figure.name, lines, figure.system.title + (" · NPC" if npc else ""))
+    if who.encounter is not None:
+        lines.append(f"Live values, from {channel_link(who.encounter.row.channel_id)}.")
+    return Card(who.name, lines, who.system.title + (" · NPC" if npc else ""))
 
 
 async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
-    figure = await shown_figure(call, name)
-    if public and figure.seat is not None and figure.seat.hidden:
-        raise Refusal(f"{figure} is hidden in this encounter. Leave out `public`.")
-    return Reply(private=not public, card=sheet_card(figure))
+    who = await _character_to_show(call, name)
+    if public and who.seat is not None and who.seat.hidden:
+        raise Refusal(f"{who} is hidden in this encounter. Leave out `public`.")
+    return Reply(private=not public, card=sheet_card(who))
 
 
-async def shown_figure(call: Call, name: str | None) -> Figure:
+async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
     """One's own, one in one's charge, or for an encounter's GM any seat in it."""
     here = await fights.here_if_open(call)
     if here is not None and name is not None:
@@ -94,8 +91,8 @@ async def shown_figure(call: Call, name: str | None) -> Figure:
         stored = candidates(name, await roster.mine(call), roster.name_of)
         for seat in exact or (found if len(found) == 1 and not stored else []):
             if seat.npc or seat.id not in here.viewer.seats:
-                return await roster.figure_in(here, seat)
-    return await roster.figure_of(call, await roster.choose(call, name, as_gm=True))
+                return await roster.in_seat(here, seat)
+    return await roster.live_character(call, await roster.choose(call, name, as_gm=True))
 
 
 async def list_sheets(call: Call) -> Reply:
@@ -121,11 +118,8 @@ async def use(call: Call, name: str) -> Reply:
     character = await roster.choose(call, name)
     await characters.put_first(call.tx, character)
     await characters.choose(call.tx, character, call.scope)
-    if call.campaign is None:
-        text = f"You now play {bold(character.name)} in this channel."
-    else:
-        text = f"You now play {bold(character.name)} in {bold(call.campaign.name)}."
-    return Reply(text, private=character.npc)
+    where = bold(call.campaign.name) if call.campaign else "this channel"
+    return Reply(f"You now play {bold(character.name)} in {where}.", private=character.npc)
 
 
 async def set_field(call: Call, field: str, value: str, name: str | None = None) -> Reply:
@@ -141,76 +135,65 @@ async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None
 
 async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool = False) -> Reply:
     """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
-    figure = await roster.figure_of(call, character)
+    who = await roster.live_character(call, character)
     own = character.owner_id == call.user_id
     is_gm = call.campaign is not None and call.user_id in call.campaign.gm_ids
     by = None if own else "The GM" if is_gm else "A server manager"
-    by_gm = figure.encounter.viewer.gm if figure.encounter else call.runs_campaign
-    context = EditContext(figure.options, character.npc, by_gm)
-    if figure.encounter is None or figure.seat is None:
-        what = await _apply(call, character, figure.sheet, change, context)
-        text = f"✏️ {figure}: {what}" if own else f"✏️ {by} changes {figure}: {what}"
+    by_gm = who.encounter.viewer.gm if who.encounter else call.runs_campaign
+    context = EditContext(who.options, character.npc, by_gm)
+    if who.encounter is None or who.seat is None:
+        what = await _apply(call, who, change, context)
+        text = f"✏️ {who}: {what}" if own else f"✏️ {by} changes {who}: {what}"
         if character.npc and await fights.live_row(call):
             text += "\n-# Copies already seated are not changed: use `/encounter set`."
         return Reply(text, private=character.npc)
-    encounter = figure.encounter
-    scene = encounter.scene()
+    encounter, scene = who.encounter, who.encounter.scene
     scene.by_gm = by_gm
-    seat, build = figure.seat, figure.seat.sheet.build.model_copy(deep=True)
+    seat, build = who.seat, who.seat.sheet.build.model_copy(deep=True)
     lifecycle.edit_seat(scene, seat, change, by)
     # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
     rebuilt = seat.sheet.build != build
     scene.fight.seat(seat.id).build_edits += rebuilt
-    what = await _apply(
-        call, character, figure.sheet, change, replace(context, fighting=scene.fight.begun), True
-    )
+    context = replace(context, fighting=scene.fight.begun)
+    what = await _apply(call, who, change, context)
     if quiet and encounter.is_here:
         scene.events.clear()
-        await commit(encounter, scene)
-        return Reply(f"✏️ {figure}: {what}")
-    step = await commit(encounter, scene, undoable=not rebuilt)
+        await commit(encounter)
+        return Reply(f"✏️ {who}: {what}")
+    step = await commit(encounter, undoable=not rebuilt)
     if encounter.is_here:
         return render(step)
     where = channel_link(encounter.row.channel_id)
-    return private(f"✏️ {figure}: {what}\nThe encounter in {where} is told.")
+    return private(f"✏️ {who}: {what}\nThe encounter in {where} is told.")
 
 
-async def _apply(
-    call: Call,
-    character: Character,
-    sheet: AnySheet,
-    change: Edit[Any],
-    context: EditContext,
-    seated: bool = False,
-) -> str:
+async def _apply(call: Call, who: LiveCharacter, change: Edit[Any], context: EditContext) -> str:
+    sheet, character = who.sheet, who.character
+    assert character is not None
     what = change.apply(sheet, context)
-    if seated:
+    if who.seat is not None:
         # Its condition lives in the fight, so only the build is stored.
-        sheet.condition = stored_sheet(call.system(character.system), character).condition
+        sheet.condition = stored_sheet(who.system, character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
     await write_back.record_gm_change(call, character, what)
     return what
 
 
-async def edit_unseated(
-    call: Call,
-    system: AnySystem,
-    change: Edit[Any],
-    context: EditContext,
-    seated: Collection[int | None],
-) -> list[str]:
+async def edit_unseated(encounter: Encounter, change: Edit[Any] | None) -> None:
     """Apply a ruling to the table's other characters, in whichever of its scenes they are."""
-    lines = []
-    for character in await roster.brought(call, system) if roster.runs_table(call, system) else []:
-        if character.id in seated:
+    call, system = encounter.call, encounter.system
+    if change is None or encounter.fight.exhibition or not roster.runs_table(call, system):
+        return
+    context = EditContext(call.options(system), by_gm=True)
+    for character in await roster.brought(call, system):
+        if encounter.seat_of(character.id):
             continue
-        figure = await roster.figure_of(call, character)
-        if figure.encounter is None:
-            what = await _apply(call, character, figure.sheet, change, context)
-            lines.append(f"✏️ {figure}: {what}")
-        elif figure.encounter.scope != call.scope:
-            lines.append(ELSEWHERE.format(who=figure))
+        who = await roster.live_character(call, character)
+        if who.encounter is None:
+            line = f"✏️ {who}: {await _apply(call, who, change, context)}"
+        elif who.encounter.scope != call.scope:
+            line = ELSEWHERE.format(who=who)
         else:
-            lines.append((await _edit(call, character, change, quiet=True)).text)
-    return lines
+            line = (await _edit(call, character, change, quiet=True)).text
+        encounter.scene.report("edited", "{line}", line=line)

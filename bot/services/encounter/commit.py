@@ -3,10 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bot.engine.actions import Action
+from bot.engine import Action, AnySeat, Phase
 from bot.engine.events import PUBLIC, Audience
-from bot.engine.fight import AnySeat, Phase
-from bot.engine.scene import AnyScene
 from bot.services.encounter import missed_posts, write_back
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter, Outline
@@ -34,7 +32,6 @@ class Step:
 
 async def commit(
     encounter: Encounter,
-    scene: AnyScene,
     *,
     action: Action | None = None,
     actor: AnySeat | None = None,
@@ -46,20 +43,17 @@ async def commit(
     posted_by_caller: bool = True,
 ) -> Step:
     """The caller posts the step if they are in its channel. Otherwise the timer does."""
-    call, row, before = encounter.call, encounter.row, encounter.outline
+    call, row, before, scene = encounter.call, encounter.row, encounter.outline, encounter.scene
+    del encounter.scene
     fight = encounter.fight = scene.fight
     after = encounter.outline = Outline.of(fight)
-    newly_awaited = [
-        prompt.id
-        for prompt in fight.awaited()
-        if prompt.id not in before.pinged and prompt.seat not in quiet_seats
-    ]
+    fresh = [p for p in fight.awaited() if p.id not in before.pinged and p.seat not in quiet_seats]
     entry = Entry(
         events=scene.events,
         action=action.stored() if action else None,
         seat=actor.id if actor else None,
         drawn=scene.dice.drawn,
-        ping_prompts=[*ping_prompts, *newly_awaited],
+        ping_prompts=[*ping_prompts, *(prompt.id for prompt in fresh)],
         ping_seats=list(ping_seats),
         changed_table=after.table if after.table != before.table else None,
     )
@@ -74,7 +68,7 @@ async def commit(
     else:
         undoable = undoable and (action is not None or (told and row.id > 0))
         if not row.id or (fight.begun and before.phase in (Phase.LOBBY, Phase.ENDED)):
-            step.warning = call.caller.hindrance
+            step.warning = call.caller.posting_warning
         row.live = fight.phase is not Phase.ENDED
         await write_back.follow(encounter, scene.departed, keep_outcome=keep_outcome)
     if undoable:

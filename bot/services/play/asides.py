@@ -1,12 +1,6 @@
 """Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
 
-from bot.engine import flow, lifecycle
-from bot.engine.actions import Action
-from bot.engine.events import PUBLIC
-from bot.engine.fight import AnySeat, Phase
-from bot.engine.prompts import Prompt
-from bot.engine.scene import AnyScene
-from bot.engine.system import AnySystem
+from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
@@ -50,26 +44,24 @@ async def owed(
     return None
 
 
-async def seat_caller(
-    aside: Encounter, scene: AnyScene, name: str | None, *, sheetless: bool = False
-) -> AnySeat:
+async def seat_caller(aside: Encounter, name: str | None, *, sheetless: bool = False) -> AnySeat:
     call, system = aside.call, aside.system
     if sheetless and name is None and not await roster.mine(call, system):
-        return invitations.seat_user(aside, scene, call.user_id)
+        return invitations.seat_user(aside, call.user_id)
     character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
-    seat = await invitations.borrow(aside, scene, character, guest=False)
+    seat = await invitations.borrow(aside, character, guest=False)
     if character.owner_id != call.user_id:
-        scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
+        aside.scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
     return seat
 
 
 async def catch_up(aside: Encounter) -> None:
-    """Sheets may have changed since the aside's last step. A fight holds its own copies."""
+    """Borrowed sheets may have changed since the last step."""
     call = aside.call
-    for seat in aside.fight.seats if aside.row.aside else []:
+    for seat in aside.borrowed_seats:
         character_id = aside.seats[seat.id].character_id
         if character := await characters.by_id(call.tx, call.guild_id, character_id):
-            seat.sheet = (await roster.figure_of(call, character)).sheet
+            seat.sheet = (await roster.live_character(call, character)).sheet
 
 
 def call_off(scene: AnyScene, why: str) -> None:
@@ -77,62 +69,58 @@ def call_off(scene: AnyScene, why: str) -> None:
     scene.report("left", "➖ An open roll is called off, because {why}.", why=why)
 
 
-async def _make_room(call: Call) -> None:
-    """For one more unanswered question. The oldest gives way once it has had its time."""
+async def make_room(aside: Encounter) -> None:
+    """For a new aside that awaits an answer. The oldest gives way once it has had its time."""
+    call = aside.call
+    if not aside.fight.prompts:
+        return
     opened = await log.asides_opened_by(call.tx, call.guild_id, call.user_id)
     if len(opened) < MAX_OPEN:
         return
-    row = await encounters.by_id(call.tx, call.guild_id, opened[0])
-    assert row is not None
+    oldest = await fights.by_id(call, opened[0], leaving=True)
+    row = oldest.row
     expires = row.started_at + DAYS_OPEN * 86400
     if call.now < expires:
         raise Refusal(
             f"You have {MAX_OPEN} rolls or questions that await an answer, the most allowed. The "
             f"oldest is in {channel_link(row.channel_id)}, and gives way {timestamp(expires)}."
         )
-    oldest = await fights.load(call, row, leaving=True)
-    scene = oldest.scene()
-    call_off(scene, f"nobody answered it in {DAYS_OPEN} days")
-    await commit(oldest, scene, posted_by_caller=False)
+    call_off(oldest.scene, f"nobody answered it in {DAYS_OPEN} days")
+    await commit(oldest, posted_by_caller=False)
 
 
-async def write_back(aside: Encounter, scene: AnyScene) -> None:
-    """A fight writes back only when a seat is freed, which `commit` sees to."""
+async def write_back(aside: Encounter) -> None:
+    """Store what the step did to borrowed sheets."""
     call = aside.call
-    if not aside.row.aside:
-        return
-    if scene.fight.prompts and not aside.row.id:
-        await _make_room(call)
-    for seat in scene.fight.seats:
+    for seat in aside.borrowed_seats:
         row = aside.seats[seat.id]
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)
         if character is None:
             continue
-        figure = await roster.figure_of(call, character)
-        if figure.sheet.condition == seat.sheet.condition:
+        who = await roster.live_character(call, character)
+        if who.sheet.condition == seat.sheet.condition:
             continue
         if seat.guest or character.owner_id != row.user_id:
             raise Refusal(
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."
             )
-        await _store(aside, figure, seat.sheet)
-        what = " ".join(read(scene.events, PUBLIC)).removeprefix(f"{seat}: ")
+        await _store(aside, who, seat.sheet)
+        what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
         await record_gm_change(call, character, what)
 
 
-async def _store(aside: Encounter, figure: roster.Figure, changed: AnySheet) -> None:
-    assert figure.character is not None
-    if figure.encounter is None or figure.seat is None:
-        figure.sheet.condition = changed.condition
-        await characters.save_sheet(aside.call.tx, figure.character, dump_sheet(figure.sheet))
+async def _store(aside: Encounter, who: roster.LiveCharacter, changed: AnySheet) -> None:
+    assert who.character is not None
+    if who.encounter is None or who.seat is None:
+        who.sheet.condition = changed.condition
+        await characters.save_sheet(aside.call.tx, who.character, dump_sheet(who.sheet))
         return
     # The GM may still settle what was asked here before the fight began.
-    left_over = aside.row.id > 0 and figure.encounter.is_here and figure.encounter.is_gm
-    if figure.encounter.fight.begun and not left_over:
-        where = channel_link(figure.encounter.row.channel_id)
-        raise Refusal(f"{figure} is in the encounter in {where}, so that can only happen there.")
-    scene = figure.encounter.scene()
-    figure.seat.sheet.condition = changed.condition
-    flow.settle(scene)
-    await commit(figure.encounter, scene)
+    left_over = aside.row.id > 0 and who.encounter.is_here and who.encounter.is_gm
+    if who.encounter.fight.begun and not left_over:
+        where = channel_link(who.encounter.row.channel_id)
+        raise Refusal(f"{who} is in the encounter in {where}, so that can only happen there.")
+    who.seat.sheet.condition = changed.condition
+    flow.settle(who.encounter.scene)
+    await commit(who.encounter)

@@ -33,15 +33,14 @@ async def away(call: Call, until: str | None = None) -> Reply:
     text = f"💤 {who} is away {when}. Their turns and prompts take the default, with no pings."
     reply = Reply(text)
     if (here := await fights.here_if_open(call)) is not None:
-        scene = here.scene()
+        scene = here.scene
         flow.reconsider(scene, scene.away)
         if scene.events:
             gm_needed = scene.fight.phase is Phase.PAUSED
-            reply = render(await commit(here, scene, ping_seats=[None] if gm_needed else []))
+            reply = render(await commit(here, ping_seats=[None] if gm_needed else []))
             reply.text = f"{text}\n{reply.text}"
-        if here.fight.phase is Phase.RUNNING and any(
-            prompt.seat in here.viewer.seats for prompt in here.fight.awaited()
-        ):
+        still_owed = any(prompt.seat in here.viewer.seats for prompt in here.fight.awaited())
+        if still_owed and here.fight.phase is Phase.RUNNING:
             reply.text += f"\n⚠️ This cannot be answered for you. {here.fight.waiting_sentence()}"
     # Other channels are left to the timer, which checks the gate where each fight is.
     await encounters.make_due(call.tx, call.guild_id, call.now)

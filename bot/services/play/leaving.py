@@ -1,8 +1,7 @@
 """An owner takes a character out of a fight: from any channel, and whatever the gate says."""
 
-from bot.engine import flow, lifecycle
+from bot.engine import AnySeat, flow, lifecycle
 from bot.engine.actions import Finish
-from bot.engine.fight import AnySeat
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -27,14 +26,12 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
     encounter, seat = _choose(call, seated, as_)
     if not write_back and encounter.campaign is not None:
         raise Refusal("In a campaign, what happened stays on the sheet. Leave out `write_back`.")
-    scene, shown = encounter.scene(), call.allows(encounter.row.system)
+    scene, shown = encounter.scene, call.allows(encounter.row.system)
     unmarked = "" if write_back else ", with the sheet as it was before"
     lifecycle.vacate(scene, seat, f"➖ {seat} leaves{unmarked}.")
     if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
         flow.act(scene, Finish(), None)
-    step = await commit(
-        encounter, scene, actor=seat, keep_outcome=write_back, posted_by_caller=shown
-    )
+    step = await commit(encounter, actor=seat, keep_outcome=write_back, posted_by_caller=shown)
     if not write_back:
         await decline(encounter, encounter.seats[seat.id])
     if not shown:
@@ -46,15 +43,13 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
 
 async def seats_of_caller(call: Call) -> list[Seated]:
     """Every seat of the caller's own characters in this server, gated games included."""
-    seated = []
-    row = await fights.live_row(call)
+    seated, row = [], await fights.live_row(call)
     if row is not None:
         here = await fights.load(call, row, leaving=True)
-        own = [seat for seat in here.fight.seats if seat.id in here.viewer.seats]
-        seated += [(here, seat) for seat in own if not seat.npc]
+        seated = [(here, s) for s in here.fight.seats if s.id in here.viewer.seats and not s.npc]
     for held in await encounters.live_seats_of(call.tx, call.guild_id, call.user_id):
         if row is None or held.encounter_id != row.id:
-            encounter = await fights.holding(call, held, leaving=True)
+            encounter = await fights.by_id(call, held.encounter_id, leaving=True)
             seated.append((encounter, encounter.fight.seat(held.seat_id)))
     return seated
 

@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from bot.engine import lifecycle
-from bot.engine.fight import AnyFight, AnySeat, Phase
-from bot.engine.scene import AnyScene
+from bot.engine import AnyFight, AnySeat, Phase, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Place, Services
 from bot.services.encounter import model as fights
@@ -61,6 +59,7 @@ async def erase(services: Services, caller: Caller) -> Reply:
                 for guild_id, id in await read(lambda tx: erasure.encounters_of(tx, user_id)):
                     await _erase_from(services, guild_id, id, user_id, forgotten)
                 if await services.write(caller, _forget_user):
+                    services.parsed.clear()  # Earlier states that name them may be among these.
                     return private(_DONE)
         except Outage as outage:
             raise Refusal(f"{outage.cause}, so I did not finish. Ask again in a minute.") from None
@@ -82,9 +81,11 @@ async def _forget_user(call: Call) -> bool:
 async def _erase_from(
     services: Services, guild_id: int, id: int, user_id: int, forgotten: set[tuple[int, str]]
 ) -> None:
-    """The bot acts in its own name, and leaves the posting to the timer, which minds the gate."""
+    """The bot acts in its own name, and leaves the posting to the timer, which checks the gate."""
     bot = Caller(Place(guild_id, 0, 0))
-    redaction = await services.read(bot, partial(_trace, id, Traces(user_id, set())))
+    traces = Traces(user_id, set())
+    encounter = await services.read(bot, lambda call: _load(call, id, traces))
+    redaction = Redaction(encounter.row, traces, _others(encounter.fight, traces))
     while await services.database.write(guild_id, redaction.advance):
         pass
     await services.write(bot, partial(_finish, redaction, forgotten))
@@ -92,9 +93,7 @@ async def _erase_from(
 
 async def _load(call: Call, id: int, traces: Traces) -> Encounter:
     """Also adds their seats, and the names that those bear now, to the traces."""
-    row = await encounters.by_id(call.tx, call.guild_id, id)
-    assert row is not None
-    encounter = await fights.load(call, row, leaving=True)
+    encounter = await fights.by_id(call, id, leaving=True)
     for seat in encounter.seats.values():
         if seat.user_id == traces.user_id:
             traces.seats.add(seat.seat_id)
@@ -102,11 +101,6 @@ async def _load(call: Call, id: int, traces: Traces) -> Encounter:
                 traces.names.add(character.name)
     traces.names |= {seat.name for seat in _theirs(encounter.fight, traces)}
     return encounter
-
-
-async def _trace(id: int, traces: Traces, call: Call) -> Redaction:
-    encounter = await _load(call, id, traces)
-    return Redaction(encounter.row, traces, _others(encounter.fight, traces))
 
 
 async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: Call) -> None:
@@ -120,7 +114,8 @@ async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: C
         pass
     traces.names = redaction.names
     _strip(encounter, traces)
-    await encounters.note(tx, row.guild_id, row.id, state=encounter.fight.model_dump_json())
+    encounter.dump()
+    await encounters.note(tx, row.guild_id, row.id, state=row.state)
     await erasure.forget_in(tx, row, traces.user_id)
     for name in traces.names:
         if (row.guild_id, name) not in forgotten:
@@ -138,27 +133,23 @@ def _theirs(fight: AnyFight, traces: Traces) -> list[AnySeat]:
 
 async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     """Take their seats out by the game's own rules, so that play goes on for the rest."""
-    scene, seated = encounter.scene(), bool(_theirs(encounter.fight, traces))
+    scene, seated = encounter.scene, bool(_theirs(encounter.fight, traces))
     ungoverned = encounter.row.live and encounter.gm_ids in ([traces.user_id], [])
     if scene.fight.aside and seated:
         asides.call_off(scene, "a player's data was deleted")
     else:
         while seats := _theirs(scene.fight, traces):
-            _vacate(scene, seats[0])
+            if scene.fight.phase is Phase.ENDED:
+                scene.system.leaving(scene, seats[0])  # What is left to settle may refer to it.
+            lifecycle.vacate(scene, seats[0], _LEFT)
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
         scene.report("stand-in", _NO_GM)
     if scene.events:
         # The snapshot that this takes shows the redaction how far undo must be cut off.
-        await commit(encounter, scene, undoable=seated)
+        await commit(encounter, undoable=seated)
     deserted = all(seat.npc for seat in encounter.fight.seats)
     if encounter.row.live and deserted and (ungoverned or encounter.has_no_gm):
         await ending.close(encounter)
-
-
-def _vacate(scene: AnyScene, seat: AnySeat) -> None:
-    if scene.fight.phase is Phase.ENDED:
-        scene.system.leaving(scene, seat)  # What the GM has yet to settle may refer to it.
-    lifecycle.vacate(scene, seat, _LEFT)
 
 
 def _strip(encounter: Encounter, traces: Traces) -> None:

@@ -1,7 +1,6 @@
 """The status card: every seat's state, as far as the viewer may know it."""
 
-from bot.engine.events import PUBLIC, Viewer
-from bot.engine.fight import Phase
+from bot.engine import PUBLIC, Phase, Viewer
 from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
@@ -10,12 +9,7 @@ from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
 
-_TITLES = {
-    Phase.LOBBY: "Lobby",
-    Phase.RUNNING: "{}",
-    Phase.PAUSED: "{} · paused",
-    Phase.ENDED: "Ended",
-}
+_TITLES = {Phase.LOBBY: "Lobby", Phase.ENDED: "Ended"}
 
 
 def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
@@ -31,7 +25,8 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
         lines.append("\nRules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
-    title = _TITLES[fight.phase].format(seen.headline)
+    title = _TITLES.get(fight.phase, seen.headline)
+    title += " · paused" if fight.phase is Phase.PAUSED else ""
     return Card(title, lines, " · ".join(filter(None, footer)))
 
 

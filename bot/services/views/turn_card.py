@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from bot.engine.events import PUBLIC
-from bot.engine.fight import AnyFight, Phase
-from bot.engine.prompts import TURN, Prompt
+from bot.engine import PUBLIC, TURN, AnyFight, Phase, Prompt
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
@@ -57,7 +55,7 @@ def announcement(
 
 def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     """What the caller may read of an entry that the table may not."""
-    stepped_in = not encounter.is_player and any(e.kind == "stand-in" for e in entry.events)
+    stepped_in = any(e.kind == "stand-in" for e in entry.events) and not encounter.is_player
     viewer = encounter.powers if stepped_in else encounter.viewer
     own = [event for event in entry.events if event.read_by(viewer) != event.read_by(PUBLIC)]
     return private("\n".join(read(own, viewer))) if own else None
@@ -69,10 +67,9 @@ def closing(encounter: Encounter) -> str:
         return "" if fight.seats else "-# Players join, then whoever runs it presses Begin."
     if fight.phase is Phase.PAUSED:
         return "⏸️ Paused."
-    groups: dict[tuple[bool, str, int | None], list[Prompt]] = {}
+    groups: dict[tuple[bool, str], list[Prompt]] = {}
     for prompt in _shown(fight):
-        key = prompt.optional, prompt.text, encounter.clocks.deadline(prompt.id)
-        groups.setdefault(key, []).append(prompt)
+        groups.setdefault((prompt.optional, owed_text(encounter, prompt)), []).append(prompt)
     text = "\n".join(_wait_line(encounter, prompts) for prompts in groups.values())
     if len(text) <= _CLOSING_BUDGET:
         return text
@@ -98,10 +95,13 @@ def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
         return f"-# Optional for {names}: {first.text}"
     users = dict.fromkeys(user for prompt in prompts for user in encounter.users_of(prompt.seat))
     who = f"{names} ({' '.join(map(mention, users))})" if users else names
-    deadline = encounter.clocks.deadline(first.id)
-    due = f" · due {timestamp(deadline)}" if deadline else ""
     away = " · 💤 away, and this waits" if all(encounter.is_away(p.seat) for p in prompts) else ""
-    return f"⏳ {who}: {first.text}{due}{away}"
+    return f"⏳ {who}: {owed_text(encounter, first)}{away}"
+
+
+def owed_text(encounter: Encounter, prompt: Prompt) -> str:
+    deadline = encounter.clocks.deadline(prompt.id)
+    return f"{prompt.text} · due {timestamp(deadline)}" if deadline else prompt.text
 
 
 def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
