@@ -155,4 +155,10 @@ class Finish(Ruling[Any, Any]):
         scene.system.finish(scene)
 
 
+def kinds_under(parent: type[Action]) -> set[type[Action]]:
+    """Its descendants that declare a `kind`, among the modules imported so far."""
+    children = parent.__subclasses__()
+    return {child for child in children if "kind" in vars(child)}.union(*map(kinds_under, children))
+
+
 AnyAction = Move[Any, Any] | Ruling[Any, Any]

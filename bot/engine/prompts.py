@@ -1,5 +1,6 @@
 """Prompts: who is awaited, for what, and the answers on offer."""
 
+import json
 import zlib
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +31,8 @@ class Choice(Model):
     @property
     def id(self) -> str:
         """Stands for what the choice does, whatever it is called."""
-        return f"{zlib.crc32(self.action.model_dump_json().encode()):x}"
+        meaning = json.dumps([self.action.kind, self.action.data], sort_keys=True)
+        return f"{zlib.crc32(meaning.encode()):x}"
 
 
 class Ask(Model):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic
 
-from bot.engine.actions import Action, AnyAction, Finish, GiveTurn, Move, Pass, Ruling
+from bot.engine.actions import Action, AnyAction, Finish, GiveTurn, Move, Pass, Ruling, kinds_under
 from bot.engine.commands import Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
 from bot.engine.options import Option, OptionValue
@@ -15,7 +15,7 @@ from bot.engine.prompts import Ask, Choice, OrderKind, StoredAction
 from bot.engine.scene import Scene
 from bot.engine.sheet import Pool, SheetT
 from bot.errors import Refusal
-from bot.text import clip, escape, find, one_line
+from bot.text import find, one_line, quoted
 
 MAX_BUTTON_TARGETS = 4
 
@@ -51,7 +51,7 @@ class System(ABC, Generic[SheetT, StateT]):
     """The `/help` topic: Markdown, at most 4,000 characters."""
     options: ClassVar[tuple[Option, ...]] = ()
     actions: ClassVar[tuple[type[Action], ...]] = ()
-    """Every Move and Ruling, so that stored ones can be read back."""
+    """For reading stored ones back. By default, each in the game's package that has a `kind`."""
     commands: ClassVar[tuple[Command, ...]] = ()
     phrases: ClassVar[tuple[Phrase, ...]] = ()
     """The moves that can be typed into `/orders`. With none, a button's label is typed."""
@@ -219,7 +219,7 @@ class System(ABC, Generic[SheetT, StateT]):
         if self.phrases:
             if typed := read_phrase(fight, seat, self.phrases, one_line(text)):
                 return typed
-            raise Refusal(f"“{escape(clip(text, 60))}” is not a move. {self.phrase_help}")
+            raise Refusal(f"{quoted(text)} is not a move. {self.phrase_help}")
         choice = find(text, self.moves(fight, seat), "move", lambda move: move.label)
         move = self.action(choice.action)
         assert isinstance(move, Move)
@@ -237,8 +237,9 @@ class System(ABC, Generic[SheetT, StateT]):
 
     @cached_property
     def _action_types(self) -> Mapping[str, type[Action]]:
-        shared: tuple[type[Action], ...] = (Pass, GiveTurn, Finish)
-        return {action.kind: action for action in shared + self.actions}
+        package = type(self).__module__.rpartition(".")[0] + "."
+        own = self.actions or [a for a in kinds_under(Action) if a.__module__.startswith(package)]
+        return {action.kind: action for action in (Pass, GiveTurn, Finish, *own)}
 
     def action(self, stored: StoredAction) -> AnyAction:
         action = self._action_types[stored.kind].model_validate(stored.data)

@@ -46,8 +46,15 @@ async def enter(table, game):
         ("freeform", "ana: [Pass]", "hp 8/12"),
     ],
 )
-async def test_an_old_button_answers_its_prompt_and_undo_goes_back(saved, game, script, result):
+@pytest.mark.parametrize("rebuilt", [False, True])
+async def test_an_old_button_answers_its_prompt_and_undo_goes_back(
+    saved, game, script, result, rebuilt
+):
     await enter(saved, game)
+    if rebuilt:  # Any step makes today's rules build the prompts again.
+        assert not (
+            await saved.run(f"{'bo' if game == 'tactile' else 'ana'}: /orders clear when:turn")
+        ).refused
     assert result in (await saved.run(script)).last.plain
     voters = ["ana", "bo"] if game == "enferia" else ["gm"]
     for _ in range(2):  # The second restores a state that the old release stored.

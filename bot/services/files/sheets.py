@@ -31,11 +31,11 @@ async def export_sheet(call: Call, name: str | None = None) -> Reply:
 
 
 async def entry_of(call: Call, character: Character) -> CharacterEntry:
-    figure = await roster.live_character(call, character)
-    sheet = figure.sheet
-    if figure.encounter is not None and figure.encounter.fight.exhibition:
-        sheet = stored_sheet(figure.system, character)  # An exhibition's wounds are not kept.
-    entry = entry_from(figure.system, character.name, character.npc, sheet)
+    live = await roster.live_character(call, character)
+    sheet = live.sheet
+    if live.encounter is not None and live.encounter.fight.exhibition:
+        sheet = stored_sheet(live.system, character)  # An exhibition's wounds are not kept.
+    entry = entry_from(live.system, character.name, character.npc, sheet)
     [entry.macros] = await macros.held_by(call.tx, _holder(character))
     if character.owner_id == call.user_id:
         entry.orders = [Order.of(order) for order in character.orders]

@@ -11,7 +11,7 @@ from bot.services.encounter.commit import commit
 from bot.services.reply import Reply, mention, timestamp
 from bot.services.views.turn_card import render
 from bot.storage import encounters, servers
-from bot.text import clip, escape
+from bot.text import quoted
 
 MAX_DAYS = 366
 
@@ -57,7 +57,7 @@ def read_time(text: str, now: int) -> int:
             moment = datetime.fromisoformat(typed.upper())
         except ValueError:
             raise Refusal(
-                f"“{escape(clip(text, 40))}” is not a time I can read. Give a date as "
+                f"{quoted(text, 40)} is not a time I can read. Give a date as "
                 "`YYYY-MM-DD` (UTC), a span such as `3d`, `12h` or `2w`, or `back`."
             ) from None
         at = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

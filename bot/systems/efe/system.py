@@ -5,7 +5,6 @@ from bot.engine.rounds import SIDES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP
 from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
-from bot.systems.efe.moves.base import EfeMove, EfeRuling, actions_under
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
 from bot.systems.efe.rules import costs, turns
 from bot.systems.efe.sheet.character import Build, Condition
@@ -25,7 +24,6 @@ class Efe(turns.EfeRounds):
     phrases = intentions.PHRASES
     phrase_help = intentions.PHRASE_HELP
     order_kinds = choices.ORDER_KINDS
-    actions = (*actions_under(EfeMove), *actions_under(EfeRuling))
     sheet_type = EfeSheet
     state_type = EfeState
     advance_aside = staticmethod(stages.proceed)

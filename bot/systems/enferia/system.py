@@ -62,7 +62,6 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     create_command = "/enferia create"
     help = HELP
     options = (*options.VARIANTS, options.STAT_POINTS)
-    actions = (*(phrase.move for phrase in PHRASES), moves.Check, moves.Waive, stripping.LastDitch)
     commands = COMMANDS
     phrases = PHRASES
     phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."

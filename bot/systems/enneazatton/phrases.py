@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import ANY_WEAPON, Attack
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Place, Travel
-from bot.text import MAX_NOTE, candidates, clean_name, clip, escape, fold, whole_number
+from bot.text import MAX_NOTE, candidates, clean_name, fold, quoted, whole_number
 
 MAX_STEPS = 20
 EXAMPLE = "breathe, breathe, attack Ogre"
@@ -59,7 +59,7 @@ def read_plan(fight: EnneaFight, text: str, exact: bool) -> list[QueuedMove]:
             plan += [QueuedMove(text=phrase, action=action) for _ in range(times)]
         elif phrase:
             raise Refusal(
-                f"“{escape(clip(phrase, 60))}” is not an action. Begin with `attack`, "
+                f"{quoted(phrase)} is not an action. Begin with `attack`, "
                 "`rest and attack`, `breathe`, `walk`, `jog`, `sprint`, `drink`, `draw`, "
                 f"`dig out`, `pick up`, `put away` or `drop`, as in `{EXAMPLE}`."
             )

@@ -4,11 +4,9 @@ from bot.engine import Ask, Choice, Move, OrderKind, System
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton import asks, clock, commands, dying, state, status, steps
-from bot.systems.enneazatton.attacks import Attack
-from bot.systems.enneazatton.defences import ATTACKED, VERBS, Defend
+from bot.systems.enneazatton.defences import ATTACKED, VERBS
 from bot.systems.enneazatton.impact import ASK_DEFENCE
-from bot.systems.enneazatton.odds import RollSkill
-from bot.systems.enneazatton.plans import ClearPlan, Plan
+from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, EnneaState
@@ -58,10 +56,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     create_command = "/ennea create"
     help = HELP
     options = (DICE_NEEDED, ASK_DEFENCE)
-    actions = (
-        *(Attack, Defend, steps.Breathe, steps.Travel, steps.Handle, steps.Drop, steps.Drink),
-        *(Plan, ClearPlan, RollSkill, clock.SettleDying),
-    )
     commands = commands.COMMANDS
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),

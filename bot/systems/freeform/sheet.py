@@ -22,7 +22,7 @@ from bot.engine import (
     Timed,
 )
 from bot.errors import Refusal
-from bot.text import clean_name, clip, escape, find, fold, plural, whole_number
+from bot.text import clean_name, escape, find, fold, plural, quoted, whole_number
 
 LIMIT = 999_999
 MAX_VALUES = 40
@@ -169,7 +169,7 @@ class NewCharacter(Creation[FreeformSheet]):
             pair = _PAIR.match(rest)
             if pair is None:
                 raise Refusal(
-                    f"I cannot read “{escape(clip(rest, 40))}”. Write each value as "
+                    f"I cannot read {quoted(rest, 40)}. Write each value as "
                     "`name=number` or `name=current/max`, such as `hp=12/12 ac=15 init=2`."
                 )
             if sheet.named(fold(pair[1])) is not None:

@@ -7,7 +7,7 @@ from bot.dice.parser import parse
 from bot.engine import Moment, Pass, RoundSystem, Standing, secret
 from bot.errors import Refusal
 from bot.systems.freeform.commands import COMMANDS
-from bot.systems.freeform.moves import Adjust, Change, ChangeAndPass, GmAdjust, end_effect
+from bot.systems.freeform.moves import Change, ChangeAndPass, end_effect
 from bot.systems.freeform.sheet import Effect, FreeformSheet
 from bot.systems.freeform.state import FreeformFight, FreeformScene, FreeformSeat, FreeformState
 from bot.text import candidates, fold
@@ -37,7 +37,6 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     summary = "Track any other game"
     create_command = "/freeform create"
     help = HELP
-    actions = (Adjust, GmAdjust, ChangeAndPass)
     commands = COMMANDS
     sheet_type = FreeformSheet
     state_type = FreeformState

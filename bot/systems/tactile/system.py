@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.engine import Action, Ask, Choice, OrderKind, Pass, Standing, System
+from bot.engine import Ask, Choice, OrderKind, Pass, Standing, System
 from bot.engine.prompts import NEXT
 from bot.systems.tactile import cards, chits, outcomes, possessions, rolls, sacrifice, tokens, turns
 from bot.systems.tactile.actions import distinct, require_alive
-from bot.systems.tactile.calls import CallAgain
 from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
 from bot.systems.tactile.outcomes import SPOIL
@@ -28,18 +27,6 @@ class Tactile(System[TactileSheet, TactileState]):
     keeps_table = True
     sheet_type = TactileSheet
     state_type = TactileState
-    actions = (
-        *(command.form for command in COMMANDS if issubclass(command.form, Action)),
-        rolls.Decline,
-        outcomes.Spoil,
-        outcomes.LetItStand,
-        CallAgain,
-        sacrifice.StandBack,
-        sacrifice.Accept,
-        sacrifice.JudgeSacrifice,
-        cards.Pick,
-        possessions.JudgeClaim,
-    )
     commands = COMMANDS
     order_kinds = (
         OrderKind(THREATENED, (*_ROLLING, "no defence"), "A defence roll", reserve="tokens"),

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.engine import lifecycle
+from bot.engine.actions import Action, kinds_under
 from bot.engine.prompts import QueuedMove, StoredAction
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
@@ -208,6 +209,6 @@ def test_every_released_action_kind_is_read_back_by_one_class():
         "propose,ready conviction,resilience,respond,roll,set terms,surge,take damage,take status,"
         "use,verdict"
     )
-    kinds = [action.kind for action in SYSTEM.actions]
+    kinds = [action.kind for action in kinds_under(Action) if ".systems.efe." in action.__module__]
     assert set(released.split(",")) <= set(kinds)
     assert len(set(kinds)) == len(kinds)

@@ -34,13 +34,6 @@ class EfeRuling(NamesGuests, Ruling[EfeSheet, EfeState]):
     outside = Outside.ASIDE
 
 
-def actions_under(parent: type[Action]) -> set[type[Action]]:
-    """Its descendants that declare a `kind`, among the modules imported so far."""
-    children = parent.__subclasses__()
-    declared = {child for child in children if "kind" in vars(child)}
-    return declared.union(*map(actions_under, children))
-
-
 def using_param(trigger: Trigger, *thresholds: Threshold) -> Param:
     def suggest(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
         own = [suggestion(actor, one) for one in actor.sheet.equipped(trigger, Trigger.FREE)]
