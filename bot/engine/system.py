@@ -239,7 +239,8 @@ class System(ABC, Generic[SheetT, StateT]):
     def _action_types(self) -> Mapping[str, type[Action]]:
         package = type(self).__module__.rpartition(".")[0] + "."
         own = self.actions or [a for a in kinds_under(Action) if a.__module__.startswith(package)]
-        return {action.kind: action for action in (Pass, GiveTurn, Finish, *own)}
+        shared: list[type[Action]] = [Pass, GiveTurn, Finish]
+        return {action.kind: action for action in [*shared, *own]}
 
     def action(self, stored: StoredAction) -> AnyAction:
         action = self._action_types[stored.kind].model_validate(stored.data)

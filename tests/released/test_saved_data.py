@@ -52,9 +52,8 @@ async def test_an_old_button_answers_its_prompt_and_undo_goes_back(
 ):
     await enter(saved, game)
     if rebuilt:  # Any step makes today's rules build the prompts again.
-        assert not (
-            await saved.run(f"{'bo' if game == 'tactile' else 'ana'}: /orders clear when:turn")
-        ).refused
+        player = "bo" if game == "tactile" else "ana"
+        assert "is cleared" in (await saved.run(f"{player}: /orders clear when:turn")).text
     assert result in (await saved.run(script)).last.plain
     voters = ["ana", "bo"] if game == "enferia" else ["gm"]
     for _ in range(2):  # The second restores a state that the old release stored.
