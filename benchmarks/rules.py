@@ -22,7 +22,8 @@ from bot.engine import TURN
 from bot.systems.enneazatton import SYSTEM
 from tests.kit.rules_table import RulesTable
 
-_GAMES = "tests.systems" if find_spec("tests.systems") else "tests"
+# The games' tests moved when the driver came.
+_GAMES = "tests.systems" if find_spec("bot.engine.driver") else "tests"
 Player = import_module(f"{_GAMES}.enneazatton.autoplay").Player
 
 FIRST_RELEASE = "6e1fac2"

@@ -98,9 +98,12 @@ class StandIn(Loopback):
             del self._open[id_]
 
     async def _rest(self, request):
+        route = request.method, *request.match_info["path"].split("/")[1:]
+        if route[0] == "GET":
+            return await super()._rest(request)
         if self.latency:
             await asyncio.sleep(self.latency)
-        match request.method, *request.match_info["path"].split("/")[1:]:
+        match route:
             case "POST", "interactions", id_, _, "callback":
                 return _json(self._acknowledge(id_, await _body(request)))
             case ("POST", "webhooks", _, id_) | ("PATCH", "webhooks", _, id_, "messages", _):

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.config import Settings
 from bot.dice.source import DiceSource, SystemDice
-from bot.discord_internals import close_unconnected, keep_payloads
+from bot.discord_internals import close_unconnected, keep_sent_fields
 from bot.errors import Refusal
 from bot.services.call import Caller, Place, Services
 from bot.services.privacy import retention
@@ -60,7 +60,7 @@ class Turnkeeper(Client):
             shard_count=count,
             shard_ids=ids,  # type: ignore[arg-type]
         )
-        keep_payloads(self)
+        keep_sent_fields(self)
         self._sandbox = sandbox
         self.answering = set()
         self.defer_after = None if sandbox else DEFER_AFTER

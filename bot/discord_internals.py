@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-_PAYLOAD = "turnkeeper_payload"
+_SENT = "turnkeeper_sent"
 
 
 @dataclass(frozen=True)
@@ -48,20 +48,21 @@ async def close_unconnected(client: discord.Client) -> None:
     await client.http.close()
 
 
-def keep_payloads(client: discord.Client) -> None:
+def keep_sent_fields(client: discord.Client) -> None:
     """discord.py swaps an interaction's channel and roles for its cached copies of them."""
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
 
     def parse_and_keep(payload: dict[str, Any]) -> None:
-        parse(payload | {"data": payload.get("data", {}) | {_PAYLOAD: payload}})
+        sent = payload.get("channel", {}).get("nsfw"), payload.get("member", {}).get("roles", [])
+        parse(payload | {"data": payload.get("data", {}) | {_SENT: sent}})
 
     parsers["INTERACTION_CREATE"] = parse_and_keep
 
 
-def payload_of(interaction: discord.Interaction[Any]) -> dict[str, Any]:
-    """The interaction as Discord sent it."""
-    return cast("dict[str, dict[str, Any]]", interaction.data)[_PAYLOAD]
+def sent_fields(interaction: discord.Interaction[Any]) -> tuple[bool | None, list[str]]:
+    """The channel's age restriction and the member's role ids, as Discord sent them."""
+    return cast("dict[str, tuple[bool | None, list[str]]]", interaction.data)[_SENT]
 
 
 def completers_of(command: app_commands.Command[Any, ..., Any]) -> dict[str, Any]:

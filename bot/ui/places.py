@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.discord_internals import payload_of
+from bot.discord_internals import sent_fields
 from bot.services.call import NO_SERVER, Caller, Place
 from bot.ui.permissions import Channel, posting_warning
 
@@ -24,15 +24,15 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     if guild_id == NO_SERVER:
         return Caller(place, *who)
     # The cache may be redacted or, with no bot user, empty. The interaction's own copy is whole.
-    sent = payload_of(interaction)
-    if not isinstance(interaction.channel, discord.Thread):
-        place = replace(place, adult=sent.get("channel", {}).get("nsfw", place.adult))
+    restricted, roles = sent_fields(interaction)
+    if restricted is not None and not isinstance(interaction.channel, discord.Thread):
+        place = replace(place, adult=restricted)
     return Caller(
         place,
         *who,
         manages_server=permissions.manage_guild or permissions.administrator,
         manages_channels=permissions.manage_channels,
-        role_ids=[guild_id, *map(int, sent["member"]["roles"])],  # The first is @everyone's.
+        role_ids=[guild_id, *map(int, roles)],  # The first is @everyone's.
         posting_warning=posting_warning(interaction),
     )
 

@@ -19,7 +19,7 @@ MAX_NAMED = 6
 Foes = tuple[tuple[int, str], ...]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
     """Cached, since prompts are rebuilt after every action. Never change the result."""
     return move.model_validate(values).offer(label, left=left)
@@ -35,7 +35,7 @@ def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
     return _turn(seat.id, fight.state.second, foes, attack, both, rest)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
         return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
@@ -120,7 +120,7 @@ def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
     return _offer_ahead(seat.id, threat.attacker.id, str(threat), _key(threat), offers)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _offer_ahead(seat: int, by: int, threat: str, key: str, offers: tuple[Defence, ...]) -> Ask:
     choices = [_choice(Defend, f"Will {how.lower()}", how=how, against=by) for how in offers]
     text = f"name a defence ahead of {threat}" if offers else f"`/ennea defend` ahead of {threat}"
