@@ -51,12 +51,13 @@ def _note_decision(scene: AnyScene) -> None:
     if (sides := len({seat.side for seat in fight.seats})) > fight.most_sides:
         fight.most_sides = sides
     outcome = scene.system.outcome(fight)
-    if outcome and not fight.decided:
+    if fight.decided == (outcome is not None):
+        return
+    fight.decided = not fight.decided
+    if outcome and outcome.winner is not None:
         standing = [fight.seat(seat_id) for seat_id in outcome.standing]
-        if outcome.winner is None:
-            scene.report("decided", "🏆 Nobody is left standing.")
-        else:
-            wording = "{standing}." if len(standing) == 1 else "{side}."
-            wording = "🏆 Only one side is left standing: " + wording
-            scene.report("decided", wording, standing=standing, side=bold(outcome.winner))
-    fight.decided = outcome is not None
+        wording = "{standing}." if len(standing) == 1 else "{side}."
+        wording = "🏆 Only one side is left standing: " + wording
+        scene.report("decided", wording, standing=standing, side=bold(outcome.winner))
+    elif outcome:
+        scene.report("decided", "🏆 Nobody is left standing.")

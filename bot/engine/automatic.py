@@ -36,6 +36,14 @@ def _note_unattended(scene: AnyScene, prompt: Prompt) -> None:
         scene.fight.unattended.append(prompt.seat)
 
 
+def is_left_ahead(scene: AnyScene, prompt: Prompt) -> bool:
+    """Whether anything might answer it. Most prompts simply wait for a person."""
+    if prompt.seat is None or prompt.seat in scene.away:
+        return True
+    seat = scene.fight.seat(prompt.seat)
+    return bool(seat.orders or seat.queued)
+
+
 def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
     if prompt.kind == TURN:
         if _play_queued_move(scene, prompt) or _play_turn_order(scene, prompt):

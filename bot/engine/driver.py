@@ -1,7 +1,7 @@
 """Plays a fight to its outcome with no services, for simulations, tests and benchmarks."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.dice.source import DiceSource
 from bot.engine import flow
@@ -22,7 +22,14 @@ class Played(NamedTuple):
     outcome: Outcome | None
     """None if it stalled or ran out of moves."""
     moves: int
-    events: list[Event]
+
+
+class _SilentScene(Scene[Any, Any]):
+    """Nobody reads a simulated fight, and rules only ask which kinds of event have happened."""
+
+    def report(self, kind: str, /, *wordings: str, **facts: object) -> Event:
+        self.events.append(Event(kind=kind, text="", seats={}, data={}, secret={}))
+        return self.events[-1]
 
 
 def play_out(
@@ -30,16 +37,13 @@ def play_out(
 ) -> Played:
     """Plays one copy of a fight that has begun, changing it in place from move to move."""
     fight, moves = system.copy(fight), 0
-    events: list[Event] = []
     while moves < max_moves and fight.phase is Phase.RUNNING and not fight.decided:
         prompt = next((p for p in fight.prompts if not p.optional and p.kind != FINISH), None)
         if prompt is None:
             break
-        scene = Scene(system, fight, dice, copy=False)
-        play(scene, prompt.seat, policy(fight, prompt))
-        fight, moves = scene.fight, moves + 1
-        events += scene.events
-    return Played(fight, system.outcome(fight), moves, events)
+        play(_SilentScene(system, fight, dice, copy=False), prompt.seat, policy(fight, prompt))
+        moves += 1
+    return Played(fight, system.outcome(fight), moves)
 
 
 def play(scene: AnyScene, seat_id: int | None, move: LegalMove) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from bot.engine.model import Model
 
@@ -37,11 +37,12 @@ class Event(Model):
     seat: int | None = None
     unveiled: str = ""
     """What the GM reads instead, when `text` leaves out a hidden NPC's numbers."""
-    seats: dict[str, list[int]] = Field(default_factory=dict)
+    # Only `make_event` fills these, and validating them would double the cost of an event.
+    seats: SkipValidation[dict[str, list[int]]] = Field(default_factory=dict)
     """Who took part, by role. Like `data`, it is empty in events from `Scene.tell`."""
-    data: dict[str, Fact] = Field(default_factory=dict)
+    data: SkipValidation[dict[str, Fact]] = Field(default_factory=dict)
     """A pool is its current and its maximum value. Any event that shows a roll has `faces`."""
-    secret: dict[str, list[int]] = Field(default_factory=dict)
+    secret: SkipValidation[dict[str, list[int]]] = Field(default_factory=dict)
     """The facts that only the GM may know, each with the hidden seats that make it so."""
 
     def keep_for(self, audience: Audience, seat: int | None = None) -> None:

@@ -2,7 +2,7 @@
 
 from bot.engine.actions import AnyAction
 from bot.engine.asking import refresh
-from bot.engine.automatic import play_automatically, take_default
+from bot.engine.automatic import is_left_ahead, play_automatically, take_default
 from bot.engine.budget import MAX_AUTOMATIC as MAX_AUTOMATIC
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import perform, take
@@ -54,7 +54,7 @@ def settle(scene: AnyScene) -> None:
         if prompt.forced:
             take(scene, prompt, prompt.choices[0])
             refresh(scene)
-        elif not budget.exhausted:
+        elif is_left_ahead(scene, prompt) and not budget.exhausted:
             if play_automatically(scene, prompt):
                 budget.played += 1
                 refresh(scene)

@@ -50,12 +50,9 @@ def make_event(kind: str, wordings: Sequence[str], facts: Mapping[str, object]) 
         else:
             data[name] = [each if isinstance(each, int) else str(each) for each in value]
             words[name] = ", ".join(map(str, value))
-    event = Event(kind=kind, text=wordings[0].format_map(words))
-    # Added afterwards: validating each fact against its union would double the cost of an event.
-    event.seats.update(seats)
-    event.data.update(data)
+    text = wordings[0].format_map(words)
+    event = Event(kind=kind, text=text, seats=seats, data=data, secret=secrets)
     if secrets:
-        event.secret = secrets
         safe = (each for each in wordings if secrets.keys().isdisjoint(_PLACEHOLDER.findall(each)))
         public = next(safe, None)
         if public is None:

@@ -161,13 +161,9 @@ class System(ABC, Generic[SheetT, StateT]):
     def opponents(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Seat[SheetT]]:
         """Those standing on other sides or, if there never was another, everyone else standing."""
         one_side = fight.most_sides <= 1 and all(other.side == seat.side for other in fight.seats)
-        return [
-            other
-            for other in fight.seats
-            if other.id != seat.id
-            and (one_side or other.side != seat.side)
-            and not self.is_out(fight, other)
-        ]
+        side = None if one_side else seat.side
+        others = [other for other in fight.seats if other.side != side and other.id != seat.id]
+        return [other for other in others if not self.is_out(fight, other)]
 
     def players_standing(self, fight: Fight[SheetT, StateT]) -> list[Seat[SheetT]]:
         return [seat for seat in fight.seats if not seat.npc and not self.is_out(fight, seat)]

@@ -2,8 +2,8 @@
 
 import random
 
-from bot.dice.source import SeededDice
-from bot.engine import NumberField, Scene, driver
+from bot.dice.source import ScriptedDice, SeededDice
+from bot.engine import FINISH, NumberField, Scene, driver
 from bot.engine.events import PUBLIC
 from bot.engine.legal import legal_moves
 from bot.engine.views import view
@@ -22,7 +22,26 @@ def check_properties(player, seed, steps=40):
         check_hidden_numbers(table, rng)
         check_stored_references(table)
 
-    check_events(random_fight(player, seed, steps, watch=watch))
+    table = random_fight(player, seed, steps, watch=watch)
+    check_events(table)
+    check_driver(random_fight(player, seed, steps=0), seed)
+
+
+def check_driver(table, seed, moves=6):
+    """Playing in place and in silence gives the state that whole, validated steps give."""
+    system, start, played = table.system, table.fight, []
+    table.dice = ScriptedDice(then=SeededDice(seed))
+    while len(played) < moves and not table.fight.decided:
+        prompt = table.fight.awaited()[0]
+        legal = legal_moves(system, table.fight, prompt.seat and table.fight.seat(prompt.seat))
+        if prompt.kind == FINISH or not legal:
+            break
+        played.append(legal[0])
+        with table.step() as scene:
+            driver.play(scene, prompt.seat, legal[0])
+    again = iter(played)
+    result = driver.play_out(system, start, SeededDice(seed), lambda *_: next(again), len(played))
+    assert result.fight.model_dump() == table.fight.model_dump()
 
 
 def check_legal_moves(table, rng):

@@ -11,7 +11,7 @@ from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.clock import DEATH_DICE, SettleDying
 from bot.systems.enneazatton.defences import ATTACKED, INCOMING, Defend, Threat
 from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, seat_state
-from bot.text import listing
+from bot.text import bold, escape, listing
 
 MAX_TWO_WEAPON_TARGETS = 2
 MAX_NAMED = 6
@@ -37,15 +37,20 @@ def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
 
 @lru_cache(maxsize=256)
 def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
+    choices, key = _turn_choices(foes, attack, both, rest), str(second)
+    breathe = _choice(steps.Breathe, "Breathe Deep")
+    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
+
+
+@lru_cache(maxsize=256)
+def _turn_choices(foes: Foes, attack: bool, both: bool, rest: bool) -> list[Choice]:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
         return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
 
     breathe, choices = _choice(steps.Breathe, "Breathe Deep"), attacks("Attack") if attack else []
     if both and len(foes) <= MAX_TWO_WEAPON_TARGETS:
         choices += attacks("Two weapons on", secondary=ANY_WEAPON)
-    choices += [breathe, *attacks("Rest and attack", rest_first=True)] if rest else [breathe]
-    key = str(second)
-    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
+    return [*choices, breathe, *(attacks("Rest and attack", rest_first=True) if rest else [])]
 
 
 def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
@@ -117,13 +122,17 @@ def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
 
 def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
     offers = (*defences.on_offer(fight, seat, paying=False), Defence.TAKE_IT) if up else ()
-    return _offer_ahead(seat.id, threat.attacker.id, str(threat), _key(threat), offers)
+    by, blow = threat.attacker, threat.blow
+    return _offer_ahead(seat.id, by.id, by.name, blow.weapon, _key(threat), offers)
 
 
 @lru_cache(maxsize=256)
-def _offer_ahead(seat: int, by: int, threat: str, key: str, offers: tuple[Defence, ...]) -> Ask:
+def _offer_ahead(
+    seat: int, by: int, name: str, weapon: str, key: str, offers: tuple[Defence, ...]
+) -> Ask:
     choices = [_choice(Defend, f"Will {how.lower()}", how=how, against=by) for how in offers]
-    text = f"name a defence ahead of {threat}" if offers else f"`/ennea defend` ahead of {threat}"
+    text = "name a defence" if offers else "`/ennea defend`"
+    text += f" ahead of {bold(name)}'s {escape(weapon)}"
     return Ask(kind=INCOMING, seat=seat, text=text, choices=choices, key=key, optional=True)
 
 

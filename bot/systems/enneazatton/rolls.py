@@ -53,7 +53,7 @@ class Result(NamedTuple):
         return self._replace(quality=self.quality + bonus) if bonus else self
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _read_dice(
     natural: tuple[int, ...], targets: tuple[int, ...], points: int, needed: int
 ) -> tuple[Result, list[int], list[bool]]:
