@@ -76,6 +76,8 @@ class Action(Aimed):
     anytime: ClassVar[bool] = False
     """Also legal with no such prompt open."""
     outside: ClassVar[Outside] = Outside.REFUSE
+    narrated: ClassVar[bool] = True
+    """Whether its command takes `say`."""
 
     def stored(self) -> StoredAction:
         return StoredAction(kind=self.kind, data=self.model_dump(mode="json", exclude_none=True))

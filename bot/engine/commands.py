@@ -42,8 +42,6 @@ class Command:
     """Parameters that this command needs although their fields have defaults."""
     help: Mapping[str, str] = field(default_factory=dict)
     """Other words for some options, `as` and `say` included."""
-    narrated: bool = True
-    """Whether a Move or Ruling takes `say`."""
 
     def params(self) -> dict[str, Param]:
         """With `name`, `npc`, `as` and `say`, as far as the kind of request takes them."""
@@ -54,8 +52,7 @@ class Command:
             params = {"name": NAME, **params, "npc": NPC}
         elif not issubclass(form, Ruling):
             params["as"] = AS
-        narrated = issubclass(form, Move | Ruling) or (issubclass(form, Form) and form.narrated)
-        if narrated and self.narrated:
+        if issubclass(form, Move | Ruling | Form) and form.narrated:
             params["say"] = SAY
         return {name: replace(p, help=self.help.get(name, p.help)) for name, p in params.items()}
 

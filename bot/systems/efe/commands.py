@@ -98,12 +98,7 @@ COMMANDS = (
     ),
     _efe("damage", "Deal damage with no roll, through statuses and Shields", by_hand.TakeDamage),
     _efe("ask", "Judge: ask for a roll, which can earn a Special Point", AskForm),
-    Command(
-        "efe judge",
-        "Judge: set your modifier and tie cost for this encounter",
-        by_hand.SetTerms,
-        narrated=False,
-    ),
+    _efe("judge", "Judge: set your modifier and tie cost for this encounter", by_hand.SetTerms),
     Command(
         "oddeven",
         "EFE: call your d20 odd or even, alone or against others",

@@ -138,6 +138,7 @@ class TakeStatus(StatusChange, FreeMove):
 
 class SetTerms(EfeRuling):
     kind = "set terms"
+    narrated = False
     outside = Outside.REFUSE
 
     modifier: Annotated[int | None, _MODIFIER] = None
