@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from bot.dice import limits
 from bot.dice.cursor import (
     DICE,
     KEYWORD,
@@ -18,16 +19,7 @@ from bot.dice.cursor import (
     read_number,
     read_sign,
 )
-from bot.dice.limits import (
-    MAX_DICE,
-    MAX_EXPANDED,
-    MAX_NESTING,
-    MAX_ROLLS,
-    MAX_TERMS,
-    TOO_MANY_DICE,
-    TOO_MANY_MACROS,
-    DiceError,
-)
+from bot.dice.limits import DiceError
 from bot.dice.names import Check, Names
 from bot.dice.pool_parser import OPERATORS, read_pool
 from bot.dice.rewriting import as_plain_pool, with_advantage
@@ -124,17 +116,20 @@ class _Context:
     @contextmanager
     def nested(self) -> Iterator[None]:
         self.depth += 1
-        if self.depth > MAX_NESTING:
+        if self.depth > limits.MAX_NESTING:
             raise DiceError(
-                f"Parentheses and macros are limited to {MAX_NESTING} levels of nesting. Use fewer."
+                f"Parentheses and macros are limited to {limits.MAX_NESTING} levels of nesting. "
+                "Use fewer."
             )
         yield
         self.depth -= 1
 
     def count_term(self) -> None:
         self.terms += 1
-        if self.terms > MAX_TERMS:
-            raise DiceError(f"Those macros hold more than {MAX_TERMS} terms, the limit. Use fewer.")
+        if self.terms > limits.MAX_TERMS:
+            raise DiceError(
+                f"Those macros hold more than {limits.MAX_TERMS} terms, the limit. Use fewer."
+            )
 
     def expand(self, macro: Macro) -> list[_Draft]:
         if macro.name in self.expanding:
@@ -160,8 +155,8 @@ class _Context:
 
     def _count_characters(self, count: int) -> None:
         self.characters += count
-        if self.characters > MAX_EXPANDED:
-            raise DiceError(TOO_MANY_MACROS)
+        if self.characters > limits.MAX_EXPANDED:
+            raise DiceError(limits.TOO_MANY_MACROS)
 
 
 class _Parser:
@@ -320,8 +315,10 @@ def _join(*comments: str) -> str:
 
 
 def _check_rolls(count: int) -> int:
-    if not 1 <= count <= MAX_ROLLS:
-        raise DiceError(f"That asks for {count:,} rolls; the limit is 1 to {MAX_ROLLS} rolls.")
+    if not 1 <= count <= limits.MAX_ROLLS:
+        raise DiceError(
+            f"That asks for {count:,} rolls; the limit is 1 to {limits.MAX_ROLLS} rolls."
+        )
     return count
 
 
@@ -357,8 +354,8 @@ def parse_with(text: str, vocabulary: Vocabulary | None, saved_as: str | None = 
     else:
         drafts = context.expand(Macro(saved_as, text))
     rolls = tuple(_finish(draft, context) for draft in drafts)
-    if sum(roll.times * pool.count for roll in rolls for pool in roll.pools()) > MAX_DICE:
-        raise DiceError(TOO_MANY_DICE)
+    if sum(roll.times * pool.count for roll in rolls for pool in roll.pools()) > limits.MAX_DICE:
+        raise DiceError(limits.TOO_MANY_DICE)
     return Request(rolls, context.characters, context.used_names)
 
 

@@ -2,18 +2,9 @@
 
 from dataclasses import dataclass
 
+from bot.dice import limits
 from bot.dice.budget import BudgetedDice, DiceBudget
-from bot.dice.limits import (
-    DIVISION_BY_ZERO,
-    MAX_DICE,
-    MAX_EXPANDED,
-    MAX_NUMBER,
-    MAX_STEPS,
-    TOO_MANY_DICE,
-    TOO_MANY_DIGITS,
-    TOO_MANY_MACROS,
-    DiceError,
-)
+from bot.dice.limits import DiceError
 from bot.dice.names import Check
 from bot.dice.source import DiceSource, SystemDice
 from bot.dice.tree import (
@@ -72,9 +63,9 @@ def calculate(sign: str, left: int, right: int) -> int:
     elif right:
         value = left // right
     else:
-        raise DiceError(DIVISION_BY_ZERO)
-    if not -MAX_NUMBER <= value <= MAX_NUMBER:
-        raise DiceError(TOO_MANY_DIGITS)
+        raise DiceError(limits.DIVISION_BY_ZERO)
+    if not -limits.MAX_NUMBER <= value <= limits.MAX_NUMBER:
+        raise DiceError(limits.TOO_MANY_DIGITS)
     return value
 
 
@@ -96,8 +87,8 @@ class Roller:
 
     def outcomes(self, request: Request) -> list[Outcome]:
         self._budget.expanded += request.expanded
-        if self._budget.expanded > MAX_EXPANDED:
-            raise DiceError(TOO_MANY_MACROS)
+        if self._budget.expanded > limits.MAX_EXPANDED:
+            raise DiceError(limits.TOO_MANY_MACROS)
         return [*map(self.outcome, request.sequence)]
 
     def outcome(self, roll: Roll) -> Outcome:
@@ -113,8 +104,8 @@ class Roller:
 
     def _throw(self, count: int, faces: range) -> list[int]:
         self._budget.dice += count
-        if self._budget.dice > MAX_DICE:
-            raise DiceError(TOO_MANY_DICE)
+        if self._budget.dice > limits.MAX_DICE:
+            raise DiceError(limits.TOO_MANY_DICE)
         source = self._source
         if type(source) is SystemDice:
             values = source.roll_many(count, len(faces))
@@ -144,8 +135,8 @@ class Roller:
         dice.kept = self._operate(dice)
         values = map(dice.values.__getitem__, dice.kept)
         total = sum(values) if dice.pool.success is None else sum(map(dice.pool.score, values))
-        if not -MAX_NUMBER <= total <= MAX_NUMBER:
-            raise DiceError(TOO_MANY_DIGITS)
+        if not -limits.MAX_NUMBER <= total <= limits.MAX_NUMBER:
+            raise DiceError(limits.TOO_MANY_DIGITS)
         return total
 
     def _operate(self, dice: Dice) -> list[int]:
@@ -176,9 +167,9 @@ class Roller:
 
     def _spend_steps(self, steps: int) -> None:
         self._budget.operator_steps += steps
-        if self._budget.operator_steps > MAX_STEPS:
+        if self._budget.operator_steps > limits.MAX_STEPS:
             raise DiceError(
-                f"Those operators pass the limit of {MAX_STEPS:,} steps of work. "
+                f"Those operators pass the limit of {limits.MAX_STEPS:,} steps of work. "
                 "Use fewer dice or fewer operators."
             )
 

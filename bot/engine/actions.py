@@ -48,8 +48,9 @@ class Aimed(Model):
             if isinstance(param, SeatParam) and (ref := getattr(self, name)) is not None
         ]
 
-    def names_seats(self) -> bool:
-        return bool(self.references()) or any(part.names_seats() for part in self._parts().values())
+    def targets(self) -> set[SeatRef]:
+        own = {ref for _, _, ref in self.references()}
+        return own.union(*(part.targets() for part in self._parts().values()))
 
     def pinned(self, fight: AnyFight, *, exact: bool = False) -> Self:
         """A copy for storing, with each name replaced by its seat's id.

@@ -158,18 +158,36 @@ def _ordered_move(system: AnySystem, fight: AnyFight, seat: AnySeat, text: str) 
     if text in seat.pinned_orders:
         return system.action(seat.pinned_orders[text])
     move = system.read_move(fight, seat, text).pinned(fight)
-    if move.names_seats():
+    if move.targets():
         seat.pinned_orders[text] = move.stored()
     return move
 
 
-def pin_waiting_moves(system: AnySystem, fight: AnyFight, *seats: AnySeat) -> None:
-    """Call it before a name changes or goes: orders from a sheet, and old queues, hold names."""
-    for seat in seats or fight.seats:
-        for text in (text for order in seat.orders if order.when == TURN for text in order.answers):
-            with suppress(Refusal):
-                _ordered_move(system, fight, seat, text)
+def pin_orders(system: AnySystem, fight: AnyFight, seat: AnySeat, targets: set[int]) -> None:
+    """Pin the answers of its turn order that now mean one of those seats."""
+    for text in (text for order in seat.orders if order.when == TURN for text in order.answers):
+        with suppress(Refusal):
+            move = system.read_move(fight, seat, text).pinned(fight)
+            if move.targets() & targets:
+                seat.pinned_orders.setdefault(text, move.stored())
+
+
+def pin_waiting_moves(system: AnySystem, fight: AnyFight, targets: set[int]) -> None:
+    """Call it before those seats go or are renamed: sheets' orders, and old queues, hold names."""
+    for seat in fight.seats:
+        pin_orders(system, fight, seat, targets)
         if seat.queued is not None:
             with suppress(Refusal):
                 move = system.action(seat.queued.action)
                 seat.queued.action = move.pinned(fight, exact=True).stored()
+
+
+def follow_namesake(system: AnySystem, fight: AnyFight, newcomer: AnySeat) -> None:
+    """An order whose target has left goes on against a newcomer whom it names in full."""
+    seated = {seat.id for seat in fight.seats}
+    for seat in fight.seats:
+        for text, stored in list(seat.pinned_orders.items()):
+            if fold(newcomer.name) in fold(text) and system.action(stored).targets() - seated:
+                del seat.pinned_orders[text]
+                pin_orders(system, fight, seat, {newcomer.id})
+                seat.pinned_orders.setdefault(text, stored)

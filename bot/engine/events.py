@@ -28,7 +28,7 @@ Fact = bool | int | str | list[int | str]
 
 
 class Event(Model):
-    """Code reads its kind, seats and data. The text is only ever shown."""
+    """Code reads its kind, seats and data. The text is only shown, or rewritten by an erasure."""
 
     kind: str
     text: str

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.engine import flow
 from bot.engine.asking import refresh
-from bot.engine.automatic import pin_waiting_moves
+from bot.engine.automatic import follow_namesake, pin_waiting_moves
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import Options, spell
 from bot.engine.reporting import secret
@@ -69,6 +69,7 @@ def take_seat(
     if fight.aside:
         return seat
     system.admit(scene, seat)
+    follow_namesake(system, fight, seat)
     line = "➕ {seat} is invited" if guest else "➕ {seat} joins"
     line += "." if seat.side == name else " ({side})."
     scene.report("joined", line, seat=seat, names=[name], side=escape(seat.side))
@@ -93,7 +94,7 @@ def _known_side(fight: AnyFight, side: str) -> str:
 
 def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight = scene.fight
-    pin_waiting_moves(scene.system, fight)
+    pin_waiting_moves(scene.system, fight, {seat.id})
     scene.report("left", "{line}", line=line, seat=seat)
     if fight.begun:
         scene.system.leaving(scene, seat)
@@ -104,7 +105,7 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
 
 
 def rename(scene: AnyScene, seat: AnySeat, name: str) -> None:
-    pin_waiting_moves(scene.system, scene.fight)
+    pin_waiting_moves(scene.system, scene.fight, {seat.id})
     before, seat.name = seat.name, name
     scene.system.renamed(scene.fight, {before: name})
     line = "✏️ {was} is now called {seat}."
@@ -193,7 +194,7 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     fight.gm_orders, fight.undo_votes = now.gm_orders, []
     names = {seat.name: now.seat(seat.id).name for seat in fight.seats if now.has_seat(seat.id)}
     if renamed := {old: new for old, new in names.items() if old != new}:
-        pin_waiting_moves(scene.system, fight)
+        pin_waiting_moves(scene.system, fight, set())
         scene.system.renamed(fight, renamed)
     for seat in fight.seats:
         if now.has_seat(seat.id):

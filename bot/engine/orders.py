@@ -1,7 +1,7 @@
 """Reading what players leave behind: standing orders and queued moves."""
 
 from bot.engine import flow
-from bot.engine.automatic import pin_waiting_moves
+from bot.engine.automatic import pin_orders
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
@@ -43,7 +43,7 @@ def give(scene: AnyScene, seat: AnySeat, order: StandingOrder) -> None:
     seat.orders = with_order(seat.orders, order)
     if order.when == TURN:
         seat.pinned_orders = {}
-        pin_waiting_moves(scene.system, scene.fight, seat)
+        pin_orders(scene.system, scene.fight, seat, {each.id for each in scene.fight.seats})
 
 
 def describe(system: AnySystem, order: StandingOrder) -> str:

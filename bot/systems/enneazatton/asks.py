@@ -37,20 +37,15 @@ def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
 
 @lru_cache(maxsize=256)
 def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
-    choices, key = _turn_choices(foes, attack, both, rest), str(second)
-    breathe = _choice(steps.Breathe, "Breathe Deep")
-    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
-
-
-@lru_cache(maxsize=256)
-def _turn_choices(foes: Foes, attack: bool, both: bool, rest: bool) -> list[Choice]:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
         return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
 
     breathe, choices = _choice(steps.Breathe, "Breathe Deep"), attacks("Attack") if attack else []
     if both and len(foes) <= MAX_TWO_WEAPON_TARGETS:
         choices += attacks("Two weapons on", secondary=ANY_WEAPON)
-    return [*choices, breathe, *(attacks("Rest and attack", rest_first=True) if rest else [])]
+    choices += [breathe, *attacks("Rest and attack", rest_first=True)] if rest else [breathe]
+    key = str(second)
+    return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
 
 
 def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:

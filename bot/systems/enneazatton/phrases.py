@@ -40,8 +40,8 @@ PHRASES = (
     Phrase("dig out|(?:item )?container", Handle, "item", {"place": "container"}),
     Phrase("pick up|(?:item )?ground", Handle, "item", {"place": "ground"}),
     Phrase("put away|(?:item )?store", Handle, "item", {"place": "store"}),
-    # Without their subject, these two are refused in words that say what is missing.
-    Phrase("drink|quaff", Drink, "ml", {"ml": 0}),
+    Phrase("drink|quaff", Drink, "ml"),
+    # Without its subject, it is refused in words that say what is missing.
     Phrase("(?:item )?drop", Drop, "item", {"item": ""}),
     Phrase("retrieve|item", _Retrieve, "item"),
 )
@@ -60,7 +60,7 @@ def read_plan(fight: EnneaFight, text: str, exact: bool) -> list[QueuedMove]:
         elif phrase:
             raise Refusal(
                 f"{quoted(phrase)} is not an action. Begin with `attack`, "
-                "`rest and attack`, `breathe`, `walk`, `jog`, `sprint`, `drink`, `draw`, "
+                "`rest and attack`, `breathe`, `walk`, `jog`, `sprint`, `drink 30`, `draw`, "
                 f"`dig out`, `pick up`, `put away` or `drop`, as in `{EXAMPLE}`."
             )
     if not 1 <= len(plan) <= MAX_STEPS:

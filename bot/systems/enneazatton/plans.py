@@ -3,7 +3,7 @@
 from typing import Self
 
 from bot.dice.source import SeededDice
-from bot.engine import Move, Scene, secret
+from bot.engine import Move, Scene, SeatRef, secret
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
 from bot.systems.enneazatton import phrases, state
@@ -26,8 +26,8 @@ class Plan(Move[EnneaSheet, state.EnneaState]):
     pinned_steps: list[QueuedMove] = []
     """The text as it was read, with seat ids for names. Empty until then."""
 
-    def names_seats(self) -> bool:
-        return any("target" in step.action.data for step in self.pinned_steps)
+    def targets(self) -> set[SeatRef]:
+        return {ref for step in self.pinned_steps if (ref := step.action.data.get("target"))}
 
     def pinned(self, fight: EnneaFight, *, exact: bool = False) -> Self:
         steps = self.pinned_steps or phrases.read_plan(fight, self.steps, exact)

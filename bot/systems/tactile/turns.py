@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bot.engine import TURN, Ask, Choice, GiveTurn, Pass, filled
+from bot.engine import TURN, Ask, Choice, GiveTurn, Pass, SeatRef, filled
 from bot.engine.prompts import NEXT
 from bot.errors import Refusal
 from bot.systems.tactile.calls import CallAgain
@@ -31,9 +31,9 @@ _TYPED_ROLL = re.compile(
 class RepeatedRoll(Roll):
     """A seat's latest action roll, made anew. It is stored as a plain roll."""
 
-    def names_seats(self) -> bool:
+    def targets(self) -> set[SeatRef]:
         """The word `again` names nobody, so a turn order reads it afresh on every turn."""
-        return False
+        return set()
 
 
 def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:

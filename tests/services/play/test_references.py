@@ -62,3 +62,29 @@ async def test_a_cleared_order_leaves_nothing_stored(table, which):
     assert "Rat hp -2" in await stored_state(table)
     await table.run(f"ana: /orders clear {which}")
     assert "Rat hp -2" not in await stored_state(table)
+
+
+async def test_an_order_is_not_settled_by_a_stranger_leaving(table):
+    await table.run(f"""
+        ana: /freeform create name:Kira values:hp=9/9
+        {ORDER}
+        bo: /freeform create name:Bram
+        gm: /freeform create name:Rat values:hp=8/8 npc:true
+        gm: /freeform create name:Rat Queen values:hp=9/9 npc:true
+        gm: /encounter start system:freeform
+        ana: /encounter join initiative:5
+        gm: /encounter add character:Rat Queen initiative:1
+        bo: /encounter join
+        bo: /encounter leave
+        gm: /encounter add character:Rat initiative:1
+    """)
+    out = await done(table, "gm: /encounter begin")
+    assert "hp 6/8" in out.plain and "7/9" not in out.plain
+
+
+async def test_an_order_goes_on_when_its_target_returns_but_not_for_a_longer_name(table):
+    await table.run(WAYS["ordered"])
+    await done(table, "bo: /encounter leave\ngm: /encounter add character:Rat Queen initiative:0")
+    out = await done(table, "bo: /encounter join initiative:2\ngm: [Pass]\nbo: [Pass]")
+    assert out.plain.count("→ hp 7/9") == 1
+    assert "hp 7/9" in (await table.run("bo: /sheet show")).plain
