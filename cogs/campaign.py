@@ -32,7 +32,8 @@ async def _link(
 ) -> None:
     needed = discord.Permissions(view_channel=True, send_messages=True)
     allowed = channel is None or channel.permissions >= needed
-    await run_write(interaction, campaigns.link, campaign, channel.id if channel else None, allowed)
+    channel_id, adult = (channel.id, channel.nsfw) if channel else (None, False)
+    await run_write(interaction, campaigns.link, campaign, channel_id, allowed, adult)
 
 
 GROUP = app_commands.Group(

@@ -21,7 +21,7 @@ from bot.engine.model import Model, Versioned
 from bot.engine.options import Option, Options
 from bot.engine.params import GuestsParam, Param, SeatParam
 from bot.engine.phrases import Phrase
-from bot.engine.prompts import FINISH, TURN, Ask, Choice, OrderKind, Prompt, StandingOrder
+from bot.engine.prompts import APPROVAL, FINISH, TURN, Ask, Choice, OrderKind, Prompt, StandingOrder
 from bot.engine.reporting import secret
 from bot.engine.rounds import RoundState, RoundSystem
 from bot.engine.scene import AnyScene, Scene

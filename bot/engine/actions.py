@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from enum import Enum, auto
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from bot.engine.fight import AnyFight, Seat, SeatRef, StateT
 from bot.engine.model import Model
@@ -13,6 +13,8 @@ from bot.engine.scene import AnyScene, Scene
 from bot.engine.sheet import Edit, SheetT
 from bot.errors import Refusal
 from bot.text import bold
+
+T = TypeVar("T")
 
 EVERYONE = "all"
 
@@ -101,6 +103,13 @@ class Move(Action, Generic[SheetT, StateT]):
     def check(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None:
         """Refuse it if it is not legal, changing and rolling nothing. It runs before `perform`."""
 
+    def needs_approval(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
+        """What the GM must approve first, in public Markdown, if anything.
+
+        It is asked after `check`, and only while `scene.is_refereed(actor)`.
+        """
+        return ""
+
     @abstractmethod
     def perform(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None: ...
 
@@ -148,6 +157,7 @@ class GiveTurn(Ruling[Any, Any]):
     seats: list[int]
 
     def perform(self, scene: AnyScene) -> None:
+        scene.fight.playing_on = scene.fight.decided
         scene.system.give_turn(scene, [scene.fight.seat(seat) for seat in self.seats])
 
 
@@ -158,10 +168,22 @@ class Finish(Ruling[Any, Any]):
         scene.system.finish(scene)
 
 
-def kinds_under(parent: type[Action]) -> set[type[Action]]:
-    """Its descendants that declare a `kind`, among the modules imported so far."""
+class PlayOn(Ruling[Any, Any]):
+    kind = "play on"
+
+    def perform(self, scene: AnyScene) -> None:
+        scene.fight.playing_on = True
+        scene.report("play on", "▶️ The GM plays on.")
+
+
+def descendants(parent: type[T]) -> set[type[T]]:
+    """Among the modules imported so far."""
     children = parent.__subclasses__()
-    return {child for child in children if "kind" in vars(child)}.union(*map(kinds_under, children))
+    return set(children).union(*(descendants(child) for child in children))
+
+
+def kinds_under(parent: type[Action]) -> set[type[Action]]:
+    return {child for child in descendants(parent) if "kind" in vars(child)}
 
 
 AnyAction = Move[Any, Any] | Ruling[Any, Any]

@@ -1,8 +1,9 @@
 """Turns what a game is waiting for into stored prompts, and notices when one side is left."""
 
-from bot.engine.actions import Finish
-from bot.engine.fight import Phase
-from bot.engine.prompts import FINISH, Ask, Prompt
+from bot.engine import approvals, newcomers
+from bot.engine.actions import Finish, PlayOn
+from bot.engine.fight import AnyFight, Phase
+from bot.engine.prompts import FINISH, NEXT, TURN, Ask, Prompt
 from bot.engine.scene import AnyScene
 from bot.text import bold
 
@@ -10,6 +11,8 @@ from bot.text import bold
 def refresh(scene: AnyScene) -> None:
     """Bring the stored prompts in line with what the game is waiting for."""
     fight = scene.fight
+    if fight.rewind:
+        fight.rewind = None
     known = {prompt.identity: prompt for prompt in fight.prompts}
     prompts = []
     for ask in _asks(scene):
@@ -19,9 +22,13 @@ def refresh(scene: AnyScene) -> None:
             scene.untried.add(fight.next_prompt)
             fight.next_prompt += 1
         else:
+            if earlier.id in fight.fatal_prompts:
+                asked = asked | {"default": None}
             unchanged = asked.items() <= vars(earlier).items()
             prompts.append(earlier if unchanged else Prompt(id=earlier.id, **asked))
     fight.prompts = prompts
+    if fight.fatal_prompts:
+        fight.fatal_prompts = [p.id for p in prompts if p.id in fight.fatal_prompts]
 
 
 def _asks(scene: AnyScene) -> list[Ask]:
@@ -29,6 +36,9 @@ def _asks(scene: AnyScene) -> list[Ask]:
     if fight.phase is Phase.LOBBY:
         return []
     if fight.phase is Phase.ENDED:
+        for request in list(fight.requests):
+            approvals.lapse(scene, request, "the fight is over")
+        fight.newcomers = []
         return system.after_end(fight)
     if fight.aside:
         system.advance_aside(scene)
@@ -38,12 +48,23 @@ def _asks(scene: AnyScene) -> list[Ask]:
     _note_decision(scene)
     stalled = all(ask.optional for ask in asks)
     if fight.decided or stalled:
-        text = "end the encounter" if stalled else "end the encounter, or play on"
-        end, owed = Finish().offer("End encounter"), stalled or scene.happened("decided")
-        ask = Ask(kind=FINISH, seat=None, text=text, choices=[end], open_ended=True)
-        ask.optional = not owed
-        asks.append(ask)
-    return asks
+        asks = _with_ending(fight, asks, stalled)
+    if fight.requests:
+        asks = approvals.with_requests(scene, asks)
+    return asks + newcomers.asks(fight) if fight.newcomers else asks
+
+
+def _with_ending(fight: AnyFight, asks: list[Ask], stalled: bool) -> list[Ask]:
+    """Until the GM plays on, a decided fight's turns are only offers."""
+    choices, text = [Finish().offer("End encounter")], "end the encounter"
+    end = Ask(kind=FINISH, seat=None, text=text, choices=choices, open_ended=True)
+    if fight.playing_on:
+        end.optional = not stalled
+    elif not stalled:
+        asks = [ask.as_offer() if ask.kind in (TURN, NEXT) else ask for ask in asks]
+        end.text += ", or play on"
+        end.choices.append(PlayOn().offer("Play on"))
+    return [*asks, end]
 
 
 def _note_decision(scene: AnyScene) -> None:
@@ -53,7 +74,7 @@ def _note_decision(scene: AnyScene) -> None:
     outcome = scene.system.outcome(fight)
     if fight.decided == (outcome is not None):
         return
-    fight.decided = not fight.decided
+    fight.decided, fight.playing_on = not fight.decided, False
     if outcome and outcome.winner is not None:
         standing = [fight.seat(seat_id) for seat_id in outcome.standing]
         wording = "{standing}." if len(standing) == 1 else "{side}."

@@ -3,10 +3,13 @@
 from contextlib import suppress
 
 from bot.engine.actions import AnyAction
+from bot.engine.approvals import REFUSED
+from bot.engine.checkpoint import Checkpoint
 from bot.engine.events import Audience
 from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine.legal import why_not
 from bot.engine.performing import perform, seat_guests, take
-from bot.engine.prompts import TURN, Prompt, StandingOrder
+from bot.engine.prompts import NEXT, TURN, Prompt, StandingOrder
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
@@ -16,6 +19,7 @@ from bot.text import escape, fold
 
 def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -> None:
     assert prompt.default is not None
+    scene.timed_out = True
     scene.report("default", line, who=scene.fight.who(prompt), choice=escape(prompt.default.label))
     take(scene, prompt, prompt.default)
     if unattended and prompt.kind == TURN:
@@ -64,7 +68,7 @@ def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:
 
 def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
     order = _order_for(scene, prompt)
-    if order is None:
+    if order is None or (prompt.kind == NEXT and prompt.optional):
         return False
     line = "📜 Standing order of {who}" + ("." if prompt.secret else ": {answer}.")
     for wanted in order.answers:
@@ -81,10 +85,13 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
     order = _order_for(scene, prompt)
     if order is None or prompt.seat is None or scene.fight.decided:
         return False
+    if any(e.kind == REFUSED and e.seats["seat"] == [prompt.seat] for e in scene.events):
+        return False  # It would only ask the GM again.
     for text in order.answers:
         seat = scene.fight.seat(prompt.seat)
         try:
             move = _ordered_move(scene.system, scene.fight, seat, text)
+            _require_standing_targets(scene, seat, move, prompt, fallen=[])
             reason = _attempt(scene, prompt, move, "📜 Standing order of {who}: {answer}.", text)
         except Refusal as refusal:
             scene.budget.attempts += 1
@@ -105,6 +112,7 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
         return False
     try:
         move = scene.system.action(queued.action).pinned(scene.fight, exact=True)
+        _require_standing_targets(scene, seat, move, prompt, queued.fallen)
         reason = _attempt(scene, prompt, move, "📨 {who} left a queued move.", say=queued.say)
     except Refusal as refusal:
         reason = refusal
@@ -119,6 +127,21 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
     return reason is None
 
 
+def fallen_targets(scene: AnyScene, seat: AnySeat, move: AnyAction) -> list[int]:
+    fight, targets = scene.fight, move.targets()
+    aimed = [other for other in fight.seats if other.id in targets and other.side != seat.side]
+    return [other.id for other in aimed if scene.system.is_beaten(fight, other)]
+
+
+def _require_standing_targets(
+    scene: AnyScene, seat: AnySeat, move: AnyAction, prompt: Prompt, fallen: list[int]
+) -> None:
+    """A move left for an opponent who was standing lapses once they fall."""
+    if lapsed := [each for each in fallen_targets(scene, seat, move) if each not in fallen]:
+        reason = why_not(scene.system, scene.fight, seat, move, prompt)
+        raise reason or Refusal(f"{scene.fight.seat(lapsed[0])} is already down.")
+
+
 def _attempt(
     scene: AnyScene,
     prompt: Prompt,
@@ -130,10 +153,8 @@ def _attempt(
     """Perform a stored action, or put everything back and say why not."""
     if scene.budget.exhausted:
         return Refusal("One command has set off as much automatic play as it may.")
-    before, by_gm = scene.fight.model_dump_json(), scene.by_gm
-    told, drawn = len(scene.events), len(scene.dice.drawn)
+    checkpoint, by_gm = Checkpoint(scene), scene.by_gm
     scene.budget.attempts += 1
-    scene.budget.copied += len(before)
     actor = None if prompt.seat is None else scene.fight.seat(prompt.seat)
     # The move is its owner's, so it gains nothing from whoever set it off.
     scene.by_gm = actor is None or actor.npc
@@ -142,11 +163,7 @@ def _attempt(
         seat_guests(scene, action)
         perform(scene, action, actor, say, prompt)
     except Refusal as refusal:
-        # In place, since whoever opened the scene may hold the fight.
-        for name, value in scene.system.fight_type.model_validate_json(before):
-            setattr(scene.fight, name, value)
-        scene.prompt = None
-        del scene.events[told:], scene.dice.drawn[drawn:]
+        checkpoint.restore()
         return refusal
     finally:
         scene.by_gm = by_gm

@@ -46,10 +46,50 @@ class Seat(Model, Generic[SheetT]):
     """Lets undo tell a queued move that was played from one its owner withdrew."""
     build_edits: int = 0
     """Lets undo keep a change of build that was also made to the stored sheet."""
+    copy_of: int | None = None
+    """The id of the stored sheet that an NPC was copied from."""
 
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
         return _bold_name(self.name)
+
+
+class Departure(Model, Generic[SheetT]):
+    """A player's seat as it was when they left, kept in case they return."""
+
+    seat: Seat[SheetT]
+    kept: dict[str, Any] = {}
+    """What `System.set_aside` gave."""
+
+
+class Rewind(Model):
+    """The fight just before a seat left. It is dropped as soon as anything else happens."""
+
+    seat: int
+    fight: dict[str, Any]
+
+
+class ApprovalRequest(Model):
+    """A player's move or edit that waits for the GM's word."""
+
+    id: int
+    seat: int
+    action: StoredAction
+    what: str
+    """Public Markdown."""
+    answers: tuple[str, int | None, str] | None = None
+    """The identity of the prompt that it would use up."""
+
+
+class Newcomer(Model):
+    """Someone who asks to join, under a seat id that is reserved for them."""
+
+    seat: int
+    name: str
+    side: str | None = None
+    initiative: int | None = None
+    voters: list[int]
+    """The seats that have yet to agree."""
 
 
 class Fight(Versioned, Generic[SheetT, StateT]):
@@ -72,9 +112,18 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     most_sides: int = 0
     decided: bool = False
     """One side is left."""
+    playing_on: bool = False
+    """The GM chose to go on with a decided fight."""
     unattended: list[int] = []
     """Seats whose turns went by with nobody there, since a person last acted."""
     undo_votes: list[int] = []
+    departures: list[Departure[SheetT]] = []
+    rewind: Rewind | None = None
+    requests: list[ApprovalRequest] = []
+    newcomers: list[Newcomer] = []
+    next_request: int = 1
+    fatal_prompts: list[int] = []
+    """Prompts that have lost their default, because taking it would kill a player's character."""
 
     @property
     def begun(self) -> bool:
@@ -92,6 +141,9 @@ class Fight(Versioned, Generic[SheetT, StateT]):
 
     def has_seat(self, seat_id: int | None) -> bool:
         return any(seat.id == seat_id for seat in self.seats)
+
+    def departure(self, seat_id: int | None) -> Departure[SheetT] | None:
+        return next((each for each in self.departures if each.seat.id == seat_id), None)
 
     def find(self, name: SeatRef) -> Seat[SheetT]:
         if isinstance(name, str):

@@ -1,5 +1,7 @@
 """From one wait to the next: perform an action, then play on until a person is needed."""
 
+from contextlib import nullcontext
+
 from bot.engine.actions import AnyAction
 from bot.engine.asking import refresh
 from bot.engine.automatic import is_left_ahead, play_automatically, take_default
@@ -8,6 +10,7 @@ from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import perform, take
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
+from bot.engine.sparing import sparing_players
 from bot.text import plural
 
 
@@ -51,16 +54,19 @@ def settle(scene: AnyScene) -> None:
         if prompt is None:
             break
         scene.untried.discard(prompt.id)
-        if prompt.forced:
-            take(scene, prompt, prompt.choices[0])
-            refresh(scene)
-        elif is_left_ahead(scene, prompt) and not budget.exhausted:
-            if play_automatically(scene, prompt):
+        if not prompt.forced and (budget.exhausted or not is_left_ahead(scene, prompt)):
+            continue
+        unattended = scene.timed_out or prompt.seat in scene.away
+        with sparing_players(scene, prompt) if unattended else nullcontext():
+            if prompt.forced:
+                take(scene, prompt, prompt.choices[0])
+                refresh(scene)
+            elif play_automatically(scene, prompt):
                 budget.played += 1
                 refresh(scene)
-            if budget.exhausted:
-                line = "✋ Automatic play stops here, after {steps}."
-                scene.report("automatic", line, steps=plural(budget.played, "step"))
+        if budget.exhausted and not prompt.forced:
+            line = "✋ Automatic play stops here, after {steps}."
+            scene.report("automatic", line, steps=plural(budget.played, "step"))
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:
@@ -74,6 +80,7 @@ def _take_defaults(scene: AnyScene, prompts: list[Prompt], line: str, unattended
         # One default can close or change the next prompt, so each is looked up afresh.
         prompt = next((p for p in scene.fight.prompts if p.id == prompt_id), None)
         if prompt is not None and prompt.default and scene.fight.phase is Phase.RUNNING:
-            take_default(scene, prompt, line, unattended)
-            refresh(scene)
+            with sparing_players(scene, prompt):
+                take_default(scene, prompt, line, unattended)
+                refresh(scene)
     settle(scene)

@@ -5,17 +5,21 @@ from typing import Any
 from bot.engine import flow
 from bot.engine.asking import refresh
 from bot.engine.automatic import follow_namesake, pin_waiting_moves
-from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine.editing import SetField as SetField
+from bot.engine.editing import edit_seat as edit_seat
+from bot.engine.editing import request_initiative
+from bot.engine.fight import AnyFight, AnySeat, Departure, Phase, Rewind
 from bot.engine.options import Options, spell
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
-from bot.engine.sheet import Edit, EditContext, Sheet
+from bot.engine.sheet import Sheet
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.text import MAX_NAME, bold, clean_name, escape, find, fold, whole_number
 
 MAX_SEATS = 40
 SIDE, INITIATIVE = "side", "initiative"
+_REWOUND = {"format", "state", "seats", "decided", "playing_on", "unattended"}
 
 
 def open_fight(
@@ -48,14 +52,14 @@ def take_seat(
     hidden: bool = False,
     guest: bool = False,
     initiative: int | None = None,
+    seat_id: int | None = None,
 ) -> AnySeat:
     """Seat a copy of the sheet. Call `flow.settle` once everyone is in."""
     fight, system = scene.fight, scene.system
-    if len(fight.seats) >= MAX_SEATS:
-        raise Refusal(f"An encounter holds at most {MAX_SEATS} combatants. Remove one first.")
+    _require_room(fight)
     name = _unused_name(fight, name)
     seat = system.seat_type(
-        id=fight.next_seat,
+        id=seat_id or fight.next_seat,
         name=name,
         side=_known_side(fight, side or system.default_side(name, npc)),
         sheet=sheet.model_copy(deep=True),
@@ -64,7 +68,7 @@ def take_seat(
         guest=guest,
         initiative=initiative,
     )
-    fight.next_seat += 1
+    fight.next_seat = max(fight.next_seat, seat.id + 1)
     fight.seats.append(seat)
     if fight.aside:
         return seat
@@ -73,9 +77,18 @@ def take_seat(
     line = "➕ {seat} is invited" if guest else "➕ {seat} joins"
     line += "." if seat.side == name else " ({side})."
     scene.report("joined", line, seat=seat, names=[name], side=escape(seat.side))
-    if fight.begun:
+    if initiative is not None and scene.is_refereed(seat):
+        seat.initiative = None
+        system.joined(scene, seat)
+        request_initiative(scene, seat, initiative)
+    elif fight.begun:
         system.joined(scene, seat)
     return seat
+
+
+def _require_room(fight: AnyFight) -> None:
+    if len(fight.seats) >= MAX_SEATS:
+        raise Refusal(f"An encounter holds at most {MAX_SEATS} combatants. Remove one first.")
 
 
 def _unused_name(fight: AnyFight, name: str) -> str:
@@ -96,12 +109,51 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight = scene.fight
     pin_waiting_moves(scene.system, fight, {seat.id})
     scene.report("left", "{line}", line=line, seat=seat)
+    fight.requests = [request for request in fight.requests if request.seat != seat.id]
+    may_return = fight.begun and not (seat.npc or fight.aside)
+    before, table = fight.model_dump(mode="json", include=_REWOUND), dict(fight.table)
+    scene.timed_out = True  # Nobody else's death follows from a departure.
+    kept = scene.system.set_aside(fight, seat) if may_return else {}
     if fight.begun:
         scene.system.leaving(scene, seat)
+    if may_return:
+        departure = Departure[scene.system.sheet_type](seat=seat, kept=kept)  # type: ignore[name-defined]
+        fight.departures = [*fight.departures[1 - MAX_SEATS :], departure]
+    for newcomer in fight.newcomers:
+        newcomer.voters = [voter for voter in newcomer.voters if voter != seat.id]
     scene.departed[seat.id] = seat
     fight.seats = [other for other in fight.seats if other.id != seat.id]
     fight.prompts = [prompt for prompt in fight.prompts if prompt.seat != seat.id]
     flow.settle(scene)
+    # Going back past dice that everyone has seen would be a second try at them.
+    if may_return and not scene.dice.drawn and not scene.edits and fight.table == table:
+        fight.rewind = Rewind(seat=seat.id, fight=before)
+
+
+def return_to_seat(scene: AnyScene, seat_id: int, name: str) -> AnySeat:
+    """A player has their seat back as they left it. Call `flow.settle` afterwards."""
+    fight, system = scene.fight, scene.system
+    departure, rewind = fight.departure(seat_id), fight.rewind
+    assert departure is not None
+    _require_room(fight)
+    name = _unused_name(fight, name)
+    fight.departures.remove(departure)
+    line = "➕ {seat} is back, just as they left."
+    if rewound := rewind is not None and rewind.seat == seat_id:
+        earlier = system.fight_type.model_validate(rewind.fight)
+        for field in _REWOUND - {"format"}:
+            setattr(fight, field, getattr(earlier, field))
+        line += " Play goes back to where it stood."
+    else:
+        fight.seats = sorted([*fight.seats, departure.seat], key=lambda seat: seat.id)
+    seat = fight.seat(seat_id)
+    was, seat.name, seat.guest = seat.name, name, False
+    scene.report("joined", line, seat=seat, names=[was, name], returned=True)
+    if not rewound:
+        system.returned(scene, seat, departure.kept)
+    if was != name:
+        system.renamed(fight, {was: name})
+    return seat
 
 
 def rename(scene: AnyScene, seat: AnySeat, name: str) -> None:
@@ -148,26 +200,6 @@ def resume(scene: AnyScene) -> None:
     flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
 
 
-class SetField(Edit[Any]):
-    field: str
-    value: str
-
-    def apply(self, sheet: Sheet[Any, Any], context: EditContext) -> str:
-        return sheet.set_field(self.field, self.value, context)
-
-
-def edit_seat(scene: AnyScene, seat: AnySeat, edit: Edit[Any], by: str | None) -> None:
-    """`by` is None for the seat's own player."""
-    change = edit.apply(seat.sheet, scene.edit_context(seat))
-    seat.sheet.fit_condition()
-    whose = "✏️ {by} changes {seat}" if by else "✏️ {seat}"
-    lines = whose + ": {change}", whose + "."
-    scene.report("edited", *lines, by=by, seat=seat, change=secret(change, seat))
-    if scene.fight.begun:
-        scene.system.overridden(scene, seat)
-    flow.settle(scene)
-
-
 def override(scene: AnyScene, seat: AnySeat, field: str, value: str) -> None:
     """The GM sets a seat's side, its place in the order, or a field of its sheet."""
     if fold(field) == SIDE:
@@ -192,6 +224,8 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     fight = scene.fight = scene.system.copy(earlier)
     fight.next_seat, fight.next_prompt = now.next_seat, now.next_prompt
     fight.gm_orders, fight.undo_votes = now.gm_orders, []
+    fight.next_request, fight.fatal_prompts, fight.rewind = now.next_request, [], None
+    requests = list(fight.requests)
     names = {seat.name: now.seat(seat.id).name for seat in fight.seats if now.has_seat(seat.id)}
     if renamed := {old: new for old, new in names.items() if old != new}:
         pin_waiting_moves(scene.system, fight, set())
@@ -204,10 +238,14 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
             if current.build_edits != seat.build_edits:
                 seat.sheet.build, seat.build_edits = current.sheet.build, current.build_edits
                 seat.sheet.fit_condition()
+                # The build keeps what was approved, which must not be asked for and granted twice.
+                fight.requests = [
+                    r for r in fight.requests if r.seat != seat.id or r in now.requests
+                ]
             if current.queue_edits != seat.queue_edits:
                 seat.queued, seat.queue_edits = current.queued, current.queue_edits
     for prompt in fight.prompts:
         prompt.id = fight.next_prompt
         fight.next_prompt += 1
-    if renamed:
+    if renamed or fight.requests != requests:
         refresh(scene)

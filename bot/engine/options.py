@@ -41,3 +41,10 @@ def spell(value: OptionValue) -> str:
 
 def in_force(declared: Iterable[Option], chosen: Options) -> dict[str, OptionValue]:
     return {option.name: chosen.get(option.name, option.default) for option in declared}
+
+
+APPROVALS = Option(
+    "approvals",
+    False,
+    "With `on`, what a player gives themselves during a fight waits for the GM's Approve.",
+)

@@ -1,7 +1,7 @@
 """Reading what players leave behind: standing orders and queued moves."""
 
 from bot.engine import flow
-from bot.engine.automatic import pin_orders
+from bot.engine.automatic import fallen_targets, pin_orders
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
@@ -62,5 +62,6 @@ def queue(scene: AnyScene, seat: AnySeat, text: str, say: str | None = None) -> 
         flow.act(scene, move, seat, say=say)
         return
     words = None if say is None else clean_name(say, "narration", MAX_NOTE)
-    seat.queued = QueuedMove(text=text, action=move.stored(), say=words)
+    fallen = fallen_targets(scene, seat, move)
+    seat.queued = QueuedMove(text=text, action=move.stored(), say=words, fallen=fallen)
     seat.queue_edits += 1

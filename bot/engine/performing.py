@@ -1,11 +1,15 @@
 """One action: is it awaited, and if so carry it out."""
 
+from typing import Any
+
 from bot.engine.actions import EVERYONE, Aimed, AnyAction, Finish, Move
-from bot.engine.fight import AnySeat, Phase
+from bot.engine.fight import AnySeat, ApprovalRequest, Phase
 from bot.engine.prompts import TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import MAX_NOTE, clean_name, escape
+
+MAX_REQUESTS = 10
 
 
 def check(scene: AnyScene, action: AnyAction, actor: AnySeat | None, prompt: Prompt | None) -> None:
@@ -39,14 +43,33 @@ def perform(
         words = escape(clean_name(say, "narration", MAX_NOTE))
         wording = "> {speaker}: “{words}”" if actor else "> GM: “{words}”"
         scene.report("say", wording, speaker=actor, words=words).seat = actor.id if actor else None
+    if prompt is not None and fight.requests:
+        fight.requests = [each for each in fight.requests if each.answers != prompt.identity]
     if isinstance(action, Move):
         assert actor is not None
-        action.perform(scene, actor)
+        if scene.is_refereed(actor) and (what := action.needs_approval(scene, actor)):
+            request_approval(scene, actor, action.pinned(fight), what, prompt)
+            prompt = None
+        else:
+            action.perform(scene, actor)
     else:
         action.perform(scene)
     scene.prompt = None
     if prompt is not None:
         fight.prompts = [other for other in fight.prompts if other.id != prompt.id]
+
+
+def request_approval(
+    scene: AnyScene, seat: AnySeat, move: Move[Any, Any], what: str, prompt: Prompt | None = None
+) -> None:
+    fight = scene.fight
+    if sum(request.seat == seat.id for request in fight.requests) >= MAX_REQUESTS:
+        raise Refusal(f"{seat} already has {MAX_REQUESTS} things waiting for the GM's approval.")
+    request = ApprovalRequest(id=fight.next_request, seat=seat.id, action=move.stored(), what=what)
+    request.answers = prompt.identity if prompt else None
+    fight.requests.append(request)
+    fight.next_request += 1
+    scene.report("requested", "🙋 {seat} asks the GM to approve: {what}", seat=seat, what=what)
 
 
 def seat_guests(scene: AnyScene, action: Aimed) -> None:

@@ -10,6 +10,7 @@ from bot.engine.model import Model
 TURN = "turn"
 NEXT = "next"
 FINISH = "finish"
+APPROVAL = "approval"
 
 
 class StoredAction(Model):
@@ -62,6 +63,9 @@ class Ask(Model):
     def identity(self) -> tuple[str, int | None, str]:
         return self.kind, self.seat, self.key
 
+    def as_offer(self) -> "Ask":
+        return self.model_copy(update={"optional": True})
+
     @property
     def forced(self) -> bool:
         free = self.optional or self.open_ended or self.kind == TURN
@@ -85,6 +89,11 @@ class OrderKind:
     for_gm: bool = False
 
 
+APPROVAL_ORDER = OrderKind(
+    APPROVAL, ("approve", "refuse"), "What a player asks you to approve", for_gm=True
+)
+
+
 class StandingOrder(Model):
     when: str
     answers: list[str]
@@ -96,3 +105,5 @@ class QueuedMove(Model):
     text: str
     action: StoredAction
     say: str | None = None
+    fallen: list[int] = []
+    """The targets that were down already when it was left."""

@@ -1,6 +1,5 @@
 """Turn orders for games that take rounds: `initiative`, `sides` and `gm`."""
 
-import zlib
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar
@@ -30,7 +29,17 @@ class Rounds(Model):
     """Turns begun and not ended, so that one put off by the GM does not begin twice."""
     done: list[int] = []
     done_and_gone: list[int] = []
-    """Marks of those who acted this round and left, so that rejoining gives no second turn."""
+    """Unused. Stored fights hold it."""
+
+
+class Place(Model):
+    """Where a player stood in the order when they left."""
+
+    round: int
+    initiative: int | None
+    ahead: list[int]
+    started: bool
+    done: bool
 
 
 class RoundState(Versioned):
@@ -38,11 +47,6 @@ class RoundState(Versioned):
 
 
 RoundStateT = TypeVar("RoundStateT", bound=RoundState)
-
-
-def _mark(name: str) -> int:
-    """Stands for a name, which must not stay in the state once its owner has left."""
-    return zlib.crc32(name.encode())
 
 
 class RoundSystem(System[SheetT, RoundStateT]):
@@ -166,15 +170,49 @@ class RoundSystem(System[SheetT, RoundStateT]):
             allies = [other for other in rounds.lineup if fight.seat(other).side == seat.side]
             ahead = allies or rounds.lineup
         place = rounds.lineup.index(ahead[-1]) + 1 if ahead else 0
+        self._enter_lineup(scene, seat, place, has_acted=False)
+
+    def set_aside(self, fight: Fight[SheetT, RoundStateT], seat: Seat[SheetT]) -> dict[str, Any]:
+        rounds = fight.state.rounds
+        place = Place(
+            round=rounds.number,
+            initiative=rounds.initiative.get(seat.id),
+            ahead=rounds.lineup[: rounds.lineup.index(seat.id)],
+            started=seat.id in rounds.started,
+            done=seat.id in rounds.done,
+        )
+        return {"place": place.model_dump()}
+
+    def returned(
+        self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT], kept: dict[str, Any]
+    ) -> None:
+        rounds, was = scene.state.rounds, Place.model_validate(kept["place"])
+        ahead = [other for other in rounds.lineup if other in was.ahead]
+        if was.initiative is not None:
+            rounds.initiative[seat.id] = was.initiative
+            ahead += [other for other in rounds.lineup if rounds.initiative[other] > was.initiative]
+        place = max(map(rounds.lineup.index, ahead), default=-1) + 1
+        this_round = was.round == rounds.number
+        if this_round and was.started:
+            # The open turn is still owed, and what happens at its start has happened.
+            rounds.lineup.insert(place, seat.id)
+            rounds.started.append(seat.id)
+        else:
+            self._enter_lineup(scene, seat, place, has_acted=this_round and was.done)
+
+    def _enter_lineup(
+        self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT], place: int, has_acted: bool
+    ) -> None:
+        fight, rounds = scene.fight, scene.state.rounds
         behind = rounds.lineup[place:]
         rounds.lineup.insert(place, seat.id)
         side_is_up = fight.order == SIDES and seat.side in {fight.seat(up).side for up in rounds.up}
-        has_acted = not seat.npc and _mark(seat.name) in rounds.done_and_gone
         if has_acted or (not side_is_up and self._has_passed(fight, seat, behind)):
             rounds.done.append(seat.id)
-            line = "{seat} first acts in round {round}."
-            scene.report("late", line, seat=seat, round=rounds.number + 1)
-        elif side_is_up:
+            if not self.is_out(fight, seat):
+                line = "{seat} first acts in round {round}."
+                scene.report("late", line, seat=seat, round=rounds.number + 1)
+        elif side_is_up and not self.is_out(fight, seat):
             self._start_turns(scene, [seat])
 
     def reorder(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
@@ -189,8 +227,6 @@ class RoundSystem(System[SheetT, RoundStateT]):
 
     def leaving(self, scene: Scene[SheetT, RoundStateT], seat: Seat[SheetT]) -> None:
         rounds = scene.state.rounds
-        if seat.id in rounds.done and not seat.npc:
-            rounds.done_and_gone.append(_mark(seat.name))
         for ids in (rounds.lineup, rounds.up, rounds.started, rounds.done):
             ids[:] = [other for other in ids if other != seat.id]
         rounds.initiative.pop(seat.id, None)
@@ -248,7 +284,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
     def _start_round(self, scene: Scene[SheetT, RoundStateT]) -> None:
         rounds = scene.state.rounds
         rounds.number += 1
-        rounds.done, rounds.started, rounds.done_and_gone = [], [], []
+        rounds.done, rounds.started = [], []
         scene.report("round", "🔔 **Round {round}**", round=rounds.number)
         self.round_started(scene)
 

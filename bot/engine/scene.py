@@ -1,17 +1,17 @@
 """What the rules work on: the fight, the dice, and the events so far."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from bot.dice.budget import BudgetedDice
 from bot.dice.source import DiceSource
 from bot.engine.budget import Budget
 from bot.engine.events import Audience, Event
 from bot.engine.fight import Fight, Seat, SeatRef, StateT
-from bot.engine.options import OptionValue, in_force
+from bot.engine.options import APPROVALS, OptionValue, in_force
 from bot.engine.prompts import TURN, Prompt
-from bot.engine.reporting import make_event
-from bot.engine.sheet import EditContext, SheetT
+from bot.engine.reporting import make_event, secret
+from bot.engine.sheet import Edit, EditContext, Pool, Sheet, SheetT
 from bot.errors import Refusal
 from bot.text import listing
 
@@ -35,6 +35,14 @@ class RecordedDice(BudgetedDice):
         index = self._source.pick(count)
         self.drawn.append((count, index + 1))
         return index
+
+
+class SeatEdit(NamedTuple):
+    seat: int
+    edit: Edit[Any]
+    context: EditContext
+    before: Sheet[Any, Any]
+    rebuilt: bool
 
 
 class Scene(Generic[SheetT, StateT]):
@@ -69,7 +77,14 @@ class Scene(Generic[SheetT, StateT]):
         self.by_gm = False
         """Whether the person acting or asking has a GM's powers here."""
         self.timed_out = False
-        """Whether a deadline, and no person, set this step off."""
+        """Whether a deadline, an absence or a default set off what is happening now.
+
+        A game stops for the GM before any roll that could then kill a player's character.
+        """
+        self.approved = False
+        """Whether the GM has approved the action in hand."""
+        self.edits: list[SeatEdit] = []
+        """Those of this step that must also reach the stored builds."""
         self.untried: set[int] = set()
         """Prompts that automatic play has yet to look at."""
 
@@ -131,7 +146,21 @@ class Scene(Generic[SheetT, StateT]):
 
     def edit_context(self, seat: Seat[SheetT]) -> EditContext:
         options = in_force(self.system.options, self.fight.options)
-        return EditContext(options, seat.npc, self.by_gm, self.fight.begun and not self.fight.aside)
+        fighting = self.fight.begun and not self.fight.aside
+        return EditContext(options, seat.npc, self.by_gm, fighting, self.approved)
+
+    def is_refereed(self, seat: Seat[SheetT]) -> bool:
+        """Whether what the seat now gives itself needs the GM's approval."""
+        fight = self.fight
+        exempt = self.by_gm or self.approved or seat.npc or fight.aside or not fight.begun
+        return bool(fight.options.get(APPROVALS.name)) and not exempt
+
+    def report_shortfall(self, seat: Seat[SheetT], pool: Pool, taken: int) -> None:
+        """Call it with the pool as it was, whenever something is taken that stops at 0."""
+        if taken > pool.current >= 0:
+            facts = {"pool": pool.label, "held": pool.current, "short": taken - pool.current}
+            line = "⚠️ {seat} had only {held} {pool}, so that fell short by {short}."
+            self.report("short", line, seat=seat, **{k: secret(v, seat) for k, v in facts.items()})
 
     def result(self) -> Fight[SheetT, StateT]:
         """The new state, validated, since assignments are not."""

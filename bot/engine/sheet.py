@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from bot.dice.names import Check, PlainPool
 from bot.engine.fields import Pool as Pool
@@ -31,6 +31,8 @@ class EditContext:
     by_gm: bool = False
     fighting: bool = False
     """Seated in a fight that has begun."""
+    approved: bool = False
+    """The owner's edit takes effect only with the GM's approval."""
 
 
 class Sheet(Versioned, Generic[BuildT, ConditionT]):
@@ -66,8 +68,15 @@ class Sheet(Versioned, Generic[BuildT, ConditionT]):
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         """Set one field from typed text and describe the change, as in `HP 7 → 3`."""
-        named = {name: each for each in self.fields() for name in (each.name, *each.aliases)}
-        return find_value(field, named, "field").set(value)
+        return find_value(field, self.named_fields(), "field").set(value)
+
+    def named_fields(self) -> dict[str, SheetField]:
+        return {name: each for each in self.fields() for name in (each.name, *each.aliases)}
+
+    def is_no_help(self, field: str, after: Self) -> bool:
+        """Whether setting that field, with this result, only drew a pool down."""
+        changes = [a.current - b.current for a, b in zip(after.pools(), self.pools(), strict=False)]
+        return self.build == after.build and max(changes, default=0) <= 0 < -min(changes, default=0)
 
     def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
         """The game's meaning for `POOL vs WORDS`, if it has one."""
@@ -92,6 +101,10 @@ class Edit(Model, Generic[SheetT]):
     @abstractmethod
     def apply(self, sheet: SheetT, context: EditContext) -> str:
         """Change the sheet and describe the change. The caller adds the character's name."""
+
+    def could_help(self, before: SheetT, after: SheetT) -> bool:
+        """With `approvals` on, such an edit waits for the GM during a fight."""
+        return before != after
 
 
 class Creation(Model, Generic[SheetT]):

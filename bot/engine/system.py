@@ -6,18 +6,27 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic
 
-from bot.engine.actions import Action, AnyAction, Finish, GiveTurn, Move, Pass, Ruling, kinds_under
+from bot.engine.actions import (
+    Action,
+    AnyAction,
+    Move,
+    Pass,
+    Ruling,
+    descendants,
+    kinds_under,
+)
 from bot.engine.commands import Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
-from bot.engine.options import Option, OptionValue
+from bot.engine.options import APPROVALS, Option, OptionValue
 from bot.engine.phrases import Phrase, read_phrase
-from bot.engine.prompts import Ask, Choice, OrderKind, StoredAction
+from bot.engine.prompts import APPROVAL_ORDER, Ask, Choice, OrderKind, StoredAction
 from bot.engine.scene import Scene
-from bot.engine.sheet import Pool, SheetT
+from bot.engine.sheet import Edit, Pool, SheetT
 from bot.errors import Refusal
 from bot.text import find, one_line, quoted
 
 MAX_BUTTON_TARGETS = 4
+_ENGINE = "bot.engine."
 
 
 @dataclass(frozen=True)
@@ -73,6 +82,15 @@ class System(ABC, Generic[SheetT, StateT]):
     state_type: type[StateT]
     """Must be constructible with no arguments."""
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Every game that has a GM gets `approvals`, and the GM's order for it."""
+        super().__init_subclass__(**kwargs)
+        cls.options = tuple(option for option in cls.options if option != APPROVALS)
+        cls.order_kinds = tuple(kind for kind in cls.order_kinds if kind != APPROVAL_ORDER)
+        if not cls.needs_no_gm:
+            cls.options += (APPROVALS,)
+            cls.order_kinds += (APPROVAL_ORDER,)
+
     # The course of a fight. Only `waiting_on` and `advance_aside` run in an aside.
 
     @abstractmethod
@@ -108,6 +126,23 @@ class System(ABC, Generic[SheetT, StateT]):
     def is_beaten(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> bool:
         """No longer counts for their side, though they may still take turns."""
         return self.is_out(fight, seat)
+
+    def is_dead(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> bool:
+        """Out for good. The engine takes back any default that would do this to a player."""
+        return self.is_out(fight, seat)
+
+    def set_aside(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> dict[str, Any]:
+        """Whatever `leaving` is about to drop that a player must find again, as JSON data."""
+        return {}
+
+    def returned(
+        self, scene: Scene[SheetT, StateT], seat: Seat[SheetT], kept: dict[str, Any]
+    ) -> None:
+        """A player is back, with their old id and sheet, in a fight that has moved on since.
+
+        Seats that `kept` names may have left or fallen.
+        """
+        self.joined(scene, seat)
 
     def outcome(self, fight: Fight[SheetT, StateT]) -> Outcome | None:
         """None until one side is left or, if there never was another side, one character."""
@@ -233,10 +268,22 @@ class System(ABC, Generic[SheetT, StateT]):
 
     @cached_property
     def _action_types(self) -> Mapping[str, type[Action]]:
-        package = type(self).__module__.rpartition(".")[0] + "."
-        own = self.actions or [a for a in kinds_under(Action) if a.__module__.startswith(package)]
-        shared: list[type[Action]] = [Pass, GiveTurn, Finish]
+        known = kinds_under(Action)
+        shared = [action for action in known if action.__module__.startswith(_ENGINE)]
+        own = self.actions or [a for a in known if a.__module__.startswith(self._package)]
         return {action.kind: action for action in [*shared, *own]}
+
+    @property
+    def _package(self) -> str:
+        return type(self).__module__.rpartition(".")[0] + "."
+
+    def edit(self, stored: StoredAction) -> Edit[SheetT]:
+        """An edit that waits for approval is stored under the name of its class."""
+        for kind in descendants(Edit):  # type: ignore[type-abstract]
+            ours = kind.__module__.startswith((self._package, _ENGINE))
+            if ours and kind.__name__ == stored.kind:
+                return kind.model_validate(stored.data)
+        raise Refusal("That kind of edit no longer exists.")
 
     def action(self, stored: StoredAction) -> AnyAction:
         action = self._action_types[stored.kind].model_validate(stored.data)

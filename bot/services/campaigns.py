@@ -47,7 +47,11 @@ async def found(call: Call, name: str, system_name: str) -> Campaign:
 
 
 async def link(
-    call: Call, name: str | None = None, channel_id: int | None = None, may_post: bool = True
+    call: Call,
+    name: str | None = None,
+    channel_id: int | None = None,
+    may_post: bool = True,
+    adult: bool = False,
 ) -> Reply:
     require_organiser(call)
     if not may_post:
@@ -69,7 +73,10 @@ async def link(
     await campaigns.link(call.tx, campaign, channel_id)
     await _recheck_deadlines(call, [channel_id])
     where = f"{channel_link(channel_id)} and its threads"
-    return _announce(call, campaign, f"📚 {where} now belong to {bold(campaign.name)}.")
+    reply = _announce(call, campaign, f"📚 {where} now belong to {bold(campaign.name)}.")
+    if call.system(campaign.system).adults_only and channel_id != call.place.root_id and not adult:
+        reply.text += "\n⚠️ That channel is not age-restricted. The game is shut there until it is."
+    return reply
 
 
 async def unlink(call: Call) -> Reply:

@@ -11,7 +11,7 @@ assert table.awaited() == [("Kira", "turn")] and table.facts("wound")["damage"] 
 from contextlib import contextmanager
 
 from bot.dice.source import ScriptedDice, SeededDice
-from bot.engine import Scene, flow, lifecycle, orders
+from bot.engine import Scene, editing, flow, lifecycle, orders
 from bot.engine.events import PUBLIC, Viewer
 from bot.engine.legal import legal_moves
 from bot.engine.performing import seat_guests
@@ -54,6 +54,16 @@ class RulesTable:
     def leave(self, name):
         with self.step() as scene:
             lifecycle.vacate(scene, scene.fight.find(name), "Leaves.")
+
+    def come_back(self, name, now_called=None, dice=None):
+        (seat_id,) = [d.seat.id for d in self.fight.departures if d.seat.name == name]
+        with self.step(dice) as scene:
+            lifecycle.return_to_seat(scene, seat_id, now_called or name)
+            flow.settle(scene)
+
+    def own_edit(self, name, edit, dice=None):
+        with self.step(dice) as scene:
+            editing.edit_character(scene, scene.fight.find(name), edit, None)
 
     def begin(self, dice=None):
         with self.step(dice) as scene:

@@ -34,6 +34,8 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
 
 async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:
     character = await roster.choose(call, name)
+    if name is None and receiver_id != call.user_id:
+        await roster.require_chosen(call, character, "character")
     await _require_unseated(call, character)
     character.offered_to = None if receiver_id == call.user_id else receiver_id
     await characters.save(call.tx, character)

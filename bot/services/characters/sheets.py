@@ -1,18 +1,18 @@
 """Making, showing and changing sheets."""
 
-from dataclasses import replace
 from typing import Any
 
-from bot.engine import AnySystem, Creation, Edit, EditContext, lifecycle
+from bot.engine import AnySystem, Creation, Edit, EditContext, editing, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
+from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import LiveCharacter
-from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
+from bot.services.encounter.write_back import AnySheet, dump_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
@@ -76,8 +76,10 @@ def sheet_card(who: LiveCharacter) -> Card:
 
 async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
     who = await _character_to_show(call, name)
-    if public and who.seat is not None and who.seat.hidden:
-        raise Refusal(f"{who} is hidden in this encounter. Leave out `public`.")
+    if public and await roster.is_hidden(call, who):
+        raise Refusal(f"{who} is hidden in an encounter. Leave out `public`.")
+    if public and name is None and who.character is not None:
+        await roster.require_chosen(call, who.character, "character")
     return Reply(private=not public, card=sheet_card(who))
 
 
@@ -149,31 +151,22 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
         return Reply(text, private=character.npc)
     encounter, scene = who.encounter, who.encounter.scene
     scene.by_gm = by_gm
-    seat, build = who.seat, who.seat.sheet.build.model_copy(deep=True)
-    lifecycle.edit_seat(scene, seat, change, by)
-    # The stored build changes too, which no undo reaches, so undo must leave the copy alone.
-    rebuilt = seat.sheet.build != build
-    scene.fight.seat(seat.id).build_edits += rebuilt
-    context = replace(context, fighting=scene.fight.begun)
-    what = await _apply(call, who, change, context)
+    editing.edit_character(scene, who.seat, change, by)
+    told = "\n".join(read(scene.events[:1], encounter.viewer))
     if quiet and encounter.is_here:
         scene.events.clear()
         await commit(encounter)
-        return Reply(f"✏️ {who}: {what}")
-    step = await commit(encounter, undoable=not rebuilt)
+        return Reply(told)
+    step = await commit(encounter)
     if encounter.is_here:
         return render(step)
-    where = channel_link(encounter.row.channel_id)
-    return private(f"✏️ {who}: {what}\nThe encounter in {where} is told.")
+    return private(f"{told}\nThe encounter in {channel_link(encounter.row.channel_id)} is told.")
 
 
 async def _apply(call: Call, who: LiveCharacter, change: Edit[Any], context: EditContext) -> str:
     sheet, character = who.sheet, who.character
     assert character is not None
     what = change.apply(sheet, context)
-    if who.seat is not None:
-        # Its condition lives in the fight, so only the build is stored.
-        sheet.condition = stored_sheet(who.system, character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
     await write_back.record_gm_change(call, character, what)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from bot.engine import EVERYONE, AnySeat, AnySystem, StandingOrder, lifecycle
+from bot.engine import EVERYONE, AnySeat, AnySystem, StandingOrder, flow, lifecycle, newcomers
+from bot.engine.checkpoint import Checkpoint
 from bot.errors import Refusal
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
@@ -20,12 +21,17 @@ _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 
 def seat_character(encounter: Encounter, character: Character, **seating: Any) -> AnySeat:
-    """`seating` is as for `lifecycle.take_seat`. An NPC sheet gives a copy, tied to nothing."""
+    """`seating` is as for `lifecycle.take_seat`. An NPC sheet gives a copy."""
     scene, sheet = encounter.scene, stored_sheet(encounter.system, character)
-    seat = lifecycle.take_seat(scene, character.name, sheet, npc=character.npc, **seating)
+    if row := former_seat(encounter, character):
+        seat = _return_to_seat(encounter, character, row, seating.get("guest", False))
+    else:
+        seat = lifecycle.take_seat(scene, character.name, sheet, npc=character.npc, **seating)
+        row = SeatRow(seat.id, character.owner_id, npc=character.npc)
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
-    row = SeatRow(seat.id, character.owner_id, npc=character.npc)
-    if not character.npc:
+    if character.npc:
+        seat.copy_of = character.id
+    else:
         row.character_id, row.fingerprint = character.id, character.fingerprint
     encounter.bind(row)
     if character.owner_id in encounter.away:
@@ -33,10 +39,55 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
     return seat
 
 
+def former_seat(encounter: Encounter, character: Character) -> SeatRow | None:
+    rows = (encounter.seats[each.seat.id] for each in encounter.fight.departures)
+    return next((r for r in rows if r.character_id == character.id and not character.npc), None)
+
+
+def _return_to_seat(
+    encounter: Encounter, character: Character, row: SeatRow, guest: bool
+) -> AnySeat:
+    system, fight = encounter.system, encounter.fight
+    if guest:
+        raise Refusal(f"{bold(character.name)} has left, and only their player brings them back.")
+    seat = lifecycle.return_to_seat(encounter.scene, row.seat_id, character.name)
+    if character.fingerprint != row.fingerprint:
+        stored = seat.model_copy(update={"sheet": stored_sheet(system, character)})
+        if system.is_dead(fight, stored) and not system.is_dead(fight, seat):
+            raise Refusal(f"{seat} has died since leaving this fight, so cannot return to it.")
+        line = "-# What has changed on {seat}'s sheet since they left stays out of this fight."
+        encounter.scene.report("unchanged", line, seat=seat)
+        row.replaced_sheet = None
+    row.user_id, row.live = character.owner_id, True
+    return seat
+
+
+async def seat_newcomers(encounter: Encounter) -> None:
+    """Those to whom every player has now agreed, with their sheets as they stand."""
+    call, scene = encounter.call, encounter.scene
+    while newcomer := next((each for each in scene.fight.newcomers if not each.voters), None):
+        scene.fight.newcomers.remove(newcomer)
+        row, checkpoint = encounter.seats[newcomer.seat], Checkpoint(scene)
+        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
+        try:
+            if character is None or character.owner_id != row.user_id:
+                raise Refusal("Their sheet is gone.")
+            if await encounters.live_seat(call.tx, call.guild_id, character.id):
+                raise Refusal("They are in another encounter.")
+            seating = newcomer.model_dump(include={"side", "initiative"})
+            seat_character(encounter, character, seat_id=newcomer.seat, **seating)
+            await characters.bring(call.tx, character, encounter.scope)
+        except Refusal as refusal:
+            checkpoint.restore()
+            newcomers.report(scene, newcomer, "🚪 {name} cannot join. {reason}", reason=refusal)
+        flow.settle(scene)
+
+
 async def borrow(aside: Encounter, character: Character, guest: bool) -> AnySeat:
     """An aside's seat stands for the character as they are now, even an NPC."""
     seat = seat_character(aside, character, guest=guest)
-    seat.sheet = (await roster.live_character(aside.call, character)).sheet
+    who = await roster.live_character(aside.call, character)
+    seat.sheet, seat.hidden = who.lent_sheet(), await roster.is_hidden(aside.call, who)
     aside.seats[seat.id].character_id = character.id
     return seat
 
@@ -143,7 +194,9 @@ class _Guests:
                 trial = system.seat_type(id=0, name="", side="", sheet=who.sheet)
                 if who.encounter is not None:
                     self.scene.report("absent", ELSEWHERE, who=str(who))
-                elif not system.is_out(self.fight, trial):
+                elif not (
+                    system.is_out(self.fight, trial) or former_seat(self.encounter, character)
+                ):
                     await self.invite(character)
         return system.players_standing(self.fight)
 

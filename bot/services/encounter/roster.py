@@ -1,5 +1,6 @@
 """Finding the character that a command means, and its sheet as it stands now."""
 
+import re
 from dataclasses import dataclass
 
 from bot.engine import AnySeat, AnySystem, authority
@@ -12,6 +13,8 @@ from bot.services.encounter.write_back import AnySheet, stored_sheet, with_condi
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, candidates, find, fold
+
+_COPY_NUMBER = re.compile(r" \d+$")
 
 
 @dataclass
@@ -36,6 +39,11 @@ class LiveCharacter:
             return self.sheet
         sheet: AnySheet = self.system.live_sheet(self.encounter.fight, self.seat)
         return sheet
+
+    def lent_sheet(self) -> AnySheet:
+        """A copy for an aside, with any changes that the GM made to their seat."""
+        sheet: AnySheet = self.seat.sheet if self.seat else self.sheet
+        return sheet.model_copy(deep=True)
 
 
 def name_of(character: Character) -> str:
@@ -111,6 +119,48 @@ async def choose(
     if character is None:
         raise Refusal(await none_yet(call, system))
     return character
+
+
+async def choose_in_public(call: Call, name: str | None, system: AnySystem) -> Character:
+    """As `choose`, for something that the table will read."""
+    if name is None and (character := await usual(call, await mine(call, system), npcs=False)):
+        chosen = await choose(call, None, system)
+        return character if chosen.npc else chosen
+    character = await choose(call, name, system, as_gm=not system.players_act_alone)
+    if name is None:
+        await require_chosen(call, character, "as")
+    return character
+
+
+async def require_chosen(call: Call, character: Character, option: str) -> None:
+    """The table must not hear of an NPC only because it is the sheet that a GM made last."""
+    if character.npc and await usual(call, [character], npcs=False) is None:
+        raise Refusal(
+            f"Say who, with `{option}`. Your latest sheet is {bold(character.name)}, an NPC that "
+            "the table may not know of. `/sheet use` makes one your usual."
+        )
+
+
+def is_copy(seat: AnySeat, character: Character) -> bool:
+    if seat.copy_of is not None:
+        return seat.copy_of == character.id
+    # Older seats say nothing of their sheet, and go by the name that they were copied under.
+    names = fold(seat.name), fold(_COPY_NUMBER.sub("", seat.name))
+    return seat.npc and character.npc and fold(character.name) in names
+
+
+async def is_hidden(call: Call, who: LiveCharacter) -> bool:
+    """A hidden NPC, or the sheet that one was copied from."""
+    if who.seat is not None or who.character is None:
+        return who.seat is not None and who.seat.hidden
+    here = await fights.live_row(call)
+    running = await encounters.awaiting(call.tx, call.guild_id) if who.character.npc else []
+    for row in [*running, *filter(None, [here])]:
+        if row.live and row.system == who.system.name:
+            seats = (await fights.load(call, row)).fight.seats
+            if any(seat.hidden and is_copy(seat, who.character) for seat in seats):
+                return True
+    return False
 
 
 async def none_yet(call: Call, system: AnySystem | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.engine import AnySeat, AnySystem, Phase, Sheet
+from bot.engine.scene import SeatEdit
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
@@ -41,6 +42,17 @@ async def record_gm_change(call: Call, character: Character, what: str) -> None:
         await campaigns.record_change(call.tx, call.campaign, change)
 
 
+async def store_edit(call: Call, system: AnySystem, character: Character, made: SeatEdit) -> None:
+    """A seated character's condition lives in the fight, so only the build is stored."""
+    sheet = with_condition(system, character, made.before)
+    what = made.edit.apply(sheet, made.context)
+    sheet.condition = stored_sheet(system, character).condition
+    sheet.fit_condition()
+    await characters.save_sheet(call.tx, character, dump_sheet(sheet))
+    if not made.context.approved:
+        await record_gm_change(call, character, what)
+
+
 async def follow(
     encounter: Encounter, departed: Mapping[int, AnySeat], *, keep_outcome: bool
 ) -> None:
@@ -72,7 +84,9 @@ async def _settle_after_end(encounter: Encounter, seats: Mapping[int, AnySeat]) 
             await _free(encounter, row, seat)
 
 
-async def decline(encounter: Encounter, row: SeatRow) -> None:
+async def decline(encounter: Encounter, row: SeatRow, name: object) -> None:
+    if row.replaced_sheet is not None:
+        await restore_replaced(encounter, row, name)
     row.fingerprint = DECLINED
     await encounters.save_seat(encounter.call.tx, encounter.row, row)
 

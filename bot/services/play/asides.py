@@ -46,9 +46,10 @@ async def owed(
 
 async def seat_caller(aside: Encounter, name: str | None, *, sheetless: bool = False) -> AnySeat:
     call, system = aside.call, aside.system
-    if sheetless and name is None and not await roster.mine(call, system):
+    own = await roster.mine(call, system) if sheetless and name is None else None
+    if own is not None and await roster.usual(call, own, npcs=False) is None:
         return invitations.seat_user(aside, call.user_id)
-    character = await roster.choose(call, name, system, as_gm=not system.players_act_alone)
+    character = await roster.choose_in_public(call, name, system)
     seat = await invitations.borrow(aside, character, guest=False)
     if character.owner_id != call.user_id:
         aside.scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
@@ -61,7 +62,7 @@ async def catch_up(aside: Encounter) -> None:
     for seat in aside.borrowed_seats:
         character_id = aside.seats[seat.id].character_id
         if character := await characters.by_id(call.tx, call.guild_id, character_id):
-            seat.sheet = (await roster.live_character(call, character)).sheet
+            seat.sheet = (await roster.live_character(call, character)).lent_sheet()
 
 
 def call_off(scene: AnyScene, why: str) -> None:

@@ -34,6 +34,7 @@ async def away(call: Call, until: str | None = None) -> Reply:
     reply = Reply(text)
     if (here := await fights.here_if_open(call)) is not None:
         scene = here.scene
+        scene.timed_out = True
         flow.reconsider(scene, scene.away)
         if scene.events:
             gm_needed = scene.fight.phase is Phase.PAUSED

@@ -68,6 +68,5 @@ async def discard(encounter: Encounter) -> Reply:
     if not written:
         raise Refusal("That encounter has written nothing to a sheet of yours.")
     for row in sorted(written, key=lambda row: -row.seat_id):
-        await write_back.restore_replaced(encounter, row, "your character")
-        await write_back.decline(encounter, row)
+        await write_back.decline(encounter, row, "your character")
     return private("Your sheet is back as it was before that encounter.")

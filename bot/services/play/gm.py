@@ -1,6 +1,6 @@
 """The GM's commands in a running encounter. Each is announced and logged."""
 
-from bot.engine import FINISH, GiveTurn, Phase, flow, lifecycle
+from bot.engine import FINISH, TURN, GiveTurn, Phase, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -14,7 +14,7 @@ async def skip(call: Call, character: str | None = None) -> Reply:
     encounter = await fights.here(call)
     scene, fight = encounter.gm_scene(), encounter.fight
     fight.require(Phase.RUNNING)
-    prompts = [prompt for prompt in fight.awaited() if prompt.kind != FINISH]
+    prompts = [p for p in fight.prompts if p.kind != FINISH and (p.kind == TURN or not p.optional)]
     if character is not None:
         seat = fight.find(character)
         prompts = [prompt for prompt in prompts if prompt.seat == seat.id]

@@ -33,7 +33,7 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
         flow.act(scene, Finish(), None)
     step = await commit(encounter, actor=seat, keep_outcome=write_back, posted_by_caller=shown)
     if not write_back:
-        await decline(encounter, encounter.seats[seat.id])
+        await decline(encounter, encounter.seats[seat.id], seat)
     if not shown:
         return private("You have left that encounter.")
     if encounter.is_here:

@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from bot.engine import AnySystem, flow, lifecycle
+from bot.dice.source import SeededDice
+from bot.engine import AnySystem, Scene, flow, lifecycle, newcomers
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import stored_sheet
 from bot.services.reply import Reply, any_gm, channel_link
 from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
+from bot.storage.encounters import SeatRow
 from bot.text import bold, listing
 
 
@@ -64,11 +67,42 @@ async def join(
         raise Refusal(
             f"{bold(character.name)} is in the encounter in {where}. `/encounter leave` frees them."
         )
+    elif voters := _must_agree(encounter, character):
+        _ask_to_join(encounter, character, voters, side, initiative)
+        flow.settle(scene)
+        return render(await commit(encounter))
     else:
         seat = invitations.seat_character(encounter, character, side=side, initiative=initiative)
         await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
     return render(await commit(encounter, actor=seat, quiet_seats=[seat.id]))
+
+
+def _must_agree(encounter: Encounter, character: Character) -> list[int]:
+    """One seat for each other player, where a latecomer needs their agreement."""
+    late = encounter.system.players_act_alone and encounter.fight.begun
+    if not late or invitations.former_seat(encounter, character):
+        return []
+    players = [seat for seat in encounter.fight.seats if not seat.npc]
+    by_user = {encounter.seats[seat.id].user_id: seat.id for seat in players}
+    return [seat_id for user, seat_id in by_user.items() if user != character.owner_id]
+
+
+def _ask_to_join(
+    encounter: Encounter,
+    character: Character,
+    voters: list[int],
+    side: str | None,
+    initiative: int | None,
+) -> None:
+    scene, system, owner = encounter.scene, encounter.system, character.owner_id
+    if any(encounter.seats[each.seat].user_id == owner for each in scene.fight.newcomers):
+        raise Refusal(f"You have asked to join already. {scene.fight.waiting_sentence()}")
+    trial = Scene(system, scene.fight, SeededDice(0))  # Nobody is asked about a hopeless case.
+    sheet = stored_sheet(system, character)
+    lifecycle.take_seat(trial, character.name, sheet, side=side, initiative=initiative)
+    seat_id = newcomers.ask_to_join(scene, character.name, voters, side, initiative)
+    encounter.bind(SeatRow(seat_id, owner, character.id))
 
 
 async def _joiner(encounter: Encounter, as_: str | None) -> Character:

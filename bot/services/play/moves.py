@@ -135,7 +135,7 @@ async def suggest_to_gm(
 async def _find_asker(
     call: Call, system: AnySystem, as_: str | None
 ) -> tuple[Encounter, AnySeat | None]:
-    """Their seat here, or else one in a new aside. It is read and never committed."""
+    """Their seat in a fight, or else one in a new aside. It is read and never committed."""
     here = await _here(call, system, lenient=True)
     if here is not None and _sits_in(here, as_):
         who = await roster.speaker(call, as_)
@@ -145,8 +145,14 @@ async def _find_asker(
         return here, here.fight.seat(who.seat.id)
     if as_ is None and not await roster.mine(call, system):
         return here or await asides.open_aside(call, system, None), None
+    character = await roster.choose(call, as_, system, as_gm=not system.players_act_alone)
+    who = await roster.live_character(call, character)
+    if who.encounter is not None and who.seat is not None and who.encounter.fight.begun:
+        return who.encounter, who.seat
     aside = await asides.open_aside(call, system, here)
-    return aside, await asides.seat_caller(aside, as_)
+    seat = await invitations.borrow(aside, character, guest=False)
+    seat.hidden = False  # The answer is private, and the sheet is the caller's to read.
+    return aside, seat
 
 
 async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | None:

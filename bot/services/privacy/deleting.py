@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.engine import AnyFight, AnySeat, Phase, lifecycle
+from bot.engine import AnyFight, AnySeat, Phase, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Place, Services
 from bot.services.encounter import model as fights
@@ -99,7 +99,10 @@ async def _load(call: Call, id: int, traces: Traces) -> Encounter:
             traces.seats.add(seat.seat_id)
             if character := await characters.by_id(call.tx, call.guild_id, seat.character_id):
                 traces.names.add(character.name)
-    traces.names |= {seat.name for seat in _theirs(encounter.fight, traces)}
+    fight = encounter.fight
+    traces.names |= {seat.name for seat in _theirs(fight, traces)}
+    traces.names |= {each.seat.name for each in fight.departures if each.seat.id in traces.seats}
+    traces.names |= {each.name for each in fight.newcomers if each.seat in traces.seats}
     return encounter
 
 
@@ -142,6 +145,10 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
             if scene.fight.phase is Phase.ENDED:
                 scene.system.leaving(scene, seats[0])  # What is left to settle may refer to it.
             lifecycle.vacate(scene, seats[0], _LEFT)
+    if _forget_absent(scene.fight, traces):
+        if not scene.events:
+            scene.report("left", _LEFT)
+        flow.settle(scene)
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
         scene.report("stand-in", _NO_GM)
     if scene.events:
@@ -152,17 +159,28 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
         await ending.close(encounter)
 
 
+def _forget_absent(fight: AnyFight, traces: Traces) -> bool:
+    """Whether a prompt may have been about them: one who asked to join, or left owing something."""
+    staying = [each for each in fight.departures if each.seat.id not in traces.seats]
+    asking = [each for each in fight.newcomers if each.seat not in traces.seats]
+    found = (staying, asking) != (fight.departures, fight.newcomers)
+    fight.departures, fight.newcomers, fight.rewind = staying, asking, None
+    return found
+
+
 def _strip(encounter: Encounter, traces: Traces) -> None:
     """What is left of them in the stored state, once no rule needs it."""
     fight, system = encounter.fight, encounter.system
+    _forget_absent(fight, traces)
     if not (encounter.row.live or encounter.row.awaiting) and traces.seats:
         fight.seats = [seat for seat in fight.seats if seat.id not in traces.seats]
+        fight.departures = []
         fight.state, fight.phase = system.state_type(), Phase.ENDED
         for seat in fight.seats:
             seat.orders, seat.pinned_orders, seat.queued = [], {}, None
     for name in traces.names:
         system.forget(fight, name)
     stock = {system.default_side("", npc) for npc in (False, True)}
-    for seat in fight.seats:
+    for seat in [*fight.seats, *(each.seat for each in fight.departures)]:
         if seat.side in traces.names - stock:
             seat.side = SOMEONE

@@ -84,7 +84,9 @@ class Redaction:
         snapshots = await erasure.snapshots(tx, self.row, self._snapshots_read)
         for version, snapshot in snapshots:
             fight = json.loads(snapshot)
-            seated = {seat["name"] for seat in fight["seats"] if seat["id"] in traces.seats}
+            seats = [*fight["seats"], *(each["seat"] for each in fight.get("departures", []))]
+            seats += [{"id": each["seat"]} | each for each in fight.get("newcomers", [])]
+            seated = {seat["name"] for seat in seats if seat["id"] in traces.seats}
             traces.names |= seated
             if seated or _remembers(fight["state"], traces.names):
                 self._last_held = max(self._last_held, version)

@@ -1,23 +1,17 @@
 """Who is rolling, what the words in their dice mean, and whether the table may see the result."""
 
-import re
 from dataclasses import dataclass
 
 from bot import dice
 from bot.dice.names import Names
 from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
-from bot.engine import AnySeat
 from bot.services.call import NO_SERVER, Call
-from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
-from bot.storage import characters, encounters, macros
+from bot.storage import characters, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
-from bot.text import fold
-
-_COPY_NUMBER = re.compile(r" \d+$")
 
 
 @dataclass
@@ -55,7 +49,7 @@ async def context_of(call: Call, roller: LiveCharacter | None, *texts: str) -> R
     sheet, options = roller.live_sheet, roller.options
     names = Names(sheet.values(), in_reach, lambda p, words: sheet.check(p, words, options))
     own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")
-    return RollContext(roller, names, await _is_hidden(call, roller), own_macros)
+    return RollContext(roller, names, await roster.is_hidden(call, roller), own_macros)
 
 
 async def macros_by_holder(
@@ -79,29 +73,10 @@ def merged(by_holder: dict[Holder, dict[str, str]]) -> dict[str, str]:
 
 
 async def _sheet_behind(call: Call, roller: LiveCharacter) -> Character | None:
-    """An NPC's seat is tied to no sheet, so it goes by the name it was copied under."""
     seat = roller.seat
     if roller.character or not (seat and seat.npc and roller.encounter):
         return roller.character
     owner_id = roller.encounter.seats[seat.id].user_id
     owned = await characters.owned_by(call.tx, call.guild_id, owner_id) if owner_id else []
-    sheets = [c for c in owned if c.system == roller.system.name and _copies(seat, c.name)]
+    sheets = [c for c in owned if c.system == roller.system.name and roster.is_copy(seat, c)]
     return max(sheets, key=lambda each: len(each.name), default=None)
-
-
-def _copies(seat: AnySeat, name: str) -> bool:
-    return seat.npc and fold(name) in (fold(seat.name), fold(_COPY_NUMBER.sub("", seat.name)))
-
-
-async def _is_hidden(call: Call, roller: LiveCharacter) -> bool:
-    if roller.seat is not None:
-        return roller.seat.hidden
-    if roller.character is None or not roller.character.npc:
-        return False
-    here = await fights.live_row(call)
-    for row in [*await encounters.awaiting(call.tx, call.guild_id), *filter(None, [here])]:
-        if row.live and row.system == roller.system.name:
-            seats = (await fights.load(call, row)).fight.seats
-            if any(seat.hidden and _copies(seat, roller.name) for seat in seats):
-                return True
-    return False

@@ -47,7 +47,10 @@ async def _publish(call: Call, context: RollContext, text: str) -> Reply:
 async def prepare(call: Call, text: str, as_: str | None) -> RollContext:
     context = await context_of(call, await speaker(call, as_), text)
     character = context.roller.character if context.roller else None
-    if as_ is None and character and character.npc and not context.draws_on_sheet(text):
-        # A plain roll must not name the NPC that a GM happened to prepare last.
-        return await context_of(call, await roster.speaker(call, None, npcs=False), text)
+    if as_ is None and character and character.npc:
+        # A roll must not name the NPC that a GM happened to prepare last.
+        usual = await roster.speaker(call, None, npcs=False)
+        if usual is None and context.draws_on_sheet(text):
+            await roster.require_chosen(call, character, "as")
+        return await context_of(call, usual, text)
     return context

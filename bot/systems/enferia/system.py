@@ -133,6 +133,9 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         stripping.drop_threat(scene, seat)
         super().leaving(scene, seat)
 
+    def is_dead(self, fight: EnferiaFight, seat: EnferiaSeat) -> bool:
+        return False
+
     def is_out(self, fight: EnferiaFight, seat: EnferiaSeat) -> bool:
         return seat.sheet.defeated
 

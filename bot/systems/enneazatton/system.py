@@ -130,6 +130,9 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
 
     is_beaten = is_out
 
+    def is_dead(self, fight: EnneaFight, seat: EnneaSeat) -> bool:
+        return seat.sheet.dead
+
     def waiting_on(self, fight: EnneaFight) -> list[Ask]:
         if fight.state.held:
             return asks.death_dice(fight, ended=False)

@@ -56,6 +56,9 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
         )
         return face + bonus
 
+    def is_dead(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
+        return False
+
     def is_out(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
         return seat.npc and seat.sheet.down
 

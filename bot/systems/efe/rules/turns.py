@@ -107,6 +107,9 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
     def forget(self, fight: EfeFight, name: str) -> None:
         fight.state.departed.pop(name, None)
 
+    def is_dead(self, fight: EfeFight, seat: EfeSeat) -> bool:
+        return False
+
     def is_out(self, fight: EfeFight, seat: EfeSeat) -> bool:
         return seat.sheet.down
 
