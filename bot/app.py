@@ -15,7 +15,7 @@ from bot.services.rolls import history as roll_history
 from bot.services.timers import outbox
 from bot.storage.database import Database
 from bot.text import escape, hint
-from bot.ui.buttons import Press
+from bot.ui import buttons
 from bot.ui.client import Client
 from bot.ui.names import Names
 from bot.ui.posting import NOT_SENT, code_of
@@ -79,6 +79,7 @@ class Turnkeeper(Client):
             self, self.services, self.trackers, self._served, sleep, self._tidy
         )
         self.services.on_wake = self.scheduler.wake
+        self.add_listener(buttons.receive, "on_interaction")
         self.add_listener(self.presence.note_use, "on_interaction")
         self.add_listener(self.scheduler.disconnected, "on_shard_disconnect")
         self.add_listener(self.scheduler.reconnected, "on_shard_resumed")
@@ -95,7 +96,6 @@ class Turnkeeper(Client):
         for game in GAMES:
             if game.system.name not in self.services.disabled:
                 await self.add_cog(game())
-        self.add_dynamic_items(Press)
         await sync_commands(self, always=self._sandbox)
 
     async def on_ready(self) -> None:

@@ -1,7 +1,7 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
-from cogs import campaign, dice, encounter, help, orders, privacy, settings, sheet
+from cogs import campaign, dice, encounter, help, menu, orders, privacy, settings, sheet
 from cogs.declared import game_cog
 
 SHARED = (
@@ -12,6 +12,7 @@ SHARED = (
     *orders.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
+    menu.COMMAND,
     help.COMMAND,
 )
 GAMES = tuple(game_cog(game.SYSTEM) for game in (enneazatton, enferia, efe, tactile, freeform))

@@ -12,7 +12,7 @@ from bot.engine.actions import (
     Ruling,
     Suggestion,
 )
-from bot.engine.commands import Command, Form, filled
+from bot.engine.commands import Archetype, Command, Form, filled
 from bot.engine.durations import Duration, Moment, Timed
 from bot.engine.events import PUBLIC, Event, Viewer
 from bot.engine.fields import NumberField, PoolField, SheetField, TextField

@@ -103,6 +103,17 @@ class Move(Action, Generic[SheetT, StateT]):
     def check(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None:
         """Refuse it if it is not legal, changing and rolling nothing. It runs before `perform`."""
 
+    def chance(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
+        """For menus, in a few plain words, as in `42% to hit`. It is asked after `check`.
+
+        Unless `scene.by_gm`, it must not depend on a hidden seat's numbers.
+        """
+        return ""
+
+    def finality(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
+        """What it settles for good, as in `Brom dies`. A GM who stands in must confirm that."""
+        return ""
+
     def needs_approval(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
         """What the GM must approve first, in public Markdown, if anything.
 

@@ -1,9 +1,9 @@
 """A game's slash commands, as data. `cogs.declared` turns them into Discord's."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, get_args, get_type_hints
 
 from bot.engine.actions import AnyAction, Move, Question, Ruling
 from bot.engine.model import Model
@@ -42,6 +42,19 @@ class Command:
     """Parameters that this command needs although their fields have defaults."""
     help: Mapping[str, str] = field(default_factory=dict)
     """Other words for some options, `as` and `say` included."""
+    label: str = ""
+    """What menus call it, if not the last word of its name."""
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.rpartition(" ")[2].capitalize()
+
+    def requests(self) -> list[type[Model]]:
+        """The kinds of request that it can lead to."""
+        if not issubclass(self.form, Form):
+            return [self.form]
+        made = get_type_hints(self.form.request)["return"]
+        return list(get_args(made) or [made])
 
     def params(self) -> dict[str, Param]:
         """With `name`, `npc`, `as` and `say`, as far as the kind of request takes them."""
@@ -55,6 +68,19 @@ class Command:
         if issubclass(form, Move | Ruling | Form) and form.narrated:
             params["say"] = SAY
         return {name: replace(p, help=self.help.get(name, p.help)) for name, p in params.items()}
+
+
+@dataclass(frozen=True)
+class Archetype:
+    """A sound character to start from."""
+
+    name: str
+    about: str
+    """Plain text, at most 100 characters."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """For the options of the game's `create` command."""
+    edits: Sequence[Edit[Any]] = ()
+    """Applied afterwards: gear, training, abilities."""
 
 
 def filled(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:

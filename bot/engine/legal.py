@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from bot.dice.source import SeededDice
-from bot.engine.actions import AnyAction
+from bot.engine.actions import AnyAction, Move
 from bot.engine.fight import AnyFight, AnySeat
 from bot.engine.performing import check, seat_guests
 from bot.engine.prompts import Choice, Prompt
-from bot.engine.scene import Scene
+from bot.engine.scene import AnyScene, Scene
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 
@@ -29,7 +29,10 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
     moves = [LegalMove(c, p) for p in fight.prompts if p.seat == seat_id for c in p.choices]
     if seat is not None and fight.begun:
         offered = {move.choice.id for move in moves}
-        moves += [LegalMove(c, None) for c in system.all_moves(fight, seat) if c.id not in offered]
+        for choice in system.all_moves(fight, seat):
+            if (choice_id := choice.id) not in offered:
+                offered.add(choice_id)
+                moves.append(LegalMove(choice, None))
     legal = []
     for move in moves:
         action = system.action(move.choice.action)
@@ -48,11 +51,41 @@ def why_not(
     prompt: Prompt | None = None,
 ) -> Refusal | None:
     """The refusal that the action would meet. Nothing is changed."""
-    scene = Scene(system, fight, _UNUSED_DICE, copy=False)
-    scene.by_gm = seat is None or seat.npc
     try:
-        seat_guests(scene, action)
-        check(scene, action, seat, prompt)
+        _checked(system, fight, seat, action, prompt)
     except Refusal as refusal:
         return refusal
     return None
+
+
+def chance_of(system: AnySystem, fight: AnyFight, seat: AnySeat | None, action: AnyAction) -> str:
+    """For a legal move, as far as its seat may know."""
+    if seat is None or not isinstance(action, Move) or type(action).chance is Move.chance:
+        return ""
+    try:
+        return action.chance(_checked(system, fight, seat, action, None), seat)
+    except Refusal:
+        return ""
+
+
+def finality_of(system: AnySystem, fight: AnyFight, prompt: Prompt, choice: Choice) -> str:
+    action = system.action(choice.action)
+    if prompt.seat is None or not isinstance(action, Move):
+        return ""
+    scene = Scene(system, fight, _UNUSED_DICE, copy=False)
+    scene.prompt = prompt
+    return action.finality(scene, fight.seat(prompt.seat))
+
+
+def _checked(
+    system: AnySystem,
+    fight: AnyFight,
+    seat: AnySeat | None,
+    action: AnyAction,
+    prompt: Prompt | None,
+) -> AnyScene:
+    scene = Scene(system, fight, _UNUSED_DICE, copy=False)
+    scene.by_gm = seat is None or seat.npc
+    seat_guests(scene, action)
+    check(scene, action, seat, prompt)
+    return scene

@@ -47,6 +47,8 @@ class Param:
     read: Callable[..., object] | None = None
     """Gets the fight, the seat and typed text, where the type alone cannot make the value."""
 
+    long: int = 0
+    """How many characters a form allows, if it is a text of several lines."""
     # `parameters` fills these in from the field.
     type: type = str
     required: bool = False

@@ -1,7 +1,7 @@
 """What a game provides. The engine owns seats, phases and prompts; the game owns the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic
@@ -15,9 +15,9 @@ from bot.engine.actions import (
     descendants,
     kinds_under,
 )
-from bot.engine.commands import Command
+from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
-from bot.engine.options import APPROVALS, Option, OptionValue
+from bot.engine.options import APPROVALS, Option, Options, OptionValue
 from bot.engine.phrases import Phrase, read_phrase
 from bot.engine.prompts import APPROVAL_ORDER, Ask, Choice, OrderKind, StoredAction
 from bot.engine.scene import Scene
@@ -62,6 +62,12 @@ class System(ABC, Generic[SheetT, StateT]):
     actions: ClassVar[tuple[type[Action], ...]] = ()
     """For reading stored ones back. By default, each in the game's package that has a `kind`."""
     commands: ClassVar[tuple[Command, ...]] = ()
+    archetypes: ClassVar[tuple[Archetype, ...]] = ()
+    """What `/sheet create` offers, the default first."""
+    recommended_options: ClassVar[Options] = {}
+    """What `/setup` chooses, where that is not the default."""
+    working_events: ClassVar[Collection[str]] = ()
+    """The kinds of event that posts show in small text, and that a summary leaves out."""
     phrases: ClassVar[tuple[Phrase, ...]] = ()
     """The moves that can be typed into `/orders`. With none, a button's label is typed."""
     phrase_help: ClassVar[str] = ""
@@ -242,6 +248,10 @@ class System(ABC, Generic[SheetT, StateT]):
     def all_moves(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> Iterable[Choice]:
         """Each move that the seat might make, in turn or out of it. `legal_moves` checks them."""
         return self.moves_against(fight, seat, self.opponents(fight, seat))
+
+    def standing_defence(self, fight: Fight[SheetT, StateT]) -> OrderKind | None:
+        """The order that is offered to whoever joins."""
+        return next((kind for kind in self.order_kinds if not kind.for_gm), None)
 
     def read_move(
         self, fight: Fight[SheetT, StateT], seat: Seat[SheetT], text: str

@@ -5,6 +5,7 @@ import re
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from bot.sandbox.posts import Post
 from bot.terminal import for_terminal
@@ -22,6 +23,8 @@ def as_json(line: int, posts: list[Post]) -> str:
             "pings": post.pings,
             "buttons": post.buttons,
             "files": _save_files(post),
+            "offers": post.offers,
+            "form": post.form,
         }
         for post in posts
     ]
@@ -39,10 +42,20 @@ def as_text(post: Post, here: str, now: datetime, colour: bool) -> str:
         now = datetime.fromisoformat(post.message.timestamp)
     text = _TIMESTAMP.sub(lambda found: _time(found, now), post.text)
     lines += for_terminal(text, colour).splitlines()
-    if post.buttons:
-        lines.append(" ".join(f"[{label}]" for label in post.buttons))
+    lines += [_row_text(row) for row in post.message.components] if post.message else []
+    lines += [f"{label}: ____" for label in post.form]
     lines += [f"File: {path}" for path in _save_files(post)]
     return "\n".join(f"  │ {line}".rstrip() for line in lines) + "\n"
+
+
+def _row_text(row: dict[str, Any]) -> str:
+    parts = []
+    for part in row.get("components", []):
+        if options := part.get("options"):
+            parts += [f"▾ {part.get('placeholder', '')}:", *(f"[{o['label']}]" for o in options)]
+        else:
+            parts.append(part["label"] if part.get("disabled") else f"[{part['label']}]")
+    return " ".join(parts)
 
 
 def _time(found: re.Match[str], now: datetime) -> str:

@@ -1,7 +1,7 @@
 """The bot's messages as a user sees them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import discord
@@ -23,6 +23,8 @@ class Post:
     buttons: tuple[str, ...] = ()
     files: tuple[tuple[str, bytes], ...] = ()
     message: Message | None = None
+    offers: dict[str, list[str]] = field(default_factory=dict)
+    form: tuple[str, ...] = ()
 
 
 def read_post(world: World, message: Message, arrived: Message | None = None) -> Post:
@@ -60,9 +62,9 @@ def _embed_parts(embed: dict[str, Any]) -> Iterator[str | None]:
     yield embed.get("author", {}).get("name")
     yield embed.get("title")
     yield embed.get("description")
-    for field in embed.get("fields", []):
-        yield field["name"].strip("\u200b")
-        yield field["value"]
+    for each in embed.get("fields", []):
+        yield each["name"].strip("\u200b")
+        yield each["value"]
     yield embed.get("footer", {}).get("text")
 
 

@@ -16,6 +16,7 @@ _ACTIONS = {
     "press": r"\[\s*(\S.*)\]",
     "chat": r'["“](.*\S.*)["”]',
     "menu": r"menu\s+(.+)",
+    "form": r"form(?:\s+|$)(.*)",
 }
 _DIRECTIONS = re.compile(rf"(?:in|dice|wait)(?: .*)?|server {NAME}|restart")
 _WITH_USER = re.compile(rf"({NAME})\s*:\s*(.*)")
@@ -51,7 +52,9 @@ def parse_line(line: str) -> Step | None:
         if found := re.fullmatch(pattern, _COMMENT.sub("", text) if kind == "press" else text):
             return Step(kind, found[1], user)
     if user:
-        raise Refusal(f'After {quoted(user + ":")} comes a /command, a [Button] or "a message".')
+        raise Refusal(
+            f'After {quoted(user + ":")} comes a /command, a [Button], a form or "a message".'
+        )
     direction = " ".join(_COMMENT.sub("", line).lower().split())
     if not _DIRECTIONS.fullmatch(direction):
         raise Refusal(

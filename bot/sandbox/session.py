@@ -1,9 +1,9 @@
 """One running bot on the simulated Discord, driven a script line at a time."""
 
 import logging
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -15,21 +15,22 @@ import discord
 from simcord import BackendError, ChannelHandle, InteractionResult, ResponseMessage, SetupError
 from simcord.backend.models import Message
 
-from bot.app import create_bot
+from bot.app import Turnkeeper, create_bot
 from bot.config import DatabaseSettings, Settings
 from bot.dice.source import DiceSource, ScriptedDice
 from bot.errors import Refusal
 from bot.sandbox import script
+from bot.sandbox.forms import labels_of, read_form
 from bot.sandbox.memory import Memory, recall, remember
 from bot.sandbox.options import TypedCommand, read_call, read_values
-from bot.sandbox.posts import Post, controls, read_post
+from bot.sandbox.posts import Post, read_post
+from bot.sandbox.pressing import Control, SentReplies, best_fit
 from bot.sandbox.simulator import Simulator
 from bot.sandbox.world import MANAGER, World
-from bot.text import escape, find, fold, hint, quoted
+from bot.text import escape, find, hint, quoted
 
 _WATCHED_LOGGERS = ("bot", "cogs", "discord", "asyncio")
 _START = script.Place("table")
-_DECORATION = re.compile(r"^\W+")
 
 
 class _ErrorLog(logging.Handler):
@@ -46,7 +47,7 @@ class _ErrorLog(logging.Handler):
 
 class Sandbox:
     def __init__(
-        self, new_bot: Callable[[], discord.Client], env: Simulator, dice: ScriptedDice
+        self, new_bot: Callable[[], Turnkeeper], env: Simulator, dice: ScriptedDice
     ) -> None:
         self.env = env
         self.world = World(env)
@@ -56,10 +57,12 @@ class Sandbox:
         self.folder = Path()  # Where attachments are looked for after the current directory.
         self.database: Path | None = None  # Set if it outlives this run.
         self.log = _ErrorLog()
+        self.sent = SentReplies()
         self._new_bot = new_bot
         self._memory = Memory(clock=env.now())
         self._errors_taken = 0
-        self._suggestions: list[Post] = []
+        self._popups: list[Post] = []
+        self._forms: dict[str, InteractionResult] = {}
 
     @property
     def channel(self) -> ChannelHandle:
@@ -88,6 +91,8 @@ class Sandbox:
                 await self._send(send(*self._where(), text))
             case "menu":
                 await self._open_menu(step.argument)
+            case "form":
+                await self._submit(step.argument)
             case "in":
                 self.place = script.parse_place(step.argument)
                 if self.place.adult is not None:
@@ -102,19 +107,25 @@ class Sandbox:
                 await self.env.skip_time(seconds)
             case "restart":
                 await self.env.close_bot()
-                await self.env.restart_bot(self._new_bot())
+                await self.env.restart_bot(self.watched(self._new_bot()))
         self.save()
         await self.env.settle()
+
+    def watched(self, bot: Turnkeeper) -> Turnkeeper:
+        bot.services.on_reply = self.sent.note
+        return bot
 
     def take_posts(self) -> list[Post]:
         """What the bot has posted since the last call, as it now stands."""
         backend = self.env.backend
         arrivals, backend.posted = backend.posted, []
-        posts, self._suggestions = self._suggestions, []
+        posts, self._popups = self._popups, []
         for arrived in arrivals:
             message = backend.messages.get(arrived.channel_id, {}).get(arrived.id)
             if message and message.author_id == backend.bot_user.id and not message.system_metadata:
-                posts.append(read_post(self.world, message, arrived))
+                offers = self.sent.reply_of(message).offers
+                named = {self.world.name_of(user): labels for user, labels in offers.items()}
+                posts.append(replace(read_post(self.world, message, arrived), offers=named))
         return posts
 
     def take_errors(self) -> list[BaseException]:
@@ -138,21 +149,17 @@ class Sandbox:
 
     async def press(self, label: str, among: list[Message] | None = None) -> None:
         """Press the newest button that the user sees, or one on the given messages."""
-        actor, wanted = self._actor(), fold(label)
+        actor, backend = self._actor(), self.env.backend
         if among is None:
-            here = self.env.backend.messages[self.channel.id].values()
+            here = backend.messages[self.channel.id].values()
             among = [message for message in here if message.visible_to(actor.id)]
+            among.sort(key=lambda message: backend.touched.get(message.id, message.id))
         labels: dict[str, None] = {}
         for message in reversed(among):
-            offered = {fold(control[0]): control for control in reversed([*controls(message)])}
-            labels |= {control[0]: None for control in controls(message)}
-            fitting = [
-                control
-                for key, control in reversed(offered.items())
-                if key.startswith(wanted) or _DECORATION.sub("", key).startswith(wanted)
-            ]
-            if fitting:
-                return await self._use(message, offered.get(wanted) or fitting[0])
+            offered = self.sent.controls_of(message, actor.id)
+            labels |= dict.fromkeys(control.label for control in offered)
+            if control := best_fit(label, offered):
+                return await self._use(control)
         raise Refusal(
             f"{escape(self.user)} sees no button {quoted(label)} here.{hint(label, labels)}"
         )
@@ -161,8 +168,14 @@ class Sandbox:
         request = self._actor().autocomplete(*self._where(), command, option, typed, **filled)
         return list(await self._send(request))
 
-    async def _use(self, message: Message, control: tuple[str, str, str | None]) -> None:
-        _, custom_id, value = control
+    async def _submit(self, text: str) -> None:
+        if (shown := self._forms.get(self.user)) is None or shown.modal is None:
+            raise Refusal(f"{escape(self.user)} has no form open.")
+        values = read_form(shown.modal, self.world.with_mentions(text))
+        await self._send(self._actor().submit_modal(shown, values))
+
+    async def _use(self, control: Control) -> None:
+        _, custom_id, value, message = control
         actor, target = self._actor(), ResponseMessage(self.env, message)
         with self.env.showing(message):
             if value is None:
@@ -177,7 +190,7 @@ class Sandbox:
         filled = read_values(call, self.world, self.folder)
         choices = await self.complete(call.name, option, typed, **filled)
         text = "\n".join(escape(choice["name"]) for choice in choices)
-        self._suggestions.append(Post(self.place_name, text, private=True, reader=self.user))
+        self._popups.append(Post(self.place_name, text, private=True, reader=self.user))
 
     async def _open_menu(self, name: str) -> None:
         backend = self.env.backend
@@ -213,6 +226,11 @@ class Sandbox:
         except (SetupError, BackendError) as error:
             raise Refusal(escape(str(error)) + ".") from None
         if isinstance(result, InteractionResult):
+            self._forms.pop(self.user, None)
+            if modal := result.modal:
+                self._forms[self.user] = result
+                title, fields = escape(modal["title"]), labels_of(modal)
+                self._popups.append(Post(self.place_name, title, True, self.user, form=fields))
             thinking = result.response is not None and result.response.flags.loading
             if thinking or not result.acknowledged:
                 self.log.errors.append(RuntimeError("The bot left an interaction unanswered."))
@@ -239,6 +257,7 @@ async def open_sandbox(
         start = start or datetime.now(UTC).replace(microsecond=0)
         memory = recall(path) or Memory(clock=start)
         sandbox = Sandbox(new_bot, Simulator(bot, max(start, memory.clock)), forced)
+        sandbox.watched(bot)
         sandbox.database = database
         sandbox.world.rebuild(memory.made, memory.adult)
         sandbox.save()

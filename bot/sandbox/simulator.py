@@ -36,6 +36,7 @@ class Discord(Backend):
         self.adult_channels: set[int] = set()
         # Copies made on arrival, since an edit changes whom a message mentions but pings nobody.
         self.posted: list[Message] = []
+        self.touched: dict[int, int] = {}  # For an edited panel, an id as of its latest edit.
 
     def snowflake(self) -> int:
         chosen, self.next_id = self.next_id, None
@@ -48,6 +49,15 @@ class Discord(Backend):
     def commit_message(self, message: Message, *, broadcast: bool = True) -> Message:
         self.posted.append(dataclasses.replace(message))
         return super().commit_message(message, broadcast=broadcast)
+
+    def edit_message(self, channel_id: int, message_id: int, fields: dict[str, Any]) -> Message:
+        """A panel that changes under its user's thumb is as good as a new message."""
+        message = super().edit_message(channel_id, message_id, fields)
+        if message.is_ephemeral:
+            self.touched[message.id] = self.snowflake()
+            if all(each.id != message.id for each in self.posted):
+                self.posted.append(dataclasses.replace(message))
+        return message
 
     def reset_channel(self, channel_id: int, welcome: str, keep: set[int]) -> None:
         """Make `welcome` a channel's first message, followed only by those to keep."""

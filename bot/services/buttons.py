@@ -1,19 +1,24 @@
-"""What each posted button does. Verbs and their arguments must be honoured for ever."""
+"""What each button, menu and form does. Verbs and their arguments must be honoured for ever."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.engine import Phase
 from bot.errors import Refusal
-from bot.services.call import Call, UseCase
-from bot.services.characters import ownership
+from bot.services.call import Call, Caller, Services, UseCase
+from bot.services.characters import ownership, sheets
 from bot.services.encounter import model as fights
-from bot.services.play import answers, ending, gm, lobby, undo
-from bot.services.reply import Reply
+from bot.services.panels import composer, menu, move_list, standing
+from bot.services.play import answers, ending, gm, history, lobby, undo
+from bot.services.privacy import deleting
+from bot.services.reply import Reply, panel
 from bot.services.rolls import history as roll_history
-from bot.services.views import turn_card
+from bot.services.views import verbs
 
 Press = Callable[[Call, str], Awaitable[Reply]]
+Handler = Callable[[Services, str, Caller], Awaitable[Reply]]
+FormHandler = Callable[[Services, str, dict[str, str], Caller], Awaitable[Reply]]
 
 
 def _while_live(use_case: UseCase[Reply]) -> Press:
@@ -32,22 +37,88 @@ async def _discard(call: Call, encounter_id: str) -> Reply:
     return await ending.discard(await fights.of_button(call, int(encounter_id)))
 
 
-VERBS: dict[str, Press] = {
-    turn_card.CHOOSE: answers.press,
-    "answer": answers.press_by_label,
-    turn_card.JOIN: _while_live(lobby.join),
-    turn_card.BEGIN: _while_live(lobby.begin),
-    turn_card.RESUME: _while_live(gm.resume),
-    ending.DISCARD: _discard,
-    undo.AGREE: undo.undo,
-    ownership.TAKE: partial(ownership.press, take=True),
-    ownership.DECLINE: partial(ownership.press, take=False),
-    roll_history.REVEAL: roll_history.reveal,
-    roll_history.PEEK: roll_history.peek,
+async def _move(call: Call, argument: str) -> Reply:
+    encounter_id, seat, value = argument.split(":")
+    if value.startswith(move_list.NEXT_PAGE):
+        page = value.removeprefix(move_list.NEXT_PAGE)
+        return await menu.press(call, f"{encounter_id}:{seat}:{page}:0")
+    return await move_list.make_move(await fights.of_button(call, int(encounter_id)), seat, value)
+
+
+async def _sheet(call: Call, who: str) -> Reply:
+    return await sheets.show(call)
+
+
+async def _close(call: Call, argument: str) -> Reply:
+    return panel("Nothing was done.")
+
+
+def _writes(press: Press) -> Handler:
+    return lambda services, argument, caller: services.write(caller, lambda c: press(c, argument))
+
+
+def _reads(press: Press) -> Handler:
+    return lambda services, argument, caller: services.read(caller, lambda c: press(c, argument))
+
+
+def _or_menu(press: Press) -> Handler:
+    """A button that cannot be used opens the presser's own menu, under the reason."""
+
+    async def handler(services: Services, argument: str, caller: Caller) -> Reply:
+        try:
+            return await _writes(press)(services, argument, caller)
+        except Refusal as refusal:
+            note = str(refusal) if isinstance(refusal, answers.NotYours) else f"⛔ {refusal}"
+            with suppress(Refusal):
+                return await services.read(caller, partial(menu.show, note=note))
+            raise
+
+    return handler
+
+
+VERBS: dict[str, Handler] = {
+    verbs.CHOOSE: _or_menu(answers.press),
+    verbs.CONFIRM: _or_menu(partial(answers.press, confirmed=True)),
+    "answer": _or_menu(answers.press_by_label),
+    verbs.JOIN: _or_menu(_while_live(lobby.join)),
+    verbs.BEGIN: _or_menu(_while_live(lobby.begin)),
+    verbs.RESUME: _or_menu(_while_live(gm.resume)),
+    verbs.DETAILS: _reads(history.details),
+    verbs.RECAP: _reads(lambda call, _: history.recap(call)),
+    verbs.CLOSE: _reads(_close),
+    verbs.MENU: _reads(menu.press),
+    verbs.MOVE: _or_menu(_move),
+    verbs.ALWAYS: _reads(standing.offer),
+    verbs.ORDER: _writes(standing.give),
+    verbs.OPEN: _writes(composer.open_task),
+    verbs.PICK: _writes(composer.pick),
+    verbs.PAGE: _writes(composer.turn_page),
+    verbs.TYPE: _reads(composer.open_form),
+    verbs.SEND: composer.send,
+    verbs.SHEET: _reads(_sheet),
+    ending.DISCARD: _writes(_discard),
+    undo.AGREE: _writes(undo.undo),
+    ownership.TAKE: _writes(partial(ownership.press, take=True)),
+    ownership.DECLINE: _writes(partial(ownership.press, take=False)),
+    roll_history.REVEAL: _writes(roll_history.reveal),
+    roll_history.PEEK: _writes(roll_history.peek),
+    deleting.ERASE: deleting.press,
+}
+
+FORMS: dict[str, FormHandler] = {
+    verbs.TYPE: composer.submit,
 }
 
 
-async def press(call: Call, verb: str, argument: str) -> Reply:
+async def press(services: Services, verb: str, argument: str, caller: Caller) -> Reply:
     if verb not in VERBS:
         raise Refusal("That button comes from a newer Turnkeeper than this one.")
-    return await VERBS[verb](call, argument)
+    return await VERBS[verb](services, argument, caller)
+
+
+async def submit(
+    services: Services, verb: str, argument: str, texts: dict[str, str], caller: Caller
+) -> Reply:
+    if verb not in FORMS:
+        raise Refusal("That form comes from a newer Turnkeeper than this one.")
+    return await FORMS[verb](services, argument, texts, caller)

@@ -13,6 +13,7 @@ from bot.engine import AnyFight, AnySystem
 from bot.engine.budget import Budget
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
+from bot.services.reply import Reply
 from bot.storage import campaigns, housekeeping, log, servers
 from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
@@ -175,6 +176,8 @@ class Services:
         self.disabled = disabled
         self.workers = Workers()
         self.on_wake: Callable[[int], None] = lambda at: None
+        self.on_reply: Callable[[Reply], None] = lambda reply: None
+        """Told of each public reply before it is sent."""
         self.posted: list[log.Key] = []
         """Log rows that have been posted, and wait to be marked so."""
         self.parsed: dict[str, AnyFight] = {}

@@ -2,12 +2,16 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.errors import Refusal
-from bot.text import listing
+from bot.text import MAX_NOTE, listing
 
 STAND_IN = "🛡️ A server manager steps in as GM."
+MAX_ROWS = ROW_WIDTH = MAX_BLANKS = 5
+MAX_PICKS = 25
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,63 @@ class Button:
     """With `argument`, this is kept in posted messages for ever: see `buttons.VERBS`."""
     argument: str
     primary: bool = False
+    danger: bool = False
+    disabled: bool = False
+    owners: tuple[int, ...] = ()
+    """The users whose prompts it answers."""
+
+    @property
+    def custom_id(self) -> str:
+        return f"tk:{self.verb}:{self.argument}"
+
+
+class Pick(NamedTuple):
+    """One line of a select menu, in plain text."""
+
+    label: str
+    value: str
+    note: str = ""
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Select:
+    """Its verb gets `ARGUMENT:VALUE`, with commas between several values."""
+
+    placeholder: str
+    verb: str
+    argument: str
+    picks: list[Pick]
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One field of a form: text, a select menu if it has picks, or a checkbox."""
+
+    key: str
+    label: str
+    help: str = ""
+    value: str = ""
+    required: bool = False
+    limit: int = MAX_NOTE
+    long: bool = False
+    picks: Sequence[Pick] = ()
+    checkbox: bool = False
+
+
+@dataclass(frozen=True)
+class Dialog:
+    """A form of up to five fields. Its verb is one of `buttons.FORMS`."""
+
+    title: str
+    verb: str
+    argument: str
+    blanks: list[Blank]
+
+
+Row = list[Button] | Select
 
 
 @dataclass(frozen=True)
@@ -54,9 +115,19 @@ class Reply:
     private: bool = False
     card: Card | None = None
     closing: str = ""
-    """Who is awaited. It stays in the message's content, where mentions notify."""
+    """Who is awaited. It opens the message's content, where mentions notify."""
     pings: list[int] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
+    """Under the rows, which give way to them."""
+    unshown: list[Button] = field(default_factory=list)
+    """The choices that found no place and are behind More…. Scripts still press them by label."""
+    offers: dict[int, list[str]] = field(default_factory=dict)
+    """The labels of each awaited user's own buttons."""
+    panel: bool = False
+    """A private reply that takes the place of the private message that was tapped."""
+    dialog: Dialog | None = None
+    """Opened in place of any message."""
     files: list[File] = field(default_factory=list)
     whisper: "Reply | None" = None
     """A second, private message for the caller."""
@@ -65,6 +136,15 @@ class Reply:
 
 def private(text: str) -> Reply:
     return Reply(text, private=True)
+
+
+def panel(
+    text: str = "",
+    card: Card | None = None,
+    rows: Sequence[Row] = (),
+    buttons: Sequence[Button] = (),
+) -> Reply:
+    return Reply(text, True, card, rows=list(rows), buttons=list(buttons), panel=True)
 
 
 def mention(user_id: int) -> str:

@@ -20,6 +20,7 @@ OWNING = (
     sheet_changes.c.actor_id,
     tables.macros.c.user_id,
     rolls.c.user_id,
+    tables.drafts.c.user_id,
 )
 """A row that has the user in one of these is theirs, and goes with them."""
 NAMING = (characters.c.offered_to, encounters.c.starter_id, seats.c.user_id, log.c.actor_id)

@@ -258,5 +258,18 @@ rolled_posts = Table(
     required("at", BigInteger),
 )
 
+# Commands that are being put together on a private panel.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("user_id", BigInteger, index=True),
+    required("at", BigInteger),
+    Column("system", Text),
+    required("data", Text),
+    sqlite_autoincrement=True,
+)
+
 TABLES = metadata.sorted_tables
 """Each comes after those it refers to."""

@@ -1,27 +1,26 @@
-"""Receives every button press, on messages of any age."""
+"""Receives every press, pick and submitted form, on messages of any age."""
 
-import re
 from functools import partial
-from typing import Any, Self
+from typing import Any, cast
 
-import discord
+from discord import InteractionType
 
 from bot.services import buttons
-from bot.services.privacy import deleting
-from bot.ui.responding import handle, run_write
+from bot.ui.client import Interaction
+from bot.ui.controls import submitted
+from bot.ui.responding import handle
 
 
-class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=r"tk:[a-z]+:.*"):
-    @classmethod
-    async def from_custom_id(
-        cls, interaction: discord.Interaction[Any], item: discord.ui.Item[Any], match: re.Match[str]
-    ) -> Self:
-        return cls(discord.ui.Button(custom_id=match.string))
-
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        _, verb, argument = self.custom_id.split(":", 2)
-        if verb == deleting.ERASE:  # It takes many transactions.
-            services = interaction.client.services
-            await handle(interaction, partial(deleting.press, services, argument))
-        else:
-            await run_write(interaction, buttons.press, verb, argument)
+async def receive(interaction: Interaction) -> None:
+    data, services = cast("dict[str, Any]", interaction.data), interaction.client.services
+    if not data.get("custom_id", "").startswith("tk:"):
+        return
+    _, verb, argument = data["custom_id"].split(":", 2)
+    if interaction.type is InteractionType.modal_submit:
+        await handle(
+            interaction, partial(buttons.submit, services, verb, argument, submitted(data))
+        )
+        return
+    if "values" in data:
+        argument += ":" + ",".join(data["values"])
+    await handle(interaction, partial(buttons.press, services, verb, argument))

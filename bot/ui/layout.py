@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.services.reply import Button, Card, File, Reply, mention
+from bot.services.reply import Card, File, Reply, mention
 from bot.text import clip, escape, plain
+from bot.ui.controls import view_of
 
 CONTENT = 2000
 DESCRIPTION = 4096
 EMBEDS = 5500  # Discord allows 6,000 with titles and footers.
-MAX_BUTTONS = 25
 COLOUR = discord.Colour(0x5B7FDE)
 
 _CUT = "-# Shortened to fit. The attached file has it all."
@@ -33,18 +33,8 @@ def arguments_of(reply: Reply) -> dict[str, Any]:
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
         "files": [discord.File(io.BytesIO(f.data), f.name, description=f.alt_text) for f in files],
     }
-    return arguments | {"view": _view(reply.buttons)} if reply.buttons else arguments
-
-
-def _view(buttons: list[Button]) -> discord.ui.View:
-    """Only draws the buttons: presses reach `bot.ui.buttons` by their ids, even after a restart."""
-    view = discord.ui.View(timeout=None)
-    for button in buttons[:MAX_BUTTONS]:
-        style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-        label, custom_id = clip(button.label, 80), f"tk:{button.verb}:{button.argument}"
-        view.add_item(discord.ui.Button(label=label, style=style, custom_id=custom_id))
-    view.stop()  # Or discord.py would keep one in memory for every message ever sent.
-    return view
+    view = view_of(reply)
+    return arguments | {"view": view} if view else arguments
 
 
 def size(text: str) -> int:
@@ -53,7 +43,7 @@ def size(text: str) -> int:
 
 
 def lay_out(reply: Reply) -> Layout:
-    content = "\n\n".join(filter(None, [reply.text, reply.closing]))
+    content = "\n".join(filter(None, [reply.closing, reply.text]))
     card_lines = reply.card.lines if reply.card else []
     story: list[str] = []
     if size(content) > CONTENT:

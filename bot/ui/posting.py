@@ -10,8 +10,9 @@ import discord
 from discord import Interaction
 
 from bot.services.call import NO_SERVER, Caller, Place, Services
-from bot.services.reply import Receipt, Reply, mention
+from bot.services.reply import Dialog, Receipt, Reply, mention
 from bot.services.timers import outbox
+from bot.ui.controls import modal_of
 from bot.ui.layout import arguments_of
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,11 @@ async def deliver(
     services: Services, interaction: Interaction, caller: Caller, reply: Reply
 ) -> None:
     """Answer a command whose work is committed. Nothing here may run that work again."""
-    if reply.private:
+    if not reply.private:
+        services.on_reply(reply)
+    if reply.dialog is not None:
+        await _open_form(interaction, reply.dialog)
+    elif reply.private:
         await tell_privately(interaction, reply)
     elif interaction.response.is_done():
         await _deliver_late(services, interaction, caller, reply)
@@ -50,6 +55,14 @@ async def deliver(
             await _posted(services, reply.receipt)
     if reply.whisper is not None:
         await tell_privately(interaction, reply.whisper)
+
+
+async def _open_form(interaction: Interaction, dialog: Dialog) -> None:
+    if interaction.response.is_done():  # Discord takes a form only as the first response.
+        await tell_privately(interaction, Reply("I was too slow to open the form. Try again."))
+        return
+    with suppress(*NOT_SENT):
+        await interaction.response.send_modal(modal_of(dialog))
 
 
 async def defer(interaction: Interaction, private: bool = True) -> None:
@@ -80,7 +93,12 @@ async def _answer(interaction: Interaction, reply: Reply, private: bool) -> None
         return
     if not interaction.response.is_done():
         try:
-            await interaction.response.send_message(**arguments, ephemeral=private)
+            if reply.panel and interaction.message and interaction.message.flags.ephemeral:
+                arguments["attachments"] = arguments.pop("files")
+                arguments.setdefault("view", None)
+                await interaction.response.edit_message(**arguments)
+            else:
+                await interaction.response.send_message(**arguments, ephemeral=private)
             return
         except discord.HTTPException as error:
             # Already answered: an earlier response that seemed to fail got through.
@@ -117,6 +135,7 @@ async def post(
     receipt = reply.receipt
     if receipt is not None and receipt.versions:
         nonce = f"{receipt.encounter_id}-{receipt.versions[-1]}"
+    services.on_reply(reply)
     target = client.get_partial_messageable(place.channel_id)
     try:
         try:

@@ -15,6 +15,7 @@
     out.plain                            `text` without Markdown
     out.refused                          there was a reply, and nothing public
     out.pings, out.buttons               lists of names and of labels
+    out.offers, out.form                 each awaited user's own labels; an open form's fields
     out.files                            {name: bytes}
     out.messages                         each `Post`: text, private, reader, place, pings, buttons
     out.last                             the same for the last line alone
@@ -97,6 +98,14 @@ class Output:
     @property
     def buttons(self):
         return [label for post in self.messages for label in post.buttons]
+
+    @property
+    def offers(self):
+        return next((post.offers for post in reversed(self.messages) if post.offers), {})
+
+    @property
+    def form(self):
+        return [label for post in self.messages for label in post.form]
 
     @property
     def files(self):

@@ -5,24 +5,30 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from bot.engine import FINISH, Choice, Pass, Phase, Prompt, Suggestion, authority
+from bot.engine.legal import finality_of, why_not
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
 from bot.services.play import moves
-from bot.services.reply import Reply
+from bot.services.reply import Button, Reply, panel
+from bot.services.views import verbs
 from bot.storage import encounters
-from bot.text import candidates, find
+from bot.text import bold, candidates, find, listing
 
 
-async def press(call: Call, argument: str) -> Reply:
-    """Reads the argument that `turn_card` writes."""
+class NotYours(Refusal):
+    """Someone else's button. The presser is shown their own."""
+
+
+async def press(call: Call, argument: str, confirmed: bool = False) -> Reply:
+    """Reads the argument that `turn_buttons` writes."""
     _, encounter_id, parts = argument.split(":")
     choices, prompt_id, choice_id = {}, 0, ""
     for distance, _, new_choice in (part.partition("-") for part in parts.split(".")):
         prompt_id, choice_id = prompt_id + int(distance), new_choice or choice_id
         choices[prompt_id] = choice_id
-    return await _press(call, encounter_id, choices, lambda choice: choice.id)
+    return await _press(call, encounter_id, choices, lambda choice: choice.id, confirmed)
 
 
 async def press_by_label(call: Call, argument: str) -> Reply:
@@ -33,7 +39,11 @@ async def press_by_label(call: Call, argument: str) -> Reply:
 
 
 async def _press(
-    call: Call, encounter_id: str, ids: dict[int, str], id_of: Callable[[Choice], str]
+    call: Call,
+    encounter_id: str,
+    ids: dict[int, str],
+    id_of: Callable[[Choice], str],
+    confirmed: bool = False,
 ) -> Reply:
     encounter = await fights.of_button(call, int(encounter_id))
     fight = encounter.fight
@@ -42,19 +52,49 @@ async def _press(
         current = await fights.here_if_open(call) if not fight.prompts else None
         now = (current or encounter).fight.waiting_sentence()
         raise Refusal(f"That button is out of date. {now}")
-    own = [prompt for prompt in still_open if _is_own(encounter, prompt)]
+    own = [prompt for prompt in still_open if is_own(encounter, prompt)]
+    prompt = (own or still_open)[0]
+    choice = next((each for each in prompt.choices if id_of(each) == ids[prompt.id]), None)
     # A GM stands in by button only where it can mean one seat, and not while playing one: a
     # double click or a slip of the thumb must not spend somebody else's turn.
     stands_in = encounter.powers.gm and len(ids) == 1
-    if not own and not (stands_in and (still_open[0].seat is None or not encounter.is_player)):
-        why = f"That button awaits someone else. {fight.waiting_sentence()}"
-        how = "To answer for them, use `/encounter answer` with `as`."
-        raise Refusal(f"{why} {how}" if encounter.powers.gm else why)
-    prompt = (own or still_open)[0]
-    choice = next((each for each in prompt.choices if id_of(each) == ids[prompt.id]), None)
+    if not own and not (stands_in and (prompt.seat is None or not encounter.is_player)):
+        raise NotYours(_why_not_theirs(encounter, still_open, choice))
     if choice is None:
-        raise Refusal("That choice is no longer on offer. `/encounter status` shows what is.")
+        raise Refusal("That choice is no longer on offer.")
+    return await take_choice(encounter, prompt, choice, confirmed)
+
+
+async def take_choice(
+    encounter: Encounter, prompt: Prompt, choice: Choice, confirmed: bool = False
+) -> Reply:
+    """A tap. Whoever stands in confirms anything final first."""
+    fight, system = encounter.fight, encounter.system
+    standing_in = not (confirmed or is_own(encounter, prompt))
+    if standing_in and prompt.seat and (final := finality_of(system, fight, prompt, choice)):
+        authority.require_control(system, fight.seat(prompt.seat), encounter.powers)
+        argument = f"0:{encounter.row.id}:{prompt.id}-{choice.id}"
+        return panel(
+            f"⚠️ {bold(choice.label)} is {fight.addressee(prompt)}'s own choice, and it is final: "
+            f"{final}. Make it for them?",
+            buttons=[
+                Button("Confirm", verbs.CONFIRM, argument, danger=True),
+                Button("Cancel", verbs.CLOSE, ""),
+            ],
+        )
     return await moves.answer_prompt(encounter, prompt, choice)
+
+
+def _why_not_theirs(encounter: Encounter, prompts: list[Prompt], choice: Choice | None) -> str:
+    """Whose it is and, if the presser is up too, why they have no such button."""
+    fight, system = encounter.fight, encounter.system
+    text = f"That button is for {listing(dict.fromkeys(map(fight.addressee, prompts)))}."
+    alike = [p for p in fight.awaited() if p.kind == prompts[0].kind and is_own(encounter, p)]
+    if choice and alike and alike[0].seat:
+        seat, action = fight.seat(alike[0].seat), system.action(choice.action)
+        reason = why_not(system, fight, seat, action, alike[0])
+        return f"{text} {reason or f'Here is what {seat} can do.'}"
+    return text
 
 
 async def answer(call: Call, label: str, as_: str | None = None, say: str | None = None) -> Reply:
@@ -97,7 +137,7 @@ def _answerable(encounter: Encounter, as_: str | None) -> list[Prompt]:
         return []
     prompts = sorted(fight.prompts, key=lambda prompt: prompt.optional)
     if as_ is None:
-        return [p for p in prompts if _is_own(encounter, p) or (p.seat is None and powers.gm)]
+        return [p for p in prompts if is_own(encounter, p) or (p.seat is None and powers.gm)]
     if not candidates(as_, fight.seats, lambda seat: seat.name):
         return []
     seat = fight.find(as_)
@@ -105,7 +145,7 @@ def _answerable(encounter: Encounter, as_: str | None) -> list[Prompt]:
     return [prompt for prompt in prompts if allowed and prompt.seat == seat.id]
 
 
-def _is_own(encounter: Encounter, prompt: Prompt) -> bool:
+def is_own(encounter: Encounter, prompt: Prompt) -> bool:
     if prompt.seat is None:
         duellist = prompt.kind == FINISH and encounter.has_no_gm and encounter.is_player
         return encounter.is_gm or duellist

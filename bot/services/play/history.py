@@ -45,6 +45,15 @@ async def recap(call: Call) -> Reply:
     )
 
 
+async def details(call: Call, argument: str) -> Reply:
+    """All that a post summed up."""
+    encounter_id, first, last = map(int, argument.split(":"))
+    encounter = await fights.of_button(call, encounter_id)
+    rows = [r for r in await log.entries(call.tx, encounter.row, first - 1) if r.version <= last]
+    lines = [line for row in rows for line in _lines(row, encounter.viewer)]
+    return private("\n".join(lines) or "Nothing of that is left.")
+
+
 async def show_log(call: Call, room: int) -> Reply:
     encounter = await fights.latest(call)
     text = await transcript(encounter, encounter.viewer)

@@ -20,7 +20,7 @@ from bot.text import bold, listing
 
 
 async def start(
-    call: Call, system_name: str | None, order: str | None = None, exhibition: bool = False
+    call: Call, system_name: str | None = None, order: str | None = None, exhibition: bool = False
 ) -> Reply:
     if system_name is not None:
         system = call.find_system(system_name)

@@ -93,8 +93,9 @@ async def suggest_answers(call: Call, when: str | None, as_: str | None) -> list
     holder = await _holder(call, when, as_)
     kind = orders.find_kind(holder.system, when or TURN)
     if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
-        moves = holder.system.moves(holder.encounter.fight, holder.seat)
-        return [Suggestion(move.label) for move in moves]
+        system, fight, seat = holder.system, holder.encounter.fight, holder.seat
+        usual = system.moves_against(fight, seat, system.opponents(fight, seat))
+        return [Suggestion(move.label) for move in [*system.moves(fight, seat), *usual]]
     return [Suggestion(answer) for answer in kind.answers]
 
 

@@ -47,6 +47,9 @@ async def export(call: Call, room: int) -> Reply:
     _add_rolls(found, rows["rolls"])
     for row in rows["absences"]:
         found.add("absences", row["guild_id"], until=_time(row["until"]))
+    for row in rows["drafts"]:
+        if found.shows(row["system"]):
+            found.add("unsent_commands", row["guild_id"], **json.loads(row["data"]))
     await _add_campaigns(found, rows["sheet_changes"])
     for guild_id, encounter_id in await erasure.encounters_of(call.tx, call.user_id):
         encounter = await encounters.by_id(call.tx, guild_id, encounter_id)

@@ -77,7 +77,7 @@ async def log_event(encounter: Encounter, event: Event) -> Reply:
     encounter.scene.events.append(event)
     reply = render(await commit(encounter, undoable=False))
     if not reply.pings:  # A lobby would repeat its whole board under every remark.
-        reply.card, reply.closing, reply.buttons = None, "", []
+        reply.card, reply.closing, reply.rows, reply.buttons = None, "", [], []
     return reply
 
 

@@ -7,7 +7,7 @@ from bot.services.encounter.missed_posts import CANNOT_POST, FORBIDDEN, POSTING_
 from bot.services.play import ending
 from bot.services.reply import Receipt, Reply
 from bot.services.views import turn_card
-from bot.storage import campaigns, encounters, housekeeping, log, timers
+from bot.storage import campaigns, drafts, encounters, housekeeping, log, timers
 from bot.storage.database import Transaction
 from bot.storage.log import LogRow
 from bot.storage.timers import Due, Shards
@@ -121,3 +121,4 @@ async def channel_deleted(call: Call) -> None:
 async def tidy(services: Services) -> None:
     before = services.clock() - REQUESTS_KEPT
     await services.database.write(0, lambda tx: housekeeping.forget_requests(tx, before))
+    await services.database.write(0, lambda tx: drafts.forget_old(tx, services.clock()))

@@ -1,6 +1,8 @@
 """The status card: every seat's state, as far as the viewer may know it."""
 
-from bot.engine import PUBLIC, Phase, Viewer
+from collections.abc import Sequence
+
+from bot.engine import PUBLIC, Event, Phase, Viewer
 from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
@@ -8,6 +10,7 @@ from bot.services.reply import Card
 from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
+_ABOUT_NOBODY = ("paused", "resumed", "play on", "stand-in", "say", "roll")
 
 _TITLES = {Phase.LOBBY: "Lobby", Phase.ENDED: "Ended"}
 
@@ -30,12 +33,38 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
     return Card(title, lines, " · ".join(filter(None, footer)))
 
 
+def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:
+    """The seats that these events touch or that are awaited, a line each. A lobby shows all."""
+    fight = encounter.fight
+    if fight.aside or fight.phase is Phase.LOBBY:
+        return status_card(encounter)
+    public = [event for event in events if event.read_by(PUBLIC)]
+    touched = {seat for event in public for seats in event.seats.values() for seat in seats}
+    # A game that uses `Scene.tell` does not say whom its events touch.
+    untold = any(not (e.seats or e.data or e.kind in _ABOUT_NOBODY) for e in public) and not touched
+    everyone = untold or any(event.kind in ("ended", "undone") for event in public)
+    seen = view(encounter.system, fight, PUBLIC)
+    seats = [seat for seat in seen.seats if everyone or seat.awaited or seat.id in touched]
+    lines = [brief_line(encounter, seat) for seat in seats]
+    return Card(_TITLES.get(fight.phase, seen.headline), lines) if lines else None
+
+
+def brief_line(encounter: Encounter, seat: SeatView) -> str:
+    standing = seat.standing
+    parts = [*map(str, standing.pools), *standing.values, *standing.notes]
+    parts += ["away"] if encounter.is_away(seat.id) else []
+    return " · ".join(filter(None, [_marker(seat) + bold(seat.name), *parts]))
+
+
+def _marker(seat: SeatView) -> str:
+    return "▶ " if seat.awaited else "✖ " if seat.out else ""
+
+
 def _seat_lines(encounter: Encounter, seat: SeatView) -> str:
-    marker = "▶ " if seat.awaited else "✖ " if seat.out else ""
     flags = {"hidden": seat.hidden, "invited": seat.guest, "away": encounter.is_away(seat.id)}
     tags = [escape(seat.side)] if seat.side != seat.name else []
     tags += [word for word, applies in flags.items() if applies]
-    heading = marker + bold(seat.name) + (f" ({', '.join(tags)})" if tags else "")
+    heading = _marker(seat) + bold(seat.name) + (f" ({', '.join(tags)})" if tags else "")
     heading = " · ".join([heading, *seat.standing.notes])
     pools = list(map(str, seat.standing.pools))
     if pools and len(encounter.fight.seats) <= MOST_SEATS_WITH_BARS:

@@ -1,19 +1,19 @@
 """Turn messages: what happened, who is awaited now, and their buttons."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
 
-from bot.engine import PUBLIC, TURN, AnyFight, Phase, Prompt
+from bot.engine import PUBLIC, Event, Phase, Prompt
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
-from bot.services.reply import Button, Receipt, Reply, mention, private, timestamp
-from bot.services.views.status_card import status_card
-
-CHOOSE, JOIN, BEGIN, RESUME = "choose", "join", "begin", "resume"
+from bot.services.reply import MAX_ROWS, Button, Receipt, Reply, mention, private, timestamp
+from bot.services.views import verbs
+from bot.services.views.status_card import status_card, turn_summary
+from bot.services.views.story import tell
+from bot.services.views.turn_buttons import add_buttons, shown_prompts
 
 _CLOSING_BUDGET = 1300
-_ARGUMENT_BUDGET = 85
+_MOST_OFFER_LINES = 2
 
 
 def render(step: Step) -> Reply:
@@ -37,20 +37,32 @@ def announcement(
     """The public post for these log entries, against the fight as it stands now."""
     fight, row = encounter.fight, encounter.row
     events = [event for entry in entries for event in entry.events]
-    reply = Reply("\n".join(read(events, PUBLIC)), pings=_pings(encounter, entries))
+    story, versions = tell(encounter.system, events, in_full=not row.id), tuple(versions)
+    reply = Reply(story.text, pings=_pings(encounter, entries))
     card = status_card(encounter)
     if board or reply.pings:
-        reply.card = card if fight.seats or encounter.system.options else None
-        reply.closing = closing(encounter)
-        reply.buttons = buttons(encounter)
+        reply.card = turn_summary(encounter, events)
+        reply.closing = closing(encounter, reply.pings)
+        add_buttons(encounter, reply)
+        reply.text = "\n".join(filter(None, [reply.text, _offers_line(encounter)]))
+    if story.summed_up and versions:
+        argument = f"{row.id}:{versions[0]}:{versions[-1]}"
+        reply.buttons.append(Button("Details", verbs.DETAILS, argument))
+    joined = [fight.has_seat(s) and not fight.seat(s).npc for s in _joined(events)]
+    if any(joined) and encounter.system.standing_defence(fight) and len(reply.rows) < MAX_ROWS:
+        reply.buttons.append(Button("Standing defence", verbs.ALWAYS, f"{row.id}:defence"))
     unnamed = [mention(user) for user in reply.pings if mention(user) not in reply.closing]
-    reply.closing = "\n".join(filter(None, [" ".join(unnamed), reply.closing]))
+    reply.closing = " ".join(filter(None, [reply.closing, *unnamed]))
     if row.id:
         ended = fight.phase is Phase.ENDED
         reply.receipt = Receipt(
-            row.guild_id, row.channel_id, row.id, tuple(versions), card, row.tracker_id, ended
+            row.guild_id, row.channel_id, row.id, versions, card, row.tracker_id, ended
         )
     return reply
+
+
+def _joined(events: Sequence[Event]) -> list[int]:
+    return [seat for e in events if e.kind == "joined" for seat in e.seats.get("seat", [])]
 
 
 def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
@@ -61,15 +73,18 @@ def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     return private("\n".join(read(own, viewer))) if own else None
 
 
-def closing(encounter: Encounter) -> str:
+def closing(encounter: Encounter, pinged: Collection[int] = ()) -> str:
+    """Who is up and why. Those being pinged come first, since a notification shows one line."""
     fight = encounter.fight
     if fight.phase is Phase.LOBBY:
-        return "" if fight.seats else "-# Players join, then whoever runs it presses Begin."
+        return ""
     if fight.phase is Phase.PAUSED:
         return "⏸️ Paused."
-    groups: dict[tuple[bool, str], list[Prompt]] = {}
-    for prompt in _shown(fight):
-        groups.setdefault((prompt.optional, owed_text(encounter, prompt)), []).append(prompt)
+    groups: dict[str, list[Prompt]] = {}
+    for prompt in sorted(
+        fight.awaited(), key=lambda p: not {*encounter.users_of(p.seat)} & {*pinged}
+    ):
+        groups.setdefault(owed_text(encounter, prompt), []).append(prompt)
     text = "\n".join(_wait_line(encounter, prompts) for prompts in groups.values())
     if len(text) <= _CLOSING_BUDGET:
         return text
@@ -77,26 +92,30 @@ def closing(encounter: Encounter) -> str:
     return f"⏳ Awaited, and marked ▶ below: {' '.join(map(mention, users))}"
 
 
-def _shown(fight: AnyFight) -> list[Prompt]:
-    """What is owed, then the offers, except to a seat that must react first: they would confuse."""
-    owed = fight.awaited()
-    reacting = {prompt.seat for prompt in owed if prompt.kind != TURN} - {None}
-    return owed + [p for p in fight.prompts if p.optional and p.seat not in reacting]
-
-
 def _wait_line(encounter: Encounter, prompts: list[Prompt]) -> str:
-    first = prompts[0]
-    referee = "**Anyone in the fight**" if encounter.has_no_gm else "**GM**"
-    names = ", ".join(
-        referee if prompt.seat is None else str(encounter.fight.seat(prompt.seat))
-        for prompt in prompts
-    )
-    if first.optional:
-        return f"-# Optional for {names}: {first.text}"
+    names = _names(encounter, prompts)
     users = dict.fromkeys(user for prompt in prompts for user in encounter.users_of(prompt.seat))
     who = f"{names} ({' '.join(map(mention, users))})" if users else names
     away = " · 💤 away, and this waits" if all(encounter.is_away(p.seat) for p in prompts) else ""
-    return f"⏳ {who}: {owed_text(encounter, first)}{away}"
+    return f"⏳ {who}: {owed_text(encounter, prompts[0])}{away}"
+
+
+def _offers_line(encounter: Encounter) -> str:
+    fight = encounter.fight
+    if fight.phase is Phase.LOBBY and not fight.seats:
+        return "-# Players press Join, then whoever runs it presses Begin."
+    groups: dict[str, list[Prompt]] = {}
+    for prompt in shown_prompts(fight) if fight.phase is not Phase.PAUSED else []:
+        if prompt.optional:
+            groups.setdefault(prompt.text, []).append(prompt)
+    lines = [f"-# Optional for {_names(encounter, each)}: {text}" for text, each in groups.items()]
+    return "\n".join(lines[:_MOST_OFFER_LINES])
+
+
+def _names(encounter: Encounter, prompts: list[Prompt]) -> str:
+    referee = "**Anyone in the fight**" if encounter.has_no_gm else "**GM**"
+    fight = encounter.fight
+    return ", ".join(referee if p.seat is None else str(fight.seat(p.seat)) for p in prompts)
 
 
 def owed_text(encounter: Encounter, prompt: Prompt) -> str:
@@ -116,41 +135,3 @@ def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
         # An absent player's prompt has no default, so the GM must learn that the table waits.
         users |= dict.fromkeys(gm for gm in encounter.gm_ids if gm != encounter.call.caller.user_id)
     return [user for user in users if user not in encounter.away]
-
-
-def buttons(encounter: Encounter) -> list[Button]:
-    """One button per label, shared by all who are offered it, so four defenders see one Roll."""
-    fight, id = encounter.fight, str(encounter.row.id)
-    if fight.phase is Phase.LOBBY:
-        return [Button("Join", JOIN, id, primary=True), Button("Begin", BEGIN, id)]
-    if fight.phase is Phase.PAUSED:
-        return [Button("Resume", RESUME, id)]
-    offers: dict[str, dict[tuple[int, ...], tuple[int, str]]] = {}
-    leading = set()
-    for prompt in _shown(fight):
-        users = tuple(encounter.users_of(prompt.seat))
-        for choice in prompt.choices:
-            # A user's first prompt only, or a double click would also answer their second.
-            offers.setdefault(choice.label, {}).setdefault(users, (prompt.id, choice.id))
-        if prompt.choices and not prompt.optional:
-            leading.add(prompt.choices[0].label)
-    # Numbered, because Discord refuses equal ids and two labels may do the same thing.
-    return [
-        Button(label, CHOOSE, f"{number}:{_argument(id, choices.values())}", label in leading)
-        for number, (label, choices) in enumerate(offers.items())
-    ]
-
-
-def _argument(encounter_id: str, choices: Iterable[tuple[int, str]]) -> str:
-    """`ENCOUNTER:PROMPT-CHOICE.PROMPT…`, kept short enough for a whole side.
-
-    A prompt's id is given as its distance from the one before, and a repeated choice is left out.
-    """
-    parts = [
-        f"{prompt - earlier}" + ("" if choice == previous else f"-{choice}")
-        for (earlier, previous), (prompt, choice) in pairwise([(0, ""), *sorted(choices)])
-    ]
-    argument = f"{encounter_id}:{'.'.join(parts)}"
-    if len(argument) <= _ARGUMENT_BUDGET:
-        return argument
-    return argument[:_ARGUMENT_BUDGET].rpartition(".")[0]

@@ -1,0 +1,19 @@
+"""Every task, by the key that buttons and drafts hold. A released key keeps its meaning."""
+
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.panels import game_tasks
+from bot.services.panels.task import Task
+from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
+
+TOOLS = PLAYER_TOOLS | GM_TOOLS
+
+
+def find_task(call: Call, key: str) -> Task:
+    if key in TOOLS:
+        return TOOLS[key]
+    system = call.system(key.partition("/")[0])
+    for command in system.commands:
+        if game_tasks.key_of(system, command) == key:
+            return game_tasks.task_of(system, command)
+    raise Refusal("That command no longer exists. `/menu` shows those that do.")

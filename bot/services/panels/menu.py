@@ -1,0 +1,177 @@
+"""`/menu` and More…: all that the caller can do here now."""
+
+from bot.engine import (
+    AnySeat,
+    AnySystem,
+    Command,
+    Move,
+    Outside,
+    Phase,
+    Question,
+    Ruling,
+    authority,
+)
+from bot.engine.views import view
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter import roster
+from bot.services.encounter.model import Encounter
+from bot.services.panels.game_tasks import key_of, leads_to
+from bot.services.panels.move_list import move_select
+from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
+from bot.services.play.answers import is_own
+from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Row, Select, panel
+from bot.services.views import verbs
+from bot.services.views.status_card import brief_line
+from bot.services.views.verbs import AS_GM
+from bot.storage import encounters
+
+_GM_TOOLS_BY_PHASE = {
+    Phase.LOBBY: "add option set remove undo end",
+    Phase.RUNNING: "undo skip turn add set remove pause end",
+    Phase.PAUSED: "undo add set remove end",
+    Phase.ENDED: "start undo",
+}
+
+
+async def show(call: Call, note: str = "") -> Reply:
+    """For the fight or the open roll that awaits the caller, else for this channel's fight."""
+    rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
+    for row in sorted(rows, key=lambda row: not row.live):
+        if call.allows(row.system):
+            encounter = await fights.load(call, row)
+            if any(is_own(encounter, prompt) for prompt in encounter.fight.awaited()):
+                return _in_encounter(encounter, "", 0, note)
+    if row_here := await fights.live_row(call):
+        return _in_encounter(await fights.load(call, row_here), "", 0, note)
+    return await _between_fights(call, note)
+
+
+async def press(call: Call, argument: str) -> Reply:
+    """`ENCOUNTER:SEAT:PAGE:TAG`, where any part may be empty. A menu adds the seat picked."""
+    encounter_id, seat, page, _, *picked = argument.split(":")
+    if encounter_id:
+        encounter = await fights.of_button(call, int(encounter_id))
+        if encounter.row.live or encounter.fight.prompts:
+            # A post's More… has no page. Anyone may press it, so its seat counts for its owner.
+            own = [str(each.id) for each in authority.own_seats(encounter.fight, encounter.viewer)]
+            wanted = picked[0] if picked else seat if page or seat in [*own, AS_GM] else ""
+            return _in_encounter(encounter, wanted, int(page or 0), "")
+    return await show(call)
+
+
+def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Reply:
+    fight, system, id = encounter.fight, encounter.system, encounter.row.id
+    seat, is_gm = _acting_seat(encounter, wanted), encounter.viewer.gm
+    who = f"s{id}.{seat.id}" if seat else ""
+    seen = view(system, fight, encounter.viewer)
+    lines = [brief_line(encounter, each) for each in seen.seats if seat and each.id == seat.id]
+    owed = [p.text for p in fight.awaited() if p.seat == (seat and seat.id) and (seat or is_gm)]
+    running = fight.phase is not Phase.PAUSED
+    lines += [f"⏳ {text}" for text in owed if running] or [fight.waiting_sentence()]
+    rows: list[Row | None] = [move_select(encounter, seat, page)]
+    fighting = fight.begun and not fight.aside
+    picks = _commands(system, seat is not None, is_gm, fighting) if not fight.aside else []
+    if seat is not None and not fight.aside:
+        picks += _tools("unorder roll status away" + ("" if seat.npc else " leave"))
+    elif not fight.aside:
+        picks += _tools("roll status away")
+    rows.append(_task_select("Other moves and commands", who, picks))
+    if is_gm and not fight.aside:
+        rows.append(_task_select("GM's tools", AS_GM, _tools(_GM_TOOLS_BY_PHASE[fight.phase])))
+    elif encounter.has_no_gm and encounter.is_player:
+        rows.append(
+            _task_select("The fight", AS_GM, _tools("undo" if fight.begun else "option end"))
+        )
+    rows.append(_seat_select(encounter, seat))
+    title = seat.name if seat else "GM" if is_gm else system.title
+    buttons = _buttons(encounter, seat, who)
+    return panel(note, Card(title, lines), [row for row in rows if row], buttons)
+
+
+def _acting_seat(encounter: Encounter, wanted: str) -> AnySeat | None:
+    """None is the GM, or an onlooker."""
+    fight, viewer = encounter.fight, encounter.viewer
+    for seat in fight.seats:
+        if str(seat.id) == wanted and authority.may_act_for(encounter.system, seat, viewer):
+            return seat
+    if wanted == AS_GM and viewer.gm:
+        return None
+    for prompt in sorted(fight.prompts, key=lambda prompt: prompt.optional):
+        if is_own(encounter, prompt) and (prompt.seat or viewer.gm):
+            return fight.seat(prompt.seat) if prompt.seat else None
+    return next((s for s in fight.seats if s.id in viewer.seats and not s.npc), None)
+
+
+def _seat_select(encounter: Encounter, acting: AnySeat | None) -> Select | None:
+    fight, viewer = encounter.fight, encounter.viewer
+    seats = [seat for seat in fight.seats if authority.may_act_for(encounter.system, seat, viewer)]
+    awaited = {prompt.seat for prompt in fight.awaited()}
+    seats.sort(key=lambda seat: (seat.id not in awaited, encounter.system.is_out(fight, seat)))
+    picks = [Pick("As the GM", AS_GM, chosen=acting is None)] if viewer.gm else []
+    for seat in seats:
+        note = "awaited" if seat.id in awaited else ""
+        picks.append(Pick(f"As {seat.name}", str(seat.id), note, seat is acting))
+    if len(picks) < 2:
+        return None
+    return Select("Act as", verbs.MENU, f"{encounter.row.id}::0:as", picks[:MAX_PICKS])
+
+
+def _buttons(encounter: Encounter, seat: AnySeat | None, who: str) -> list[Button]:
+    fight, id = encounter.fight, str(encounter.row.id)
+    if fight.aside:
+        return []
+    buttons = [Button("Narrate", verbs.OPEN, f"{who}:say")]
+    if seat is None and fight.phase is not Phase.ENDED:
+        buttons.append(Button("Join", verbs.JOIN, id, primary=not encounter.viewer.gm))
+    if seat is not None:
+        buttons.append(Button("Queue a move", verbs.OPEN, f"{who}:queue"))
+    if seat is not None or encounter.viewer.gm:
+        buttons.append(Button("Orders", verbs.OPEN, f"{who}:order"))
+    if seat is not None:
+        buttons.append(Button("Sheet", verbs.SHEET, who))
+    return [*buttons, Button("Recap", verbs.RECAP, id)]
+
+
+async def _between_fights(call: Call, note: str) -> Reply:
+    who = await roster.speaker(call, None, npcs=False)
+    character = who.character if who else None
+    playing = call.campaign.system if call.campaign and call.allows(call.campaign.system) else None
+    system = who.system if who else call.system(playing) if playing else None
+    key = f"c{character.id}" if character else ""
+    picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
+    picks += _tools("roll order unorder away" if who else "roll away")
+    picks += _tools("start") if call.campaign is None or call.runs_campaign else []
+    buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
+    buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
+    card = Card(who.name if who else "Turnkeeper", ["There is no encounter in this channel."])
+    return panel(note, card, [Select("What to do", verbs.OPEN, key, picks[:MAX_PICKS])], buttons)
+
+
+def _commands(system: AnySystem, has_character: bool, is_gm: bool, fighting: bool) -> list[Pick]:
+    return [
+        Pick(f"{command.title}…", key_of(system, command), command.description)
+        for command in system.commands
+        if _is_offered(command, has_character, is_gm, fighting)
+    ]
+
+
+def _is_offered(command: Command, has_character: bool, is_gm: bool, fighting: bool) -> bool:
+    """Edits are on the sheet's own panel."""
+    if leads_to(command, Question) and has_character:
+        return True
+    for kind in command.requests():
+        if issubclass(kind, Move | Ruling) and (fighting or kind.outside is not Outside.REFUSE):
+            as_gm = issubclass(kind, Ruling) or kind.as_ruling is not Move.as_ruling
+            if (is_gm and as_gm) or (has_character and issubclass(kind, Move)):
+                return True
+    return False
+
+
+def _tools(keys: str) -> list[Pick]:
+    tools = PLAYER_TOOLS | GM_TOOLS
+    return [Pick(f"{tools[key].title}…", key, tools[key].about) for key in keys.split()]
+
+
+def _task_select(placeholder: str, who: str, picks: list[Pick]) -> Select | None:
+    return Select(placeholder, verbs.OPEN, who, picks[:MAX_PICKS]) if picks else None

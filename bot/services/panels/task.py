@@ -1,0 +1,28 @@
+"""A command as a panel offers it: its fields, and what it runs."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.engine import Param, Suggestion
+from bot.services.call import Call
+from bot.services.reply import Reply
+
+Values = Mapping[str, Any]
+"""By field. `as` names the character that the panel was opened for, if any."""
+Suggest = Callable[[Call, Values], Awaitable[list[Suggestion]]]
+
+
+async def _no_preview(call: Call, values: Values) -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    about: str
+    run: Callable[[Call, Values], Awaitable[Reply]]
+    params: Mapping[str, Param] = field(default_factory=dict)
+    suggestions: Mapping[str, Suggest] = field(default_factory=dict)
+    preview: Callable[[Call, Values], Awaitable[str]] = _no_preview
+    """A line such as its chance. A refusal keeps the task from being sent."""
