@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.engine import flow
+from bot.engine import approvals, flow
 from bot.engine.asking import refresh
 from bot.engine.automatic import follow_namesake, pin_waiting_moves
 from bot.engine.editing import SetField as SetField
@@ -19,7 +19,7 @@ from bot.text import MAX_NAME, bold, clean_name, escape, find, fold, whole_numbe
 
 MAX_SEATS = 40
 SIDE, INITIATIVE = "side", "initiative"
-_REWOUND = {"format", "state", "seats", "decided", "playing_on", "unattended"}
+_REWOUND = {"format", "state", "seats", "decided", "playing_on", "unattended", "requests"}
 
 
 def open_fight(
@@ -109,7 +109,8 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight = scene.fight
     pin_waiting_moves(scene.system, fight, {seat.id})
     scene.report("left", "{line}", line=line, seat=seat)
-    fight.requests = [request for request in fight.requests if request.seat != seat.id]
+    for request in [each for each in fight.requests if each.seat == seat.id]:
+        approvals.lapse(scene, request, "they have left")
     may_return = fight.begun and not (seat.npc or fight.aside)
     before, table = fight.model_dump(mode="json", include=_REWOUND), dict(fight.table)
     scene.timed_out = True  # Nobody else's death follows from a departure.

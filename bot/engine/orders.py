@@ -65,3 +65,4 @@ def queue(scene: AnyScene, seat: AnySeat, text: str, say: str | None = None) -> 
     fallen = fallen_targets(scene, seat, move)
     seat.queued = QueuedMove(text=text, action=move.stored(), say=words, fallen=fallen)
     seat.queue_edits += 1
+    scene.fight.rewind = None  # Going back would lose the move.

@@ -73,7 +73,8 @@ of narration. A refusal is private and costs nothing.
 `/encounter status` reposts what is awaited, with fresh buttons.
 `/encounter pass` ends your turn, and `answer` does what a button does.
 `/encounter recap` tells you what you missed, and `log` gives the whole fight as a file.
-`/encounter leave` takes your character out, from any channel. Wounds go back to the sheet.""",
+`/encounter leave` takes your character out, from any channel. Wounds go back to the sheet. \
+If you rejoin, your seat is as you left it.""",
     ),
     "orders": (
         "Keeping the game moving",
@@ -94,7 +95,9 @@ The GM is whoever started the encounter or, in a campaign, its GMs. All of this 
 `/encounter skip` takes the default for whoever is awaited; `turn` gives someone the turn.
 `/encounter undo` takes back a whole action, as often as you need. Undone rolls stay in the log.
 `/encounter remove`, `pause`, `resume` and `end` do what they say.
-`/encounter option` sets a rule for one fight, in the lobby.""",
+`/encounter option` sets a rule for one fight, in the lobby. With `approvals` on, what players \
+give themselves mid-fight waits for your **Approve**; `/orders set when:approval` answers for you.
+When one side is left, nobody but you is awaited: **End encounter** or **Play on**.""",
     ),
     "campaigns": (
         "Campaigns",

@@ -38,6 +38,8 @@ def test_whoever_sits_through_a_round_acts_in_it_exactly_once(order, seed):
             present.discard(gone)
         elif event < 0.35 and (due := [name for name in sorted(present) if not turns[name]]):
             table.act(None, GiveTurn(seats=[table.fight.find(rng.choice(due)).id]))
+        elif "Play on" in table.buttons(None):
+            table.press(None, "Play on")
         else:
             prompt = rng.choice([p for p in table.fight.awaited() if p.default])
             if prompt.kind == TURN:

@@ -9,6 +9,7 @@ from bot.engine.legal import legal_moves
 from bot.engine.views import view
 from bot.errors import Refusal
 from bot.text import bold
+from tests.kit.fair_play import check_fair_play
 from tests.kit.random_fights import random_fight
 
 MOVES_TRIED = 4
@@ -21,6 +22,7 @@ def check_properties(player, seed, steps=40):
         check_legal_moves(table, rng)
         check_hidden_numbers(table, rng)
         check_stored_references(table)
+        check_fair_play(table, rng)
 
     table = random_fight(player, seed, steps, watch=watch)
     check_events(table)

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from bot.engine import GiveTurn, Phase, flow, lifecycle
 from bot.engine.actions import Finish
-from bot.engine.prompts import FINISH
+from bot.engine.options import APPROVALS
+from bot.engine.prompts import APPROVAL, FINISH
 from bot.errors import Refusal
 from tests.kit.rules_table import RulesTable
 
@@ -31,9 +32,11 @@ class Autoplayer:
 
 
 def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lambda table: None):
-    """With `upheaval`, people also come, go, time out and are handed turns mid-fight."""
+    """With `upheaval`, people also come, go, return, time out and are handed turns mid-fight."""
     rng = random.Random(seed)
     table = player.new_table(rng, seed)
+    if APPROVALS in table.system.options and seed % 3 == 2:
+        table.fight.options.setdefault(APPROVALS.name, True)
     for number in range(rng.randint(2, 5)):
         _join(player, table, rng, npc=number % 2 == 1)
     table.begin()
@@ -53,8 +56,13 @@ def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lam
         elif rng.random() < upheaval:
             with suppress(Refusal):
                 _upset(player, table, rng)
+        elif table.fight.departures and rng.random() < upheaval * 2:
+            table.come_back(rng.choice(table.fight.departures).seat.name)
+        elif "Play on" in table.buttons(None) and rng.random() < 0.7:
+            table.press(None, "Play on")
         elif prompts := _playable(table, rng):
-            player.play(table, rng.choice(prompts), rng)
+            prompt = rng.choice(prompts)
+            (Autoplayer() if prompt.kind == APPROVAL else player).play(table, prompt, rng)
         else:
             with table.step() as scene:
                 flow.act(scene, Finish(), None)
@@ -80,7 +88,10 @@ def _playable(table, rng):
 
 def _join(player, table, rng, npc):
     name = f"{'Foe' if npc else 'Hero'} {table.fight.next_seat:02}"
-    table.join(name, player.sheet(rng, npc), npc=npc, hidden=npc and rng.random() < 0.3)
+    sheet, hidden = player.sheet(rng, npc), npc and rng.random() < 0.3
+    refereed = table.fight.begun and table.fight.options.get(APPROVALS.name) and not npc
+    initiative = rng.randint(1, 20) if refereed else None
+    table.join(name, sheet, npc=npc, hidden=hidden, initiative=initiative)
 
 
 def _upset(player, table, rng):

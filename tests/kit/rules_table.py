@@ -46,6 +46,13 @@ class RulesTable:
         self.history += scene.events
         self.names |= {seat.id: seat.name for seat in self.fight.seats}
 
+    def fork(self, seed=0):
+        """Another table at the same point, with dice of its own."""
+        other = RulesTable(self.system, seed=seed)
+        other.fight = self.system.copy(self.fight)
+        other.away, other.names = set(self.away), dict(self.names)
+        return other
+
     def join(self, name, sheet, dice=None, **how):
         with self.step(dice) as scene:
             lifecycle.take_seat(scene, name, sheet, **how)

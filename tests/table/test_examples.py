@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.kit.setups import sheet
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -25,3 +27,10 @@ async def test_the_campaign_example(table):
     assert out.pings == ["ana", "bo", "cy", "cy", "gm", "ana", "cy", "gm", "bo", "gm"]
     assert all(f"hp {left}/30" in out.plain for left in (23, 13, 7, 4, 0))
     assert "hp 17/24" in await sheet(table, "bo")
+
+
+@pytest.mark.parametrize("game", ["enneazatton", "enferia", "efe", "tactile", "freeform"])
+async def test_the_example_that_opens_a_games_page_plays_as_printed(table, game):
+    page = (EXAMPLES.parent / "docs" / f"{game}.md").read_text(encoding="utf-8")
+    out = await table.run(page.split("```")[1].partition("\n")[2])
+    assert out.public and "⛔" not in out.text, out

@@ -48,17 +48,23 @@ def _return_to_seat(
     encounter: Encounter, character: Character, row: SeatRow, guest: bool
 ) -> AnySeat:
     system, fight = encounter.system, encounter.fight
-    if guest:
+    only_invited = any(d.seat.guest for d in fight.departures if d.seat.id == row.seat_id)
+    if guest and not only_invited:
         raise Refusal(f"{bold(character.name)} has left, and only their player brings them back.")
     seat = lifecycle.return_to_seat(encounter.scene, row.seat_id, character.name)
-    if character.fingerprint != row.fingerprint:
+    seat.guest = guest
+    if row.user_id != character.owner_id:
+        seat.queued = None  # It was the former owner's secret.
+    if character.fingerprint != row.fingerprint and only_invited:
+        seat.sheet = stored_sheet(system, character)
+    elif character.fingerprint != row.fingerprint:
         stored = seat.model_copy(update={"sheet": stored_sheet(system, character)})
         if system.is_dead(fight, stored) and not system.is_dead(fight, seat):
             raise Refusal(f"{seat} has died since leaving this fight, so cannot return to it.")
         line = "-# What has changed on {seat}'s sheet since they left stays out of this fight."
         encounter.scene.report("unchanged", line, seat=seat)
         row.replaced_sheet = None
-    row.user_id, row.live = character.owner_id, True
+    row.user_id, row.live = character.owner_id, not guest
     return seat
 
 

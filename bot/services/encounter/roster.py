@@ -153,9 +153,12 @@ async def is_hidden(call: Call, who: LiveCharacter) -> bool:
     """A hidden NPC, or the sheet that one was copied from."""
     if who.seat is not None or who.character is None:
         return who.seat is not None and who.seat.hidden
-    here = await fights.live_row(call)
-    running = await encounters.awaiting(call.tx, call.guild_id) if who.character.npc else []
-    for row in [*running, *filter(None, [here])]:
+    tx, guild_id = call.tx, call.guild_id
+    rows = [await fights.live_row(call)]
+    if who.character.npc:
+        rows += await encounters.awaiting(tx, guild_id)
+        rows += await encounters.open_under(tx, guild_id, call.place.root_id)  # Lobbies too.
+    for row in {row.id: row for row in rows if row}.values():
         if row.live and row.system == who.system.name:
             seats = (await fights.load(call, row)).fight.seats
             if any(seat.hidden and is_copy(seat, who.character) for seat in seats):

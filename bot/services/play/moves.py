@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bot.engine import AnySeat, Command, Form, Phase, Suggestion, authority, filled, flow, lifecycle
-from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, Question, Ruling
+from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, PlayOn, Question, Ruling
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
@@ -86,7 +86,7 @@ async def answer_prompt(
 ) -> Reply:
     await asides.catch_up(encounter)
     action, actor = encounter.system.action(choice.action), None
-    if isinstance(action, Finish):
+    if isinstance(action, Finish | PlayOn):
         scene = ending.ending_scene(encounter)
     elif prompt.seat is None:
         scene = encounter.gm_scene()

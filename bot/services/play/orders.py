@@ -26,7 +26,10 @@ async def set_order(
     holder = await _holder(call, when, as_)
     kind = orders.find_kind(holder.system, when)
     if kind.for_gm and isinstance(holder, LiveCharacter):
-        raise Refusal(f"`{kind.when}` is asked of the GM, so only a GM sets it, without `as`.")
+        raise Refusal(
+            f"`{kind.when}` is asked of the GM, so only a GM sets it, without `as`, "
+            "where their encounter is."
+        )
     order = orders.read_order(kind, do, keep)
     if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
         for move in order.answers:

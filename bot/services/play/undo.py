@@ -39,6 +39,11 @@ async def undo(call: Call, agreed: str | None = None) -> Reply:
     lifecycle.restore(scene, earlier)
     by = "By agreement" if by_vote else "By the GM"
     scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_summary(step))
+    if any(event.kind == "requested" for event in Entry.of(step).events):
+        was = {seat.id: seat.build_edits for seat in earlier.seats}
+        if rebuilt := [seat for seat in scene.fight.seats if seat.build_edits != was[seat.id]]:
+            line = "-# No undo takes back a change to the build of {seats}. `/encounter set` can."
+            scene.report("unchanged", line, seats=rebuilt)
     await log.mark_undone(call.tx, encounter.row, step.version)
     return render(await commit(encounter, undoable=False, keep_outcome=False))
 

@@ -29,6 +29,7 @@ _DONE = """\
 The host's backups hold your data until they are replaced."""
 _NOTHING = "I store nothing about you."
 _LEFT = "➖ A combatant leaves, because their player's data was deleted."
+_SEVERAL_LEFT = "➖ Combatants leave, because their player's data was deleted."
 _NO_GM = "🛡️ The GM's data was deleted. A server manager can run this encounter, or end it."
 
 
@@ -141,17 +142,18 @@ async def _withdraw(encounter: Encounter, traces: Traces) -> None:
     if scene.fight.aside and seated:
         asides.call_off(scene, "a player's data was deleted")
     else:
+        line = _LEFT if len(_theirs(scene.fight, traces)) == 1 else _SEVERAL_LEFT
         while seats := _theirs(scene.fight, traces):
             if scene.fight.phase is Phase.ENDED:
                 scene.system.leaving(scene, seats[0])  # What is left to settle may refer to it.
-            lifecycle.vacate(scene, seats[0], _LEFT)
-    if _forget_absent(scene.fight, traces):
-        if not scene.events:
-            scene.report("left", _LEFT)
+            lifecycle.vacate(scene, seats[0], line)
+        repeats = [id(event) for event in scene.events if event.kind == "left"][1:]
+        scene.events = [event for event in scene.events if id(event) not in repeats]
+    if absent := _forget_absent(scene.fight, traces):
         flow.settle(scene)
     if ungoverned and encounter.gm_ids and not encounter.has_no_gm:
         scene.report("stand-in", _NO_GM)
-    if scene.events:
+    if scene.events or absent:
         # The snapshot that this takes shows the redaction how far undo must be cut off.
         await commit(encounter, undoable=seated)
     deserted = all(seat.npc for seat in encounter.fight.seats)

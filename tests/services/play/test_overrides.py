@@ -41,11 +41,12 @@ async def test_a_fight_that_paused_itself_waits_for_its_gm(table):
     assert "Nothing awaits you" in (await table.run("ana: /waiting")).plain
 
 
-async def test_only_a_roll_that_uses_a_prepared_npc_names_it(table):
+async def test_a_roll_names_a_prepared_npc_only_when_asked_to(table):
     await table.run("dm: /freeform create name:Lich King values:ac=22 npc:true")
     out = await table.run("dm: /roll 1d20 stealth\ndm: /say hello")
     assert out.public and "Lich" not in out.text
-    assert "Lich King" in (await table.run("dm: /roll 1d20+ac")).public
+    await refused(table, "dm: /roll 1d20+ac", "Say who")
+    assert "Lich King" in (await table.run("dm: /roll 1d20+ac as:Lich")).public
     assert "Lich King" in (await table.run("dm: /sheet use Lich\ndm: /roll 1d20")).last.public
 
 

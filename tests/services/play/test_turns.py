@@ -25,7 +25,7 @@ async def test_a_fight_by_buttons_from_lobby_to_end(table):
     await refused(table, "dm: [Begin]", "Nobody is seated")
     await refused(table, "zed: [Join]", "/freeform create")
     await refused(table, "dm: [Join]", "NPC", "/encounter add")
-    await refused(table, "dm: /encounter option name:x value:on", "no rule options")
+    await refused(table, "dm: /encounter option name:x value:on", "no rule option", "approvals")
     await done(table, "ana: [Join]\nbo: [Join]")
     await refused(table, "bo: [Join]", "already seated")
     await refused(table, "ana: /encounter pass", "not begun")
@@ -116,14 +116,14 @@ async def test_leaving_and_removal_under_initiative(table):
     out = await table.run("in tavern\nbo: /encounter leave")
     (there,) = [post for post in out.messages if post.place == "table"]
     assert "Bram" in there.text and there.pings == ("dm",) and not there.private
-    await table.run("in table")
+    await table.run("in table\ndm: [Play on]")
     assert "Round 1" in await status(table) and await awaited(table) == ["Ogre"]
     await refused(table, "bo: /encounter leave", "None of your characters")
 
     out = await done(table, "dm: /encounter remove character:Ogre")
     assert out.buttons == ["End encounter"]
     await done(table, "ana: /encounter join")
-    assert await awaited(table) == ["Kira"]
+    assert "Round 2" in await status(table) and await awaited(table) == ["Kira"]
 
 
 async def test_a_side_acts_in_any_order(table):
@@ -206,6 +206,7 @@ async def test_a_beaten_party_is_offered_the_end_too(table, order):
     await fight(table, order)
     out = await done(table, "dm: /freeform change value:hp amount:=0 target:Kira, Bram")
     assert "one side" in out.text and "End encounter" in out.buttons and out.pings == ["dm"]
+    await done(table, "dm: [Play on]")
     assert "Kira" in await awaited(table), "the fallen keep their turns, for last chances"
 
 

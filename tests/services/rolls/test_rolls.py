@@ -134,10 +134,11 @@ async def test_a_hidden_npcs_numbers_never_reach_the_table(table):
 
 async def test_the_sheet_behind_a_hidden_npc_is_as_hidden_in_other_channels(table):
     await table.run(HIDDEN_OGRE, "gm: /encounter begin", "in yard")
-    assert (await table.run("gm: /roll 1d20+Power")).refused
+    out = await table.run("gm: /roll 1d20+Power as:Ogre")
+    assert "4321" in out.private and not out.public
     assert "Ogre" in (await table.run("gm: /roll 1d20 as:Ogre")).public
     await table.run("in table", "gm: /encounter end")
-    assert "4321" in (await table.run("gm: /roll 1d20+Power")).public
+    assert "4321" in (await table.run("gm: /roll 1d20+Power as:Ogre")).public
 
 
 async def test_a_gated_characters_rolls_and_macros_stay_behind_the_gate(table):

@@ -113,7 +113,7 @@ async def test_away_takes_the_default_at_once_and_pings_no_more(table):
 
 async def test_when_every_player_is_away_the_fight_pauses_and_the_gm_hears(table):
     await fight(table)
-    await done(table, "dm: /encounter remove character:Ogre\nbo: /away until:3d")
+    await done(table, "dm: /encounter remove character:Ogre\ndm: [Play on]\nbo: /away until:3d")
     out = await done(table, "ana: /away until:1w")
     assert "paused" in out.text and out.pings == ["dm"] and out.text.count("passes") == 2
     await done(table, "ana: /away until:back")
