@@ -86,7 +86,8 @@ async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:
         return []
     seat = here.fight.find(name) if name else here.fight.seats[0]
     seating = [SIDE, INITIATIVE] if here.fight.order == "initiative" else [SIDE]
-    return [Suggestion(field) for field in [*seat.sheet.field_names(), *seating]]
+    fields = [] if seat.hidden and not here.viewer.gm else seat.sheet.field_names()
+    return [Suggestion(field) for field in [*fields, *seating]]
 
 
 async def option_names(call: Call, of_campaign: bool) -> list[Suggestion]:

@@ -40,6 +40,18 @@ class LiveCharacter:
         sheet: AnySheet = self.system.live_sheet(self.encounter.fight, self.seat)
         return sheet
 
+    @property
+    def is_veiled(self) -> bool:
+        """A hidden NPC that the caller may act for as a server manager, but not read."""
+        if self.encounter is None or self.seat is None or not self.seat.hidden:
+            return False
+        viewer = self.encounter.viewer
+        return not viewer.gm and self.seat.id not in viewer.seats
+
+    def require_readable(self) -> None:
+        if self.is_veiled:
+            raise Refusal(f"{self} is hidden, so only the encounter's GM may use their numbers.")
+
     def lent_sheet(self) -> AnySheet:
         """A copy for an aside, with any changes that the GM made to their seat."""
         sheet: AnySheet = self.seat.sheet if self.seat else self.sheet

@@ -142,6 +142,7 @@ async def _find_asker(
         if who is None or who.seat is None or not here.fight.has_seat(who.seat.id):
             authority.require_control(system, here.fight.find(as_ or ""), here.powers)
             raise Refusal("That character has no seat here.")
+        who.require_readable()
         return here, here.fight.seat(who.seat.id)
     if as_ is None and not await roster.mine(call, system):
         return here or await asides.open_aside(call, system, None), None

@@ -46,6 +46,14 @@ async def context_of(call: Call, roller: LiveCharacter | None, *texts: str) -> R
     in_reach = merged(by_holder)
     if roller is None:
         return RollContext(None, Names(macros=in_reach))
+    if roller.is_veiled:
+        names = Names(macros=merged(await macros_by_holder(call, None)))
+        try:
+            for text in texts:
+                parse(text, names)
+        except dice.DiceError:
+            roller.require_readable()
+        return RollContext(roller, names)
     sheet, options = roller.live_sheet, roller.options
     names = Names(sheet.values(), in_reach, lambda p, words: sheet.check(p, words, options))
     own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")

@@ -110,6 +110,8 @@ async def suggest_dice(call: Call, typed: str | None, as_: str | None) -> list[S
     if begun[:1].isdigit():
         return []
     roller = await context.speaker(call, as_)
+    if roller is not None and roller.is_veiled:
+        return []
     notes = context.merged(await context.macros_by_holder(call, roller))
     if head and roller is not None:
         notes = notes | {name: str(value) for name, value in roller.live_sheet.values().items()}
