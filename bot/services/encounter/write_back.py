@@ -75,8 +75,10 @@ async def follow(
 
 
 async def _settle_after_end(encounter: Encounter, seats: Mapping[int, AnySeat]) -> None:
-    """Write back what the GM has settled about characters who were already freed."""
-    for was in parse(encounter.system, encounter.row.state).seats:
+    """Write back what the GM has settled about characters who were already freed, leavers too."""
+    before, leavers = parse(encounter.system, encounter.row.state), encounter.fight.departures
+    seats = {**seats, **{each.seat.id: each.seat for each in leavers if not each.seat.guest}}
+    for was in [*before.seats, *(each.seat for each in before.departures)]:
         row, seat = encounter.seats[was.id], seats.get(was.id)
         if seat and row.character_id is not None and not row.live and seat.sheet != was.sheet:
             await _overlook_build_changes(encounter, row, was)

@@ -8,9 +8,9 @@ from bot.engine import TURN, Action, Ask, Choice
 from bot.systems.enneazatton import defences, dying, gear, odds, plans, steps
 from bot.systems.enneazatton.attacks import ANY_WEAPON, PRIMARY_COST, SECONDARY_COST, Attack
 from bot.systems.enneazatton.clash import Defence
-from bot.systems.enneazatton.clock import DEATH_DICE, SettleDying
+from bot.systems.enneazatton.clock import DEADLY_BLOW, DEATH_DICE, LetLand, SettleDying
 from bot.systems.enneazatton.defences import ATTACKED, INCOMING, Defend, Threat
-from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, seat_state
+from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, late_strikes, seat_state
 from bot.text import bold, escape, listing
 
 MAX_TWO_WEAPON_TARGETS = 2
@@ -65,6 +65,7 @@ def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
     yield from (_choice(steps.Travel, pace.capitalize(), pace=pace) for pace in steps.PACES)
     yield from (_choice(steps.Handle, f"Item: {place}", place=place) for place in steps.PLACES)
     yield from (_choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped)
+    yield from (_choice(steps.Handle, f"Draw {n}", place="belt", item=n) for n in own.stored)
     yield from (_choice(steps.Drop, f"Drop {n}", item=n) for n in gear.held_items(fight, seat))
     for name in dict.fromkeys(seat.sheet.skill_names().values()):
         yield _choice(odds.RollSkill, f"Roll {name}", name=name)
@@ -83,8 +84,8 @@ def _all_attacks(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
 
 def up_now(fight: EnneaFight) -> list[int]:
     """Those with nothing left to resolve and no plan to follow."""
-    states = fight.state.fighters
-    return [seat for seat in fight.state.up if not states[seat].busy and not states[seat].plan]
+    states, struck = fight.state.fighters, [late.strike.target for late in late_strikes(fight)]
+    return [s for s in fight.state.up if not (states[s].busy or states[s].plan or s in struck)]
 
 
 def defence_asks(fight: EnneaFight, up: list[int]) -> tuple[list[Ask], list[Ask]]:
@@ -94,11 +95,15 @@ def defence_asks(fight: EnneaFight, up: list[int]) -> tuple[list[Ask], list[Ask]
     whose turn it is gets buttons with its offer.
     """
     first: dict[int | None, Threat] = {}
+    held = []
     for threat in defences.threats(fight):
-        if not threat.blow.defence and threat.can_be_answered(fight):
+        if threat.strike.held:
+            held.append(threat)
+        elif not threat.blow.defence and threat.can_be_answered(fight):
             first.setdefault(threat.strike.target, threat)
     unanswered = [(s, first[s.id]) for s in fight.seats if s.id in first and not s.sheet.down]
     owed = [_at_impact(fight, seat, threat) for seat, threat in unanswered if threat.at_impact]
+    owed += [_deadly_blow(fight, threat) for threat in held[:1]]
     return owed, [_ahead(fight, s, threat, s.id in up) for s, threat in unanswered if not owed]
 
 
@@ -110,9 +115,18 @@ def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
     left = seat.sheet.stamina_left - defences.DEFENCE_COST
     choices = [_choice(Defend, how.value, left, how=how) for how in defences.on_offer(fight, seat)]
     choices.append(_choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT))
-    default = None if threat.blow.worst_damage() >= seat.sheet.hp_left else choices[-1]
+    # Everyone sees whether there is a default, so hidden numbers must not decide it.
+    unknown = seat.hidden or threat.attacker.hidden
+    default = None if unknown or threat.blow.worst_damage() >= seat.sheet.hp_left else choices[-1]
     text, key = f"defend against {threat}", _key(threat)
     return Ask(kind=ATTACKED, seat=seat.id, text=text, choices=choices, default=default, key=key)
+
+
+def _deadly_blow(fight: EnneaFight, threat: Threat) -> Ask:
+    assert threat.strike.target is not None
+    text = f"let {threat} reach {fight.seat(threat.strike.target)}, since no timer may risk a death"
+    choices, key = [_choice(LetLand, "Let it land")], _key(threat)
+    return Ask(kind=DEADLY_BLOW, seat=None, text=text, choices=choices, key=key, open_ended=True)
 
 
 def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
@@ -152,3 +166,15 @@ def death_dice(fight: EnneaFight, *, ended: bool) -> list[Ask]:
     # After the end, the GM is pinged only if a player's stored character is dying.
     optional = ended and (fight.exhibition or not players)
     return [Ask(kind=DEATH_DICE, seat=None, text=text, choices=choices, optional=optional)]
+
+
+def leavers_death_dice(fight: EnneaFight) -> list[Ask]:
+    """One at a time, since an answer is refused for a sheet that has changed since they left."""
+    seat = next(iter(dying.dying_leavers(fight)), None)
+    if seat is None:
+        return []
+    labels = {"roll": "Roll death dice", "stabilise": "Stabilise", "leave": "Leave dying"}
+    choices = [_choice(SettleDying, label, how=how, seat=seat.id) for how, label in labels.items()]
+    text = f"settle the death dice of {seat}, who left"
+    ask = Ask(kind=DEATH_DICE, seat=None, text=text, choices=choices, key=str(seat.id))
+    return [ask.as_offer() if fight.exhibition else ask]

@@ -113,6 +113,7 @@ class Attack(Step):
         roll = attack_skill(actor, weapons[0], self.hand).roll(scene.dice, state.dice_needed(scene))
         actor.sheet.gain_stamina(-PRIMARY_COST)
         own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
+        own.strike.at_fallen, own.entered = target.sheet.down, None
         own.shown = now + PRIMARY_SECONDS
         own.due = now + max(1, PRIMARY_SECONDS - roll.showing(1).count("Agi"))
         line = "⚔️ {seat} attacks {target} with {weapon}"
@@ -143,7 +144,7 @@ class Attack(Step):
         """The primary weapon, then the secondary if there is one."""
         held = gear.held_weapons(fight, actor)
         if not held:
-            raise Refusal(f"{actor} holds no weapon. Pick one up with `/ennea item`.")
+            raise Refusal(gear.no_weapon(actor))
         second = gear.held_weapon(fight, actor, name) if (name := self._secondary_name) else None
         if self.weapon is not None:
             first = gear.held_weapon(fight, actor, self.weapon)

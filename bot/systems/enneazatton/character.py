@@ -146,6 +146,9 @@ class Character(Sheet[Build, Condition]):
     def find_weapon(self, typed: str) -> Weapon:
         return find(typed, self.build.weapons, "weapon", lambda weapon: weapon.name)
 
+    def require_in_hand(self, name: str) -> None:
+        """Only a fight takes a weapon out of hand."""
+
     def has_skill(self, name: str) -> bool:
         return name in SKILLS or name in self.build.skills
 

@@ -20,6 +20,8 @@ _LONGEST_NAME = 60
 
 def read_skill(sheet: Character, typed: str) -> Skill:
     """A skill, a weapon, one attribute for all three dice, or three with slashes between."""
+    if sheet.down:
+        raise Refusal(f"The fallen do not roll, and this character is {sheet.health}.")
     skills = sheet.skill_names()
     if fold(typed) not in map(fold, skills):
         attribute = fold(typed) in map(fold, ATTRIBUTE_SPELLINGS) or (
@@ -30,7 +32,10 @@ def read_skill(sheet: Character, typed: str) -> Skill:
             return sheet.skill_from("/".join(trio) if "/" in typed else ATTRIBUTES[trio[0]], trio)
         if not candidates(typed, skills):
             find(typed, [*skills, *ATTRIBUTE_SPELLINGS], "skill or attribute")  # Refuses.
-    return sheet.skill(sheet.find_skill(typed))
+    name = sheet.find_skill(typed)
+    if not sheet.has_skill(name):
+        sheet.require_in_hand(name)
+    return sheet.skill(name)
 
 
 def describe_roll(roll: Roll) -> str:

@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.engine import Option
 from bot.systems.enneazatton.rolls import Result, Roll
 from bot.systems.enneazatton.skills import Attribute
 
+DEFENCES = Option(
+    "defences",
+    "strict",
+    "With `even`, Dodge's −1 is on one die, and Dodge and Parry win a tie with the lower total.",
+    choices=("strict", "even"),
+)
 _DAMAGE_TRIGGERS: tuple[Attribute, ...] = ("Str", "For")
 TRIGGERS: dict[Attribute, str] = {
     **dict.fromkeys(_DAMAGE_TRIGGERS, "+1 damage"),
@@ -69,7 +76,7 @@ class Blow:
         return 2 * self.damage + sum(one in _DAMAGE_TRIGGERS for one in self.roll.skill.attributes)
 
 
-def decide(attack: Result, how: Defence, defence: Result | None) -> Outcome:
+def decide(attack: Result, how: Defence, defence: Result | None, even: bool = False) -> Outcome:
     """In order of precedence: triples, then doubles, then quality."""
     if defence is None:
         return Outcome.HIT if attack.success else Outcome.MISS
@@ -83,5 +90,6 @@ def decide(attack: Result, how: Defence, defence: Result | None) -> Outcome:
         return Outcome.MISS
     if defence.sixes == 2:
         return Outcome.HIT
-    to_beat = attack.quality - 1 if how is Defence.BLOCK else attack.quality
+    wins_tie = how is Defence.BLOCK or (even and defence.total < attack.total)
+    to_beat = attack.quality - 1 if wins_tie else attack.quality
     return Outcome.STOPPED if defence.quality > to_beat else Outcome.HIT

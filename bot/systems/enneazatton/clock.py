@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from bot.engine import Phase, Ruling, SeatParam, SeatRef
-from bot.systems.enneazatton import dying, impact, limits, plans, state, steps
+from bot.systems.enneazatton import defences, dying, impact, limits, plans, state, steps
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 
-DEATH_DICE = "death dice"
+DEATH_DICE, DEADLY_BLOW = "death dice", "deadly blow"
 
 
 def advance(scene: EnneaScene) -> None:
@@ -22,24 +22,47 @@ def _step(scene: EnneaScene) -> bool:
     states, now = clock.fighters, clock.second
     waves = [due for group in clock.waves if (due := [s for s in group if states[s].due == now])]
     clock.waves[:] = waves
-    if not waves:
+    arrived = [(late.attacker, late.strike) for late in state.late_strikes(fight)]
+    arrived += [(s, own.strike) for s, own in states.items() if own.strike and own.strike.landing]
+    if not (waves or arrived):
         return _tick(scene)
     if clock.held:  # Assigning to a model is slow, and this runs several times an action.
         clock.held = False
-    for seat in waves[0]:
+    if any(_land(scene, attacker, strike) for attacker, strike in arrived):
+        return True
+    for seat in clock.up:
         own = states[seat]
-        if own.strike and impact.land(scene, fight.seat(seat), own.strike):
-            _drop_plans_if_decided(scene)
+        if own.strike and not own.strike.landing and _land(scene, seat, own.strike):
             return True
         if own.task:
             steps.finish_task(scene, fight.seat(seat), own.task)
             return True
-    planning = [seat for seat in waves[0] if states[seat].plan]
+    planning = [seat for seat in clock.up if states[seat].plan]
     # An attack that is still here is waiting for its defence, and plans wait with it.
-    if not planning or any(states[seat].strike for seat in waves[0]):
+    if not planning or arrived or any(states[seat].strike for seat in clock.up):
         return False
     plans.follow(scene, fight.seat(planning[0]))
     return True
+
+
+def _land(scene: EnneaScene, attacker: int, strike: state.Strike) -> bool:
+    if landed := impact.land(scene, state.attacker_seat(scene.fight, attacker), strike):
+        _drop_plans_if_decided(scene)
+    return landed
+
+
+def schedule(fight: EnneaFight, seat: EnneaSeat) -> None:
+    """Fit a turn that is due in this very second in among the others, interrupting nobody."""
+    clock = fight.state
+    if clock.fighters[seat.id].due != clock.second or any(seat.id in w for w in clock.waves):
+        return
+    for place, wave in enumerate(clock.waves):
+        first = fight.seat(wave[0]) if wave else seat
+        if (first.npc, first.side) == (seat.npc, seat.side):
+            return wave.append(seat.id)
+        if place and first.npc and not seat.npc:
+            return clock.waves.insert(place, [seat.id])
+    clock.waves.append([seat.id])
 
 
 def _drop_plans_if_decided(scene: EnneaScene) -> None:
@@ -103,6 +126,15 @@ def _precedence(team: list[EnneaSeat]) -> tuple[bool, int, int]:
     return team[0].npc, min(seat.sheet.stamina_left for seat in team), team[0].id
 
 
+class LetLand(Ruling[EnneaSheet, state.EnneaState]):
+    kind = "let land"
+    answers = (DEADLY_BLOW,)
+    anytime = False
+
+    def perform(self, scene: EnneaScene) -> None:
+        next(t.strike for t in defences.threats(scene.fight) if t.strike.held).held = False
+
+
 class SettleDying(Ruling[EnneaSheet, state.EnneaState]):
     """The GM rolls or waives the death dice, while the clock is held or after the end."""
 
@@ -112,13 +144,16 @@ class SettleDying(Ruling[EnneaSheet, state.EnneaState]):
 
     how: Literal["roll", "stabilise", "leave"]
     seat: Annotated[SeatRef | None, SeatParam()] = None
-    """None is everyone who is dying."""
+    """None is everyone seated who is dying."""
 
     def perform(self, scene: EnneaScene) -> None:
         fight, clock, named = scene.fight, scene.state, self.pinned(scene.fight).seat
         seats = [seat for seat in dying.dying_seats(fight) if named in (None, seat.id)]
+        leavers = [seat for seat in dying.dying_leavers(fight) if named == seat.id]
+        seats += leavers
         if self.how == "leave":
-            clock.left_dying = True
+            clock.left_dying |= not leavers
+            clock.leavers_left_dying += [seat.id for seat in leavers]
             line = "🩸 Left dying: {seats}. `/sheet set field:Death dice` settles it later."
             scene.report("dying", line, seats=seats)
         elif self.how == "stabilise":

@@ -41,7 +41,7 @@ COMMANDS = (
     Command("ennea train", "Set your training in a skill, or add a skill of your own", edits.Train),
     Command("ennea weapon", "Add, change or remove a weapon", edits.SetWeapon),
     Command("ennea shield", "Carry a shield, so that you can Block", edits.SetShield),
-    Command("ennea skill", "Roll a skill, in a fight or out of one", odds.RollSkill),
+    Command("ennea skill", "Roll a skill. In a fight it costs 3 stamina", odds.RollSkill),
     Command("ennea attack", "Announce an attack: 3 seconds, 3 stamina", Attack, _ATTACK_OPTIONS),
     Command("ennea defend", "Defend against an attack, as it lands or ahead of it", Defend),
     Command("ennea breathe", "Breathe deep: 1 second, +2 stamina", steps.Breathe),

@@ -1,6 +1,6 @@
 """Choosing a defence: at impact, or ahead of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -33,7 +33,8 @@ class Threat:
         return self.strike.landing and self.blow is self.strike.blows[0]
 
     def can_be_answered(self, fight: EnneaFight) -> bool:
-        return self.strike.landing or fight.state.second > self.strike.announced
+        strike = self.strike
+        return strike.landing or (strike.absent is None and fight.state.second > strike.announced)
 
     def __str__(self) -> str:
         return f"{self.attacker}'s {escape(self.blow.weapon)}"
@@ -44,21 +45,28 @@ def threats(fight: EnneaFight, seat: EnneaSeat | None = None) -> list[Threat]:
     pending = [
         (not strike.landing, own.shown, attacker, strike)
         for attacker, own in fight.state.fighters.items()
-        if (strike := own.strike) and (seat is None or strike.target == seat.id)
+        if (strike := own.strike)
     ]
+    pending += [(not s.strike.landing, 0, s.attacker, s.strike) for s in state.late_strikes(fight)]
     return [
-        Threat(fight.seat(attacker), strike, blow)
-        for _, _, attacker, strike in sorted(pending)
+        Threat(state.attacker_seat(fight, attacker), strike, blow)
+        for _, _, attacker, strike in sorted(pending, key=lambda each: each[:3])
+        if seat is None or strike.target == seat.id
         for blow in strike.blows
     ]
 
 
-def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
+def defence_skill(scene: EnneaScene, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
     if how is Defence.PARRY:
-        return seat.sheet.weapon_skill(_parrying_weapon(fight, seat, weapon))
-    if how is Defence.DODGE:
-        return seat.sheet.skill(DODGE).modified("dodging", -1)
-    return seat.sheet.skill(SHIELDS)
+        return seat.sheet.weapon_skill(_parrying_weapon(scene.fight, seat, weapon))
+    if how is Defence.BLOCK:
+        return seat.sheet.skill(SHIELDS)
+    skill = seat.sheet.skill(DODGE)
+    if not state.defences_are_even(scene):
+        return skill.modified("dodging", -1)
+    # A Dodge that was edited to roll no Agility takes it where that die would be.
+    die = skill.attributes.index("Agi") if "Agi" in skill.attributes else 1
+    return replace(skill, only_die=die).modified(f"dodging: {skill.attributes[die]}", -1)
 
 
 def _parrying_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str | None) -> Weapon:
@@ -66,7 +74,7 @@ def _parrying_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str | None) -> W
     for weapon in gear.free_weapons(fight, seat):
         if named is None or weapon is named:
             return weapon
-    raise Refusal(f"{seat} has no weapon free: one that is attacking or dropped cannot parry.")
+    raise Refusal(f"{seat} has no weapon free: one that is attacking or not in hand cannot parry.")
 
 
 def why_not(
@@ -86,10 +94,10 @@ def why_not(
 
 
 def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
-    """A hidden combatant's offer ignores its stamina and shield, to keep them secret."""
+    """A hidden combatant's offer ignores its stamina and gear, to keep them secret."""
     if paying and not seat.hidden and seat.sheet.stamina_left < DEFENCE_COST:
         return []
-    parry = [Defence.PARRY] if gear.free_weapons(fight, seat) else []
+    parry = [Defence.PARRY] if seat.hidden or gear.free_weapons(fight, seat) else []
     block = [Defence.BLOCK] if seat.hidden or gear.has_shield(fight, seat) else []
     return [Defence.DODGE, *parry, *block]
 
@@ -127,6 +135,7 @@ class Defend(state.EnneaMove):
         blow = threat.blow
         blow.defence, blow.parry_with = self.how, self.weapon
         if threat.at_impact:
+            threat.strike.held = False
             return
         line = "🛡️ {seat} will {how} {attacker}'s {weapon}."
         reason = why_not(scene.fight, actor, self.how, self.weapon)

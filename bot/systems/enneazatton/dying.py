@@ -13,6 +13,12 @@ def dying_seats(fight: EnneaFight) -> list[EnneaSeat]:
     return [seat for seat in fight.seats if seat.sheet.dying]
 
 
+def dying_leavers(fight: EnneaFight) -> list[EnneaSeat]:
+    """Those whom the GM has yet to rule on. A guest's sheet was never touched."""
+    seats, ruled = [each.seat for each in fight.departures], fight.state.leavers_left_dying
+    return [seat for seat in seats if seat.sheet.dying and not seat.guest and seat.id not in ruled]
+
+
 def death_roll(dice: DiceSource, pool: int) -> tuple[list[int], int]:
     """The faces, and how many death dice are left."""
     faces = [dice.roll(6) for _ in range(pool)]
@@ -50,6 +56,7 @@ def update_timeline(scene: EnneaScene, seat: EnneaSeat) -> None:
         if own.busy:
             scene.report("lost", "{seat}'s pending action is lost.", seat=seat)
         own.due, own.strike, own.task, own.plan = None, None, None, []
+        own.entered = None
     elif own.due is None:
         own.due = own.shown = now + 1
         line = "{seat} is back up, and acts at second {second}."

@@ -3,15 +3,28 @@
 from bot.engine import Suggestion, secret
 from bot.errors import Refusal
 from bot.systems.enneazatton.character import Weapon
+from bot.systems.enneazatton.sheet import SHIELD, EnneaSheet, LiveSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
-from bot.text import bold
 
-SHIELD = "shield"
+
+def out_of_hand(fight: EnneaFight, seat: EnneaSeat) -> dict[str, str]:
+    """What became of each such item, by name."""
+    own = seat_state(fight, seat)
+    return dict.fromkeys(own.dropped, "dropped") | dict.fromkeys(own.stored, "stored")
+
+
+def live_sheet(fight: EnneaFight, seat: EnneaSeat) -> EnneaSheet:
+    sheet, away = seat.sheet, out_of_hand(fight, seat)
+    return LiveSheet(build=sheet.build, condition=sheet.condition, away=away) if away else sheet
 
 
 def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
-    weapons, dropped = seat.sheet.build.weapons, seat_state(fight, seat).dropped
-    return [weapon for weapon in weapons if weapon.name not in dropped] if dropped else weapons
+    weapons, away = seat.sheet.build.weapons, out_of_hand(fight, seat)
+    return [weapon for weapon in weapons if weapon.name not in away] if away else weapons
+
+
+def no_weapon(seat: EnneaSeat) -> str:
+    return f"{seat} holds no weapon. Draw or pick one up with `/ennea item`."
 
 
 def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
@@ -22,7 +35,7 @@ def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
 
 
 def has_shield(fight: EnneaFight, seat: EnneaSeat) -> bool:
-    return seat.sheet.build.shield > 0 and SHIELD not in seat_state(fight, seat).dropped
+    return seat.sheet.build.shield > 0 and SHIELD not in out_of_hand(fight, seat)
 
 
 def held_items(fight: EnneaFight, seat: EnneaSeat) -> list[str]:
@@ -32,8 +45,7 @@ def held_items(fight: EnneaFight, seat: EnneaSeat) -> list[str]:
 
 def held_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str) -> Weapon:
     weapon = seat.sheet.find_weapon(typed)
-    if weapon.name in seat_state(fight, seat).dropped:
-        raise Refusal(f"{seat} dropped {bold(weapon.name)}. Pick it up with `/ennea item`.")
+    live_sheet(fight, seat).require_in_hand(weapon.name)
     return weapon
 
 
@@ -43,9 +55,9 @@ def suggest_weapons(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
 
 
 def suggest_items(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
-    dropped = [Suggestion(name, "dropped") for name in seat_state(scene.fight, actor).dropped]
+    away = [Suggestion(name, how) for name, how in out_of_hand(scene.fight, actor).items()]
     shield = [Suggestion(SHIELD)] if has_shield(scene.fight, actor) else []
-    return dropped + suggest_weapons(scene, actor) + shield
+    return away + suggest_weapons(scene, actor) + shield
 
 
 def require_stamina(seat: EnneaSeat, cost: int, what: str) -> None:

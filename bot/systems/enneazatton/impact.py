@@ -1,11 +1,21 @@
 """An attack lands: the defence is paid and rolled, and the blow does its damage."""
 
+from dataclasses import replace
+
 from bot.engine import Option, secret
-from bot.systems.enneazatton import clash, defences, dying, plans, state
+from bot.engine.events import Audience
+from bot.systems.enneazatton import clash, defences, dying, limits, plans, state
 from bot.systems.enneazatton.clash import Blow, Defence, Outcome
 from bot.systems.enneazatton.gear import report_stamina
 from bot.systems.enneazatton.rolls import Result, Roll, benefits_and_setbacks
-from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, Strike, Task, seat_state
+from bot.systems.enneazatton.state import (
+    EnneaScene,
+    EnneaSeat,
+    LateStrike,
+    Strike,
+    Task,
+    seat_state,
+)
 from bot.text import escape, plural
 
 ASK_DEFENCE = Option(
@@ -21,24 +31,48 @@ _VERDICTS = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "💥 **Hit**"}
 
 
 def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
-    """Land the attacker's next blow. False if it must wait for a defence to be chosen."""
+    """Land the attacker's next blow. False if it must wait for a defence, or for the GM."""
     target = None if strike.target is None else scene.fight.seat(strike.target)
-    if target is None or target.sheet.dead:
-        scene.report("miss", "💨 {attacker}'s attack has nobody left to hit.", attacker=attacker)
+    if target is None or target.sheet.dead or (target.sheet.down and not strike.at_fallen):
+        _find_nobody(scene, attacker, target, strike)
         _end_attack(scene, attacker, strike)
         return True
     # One blow at a time, since each defence changes what the next can afford.
-    strikes = (own.strike for own in scene.state.fighters.values())
-    if not strike.landing and any(s and s.landing and s.target == target.id for s in strikes):
+    if not strike.landing and any(t.at_impact for t in defences.threats(scene.fight, target)):
         return False
-    strike.landing = True
-    how = _chosen_defence(scene, target, strike.blows[0])
-    if how is None:
+    strike.landing, blow = True, strike.blows[0]
+    how, unattended = _chosen_defence(scene, target, blow), strike.held or scene.timed_out
+    strike.held = how is not None and unattended and _could_kill_player(attacker, target, blow)
+    if how is None or strike.held:
         return False
     _resolve(scene, attacker, target, strike, how)
     if not strike.blows:
         _end_attack(scene, attacker, strike)
     return True
+
+
+def _find_nobody(
+    scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat | None, strike: Strike
+) -> None:
+    if target is not None:
+        line = "💨 {attacker}'s attack lapses, since {target} is down."
+        scene.report("miss", line, attacker=attacker, target=target)
+    elif departure := scene.fight.departure(strike.absent):
+        scene.state.late.append(LateStrike(attacker.id, replace(strike, target=strike.absent)))
+        line = "⏳ {attacker}'s attack will land if {target} comes back."
+        scene.report("waiting", line, attacker=attacker, target=departure.seat)
+    else:
+        scene.report("miss", "💨 {attacker}'s attack has nobody left to hit.", attacker=attacker)
+
+
+def _could_kill_player(attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> bool:
+    """From public numbers alone, since everyone sees the wait."""
+    sheet = target.sheet
+    if target.npc or attacker.hidden:
+        return not target.npc
+    if sheet.dying:
+        return blow.damage >= (sheet.condition.death_dice or 0)
+    return sheet.hp_left - blow.worst_damage() <= -2 * limits.DEATH_DICE
 
 
 def _chosen_defence(scene: EnneaScene, target: EnneaSeat, blow: Blow) -> Defence | None:
@@ -60,13 +94,18 @@ def _resolve(
     blow = strike.blows.pop(0)
     attack = _show_attack(scene, attacker, target, blow)
     defence = None if how is Defence.TAKE_IT else _defend(scene, target, how, blow.parry_with)
-    outcome = clash.decide(attack, how, defence)
+    even = state.defences_are_even(scene)
+    outcome = clash.decide(attack, how, defence, even)
     verdict = _VERDICTS.get(outcome) or "🛡️ **" + _STOPPED[how] + "**"
-    why = secret(_explain(attack, defence, outcome), attacker, target)
+    why = secret(
+        _explain(attack, defence, outcome, even and how is not Defence.BLOCK), attacker, target
+    )
     facts = {"attacker": attacker, "target": target, "outcome": outcome, "why": why}
     scene.report("outcome", verdict + "{why}.", verdict + ".", **facts)
     if defence is not None:
-        strike.parry_delay += defence.ones if how is Defence.PARRY else 0
+        # The attacker of a late strike has long since moved on.
+        if how is Defence.PARRY and defence.ones and strike.absent is None:
+            _delay(scene, attacker, strike, defence.ones)
         _defence_triggers(scene, attacker, target, how, defence)
     if outcome is Outcome.HIT:
         _wound(scene, attacker, target, blow)
@@ -91,7 +130,7 @@ def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow
 
 
 def _defend(scene: EnneaScene, target: EnneaSeat, how: Defence, weapon: str | None) -> Result:
-    skill = defences.defence_skill(scene.fight, target, how, weapon)
+    skill = defences.defence_skill(scene, target, how, weapon)
     roll = skill.roll(scene.dice, state.dice_needed(scene))
     target.sheet.gain_stamina(-defences.DEFENCE_COST)
     report_stamina(scene, target, "defence", "🛡️ {seat} tries to {how}.", how=how.lower())
@@ -112,16 +151,25 @@ def _report_roll(
     scene.report(kind, "🎲 {working}", seat=seat, working=secret(working, seat), **hidden)
 
 
-def _explain(attack: Result, defence: Result | None, outcome: Outcome) -> str:
+def _explain(attack: Result, defence: Result | None, outcome: Outcome, by_total: bool) -> str:
     if defence is None or outcome is Outcome.MISS:
         return ""
     if defence.ones == 3 or attack.ones == 3:
         return ", by a triple 1"
     if defence.sixes >= 2:
         return f", through a {'triple' if defence.sixes == 3 else 'double'} 6"
-    tie = outcome is Outcome.HIT and attack.quality == defence.quality
+    tie = attack.quality == defence.quality
     qualities = f": attack quality {attack.quality} against defence {defence.quality}"
-    return qualities + (", and only a Block wins a tie" if tie else "")
+    if tie and by_total:
+        lower = "lower" if outcome is Outcome.STOPPED else "not lower"
+        return f"{qualities}, and the defence's total is {lower}: {defence.total} to {attack.total}"
+    return qualities + (", and only a Block wins a tie" if tie and outcome is Outcome.HIT else "")
+
+
+def _delay(scene: EnneaScene, attacker: EnneaSeat, strike: Strike, seconds: int) -> None:
+    strike.parry_delay += seconds
+    line = "✨ The parry costs {seat} {seconds} " + ("second." if seconds == 1 else "seconds.")
+    scene.report("trigger", line, seat=attacker, seconds=seconds)
 
 
 def _defence_triggers(
@@ -131,10 +179,7 @@ def _defence_triggers(
     sheet, ones = target.sheet, defence.ones
     if ones and how is Defence.DODGE:
         scene.report("trigger", "✨ {seat} may move {metres} m.", seat=target, metres=ones)
-    elif ones and how is Defence.PARRY:
-        line = "✨ The parry costs {seat} {seconds} " + ("second." if ones == 1 else "seconds.")
-        scene.report("trigger", line, seat=attacker, seconds=ones)
-    elif 0 < ones < 3:
+    elif 0 < ones < 3 and how is Defence.BLOCK:
         sheet.gain_stamina(ones)
         facts = {"gain": secret(ones, target), "stamina": secret(sheet.stamina, target)}
         scene.report("trigger", "✨ {seat} gains {gain}: {stamina}", seat=target, **facts)
@@ -142,8 +187,10 @@ def _defence_triggers(
         sheet.gain_stamina(sheet.max_stamina)
         report_stamina(scene, target, "trigger", "🌟 {seat} gets a second wind.")
     if ones == 3 and how is Defence.BLOCK:
+        before = attacker.sheet.stamina
         attacker.sheet.gain_stamina(-SHIELD_SHOCK)
         report_stamina(scene, attacker, "trigger", "🌟 The shield jars {seat}.")
+        scene.report_shortfall(attacker, before, SHIELD_SHOCK)
     if defence.sixes == 3:
         sheet.condition.stamina = 0
         report_stamina(scene, target, "trigger", "😵 {seat} is winded.")
@@ -151,7 +198,7 @@ def _defence_triggers(
 
 def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:
     sheet, (total, working) = target.sheet, blow.total_damage()
-    excess = max(0, total - sheet.build.shield)
+    before, excess = sheet.stamina, max(0, total - sheet.build.shield)
     sheet.gain_stamina(-excess)
     effect = "{excess} comes off stamina." if excess else "nothing gets through."
     line = "{working} on Shield {shield}, so " + effect + " {target}: {stamina}"
@@ -159,6 +206,9 @@ def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blo
     hidden = {name: secret(fact, attacker, target) for name, fact in facts.items()}
     others = {"attacker": attacker, "target": target, "stamina": secret(sheet.stamina, target)}
     scene.report("absorbed", line, "{target}: {stamina}", **others, **hidden)
+    scene.report_shortfall(target, before, excess)
+    if attacker.hidden and excess > before.current:
+        scene.events[-1].audience = Audience.GM  # How far it fell short tells the damage.
 
 
 def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:
@@ -190,6 +240,9 @@ def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow
 
 def _end_attack(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> None:
     """A fumble or a parry puts off the attacker's next announcement."""
+    if strike.target is not None and strike.absent is not None:
+        scene.state.late = [late for late in scene.state.late if late.strike is not strike]
+        return
     own, delay = seat_state(scene.fight, attacker), strike.parry_delay
     own.strike = None
     if strike.fumbled or any(blow.roll.result.sixes == 3 for blow in strike.blows):

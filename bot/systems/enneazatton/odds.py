@@ -8,7 +8,7 @@ from typing import Annotated
 from bot.dice.outcomes import every_outcome, percent
 from bot.engine import Outside, Param, SeatParam, SeatRef, Suggestion, secret
 from bot.errors import Refusal
-from bot.systems.enneazatton import attacks, checks, defences, state
+from bot.systems.enneazatton import attacks, checks, defences, gear, state
 from bot.systems.enneazatton.clash import Blow, Defence, Outcome, decide
 from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.rolls import MAX_MODIFIER, Result, Skill
@@ -16,11 +16,14 @@ from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, dice_needed
 from bot.text import bold
 
 Chances = Mapping[Result, Fraction]
+ROLL_COST = 3
 
 
 def suggest_skills(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
     """The best trained first."""
-    known = map(actor.sheet.skill, sorted(set(actor.sheet.skill_names().values())))
+    sheet, away = actor.sheet, gear.out_of_hand(scene.fight, actor)
+    names = sorted(set(sheet.skill_names().values()))
+    known = [sheet.skill(name) for name in names if sheet.has_skill(name) or name not in away]
     return [Suggestion(s.name, str(s)) for s in sorted(known, key=lambda skill: -skill.points)]
 
 
@@ -32,7 +35,7 @@ TARGET = SeatParam("Whom you would attack", suggest=attacks.suggest_targets, gue
 
 
 class RollSkill(state.EnneaMove):
-    """Costs no time and no stamina, in a fight or out of one."""
+    """Takes no time. In a fight it costs stamina, unless the GM makes it for a player."""
 
     kind = "skill"
     answers = ()
@@ -43,7 +46,13 @@ class RollSkill(state.EnneaMove):
     modifier: Modifier = 0
 
     def check(self, scene: EnneaScene, actor: EnneaSeat) -> None:
-        checks.read_skill(actor.sheet, self.name)
+        checks.read_skill(gear.live_sheet(scene.fight, actor), self.name)
+        if not _rolls_free(scene, actor):
+            gear.require_stamina(actor, ROLL_COST, "In a fight, a skill roll of your own")
+
+    def needs_approval(self, scene: EnneaScene, actor: EnneaSeat) -> str:
+        name = bold(checks.read_skill(actor.sheet, self.name).name)
+        return f"a roll of {name} at +{self.modifier}" if self.modifier > 0 else ""
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         skill = checks.read_skill(actor.sheet, self.name).modified("modifier", self.modifier)
@@ -60,6 +69,14 @@ class RollSkill(state.EnneaMove):
             faces=secret(roll.faces, actor),
             working=secret(checks.describe_roll(roll), actor),
         )
+        if not _rolls_free(scene, actor):
+            actor.sheet.gain_stamina(-ROLL_COST)
+            line, stamina = "The roll costs {cost}. {stamina}", secret(actor.sheet.stamina, actor)
+            scene.report("paid", line, seat=actor, cost=ROLL_COST, stamina=stamina)
+
+
+def _rolls_free(scene: EnneaScene, actor: EnneaSeat) -> bool:
+    return scene.fight.aside or (scene.by_gm and not actor.npc)
 
 
 def roll_chances(skill: Skill, needed: int) -> Chances:
@@ -70,11 +87,13 @@ def attack_chances(skill: Skill, needed: int) -> Chances:
     return every_outcome(lambda dice: Blow(roll=skill.roll(dice, needed), damage=1).result)
 
 
-def wound_chance(blows: Chances, how: Defence, answers: Chances | None = None) -> Fraction:
+def wound_chance(
+    blows: Chances, how: Defence, answers: Chances | None = None, even: bool = False
+) -> Fraction:
     total = Fraction(0)
     for attack, chance in blows.items():
         for defence, answered in answers.items() if answers else [(None, Fraction(1))]:
-            if decide(attack, how, defence) is Outcome.HIT:
+            if decide(attack, how, defence, even) is Outcome.HIT:
                 total += chance * answered
     return total
 
@@ -94,12 +113,15 @@ class Odds(state.EnneaQuestion):
     def answer(self, scene: EnneaScene, actor: EnneaSeat) -> str:
         if self.skill is not None:
             return self._of_skill(scene, actor, self.skill)
-        primaries = [t for t in defences.threats(scene.fight, actor) if t.blow.rerolled is None]
+        threats = defences.threats(scene.fight, actor)
+        threats = [t for t in threats if t.strike.at_fallen or not actor.sheet.down]
+        primaries = [threat for threat in threats if threat.blow.rerolled is None]
         incoming = [_of_threat(scene, actor, threat) for threat in primaries[:3]]
         return "\n\n".join([self._of_attack(scene, actor), *incoming])
 
     def _of_skill(self, scene: EnneaScene, actor: EnneaSeat, name: str) -> str:
-        skill = checks.read_skill(actor.sheet, name).modified("modifier", self.modifier)
+        sheet = gear.live_sheet(scene.fight, actor)
+        skill = checks.read_skill(sheet, name).modified("modifier", self.modifier)
         chances = roll_chances(skill, dice_needed(scene)).items()
         success = sum(chance for result, chance in chances if result.success)
         qualities = [
@@ -112,8 +134,12 @@ class Odds(state.EnneaQuestion):
         )
 
     def _of_attack(self, scene: EnneaScene, actor: EnneaSeat) -> str:
-        sheet, target = actor.sheet, None
-        weapon = sheet.find_weapon(self.weapon) if self.weapon else sheet.build.weapons[0]
+        held, target = gear.held_weapons(scene.fight, actor), None
+        if actor.sheet.down:
+            return f"{actor} is {actor.sheet.health} and cannot attack."
+        if not held:
+            return gear.no_weapon(actor)
+        weapon = gear.held_weapon(scene.fight, actor, self.weapon) if self.weapon else held[0]
         skill = attacks.attack_skill(actor, weapon, self.hand).modified("modifier", self.modifier)
         with suppress(Refusal):
             target = scene.guests[0] if scene.guests else scene.target(actor, self.target)
@@ -141,6 +167,7 @@ def _table(scene: EnneaScene, attack: Skill, target: EnneaSeat | None) -> str:
     elif not target.sheet.down:
         for how in defences.ROLLED:
             if not defences.why_not(fight, target, how, paying=False):
-                answers = roll_chances(defences.defence_skill(fight, target, how, None), needed)
-                lines.append(f"Through a {how} **{percent(wound_chance(blows, how, answers))}**")
+                answers = roll_chances(defences.defence_skill(scene, target, how, None), needed)
+                chance = wound_chance(blows, how, answers, state.defences_are_even(scene))
+                lines.append(f"Through a {how} **{percent(chance)}**")
     return "\n".join(lines)

@@ -24,7 +24,8 @@ class Skill:
     ratings: tuple[int, int, int]
     points: int = 0
     modifiers: dict[str, int] = field(default_factory=dict)
-    """By name. Each shifts all three attributes."""
+    """By name. Each shifts all three attributes, unless `only_die` is set."""
+    only_die: int | None = None
 
     def __str__(self) -> str:
         return "/".join(self.attributes) + (f", training {self.points}" if self.points else "")
@@ -32,7 +33,12 @@ class Skill:
     @property
     def targets(self) -> tuple[int, ...]:
         shift = sum(self.modifiers.values())
-        return tuple(max(0, rating + shift) for rating in self.ratings) if shift else self.ratings
+        if not shift:
+            return self.ratings
+        return tuple(
+            max(0, rating + shift) if self.only_die in (None, die) else rating
+            for die, rating in enumerate(self.ratings)
+        )
 
     def modified(self, reason: str, amount: int) -> "Skill":
         return replace(self, modifiers={**self.modifiers, reason: amount}) if amount else self
@@ -48,6 +54,8 @@ class Result(NamedTuple):
     quality: int
     ones: int
     sixes: int
+    total: int
+    """Of the natural faces."""
 
     def raised(self, bonus: int) -> "Result":
         return self._replace(quality=self.quality + bonus) if bonus else self
@@ -68,7 +76,7 @@ def _read_dice(
                 points -= gap
     passes = [faces[die] <= limits[die] for die in range(3)]
     quality = 3 if ones >= 2 else 0 if sixes >= 2 else sum(passes)
-    return Result(quality >= needed, quality, ones, sixes), faces, passes
+    return Result(quality >= needed, quality, ones, sixes, sum(natural)), faces, passes
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """What `/sheet` shows of a character, and the fields that it sets."""
 
 from functools import partial
+from typing import Self
 
 from bot.dice.names import Check, PlainPool
 from bot.engine import EditContext, NumberField, Options, PoolField, Section, SheetField, TextField
@@ -10,6 +11,7 @@ from bot.systems.enneazatton.character import BUILD_FIELDS, Character, Weapon
 from bot.systems.enneazatton.skills import ATTRIBUTES, GENERAL_SKILLS, Attribute
 from bot.text import bold, clean_name, escape, fold, whole_number
 
+SHIELD = "shield"
 _SKILLS_PER_SECTION = 10
 _ADVICE_WHEN_DOWN = {
     "dying": "The GM settles the dice, or `/sheet set field:Death dice` does",
@@ -22,7 +24,7 @@ class EnneaSheet(Character):
     def sections(self) -> list[Section]:
         ratings = [self.describe_attribute(attribute) for attribute in ATTRIBUTES]
         gear = [self.describe_weapon(weapon) for weapon in self.build.weapons]
-        gear.append(f"Shield {self.build.shield}" if self.build.shield else "No shield")
+        gear.append(self.describe_shield())
         trained = map(self.skill, sorted({*self.build.training, *self.build.skills}))
         lines = [f"{escape(s.name)} {s.points} ({'/'.join(s.attributes)})" for s in trained]
         lines = lines or ["None yet: `/ennea train`"]
@@ -44,6 +46,16 @@ class EnneaSheet(Character):
 
     def describe_weapon(self, weapon: Weapon) -> str:
         return f"{bold(weapon.name)}: damage {weapon.damage}, {self.weapon_skill(weapon)}"
+
+    def describe_shield(self) -> str:
+        return f"Shield {self.build.shield}" if self.build.shield else "No shield"
+
+    def is_no_help(self, field: str, after: Self) -> bool:
+        """A lower HP starts dying afresh, which can give death dice back."""
+        regained = self.down and (after.condition.death_dice or 0) > (
+            self.condition.death_dice or 0
+        )
+        return not regained and super().is_no_help(field, after)
 
     def values(self) -> dict[str, int]:
         ratings = {name: self.rating(short) for name, short in skills.ATTRIBUTE_SPELLINGS.items()}
@@ -149,6 +161,30 @@ class EnneaSheet(Character):
         drained = self.condition.drained.get(attribute, 0)
         self.condition.drained[attribute] = max(0, drained - max(0, before - base))
         return f"Base {attribute} {before} → {base}"
+
+
+class LiveSheet(EnneaSheet):
+    """In a fight, with something out of hand. It is never stored."""
+
+    away: dict[str, str]
+    """`dropped` or `stored`, by name."""
+
+    def describe_weapon(self, weapon: Weapon) -> str:
+        return super().describe_weapon(weapon) + self._note(weapon.name)
+
+    def describe_shield(self) -> str:
+        return super().describe_shield() + self._note(SHIELD)
+
+    def values(self) -> dict[str, int]:
+        return super().values() | ({"Shield": 0} if SHIELD in self.away else {})
+
+    def require_in_hand(self, name: str) -> None:
+        if how := self.away.get(name):
+            advice = "Pick it up" if how == "dropped" else "Draw it"
+            raise Refusal(f"{bold(name)} is {how}. {advice} with `/ennea item`.")
+
+    def _note(self, name: str) -> str:
+        return f" ({self.away[name]})" if name in self.away else ""
 
 
 def _require_trainable(name: str) -> None:

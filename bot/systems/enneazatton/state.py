@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from bot.engine import Fight, Move, Question, Scene, Seat, Versioned
 from bot.engine.prompts import QueuedMove
-from bot.systems.enneazatton.clash import Blow
+from bot.systems.enneazatton.character import Build, Condition
+from bot.systems.enneazatton.clash import DEFENCES, Blow
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
 
@@ -25,6 +26,20 @@ class Strike:
     landing: bool = False
     fumbled: bool = False
     parry_delay: int = 0
+    at_fallen: bool = False
+    """Aimed at someone who was down already. Any other attack lapses if its target falls."""
+    absent: int | None = None
+    """The target who has left."""
+    held: bool = False
+    """It could kill a player's character with nobody there, so it waits for the GM."""
+
+
+@dataclass(slots=True)
+class LateStrike:
+    """An attack that arrived while its target was out of the fight. It lands on their return."""
+
+    attacker: int
+    strike: Strike
 
 
 @dataclass(slots=True)
@@ -38,6 +53,7 @@ class Task:
     faces: list[int] = field(default_factory=list)
     stamina: int = 0
     picks_up: str | None = None
+    stores: str | None = None
     telling_time: bool = False
     """How long it takes gives an attribute away."""
 
@@ -54,6 +70,9 @@ class SeatState:
     dropped: list[str] = field(default_factory=list)
     death_roll: int | None = None
     """The second of the next one."""
+    stored: list[str] = field(default_factory=list)
+    entered: int | None = None
+    """The second that initiative counts from. None once the first turn is taken."""
 
     @property
     def busy(self) -> bool:
@@ -68,7 +87,9 @@ class EnneaState(Versioned):
     held: bool = False
     """The clock has stopped before a death roll, until the GM answers."""
     left_dying: bool = False
-    """After the end, the GM chose to settle nothing."""
+    """After the end, the GM chose to settle nothing for those still seated."""
+    leavers_left_dying: list[int] = []
+    late: list[LateStrike] = []
 
     @property
     def up(self) -> list[int]:
@@ -89,6 +110,23 @@ EnneaQuestion = Question[EnneaSheet, EnneaState]
 def seat_state(fight: EnneaFight, seat: EnneaSeat) -> SeatState:
     """Outside a running fight, a blank one."""
     return fight.state.fighters.get(seat.id) or SeatState()
+
+
+def late_strikes(fight: EnneaFight) -> list[LateStrike]:
+    """Those whose target is back."""
+    return [late for late in fight.state.late if fight.has_seat(late.strike.target)]
+
+
+def attacker_seat(fight: EnneaFight, seat_id: int) -> EnneaSeat:
+    """A late strike outlasts its attacker's seat."""
+    if fight.has_seat(seat_id):
+        return fight.seat(seat_id)
+    sheet = EnneaSheet(build=Build(), condition=Condition())
+    return EnneaSeat(id=seat_id, name="Someone", side="", sheet=sheet, npc=True, hidden=True)
+
+
+def defences_are_even(scene: EnneaScene) -> bool:
+    return scene.option(DEFENCES.name) == "even"
 
 
 def dice_needed(scene: EnneaScene) -> int:

@@ -30,6 +30,7 @@ def standing(fight: EnneaFight, seat: EnneaSeat) -> Standing:
     notes = [_activity(fight, seat, own)] if fight.begun and own.due is not None else []
     notes += ["has a plan"] if own.plan and fight.begun else []
     notes += [f"dropped {listing(map(escape, own.dropped))}"] if own.dropped else []
+    notes += [f"stored {listing(map(escape, own.stored))}"] if own.stored else []
     return Standing(sheet.pools(), values, notes)
 
 

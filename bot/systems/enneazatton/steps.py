@@ -80,7 +80,7 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
     if task.stamina < 0:
         seat.sheet.gain_stamina(task.stamina)
         task.stamina, paid = 0, f" {seat.sheet.stamina}"
-    own.task = task
+    own.task, own.entered = task, None
     own.due = own.shown = scene.state.second + seconds
     line = sign + " {seat} is {doing}" + as_planned(scene)
     lines = line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."
@@ -91,8 +91,11 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
 def finish_task(scene: EnneaScene, seat: EnneaSeat, task: Task) -> None:
     own, line = seat_state(scene.fight, seat), "{seat} {done}."
     own.task = None
-    if task.picks_up in own.dropped:
+    if task.picks_up:
         own.dropped = [name for name in own.dropped if name != task.picks_up]
+        own.stored = [name for name in own.stored if name != task.picks_up]
+    if task.stores:
+        own.stored.append(task.stores)
     if task.stamina:
         seat.sheet.gain_stamina(task.stamina)
         gear.report_stamina(scene, seat, "resolved", line, done=task.done)
@@ -168,6 +171,12 @@ class Travel(Step):
         _start(scene, actor, "👣", 1, task)
 
 
+def _held_item(scene: EnneaScene, seat: EnneaSeat, typed: str) -> str | None:
+    """Anything but a weapon or the shield is only narrated."""
+    found = candidates(typed, gear.held_items(scene.fight, seat))
+    return found[0] if len(found) == 1 else None
+
+
 class Handle(Step):
     kind = "item"
 
@@ -176,12 +185,16 @@ class Handle(Step):
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         doing, done, seconds = PLACES[self.place]
-        dropped = seat_state(scene.fight, actor).dropped if self.place == "ground" else []
-        regained = next(iter(candidates(self.item, dropped) if self.item else dropped), None)
-        name = regained or self.item
+        own, regained, stored = seat_state(scene.fight, actor), None, None
+        if self.place != "store":
+            there = own.dropped if self.place == "ground" else own.stored
+            regained = next(iter(candidates(self.item, there) if self.item else there), None)
+        elif self.item:
+            stored = _held_item(scene, actor, self.item)
+        name = regained or stored or self.item
         shown = bold(name) if name else "an item"
         task = Task(doing=f"{doing} {shown}", done=f"{done} {shown}", stamina=1, picks_up=regained)
-        task.telling_time = seconds is None
+        task.telling_time, task.stores = seconds is None, stored
         _start(scene, actor, "🎒", seconds or max(1, 6 - actor.sheet.rating("Dex")), task)
 
 
@@ -194,12 +207,10 @@ class Drop(Step):
     item: Annotated[Item, Param()]
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
-        item = self.item
-        if len(found := candidates(item, gear.held_items(scene.fight, actor))) == 1:
-            item = found[0]
+        if item := _held_item(scene, actor, self.item):
             seat_state(scene.fight, actor).dropped.append(item)
         line = "🎒 {seat} drops {item}, which takes no time."
-        scene.report("dropped", line, seat=actor, item=bold(item))
+        scene.report("dropped", line, seat=actor, item=bold(item or self.item))
 
 
 class Drink(Step):

@@ -3,7 +3,18 @@
 from bot.engine import Ask, Choice, Move, OrderKind, System
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
-from bot.systems.enneazatton import asks, clock, commands, dying, state, status, steps
+from bot.systems.enneazatton import (
+    absence,
+    asks,
+    clock,
+    commands,
+    dying,
+    gear,
+    state,
+    status,
+    steps,
+)
+from bot.systems.enneazatton.clash import DEFENCES
 from bot.systems.enneazatton.defences import ATTACKED, VERBS
 from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.plans import Plan
@@ -26,8 +37,9 @@ rolls a skill, and `/ennea odds` gives the chances first. `/ennea recover` rests
 `attack`: 3 s, −3 stamina. A `secondary` adds 1 s and −1, until the blow lands
 `breathe`: 1 s, +2
 `move`: 1 s. Walk +1, jog 0, sprint −1
-`item`: 1 to 6 s, +1. Dropping is free
+`item`: 1 to 6 s, +1. Dropping is free. Draw a stored weapon before you use it
 `drink`: 1 s for each 30 ml
+A `skill` roll takes no time and costs 3 stamina, unless the GM makes it for you.
 
 **When attacked** choose blind, for 3 stamina: Dodge (at −1) or Parry must beat the attack's \
 quality, and Block may equal it. Or Take it. The attack's dice stay secret until it lands, and \
@@ -46,7 +58,15 @@ Four is stable, none is dead.
 • Weapons, Dodge and Shields are skills that roll Str/Agi/Ins unless you change them.
 • Two passing dice succeed (option `dice_needed`), and quality is how many pass.
 • Rest heals For HP a day, and a wound sets the stable dying again.
-• The option `ask_defence:on_hit` asks for no defence against a miss."""
+• The option `ask_defence:on_hit` asks for no defence against a miss.
+• With `defences:even`, Dodge's −1 is on its Agility die only, and Dodge and Parry win a tie \
+if their dice add up to less than the attack's."""
+
+
+def _check_initiative(seat: EnneaSeat, advice: str = "") -> None:
+    if seat.initiative is not None and not 1 <= seat.initiative <= LATEST_START:
+        meaning = f"Here `initiative` is the seconds until a first turn, from 1 to {LATEST_START}."
+        raise Refusal(meaning + advice)
 
 
 class Enneazatton(System[EnneaSheet, EnneaState]):
@@ -55,7 +75,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     summary = "Enneazatton: 3d6, stamina and a clock"
     create_command = "/ennea create"
     help = HELP
-    options = (DICE_NEEDED, ASK_DEFENCE)
+    options = (DICE_NEEDED, ASK_DEFENCE, DEFENCES)
     commands = commands.COMMANDS
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
@@ -67,15 +87,15 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     lineup = staticmethod(status.lineup)
     standing = staticmethod(status.standing)
     all_moves = staticmethod(asks.all_moves)
+    live_sheet = staticmethod(gear.live_sheet)
+    set_aside = staticmethod(absence.set_aside)
+    leaving = staticmethod(absence.leaving)
+    returned = staticmethod(absence.returned)
 
     def admit(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if seat.sheet.dead:
             raise Refusal(f"{seat} is dead. If the table allows it, `/sheet set` their HP first.")
-        if seat.initiative is not None and not 1 <= seat.initiative <= LATEST_START:
-            raise Refusal(
-                f"Here `initiative` is the seconds until a first turn, from 1 to {LATEST_START}. "
-                "Leave it out to roll 1d6."
-            )
+        _check_initiative(seat, " Leave it out to roll 1d6.")
         self.release(seat.sheet)
 
     def release(self, sheet: EnneaSheet) -> None:
@@ -83,6 +103,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
 
     def begin(self, scene: EnneaScene) -> None:
         for seat in scene.fight.seats:
+            _check_initiative(seat, f" Change that of {seat} with `/encounter set`.")
             self.joined(scene, seat)
 
     def joined(self, scene: EnneaScene, seat: EnneaSeat) -> None:
@@ -94,17 +115,25 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
             return
         wait = seat.initiative or scene.dice.roll(6)
         own.due = own.shown = scene.state.second + wait
+        own.entered = scene.state.second
         faces = [] if seat.initiative else [wait]
         line = "🎲 {seat} rolls {wait}" if faces else "{seat} takes {wait}"
         line += ": first turn at second {second}."
         scene.report("initiative", line, seat=seat, wait=wait, faces=faces, second=own.due)
 
-    def leaving(self, scene: EnneaScene, seat: EnneaSeat) -> None:
-        del scene.state.fighters[seat.id]
-        scene.state.remove_from_waves([seat.id])
-        for own in scene.state.fighters.values():
-            if own.strike and own.strike.target == seat.id:
-                own.strike.target = None
+    def reorder(self, scene: EnneaScene, seat: EnneaSeat) -> None:
+        """It counts from when they entered. A second that has passed becomes this one."""
+        own = scene.state.fighters[seat.id]
+        if own.entered is None or seat.initiative is None:
+            raise Refusal(
+                f"Initiative only sets a first turn, and {seat} has none to come. "
+                "`/encounter turn` gives the turn."
+            )
+        _check_initiative(seat)
+        own.due = own.shown = max(scene.state.second, own.entered + seat.initiative)
+        clock.schedule(scene.fight, seat)
+        line = "{seat}'s first turn is at second {second}."
+        scene.report("initiative", line, seat=seat, second=own.due)
 
     def overridden(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         seat.sheet.condition.stamina = seat.sheet.stamina_left
@@ -117,7 +146,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         """Their pending actions resolve now. Whoever was up keeps their turn, for afterwards."""
         states, chosen = scene.state.fighters, list(dict.fromkeys(seat.id for seat in seats))
         if any(own.strike and own.strike.landing for own in states.values()):
-            raise Refusal(f"A defence must be chosen first. {scene.fight.waiting_sentence()}")
+            raise Refusal(f"An attack must land first. {scene.fight.waiting_sentence()}")
         for seat in seats:
             steps.require_standing(seat)
             states[seat.id].due = states[seat.id].shown = scene.state.second
@@ -143,7 +172,10 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         return owed + offered
 
     def after_end(self, fight: EnneaFight) -> list[Ask]:
-        return [] if fight.state.left_dying else asks.death_dice(fight, ended=True)
+        seated = [] if fight.state.left_dying else asks.death_dice(fight, ended=True)
+        leavers = asks.leavers_death_dice(fight)
+        # An offer about NPCs must not keep a player's question back.
+        return leavers if leavers and all(ask.optional for ask in seated) else seated
 
     def headline(self, fight: EnneaFight) -> str:
         return f"Second {fight.state.second}"

@@ -1,7 +1,12 @@
 """Enneazatton played at random."""
 
+import re
 from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from itertools import product
 
+from bot.dice.outcomes import percent
 from bot.engine import TURN
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM
@@ -9,12 +14,14 @@ from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.character import Build, Condition, Weapon
 from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.defences import Defend
+from bot.systems.enneazatton.odds import Odds, RollSkill
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.skills import ATTRIBUTES
 from bot.systems.enneazatton.steps import Drink, Drop, Handle, Travel
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
+from tests.systems.enneazatton.tables import quality
 
 PHRASES = ["breathe", "breathe to 5", "rest and attack", "attack", "sprint 12", "pick up"]
 
@@ -26,6 +33,7 @@ class Player(Autoplayer):
         options = {
             "dice_needed": rng.choice([1, 2, 2, 3]),
             "ask_defence": rng.choice(["always", "on_hit"]),
+            "defences": rng.choice(["strict", "even"]),
         }
         return RulesTable(SYSTEM, options=options, seed=seed)
 
@@ -71,6 +79,8 @@ class Player(Autoplayer):
             Attack(target=anyone, secondary="yes"),
             Travel(pace=rng.choice(["walk", "jog", "sprint"]), metres=rng.choice([None, 9])),
             Handle(place=rng.choice(["belt", "container", "ground", "store"])),
+            Handle(place="store", item=rng.choice(["Sword", "shield"])),
+            RollSkill(name="Law"),
             Drop(item=rng.choice(["Sword", "shield", "torch"])),
             Drink(ml=rng.randint(1, 200)),
             Plan(steps=", ".join(rng.choices(PHRASES, k=3))),
@@ -87,3 +97,41 @@ class Player(Autoplayer):
             assert (sheet.condition.death_dice is not None) == sheet.down == (own.due is None)
             assert (own.death_roll is not None) == sheet.dying
             assert sheet.down or clock.second <= own.due <= own.shown
+            self._check_picture(table.fight, seat)
+        if table.fight.begun and (seats := table.fight.seats):
+            self._check_odds(table, seats[len(table.history) % len(seats)])
+        assert "spared" not in table.kinds
+
+    def _check_picture(self, fight, seat):
+        live, standing = SYSTEM.live_sheet(fight, seat), SYSTEM.standing(fight, seat)
+        values, away = live.values(), _away(standing)
+        assert standing.pools == live.pools()
+        assert all(values[pool.label] == pool.current for pool in standing.pools)
+        if not live.down:
+            assert values["Shield"] == (0 if "shield" in away else live.build.shield)
+            for weapon in live.build.weapons:
+                assert live.describe_weapon(weapon).endswith(")") == (weapon.name in away)
+
+    def _check_odds(self, table, seat):
+        """Of the first weapon that the tracker leaves in hand, from the values that `/roll` has."""
+        live = SYSTEM.live_sheet(table.fight, seat)
+        away = _away(SYSTEM.standing(table.fight, seat))
+        held = [weapon for weapon in live.build.weapons if weapon.name not in away]
+        if live.down or not held:
+            assert re.search("cannot attack|holds no weapon", table.ask(seat.name, Odds()))
+            return
+        ratings = tuple(live.values()[name] for name in held[0].attributes or ("Str", "Agi", "Ins"))
+        chance = _chance(
+            ratings, live.build.training["Weapons"], table.fight.options["dice_needed"]
+        )
+        assert f" {percent(chance)} of" in table.ask(seat.name, Odds(skill=held[0].name))
+
+
+def _away(standing):
+    return " ".join(note for note in standing.notes if note.startswith(("dropped", "stored")))
+
+
+@cache
+def _chance(ratings, points, needed):
+    rolls = product(range(1, 7), repeat=3)
+    return Fraction(sum(quality(faces, ratings, points) >= needed for faces in rolls), 216)

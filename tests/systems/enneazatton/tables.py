@@ -1,5 +1,7 @@
 """Characters and begun fights for the Enneazatton tests."""
 
+from itertools import combinations
+
 from bot.engine import EditContext
 from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
@@ -21,6 +23,16 @@ def character(weapons=None, shield=0, training=None, **ratings):
         ]
     sheet.build.shield, sheet.build.training = shield, training or {}
     return sheet
+
+
+def quality(faces, ratings, points):
+    """From the rules alone, by trying every choice of dice to spend the training on."""
+    if faces.count(1) >= 2 or faces.count(6) >= 2:
+        return 3 if faces.count(1) >= 2 else 0
+    costs = [
+        max(0, face - min(5, max(1, rating))) for face, rating in zip(faces, ratings, strict=True)
+    ]
+    return max(n for n in range(4) for dice in combinations(costs, n) if sum(dice) <= points)
 
 
 def duel(kira=None, ogre=None, starts=(1, 6), hidden=False, **options):

@@ -278,5 +278,5 @@ def test_defenders_of_one_second_are_asked_together():
 def test_leaving_at_impact(leaver, up):
     table = swing(HIT)
     table.leave(leaver)
-    assert (up, "turn") in table.awaited()
+    assert (table.awaited(), [p.kind for p in table.prompts(up)]) == ([(None, "finish")], ["turn"])
     assert hp(table, up) == 10

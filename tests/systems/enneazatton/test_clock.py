@@ -2,10 +2,11 @@
 
 import pytest
 
-from bot.engine import GiveTurn, Pass
+from bot.engine import GiveTurn, Pass, lifecycle
 from bot.errors import Refusal
 from bot.systems.enneazatton import SYSTEM
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.odds import Odds, RollSkill
 from bot.systems.enneazatton.plans import ClearPlan, Plan, ShowPlan
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Travel
 from tests.kit.rules_table import RulesTable
@@ -126,6 +127,60 @@ def test_a_dropped_weapon_is_useless_until_picked_up():
         table.act("Kira", Attack())
     table.act("Kira", Handle(place="ground"))
     assert "Attack Ogre" in table.buttons("Kira")
+
+
+@pytest.mark.parametrize("place", ["belt", "container"])
+def test_a_stored_weapon_must_be_drawn(place):
+    table = duel(character([("Axe", 4), ("Knife", 1)]), starts=(1, 6))
+    idle(table, "Kira", 5)
+    table.act("Kira", Handle(place="store", item="axe"))
+    idle(table, "Ogre", 60)
+    table.act("Kira", Handle(place="ground", item="axe"))
+    for use in (Attack(weapon="Axe"), Attack(secondary="Axe"), RollSkill(name="Axe")):
+        with pytest.raises(Refusal, match="is stored"):
+            table.act("Kira", use)
+    assert "Kira's Knife wounds" in table.ask("Kira", Odds())
+    table.act("Kira", Handle(place=place, item="axe"))
+    assert "Kira's Axe wounds" in table.ask("Kira", Odds())
+
+
+def test_the_live_sheet_and_the_odds_know_what_is_dropped():
+    table = duel(character([("Sword", 3)], shield=3))
+    table.act("Kira", Drop(item="Sword"))
+    table.act("Kira", Drop(item="shield"))
+    live = table.system.live_sheet(table.fight, table.fight.find("Kira"))
+    assert (live.values()["Shield"], live.sections()[1].text.count("(dropped)")) == (0, 2)
+    assert "holds no weapon" in table.ask("Kira", Odds())
+    assert table.sheet("Kira").build.shield == 3
+
+
+def set_initiative(table, name, seconds):
+    with table.step(by_gm=True) as scene:
+        lifecycle.override(scene, scene.fight.find(name), "initiative", str(seconds))
+
+
+def test_the_gm_moves_a_first_turn_until_it_is_taken():
+    table = duel(starts=(2, 6))
+    set_initiative(table, "Ogre", 4)
+    set_initiative(table, "Kira", 5)
+    assert (second(table), table.awaited()) == (4, [("Ogre", "turn")])
+    with pytest.raises(Refusal, match="from 1 to 60"):
+        set_initiative(table, "Kira", 0)
+    idle(table, "Ogre", 3)
+    with pytest.raises(Refusal, match="only sets a first turn"):
+        set_initiative(table, "Ogre", 1)
+
+
+@pytest.mark.parametrize(("waited", "first"), [(0, 3), (3, 4)])
+def test_a_latecomers_initiative_counts_from_joining_once_approved(waited, first):
+    table = duel(starts=(1, 6), approvals=True)
+    table.join("Bo", character(), initiative=2, dice=[6])
+    assert table.fight.state.fighters[3].due == 7
+    if waited:
+        idle(table, "Kira", waited)
+    table.press(None, "Approve")
+    idle(table, "Kira", 9)
+    assert (second(table), table.awaited()) == (first, [("Bo", "turn")])
 
 
 def test_a_latecomer_counts_from_now_and_changes_nobodys_prompt():

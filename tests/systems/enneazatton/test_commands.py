@@ -168,6 +168,14 @@ async def test_the_gm_settles_a_players_death_dice_after_the_end(table):
     assert "HP 4/10" in (await table.run("ana: /ennea recover days:2")).plain
 
 
+async def test_the_gm_settles_a_dying_leaver_and_it_reaches_the_sheet(table):
+    await duel(table)
+    await table.run("gm: /encounter set character:Kira field:hp value:-4\nana: /encounter leave")
+    assert (await table.run("gm: /encounter end")).last.pings == ["gm"]
+    out = await table.run("restart\ndice 6\ngm: [Roll death dice]\nana: /sheet show")
+    assert "Dead" in out.last.plain
+
+
 async def test_rolls_and_odds_outside_a_fight(table):
     await table.run("ana: /ennea create name:Kira agility:4")
     out = await table.run(

@@ -5,8 +5,9 @@ import pytest
 from bot.engine.actions import Finish
 from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import Attack
+from bot.systems.enneazatton.defences import Defend
 from bot.systems.enneazatton.plans import Plan
-from tests.systems.enneazatton.tables import HIT, character, duel, hp, idle, second, swing
+from tests.systems.enneazatton.tables import HIT, MISS, character, duel, hp, idle, second, swing
 
 
 def dice(table, name):
@@ -78,7 +79,7 @@ def test_victory_stops_plans():
 
 def test_a_timeout_never_rolls_death_dice():
     table = felled()
-    table.join("Bo", character(), initiative=30)
+    table.join("Rat", character(), npc=True, initiative=30)
     idle(table, "Kira", 9)
     table.time_out()
     assert (second(table), table.awaited()) == (13, [(None, "death dice")])
@@ -87,10 +88,91 @@ def test_a_timeout_never_rolls_death_dice():
     assert (second(table), dice(table, "Ogre"), table.awaited()) == (14, 2, [("Kira", "turn")])
 
 
+def test_an_absence_never_rolls_death_dice():
+    table = duel(starts=(6, 1))
+    table.join("Bo", character(), initiative=9)
+    table.set("Kira", "hp", -4)
+    table.away.add(table.fight.find("Bo").id)
+    idle(table, "Ogre", 30)
+    assert (second(table), table.awaited()) == (10, [(None, "death dice")])
+
+
+@pytest.mark.parametrize("way", [Attack(target="Kira"), Plan(steps="attack Kira")])
+def test_a_blow_lapses_if_its_target_falls_first(way):
+    table = duel(character(hp=3, agility=2), starts=(6, 1))
+    table.join("Rat", character(), npc=True, initiative=1)
+    table.act("Ogre", way, dice=HIT)
+    table.act("Rat", way, dice=HIT)
+    idle(table, "Ogre", 1)
+    assert (hp(table, "Kira"), dice(table, "Kira")) == (0, 3)
+    assert "lapses" in table.text
+
+
+def test_a_second_weapon_does_not_finish_whom_the_first_felled():
+    ogre = character([("Club", 3), ("Axe", 3)], agility=4)
+    table = duel(character(hp=3, agility=2), ogre, starts=(5, 1))
+    table.act("Ogre", Attack(secondary="yes"), dice=[2, 2, 2, 2])
+    table.time_out()
+    assert (hp(table, "Kira"), dice(table, "Kira")) == (0, 3)
+    assert "spared" not in table.kinds
+
+
+def about_to_be_struck(faces, damage, kira, hidden=False):
+    """The Ogre's blow lands in second 4, once Bo has acted."""
+    table = duel(kira, character([("Club", damage)]), starts=(6, 1), hidden=hidden)
+    table.join("Bo", character(), initiative=3)
+    table.act("Ogre", Attack(target="Kira"), dice=faces)
+    return table
+
+
+@pytest.mark.parametrize("faces", [HIT, MISS])
+@pytest.mark.parametrize("cause", ["timeout", "leave", "order", "named"])
+def test_a_blow_that_could_kill_waits_for_the_gm_when_nobody_set_it_off(cause, faces):
+    table = about_to_be_struck(faces, 9, character(hp=3, agility=2 if cause == "timeout" else 3))
+    if cause == "named":
+        table.act("Kira", Defend(how="Take it"))
+    else:
+        table.order("Kira", "attacked", "take it")
+    table.leave("Bo") if cause == "leave" else table.time_out()
+    assert (hp(table, "Kira"), table.awaited()) == (3, [(None, "deadly blow")])
+    assert not {"spared", "attack roll"} & set(table.kinds)
+    table.time_out()
+    table.set("Ogre", "stamina", 1)
+    assert table.awaited() == [(None, "deadly blow")]
+    table.press(None, "Let it land")
+    assert table.sheet("Kira").health == ("dead" if faces == HIT else "standing")
+
+
+@pytest.mark.parametrize(("left", "waits"), [(1, True), (2, False)])
+def test_the_wait_follows_the_best_possible_roll(left, waits):
+    """Three 1s would do 2 × 3 + 1, and -6 HP is dead."""
+    table = about_to_be_struck(HIT, 3, character(hp=left, agility=2))
+    table.time_out()
+    assert (table.awaited() == [(None, "deadly blow")]) == waits
+
+
+@pytest.mark.parametrize("damage", [1, 50])
+def test_the_wait_does_not_tell_a_hidden_weapons_damage(damage):
+    table = about_to_be_struck(HIT, damage, character(agility=2), hidden=True)
+    table.time_out()
+    assert table.awaited() == [(None, "deadly blow")]
+
+
+def test_a_timeout_does_not_land_a_blow_aimed_at_a_dying_player():
+    table = duel(starts=(6, 1))
+    table.join("Bo", character(), initiative=3)
+    table.set("Kira", "hp", 0)
+    table.act("Ogre", Attack(target="Kira"), dice=HIT)
+    table.time_out()
+    assert (dice(table, "Kira"), table.awaited()) == (3, [(None, "deadly blow")])
+    table.press(None, "Let it land")
+    assert table.sheet("Kira").dead
+
+
 def test_the_clock_stops_when_only_the_dying_remain():
     table = felled()
     table.set("Kira", "hp", -4)
-    assert (second(table), table.awaited()) == (4, [(None, "death dice")])
+    assert (second(table), table.awaited()) == (4, [(None, "death dice"), (None, "finish")])
     table.press(None, "Stabilise only Kira")
     table.press(None, "Roll", dice=[6, 6, 2, 3, 6])
     assert [seat.sheet.health for seat in table.fight.seats] == ["stable", "dead"]

@@ -145,7 +145,7 @@ def test_a_number_after_vs_is_left_to_the_dice():
     assert character().check(PlainPool(3, 6), "12", {}) is None
 
 
-def test_a_skill_is_rolled_outside_a_fight_and_off_turn_at_no_cost():
+def test_a_skill_is_rolled_outside_a_fight_for_free_and_off_turn_for_3_stamina():
     aside = RulesTable(SYSTEM, aside=True)
     aside.join("Kira", character())
     aside.act("Kira", RollSkill(name="climb", modifier=1), dice=[4, 4, 5])
@@ -154,7 +154,23 @@ def test_a_skill_is_rolled_outside_a_fight_and_off_turn_at_no_cost():
     table = duel()
     prompts = table.fight.prompts
     table.act("Ogre", RollSkill(name="Social"), dice=[4, 4, 5])
-    assert (table.fight.prompts, stamina(table, "Ogre")) == (prompts, 3)
+    assert (table.fight.prompts, stamina(table, "Ogre")) == (prompts, 0)
+    with pytest.raises(Refusal, match="costs 3 stamina"):
+        table.act("Ogre", RollSkill(name="Social"), by_gm=True)
+
+
+def test_a_roll_that_the_gm_makes_for_a_player_is_free():
+    table = duel(character(agility=1))
+    table.act("Kira", RollSkill(name="Law"), dice=[2, 2, 2], by_gm=True)
+    assert (table.facts("skill")["success"], stamina(table, "Kira")) == (True, 1)
+
+
+@pytest.mark.parametrize("left", [0, -6])
+def test_the_fallen_do_not_roll(left):
+    table = duel()
+    table.set("Kira", "hp", left)
+    with pytest.raises(Refusal, match="fallen do not roll"):
+        table.act("Kira", RollSkill(name="Law"), by_gm=True)
 
 
 def test_odds():

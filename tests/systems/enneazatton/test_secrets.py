@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.engine.events import PUBLIC
 from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.odds import Odds, RollSkill
@@ -13,6 +14,7 @@ def seen(table):
     facts = [
         {name: fact for name, fact in event.data.items() if name not in event.secret}
         for event in table.events
+        if event.read_by(PUBLIC)
     ]
     return table.text, facts, status(table), table.ask("Kira", Odds())
 
@@ -46,6 +48,7 @@ def test_two_hidden_npcs_with_the_same_outcomes_read_the_same():
             lambda t: t.act("Ogre", Breathe()),
             lambda t: t.act("Ogre", Breathe()),
             lambda t: t.act("Ogre", RollSkill(name="Law"), dice=HIT),
+            lambda t: t.set("Ogre", "stamina", 5),
             lambda t: t.act("Ogre", Travel(pace="sprint"), dice=[3]),
             lambda t: t.press("Ogre", "Take it"),
             lambda t: idle(t, "Kira", 4),
@@ -67,6 +70,23 @@ def test_a_hidden_npc_is_asked_even_with_no_stamina():
     assert table.facts("wound")["hp"] == [7, 10]
     assert "HP 7/10" in table.gm_text
     assert "7" not in table.text
+
+
+@pytest.mark.parametrize("number", [1, 40])
+def test_a_default_tells_nothing_of_hidden_hp_or_damage(number):
+    target = swing(HIT, ogre=character(hp=number), hidden=True)
+    attacker = duel(ogre=character([("Club", number)]), starts=(6, 1), hidden=True)
+    attacker.act("Ogre", Attack(), dice=HIT)
+    for table in (target, attacker):
+        assert [(p.kind, p.default) for p in table.fight.awaited()] == [("attacked", None)]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_block_that_overdraws_stamina_says_so_unless_that_tells_hidden_damage(hidden):
+    table = duel(character(shield=2, agility=4), character([("Club", 7)]), (6, 1), hidden)
+    table.act("Ogre", Attack(), dice=HIT)
+    table.press("Kira", "Block", dice=[2, 2, 2])
+    assert (table.facts("short")["short"], "fell short" in table.text) == (7 - 2 - 1, not hidden)
 
 
 def test_a_hidden_npc_falls_without_a_count_of_its_death_dice():
