@@ -6,16 +6,19 @@ from typing import Annotated
 
 from bot import dice
 from bot.dice.names import Names
-from bot.engine import GuestsParam, Model, Param, SeatParam, SeatRef, Suggestion, secret
+from bot.dice.source import SeededDice
+from bot.engine import GuestsParam, Model, Param, Scene, SeatParam, SeatRef, Suggestion, secret
 from bot.engine.actions import Move, Outside, Ruling
+from bot.engine.performing import request_approval
 from bot.errors import Refusal
-from bot.systems.freeform.sheet import MAX_EFFECTS, Effect, FreeformSheet
+from bot.systems.freeform.sheet import HP, MAX_EFFECTS, Effect, FreeformSheet
 from bot.systems.freeform.state import FreeformScene, FreeformSeat, FreeformState
-from bot.text import clean_name, clip, escape, find, fold
+from bot.text import candidates, clean_name, clip, escape, find, fold, listing, one_line
 
 ROUNDS = "Ends when this many rounds have ended, counting this one"
 TURNS = "Ends when its bearer has finished this many turns"
 MOST_FACES_KEPT = 100
+MOST_QUOTED = 400
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "—": -1, "=": 0}
 
 
@@ -43,23 +46,49 @@ class Change(Model):
         if sign:
             amount = max(0, amount)  # A poor roll of 1d4-3 deals nothing; it never heals.
         for target, name in zip(targets, names, strict=True):
-            sheet = target.sheet
-            was, was_down = sheet.values()[name], sheet.down
+            self._change(scene, target, name, sign, amount)
+
+    def _change(
+        self, scene: FreeformScene, target: FreeformSeat, name: str | None, sign: int, amount: int
+    ) -> None:
+        """Of a hidden target the table reads only what was typed, whether or not it has `name`."""
+        sheet, was, result, pool = target.sheet, None, None, None
+        was_down, now = sheet.down, "no such value, so nothing changes"
+        if name is not None:
+            was, pool = sheet.values()[name], sheet.pool(name)
             sheet.move_to(name, was + sign * amount if sign else amount)
-            scene.report(
-                "changed",
-                "{target}: {value} {change} → {now}" if sign else "{target}: {value} {was} → {now}",
-                "{target}: {value} {change}" if sign else "{target}: {value} is set",
-                target=target,
-                value=escape(name),
-                change=f"{'+' if sign > 0 else '−'}{amount}" if sign else None,
-                was=secret(was, target),
-                result=secret(sheet.values()[name], target),
-                now=secret(sheet.show(name), target),
-            )
-            if sheet.down != was_down:
-                line = "{target} is down." if sheet.down else "{target} is back up."
-                scene.report("down", line, target=target, down=sheet.down)
+            result, now = sheet.values()[name], sheet.show(name)
+        typed = escape(clip(one_line(self.value), 40))
+        change = f"{'+' if sign > 0 else '−'}{amount}" if sign else None
+        veiled = "{target}: {typed} {change}" if sign else "{target}: {typed} is set"
+        guessed = fold(self.value) != HP
+        private = [target] if guessed and scene.by_gm else []
+        scene.report(
+            "changed",
+            "{target}: {value} {change} → {now}" if sign else "{target}: {value} {was} → {now}",
+            veiled + (", if it has such a value" if guessed else ""),
+            "{target}: a value changes",
+            target=target,
+            value=secret(typed if name is None else escape(name), target),
+            typed=secret(typed, *private),
+            change=secret(change, *private),
+            was=secret(was, target),
+            result=secret(result, target),
+            now=secret(now, target),
+        )
+        if sheet.down != was_down:
+            line = "{target} is down." if sheet.down else "{target} is back up."
+            scene.report("down", line, target=target, down=sheet.down)
+        elif pool and sign < 0:
+            scene.report_shortfall(target, pool, amount)
+
+    def to_approve(self, actor: FreeformSeat, targets: list[FreeformSeat]) -> str:
+        if self.read_amount()[0] < 0:
+            return ""
+        words = one_line(f"{self.value} {self.amount}")
+        if len(words) > MOST_QUOTED:
+            raise Refusal(f"A request to the GM takes at most {MOST_QUOTED} characters.")
+        return f"{escape(words)} on {listing(map(str, targets))}"
 
     def read_amount(self) -> tuple[int, str]:
         """The direction, which is 0 for setting, and the number or dice after it."""
@@ -69,13 +98,13 @@ class Change(Model):
             raise Refusal(f"Say which way: -{shown} takes away, +{shown} adds and ={shown} sets.")
         return _SIGNS[typed[0]], typed[1:].strip()
 
-    def name_on(self, target: FreeformSeat, by_gm: bool) -> str:
-        try:
-            return find(self.value, target.sheet.field_names(), f"value of {target}")
-        except Refusal:
-            if target.hidden and not by_gm:
-                raise Refusal(f"{target} has no value called that. Ask the GM.") from None
-            raise
+    def name_on(self, target: FreeformSeat, by_gm: bool) -> str | None:
+        """None in place of a refusal that would tell a player what a hidden target has."""
+        names = target.sheet.field_names()
+        if target.hidden and not by_gm:
+            found = candidates(self.value, names)
+            return found[0] if len(found) == 1 else None
+        return find(self.value, names, f"value of {target}")
 
 
 def _roll_amount(
@@ -120,6 +149,14 @@ class Affect(Model):
                 scene.state.fresh.append((target.id, name))
             scene.report("effect", "✨ {target} gains {effect}.", target=target, effect=effects[-1])
 
+    def to_approve(self, actor: FreeformSeat, targets: list[FreeformSeat]) -> str:
+        name, whom = clean_name(self.name, "effect's name"), listing(map(str, targets))
+        if self.remove:
+            return f"taking {escape(name)} off {whom}"
+        if all(target.side != actor.side for target in targets):
+            return ""
+        return f"{Effect(name=name, rounds=self.rounds, turns=self.turns)} on {whom}"
+
 
 def end_effect(scene: FreeformScene, target: FreeformSeat, effect: Effect) -> None:
     target.sheet.condition.effects.remove(effect)
@@ -137,22 +174,43 @@ class Adjust(Move[FreeformSheet, FreeformState]):
 
     what: Change | Affect
     target: Annotated[SeatRef | None, GuestsParam()] = None
+    seats: list[int] | None = None
+    """The targets of a request that waits for the GM."""
 
     def as_ruling(self) -> "GmAdjust | None":
         return GmAdjust(what=self.what, target=self.target) if self.target else None
 
     def check(self, scene: FreeformScene, actor: FreeformSeat) -> None:
-        if _others(scene, actor) and not scene.by_gm:
+        if _others(scene, actor) and not (scene.by_gm or scene.approved):
             scene.require_turn(actor)
+        _rehearse(scene, self.what, self._targets(scene, actor), actor)
 
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
+        targets = scene.guests = self._targets(scene, actor)
+        # Not `needs_approval`, which can store only one target.
+        if scene.is_refereed(actor) and (words := self.what.to_approve(actor, targets)):
+            stored = Adjust(what=self.what, seats=[target.id for target in targets])
+            request_approval(scene, actor, stored, words)
+            return
         if others := _others(scene, actor):
             scene.report("acted", "{seat} acts on {targets}.", seat=actor, targets=others)
-        self.what.apply(scene, scene.guests or [actor], actor)
+        self.what.apply(scene, targets, actor)
+
+    def _targets(self, scene: FreeformScene, actor: FreeformSeat) -> list[FreeformSeat]:
+        return [scene.fight.find(seat) for seat in self.seats or []] or scene.guests or [actor]
 
 
 def _others(scene: FreeformScene, actor: FreeformSeat) -> list[FreeformSeat]:
     return [] if scene.fight.aside else [seat for seat in scene.guests if seat.id != actor.id]
+
+
+def _rehearse(
+    scene: FreeformScene, what: Change | Affect, targets: list[FreeformSeat], actor: FreeformSeat
+) -> None:
+    """The GM is not asked about, and cannot approve, what would then be refused."""
+    if scene.approved or (scene.is_refereed(actor) and what.to_approve(actor, targets)):
+        trial = Scene(scene.system, scene.fight, SeededDice(0), budget=scene.budget)
+        what.apply(trial, [trial.fight.seat(t.id) for t in targets], trial.fight.seat(actor.id))
 
 
 class GmAdjust(Ruling[FreeformSheet, FreeformState]):
@@ -182,6 +240,10 @@ class ChangeAndPass(Move[FreeformSheet, FreeformState]):
         target = scene.fight.find(self.target)
         if self.what.read_amount()[0] < 0 and target.id != actor.id and target.sheet.down:
             raise Refusal(f"{target} is already down. `/freeform change` still reaches them.")
+        _rehearse(scene, self.what, [target], actor)
+
+    def needs_approval(self, scene: FreeformScene, actor: FreeformSeat) -> str:
+        return self.what.to_approve(actor, [scene.fight.find(self.target)])
 
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
         self.what.apply(scene, [scene.fight.find(self.target)], actor)

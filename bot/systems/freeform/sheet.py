@@ -24,6 +24,7 @@ from bot.engine import (
 from bot.errors import Refusal
 from bot.text import clean_name, escape, find, fold, plural, quoted, whole_number
 
+HP = "hp"
 LIMIT = 999_999
 MAX_VALUES = 40
 MAX_EFFECTS = 20
@@ -94,13 +95,14 @@ class FreeformSheet(Sheet[Build, Condition]):
 
     @property
     def down(self) -> bool:
-        hit_points = self.named("hp")
+        hit_points = self.named(HP)
         return hit_points is not None and hit_points <= 0
 
+    def pool(self, name: str) -> Pool | None:
+        return next((field.pool() for field in self.pool_fields() if field.name == name), None)
+
     def show(self, name: str) -> str:
-        if name in self.build.pools:
-            return str(Pool(escape(name), self.condition.pools[name], self.build.pools[name]))
-        return f"{escape(name)} {self.numbers()[name]}"
+        return str(self.pool(name) or f"{escape(name)} {self.numbers()[name]}")
 
     def sections(self) -> list[Section]:
         return [
@@ -192,3 +194,6 @@ class Note(Edit[FreeformSheet]):
             raise Refusal(f"A sheet holds at most {MAX_NOTES} notes. Remove one first.")
         notes.append(clean_name(self.text, "note", MAX_NOTE))
         return f"noted “{escape(notes[-1])}”"
+
+    def could_help(self, before: FreeformSheet, after: FreeformSheet) -> bool:
+        return False

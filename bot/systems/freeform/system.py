@@ -1,6 +1,7 @@
 """Initiative, expiry and the status line."""
 
 import re
+from typing import Any
 
 from bot.dice.names import Names
 from bot.dice.parser import parse
@@ -24,6 +25,7 @@ Tracks any game: you apply its rules, and I keep the numbers and the turn order.
 `turns` counts its bearer's turns instead.
 `/freeform note` keeps a line on the sheet.
 `/encounter pass` ends your turn. You may change yourself at any time, and others on your turn.
+With `approvals` on, `+`, `=`, removing an effect and putting one on your own side wait for the GM.
 Initiative is 1d20 + `init`, or the number you give on joining. Someone whose `hp` is 0 is shown \
 as down but keeps their turns, for games with last chances; an NPC at 0 is skipped.
 `/orders queue move:Ogre hp -1d8` leaves a change and a pass for your next turn."""
@@ -82,6 +84,15 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     def leaving(self, scene: FreeformScene, seat: FreeformSeat) -> None:
         super().leaving(scene, seat)
         self._forget_fresh(scene, seat)
+
+    def set_aside(self, fight: FreeformFight, seat: FreeformSeat) -> dict[str, Any]:
+        fresh = [name for bearer, name in fight.state.fresh if bearer == seat.id]
+        return super().set_aside(fight, seat) | {"fresh": fresh}
+
+    def returned(self, scene: FreeformScene, seat: FreeformSeat, kept: dict[str, Any]) -> None:
+        super().returned(scene, seat, kept)
+        if kept["place"]["round"] == scene.state.rounds.number:
+            scene.state.fresh += [(seat.id, name) for name in kept["fresh"]]
 
     def release(self, sheet: FreeformSheet) -> None:
         effects = sheet.condition.effects

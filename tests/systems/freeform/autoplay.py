@@ -35,3 +35,9 @@ class Player(Autoplayer):
     def check(self, table):
         for seat in table.fight.seats:
             assert all(0 <= pool.current <= pool.maximum for pool in seat.sheet.pools())
+            live, tracker = SYSTEM.live_sheet(table.fight, seat), SYSTEM.standing(table.fight, seat)
+            values = live.values()
+            assert tracker.pools == live.pools()
+            assert all(values[pool.label] == pool.current for pool in tracker.pools)
+            for name, number in map(str.split, tracker.values):
+                assert name == "Initiative" or values[name] == int(number)

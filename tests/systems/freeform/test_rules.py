@@ -103,7 +103,7 @@ def test_the_status_words_effects_and_shows_the_rolled_initiative_in_place_of_th
 def test_changes(duel, value, amount, dice, result):
     duel.act("Kira", Adjust(what=Change(value=value, amount=amount)), dice)
     assert duel.sheet("Kira").values()[value] == duel.facts("changed")["result"] == result
-    assert ("Kira", "turn") in duel.awaited()
+    assert duel.buttons("Kira") == ["Pass"]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_hidden_npcs_value_is_secret_before_and_after_a_change(duel, amount, r
     duel.join("Imp", sheet("hp=9/9"), npc=True, hidden=True, initiative=1)
     duel.act("Kira", Adjust(what=Change(value="hp", amount=amount), target="Imp"))
     assert (duel.facts("changed")["was"], duel.facts("changed")["result"]) == (9, result)
-    assert duel.events[-1].secret.keys() == {"was", "result", "now"}
+    assert duel.events[-1].secret.keys() == {"value", "was", "result", "now"}
 
 
 def test_a_typed_move_is_a_pass_or_a_change(duel):
