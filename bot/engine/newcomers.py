@@ -7,7 +7,7 @@ from bot.engine.fight import AnyFight, AnySeat, Newcomer
 from bot.engine.prompts import Ask
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
-from bot.text import bold
+from bot.text import bold, escape, one_line
 
 NEWCOMER = "newcomer"
 MAX_NEWCOMERS = 5
@@ -41,7 +41,9 @@ def ask_to_join(
     seat_id, fight.next_seat = fight.next_seat, fight.next_seat + 1
     newcomer = Newcomer(seat=seat_id, name=name, side=side, initiative=initiative, voters=voters)
     fight.newcomers.append(newcomer)
-    report(scene, newcomer, "🙋 {name} asks to join, which needs every player's agreement.")
+    line = "🙋 {name} asks to join" + (" ({side})" if side else "")
+    line += ", which needs every player's agreement."
+    report(scene, newcomer, line, side=side and escape(one_line(side)))
     return seat_id
 
 

@@ -65,7 +65,22 @@ def _return_to_seat(
 async def seat_newcomers(encounter: Encounter) -> None:
     """Those to whom every player has now agreed, with their sheets as they stand."""
     call, scene = encounter.call, encounter.scene
-    while newcomer := next((each for each in scene.fight.newcomers if not each.voters), None):
+    known = encounter.outline.seats
+    while scene.fight.newcomers:
+        seated = [seat.id for seat in scene.fight.seats]
+        users = {id: row.user_id for id, row in encounter.seats.items() if not row.npc}
+        # Whoever has come, come back, or left with the seat that was asked, has a say too.
+        changed = {users[id] for id in set(known) ^ set(seated) if id in users}
+        asked = {users[id]: id for id in seated if id in users and users[id] in changed}
+        known = seated
+        for each in scene.fight.newcomers:
+            heard = {users[id] for id in (each.seat, *each.voters)}
+            each.voters += [id for user, id in asked.items() if user not in heard]
+        if asked:
+            flow.settle(scene)
+        newcomer = next((each for each in scene.fight.newcomers if not each.voters), None)
+        if newcomer is None:
+            return
         scene.fight.newcomers.remove(newcomer)
         row, checkpoint = encounter.seats[newcomer.seat], Checkpoint(scene)
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)

@@ -47,7 +47,11 @@ class _Rolled:
 
 async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     row = await fights.live_row(call)
-    if row and call.system_for_leaving(row.system).adults_only:
+    if (
+        row
+        and row.system in call.services.systems
+        and call.system_for_leaving(row.system).adults_only
+    ):
         call.system(row.system)  # Words meant for it must not appear where it is shut.
     here = await fights.here_if_open(call)
     is_gm = here.viewer.gm if here else call.runs_campaign
