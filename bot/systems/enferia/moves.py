@@ -83,9 +83,11 @@ class Exhaust(Attack):
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
         attempt.report(scene, self.kind, "💨 {seat} attacks {target} to Exhaust.")
         if margin := attempt.roll(scene):
-            lost = min(margin, attempt.target.sheet.energy)
+            had = attempt.target.sheet.energy_pool
+            lost = min(margin, had.current)
             lines = "✅ {seat} loses {amount}", "✅ A hit on {seat}'s Energy."
             change_energy(scene, attempt.target, -lost, *lines, kind="drained")
+            scene.report_shortfall(attempt.target, had, margin)
         else:
             attempt.report(scene, "missed", "❌ A miss.")
 

@@ -155,7 +155,10 @@ class EnferiaSheet(Sheet[Build, Condition]):
         if self.points > points_before and not (context.npc or context.by_gm):
             self.require_budget(context, " `/sheet set field:Stats value:2 1 1` sets all three.")
         self.require_affordable("Take something off first, with `/enferia unwear`.")
-        return f"{change}. Defense {self.defense}, {self.energy_pool}"
+        if context.fighting:  # Only the duel knows of holds, so it gives the Defense.
+            return f"{change}. {self.energy_pool}"
+        varied = " before variants" if context.options.get(options.ROCK_PAPER_SCISSORS.name) else ""
+        return f"{change}. Defense {self.defense}{varied}, {self.energy_pool}"
 
     def fit_condition(self) -> None:
         condition, names = self.condition, {garment.name for garment in self.build.outfit}

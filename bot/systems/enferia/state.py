@@ -13,6 +13,10 @@ class Hold(Timed):
     renewed: bool = False
     """Grappled on the turn now being played, so it outlasts that turn."""
 
+    @property
+    def seats(self) -> tuple[int, int]:
+        return self.holder, self.held
+
     def duration(self) -> Duration:
         return Duration(Moment.TURN_END, 2 if self.renewed else 1, seat=self.holder)
 
@@ -26,6 +30,12 @@ class Threat(Model):
     attacker: int
     defender: int
     garment: str
+    late: bool = False
+    """One of the two left and came back, so the attacker's turn is already over."""
+
+    @property
+    def seats(self) -> tuple[int, int]:
+        return self.attacker, self.defender
 
 
 class Waiver(Model):
@@ -38,6 +48,8 @@ class Waiver(Model):
 class EnferiaState(RoundState):
     holds: list[Hold] = []
     threat: Threat | None = None
+    delayed: list[Threat] = []
+    """Brought back by a returning duellist. Each waits until no other threat is open."""
     waivers: list[Waiver] = []
 
     def holds_on(self, seat: EnferiaSeat) -> list[Hold]:

@@ -20,7 +20,11 @@ ORDER = OrderKind("last ditch", get_args(Answer), "A Strip would expose a zone",
 
 
 def resolve_hit(
-    scene: EnferiaScene, attacker: EnferiaSeat, wearer: EnferiaSeat, garment: Garment
+    scene: EnferiaScene,
+    attacker: EnferiaSeat,
+    wearer: EnferiaSeat,
+    garment: Garment,
+    late: bool = False,
 ) -> None:
     exposing = exposed_by_losing([garment], wearer.sheet.worn)
     if garment.security:
@@ -29,10 +33,21 @@ def resolve_hit(
     elif is_on(LAST_DITCH, scene.fight) and exposing and _on_offer(wearer, garment):
         line = "✅ A hit: {seat} is about to lose the {garment}."
         scene.report("hit", line, seat=wearer, garment=garment)
-        threat = state.Threat(attacker=attacker.id, defender=wearer.id, garment=garment.name)
-        scene.state.threat = threat
+        scene.state.threat = state.Threat(
+            attacker=attacker.id, defender=wearer.id, garment=garment.name, late=late
+        )
     else:
         remove(scene, attacker, wearer, [garment])
+
+
+def resume_delayed(scene: EnferiaScene) -> None:
+    while scene.state.threat is None and scene.state.delayed:
+        threat = scene.state.delayed.pop(0)
+        attacker, wearer = map(scene.fight.seat, threat.seats)
+        if garment := next((g for g in wearer.sheet.at_stake if g.name == threat.garment), None):
+            line = "🎯 {seat}'s unanswered Strip on {target} goes on."
+            scene.report("resumed strip", line, seat=attacker, target=wearer)
+            resolve_hit(scene, attacker, wearer, garment, late=True)
 
 
 def break_security(scene: EnferiaScene, wearer: EnferiaSeat, garment: Garment) -> None:
@@ -118,8 +133,13 @@ class LastDitch(Move[EnferiaSheet, EnferiaState]):
             line = "🛡️ {seat} keeps the {garment}, downgraded from cost {was} to {now}."
             scene.report("downgraded", line, seat=actor, garment=garment, was=was, now=now)
             _reward(scene, attacker, REWARD)
-        scene.state.threat = None
-        state.end_turn(scene, attacker)
+        _close_threat(scene)
+
+
+def _close_threat(scene: EnferiaScene, leaver: int | None = None) -> None:
+    threat, scene.state.threat = scene.state.threat, None
+    if threat and not threat.late and threat.attacker != leaver:
+        state.end_turn(scene, scene.fight.seat(threat.attacker))
 
 
 def ask_last_ditch(fight: EnferiaFight) -> Ask:
@@ -142,9 +162,9 @@ def ask_last_ditch(fight: EnferiaFight) -> Ask:
 
 
 def drop_threat(scene: EnferiaScene, leaver: EnferiaSeat) -> None:
-    threat = scene.state.threat
-    if threat is not None and leaver.id in (threat.attacker, threat.defender):
-        scene.state.threat = None
-        scene.report("dropped", "The unanswered attack has no effect.")
-        if leaver.id == threat.defender:
-            state.end_turn(scene, scene.fight.seat(threat.attacker))
+    duel = scene.state
+    duel.delayed = [threat for threat in duel.delayed if leaver.id not in threat.seats]
+    if duel.threat is not None and leaver.id in duel.threat.seats:
+        line = "The unanswered attack has no effect"
+        scene.report("dropped", line + ("." if leaver.npc else " unless they return."))
+        _close_threat(scene, leaver.id)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
 from bot.engine import Ask, Choice, Moment, Move, RoundSystem, Standing, secret
 from bot.engine.rounds import INITIATIVE, SIDES
 from bot.errors import Refusal
-from bot.systems.enferia import buttons, moves, options, state, stripping
+from bot.systems.enferia import absence, buttons, moves, options, state, stripping
 from bot.systems.enferia.commands import COMMANDS, PHRASES, as_phrase, checked_garment
 from bot.systems.enferia.garments import exposed
 from bot.systems.enferia.rolls import DIE, LiveSheet, live_sheet
@@ -23,7 +24,8 @@ A manager has to turn it on, and it needs an age-restricted channel.
 `/enferia wear garment:robe, boots, hat+1` dresses them; `+1` adds Extra Security. Energy is 5 per \
 stat point, less the outfit's price. Defense is half the points, plus 3.
 `/encounter start system:enferia`, then each player's own `/encounter join`, then \
-`/encounter begin`. No GM is needed. `/encounter leave` always works.
+`/encounter begin`. No GM is needed. After that, a newcomer needs every player's agreement. \
+`/encounter leave` always works, and whoever returns is just as they left.
 
 **One action a turn**
 Roll d6 + a stat (your best, unless you name one) + `boost` (up to 3, for 1 Energy each). \
@@ -52,7 +54,7 @@ Energy, or 3 if the upper or lower zone is exposed.
 Turn order is a d6 each, with ties rerolled. A finisher needs 2 for each garment, from its margin \
 and not its total, so a hold helps. A downgrade takes 1 off the cost and pays the attacker 1; \
 cost 1 cannot be downgraded. Security absorbs Damage, and Damage pays nothing. Garments of cost 0 \
-cover nothing. Each duellist holds one target at a time."""
+cover nothing. Grappling one target ends a hold on another."""
 
 
 class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
@@ -107,6 +109,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         return _rank(scene, scene.state.rounds.initiative)
 
     def advance(self, scene: EnferiaScene) -> None:
+        stripping.resume_delayed(scene)
         if not self._is_won(scene.fight):
             super().advance(scene)
 
@@ -132,6 +135,20 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         state.withdraw(scene, seat)
         stripping.drop_threat(scene, seat)
         super().leaving(scene, seat)
+
+    def set_aside(self, fight: EnferiaFight, seat: EnferiaSeat) -> dict[str, Any]:
+        kept = super().set_aside(fight, seat)
+        if absence.mid_strip(fight) == seat.id:
+            kept["place"] |= {"started": False, "done": True}
+        return kept | {absence.KEY: absence.ties_of(fight, seat).model_dump()}
+
+    def returned(self, scene: EnferiaScene, seat: EnferiaSeat, kept: dict[str, Any]) -> None:
+        super().returned(scene, seat, kept)
+        absence.restore(scene, absence.Ties.model_validate(kept[absence.KEY]))
+
+    def overridden(self, scene: EnferiaScene, seat: EnferiaSeat) -> None:
+        defense = secret(live_sheet(scene.fight, seat).defense_against(None), seat)
+        scene.report("defense", "{seat} has {defense}.", seat=seat, defense=defense)
 
     def is_dead(self, fight: EnferiaFight, seat: EnferiaSeat) -> bool:
         return False

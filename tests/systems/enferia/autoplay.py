@@ -1,12 +1,15 @@
 """Random duels: varied sheets, and every move, including those that have no button."""
 
 from contextlib import suppress
+from fractions import Fraction
 
+from bot.dice.outcomes import percent
 from bot.engine import TURN
 from bot.errors import Refusal
 from bot.systems.enferia import SYSTEM, moves, options
 from bot.systems.enferia.dressing import Create, Wear
 from bot.systems.enferia.garments import CATALOGUE, Layer, Zone
+from bot.systems.enferia.odds import Odds
 from bot.systems.enferia.sheet import Stat
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
@@ -85,7 +88,30 @@ class Player(Autoplayer):
             assert {hold.holder, hold.held} <= standing
             assert hold.penalty > 0
             assert not hold.renewed
-        holders = [hold.holder for hold in fight.state.holds]
-        assert len(holders) == len(set(holders))
+        pairs = [hold.seats for hold in fight.state.holds]
+        assert len(pairs) == len(set(pairs))
+        if not any(event.data.get("returned") for event in table.history):
+            assert len(pairs) == len(dict(pairs)), "one holder, two targets"
         if fight.state.threat:
             assert [prompt.kind for prompt in fight.awaited()] == ["last ditch"]
+        for seat in fight.seats:
+            self._check_picture(table, seat)
+
+    def _check_picture(self, table, seat):
+        fight = table.fight
+        live, tracker = SYSTEM.live_sheet(fight, seat), SYSTEM.standing(fight, seat)
+        values = live.values()
+        assert tracker.pools == live.pools() and tracker.pools[0].current == values["Energy"]
+        if live.defeated:
+            return
+        assert int(tracker.values[0].split()[1].replace("−", "-")) == values["Defense"]
+        if seat.id not in fight.state.rounds.up:
+            return
+        for other in SYSTEM.opponents(fight, seat)[:1]:
+            theirs = SYSTEM.live_sheet(fight, other)
+            stat = next(stat for stat in Stat if stat is not theirs.weakness)
+            bonus = values[stat.title()] - fight.state.penalty(seat)
+            hits = sum(face + bonus > theirs.values()["Defense"] for face in range(1, 7))
+            odds = table.ask(seat.name, Odds(target=other.id, stat=stat, boost=0), by_gm=True)
+            row = next(line for line in odds.split("\n") if line.startswith("Grapple"))
+            assert row.endswith(f": {percent(Fraction(hits, 6))}")
