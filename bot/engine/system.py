@@ -177,6 +177,10 @@ class System(ABC, Generic[SheetT, StateT]):
     def release(self, sheet: SheetT) -> None:
         """Clear from a condition, before it is written back, what means nothing outside a fight."""
 
+    def withhold(self, sheet: SheetT, stored: SheetT) -> str:
+        """Take from a condition what a campaign's character may not earn elsewhere, and name it."""
+        return ""
+
     def after_end(self, fight: Fight[SheetT, StateT]) -> list[Ask]:
         """What the GM may still settle once the fight is over and its characters are free.
 

@@ -124,6 +124,22 @@ async def restore_replaced(encounter: Encounter, row: SeatRow, name: object) -> 
         row.replaced_sheet, row.fingerprint = None, character.fingerprint
 
 
+async def withhold_if_away(
+    encounter: Encounter, character: Character, sheet: AnySheet, stored: AnySheet
+) -> str:
+    """Some things reach a campaign's character only from that campaign. Names what did not."""
+    tx, guild_id, trial = encounter.call.tx, character.guild_id, sheet.model_copy(deep=True)
+    what, homes = encounter.system.withhold(trial, stored), []
+    for campaign in await campaigns.in_server(tx, guild_id) if what else []:
+        scope = campaigns.scope_of(campaign, 0)
+        if character.id in await characters.present_in(tx, guild_id, scope, character.owner_id):
+            homes.append(scope)
+    if not homes or encounter.scope in homes:
+        return ""
+    sheet.condition = trial.condition
+    return what
+
+
 async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> None:
     call, system = encounter.call, encounter.system
     character = await characters.by_id(call.tx, call.guild_id, row.character_id)
@@ -131,6 +147,7 @@ async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> Non
         if seat is not None and not encounter.fight.exhibition:
             sheet = with_condition(system, character, seat.sheet)
             system.release(sheet)
+            await withhold_if_away(encounter, character, sheet, stored_sheet(system, character))
             if (written := dump_sheet(sheet)) != character.sheet:
                 row.replaced_sheet = row.replaced_sheet or character.sheet
                 await characters.save_sheet(call.tx, character, written)

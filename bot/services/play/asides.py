@@ -8,7 +8,12 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import AnySheet, dump_sheet, record_gm_change
+from bot.services.encounter.write_back import (
+    AnySheet,
+    dump_sheet,
+    record_gm_change,
+    withhold_if_away,
+)
 from bot.services.reply import channel_link, timestamp
 from bot.storage import characters, encounters, log
 from bot.text import candidates
@@ -99,6 +104,9 @@ async def write_back(aside: Encounter) -> None:
         if character is None:
             continue
         who = await roster.live_character(call, character)
+        if lost := await withhold_if_away(aside, character, seat.sheet, who.sheet):
+            line = "-# This is outside {seat}'s campaign, so {lost} is not kept."
+            aside.scene.report("withheld", line, seat=seat, lost=lost)
         if who.sheet.condition == seat.sheet.condition:
             continue
         if seat.guest or character.owner_id != row.user_id:

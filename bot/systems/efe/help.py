@@ -30,7 +30,9 @@ Also `tie`, `odd or even`, `after roll`, `follow up`, `ally attacked` and `count
 **For the Judge**
 The bot rolls for you. `/efe ask` calls for a roll, and `/efe judge` sets your modifier and what \
 a tie costs. Overrule with `/efe status`, `/efe damage`, `/encounter set` and `/encounter undo`.
-Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`, `spell_cost`.
+Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`, `spell_cost`. \
+With `approvals` on, you rule on any status, or die above d6, that no Feature, Special or Gear \
+gives, and always on Immune and on poison above 12.
 
 **House rulings** (ours, where the rules are silent)
 • SP equals Magic. Initiative is d20 + Speed Bonus.
@@ -39,7 +41,9 @@ Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`,
 • An effect is its die (d6 unless named) + the Bonus. Then come Critical, Vulnerable or \
 Resistant, Immune, Shield and HP. A Shield stops a whole hit, status included.
 • Effect dice ignore Momentum and Confliction.
-• Outside a fight, a Special Point needs a roll that the Judge called. Initiative earns none.
+• A Special Point needs an action in a fight, or a roll that the Judge called. A campaign's \
+character keeps only those earned in it.
+• Gear has 3 uses unless you say otherwise; a Consumable has one.
 • Poison deals a set amount, 1 by default, as each of the target's turns starts, past Shields.
 • The **Respond** button uses the better of Speed and Defense.
 • Silenced also bars acting with Magic. Standing up and breaking free need no roll.

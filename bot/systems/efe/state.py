@@ -1,7 +1,7 @@
 """What an encounter remembers between messages."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from bot.engine import Aimed, Fight, Model, Param, RoundState, Scene, Seat, SeatParam, SeatRef
 from bot.systems.efe.sheet.abilities import CustomThreshold
@@ -51,7 +51,7 @@ class Deed(Model):
     source: str = ""
     status: Status | None = None
     doubles: bool = False
-    """A Critical doubles the status's rounds, there being no die to double."""
+    """Unused. Stored fights hold it."""
     using: str | None = None
     ends: StatusName | None = None
     sure: bool = False
@@ -118,8 +118,16 @@ class Contest(Model):
         return self.deed.act not in (Act.CHALLENGE, Act.ODD_OR_EVEN)
 
     @property
+    def takes_intention(self) -> bool:
+        return self.deed.act is Act.INTENTION and not self.sides[0].surged
+
+    @property
     def is_odd_or_even(self) -> bool:
         return self.deed.act is Act.ODD_OR_EVEN
+
+    def seat_ids(self) -> set[int]:
+        named = {self.deed.target, *(side.seat for side in self.sides)}
+        return {seat_id for seat_id in named if seat_id is not None}
 
     def side_of(self, seat_id: int | None) -> Side | None:
         return next((side for side in self.sides if side.seat == seat_id), None)
@@ -192,15 +200,15 @@ class SeatState(Model):
     """Statuses that ended with the turn, and still hold for a follow-up made after it."""
     absent_sources: dict[str, int] = {}
     """By a status's title, the id of its charmer or frightener, if that seat has left."""
+    ticked: dict[StatusName, int] = {}
+    """The Burning and poison taken as the latest turn began."""
+    turn_round: int = 0
+    """The round of that turn."""
+    turns_since: list[int] = []
+    """The seats whose turns have begun since it ended."""
 
-
-class Departure(Model):
-    """What a character left with, so that joining again refreshes nothing."""
-
-    fighter: SeatState
-    shield: int
-    statuses: list[Status]
-    """Those that would have ended with the encounter."""
+    def start_round(self) -> None:
+        self.responses = self.gambles = self.intentions = 0
 
 
 class Proposal(Model):
@@ -214,7 +222,10 @@ class EfeState(RoundState):
     contests: list[Contest] = []
     proposals: list[Proposal] = []
     last_effect: EffectRoll | None = None
-    departed: dict[str, Departure] = {}
+    departed: dict[str, Any] = {}
+    """Unused. Stored fights hold it, by name."""
+    lapses: int = 0
+    """How often follow-ups have lapsed, which tells whether anyone has acted since."""
     next_id: int = 1
 
     def new_id(self) -> int:
@@ -231,7 +242,7 @@ class EfeState(RoundState):
     def lapse_follow_ups(self) -> None:
         for record in self.fighters.values():
             record.follow_up = None
-        self.last_effect = None
+        self.last_effect, self.lapses = None, self.lapses + 1
 
     def action_of(self, seat: Seat[EfeSheet]) -> Contest | None:
         """The seat's own action that is still unresolved."""

@@ -1,15 +1,15 @@
 """Who is awaited in an EFE fight, and what its tracker shows."""
 
-from bot.engine import Ask, Move, Pool, Standing
+from bot.engine import Ask, Move, Standing
 from bot.engine.rounds import SIDES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP
 from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
-from bot.systems.efe.rules import costs, turns
+from bot.systems.efe.rules import turns
+from bot.systems.efe.rules.live import live_sheet
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
 
 
@@ -26,6 +26,7 @@ class Efe(turns.EfeRounds):
     order_kinds = choices.ORDER_KINDS
     sheet_type = EfeSheet
     state_type = EfeState
+    live_sheet = staticmethod(live_sheet)
     advance_aside = staticmethod(stages.proceed)
     moves_against = staticmethod(choices.turn_buttons)
     all_moves = staticmethod(choices.every_move)
@@ -33,6 +34,10 @@ class Efe(turns.EfeRounds):
     def blank_sheet(self) -> EfeSheet:
         """With nothing to pay for a reroll, so that a tie asks them nothing."""
         return EfeSheet(build=Build(), condition=Condition(hp=1, shield=0, skp=0, sp=0))
+
+    def entering(self, scene: EfeScene, seat: EfeSeat) -> None:
+        super().entering(scene, seat)
+        approvals.suspend_immunities(scene, seat)
 
     def advance(self, scene: EfeScene) -> None:
         for seat in scene.fight.seats:
@@ -73,21 +78,15 @@ class Efe(turns.EfeRounds):
         return asks + approvals.proposal_asks(fight)
 
     def standing(self, fight: EfeFight, seat: EfeSeat) -> Standing:
-        sheet, record = seat.sheet, fight.state.of(seat)
-        pools = [pool for pool in sheet.pools() if pool.maximum]
-        left = max(0, sheet.responses - record.responses)
-        values = [f"MS {sheet.movement}", str(Pool("Responses", left, sheet.responses))]
-        if sheet.owns(Threshold.CONVICTION):
-            values.append(str(costs.conviction(fight, seat)))
-        if record.influence:
-            values.append(f"Influence {', '.join(map(str, record.influence))}")
-        notes = ["down"] if sheet.down else []
+        sheet = live_sheet(fight, seat)
+        values, notes = sheet.counters(), ["down"] if sheet.down else []
         for status in sheet.condition.statuses:
-            shown = status.shown(on_turn=seat.id in fight.state.rounds.started)
-            (values if status.unseen else notes).append(shown)
-        if record.owes_intention:
+            (values if status.unseen else notes).append(sheet.shown(status))
+        # These come from what is written on the sheet, so a hidden seat keeps them secret.
+        values += map(sheet.shown, sheet.kept_up())
+        if sheet.record.owes_intention:
             notes.append("owes an Intention")
-        return Standing(pools, values, notes)
+        return Standing([pool for pool in sheet.pools() if pool.maximum], values, notes)
 
     def footnotes(self, fight: EfeFight) -> list[str]:
         modifier = int(setting(fight, JUDGE_MODIFIER))

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from bot.engine import TURN, EditContext
+from bot.dice.source import SeededDice
+from bot.engine import TURN, EditContext, Scene
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
 from bot.systems.efe.moves.by_hand import DealDamage, GiveStatus
@@ -10,16 +11,21 @@ from bot.systems.efe.moves.challenges import AskForRoll, Challenge
 from bot.systems.efe.moves.intentions import Intend
 from bot.systems.efe.moves.odd_even import OddOrEven
 from bot.systems.efe.moves.using import Use, usable
+from bot.systems.efe.odds import Odds
+from bot.systems.efe.rules import rolling
 from bot.systems.efe.sheet.abilities import GearKind, Theme, Trigger
+from bot.systems.efe.sheet.dice import total
 from bot.systems.efe.sheet.drafts import Claim, WriteFeature, WriteGear, WriteSpecial
 from bot.systems.efe.sheet.edits import Create
 from bot.systems.efe.sheet.statuses import INFLICTABLE
 from bot.systems.efe.sheet.tables import EFFECT_DICE, Garments, Rating, Threshold, rating_points
-from bot.systems.efe.state import Plan
+from bot.systems.efe.state import Act, Deed, Plan, Side
+from bot.text import plain
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
 
 STATUSES = list(INFLICTABLE)
+TRACKER_ONLY = {"down", "owes an Intention"}
 SOURCES = [None, "fire", "air"]
 
 
@@ -35,6 +41,7 @@ class Player(Autoplayer):
             "unanswered": rng.choice(["judge", "judge", "succeeds"]),
             "oddeven": rng.choice(["ask", "free"]),
             "tie_cost": rng.choice(["SkP", "SkP", "SP", "HP", "none"]),
+            "approvals": rng.random() < 0.3,
         }
         return RulesTable(SYSTEM, options=options, order=rng.choice(SYSTEM.turn_orders), seed=seed)
 
@@ -103,6 +110,7 @@ class Player(Autoplayer):
         fight = table.fight
         for seat in fight.seats:
             sheet, record = seat.sheet, fight.state.of(seat)
+            _check_one_picture(table, seat)
             assert all(0 <= pool.current <= pool.maximum for pool in sheet.pools())
             assert 0 <= record.intentions <= 2
             assert record.responses <= sheet.responses or sheet.owns(Threshold.POISE)
@@ -113,6 +121,26 @@ class Player(Autoplayer):
             assert not (
                 sheet.down and any(p.seat == seat.id and p.kind == TURN for p in fight.prompts)
             )
+
+
+def _check_one_picture(table, seat):
+    fight, rating = table.fight, list(Rating)[table.fight.next_prompt % len(Rating)]
+    live, standing = SYSTEM.live_sheet(fight, seat), SYSTEM.standing(fight, seat)
+    assert standing.pools == [pool for pool in live.pools() if pool.maximum]
+    shown = "\n".join(section.text for section in live.sections())
+    assert all(each in shown for each in {*standing.values, *standing.notes} - TRACKER_ONLY)
+    assert f"MS {live.values()['MS']}" in standing.values
+    if seat is not fight.seats[fight.next_prompt % len(fight.seats)]:
+        return
+    # The odds quote what the dice would be given.
+    scene = Scene(SYSTEM, fight, SeededDice(0))
+    side = Side(seat=seat.id, deed=Deed(act=Act.INTENTION, rating=rating))
+    rolling.roll_side(scene, side)
+    quoted = rolling.modifiers_for(live, Act.INTENTION, rating)
+    assert total(0, quoted) == total(0, side.modifiers)
+    if fight.next_prompt % 5 == 0:
+        terms = plain(" ".join(map(str, quoted)))
+        assert f"rolls d20 {terms}." in table.ask(seat.name, Odds(rating=rating))
 
 
 def _draft(rng, name, **fields):

@@ -94,7 +94,8 @@ def test_burning_follows_the_new_face_and_a_stack_is_not_given_twice():
 def test_conviction_and_influence_on_an_effect_die():
     table = duel(sheet("Conviction", "Masterful Influence", will=15), dice=[3, 7, 9, 15, 20])
     give(table, "Ogre", "Vulnerable")
-    strike(table, [10, 2, 2], die=8)
+    strike(table, [10, 2], die=8)
+    table.press("Kira", "Let it stand", dice=[2])
     table.press("Kira", "Conviction: effect +3")
     assert condition(table, "Ogre").hp == 40 - 2 * (2 + 1 + 3)
     with pytest.raises(Refusal, match="Only one Conviction"):

@@ -196,9 +196,10 @@ def test_a_charmer_who_leaves_and_returns_is_still_the_charmer():
     passes(table, "Ogre")
     strike(table, [10, 2], die=None, status="Charmed")
     table.leave("Kira")
-    table.join("Kira", sheet(), initiative=30)
-    passes(table, "Rat", "Rat Queen", "Ogre")
-    table.act("Kira", attack(target="Ogre"), dice=WIN)
+    passes(table, "Rat")
+    table.come_back("Kira", now_called="Kyra")
+    passes(table, "Rat Queen", "Ogre")
+    table.act("Kyra", attack(target="Ogre"), dice=WIN)
     assert "Charmed" in table.facts("no response")["reason"]
 
 

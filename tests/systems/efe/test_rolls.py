@@ -52,7 +52,7 @@ def test_a_total_of_twenty_at_plus_two():
 def test_a_natural_twenty_under_confliction_is_a_point_and_no_critical():
     table = duel(sheet(power=10))
     give(table, "Kira", "Confliction")
-    table.act("Kira", POWER, dice=[20, 3])
+    table.act("Kira", POWER, dice=[20, 3], by_gm=True)
     assert table.all_facts("roll")[0]["working"] == "d20 (20) + 2 Power − 5 Confliction = **17**"
     assert outcome(table) == "success" and condition(table, "Kira").special == 1
 
@@ -79,7 +79,7 @@ def test_one_special_point_at_most_and_none_on_initiative():
     table.join("Bo", sheet(speed=6), dice=[20])
     assert table.facts("initiative")["total"] == 20 + 2 and condition(table, "Bo").special == 0
     for _ in range(2):
-        table.act("Kira", POWER, dice=[20, 5])
+        table.act("Kira", POWER, dice=[20, 5], by_gm=True)
     assert condition(table, "Kira").special == 1
 
 
@@ -209,7 +209,7 @@ def test_in_an_encounter_the_judge_rules_on_odd_or_even_and_the_turns_go_on():
     assert table.awaited() == [("Ogre", "turn"), (None, "approval")]
     assert table.prompts(None)[0].default is None
     table.press(None, "Approve", dice=[20])
-    assert table.facts("roll")["right"] and condition(table, "Kira").special == 1
+    assert table.facts("roll")["right"] and condition(table, "Kira").special == 0
     table.act("Kira", OddOrEven(call="Even"))
     table.press(None, "Refuse")
     assert "roll" not in table.kinds and table.awaited() == [("Ogre", "turn")]

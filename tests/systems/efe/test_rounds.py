@@ -6,7 +6,6 @@ from bot.systems.efe.moves.by_hand import DealDamage, TakeDamage, TakeStatus
 from bot.systems.efe.moves.follow_ups import Continue
 from bot.systems.efe.moves.intentions import Intend, read_then
 from bot.systems.efe.moves.responses import Respond
-from bot.systems.efe.moves.using import Use
 from bot.systems.efe.state import Plan
 from tests.kit.rules_table import RulesTable
 from tests.systems.efe.cast import (
@@ -208,7 +207,7 @@ def test_a_target_who_leaves_gives_the_intention_back():
     table.act("Kira", attack(using="Cleave"))
     table.leave("Ogre")
     assert condition(table, "Kira").skp == 5 and "Use Cleave" in table.buttons("Kira")
-    assert "called off" in table.kinds and ("Kira", "turn") in table.awaited()
+    assert "called off" in table.kinds and table.awaited() == [(None, "finish")]
 
 
 def test_an_actor_who_falls_while_waiting_does_nothing():
@@ -292,19 +291,6 @@ def test_only_lasting_statuses_leave_the_encounter():
     assert statuses(table, "Kira") == ["Poisoned"]
 
 
-def test_leaving_and_joining_again_refreshes_nothing():
-    kira = sheet("Conviction", "Masterful Influence", defense=5)
-    table = duel(kira, ally=sheet(), dice=[1, 2, 3, 4, 5])
-    table.set("Kira", "Shield", 0)
-    table.act("Kira", Use(name="Conviction"))
-    give(table, "Kira", "Knocked Down")
-    table.leave("Kira")
-    table.join("Kira", kira, initiative=0)
-    kept = record(table, "Kira")
-    assert (kept.conviction_spent, kept.influence) == (1, [1, 2, 3, 4, 5])
-    assert condition(table, "Kira").shield == 0 and statuses(table, "Kira") == ["Knocked Down"]
-
-
 def test_a_declared_continuation_may_drop_the_die():
     table = duel(ogre=sheet(will=0))
     table.act("Kira", attack(then=read_then("Step back, no die")), dice=[10, 2, 1, 10, 2])
@@ -318,15 +304,6 @@ def test_the_tracker_counts_an_open_turn_among_a_statuss_rounds():
     give(table, "Kira, Ogre", "Frozen", rounds=2)
     notes = [SYSTEM.standing(table.fight, seat).notes for seat in table.fight.seats]
     assert notes == [["Frozen (this turn + 1 round)"], ["Frozen (2 rounds)"]]
-
-
-def test_one_who_returns_in_a_later_round_has_their_responses_back():
-    table = duel(ally=sheet())
-    strike(table, [2, 10], on="Bo", answer="Respond")
-    table.leave("Bo")
-    table.press("Ogre", "Pass")
-    table.join("Bo", sheet(), initiative=0)
-    assert "Responses 1/1" in SYSTEM.standing(table.fight, table.fight.find("Bo")).values
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_the_cap_holds_at_level_one_only():
 
 def test_levelling_spends_points_and_heals_nothing():
     kira = made()
-    kira.condition.hp = 5
+    kira.condition.hp, kira.condition.fresh = 5, False
     assert "Health 4 → 6" in LevelUp(health=2).apply(kira, PLAYER)
     assert pools(kira)[0] == "HP 5/12"
     with pytest.raises(Refusal, match="Level 3 has 22"):

@@ -192,7 +192,7 @@ def test_poison_can_take_the_turn_it_opens():
     table = duel(ogre=sheet(health=1), ally=sheet())
     give(table, "Ogre", "Poisoned", amount=2)
     passes(table, "Kira")
-    assert table.sheet("Ogre").down and ("Bo", "turn") in table.awaited()
+    assert table.sheet("Ogre").down and "Pass" in table.buttons("Bo")
 
 
 def test_rounds_count_the_bearers_turns_and_a_critical_doubles_them():

@@ -194,7 +194,7 @@ def test_gamble():
     table.press("Kira", "Gamble: the Judge", dice=[18])
     assert condition(table, "Kira").skp == 15 - 1 - 2 - 4 and winners(table) == ["The Judge"]
     passes(table, "Kira", "Ogre")
-    table.act("Kira", POWER, dice=[5, 15])
+    table.act("Kira", POWER, dice=[5, 15], by_gm=True)
     table.press("Kira", "Gamble: Kira", dice=[20])
     assert (condition(table, "Kira").skp, condition(table, "Kira").special) == (7, 1)
 
@@ -243,7 +243,7 @@ def test_two_forced_successes_tie():
 
 def test_masterful_influence():
     table = duel(sheet("Masterful Influence"), dice=[3, 20, 12, 14, 7])
-    table.act("Kira", Challenge(rating="Power", target="Ogre"), dice=[5, 11])
+    table.act("Kira", Challenge(rating="Power", target="Ogre"), dice=[5, 11], by_gm=True)
     assert table.buttons("Kira")[2:4] == [
         "Masterful Influence: 12 for Kira",
         "Masterful Influence: 3 for Ogre",
@@ -260,7 +260,7 @@ def test_masterful_influence():
 
 def test_presence():
     table = duel(special(sheet("Presence"), "Finale"))
-    table.act("Kira", POWER, dice=[1, 9])
+    table.act("Kira", POWER, dice=[1, 9], by_gm=True)
     assert totals(table)[0] == 1 + 1
     table.act("Kira", POWER, dice=[20, 9])
     assert totals(table)[0] == 20 + 1 + 5

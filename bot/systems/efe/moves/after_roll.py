@@ -1,4 +1,4 @@
-"""The one prompt after the dice, for the Thresholds that can change who wins."""
+"""The one prompt after the dice, for the Thresholds that can change the outcome."""
 
 from typing import Annotated, NamedTuple
 
@@ -9,6 +9,7 @@ from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button
 from bot.systems.efe.rules import costs, deeds, rolling
 from bot.systems.efe.rules.costs import CONVICTION, GAMBLE, INFLUENCE
 from bot.systems.efe.rules.effects import inflict
+from bot.systems.efe.sheet.dice import CRITICAL, total
 from bot.systems.efe.sheet.statuses import Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Threshold
 from bot.systems.efe.state import Act, Contest, EfeFight, EfeScene, EfeSeat, Side
@@ -18,6 +19,7 @@ AFTER_ROLL = "after roll"
 SURGE, POISE, PLOT_ARMOR = Threshold.SURGE, Threshold.POISE, Threshold.PLOT_ARMOR
 THRESHOLDS = (GAMBLE, INFLUENCE, CONVICTION, SURGE, POISE, PLOT_ARMOR)
 LET_IT_STAND = "Let it stand"
+_STANDINGS = {1: "winning", 0: "tied", -1: "losing"}
 FACES = range(1, 21)
 JUDGE_ID = 0
 """Stands for the Judge where a seat's id is expected. No seat has it."""
@@ -157,15 +159,37 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     for seat in fight.seats:
         owned = list(filter(seat.sheet.owns, THRESHOLDS))
         stake = _stake_of(fight, contest, seat) if owned else None
-        if stake is None or stake.lead > 0 or seat.id in contest.answered:
+        if stake is None or seat.id in contest.answered:
             continue
-        if offers := [offer for threshold in owned for offer in _offers(stake, threshold)]:
+        if stake.lead > 0:
+            offers = _critical_offers(stake)
+        else:
+            offers = [offer for threshold in owned for offer in _offers(stake, threshold)]
+        if offers:
             roller = rolling.roller(fight, stake.own, rolling.JUDGE)
             whose = "the" if roller is seat else f"{roller}'s"
-            text = f"use a Threshold on {whose} {'losing' if stake.lead else 'tied'} roll?"
+            text = f"use a Threshold on {whose} {_STANDINGS[stake.lead]} roll?"
             choices = [*offers, button(LetItStand, LET_IT_STAND)]
             found.append(ask(contest, AFTER_ROLL, seat, text, choices))
     return found
+
+
+def _critical_offers(stake: Stake) -> list[Choice]:
+    """Masterful Influence on a win. No standing order spends a value on that."""
+    own, seat, contest = stake.own, stake.seat, stake.contest
+    values = stake.fight.state.of(seat).influence if seat.sheet.owns(INFLUENCE) else None
+    if not values or own.seat is None or own.forced or contest.is_odd_or_even:
+        return []
+    if contest.critical(own) or (stake.is_secret(own) and not seat.hidden):
+        return []
+    if seat.hidden:
+        return [ChangeRoll(threshold=INFLUENCE).offer(INFLUENCE, order="-")]
+    return [
+        ChangeRoll(threshold=INFLUENCE, whose=own.seat, amount=value).offer(
+            f"{INFLUENCE}: {value} for {stake.owner(own)}", order="-"
+        )
+        for _, value in _influences(stake)
+    ]
 
 
 def _offers(stake: Stake, threshold: Threshold) -> list[Choice]:
@@ -198,6 +222,8 @@ def _why_unusable(stake: Stake, threshold: Threshold) -> str | None:
         return f"{threshold} works on one's own roll only."
     if threshold is CONVICTION:
         return "Odd or Even reads the bare face, so Conviction adds nothing." if calls else None
+    if stake.lead > 0:
+        return f"{threshold} is for a roll that has failed, and this one wins."
     if own.succeeds if calls else stake.lead == 0:
         return f"{threshold} is for a roll that has failed, and this one is tied."
     if threshold in (POISE, SURGE) and own.deed.act is not Act.RESPONSE:
@@ -240,6 +266,9 @@ def _gambles(stake: Stake) -> list[Option]:
 
 def _influences(stake: Stake) -> list[Option]:
     values = stake.fight.state.of(stake.seat).influence or []
+    if stake.lead > 0:
+        critical = [value for value in values if total(value, stake.own.modifiers) >= CRITICAL]
+        return [(stake.own, min(critical))] if critical else []
     found = []
     for side in stake.sides:
         # The weakest value that does the job comes first, which saves the best for later.

@@ -1,15 +1,17 @@
-"""What the Judge must approve: a suggested Odd or Even, and a custom Threshold."""
+"""What the Judge must approve: a suggested Odd or Even, a custom Threshold, an immunity."""
 
 from bot.engine import Ask, secret
+from bot.engine.performing import request_approval
+from bot.engine.prompts import APPROVAL
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeRuling, FreeMove, asked_about, asked_id
+from bot.systems.efe.rules import refereeing
 from bot.systems.efe.sheet.abilities import CustomThreshold
 from bot.systems.efe.sheet.drafts import Draft, same_name, store
+from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, Proposal, Stage
-from bot.text import bold, hint
-
-APPROVAL = "approval"
+from bot.text import bold, hint, listing
 
 
 class Propose(FreeMove):
@@ -64,6 +66,21 @@ class Verdict(EfeRuling):
             asked_about(scene).enter(Stage.CALLS)
         else:
             scene.state.contests.remove(asked_about(scene))
+
+
+class KeepImmunities(FreeMove):
+    kind = "keep immunities"
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        actor.sheet.condition.suspended = []
+
+
+def suspend_immunities(scene: EfeScene, seat: EfeSeat) -> None:
+    """Those that a player brings to a fight were on trust, so they wait for the Judge."""
+    titles = list(dict.fromkeys(one.title for one in seat.sheet.statuses(StatusName.IMMUNE)))
+    if titles and refereeing.binds(scene.fight, seat):
+        seat.sheet.condition.suspended = titles
+        request_approval(scene, seat, KeepImmunities(), f"being {listing(titles)}")
 
 
 def _asked_proposal(scene: EfeScene) -> Proposal | None:

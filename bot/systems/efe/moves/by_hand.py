@@ -121,6 +121,12 @@ class DealDamage(Damage, EfeRuling):
 class TakeDamage(Damage, FreeMove):
     kind = "take damage"
 
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        if self.amount < 0:
+            return f"healing {-self.amount} HP"
+        charmed = self.amount and actor.sheet.has(StatusName.CHARMED)
+        return f"taking {self.amount} damage, which would end Charmed" if charmed else ""
+
     def as_ruling(self) -> DealDamage:
         return filled(DealDamage, dict(self))
 
@@ -131,6 +137,14 @@ class GiveStatus(StatusChange, EfeRuling):
 
 class TakeStatus(StatusChange, FreeMove):
     kind = "take status"
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        """Even a harmful one can help, by ending another or taking its place."""
+        name, source, amount = self._read(scene, actor)
+        status = statuses.new_status(name, source, amount or 1, self.rounds or None)
+        if self.removing:
+            return f"ending {status.title if source or amount else name}"
+        return f"gaining {status.shown()}"
 
     def as_ruling(self) -> GiveStatus:
         return filled(GiveStatus, dict(self))

@@ -10,6 +10,7 @@ from bot.systems.efe.rules import rolling
 from bot.systems.efe.sheet.dice import modifier
 from bot.systems.efe.sheet.tables import Rating
 from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side, Stage
+from bot.text import listing
 
 ROLL = "roll"
 _LIMITS = JUDGE_MODIFIER.limits
@@ -51,6 +52,14 @@ class Challenge(Terms, EfeMove):
         if not self._was_asked_for(scene):
             rolling.require_room(scene.fight)
 
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        terms = [f"{self.modifier:+} on the roll"] if self.modifier > 0 else []
+        if self.judge is not None:
+            terms.append(f"the Judge at {self.judge:+}")
+        if self.against not in (None, self.rating):
+            terms.append(f"{self.against} to oppose it")
+        return f"a {self.rating} Challenge, with {listing(terms)}" if terms else ""
+
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         contest = self.contest(scene.fight, actor)
         if self._was_asked_for(scene):
@@ -59,7 +68,7 @@ class Challenge(Terms, EfeMove):
         if scene.guests:
             deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
             contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
-        contest.earns = rolling.earns_points(scene)
+        contest.earns = rolling.by_the_judge(scene)
         line = "🎯 {seat} makes a {rating} Challenge against {other}."
         other = scene.guests or rolling.JUDGE
         scene.report("challenge", line, seat=actor, rating=self.rating, other=other)

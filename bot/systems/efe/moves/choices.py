@@ -5,7 +5,6 @@ from functools import partial
 
 from bot.engine import Choice, OrderKind, Pass
 from bot.systems.efe.moves import after_roll, effect_dice, follow_ups, responses, ties, using
-from bot.systems.efe.moves.approvals import APPROVAL
 from bot.systems.efe.moves.base import button
 from bot.systems.efe.moves.challenges import ROLL, Challenge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
@@ -45,7 +44,6 @@ ORDER_KINDS = (
         "You may build on what you just did",
     ),
     OrderKind(ROLL, ("Roll",), "The Judge asks you for a Challenge"),
-    OrderKind(APPROVAL, ("Approve", "Refuse"), "A player needs your ruling", for_gm=True),
 )
 
 
@@ -63,8 +61,8 @@ def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> li
     ]
     choices += [Intend(using=a.name).offer(f"Use {a.name}") for a in ready[:MAX_ABILITY_BUTTONS]]
     choices += [Intend(action=a).offer(a) for a, status in RECOVERIES.items() if sheet.has(status)]
-    choices += follow_ups.doubling_offers(fight, seat)
-    able = seat.hidden or sheet.condition.skp > 0
+    choices += [] if seat.hidden else follow_ups.doubling_offers(fight, seat)
+    able = not seat.hidden and sheet.condition.skp > 0
     if sheet.owns(Threshold.RESILIENCE) and able and not fight.state.of(seat).tried_resilience:
         harmful = [one.name for one in sheet.condition.statuses if one.harmful and not one.unseen]
         choices += map(_resilience, list(dict.fromkeys(harmful))[:MAX_RESILIENCE_BUTTONS])

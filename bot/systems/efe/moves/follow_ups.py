@@ -9,12 +9,11 @@ from bot.engine import Ask, Choice, Outside, secret
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, button, using_param
 from bot.systems.efe.moves.intentions import PlannedMove
-from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.rules import costs, deeds, refereeing, rolling
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.dice import modifier
-from bot.systems.efe.sheet.tables import STACK, Effect, Rating, Threshold
+from bot.systems.efe.sheet.tables import STACK, Rating, Threshold
 from bot.systems.efe.state import Act, Deed, EfeFight, EfeScene, EfeSeat, FollowUp, Plan, Stage
-from bot.text import fold
 
 FOLLOW_UP = "follow up"
 
@@ -36,6 +35,14 @@ class Continue(FollowUpMove, PlannedMove):
             deeds.fill(actor, Act.CONTINUATION, self.pinned(scene.fight))
         else:
             costs.deed_price(scene.fight, actor, _continuation(scene, actor, self))
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        pending = scene.state.action_of(actor)
+        if pending and pending.deed.act is Act.INTENTION:
+            deed = deeds.continued(actor, pending.deed, self)
+        else:
+            deed = _continuation(scene, actor, self)
+        return refereeing.request_for(scene.fight, actor, deed)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         pending = scene.state.action_of(actor)
@@ -63,31 +70,18 @@ def play_declared(scene: EfeScene) -> bool:
 
 
 def _continuation(scene: EfeScene, actor: EfeSeat, plan: Plan) -> Deed:
-    """What is left out is as in the Intention, except its status and its Feature."""
     last = scene.state.of(actor).follow_up
     if not (last and last.may_continue):
         raise Refusal(
             f"{actor} has nothing to continue. One Continuation follows a successful "
             "Intention, before anyone else acts. Declare it ahead with `then`."
         )
-    before, plan = last.deed, plan.model_copy()
-    for own in actor.sheet.abilities():
-        if plan.using is None and fold(own.name) == fold(plan.action or ""):
-            plan.action, plan.using = None, own.name
-    if plan.using is None and not before.ends:
-        # One that drops the effect is not taken for a second spell, which would cost SP.
-        mundane = plan.effect is Effect.NONE and plan.status is None
-        if not (mundane and before.rating is Rating.MAGIC):
-            plan.rating = plan.rating or before.rating
-        alike = plan.effect is before.effect or (plan.effect is None and plan.status is None)
-        if alike and before.effect is not Effect.NONE:
-            plan.effect, plan.source = before.effect, plan.source or before.source
-            plan.die = plan.die or before.die
-    deed = deeds.fill(actor, Act.CONTINUATION, plan)
+    before, target = last.deed, plan.target
+    deed = deeds.continued(actor, before, plan)
     aimed = before.harmful or (not before.has_effect and before.target != actor.id)
-    if plan.target is None and (not deed.has_effect or deed.harmful == aimed):
-        plan.target = before.target
-    return deeds.aim(scene, actor, deed, plan.target)
+    if target is None and (not deed.has_effect or deed.harmful == aimed):
+        target = before.target
+    return deeds.aim(scene, actor, deed, target)
 
 
 class Surge(FollowUpMove):
@@ -104,6 +98,12 @@ class Surge(FollowUpMove):
         if last.deed.target is not None:
             deeds.aim(scene, actor, last.deed.model_copy(), last.deed.target)
         costs.deed_price(scene.fight, actor, last.deed, surge=True)
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        last = scene.state.of(actor).follow_up
+        assert last is not None
+        what = refereeing.request_for(scene.fight, actor, last.deed)
+        return what and f"a Surge of {what}"
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         last = scene.state.of(actor).follow_up
@@ -167,4 +167,4 @@ def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
         price = costs.attempt(costs.deed_price, fight, seat, deed, True)
         if price or seat.hidden:
             offers.append(Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price)))
-    return offers + doubling_offers(fight, seat)
+    return offers if seat.hidden else offers + doubling_offers(fight, seat)

@@ -10,7 +10,7 @@ from bot.engine import Outside, Param, Pass, Phrase, SeatParam, SeatRef
 from bot.engine.phrases import read_phrase
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, using_param
-from bot.systems.efe.rules import costs, deeds
+from bot.systems.efe.rules import costs, deeds, refereeing
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_ROUNDS, Effect, Rating
@@ -69,6 +69,14 @@ class Intend(PlannedMove):
         if then and then.action is not None:
             clean_name(then.action, "Continuation", deeds.MAX_ACTION)
         costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        planned = [self._deed(scene, actor)]
+        if self.then:
+            with suppress(Refusal):  # It will be refused again when it is due.
+                planned.append(deeds.continued(actor, planned[0], self.then))
+        requests = (refereeing.request_for(scene.fight, actor, deed) for deed in planned)
+        return "; then ".join(filter(None, requests))
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         contest = deeds.declare(scene, actor, self._deed(scene, actor))

@@ -90,7 +90,7 @@ def _start(scene: EfeScene, first: Side, stage: Stage) -> None:
         line = "🔒 {seat} " + what + " Odd or Even" + against + ", and locks a call."
         scene.report("odd or even", line, seat=rolling.roller(scene.fight, first), others=others)
     sides = [first, *(_party(seat.id) for seat in others)]
-    earns = first.seat is None or rolling.earns_points(scene)
+    earns = first.seat is None or rolling.by_the_judge(scene)
     rolling.open_contest(scene, Contest(stage=stage, sides=sides, earns=earns))
 
 

@@ -6,7 +6,7 @@ from bot.engine import Ask, Choice, Param, secret
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param
 from bot.systems.efe.options import RESPONSE_COST, setting
-from bot.systems.efe.rules import charms, costs, deeds, rolling
+from bot.systems.efe.rules import charms, costs, deeds, refereeing, rolling
 from bot.systems.efe.rules.costs import Price
 from bot.systems.efe.sheet.abilities import Ability, Special, Trigger
 from bot.systems.efe.sheet.statuses import StatusName
@@ -33,6 +33,10 @@ class Respond(EfeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         self._read(scene.fight, asked_about(scene), actor)
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        deed = self._read(scene.fight, asked_about(scene), actor)[0]
+        return refereeing.request_for(scene.fight, actor, deed) if deed.has_effect else ""
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         contest = asked_about(scene)
@@ -201,7 +205,9 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
             if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:
                 continue
         if isinstance(one, Ability):
-            offer = Respond(using=one.name).offer(f"Use {one.name}", order=ANY_FEATURE, left=left)
+            # A standing order would only ask the Judge again after each refusal.
+            order = "-" if refereeing.needs_judge(fight, seat, one) else ANY_FEATURE
+            offer = Respond(using=one.name).offer(f"Use {one.name}", order=order, left=left)
         elif one:
             offer = Respond(using=one).offer(one, left=left)
         else:

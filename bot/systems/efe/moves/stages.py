@@ -2,9 +2,9 @@
 
 from bot.engine import Ask
 from bot.systems.efe.moves import after_roll, approvals, challenges, odd_even, responses, ties
+from bot.systems.efe.moves.outcomes import resolve
 from bot.systems.efe.options import UNANSWERED, setting
 from bot.systems.efe.rules import rolling
-from bot.systems.efe.rules.outcomes import resolve
 from bot.systems.efe.state import Contest, EfeFight, EfeScene, Stage
 
 _ASKS = {
@@ -24,12 +24,25 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
 
 
 def proceed(scene: EfeScene) -> None:
-    for seat in scene.fight.seats:
-        while seat.sheet.down and (unfinished := scene.state.action_of(seat)):
-            rolling.call_off(scene, unfinished)
-    # An effect of one contest can leave another with nobody able to answer, so search again.
-    while due := next((c for c in scene.state.contests if not asks(scene.fight, c)), None):
+    # An effect of one contest can end another, or leave nobody able to answer it.
+    while True:
+        _call_off_for_the_fallen(scene)
+        due = next((c for c in scene.state.contests if not asks(scene.fight, c)), None)
+        if due is None:
+            return
         _leave_stage(scene, due)
+
+
+def _call_off_for_the_fallen(scene: EfeScene) -> None:
+    fight = scene.fight
+    for contest in [contest for contest in fight.state.contests if contest.is_action]:
+        deed = contest.deed
+        if rolling.actor_of(fight, contest).sheet.down:
+            rolling.call_off(scene, contest)
+        elif deed.harmful and deed.target is not None and fight.seat(deed.target).sheet.down:
+            rolling.call_off(scene, contest)
+            if not contest.rolls:
+                rolling.return_intention(scene, contest)
 
 
 def _leave_stage(scene: EfeScene, contest: Contest) -> None:

@@ -8,7 +8,7 @@ from bot.systems.efe.moves import after_roll, effect_dice, responses
 from bot.systems.efe.moves.base import EfeMove, FreeMove, suggestion
 from bot.systems.efe.moves.follow_ups import Continue, DoubleIntention, Surge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
-from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.rules import costs, deeds, refereeing, rolling
 from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
 from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
@@ -109,6 +109,9 @@ class UseAbility(Plan, FreeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+
+    def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return refereeing.request_for(scene.fight, actor, self._deed(scene, actor))
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         deeds.declare(scene, actor, self._deed(scene, actor))

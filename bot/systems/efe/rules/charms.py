@@ -35,3 +35,15 @@ def rename(fight: EfeFight, names: Mapping[str, str]) -> None:
         if status.title not in absent:
             status.source = new
             absent.pop(status.title, None)
+
+
+def reunite(fight: EfeFight, seat: EfeSeat, sources: Mapping[int, int]) -> None:
+    """For a seat that is back. `sources` are those of its own statuses, by their places."""
+    for place, source_id in sources.items():
+        title = seat.sheet.condition.statuses[place].title
+        fight.state.edit(seat).absent_sources[title] = source_id
+    for bearer in fight.seats:
+        absent = fight.state.edit(bearer).absent_sources
+        for status in bearer.sheet.condition.statuses:
+            if fight.has_seat(absent.get(status.title)):
+                status.source = fight.seat(absent.pop(status.title)).name

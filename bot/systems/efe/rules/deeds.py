@@ -9,8 +9,19 @@ from bot.systems.efe.sheet.abilities import Ability, Special, Theme, Trigger
 from bot.systems.efe.sheet.dice import Modifier, modifier
 from bot.systems.efe.sheet.statuses import STACKING, Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import DEFAULT_DIE, EFFECT_DICE, STACK, Effect, Rating
-from bot.systems.efe.state import Act, Contest, Deed, EfeScene, EfeSeat, Plan, Side, Stage, Streak
-from bot.text import bold, clean_name, escape
+from bot.systems.efe.state import (
+    Act,
+    Contest,
+    Deed,
+    EfeFight,
+    EfeScene,
+    EfeSeat,
+    Plan,
+    Side,
+    Stage,
+    Streak,
+)
+from bot.text import bold, clean_name, escape, fold
 
 MAX_ACTION = 200
 ATTACK_RATINGS = (Rating.POWER, Rating.SPEED)
@@ -53,10 +64,27 @@ def fill(actor: EfeSeat, act: Act, plan: Plan, ability: Ability | None = None) -
         die=plan.die or (ability.die if ability else None) or DEFAULT_DIE,
         source=source or ("fire" if burning else ""),
         status=status,
-        doubles=effect is Effect.NONE and bool(rounds),
         using=ability.name if ability else None,
         sure=act is Act.FREE,
     )
+
+
+def continued(actor: EfeSeat, before: Deed, plan: Plan) -> Deed:
+    """As `fill`. What is left out is as in the Intention, except its status and its Feature."""
+    plan = plan.model_copy()
+    for own in actor.sheet.abilities():
+        if plan.using is None and fold(own.name) == fold(plan.action or ""):
+            plan.action, plan.using = None, own.name
+    if plan.using is None and not before.ends:
+        # One that drops the effect is not taken for a second spell, which would cost SP.
+        mundane = plan.effect is Effect.NONE and plan.status is None
+        if not (mundane and before.rating is Rating.MAGIC):
+            plan.rating = plan.rating or before.rating
+        alike = plan.effect is before.effect or (plan.effect is None and plan.status is None)
+        if alike and before.effect is not Effect.NONE:
+            plan.effect, plan.source = before.effect, plan.source or before.source
+            plan.die = plan.die or before.die
+    return fill(actor, Act.CONTINUATION, plan)
 
 
 def _duration(actor: EfeSeat, ability: Ability | None) -> int | None:
@@ -109,13 +137,12 @@ def declare(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool = False) ->
         scene.report("hint", "-# It names no `die` or `status`, so what it achieves is narrated.")
     costs.pay(scene, actor, price)
     extra = activate(scene, actor, ability, rolled=not deed.sure)
-    if lingering := costs.lingering(scene.fight, actor, deed.act):
-        extra += _added_by(lingering, actor, deed)
+    extra += lingering_modifiers(scene.fight, actor, deed)
     if surge or deed.act is Act.CONTINUATION:
         scene.state.edit(actor).follow_up = None
     side = Side(seat=actor.id, deed=deed, extra=extra, surged=surge)
     contest = Contest(stage=Stage.RESPONSE, sides=[side], paid=price)
-    contest.earns = rolling.earns_points(scene)
+    contest.earns = not scene.fight.aside or rolling.by_the_judge(scene)
     rolling.open_contest(scene, contest)
     return contest
 
@@ -170,10 +197,12 @@ def activate(
     return []
 
 
-def _added_by(held: list[Status], actor: EfeSeat, deed: Deed) -> list[Modifier]:
-    """What these statuses would add to the deed's roll."""
-    copy = actor.model_copy(deep=True)
-    copy.sheet.condition.statuses = []
+def lingering_modifiers(fight: EfeFight, actor: EfeSeat, deed: Deed) -> list[Modifier]:
+    """What the statuses that ended with the turn add to a roll that still belongs to it."""
+    if not (held := costs.lingering(fight, actor, deed.act)):
+        return []
+    copy = actor.sheet.model_copy(deep=True)
+    copy.condition.statuses = []
     bare = rolling.modifiers_for(copy, deed.act, deed.rating)
-    copy.sheet.condition.statuses = held
+    copy.condition.statuses = held
     return [one for one in rolling.modifiers_for(copy, deed.act, deed.rating) if one not in bare]

@@ -59,8 +59,8 @@ def _status_of(scene: EfeScene, roll: EffectRoll, declared: Status) -> Status:
         status.source = scene.fight.seat(roll.seat).name
     if roll.face and status.name is StatusName.BURNING:
         status.amount = fifth(roll.face)
-    if roll.critical and roll.deed.doubles and status.rounds:
-        status.rounds *= 2
+    if roll.critical:
+        status.double()
     return status
 
 
@@ -134,6 +134,8 @@ def inflict(scene: EfeScene, seat: EfeSeat, status: Status) -> None:
     end_statuses(scene, seat, lambda other: other.name is statuses.NULLIFIES.get(status.name))
     shown, record = status.shown(), scene.state.edit(seat)
     record.absent_sources.pop(status.title, None)
+    if seat.sheet.is_suspended(status):
+        seat.sheet.condition.suspended.remove(status.title)
     # A turn opens the moment the last one ends, so one not yet taken is still the "next turn".
     untaken = seat.id in scene.state.rounds.up and not record.acted
     if status.rounds and untaken and status.name not in TICK_SOURCE:

@@ -4,6 +4,7 @@ from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.efe.options import JUDGE_MODIFIER, setting
 from bot.systems.efe.sheet.dice import Modifier, is_right, modifier, total, working
+from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import STACK, Call, Rating, Resource
 from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side
@@ -39,6 +40,12 @@ def call_off(scene: EfeScene, contest: Contest) -> None:
         actor.sheet.condition.used[using] -= 1
 
 
+def return_intention(scene: EfeScene, contest: Contest) -> None:
+    """For one that was called off through no choice of its actor's."""
+    if contest.takes_intention:
+        scene.state.edit(actor_of(scene.fight, contest)).intentions += 1
+
+
 def judge_side(fight: EfeFight, amount: int | None = None) -> Side:
     amount = int(setting(fight, JUDGE_MODIFIER)) if amount is None else amount
     return Side(seat=None, deed=Deed(act=Act.CHALLENGE), extra=modifier("modifier", amount))
@@ -56,9 +63,9 @@ def roller(fight: EfeFight, side: Side, judge: str = "The Judge") -> EfeSeat | s
     return judge if side.seat is None else fight.seat(side.seat)
 
 
-def modifiers_for(seat: EfeSeat, act: Act, rating: Rating) -> list[Modifier]:
-    blinded = act in _BLINDABLE and seat.sheet.has(StatusName.BLINDED)
-    return seat.sheet.modifiers(rating) + modifier("Blinded", -STACK if blinded else 0)
+def modifiers_for(sheet: EfeSheet, act: Act, rating: Rating) -> list[Modifier]:
+    blinded = act in _BLINDABLE and sheet.has(StatusName.BLINDED)
+    return sheet.modifiers(rating) + modifier("Blinded", -STACK if blinded else 0)
 
 
 def roll_side(scene: EfeScene, side: Side) -> None:
@@ -66,7 +73,7 @@ def roll_side(scene: EfeScene, side: Side) -> None:
     side.modifiers = list(side.extra)
     if side.seat is not None and side.call is None:
         seat = scene.fight.seat(side.seat)
-        side.modifiers[:0] = modifiers_for(seat, side.deed.act, side.deed.rating)
+        side.modifiers[:0] = modifiers_for(seat.sheet, side.deed.act, side.deed.rating)
         record = scene.state.edit(seat)
         add_conviction(seat, side, record.conviction_readied)
         record.conviction_readied = 0
@@ -100,22 +107,22 @@ def _show_call(scene: EfeScene, seat: object, call: Call, face: int, *about: Efe
     scene.report("roll", line, seat=seat, **{k: secret(v, *about) for k, v in facts.items()})
 
 
-def roll_call(scene: EfeScene, seat: EfeSeat, call: Call | None, *about: EfeSeat) -> bool:
+def roll_call(scene: EfeScene, seat: EfeSeat, call: Call | None, *, unasked: bool = False) -> bool:
     """A Threshold's Odd or Even. The chance is even, so nobody is kept waiting for a call.
 
-    It is secret if a seat in `about` is hidden.
+    One that is rolled `unasked` is no action: it earns nothing, and a hidden seat's is secret.
     """
     ordered = (Call(order.answers[0]) for order in seat.orders if order.when == CALL)
     call, natural = call or next(ordered, Call.ODD), scene.dice.roll(20)
-    _show_call(scene, seat, call, natural, *about)
-    if not scene.fight.aside:
+    _show_call(scene, seat, call, natural, *([seat] if unasked else []))
+    if not (scene.fight.aside or unasked):
         earn_point(scene, seat, natural)
     return is_right(call, natural)
 
 
-def earns_points(scene: EfeScene) -> bool:
-    """House rule: in an encounter, or when the Judge rolls for someone else's character."""
-    return not scene.fight.aside or scene.happened("stand-in")
+def by_the_judge(scene: EfeScene) -> bool:
+    """Whether the Judge causes the roll. Outside a fight, it must be for someone else."""
+    return scene.happened("stand-in") or (scene.by_gm and not scene.fight.aside)
 
 
 def earn_point(scene: EfeScene, seat: EfeSeat, natural: int) -> None:

@@ -1,13 +1,16 @@
-"""What happens by itself as turns and rounds begin and end, and as characters come and go."""
+"""What happens by itself as turns and rounds begin and end."""
+
+from typing import Any
 
 from bot.engine import Moment, RoundSystem, secret
-from bot.systems.efe.rules import charms, rolling
+from bot.engine.durations import count_down
+from bot.systems.efe.rules import absences, charms, rolling
 from bot.systems.efe.rules.effects import end_statuses, hit, inflict
 from bot.systems.efe.sheet.dice import total
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.statuses import MAX_STATUSES, TICK_SOURCE, Status, StatusName, Until
+from bot.systems.efe.sheet.statuses import TICK_SOURCE, Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Resource, Threshold
-from bot.systems.efe.state import Act, Departure, EfeFight, EfeScene, EfeSeat, EfeState
+from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
 from bot.text import bold, listing
 
 INFLUENCE_DICE = 5
@@ -28,20 +31,35 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
         scene.report("initiative", line + ": {working}", line + " in secret.", seat=seat, **facts)
         return total(face, modifiers)
 
+    def begin(self, scene: EfeScene) -> None:
+        for seat in scene.fight.seats:
+            self.entering(scene, seat)
+        super().begin(scene)
+
     def joined(self, scene: EfeScene, seat: EfeSeat) -> None:
+        self.entering(scene, seat)
         super().joined(scene, seat)
         roll_influence(scene, seat)
 
+    def entering(self, scene: EfeScene, seat: EfeSeat) -> None:
+        seat.sheet.condition.fresh = False
+
     def round_started(self, scene: EfeScene) -> None:
-        absent = [departure.fighter for departure in scene.state.departed.values()]
-        for record in [*scene.state.fighters.values(), *absent]:
-            record.responses = record.gambles = record.intentions = 0
+        for record in scene.state.fighters.values():
+            record.start_round()
 
     def turn_started(self, scene: EfeScene, seat: EfeSeat) -> None:
         record = scene.state.edit(seat)
         record.intentions, record.lingering = 1, []
         record.acted = record.tried_resilience = False
-        _tick(scene, seat)
+        record.ticked, record.turns_since = {}, []
+        record.turn_round = scene.state.rounds.number
+        for other_id, other in scene.state.fighters.items():
+            if other_id not in scene.state.rounds.started and seat.id not in other.turns_since:
+                other.turns_since.append(seat.id)
+        for name in TICK_SOURCE:
+            for status in seat.sheet.statuses(name):
+                _tick(scene, seat, name, status.amount)
         super().turn_started(scene, seat)
         if seat.sheet.down:
             return
@@ -72,37 +90,30 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
     def release(self, sheet: EfeSheet) -> None:
         statuses = sheet.condition.statuses
         sheet.condition.statuses = [one for one in statuses if not one.ends_with_encounter]
+        sheet.condition.suspended = []
+
+    def withhold(self, sheet: EfeSheet, stored: EfeSheet) -> str:
+        if sheet.condition.special <= stored.condition.special:
+            return ""
+        sheet.condition.special = stored.condition.special
+        return "the Special Point"
 
     def admit(self, scene: EfeScene, seat: EfeSeat) -> None:
-        """Leaving and joining again must refresh nothing."""
-        state, condition = scene.state, seat.sheet.condition
         seat.sheet.refill(Resource.SHIELD)
-        earlier = None if seat.npc else state.departed.pop(seat.name, None)
-        if earlier is not None:
-            state.fighters[seat.id] = earlier.fighter
-            condition.shield = min(condition.shield, earlier.shield)
-            self.release(seat.sheet)
-            condition.statuses = (condition.statuses + earlier.statuses)[:MAX_STATUSES]
-            for absent, status in charms.naming(scene.fight, seat.name):
-                absent.pop(status.title, None)
+        seat.sheet.condition.suspended = []
+
+    def set_aside(self, fight: EfeFight, seat: EfeSeat) -> dict[str, Any]:
+        belongings = absences.pack(fight, seat).model_dump(mode="json")
+        return super().set_aside(fight, seat) | {"belongings": belongings}
 
     def leaving(self, scene: EfeScene, seat: EfeSeat) -> None:
-        state, condition = scene.state, seat.sheet.condition
-        _call_off_rolls_with(scene, seat)
-        for absent, status in charms.naming(scene.fight, seat.name):
-            absent.setdefault(status.title, seat.id)
-        record = state.of(seat)
-        state.fighters.pop(seat.id, None)
-        if not seat.npc:
-            record.intentions, record.follow_up = 0, None
-            timed = [status for status in condition.statuses if status.ends_with_encounter]
-            departure = Departure(fighter=record, shield=condition.shield, statuses=timed)
-            state.departed[seat.name] = departure
+        absences.leave(scene, seat)
         super().leaving(scene, seat)
-        state.proposals = [one for one in state.proposals if one.seat != seat.id]
-        for other in state.fighters.values():
-            if other.follow_up and other.follow_up.deed.target == seat.id:
-                other.follow_up.deed.target, other.follow_up.may_surge = None, False
+
+    def returned(self, scene: EfeScene, seat: EfeSeat, kept: dict[str, Any]) -> None:
+        # First, since taking their place may begin their turn.
+        absences.unpack(scene, seat, absences.Belongings.model_validate(kept["belongings"]))
+        super().returned(scene, seat, kept)
 
     def forget(self, fight: EfeFight, name: str) -> None:
         fight.state.departed.pop(name, None)
@@ -114,19 +125,6 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
         return seat.sheet.down
 
 
-def _call_off_rolls_with(scene: EfeScene, seat: EfeSeat) -> None:
-    for contest in list(scene.state.contests):
-        acting = contest.sides[0].seat == seat.id
-        if not (contest.side_of(seat.id) or contest.deed.target == seat.id):
-            continue
-        if not acting and len(contest.sides) > 2:
-            contest.sides = [side for side in contest.sides if side.seat != seat.id]
-            continue
-        rolling.call_off(scene, contest)
-        if not acting and contest.deed.act is Act.INTENTION and not contest.sides[0].surged:
-            scene.state.edit(rolling.actor_of(scene.fight, contest)).intentions += 1
-
-
 def roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
     """Once an encounter, as soon as the seat has the Threshold."""
     record = scene.state.edit(seat)
@@ -136,12 +134,27 @@ def roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
         scene.report("influence", line, seat=seat, faces=secret(record.influence, seat))
 
 
-def _tick(scene: EfeScene, seat: EfeSeat) -> None:
-    for name, source in TICK_SOURCE.items():
-        for status in seat.sheet.statuses(name):
-            if not seat.sheet.down:
-                scene.report("tick", _TICKS[name], seat=seat, status=name)
-                hit(scene, seat, status.amount, source, past_shields=name is StatusName.POISONED)
+def _tick(scene: EfeScene, seat: EfeSeat, name: StatusName, amount: int) -> None:
+    if amount > 0 and not seat.sheet.down:
+        ticked = scene.state.edit(seat).ticked
+        ticked[name] = ticked.get(name, 0) + amount
+        scene.report("tick", _TICKS[name], seat=seat, status=name)
+        hit(scene, seat, amount, TICK_SOURCE[name], past_shields=name is StatusName.POISONED)
+
+
+def catch_up(scene: EfeScene, actor: EfeSeat, target: EfeSeat, gained: list[Status]) -> None:
+    """What an action inflicts after the actor's turn goes as if it had come within that turn."""
+    record, over = scene.state.of(actor), []
+    for status in gained:
+        if status.name in TICK_SOURCE and target.id in record.turns_since:
+            # It would have replaced its like, so what that one dealt counts towards it.
+            taken = scene.state.of(target).ticked.get(status.name, 0)
+            _tick(scene, target, status.name, status.amount - taken)
+            over += count_down([status], target.id, Moment.TURN_START, target.id)
+            scene.state.last_effect = None
+        if 0 < record.turn_round < scene.state.rounds.number:
+            over += count_down([status], target.id, Moment.ROUND_END, None)
+    end_statuses(scene, target, lambda status: any(status is one for one in over))
 
 
 def _roll_survivor(scene: EfeScene, seat: EfeSeat) -> None:
@@ -149,7 +162,7 @@ def _roll_survivor(scene: EfeScene, seat: EfeSeat) -> None:
     if seat.sheet.owns(Threshold.SURVIVOR) and 2 * hp.current < hp.maximum:
         survivor = secret(Threshold.SURVIVOR, seat)
         scene.report("threshold", "🌀 {seat} is a **{threshold}**.", seat=seat, threshold=survivor)
-        if rolling.roll_call(scene, seat, None, seat):
+        if rolling.roll_call(scene, seat, None, unasked=True):
             inflict(scene, seat, Status(name=StatusName.MOMENTUM, until=Until.NEXT_TURN))
 
 

@@ -1,8 +1,8 @@
 """What players write for themselves: Features, Specials, Gear and custom Thresholds."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from bot.engine import Model
 from bot.systems.efe.sheet.statuses import HELPFUL, Amount, Source, StatusName, new_status
@@ -16,6 +16,7 @@ MAX_COST = 20
 MAX_BONUS = 20
 MAX_MOMENTUM = 5
 MAX_USES = 99
+GEAR_USES = 3
 
 
 class Trigger(Word):
@@ -140,6 +141,19 @@ class Gear(Giftable):
     noun = "Gear"
 
     kind: GearKind = GearKind.REUSABLE
+
+    @model_validator(mode="after")
+    def _limit_by_default(self) -> Self:
+        """For a file typed by hand. Stored Gear with no limit says so, with `uses` null."""
+        if "uses" not in self.model_fields_set:
+            self.uses = self.usual_uses
+        return self
+
+    @property
+    def usual_uses(self) -> int | None:
+        if self.kind is GearKind.PASSIVE or self.trigger is Trigger.PASSIVE:
+            return None
+        return 1 if self.kind is GearKind.CONSUMABLE else GEAR_USES
 
     @property
     def boosts(self) -> bool:

@@ -12,6 +12,8 @@ from bot.systems.efe.sheet.tables import Garments, Rating, Resource, Threshold
 
 Points = Annotated[int, Field(ge=0, le=tables.MAX_RATING)]
 Current = Annotated[int, Field(ge=0, le=tables.MAX_AMOUNT)]
+Uses = Annotated[int, Field(ge=0, le=abilities.MAX_USES)]
+MAX_WRITTEN_OFF = 24
 
 
 class Build(Model):
@@ -57,10 +59,16 @@ class Condition(Model):
     sp: Current = tables.MAX_AMOUNT
     special: int = Field(default=0, ge=0, le=1)
     statuses: list[Status] = Field(default=[], max_length=MAX_STATUSES)
-    used: dict[str, Annotated[int, Field(ge=0, le=abilities.MAX_USES)]] = {}
+    used: dict[str, Uses] = {}
     """Uses spent, by the name of the Feature, Special, Gear or Threshold."""
     custom_thresholds: list[CustomThreshold] = Field(default=[], max_length=MAX_ABILITIES)
     """Here because the Judge may approve one in a fight, which writes back the condition alone."""
+    written_off: dict[str, Uses] = Field(default={}, max_length=MAX_WRITTEN_OFF)
+    """Uses spent, since the last rest, on what was then removed or given fewer."""
+    fresh: bool = False
+    """Has yet to fight."""
+    suspended: list[str] = Field(default=[], max_length=2 * MAX_STATUSES)
+    """The titles of immunities that do nothing in this fight until the Judge allows them."""
 
     def abilities_of(self, build: Build) -> list[Feature | Special | Gear | CustomThreshold]:
         return [*build.features, *build.specials, *build.gear, *self.custom_thresholds]

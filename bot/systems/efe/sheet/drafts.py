@@ -9,6 +9,7 @@ from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.systems.efe.sheet import abilities, budgets
 from bot.systems.efe.sheet.abilities import Ability, Feature, Gear, GearKind, Special, Trigger
+from bot.systems.efe.sheet.character import MAX_WRITTEN_OFF
 from bot.systems.efe.sheet.edits import validated
 from bot.systems.efe.sheet.params import EffectOptions, read_source, read_status
 from bot.systems.efe.sheet.sheet import EfeSheet
@@ -82,8 +83,23 @@ class Write(Draft, Edit[EfeSheet]):
     def apply(self, sheet: EfeSheet, context: EditContext) -> str:
         if self.gift and not (self.remove or context.by_gm or context.npc):
             raise Refusal("Only a campaign's Judge gives a `gift`, naming your character in `as`.")
-        if not self.remove:
-            return self.write(sheet, context)
+        spent = dict(sheet.condition.used)
+        text = self._remove(sheet) if self.remove else self.write(sheet, context)
+        if not self.restocks(sheet, context):
+            _write_off(sheet, spent)
+        return text
+
+    def restocks(self, sheet: EfeSheet, context: EditContext) -> bool:
+        """`uses:1` buys another Consumable, between fights or with the Judge's word."""
+        gear = same_name(sheet.build.gear, self.name)
+        allowed = context.by_gm or context.approved or not context.fighting
+        return bool(self.uses and allowed and gear and gear.kind is GearKind.CONSUMABLE)
+
+    def could_help(self, before: EfeSheet, after: EfeSheet) -> bool:
+        reworded = set(self.given()) <= {"text"} and same_name(before.abilities(), self.name)
+        return before != after and (self.remove or not reworded)
+
+    def _remove(self, sheet: EfeSheet) -> str:
         name = find(self.name, _names_of(sheet, self.noun), f"{self.noun} on this sheet")
         build = sheet.build
         build.thresholds = [threshold for threshold in build.thresholds if threshold != name]
@@ -134,9 +150,39 @@ class WriteGear(Write):
             if self.uses not in (None, 1):
                 raise Refusal("A Consumable has one use. For more, make its `kind` Reusable.")
             gear.uses = 1
-            if self.uses and (context.by_gm or not context.fighting):
-                sheet.condition.used.pop(gear.name, None)
-        return store(sheet, sheet.build.gear, gear, context)
+        elif gear.usual_uses and not _is_unlimited(earlier):
+            if self.uses == 0:
+                raise Refusal("Gear has limited `uses`, unless its `kind` is Passive.")
+            was_consumable = earlier is not None and earlier.kind is GearKind.CONSUMABLE
+            gear.uses = self.uses or (None if was_consumable else gear.uses) or gear.usual_uses
+        if earlier is None and context.fighting and not context.by_gm:
+            _take_over_spent_uses(sheet, gear.name)
+        store(sheet, sheet.build.gear, gear, context)
+        if self.restocks(sheet, context):
+            sheet.condition.used.pop(gear.name, None)
+            sheet.condition.written_off.pop(fold(gear.name), None)
+        return f"Gear {gear.describe(sheet.used(gear))}"
+
+
+def _is_unlimited(gear: Gear | None) -> bool:
+    """Gear that was stored with no limit keeps none."""
+    return gear is not None and gear.usual_uses is not None and gear.uses is None
+
+
+def _write_off(sheet: EfeSheet, spent: dict[str, int]) -> None:
+    """Remember the spent uses that an edit has dropped, so that writing it again restocks none."""
+    condition = sheet.condition
+    for name, count in spent.items():
+        if count > max(condition.used.get(name, 0), condition.written_off.get(fold(name), 0)):
+            condition.written_off[fold(name)] = count
+    condition.written_off = dict(list(condition.written_off.items())[-MAX_WRITTEN_OFF:])
+
+
+def _take_over_spent_uses(sheet: EfeSheet, name: str) -> None:
+    """In a fight, Gear that replaces something spent is as spent, whatever it is called."""
+    written_off, held = sheet.condition.written_off, [fold(a.name) for a in sheet.abilities()]
+    if gone := [key for key in written_off if key not in held]:
+        written_off[fold(name)] = written_off.pop(max(gone, key=written_off.__getitem__))
 
 
 class Claim(Write):
@@ -149,7 +195,9 @@ class Claim(Write):
         if sheet.owns(threshold):
             raise Refusal(f"{threshold} is already claimed. Play it with `/efe use`.")
         unhurt = sheet.condition.hp == sheet.build.maximum(Resource.HP)
+        before = sheet.pools()
         sheet.build.thresholds.append(threshold)
+        sheet.grow_from(before)
         if not context.npc:
             budgets.check_abilities(sheet.build, sheet.condition)
         text = f"Threshold **{threshold}**: {threshold.summary}."
@@ -181,5 +229,7 @@ def store(sheet: EfeSheet, held: list[AbilityT], new: AbilityT, context: EditCon
     budgets.check_consistency(sheet.build, sheet.condition)
     if not context.npc:
         budgets.check_abilities(sheet.build, sheet.condition)
+    written_off = sheet.condition.written_off.get(fold(new.name), 0)
+    sheet.condition.used[new.name] = max(sheet.used(new), written_off)
     sheet.fit_condition()
     return f"{new.noun} {new.describe(sheet.used(new))}"

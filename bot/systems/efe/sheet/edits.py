@@ -33,7 +33,7 @@ class Create(RatingPoints, Creation[EfeSheet]):
     def make(self, context: EditContext) -> EfeSheet:
         if self.health < 1:
             raise Refusal("Health needs at least 1 point, or the character would have no HP.")
-        sheet = EfeSheet(build=validated(Build, dict(self)), condition=Condition())
+        sheet = EfeSheet(build=validated(Build, dict(self)), condition=Condition(fresh=True))
         sheet.check_limits(context)
         sheet.fit_condition()
         return sheet
@@ -41,7 +41,7 @@ class Create(RatingPoints, Creation[EfeSheet]):
 
 class LevelUp(RatingPoints, Edit[EfeSheet]):
     def apply(self, sheet: EfeSheet, context: EditContext) -> str:
-        build = sheet.build
+        build, pools = sheet.build, sheet.pools()
         if build.level == MAX_LEVEL:
             raise Refusal(f"Level {MAX_LEVEL} is the last. Spend any points with `/sheet set`.")
         build.level += 1
@@ -52,6 +52,7 @@ class LevelUp(RatingPoints, Edit[EfeSheet]):
             if points:
                 setattr(build, rating.lower(), before + points)
                 changes.append(f"{rating} {before} → {before + points}")
+        sheet.grow_from(pools)
         text = f"{', '.join(changes)}. {sheet.pool(Resource.HP)}."
         if context.npc:
             return text
@@ -62,7 +63,7 @@ class LevelUp(RatingPoints, Edit[EfeSheet]):
 
 class Rest(Edit[EfeSheet]):
     def apply(self, sheet: EfeSheet, context: EditContext) -> str:
-        if context.fighting and not context.by_gm:
+        if context.fighting and not (context.by_gm or context.approved):
             raise Refusal("Nobody rests in a fight. Wait until it ends, or ask the Judge.")
         condition = sheet.condition
         refilled = [resource for resource in Resource if resource is not Resource.SPECIAL]
@@ -70,6 +71,7 @@ class Rest(Edit[EfeSheet]):
             sheet.refill(resource)
         gone = [gear.name for gear in sheet.build.gear if gear.kind is GearKind.CONSUMABLE]
         condition.used = {name: count for name, count in condition.used.items() if name in gone}
+        condition.written_off = {}
         condition.statuses = [status for status in condition.statuses if not status.timed]
         text = "rested. " + " · ".join(str(sheet.pool(resource)) for resource in refilled)
         if condition.statuses:

@@ -21,17 +21,21 @@ _VERDICTS = {
     "lose": "❌ **Failure**: the Judge wins.",
 }
 
+_UNTIMED = {"name", "source", "amount"}
+
 
 class SignedPoolField(PoolField):
     """It also takes a change, as in `+3`."""
 
     def set(self, text: str) -> str:
-        before = self.value
+        before, short = self.value, 0
         if text.strip().startswith(("+", "-", "−")):
             change = whole_number(text, self.name, -tables.MAX_AMOUNT, tables.MAX_AMOUNT)
-            text = str(max(0, min(before + change, self.high)))
+            text, short = str(max(0, min(before + change, self.high))), -(before + change)
         super().set(text)
-        return f"{self.name} {before} → {self.pool()}"
+        return f"{self.name} {before} → {self.pool()}" + (
+            f". ⚠️ That fell short by {short}." if short > 0 else ""
+        )
 
 
 class EfeSheet(Sheet[Build, Condition]):
@@ -47,6 +51,12 @@ class EfeSheet(Sheet[Build, Condition]):
 
     def refill(self, resource: Resource) -> None:
         self.change(resource, tables.MAX_AMOUNT)
+
+    def grow_from(self, before: list[Pool]) -> None:
+        """Until the first fight, a pool rises with its maximum."""
+        if self.condition.fresh:
+            for resource, was in zip(Resource, before, strict=True):
+                self.change(resource, max(0, self.build.maximum(resource) - was.maximum))
 
     @property
     def down(self) -> bool:
@@ -70,14 +80,27 @@ class EfeSheet(Sheet[Build, Condition]):
     def used(self, ability: Ability) -> int:
         return self.condition.used.get(ability.name, 0)
 
-    def statuses(self, name: StatusName) -> list[Status]:
-        """Those inflicted, and those that something passive keeps up."""
-        kept_up = [
-            new_status(name, ability.source, ability.amount)
-            for ability in self.equipped(Trigger.PASSIVE)
-            if ability.status is name
+    def kept_up(self) -> list[Status]:
+        """The statuses that something passive gives."""
+        return [
+            Status(**new_status(one.status, one.source, one.amount).model_dump(include=_UNTIMED))
+            for one in self.equipped(Trigger.PASSIVE)
+            if one.status
         ]
-        return [status for status in self.condition.statuses if status.name is name] + kept_up
+
+    def statuses(self, name: StatusName) -> list[Status]:
+        """Those at work, whether inflicted or kept up."""
+        held = [one for one in self.condition.statuses + self.kept_up() if one.name is name]
+        return [one for one in held if not self.is_suspended(one)]
+
+    def is_suspended(self, status: Status) -> bool:
+        return status.name is StatusName.IMMUNE and status.title in self.condition.suspended
+
+    def shown(self, status: Status) -> str:
+        return status.shown()
+
+    def counters(self) -> list[str]:
+        return [f"MS {self.movement}", f"Responses {self.responses}"]
 
     def has(self, name: StatusName, source: str | None = None) -> bool:
         return any(source is None or status.covers(source) for status in self.statuses(name))
@@ -129,7 +152,7 @@ class EfeSheet(Sheet[Build, Condition]):
         lines = [
             " · ".join(ratings[:3]),
             " · ".join(ratings[3:]),
-            f"MS {self.movement} · Responses {self.responses}",
+            " · ".join(self.counters()),
         ]
         if build.garments.surcharge:
             lines.append(f"Each spell costs {build.garments.surcharge} SP more.")
@@ -137,7 +160,9 @@ class EfeSheet(Sheet[Build, Condition]):
         unchosen = budgets.still_to_choose(build, self.condition)
         return [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
-            Section("Statuses", ", ".join(one.shown() for one in self.condition.statuses)),
+            Section(
+                "Statuses", ", ".join(map(self.shown, self.condition.statuses + self.kept_up()))
+            ),
             Section("Features", self._described(build.features)),
             Section("Specials", self._described(build.specials)),
             Section("Gear", self._described(build.gear)),
@@ -166,7 +191,9 @@ class EfeSheet(Sheet[Build, Condition]):
         return [*self.pool_fields(), *ratings, level, TextField("Garments", self._set_garments)]
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
+        before = self.pools()
         change = super().set_field(field, value, context)
+        self.grow_from(before)
         budgeted = find(field, self.field_names(), "field") in (*Rating, "Level")
         if budgeted and not (context.by_gm and context.fighting):
             self.check_limits(context)

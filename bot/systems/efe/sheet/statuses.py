@@ -41,6 +41,7 @@ class StatusName(Word):
 class Until(Word):
     REMOVED = "removed"
     ROUND_END = "the round ends"
+    NEXT_ROUND_END = "the next round ends"
     NEXT_TURN = "their next turn"
     ENCOUNTER_END = "the encounter ends"
 
@@ -73,10 +74,24 @@ class Status(Timed):
     def duration(self) -> Duration | None:
         if self.rounds is not None:
             return Duration(Moment.TURN_END, self.rounds, counted_at=Moment.TURN_START)
+        if self.until is Until.NEXT_ROUND_END:
+            return Duration(Moment.ROUND_END, 2)
         return Duration(_ENDS_AT[self.until]) if self.until in _ENDS_AT else None
 
     def set_left(self, left: int) -> None:
-        self.rounds = left
+        if self.until is Until.NEXT_ROUND_END:
+            self.until = Until.ROUND_END
+        else:
+            self.rounds = left
+
+    def double(self) -> None:
+        """Its rounds or, if it counts none, its amount."""
+        if self.rounds:
+            self.rounds *= 2
+        elif self.until is Until.ROUND_END:
+            self.until = Until.NEXT_ROUND_END
+        elif self.name in COUNTED:
+            self.amount = min(2 * self.amount, MAX_AMOUNT)
 
     @property
     def harmful(self) -> bool:

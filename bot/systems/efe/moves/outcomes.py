@@ -1,11 +1,16 @@
 """Once a roll stands: who won, Special Points, effects, and what may follow."""
 
-from bot.systems.efe.rules import costs, deeds, rolling
+from contextlib import suppress
+
+from bot.engine.performing import request_approval
+from bot.errors import Refusal
+from bot.systems.efe.moves.base import FreeMove
+from bot.systems.efe.rules import costs, deeds, refereeing, rolling, turns
 from bot.systems.efe.rules.effects import take_effect
-from bot.systems.efe.sheet.abilities import Trigger
+from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.tables import Threshold
-from bot.systems.efe.state import Act, Contest, EfeScene, EfeSeat, FollowUp, Plan, Side
-from bot.text import escape, listing
+from bot.systems.efe.state import Act, Contest, Deed, EfeScene, EfeSeat, FollowUp, Plan, Side
+from bot.text import bold, escape, listing
 
 
 def resolve(scene: EfeScene, contest: Contest) -> None:
@@ -25,9 +30,14 @@ def resolve(scene: EfeScene, contest: Contest) -> None:
         return
     if winner is not None and winner.seat is not None:
         seat = fight.seat(winner.seat)
+        target = fight.seat(winner.deed.target or seat.id)
+        held = list(target.sheet.condition.statuses)
         take_effect(scene, seat, winner.deed, contest.critical(winner))
         if contest.critical(winner):
             _on_critical(scene, contest, winner, seat)
+        if winner.deed.act in costs.TURN_ACTS and seat.id not in fight.state.rounds.started:
+            now = target.sheet.condition.statuses
+            turns.catch_up(scene, seat, target, [s for s in now if all(s is not h for h in held)])
     if not fight.aside:
         _open_follow_ups(scene, contest, winner)
 
@@ -61,18 +71,41 @@ def _on_critical(scene: EfeScene, contest: Contest, winner: Side, seat: EfeSeat)
         aimed = winner.deed.harmful or not winner.deed.has_effect
         foe = winner.deed.target if aimed else None
     for ability in seat.sheet.equipped(Trigger.CRITICAL):
-        price = costs.ready_price(fight, seat, ability, Act.FREE)
-        no_foe = foe is None or foe == seat.id or fight.seat(foe).sheet.down
-        if price is None or (ability.harmful and no_foe):
+        target = foe if ability.harmful else seat.id
+        if ability.harmful and foe in (None, seat.id):
             continue
+        rating = ability.rating or winner.deed.rating
+        move = SetOff(using=ability.name, rating=rating, target=target)
+        # It does not fire if it cannot be paid for, or its target is down.
+        with suppress(Refusal):
+            move.check(scene, seat)
+            if refereeing.needs_judge(fight, seat, ability):
+                request_approval(scene, seat, move, f"{bold(ability.name)}: {ability.summary()}")
+            else:
+                move.perform(scene, seat)
+
+
+class SetOff(Plan, FreeMove):
+    """What a Critical triggers. It is a move so that it can wait for the Judge."""
+
+    kind = "set off"
+
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        self._read(scene, actor)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        ability, deed, price = self._read(scene, actor)
         line = "⚡ The Critical sets off **{name}**."
-        scene.report("critical", line, seat=seat, name=escape(ability.name))
-        costs.pay(scene, seat, price)
-        deeds.activate(scene, seat, ability, rolled=False)
-        plan = Plan(rating=ability.rating or winner.deed.rating)
-        deed = deeds.fill(seat, Act.FREE, plan, ability)
-        deed.target = foe if ability.harmful else seat.id
-        take_effect(scene, seat, deed, critical=False)
+        scene.report("critical", line, seat=actor, name=escape(ability.name))
+        costs.pay(scene, actor, price)
+        deeds.activate(scene, actor, ability, rolled=False)
+        take_effect(scene, actor, deed, critical=False)
+
+    def _read(self, scene: EfeScene, actor: EfeSeat) -> tuple[Ability, Deed, costs.Price]:
+        ability = actor.sheet.find_ability(self.using or "")
+        price = costs.ability_price(scene.fight, actor, ability, Act.FREE)
+        deed = deeds.aim(scene, actor, deeds.fill(actor, Act.FREE, self, ability), self.target)
+        return ability, deed, costs.affordable(actor, price, bold(ability.name))
 
 
 def _open_follow_ups(scene: EfeScene, contest: Contest, winner: Side | None) -> None:
