@@ -4,15 +4,22 @@ from abc import abstractmethod
 from typing import Annotated, ClassVar
 
 from bot.dice.outcomes import percent
-from bot.engine import Outside, Param, SeatParam, SeatRef, filled
+from bot.engine import Ask, Outside, Param, SeatParam, SeatRef, filled
 from bot.engine.prompts import NEXT
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, possessions, rolls, tokens
-from bot.systems.tactile.actions import ForCharacters, TactileRuling, only_guest, require_player
-from bot.systems.tactile.state import Request, TactileScene, TactileSeat
-from bot.systems.tactile.terms import DICE, DIFFICULTY, NEEDED, Difficulty, Terms
+from bot.systems.tactile.actions import (
+    ForCharacters,
+    TactileRuling,
+    only_guest,
+    require_alive,
+    require_player,
+)
+from bot.systems.tactile.state import Request, TactileFight, TactileScene, TactileSeat
+from bot.systems.tactile.terms import GivenTerms, Terms
 from bot.text import clean_name, escape, plural
 
+DEFENCE = "defence"
 MAX_OWED = 10
 COST_LENGTH = 100
 _GAIN = Param("Possessions they get on a success, with commas")
@@ -52,23 +59,35 @@ class CallForRolls(TactileRuling):
         _announce(scene, seats, request)
 
 
-class NewCallForRolls(ForCharacters, CallForRolls):
+class NewCallForRolls(GivenTerms, ForCharacters, CallForRolls):
     outside = Outside.OPEN
 
-    dice: Annotated[int, DICE]
-    difficulty: Annotated[Difficulty, DIFFICULTY]
-    needed: Annotated[int | None, NEEDED] = None
     cost: Annotated[str | None, Param("What failure costs")] = None
 
     def request(self, scene: TactileScene) -> Request:
         cost = "" if self.cost is None else clean_name(self.cost, "cost", COST_LENGTH)
-        return Request(terms=filled(Terms, dict(self)), cost=cost)
+        return Request(terms=self.whole_terms() or self._on_stored_terms(scene), cost=cost)
+
+    def stored_terms(self, scene: TactileScene) -> Terms | None:
+        """An NPC's, which stand in for those that are left out."""
+        return None
+
+    def _on_stored_terms(self, scene: TactileScene) -> Terms:
+        if (stored := self.stored_terms(scene)) is None:
+            raise Refusal(
+                "Give `dice` and `difficulty`, as in `dice:3 difficulty:hard`. Or name an NPC "
+                "with stored terms: its `hit` serves for `target`, and its `threat` for `by`."
+            )
+        return filled(Terms, dict(stored) | self.model_dump(exclude_none=True))
 
 
 class AskForRoll(NewCallForRolls):
     kind = "ask"
 
     target: Annotated[SeatRef | None, SeatParam(rolls.TARGET)] = None
+
+    def stored_terms(self, scene: TactileScene) -> Terms | None:
+        return None if self.target is None else rolls.terms_to_hit(scene.fight.find(self.target))
 
     def request(self, scene: TactileScene) -> Request:
         request = super().request(scene)
@@ -83,11 +102,82 @@ class AskForRoll(NewCallForRolls):
 class Threaten(NewCallForRolls):
     kind = "threaten"
 
+    by: Annotated[SeatRef | None, SeatParam("Which NPC, if not the one whose turn it is")] = None
+
+    def stored_terms(self, scene: TactileScene) -> Terms | None:
+        npc = self._npc(scene)
+        return npc.sheet.build.threat if npc else None
+
     def request(self, scene: TactileScene) -> Request:
-        request = super().request(scene)
-        acting = [seat for seat in scene.state.up if scene.fight.seat(seat).npc]
-        request.defence, request.against = True, acting[0] if len(acting) == 1 else ""
+        request, npc = super().request(scene), self._npc(scene)
+        request.defence, request.against = True, npc.id if npc else ""
+        if unset := self._sets(scene):
+            request.against = unset.against
         return request
+
+    def perform(self, scene: TactileScene) -> None:
+        if unset := self._sets(scene):
+            _set_defence(scene, unset, self.request(scene))
+        else:
+            super().perform(scene)
+
+    def _sets(self, scene: TactileScene) -> Request | None:
+        """The defence against a player that this gives its terms, if any."""
+        seat, *others = self.seats(scene)
+        plain = not others and self.by is None and self.whole_terms()
+        return scene.state.unset_defence(seat.id) if plain else None
+
+    def _npc(self, scene: TactileScene) -> TactileSeat | None:
+        if self.by is not None:
+            npc = scene.fight.find(self.by)
+            if not npc.npc:
+                raise Refusal(f"`by` names an NPC, and {npc} is a player's character.")
+            require_alive(npc)
+            return npc
+        npcs = [seat for seat in scene.fight.seats if seat.npc and not seat.sheet.dead]
+        acting = [seat for seat in npcs if seat.id in scene.state.up]
+        if not acting and self.whole_terms() is None:
+            acting = npcs
+        return acting[0] if len(acting) == 1 else None
+
+
+class RuleOnDefence(TactileRuling):
+    kind = "rule on defence"
+    answers = (DEFENCE,)
+    anytime = False
+
+    same_terms: bool
+
+    def perform(self, scene: TactileScene) -> None:
+        unset = scene.state.unset_defence()
+        assert unset is not None
+        if self.same_terms:
+            _set_defence(scene, unset, unset)
+        else:
+            scene.state.requests.remove(unset)
+            line = "↩️ The referee calls off the attack on {seats}."
+            scene.report("withdrawn", line, seats=[scene.fight.seat(unset.seat)])
+
+
+def _set_defence(scene: TactileScene, unset: Request, to: Request) -> None:
+    unset.terms, unset.cost, unset.unset = to.terms, to.cost, False
+    # Behind any roll that the defender is already looking at.
+    scene.state.requests.remove(unset)
+    unset.id = scene.state.new_id()
+    scene.state.requests.append(unset)
+    _announce(scene, [scene.fight.seat(unset.seat)], unset)
+
+
+def asks(fight: TactileFight) -> list[Ask]:
+    if (unset := fight.state.unset_defence()) is None:
+        return []
+    whose = f"{fight.seat(unset.seat)}'s defence{outcomes.purpose(fight, unset)}"
+    choices = [
+        RuleOnDefence(same_terms=True).offer(f"Same terms: {unset.terms.short}"),
+        RuleOnDefence(same_terms=False).offer("Call it off"),
+    ]
+    text = f"set {whose}, here or with `/tactile threaten`"
+    return [Ask(kind=DEFENCE, seat=None, text=text, choices=choices, key=str(unset.id))]
 
 
 class Trade(NewCallForRolls):

@@ -26,6 +26,7 @@ COMMANDS = (
         "tactile threaten",
         "Referee: call for a defence roll, with a life chit at stake",
         Threaten,
+        options="characters dice difficulty needed cost by",
         help={"cost": "What failure costs, in place of any chit"},
     ),
     Command(
@@ -33,6 +34,7 @@ COMMANDS = (
         "Referee: call for a roll to buy or sell, with no chit at stake",
         Trade,
         options="characters dice difficulty needed gain give cost",
+        required="dice difficulty",
     ),
     Command(
         "tactile withdraw",

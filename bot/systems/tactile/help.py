@@ -24,6 +24,7 @@ into a 1. With `narrative`, that token then goes to the player it hurt.
 **The referee**
 `/tactile ask` calls for an action roll, and `threaten` for a defence. Name characters with \
 commas, or `all`. Either opens a scene if there is none.
+An NPC made with `hit` and `threat`, as in `hit:3d6 hard`, needs no terms typed again.
 `/tactile trade` is a roll for goods; `withdraw` calls a request off.
 `/tactile draw` deals cards, and the player picks one: red is good, black bad, a number an \
 event, a face an object or entity.
@@ -35,10 +36,12 @@ is better at.
 `/orders set when:threatened do:spend 1, roll keep:1`
 `/orders set when:spoil do:spoil, let it stand keep:2`
 `/orders queue move:attack Ogre with 3d6 hard`
-A timeout rolls with no token and spoils nothing. It never picks a card, or settles a death \
-that an ally could prevent.
+A timeout rolls with no token and spoils nothing. It never picks a card, or kills.
+Whoever leaves and comes back finds what they owed still waiting.
 
 **House rulings** (ours, not the author's)
 • Characters start with 3 tokens and 3 chits.
 • A successful attack takes a chit from an NPC. A player gets a defence roll on the same terms.
+• With `approvals` on, the referee approves an attack on terms they did not set, and sets a \
+player's defence.
 • Every draw is from a fresh deck of 52, ace low, with jack below queen below king."""

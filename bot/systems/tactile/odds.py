@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import Param, Question, filled
+from bot.engine import Param, Question, SeatParam, SeatRef
 from bot.errors import Refusal
-from bot.systems.tactile import tokens
+from bot.systems.tactile import rolls, tokens
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
 from bot.systems.tactile.terms import GivenTerms, Terms
@@ -16,6 +16,7 @@ class Odds(Question[TactileSheet, TactileState], GivenTerms):
     sheetless = True
 
     tokens: Annotated[int | None, Param("How many you would spend")] = None
+    target: Annotated[SeatRef | None, SeatParam("An NPC, to attack on its stored terms")] = None
 
     def answer(self, scene: TactileScene, actor: TactileSeat) -> str:
         terms = self._terms(scene, actor)
@@ -31,10 +32,17 @@ class Odds(Question[TactileSheet, TactileState], GivenTerms):
         return "\n".join(lines)
 
     def _terms(self, scene: TactileScene, actor: TactileSeat) -> Terms:
-        if self.dice is not None and self.difficulty is not None:
-            return filled(Terms, dict(self))
+        if given := self.whole_terms():
+            return given
         request = scene.state.first_request(actor.id)
-        if request is None or (self.dice, self.difficulty, self.needed) != (None, None, None):
+        if self.target is not None and self.left_out:
+            target = scene.fight.find(self.target)
+            if request is None or request.target != target.id:
+                stored = rolls.terms_to_hit(target) if scene.by_gm or not target.hidden else None
+                if stored is None:
+                    raise Refusal(f"No terms are known for {target}. Give `dice` and `difficulty`.")
+                return stored
+        if request is None or not self.left_out:
             raise Refusal("Give both `dice` and `difficulty`, as in `dice:3 difficulty:hard`.")
         return request.terms
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from bot.engine import Ask
+from bot.engine.options import APPROVALS
 from bot.errors import Refusal
 from bot.systems.tactile import chits, possessions, tokens
 from bot.systems.tactile.actions import TactileRuling
@@ -113,9 +114,10 @@ def conclude(scene: TactileScene, throw: Throw) -> None:
     if target and target.npc:
         chits.lose_chit(scene, target)
     elif target:
-        state.requests.append(
-            Request(id=state.new_id(), seat=target.id, terms=terms, defence=True, against=seat.id)
-        )
+        unset = bool(scene.option(APPROVALS.name)) and not scene.fight.aside
+        owed = Request(seat=target.id, terms=terms, defence=True, against=seat.id, unset=unset)
+        owed.id = state.new_id()
+        state.requests.append(owed)
     if Counter(request.give) <= Counter(seat.sheet.condition.possessions):
         possessions.lose(scene, seat, request.give)
         possessions.gain(scene, seat, request.gain)

@@ -98,7 +98,7 @@ def gain(scene: TactileScene, seat: TactileSeat, possessions: list[str]) -> None
         scene.report("item", "🎒 {seat} gains {gained}.", seat=seat, gained=secret(gained, seat))
     if excess := listed(possessions[room:]):
         line = "🎒 {seat}'s sheet has no room for {excess}."
-        scene.report("item", line, seat=seat, excess=excess)
+        scene.report("item", line, seat=seat, excess=secret(excess, seat))
 
 
 def lose(scene: TactileScene, seat: TactileSeat, possessions: list[str]) -> None:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import TURN, Ask, Choice, Outside, Param, SeatParam, SeatRef, filled
+from bot.engine import TURN, Ask, Choice, Outside, Param, SeatParam, SeatRef
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, tokens
 from bot.systems.tactile.actions import TactileMove, require_player
@@ -42,8 +42,25 @@ class Roll(TactileMove, GivenTerms):
                 f"{actor} cannot spend {plural(self.tokens, 'token')}: {actor.sheet.token_pool()}. "
                 "Tokens come back when the referee starts a session."
             )
-        if self.tokens > (dice := request.terms.dice):
+        # A refusal would give away the dice that a hidden NPC's terms allow.
+        unseen = target and target.hidden and self.left_out and not _answers_request(scene)
+        if self.tokens > (dice := request.terms.dice) and not unseen:
             raise Refusal(f"A token replaces a die and never adds one: spend at most {dice}.")
+        _require_a_person(scene, actor, request)
+
+    def needs_approval(self, scene: TactileScene, actor: TactileSeat) -> str:
+        request, target = self._request(scene, actor), self._target(scene)
+        if target is None or request.target == target.id:
+            return ""
+        # A right guess at a hidden NPC's terms goes to the referee like a wrong one.
+        attack = Request(terms=request.terms, target=target.id)
+        known = not target.hidden or scene.state.last_actions.get(actor.id) == attack
+        if known and request.terms == terms_to_hit(target):
+            return ""
+        spending = f", spending {plural(self.tokens, 'token')}" if self.tokens else ""
+        # The target is told apart, since a name in a request's words could never be erased.
+        scene.report("aim", "🎯 {seat} aims at {target}.", seat=actor, target=target)
+        return f"an attack with {request.terms}{spending}"
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         state, request = scene.state, self._request(scene, actor)
@@ -54,7 +71,7 @@ class Roll(TactileMove, GivenTerms):
             request.id = state.new_id()
         if target := self._target(scene):
             request.target = target.id
-        _throw(scene, actor, request, self.tokens)
+        _throw(scene, actor, request, min(self.tokens, request.terms.dice))
 
     def _target(self, scene: TactileScene) -> TactileSeat | None:
         if self.target is None:
@@ -62,7 +79,7 @@ class Roll(TactileMove, GivenTerms):
         return scene.guests[0] if scene.guests else scene.fight.find(self.target)
 
     def _request(self, scene: TactileScene, actor: TactileSeat) -> Request:
-        """The roll that is owed, or else a new one on the actor's own terms."""
+        """The roll that is owed, or else a new one, on the actor's terms or the target's."""
         if _answers_request(scene):
             request = _owed_request(scene.fight, actor)
             if any(getattr(self, name) not in (None, asked) for name, asked in request.terms):
@@ -76,12 +93,15 @@ class Roll(TactileMove, GivenTerms):
                 f"It is not {actor}'s turn: the referee says who acts. "
                 f"{scene.fight.waiting_sentence()} `/orders queue` leaves a move for when it comes."
             )
-        if self.dice is None or self.difficulty is None:
+        target = self._target(scene)
+        if self.left_out and target and (stored := terms_to_hit(target)):
+            return Request(seat=actor.id, terms=stored, target=target.id)
+        if (terms := self.whole_terms()) is None:
             raise Refusal(
                 "The referee has asked for no roll, so give `dice` and `difficulty`, "
                 "as in `/tactile roll dice:3 difficulty:hard`."
             )
-        return Request(seat=actor.id, terms=filled(Terms, dict(self)))
+        return Request(seat=actor.id, terms=terms)
 
 
 class Decline(TactileMove):
@@ -89,7 +109,7 @@ class Decline(TactileMove):
     answers = (ASKED, THREATENED)
 
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
-        _owed_request(scene.fight, actor)
+        _require_a_person(scene, actor, _owed_request(scene.fight, actor))
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         request = _owed_request(scene.fight, actor)
@@ -102,6 +122,17 @@ class Decline(TactileMove):
         scene.report("declined", line, seat=actor, defence=True, why=why)
         scene.state.close_losses(actor.id)
         outcomes.pay_for_failure(scene, actor, request)
+
+
+def terms_to_hit(target: TactileSeat) -> Terms | None:
+    return target.sheet.build.hit if target.npc else None
+
+
+def _require_a_person(scene: TactileScene, actor: TactileSeat, request: Request) -> None:
+    """Stops a standing order that a timer set off. A defence that allows no roll has no choice."""
+    automatic = scene.timed_out and request.terms.possible
+    if automatic and chits.needs_a_person(scene.fight, actor, request):
+        raise Refusal(f"{actor}'s last chit is at stake, so a person must answer.")
 
 
 def require_attackable(scene: TactileScene, attacker: TactileSeat, target: TactileSeat) -> None:
@@ -167,15 +198,14 @@ def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
     terms, defence = request.terms, request.defence
     rolling = _rolling_choices(seat.sheet.tokens, terms.dice) if terms.possible else ()
     choices = [*rolling, Decline().offer("No defence" if defence else "Decline")]
-    # A timeout never risks a last chit that nobody could replace, or that could save an ally.
-    fatal = chits.would_die_at_once(fight, seat) or chits.last_chit_could_rescue(fight, seat)
+    waits = _needs_own_player(fight, seat) or chits.needs_a_person(fight, seat, request)
     what = ("defend" if defence else "roll") + outcomes.purpose(fight, request)
     return Ask(
         kind=THREATENED if defence else ASKED,
         seat=seat.id,
         text=f"{what}: {terms} ({percent(terms.chance())} chance)",
         choices=choices,
-        default=None if _needs_own_player(fight, seat) or (defence and fatal) else choices[0],
+        default=None if waits else choices[0],
         key=str(request.id),
     )
 

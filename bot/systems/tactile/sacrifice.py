@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.engine import Ask, Choice, SeatParam, SeatRef, Suggestion
+from bot.engine import Ask, Choice, Phase, SeatParam, SeatRef, Suggestion
 from bot.errors import Refusal
 from bot.systems.tactile import chits
 from bot.systems.tactile.actions import TactileMove, Verdict, require_alive
@@ -57,7 +57,9 @@ class StandBack(TactileMove):
         _find_loss(scene.fight, actor, self.target)
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
-        _find_loss(scene.fight, actor, self.target).declined.append(actor.id)
+        loss = _find_loss(scene.fight, actor, self.target)
+        loss.declined.append(actor.id)
+        loss.held = False
         target = scene.fight.find(self.target)
         scene.report("declined", "{seat} gives no chit for {target}.", seat=actor, target=target)
 
@@ -65,6 +67,10 @@ class StandBack(TactileMove):
 class Accept(TactileMove):
     kind = "accept"
     answers = (DYING,)
+
+    def check(self, scene: TactileScene, actor: TactileSeat) -> None:
+        if scene.state.has_offer(actor.id):
+            raise Refusal(f"A chit is offered for {actor}. The referee rules on that first.")
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         chits.take_chit(scene, actor, "accepts the loss of")
@@ -76,22 +82,31 @@ class JudgeSacrifice(Verdict):
 
     def check(self, scene: TactileScene) -> None:
         if self.approve:
-            require_alive(_offers(scene.fight)[0][1])
+            donor = _offers(scene.fight)[0][1]
+            require_alive(donor)
+            if scene.timed_out and donor.sheet.chits == 1:
+                raise Refusal(f"That would kill {donor}, so the referee rules in person.")
 
     def perform(self, scene: TactileScene) -> None:
         loss, donor = _offers(scene.fight)[0]
-        target = scene.fight.seat(loss.seat)
-        if not self.approve:
-            loss.donor = None
+        if self.approve:
+            _give_chit(scene, loss, donor)
+        else:
+            loss.donor, loss.held = None, False
             loss.declined.append(donor.id)
             scene.report("refused", "🚫 The referee refuses {donor}'s sacrifice.", donor=donor)
-            return
-        scene.state.losses.remove(loss)
-        if not loss.lethal:
-            target.sheet.chits += 1
-        line, held = "🤝 The referee approves. {target}: {chits}", target.sheet.drawn_chits()
-        scene.report("sacrifice", line, donor=donor, target=target, chits=held)
-        chits.take_chit(scene, donor, "gives up")
+        if scene.fight.phase is Phase.ENDED:
+            chits.settle_losses(scene, over=True)
+
+
+def _give_chit(scene: TactileScene, loss: Loss, donor: TactileSeat) -> None:
+    target = scene.fight.seat(loss.seat)
+    scene.state.losses.remove(loss)
+    if not loss.lethal:
+        target.sheet.chits += 1
+    line, held = "🤝 The referee approves. {target}: {chits}", target.sheet.drawn_chits()
+    scene.report("sacrifice", line, donor=donor, target=target, chits=held)
+    chits.take_chit(scene, donor, "gives up")
 
 
 def _find_loss(fight: TactileFight, donor: TactileSeat, target: SeatRef | None) -> Loss:
@@ -115,14 +130,26 @@ def _seats_of(fight: TactileFight, losses: list[Loss]) -> list[TactileSeat]:
 
 
 def _offers(fight: TactileFight) -> list[tuple[Loss, TactileSeat]]:
-    """Each with its donor, in the order that the referee judges them: a life comes first."""
-    losses = sorted(fight.state.losses, key=lambda loss: not loss.lethal)
-    return [(loss, fight.seat(loss.donor)) for loss in losses if loss.donor is not None]
+    """Each with its donor, in the order that the referee judges them.
+
+    A life comes first, unless giving would kill a donor for whom an offer is itself open.
+    """
+
+    def place(offer: tuple[Loss, TactileSeat]) -> tuple[bool, bool]:
+        loss, donor = offer
+        return donor.sheet.chits == 1 and fight.state.has_offer(donor.id), not loss.lethal
+
+    losses = fight.state.losses
+    return sorted(((x, fight.seat(x.donor)) for x in losses if x.donor is not None), key=place)
+
+
+def offer_asks(fight: TactileFight) -> list[Ask]:
+    return [_approval_ask(fight, *offer) for offer in _offers(fight)[:1]]
 
 
 def asks(fight: TactileFight) -> list[Ask]:
     lethal = [loss for loss in fight.state.losses if loss.lethal]
-    found = [_dying_ask(loss) for loss in lethal]
+    found = [_dying_ask(fight, loss) for loss in lethal if not fight.state.has_offer(loss.seat)]
     for loss in lethal:
         if loss.donor is None:
             allies = chits.rescuers(fight, loss)
@@ -131,17 +158,18 @@ def asks(fight: TactileFight) -> list[Ask]:
     # no next roll, which is what closes the offer.
     if not lethal and not fight.aside:
         found += _cover_asks(fight)
-    return found + [_approval_ask(fight, *offer) for offer in _offers(fight)[:1]]
+    return found + offer_asks(fight)
 
 
-def _dying_ask(loss: Loss) -> Ask:
+def _dying_ask(fight: TactileFight, loss: Loss) -> Ask:
+    # An open prompt keeps its label, by which the oldest posted buttons find their choice.
+    posted = fight.prompt_for(loss.seat, [DYING])
     return Ask(
         kind=DYING,
         seat=loss.seat,
         text="wait for an ally's sacrifice (no timer ends this), or accept death",
-        choices=[Accept().offer("Accept")],
+        choices=posted.choices if posted else [Accept().offer("Accept death")],
         key=str(loss.id),
-        optional=loss.donor is not None,
         open_ended=True,
     )
 

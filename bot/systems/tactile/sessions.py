@@ -77,9 +77,12 @@ class SetChits(ForCharacters):
 
     def perform(self, scene: TactileScene) -> None:
         for seat in self.seats(scene):
-            was_dead, seat.sheet.chits = seat.sheet.dead, self._new_count(seat.sheet)
+            was_dead, before = seat.sheet.dead, seat.sheet.chit_pool()
+            seat.sheet.chits = self._new_count(seat.sheet)
             line, now = "✋ The referee sets {seat}'s chits", secret(seat.sheet.drawn_chits(), seat)
             scene.report("chits", line + ": {chits}", line + ".", seat=seat, chits=now)
+            if seat.sheet.dead and fold(self.amount) != FULL:
+                scene.report_shortfall(seat, before, -self._number())
             if not was_dead:
                 chits.after_change(scene, seat)
             elif not seat.sheet.dead:
@@ -91,8 +94,12 @@ class SetChits(ForCharacters):
         typed, ceiling = self.amount.strip(), max(sheet.chits, sheet.max_chits)
         if fold(typed) == FULL:
             return ceiling
-        number = whole_number(typed, "`amount`, unless it is `full`,", -MAX_CHITS, MAX_CHITS)
+        number = self._number()
         return number if typed[0].isdigit() else max(0, min(ceiling, sheet.chits + number))
+
+    def _number(self) -> int:
+        typed = self.amount.strip()
+        return whole_number(typed, "`amount`, unless it is `full`,", -MAX_CHITS, MAX_CHITS)
 
 
 class Advance(ForCharacter):

@@ -1,7 +1,7 @@
 """A character: a description, tokens, life chits, and the notes the referee has confirmed."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -9,7 +9,8 @@ from bot.engine import Creation, EditContext, Model, Param, Pool, Section, Sheet
 from bot.engine.fields import NumberField, PoolField, SheetField, TextField
 from bot.errors import Refusal
 from bot.systems.tactile.pieces import DrawnPool, draw_chits, draw_tokens
-from bot.text import MAX_NOTE, clean_name, escape
+from bot.systems.tactile.terms import MAX_DICE, Terms, read_terms
+from bot.text import MAX_NOTE, clean_name, escape, fold
 
 USUAL_TOKENS = USUAL_CHITS = 3
 MAX_TOKENS = 20
@@ -18,6 +19,7 @@ MAX_SURPLUS = 9999
 """Narrative mode can pass the whole table's tokens to one player."""
 MAX_POSSESSIONS, POSSESSION_LENGTH = 40, 50
 MAX_ADVANCES, ADVANCE_LENGTH = 25, 100
+_NPC_TERMS = "Only an NPC has `hit` and `threat`. The referee sets each roll against a player."
 
 Possession = Annotated[str, Field(min_length=1, max_length=POSSESSION_LENGTH)]
 AdvanceNote = Annotated[str, Field(min_length=1, max_length=ADVANCE_LENGTH)]
@@ -31,6 +33,10 @@ class Build(Model):
     tokens: int = Field(default=USUAL_TOKENS, ge=0, le=MAX_TOKENS)
     chits: int = Field(default=USUAL_CHITS, ge=1, le=MAX_CHITS)
     description: str = Field(default="", max_length=MAX_NOTE)
+    hit: Terms | None = None
+    """An NPC's: the roll that an attack on it takes."""
+    threat: Terms | None = None
+    """An NPC's: the roll that a defence against it takes."""
 
 
 class Condition(Model):
@@ -112,13 +118,20 @@ class TactileSheet(Sheet[Build, Condition]):
         for number in numbers:
             pool = self.token_pool if number.name.endswith("tokens") else self.chit_pool
             number.label, number.describe = f"`{number.name}`", _describe_change(pool)
-        return [*numbers, TextField("description", self.set_description)]
+        return [
+            *numbers,
+            TextField("description", self.set_description),
+            TextField("hit", self.set_hit),
+            TextField("threat", self.set_threat),
+        ]
 
     def sections(self) -> list[Section]:
         pieces = f"{self.drawn_tokens().pieces} {self.drawn_chits().pieces}"
         return [
             Section("On the table", pieces.strip() + (" 💀 Dead" if self.dead else "")),
             Section("Description", escape(self.build.description)),
+            Section("To hit it", str(self.build.hit or "")),
+            Section("To defend against it", str(self.build.threat or "")),
             Section("Possessions", ", ".join(map(escape, self.condition.possessions))),
             Section("Better at", "\n".join(f"• {escape(n)}" for n in self.condition.advancement)),
         ]
@@ -127,15 +140,35 @@ class TactileSheet(Sheet[Build, Condition]):
         return {"Tokens": self.tokens, "Chits": self.chits}
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
-        before = [(each, each.value) for each in self.fields() if isinstance(each, NumberField)]
+        before = self.model_copy(deep=True)
         change = super().set_field(field, value, context)
-        raised = any(number.value > was for number, was in before)
-        if raised and context.fighting and not (context.by_gm or context.npc):
+        if before._terms() != self._terms() != (None, None) and not context.npc:
+            raise Refusal(_NPC_TERMS)
+        allowed = context.by_gm or context.npc or context.approved
+        if context.fighting and not (allowed or before.is_no_help(field, self)):
             raise Refusal(
                 "During a scene only the referee hands out tokens and chits. "
                 "Ask them to use `/tactile chits` or `/encounter set`."
             )
         return change
+
+    def is_no_help(self, field: str, after: Self) -> bool:
+        numbers = ("tokens", "chits", "max_tokens", "max_chits")
+        return all(getattr(after, number) <= getattr(self, number) for number in numbers)
+
+    def _terms(self) -> tuple[Terms | None, Terms | None]:
+        return self.build.hit, self.build.threat
+
+    def set_hit(self, text: str) -> str:
+        terms = _stored_terms(text, "hit")
+        if terms and not terms.possible:
+            raise Refusal(f"A pool of {terms.why_impossible()}. Give `hit` more dice.")
+        self.build.hit = terms
+        return f"To hit it: {terms or 'no terms'}"
+
+    def set_threat(self, text: str) -> str:
+        self.build.threat = _stored_terms(text, "threat")
+        return f"To defend against it: {self.build.threat or 'no terms'}"
 
     def set_description(self, text: str) -> str:
         self.build.description = clean_name(text, "description", MAX_NOTE)
@@ -154,6 +187,17 @@ class TactileSheet(Sheet[Build, Condition]):
                 "`condition.tokens_spent` or `condition.chits_lost` is too far below zero. "
                 "Use 0 for a fresh character."
             )
+        for name, terms in zip(("hit", "threat"), self._terms(), strict=True):
+            if terms and not (0 <= terms.dice <= MAX_DICE and 1 <= terms.needed <= MAX_DICE):
+                raise Refusal(
+                    f"`build.{name}` takes 0 to {MAX_DICE} `dice`, and 1 to {MAX_DICE} `needed`."
+                )
+        if self.build.hit and not self.build.hit.possible:
+            raise Refusal("`build.hit` cannot have fewer `dice` than `needed`.")
+
+
+def _stored_terms(text: str, name: str) -> Terms | None:
+    return None if fold(text) == "none" else read_terms(text, name)
 
 
 def _describe_change(pool: Callable[[], Pool]) -> Callable[[int, int], str]:
@@ -166,6 +210,10 @@ class NewCharacter(Creation[TactileSheet]):
     tokens: Tokens = None
     chits: Chits = None
     description: Annotated[str | None, Param("Who they are")] = None
+    hit: Annotated[str | None, Param("For an NPC: the roll to hit it, as in 3d6 hard")] = None
+    threat: Annotated[
+        str | None, Param("For an NPC: the roll to defend against it, as in 3d6 medium needing 2")
+    ] = None
 
     def make(self, context: EditContext) -> TactileSheet:
         if context.npc and self.tokens:
@@ -174,4 +222,7 @@ class NewCharacter(Creation[TactileSheet]):
         sheet = TactileSheet(build=filled(Build, numbers))
         if self.description is not None:
             sheet.set_description(self.description)
+        for field, text in (("hit", self.hit), ("threat", self.threat)):
+            if text is not None:
+                sheet.set_field(field, text, context)
         return sheet

@@ -19,6 +19,8 @@ class Request(Model):
     """What failure costs. A defence with none named costs a chit."""
     gain: list[str] = []
     give: list[str] = []
+    unset: bool = False
+    """A defence against a player, whose terms the referee has yet to set."""
 
     @property
     def is_plain_action(self) -> bool:
@@ -43,6 +45,8 @@ class Loss(Model):
     donor: int | None = None
     """Who has offered, while the referee decides."""
     declined: list[int] = []
+    held: bool = False
+    """A timer or a departure ended the hope of rescue, so the last step is left to a person."""
 
 
 class Hand(Model):
@@ -71,6 +75,8 @@ class TactileState(Versioned):
     """The referee's latest call for action rolls, and for defence rolls."""
     idle: bool = False
     """Nothing has been rolled since turns were last handed out."""
+    handouts: int = 0
+    """How often turns have been handed out."""
     serial: int = 0
 
     def new_id(self) -> int:
@@ -80,12 +86,19 @@ class TactileState(Versioned):
     def is_dying(self, seat: int) -> bool:
         return any(loss.lethal and loss.seat == seat for loss in self.losses)
 
+    def has_offer(self, seat: int) -> bool:
+        """Someone's chit is offered for this character, and the referee has yet to rule."""
+        return any(loss.seat == seat and loss.donor is not None for loss in self.losses)
+
     def is_unsettled(self, seat: int) -> bool:
         """A character's next roll waits for the consequences of the last."""
         return self.is_dying(seat) or any(throw.request.seat == seat for throw in self.throws)
 
     def first_request(self, seat: int) -> Request | None:
-        return next((request for request in self.requests if request.seat == seat), None)
+        return next((r for r in self.requests if r.seat == seat and not r.unset), None)
+
+    def unset_defence(self, seat: int | None = None) -> Request | None:
+        return next((r for r in self.requests if r.unset and seat in (None, r.seat)), None)
 
     def end_turn(self, seat: int) -> None:
         self.up = [other for other in self.up if other != seat]
@@ -100,6 +113,7 @@ class TactileState(Versioned):
 
     def forget(self, seat: int, name: str) -> None:
         """For a character who has died or is leaving."""
+        self.requests = [request for request in self.requests if request.target != seat]
         self.end_turn(seat)
         self.drop_requests(seat)
         self.throws = [throw for throw in self.throws if throw.request.seat != seat]

@@ -1,10 +1,22 @@
 """The game as the engine sees it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from bot.engine import Ask, Choice, OrderKind, Pass, Standing, System
 from bot.engine.prompts import NEXT
-from bot.systems.tactile import cards, chits, outcomes, possessions, rolls, sacrifice, tokens, turns
+from bot.systems.tactile import (
+    absence,
+    calls,
+    cards,
+    chits,
+    outcomes,
+    possessions,
+    rolls,
+    sacrifice,
+    tokens,
+    turns,
+)
 from bot.systems.tactile.actions import distinct, require_alive
 from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
@@ -51,28 +63,35 @@ class Tactile(System[TactileSheet, TactileState]):
 
     def waiting_on(self, fight: TactileFight) -> list[Ask]:
         asks = rolls.asks(fight) + outcomes.asks(fight) + sacrifice.asks(fight)
-        asks += cards.asks(fight) + turns.asks(fight)
+        asks += calls.asks(fight) + cards.asks(fight) + turns.asks(fight)
         if not fight.aside and all(ask.optional for ask in asks):
             asks.append(turns.referee_ask(fight, self.players_standing(fight)))
-        if all(ask.kind != SACRIFICE for ask in asks):
-            # Both are answered with Approve, so only one is put to the referee at a time.
-            asks += possessions.asks(fight)
-        return asks
+        return _with_claim(fight, asks)
 
     def after_end(self, fight: TactileFight) -> list[Ask]:
-        return possessions.asks(fight)
+        return _with_claim(fight, sacrifice.offer_asks(fight))
 
     def joined(self, scene: TactileScene, seat: TactileSeat) -> None:
         """A latecomer acts when the referee says, like everyone else."""
 
+    def set_aside(self, fight: TactileFight, seat: TactileSeat) -> dict[str, Any]:
+        return absence.set_aside(fight, seat)
+
     def leaving(self, scene: TactileScene, seat: TactileSeat) -> None:
-        _settle_pending(scene, seat)
-        scene.state.forget(seat.id, seat.name)
+        absence.leave(scene, seat)
+
+    def returned(self, scene: TactileScene, seat: TactileSeat, kept: dict[str, Any]) -> None:
+        absence.come_back(scene, seat, kept)
 
     def finish(self, scene: TactileScene) -> None:
-        for seat in scene.fight.seats:
-            _settle_pending(scene, seat)
-        scene.fight.state = TactileState(claims=scene.state.claims, serial=scene.state.serial)
+        """A pending throw stands, and a last chit at stake is lost unless one is offered for it."""
+        state = scene.state
+        while state.throws:
+            outcomes.conclude(scene, state.throws.pop(0))
+        chits.settle_losses(scene, over=True)
+        absence.report_unsettled(scene)
+        at_stake = [loss for loss in state.losses if state.is_dying(loss.seat)]
+        scene.fight.state = TactileState(claims=state.claims, losses=at_stake, serial=state.serial)
         super().finish(scene)
 
     def overridden(self, scene: TactileScene, seat: TactileSeat) -> None:
@@ -90,6 +109,7 @@ class Tactile(System[TactileSheet, TactileState]):
         chosen = [seat.id for seat in seats]
         replaced = [scene.fight.seat(seat) for seat in state.up if seat not in chosen]
         state.up, state.idle = chosen, True
+        state.handouts += 1
         line = "👉 The referee gives the turn to {seats}"
         line += ", in place of {replaced}." if replaced else "."
         scene.report("turn", line, seats=seats, replaced=replaced)
@@ -130,10 +150,9 @@ class Tactile(System[TactileSheet, TactileState]):
         return turns.read_move(fight, seat, text)
 
 
-def _settle_pending(scene: TactileScene, seat: TactileSeat) -> None:
-    """On leaving, or at the end: a pending throw stands, and a last chit at stake is lost."""
-    for throw in [throw for throw in scene.state.throws if throw.request.seat == seat.id]:
-        scene.state.throws.remove(throw)
-        outcomes.conclude(scene, throw)
-    if scene.state.is_dying(seat.id):
-        chits.take_chit(scene, seat)
+def _with_claim(fight: TactileFight, asks: list[Ask]) -> list[Ask]:
+    """A claim waits behind anything else that the referee would answer with Approve."""
+    open_now = {None, *(ask.identity for ask in asks)}
+    requested = any(request.answers in open_now for request in fight.requests)
+    busy = requested or any(ask.kind == SACRIFICE for ask in asks)
+    return asks if busy else asks + possessions.asks(fight)

@@ -1,5 +1,6 @@
 """The terms of a roll: how many dice, how hard, how complicated. And what its chances are."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
@@ -7,9 +8,9 @@ from math import comb
 from typing import Annotated
 
 from bot.dice.source import DiceSource
-from bot.engine import Model, Param
+from bot.engine import Model, Param, filled
 from bot.errors import Refusal
-from bot.text import plural
+from bot.text import one_line, plural
 
 SIDES = 6
 TOKEN_FACE = 6
@@ -30,13 +31,26 @@ DICE = Param("How many d6", range=(0, MAX_DICE))
 DIFFICULTY = Param(", ".join(f"{level} {face}+" for level, face in LOWEST_HIT.items()))
 NEEDED = Param("How many dice must hit: 2 or more if it is complicated", range=(1, MAX_DICE))
 
+TYPED = r"""(?:dice:\s?)? (?P<dice>[0-9]{1,3}) \s?(?:d6|dice|die)?
+    \s(?:difficulty:\s?)? (?P<difficulty>easy|medium|hard|very\shard)
+    (?:\sneed(?:ed|ing)?:?\s? (?P<needed>[0-9]{1,3}))?"""
+
 
 class GivenTerms(Model):
-    """Terms as a player gives them: left out, they are those of the roll that is owed."""
+    """Terms as a command gives them: left out, they are those that the referee has set."""
 
     dice: Annotated[int | None, DICE] = None
     difficulty: Annotated[Difficulty | None, DIFFICULTY] = None
     needed: Annotated[int | None, NEEDED] = None
+
+    @property
+    def left_out(self) -> bool:
+        return (self.dice, self.difficulty, self.needed) == (None, None, None)
+
+    def whole_terms(self) -> "Terms | None":
+        if self.dice is None or self.difficulty is None:
+            return None
+        return filled(Terms, dict(self))
 
 
 class Terms(Model):
@@ -89,3 +103,16 @@ class Terms(Model):
                 f"A pool of {self.why_impossible()}, and a token replaces a die without adding "
                 "one. No token was taken. Give more `dice` or a lower `needed`."
             )
+
+
+def matched_terms(found: re.Match[str]) -> Terms:
+    """From a pattern that includes `TYPED`. A number out of range is refused."""
+    typed = found.groupdict() | {"difficulty": found["difficulty"].casefold()}
+    return filled(Terms, dict(filled(GivenTerms, typed)))
+
+
+def read_terms(text: str, name: str) -> Terms:
+    found = re.fullmatch(TYPED, one_line(text.replace(",", " ")), re.IGNORECASE | re.VERBOSE)
+    if found is None:
+        raise Refusal(f"Write `{name}` like `3d6 hard`, `4d6 medium needing 2` or `none`.")
+    return matched_terms(found)

@@ -5,27 +5,26 @@ from collections.abc import Iterator
 
 from bot.engine import TURN, Ask, Choice, GiveTurn, Pass, SeatRef, filled
 from bot.engine.prompts import NEXT
+from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.tactile.calls import CallAgain
-from bot.systems.tactile.rolls import Roll
+from bot.systems.tactile.rolls import Roll, terms_to_hit
 from bot.systems.tactile.state import TactileFight, TactileSeat
-from bot.systems.tactile.terms import Terms
-from bot.text import fold, one_line
+from bot.systems.tactile.terms import TYPED, matched_terms
+from bot.text import candidates, fold, one_line
 
 MOST_NAME_BUTTONS = 12
 ALL = "all"
 
+_SPENDING = r"(?:\s(?:with|spend(?:ing)?|tokens:)\s? (?P<tokens>[0-9]{1,3}) (?:\stokens?)?)?"
 # The engine's clauses go in any order, but here place decides: `with 3` is dice before the
 # difficulty, and tokens after it.
 _TYPED_ROLL = re.compile(
-    r"""(?:roll\s | attack\s(?P<attacked>.+?)(?:\swith)?\s)?
-    (?:dice:\s?)? (?P<dice>[0-9]{1,3}) \s?(?:d6|dice|die)?
-    \s(?:difficulty:\s?)? (?P<difficulty>easy|medium|hard|very\shard)
-    (?:\sneed(?:ed|ing)?:?\s? (?P<needed>[0-9]{1,3}))?
-    (?:\s(?:with|spend(?:ing)?|tokens:)\s? (?P<tokens>[0-9]{1,3}) (?:\stokens?)?)?
+    rf"""(?:roll\s | attack\s(?P<attacked>.+?)(?:\swith)?\s)? {TYPED} {_SPENDING}
     (?:\s(?:at\s|on\s|against\s|target:\s?) (?P<target>.+))?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TYPED_ATTACK = re.compile(rf"attack\s(?P<target>.+?) {_SPENDING}", re.IGNORECASE | re.VERBOSE)
 
 
 class RepeatedRoll(Roll):
@@ -37,8 +36,13 @@ class RepeatedRoll(Roll):
 
 
 def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
-    choices = [Pass().offer("Pass")]
-    if last := fight.state.last_actions.get(seat.id):
+    choices, last = [], fight.state.last_actions.get(seat.id)
+    for foe in fight.seats:
+        terms = None if foe.hidden or foe.sheet.dead or foe.side == seat.side else terms_to_hit(foe)
+        if terms and not seat.npc and not (last and (last.terms, last.target) == (terms, foe.id)):
+            choices.append(Roll(target=foe.id).offer(f"Attack {foe.name}: {terms.short}"))
+    choices = [*choices[:MAX_BUTTON_TARGETS], Pass().offer("Pass")]
+    if last:
         at = f" at {fight.seat(last.target).name}" if last.target else ""
         again = Roll(**dict(last.terms), target=last.target)
         choices.insert(0, again.offer(f"Again: {last.terms.short}{at}"))
@@ -48,6 +52,9 @@ def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
 def all_rolls(fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
     """The roll that is owed, or else the latest again, with any tokens and at any target."""
     owed = fight.state.first_request(seat.id)
+    for target in fight.seats:
+        if not (owed or target.hidden) and terms_to_hit(target):
+            yield Roll(target=target.id).offer(f"Attack {target.name}")
     request = owed or fight.state.last_actions.get(seat.id)
     if request is None:
         return
@@ -64,14 +71,17 @@ def read_move(fight: TactileFight, seat: TactileSeat, text: str) -> Roll | Pass:
         return Pass()
     if fold(text).startswith("again") and (last := fight.state.last_actions.get(seat.id)):
         return RepeatedRoll(**dict(last.terms), target=last.target)
-    found = _TYPED_ROLL.fullmatch(one_line(text.replace(",", " ")))
-    if found is None:
+    text = one_line(text.replace(",", " "))
+    if (found := _TYPED_ROLL.fullmatch(text)) is None:
+        attack = _TYPED_ATTACK.fullmatch(text)
+        if attack and candidates(attack["target"], [each.name for each in fight.seats]):
+            return filled(Roll, attack.groupdict()).pinned(fight)
         raise Refusal(
             "Write a move like `roll 3 hard`, `attack Ogre with 3d6 hard`, "
             "`roll 4 medium needing 2 spend 1 at Ogre` or `pass`."
         )
     typed = found.groupdict() | {"target": found["attacked"] or found["target"]}
-    terms = filled(Terms, typed | {"difficulty": found["difficulty"].casefold()})
+    terms = matched_terms(found)
     terms.require_possible()
     return filled(Roll, typed | dict(terms)).pinned(fight)
 

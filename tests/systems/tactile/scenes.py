@@ -13,9 +13,11 @@ def sheet(tokens=3, chits=3):
     return TactileSheet(build=Build(tokens=tokens, chits=chits))
 
 
-def scene(*names, mode="normal", pool=0, ogre=None, hidden=False, aside=False, **chits):
+def scene(
+    *names, mode="normal", pool=0, ogre=None, hidden=False, aside=False, approvals=False, **chits
+):
     """`scene("Kira", "Bo", Kira=1)` leaves Kira one chit; `ogre=2` adds an NPC with two."""
-    table = RulesTable(SYSTEM, options={"mode": mode}, aside=aside)
+    table = RulesTable(SYSTEM, options={"mode": mode, "approvals": approvals}, aside=aside)
     table.fight.table["referee tokens"] = pool
     for name in names:
         fresh = sheet()

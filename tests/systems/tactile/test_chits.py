@@ -155,13 +155,15 @@ def test_rescuers_come_and_go():
     table.leave("Bo")
     assert table.awaited() == [("Kira", "dying"), ("Cy", "rescue")]
     table.leave("Cy")
-    assert chits(table) == [0]
+    table.time_out()
+    ask(table, "Kira")
+    assert chits(table) == [1] and table.buttons("Kira") == ["Accept death"]
+    table.come_back("Cy")
+    table.press("Cy", "Stand back")
+    assert chits(table) == [0, 3]
 
 
-def test_leaving_or_ending_the_scene_is_no_escape():
-    table = dying("Bo")
-    table.leave("Kira")
-    assert table.facts("died") == {"seat": "Kira"}
+def test_ending_the_scene_is_no_escape():
     table = dying("Bo")
     table.act(None, Finish())
     assert chits(table) == [0, 3]
@@ -225,3 +227,86 @@ def test_sacrifice_buttons_name_a_character_only_when_someone_has_a_choice():
     table.join("Cy", sheet())
     assert table.buttons("Kira") == ["Sacrifice for Bo"]
     assert table.buttons("Cy") == ["Sacrifice for Kira", "Sacrifice for Bo"]
+
+
+def test_a_timeout_rolls_a_threat_that_costs_no_chit():
+    table = scene("Kira", Kira=1)
+    threaten(table, "Kira", cost="her hat")
+    table.time_out(dice=[1])
+    assert table.facts("cost")["cost"] == "her hat" and chits(table) == [1]
+
+
+def test_a_standing_order_set_off_by_a_timeout_lets_nobody_die():
+    table = scene("Kira", "Bo", Kira=1)
+    table.order("Bo", "rescue", "stand back")
+    threaten(table, "Kira")
+    table.time_out(dice=[1])
+    assert "spared" not in table.kinds
+    assert chits(table) == [1, 3] and table.awaited() == [("Kira", "dying")]
+
+
+def test_an_undefendable_threat_behind_a_timeout_waits_for_a_person():
+    table = scene("Kira", Kira=2)
+    threaten(table, "Kira")
+    threaten(table, "Kira", 0)
+    table.time_out(dice=[1])
+    assert chits(table) == [1] and table.awaited() == [("Kira", "dying")]
+
+
+def test_a_timeout_sets_off_no_ordered_roll_for_a_last_chit():
+    table = scene("Kira", Kira=1)
+    table.join("Bo", sheet(), side="rivals")
+    table.order("Kira", "threatened", "roll, no defence")
+    ask(table, "Bo", target="Kira")
+    table.time_out(dice=[6])
+    assert table.facts("roll")["seat"] == "Bo" and "spared" not in table.kinds
+    assert table.awaited() == [("Kira", "threatened")]
+
+
+def test_a_timeout_sets_off_no_approval_of_a_donors_death():
+    table = scene("Kira", "Bo", Kira=1, Bo=1)
+    table.order("Bo", "rescue", "sacrifice")
+    table.order(None, "sacrifice", "approve")
+    threaten(table, "Kira")
+    table.time_out(dice=[1])
+    assert "spared" not in table.kinds and table.awaited() == [(None, "sacrifice")]
+
+
+@pytest.mark.parametrize(("verdict", "left"), [("Approve", [1, 2]), ("Refuse", [0, 3])])
+@pytest.mark.parametrize("then", ["stand back", "end"])
+def test_an_offer_for_an_earlier_loss_is_judged_before_death(then, verdict, left):
+    table = scene("Kira", "Bo", Kira=2)
+    wound(table, "Kira")
+    table.press("Bo", "Sacrifice")
+    wound(table, "Kira")
+    if then == "end":
+        table.act(None, Finish())
+    else:
+        table.press("Bo", "Stand back")
+    assert table.awaited() == [(None, "sacrifice")] and table.buttons("Kira") == []
+    table.press(None, verdict)
+    assert chits(table) == left
+
+
+def test_an_offer_for_a_donor_is_judged_before_they_give_their_last_chit():
+    table = scene("Kira", "Bo", "Cy", Kira=1, Bo=2)
+    wound(table, "Bo")
+    table.press("Cy", "Sacrifice")
+    wound(table, "Kira")
+    table.press("Bo", "Sacrifice")
+    table.press(None, "Approve")
+    table.press(None, "Approve")
+    assert chits(table) == [1, 1, 2]
+
+
+def test_an_open_prompt_keeps_the_label_that_it_was_posted_with():
+    table = dying("Bo")
+    table.prompts("Kira")[0].choices[0].label = "Accept"
+    give_turn(table, "Bo")
+    assert table.buttons("Kira") == ["Accept"]
+
+
+def test_taking_more_chits_than_are_held_says_so():
+    table = scene("Kira", Kira=2)
+    table.act(None, SetChits(characters="Kira", amount="-5"))
+    assert table.facts("short")["short"] == 3

@@ -87,12 +87,25 @@ async def test_nobody_dies_while_a_rescuer_sleeps(table):
 
 
 @pytest.mark.parametrize(
-    "line", ["bo: [Accept]", "ana: [Stand back]", "gm: /encounter end", "bo: /encounter leave"]
+    "line",
+    [
+        "bo: [Accept]",
+        "bo: /encounter answer choice:Accept",
+        "ana: [Stand back]",
+        "gm: /encounter end",
+    ],
 )
 async def test_a_death_reaches_the_sheet(table, line):
     await brom_is_dying(table)
     assert "Brom is dead" in (await table.run(line)).plain
     assert "Chits 0/1" in await sheet_of(table, "bo")
+
+
+async def test_an_offer_that_outlasts_the_scene_reaches_both_sheets(table):
+    await brom_is_dying(table)
+    await table.run("ana: [Sacrifice]", "gm: /encounter end", "gm: [Approve]")
+    assert "Chits 2/3" in await sheet_of(table, "ana")
+    assert "Chits 1/1" in await sheet_of(table, "bo")
 
 
 async def test_the_referees_tokens_last_across_scenes_until_the_session(table):

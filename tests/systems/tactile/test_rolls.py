@@ -207,7 +207,7 @@ def test_attacks_take_an_npcs_chits_and_give_a_player_a_defence():
     assert table.facts("died") == {"seat": "Ogre"} and table.fight.decided
     ask(table, "Kira", 2, "hard", target="Bo")
     table.press("Kira", "Roll", dice=[5, 1])
-    assert table.awaited() == [("Bo", "threatened")]
+    assert table.awaited() == [("Bo", "threatened"), (None, "finish")]
     table.press("Bo", "Roll", dice=[4, 4])
     assert chits(table) == [3, 2, 0]
 
