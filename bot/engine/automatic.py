@@ -62,6 +62,8 @@ def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
 
 def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:
     fight = scene.fight
+    if any(e.kind == REFUSED and e.seats.get("seat") == [prompt.seat] for e in scene.events):
+        return None  # It would only ask the GM again.
     orders = fight.gm_orders if prompt.seat is None else fight.seat(prompt.seat).orders
     return next((order for order in orders if order.when == prompt.kind), None)
 
@@ -85,8 +87,6 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
     order = _order_for(scene, prompt)
     if order is None or prompt.seat is None or scene.fight.decided:
         return False
-    if any(e.kind == REFUSED and e.seats["seat"] == [prompt.seat] for e in scene.events):
-        return False  # It would only ask the GM again.
     for text in order.answers:
         seat = scene.fight.seat(prompt.seat)
         try:

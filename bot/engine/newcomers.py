@@ -4,12 +4,11 @@ from typing import Any
 
 from bot.engine.actions import Move
 from bot.engine.fight import AnyFight, AnySeat, Newcomer
-from bot.engine.prompts import Ask
+from bot.engine.prompts import NEWCOMER, Ask
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import bold, escape, one_line
 
-NEWCOMER = "newcomer"
 MAX_NEWCOMERS = 5
 
 
@@ -28,6 +27,7 @@ class VoteOnNewcomer(Move[Any, Any]):
             report(scene, newcomer, "🤝 {seat} agrees that {name} may join.", seat=actor)
         else:
             newcomers.remove(newcomer)
+            scene.to_ping.append(newcomer.seat)
             report(scene, newcomer, "🚪 {name} does not join: not everyone agrees.")
 
 

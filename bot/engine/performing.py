@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.engine.actions import EVERYONE, Aimed, AnyAction, Finish, Move
 from bot.engine.fight import AnySeat, ApprovalRequest, Phase
-from bot.engine.prompts import TURN, Choice, Prompt
+from bot.engine.prompts import NEWCOMER, TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import MAX_NOTE, clean_name, escape
@@ -85,7 +85,7 @@ def seat_guests(scene: AnyScene, action: Aimed) -> None:
 def _out_of_turn(scene: AnyScene, action: AnyAction, actor: AnySeat | None) -> str:
     fight = scene.fight
     if actor is not None and TURN in action.answers:
-        if any(prompt.seat == actor.id for prompt in fight.awaited()):
+        if any(p.seat == actor.id and p.kind != NEWCOMER for p in fight.awaited()):
             return f"{actor} has something to answer first. {fight.waiting_sentence()}"
         return (
             f"It is not {actor}'s turn. {fight.waiting_sentence()} "

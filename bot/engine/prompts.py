@@ -11,6 +11,7 @@ TURN = "turn"
 NEXT = "next"
 FINISH = "finish"
 APPROVAL = "approval"
+NEWCOMER = "newcomer"
 
 
 class StoredAction(Model):

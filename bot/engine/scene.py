@@ -81,6 +81,8 @@ class Scene(Generic[SheetT, StateT]):
 
         A game stops for the GM before any roll that could then kill a player's character.
         """
+        self.to_ping: list[int | None] = []
+        """Seats that must hear of this step although it asks them nothing; None for the GM."""
         self.approved = False
         """Whether the GM has approved the action in hand."""
         self.edits: list[SeatEdit] = []

@@ -26,6 +26,7 @@ def sparing_players(scene: AnyScene, prompt: Prompt) -> Iterator[None]:
         fight.fatal_prompts.append(prompt.id)
         line = "✋ Going on could kill {seats}, so a person must answer for {who}."
         seats = [fight.seat(seat_id) for seat_id in killed]
+        scene.to_ping.append(None)
         scene.report(SPARED, line, who=fight.who(prompt), seats=seats)
     next(each for each in fight.prompts if each.id == prompt.id).default = None
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, or_, update
+from sqlalchemy import ColumnElement, bindparam, or_, select, update
 
 from bot.storage import servers
 from bot.storage.database import Transaction
@@ -112,6 +112,12 @@ async def open_under(tx: Transaction, guild_id: int, channel_id: int) -> list[En
     """Those not over in a channel and its threads."""
     query = _IN_GUILD.where(_under([channel_id]), or_(LIVE, AWAITING))
     return await tx.all_as(EncounterRow, query, {"guild": guild_id})
+
+
+async def with_npcs_of(tx: Transaction, guild_id: int, user_id: int) -> list[EncounterRow]:
+    """The live ones in which that user has seated an NPC."""
+    theirs = select(seats.c.encounter_id).filter_by(user_id=user_id, guild_id=guild_id, npc=True)
+    return await tx.all_as(EncounterRow, _ENCOUNTER.where(encounters.c.id.in_(theirs), LIVE))
 
 
 async def fought_under(

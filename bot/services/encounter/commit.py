@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from bot.engine import Action, AnySeat, Phase
 from bot.engine.events import PUBLIC, Audience
-from bot.engine.sparing import SPARED
 from bot.services.encounter import invitations, missed_posts, write_back
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter, Outline
-from bot.storage import campaigns, characters, encounters, log, rolls
+from bot.storage import campaigns, encounters, log, rolls
 from bot.storage.campaigns import TableState
 from bot.storage.log import LogRow
 
@@ -46,8 +45,12 @@ async def commit(
     """The caller posts the step if they are in its channel. Otherwise the timer does."""
     await invitations.seat_newcomers(encounter)
     call, row, before, scene = encounter.call, encounter.row, encounter.outline, encounter.scene
-    del encounter.scene
     fight = encounter.fight = scene.fight
+    if not row.aside:
+        row.live = fight.phase is not Phase.ENDED
+        await write_back.store_edits(encounter)
+        await write_back.follow(encounter, scene.departed, keep_outcome=keep_outcome)
+    del encounter.scene
     after = encounter.outline = Outline.of(fight)
     fresh = [p for p in fight.awaited() if p.id not in before.pinged and p.seat not in quiet_seats]
     entry = Entry(
@@ -56,7 +59,7 @@ async def commit(
         seat=actor.id if actor else None,
         drawn=scene.dice.drawn,
         ping_prompts=[*ping_prompts, *(prompt.id for prompt in fresh)],
-        ping_seats=[*ping_seats, *([None] if scene.happened(SPARED) else [])],
+        ping_seats=[*ping_seats, *scene.to_ping],
         changed_table=after.table if after.table != before.table else None,
     )
     told = any(event.audience is Audience.EVERYONE for event in scene.events)
@@ -69,15 +72,9 @@ async def commit(
         undoable = False
     else:
         undoable = undoable and (action is not None or (told and row.id > 0))
-        for made in scene.edits:
-            undoable = undoable and not made.rebuilt
-            held = encounter.seats[made.seat].character_id
-            if character := await characters.by_id(call.tx, call.guild_id, held):
-                await write_back.store_edit(call, encounter.system, character, made)
+        undoable = undoable and not any(made.rebuilt for made in scene.edits)
         if not row.id or (fight.begun and before.phase in (Phase.LOBBY, Phase.ENDED)):
             step.warning = call.caller.posting_warning
-        row.live = fight.phase is not Phase.ENDED
-        await write_back.follow(encounter, scene.departed, keep_outcome=keep_outcome)
     if undoable:
         fight.undo_votes = []
     snapshot = row.state if undoable else None

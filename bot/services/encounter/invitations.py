@@ -101,6 +101,7 @@ async def seat_newcomers(encounter: Encounter) -> None:
         except Refusal as refusal:
             checkpoint.restore()
             newcomers.report(scene, newcomer, "🚪 {name} cannot join. {reason}", reason=refusal)
+        scene.to_ping.append(newcomer.seat)
         flow.settle(scene)
 
 

@@ -97,7 +97,8 @@ class Encounter:
         if self.campaign is not None or not self.system.needs_no_gm:
             return False
         starter = self.row.starter_id
-        return any(seat.user_id == starter and not seat.npc for seat in self.seats.values())
+        # An NPC's seat has no fingerprint, and nor has one that was only asked for.
+        return any(seat.user_id == starter and seat.fingerprint for seat in self.seats.values())
 
     @property
     def is_gm(self) -> bool:

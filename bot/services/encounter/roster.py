@@ -165,13 +165,8 @@ async def is_hidden(call: Call, who: LiveCharacter) -> bool:
     """A hidden NPC, or the sheet that one was copied from."""
     if who.seat is not None or who.character is None:
         return who.seat is not None and who.seat.hidden
-    tx, guild_id = call.tx, call.guild_id
-    rows = [await fights.live_row(call)]
-    if who.character.npc:
-        rows += await encounters.awaiting(tx, guild_id)
-        rows += await encounters.open_under(tx, guild_id, call.place.root_id)  # Lobbies too.
-    for row in {row.id: row for row in rows if row}.values():
-        if row.live and row.system == who.system.name:
+    for row in await encounters.with_npcs_of(call.tx, call.guild_id, who.character.owner_id):
+        if row.system == who.system.name:
             seats = (await fights.load(call, row)).fight.seats
             if any(seat.hidden and is_copy(seat, who.character) for seat in seats):
                 return True

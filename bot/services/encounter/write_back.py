@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.engine import AnySeat, AnySystem, Phase, Sheet
-from bot.engine.scene import SeatEdit
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
@@ -42,15 +41,19 @@ async def record_gm_change(call: Call, character: Character, what: str) -> None:
         await campaigns.record_change(call.tx, call.campaign, change)
 
 
-async def store_edit(call: Call, system: AnySystem, character: Character, made: SeatEdit) -> None:
+async def store_edits(encounter: Encounter) -> None:
     """A seated character's condition lives in the fight, so only the build is stored."""
-    sheet = with_condition(system, character, made.before)
-    what = made.edit.apply(sheet, made.context)
-    sheet.condition = stored_sheet(system, character).condition
-    sheet.fit_condition()
-    await characters.save_sheet(call.tx, character, dump_sheet(sheet))
-    if not made.context.approved:
-        await record_gm_change(call, character, what)
+    call, system = encounter.call, encounter.system
+    for made in encounter.scene.edits:
+        held = encounter.seats[made.seat].character_id
+        if character := await characters.by_id(call.tx, call.guild_id, held):
+            sheet = with_condition(system, character, made.before)
+            what = made.edit.apply(sheet, made.context)
+            sheet.condition = stored_sheet(system, character).condition
+            sheet.fit_condition()
+            await characters.save_sheet(call.tx, character, dump_sheet(sheet))
+            if not made.context.approved:
+                await record_gm_change(call, character, what)
 
 
 async def follow(
@@ -127,19 +130,19 @@ async def restore_replaced(encounter: Encounter, row: SeatRow, name: object) -> 
 
 
 async def withhold_if_away(
-    encounter: Encounter, character: Character, sheet: AnySheet, stored: AnySheet
-) -> str:
-    """Some things reach a campaign's character only from that campaign. Names what did not."""
+    encounter: Encounter, character: Character, seat: AnySeat, sheet: AnySheet, stored: AnySheet
+) -> None:
+    """Some things reach a campaign's character only from that campaign."""
     tx, guild_id, trial = encounter.call.tx, character.guild_id, sheet.model_copy(deep=True)
     what, homes = encounter.system.withhold(trial, stored), []
     for campaign in await campaigns.in_server(tx, guild_id) if what else []:
         scope = campaigns.scope_of(campaign, 0)
         if character.id in await characters.present_in(tx, guild_id, scope, character.owner_id):
             homes.append(scope)
-    if not homes or encounter.scope in homes:
-        return ""
-    sheet.condition = trial.condition
-    return what
+    if homes and encounter.scope not in homes:
+        sheet.condition = trial.condition
+        line = "-# This is outside {seat}'s campaign, so {lost} is not kept."
+        encounter.scene.report("withheld", line, seat=seat, lost=what)
 
 
 async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> None:
@@ -149,7 +152,9 @@ async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> Non
         if seat is not None and not encounter.fight.exhibition:
             sheet = with_condition(system, character, seat.sheet)
             system.release(sheet)
-            await withhold_if_away(encounter, character, sheet, stored_sheet(system, character))
+            await withhold_if_away(
+                encounter, character, seat, sheet, stored_sheet(system, character)
+            )
             if (written := dump_sheet(sheet)) != character.sheet:
                 row.replaced_sheet = row.replaced_sheet or character.sheet
                 await characters.save_sheet(call.tx, character, written)

@@ -104,9 +104,7 @@ async def write_back(aside: Encounter) -> None:
         if character is None:
             continue
         who = await roster.live_character(call, character)
-        if lost := await withhold_if_away(aside, character, seat.sheet, who.sheet):
-            line = "-# This is outside {seat}'s campaign, so {lost} is not kept."
-            aside.scene.report("withheld", line, seat=seat, lost=lost)
+        await withhold_if_away(aside, character, seat, seat.sheet, who.sheet)
         if who.sheet.condition == seat.sheet.condition:
             continue
         if seat.guest or character.owner_id != row.user_id:

@@ -29,6 +29,7 @@ async def end(call: Call) -> Reply:
 async def close(encounter: Encounter) -> None:
     """End it with nothing posted, as when its channel is gone."""
     scene, tx, row = encounter.scene, encounter.call.tx, encounter.row
+    scene.timed_out = True
     if row.live:
         flow.act(scene, Finish(), None)
     scene.fight.phase, scene.fight.prompts = Phase.ENDED, []

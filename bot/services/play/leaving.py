@@ -1,6 +1,8 @@
 """An owner takes a character out of a fight: from any channel, and whatever the gate says."""
 
-from bot.engine import AnySeat, flow, lifecycle
+from dataclasses import replace
+
+from bot.engine import AnySeat, flow, lifecycle, newcomers
 from bot.engine.actions import Finish
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -19,6 +21,8 @@ Seated = tuple[Encounter, AnySeat]
 
 async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> Reply:
     seated = await seats_of_caller(call)
+    if (as_ is None or not seated) and (withdrawn := await _withdraw_request(call)):
+        return withdrawn
     if not write_back and not any(encounter.is_here for encounter, _ in seated):
         last = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
         if last is not None and (as_ is None or not seated):
@@ -39,6 +43,25 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
     if encounter.is_here:
         return render(step)
     return private(f"{seat} has left the encounter in {channel_link(encounter.row.channel_id)}.")
+
+
+async def _withdraw_request(call: Call) -> Reply | None:
+    """For someone who has asked to join the fight here."""
+    row = await fights.live_row(call)
+    if row is None:
+        return None
+    here = await fights.load(call, row, leaving=True)
+    for newcomer in here.fight.newcomers:
+        if newcomer.seat in here.viewer.seats:
+            here.fight.newcomers.remove(newcomer)
+            # So that no undo can have them seated after all.
+            here.bind(replace(here.seats[newcomer.seat], character_id=None))
+            newcomers.report(here.scene, newcomer, "🚪 {name} no longer asks to join.")
+            flow.settle(here.scene)
+            shown = call.allows(here.row.system)
+            step = await commit(here, undoable=False, posted_by_caller=shown)
+            return render(step) if shown else private("You no longer ask to join.")
+    return None
 
 
 async def seats_of_caller(call: Call) -> list[Seated]:

@@ -152,3 +152,14 @@ async def test_an_undone_step_is_struck_out_line_by_line(table):
     struck = (await done(table, "dm: /encounter undo")).public.split("\n")[1:4]
     assert all(line.startswith("~~") and line.endswith("~~") for line in struck)
     assert "1d6 (3)" in struck[1] and "hp 27/30" in struck[2]
+
+
+async def test_a_copy_hidden_in_another_channels_lobby_keeps_its_sheet_secret(table):
+    out = await table.run("""
+        dm: /freeform create name:Ogre values:hp=30/30 ac=42 npc:true
+        dm: /encounter start system:freeform
+        dm: /encounter add character:Ogre hidden:true
+        in tavern
+        dm: /roll 1d1+ac as:Ogre
+    """)
+    assert "43" in out.last.private and not out.last.public

@@ -114,3 +114,18 @@ async def test_linking_an_unrestricted_channel_warns(table):
     assert "not age-restricted" in (await table.run("gm: /campaign link channel:#open")).text
     out = await table.run("gm: /campaign link channel:#shut")
     assert "belong to" in out.public and "age-restricted" not in out.text
+
+
+async def test_a_newcomer_hears_the_answer_and_can_withdraw(table):
+    await begin(table)
+    assert (await table.run(ASK, "ana: [Refuse]")).last.pings == ["cy"]
+    out = await table.run(ASK, "ana: [Agree]", "cy: /encounter leave")
+    assert "Cleo no longer asks" in out.last.plain
+    await table.run("ana: /encounter undo", "bo: [Agree to undo]", "ana: [Agree]", "bo: [Agree]")
+    assert "Cleo" not in await status(table)
+
+
+async def test_a_gm_who_only_asked_to_join_is_still_the_gm(table):
+    await begin(table, "cy")
+    await table.run(ASK, "ana: [Refuse]")
+    assert "GM pauses" in (await table.run("cy: /encounter pause")).plain
