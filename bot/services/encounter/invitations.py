@@ -48,24 +48,45 @@ def _return_to_seat(
     encounter: Encounter, character: Character, row: SeatRow, guest: bool
 ) -> AnySeat:
     system, fight = encounter.system, encounter.fight
-    if guest:
+    only_invited = any(d.seat.guest for d in fight.departures if d.seat.id == row.seat_id)
+    if guest and not only_invited:
         raise Refusal(f"{bold(character.name)} has left, and only their player brings them back.")
     seat = lifecycle.return_to_seat(encounter.scene, row.seat_id, character.name)
-    if character.fingerprint != row.fingerprint:
+    seat.guest = guest
+    if row.user_id != character.owner_id:
+        seat.queued = None  # It was the former owner's secret.
+    if character.fingerprint != row.fingerprint and only_invited:
+        seat.sheet = stored_sheet(system, character)
+    elif character.fingerprint != row.fingerprint:
         stored = seat.model_copy(update={"sheet": stored_sheet(system, character)})
         if system.is_dead(fight, stored) and not system.is_dead(fight, seat):
             raise Refusal(f"{seat} has died since leaving this fight, so cannot return to it.")
         line = "-# What has changed on {seat}'s sheet since they left stays out of this fight."
         encounter.scene.report("unchanged", line, seat=seat)
         row.replaced_sheet = None
-    row.user_id, row.live = character.owner_id, True
+    row.user_id, row.live = character.owner_id, not guest
     return seat
 
 
 async def seat_newcomers(encounter: Encounter) -> None:
     """Those to whom every player has now agreed, with their sheets as they stand."""
     call, scene = encounter.call, encounter.scene
-    while newcomer := next((each for each in scene.fight.newcomers if not each.voters), None):
+    known = encounter.outline.seats
+    while scene.fight.newcomers:
+        seated = [seat.id for seat in scene.fight.seats]
+        users = {id: row.user_id for id, row in encounter.seats.items() if not row.npc}
+        # Whoever has come, come back, or left with the seat that was asked, has a say too.
+        changed = {users[id] for id in set(known) ^ set(seated) if id in users}
+        asked = {users[id]: id for id in seated if id in users and users[id] in changed}
+        known = seated
+        for each in scene.fight.newcomers:
+            heard = {users[id] for id in (each.seat, *each.voters)}
+            each.voters += [id for user, id in asked.items() if user not in heard]
+        if asked:
+            flow.settle(scene)
+        newcomer = next((each for each in scene.fight.newcomers if not each.voters), None)
+        if newcomer is None:
+            return
         scene.fight.newcomers.remove(newcomer)
         row, checkpoint = encounter.seats[newcomer.seat], Checkpoint(scene)
         character = await characters.by_id(call.tx, call.guild_id, row.character_id)
@@ -80,6 +101,7 @@ async def seat_newcomers(encounter: Encounter) -> None:
         except Refusal as refusal:
             checkpoint.restore()
             newcomers.report(scene, newcomer, "🚪 {name} cannot join. {reason}", reason=refusal)
+        scene.to_ping.append(newcomer.seat)
         flow.settle(scene)
 
 

@@ -40,6 +40,18 @@ class LiveCharacter:
         sheet: AnySheet = self.system.live_sheet(self.encounter.fight, self.seat)
         return sheet
 
+    @property
+    def is_veiled(self) -> bool:
+        """A hidden NPC that the caller may act for as a server manager, but not read."""
+        if self.encounter is None or self.seat is None or not self.seat.hidden:
+            return False
+        viewer = self.encounter.viewer
+        return not viewer.gm and self.seat.id not in viewer.seats
+
+    def require_readable(self) -> None:
+        if self.is_veiled:
+            raise Refusal(f"{self} is hidden, so only the encounter's GM may use their numbers.")
+
     def lent_sheet(self) -> AnySheet:
         """A copy for an aside, with any changes that the GM made to their seat."""
         sheet: AnySheet = self.seat.sheet if self.seat else self.sheet
@@ -153,10 +165,8 @@ async def is_hidden(call: Call, who: LiveCharacter) -> bool:
     """A hidden NPC, or the sheet that one was copied from."""
     if who.seat is not None or who.character is None:
         return who.seat is not None and who.seat.hidden
-    here = await fights.live_row(call)
-    running = await encounters.awaiting(call.tx, call.guild_id) if who.character.npc else []
-    for row in [*running, *filter(None, [here])]:
-        if row.live and row.system == who.system.name:
+    for row in await encounters.with_npcs_of(call.tx, call.guild_id, who.character.owner_id):
+        if row.system == who.system.name:
             seats = (await fights.load(call, row)).fight.seats
             if any(seat.hidden and is_copy(seat, who.character) for seat in seats):
                 return True
