@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.engine.actions import Ruling
 from bot.engine.fight import AnyFight, ApprovalRequest
-from bot.engine.performing import check, perform, seat_guests
+from bot.engine.performing import check, perform, report_request, seat_guests
 from bot.engine.prompts import APPROVAL, Ask
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
@@ -27,8 +27,7 @@ class RuleOnRequest(Ruling[Any, Any]):
         fight.requests.remove(request)
         seat = fight.seat(request.seat)
         if not self.approve:
-            line = "⚖️ The GM refuses {seat}: {what}"
-            scene.report(REFUSED, line, seat=seat, what=request.what)
+            report_request(scene, request, REFUSED, "⚖️ The GM refuses {seat}: {what}")
             return
         move, by_gm = scene.system.action(request.action), scene.by_gm
         prompt = next((p for p in fight.prompts if p.identity == request.answers), None)
@@ -63,8 +62,8 @@ def with_requests(scene: AnyScene, asks: list[Ask]) -> list[Ask]:
 
 def lapse(scene: AnyScene, request: ApprovalRequest, why: str) -> None:
     scene.fight.requests.remove(request)
-    line, seat = "⚖️ {seat}'s request lapses, since {why}: {what}", scene.fight.seat(request.seat)
-    scene.report("request lapsed", line, seat=seat, why=why, what=request.what)
+    line = "⚖️ {seat}'s request lapses, since {why}: {what}"
+    report_request(scene, request, "request lapsed", line, why=why)
 
 
 def _ask(fight: AnyFight, request: ApprovalRequest) -> Ask:

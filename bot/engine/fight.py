@@ -77,6 +77,7 @@ class ApprovalRequest(Model):
     action: StoredAction
     what: str
     """Public Markdown."""
+    targets: list[int] = []
     answers: tuple[str, int | None, str] | None = None
     """The identity of the prompt that it would use up."""
 

@@ -109,10 +109,11 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight = scene.fight
     pin_waiting_moves(scene.system, fight, {seat.id})
     scene.report("left", "{line}", line=line, seat=seat)
-    for request in [each for each in fight.requests if each.seat == seat.id]:
-        approvals.lapse(scene, request, "they have left")
-    may_return = fight.begun and not (seat.npc or fight.aside)
     before, table = fight.model_dump(mode="json", include=_REWOUND), dict(fight.table)
+    for request in [each for each in fight.requests if seat.id in (each.seat, *each.targets)]:
+        why = "they have left" if request.seat == seat.id else "its target has left"
+        approvals.lapse(scene, request, why)
+    may_return = fight.begun and not (seat.npc or fight.aside)
     scene.timed_out = True  # Nobody else's death follows from a departure.
     kept = scene.system.set_aside(fight, seat) if may_return else {}
     if fight.begun:

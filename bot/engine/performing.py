@@ -67,9 +67,19 @@ def request_approval(
         raise Refusal(f"{seat} already has {MAX_REQUESTS} things waiting for the GM's approval.")
     request = ApprovalRequest(id=fight.next_request, seat=seat.id, action=move.stored(), what=what)
     request.answers = prompt.identity if prompt else None
+    named = move.targets() | {guest.id for guest in scene.guests}
+    request.targets = [other.id for other in fight.seats if other.id in named]
     fight.requests.append(request)
     fight.next_request += 1
-    scene.report("requested", "🙋 {seat} asks the GM to approve: {what}", seat=seat, what=what)
+    report_request(scene, request, "requested", "🙋 {seat} asks the GM to approve: {what}")
+
+
+def report_request(
+    scene: AnyScene, request: ApprovalRequest, kind: str, wording: str, **facts: object
+) -> None:
+    seat = scene.fight.seat(request.seat)
+    event = scene.report(kind, wording, seat=seat, what=request.what, **facts)
+    event.seats["targets"] = request.targets
 
 
 def seat_guests(scene: AnyScene, action: Aimed) -> None:

@@ -97,8 +97,9 @@ class Encounter:
         if self.campaign is not None or not self.system.needs_no_gm:
             return False
         starter = self.row.starter_id
-        # An NPC's seat has no fingerprint, and nor has one that was only asked for.
-        return any(seat.user_id == starter and seat.fingerprint for seat in self.seats.values())
+        theirs = [seat for seat in self.seats.values() if seat.user_id == starter and not seat.npc]
+        # A seat that was only asked for has no fingerprint. Nor has one whose player is erased.
+        return any(seat.fingerprint or starter is None for seat in theirs)
 
     @property
     def is_gm(self) -> bool:

@@ -42,7 +42,8 @@ class EnneaSheet(Character):
 
     def describe_attribute(self, attribute: Attribute) -> str:
         now, base = self.current(attribute), self.base(attribute)
-        return f"{attribute} {now}" + (f" (drained from {base})" if now < base else "")
+        drained = f" (drained from {base})" if now < base else ""
+        return f"{attribute} {now}{drained}" + (", counts as 0" if now < 0 else "")
 
     def describe_weapon(self, weapon: Weapon) -> str:
         return f"{bold(weapon.name)}: damage {weapon.damage}, {self.weapon_skill(weapon)}"
