@@ -15,7 +15,7 @@ from bot.services.rolls import history as roll_history
 from bot.services.timers import outbox
 from bot.storage.database import Database
 from bot.text import escape, hint
-from bot.ui import buttons
+from bot.ui import buttons, welcome
 from bot.ui.client import Client
 from bot.ui.names import Names
 from bot.ui.posting import NOT_SENT, code_of
@@ -24,7 +24,7 @@ from bot.ui.scheduler import DAY, Scheduler
 from bot.ui.throttle import Throttle
 from bot.ui.trackers import Trackers
 from bot.ui.tree import Tree, sync_commands
-from cogs.registry import GAMES, SHARED
+from cogs.registry import ANY_GAME, GAMES, SHARED
 
 DEFER_AFTER = 1.5
 """Seconds. Discord allows 3, but a deferred reply notifies nobody."""
@@ -66,7 +66,7 @@ class Turnkeeper(Client):
         self.defer_after = None if sandbox else DEFER_AFTER
         database = Database(settings.database.url)
         systems = [game.system for game in GAMES]
-        self.services = Services(database, systems, dice, _now, _disabled(settings))
+        self.services = Services(database, systems, dice, _now, _disabled(settings), ANY_GAME)
         limits = settings.limits
         self.throttle = Throttle(limits.command_burst, limits.commands_per_minute, not sandbox)
         self.trackers = Trackers(self, self.services, 0 if sandbox else TRACKER_INTERVAL)
@@ -108,6 +108,7 @@ class Turnkeeper(Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.presence.note_membership(guild.id, present=True)
+        await welcome.greet(self.services, self, guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """An outage is another event, and leaves the guild listed."""

@@ -148,6 +148,17 @@ def hint(typed: str, names: Iterable[str]) -> str:
     return ""
 
 
+def mistyped(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that are a slip or two away. Stricter than `hint`, since none may be meant."""
+    wanted = fold(typed)
+
+    def is_near(name: str) -> bool:
+        begun = len(wanted) > 3 and OSA.distance(wanted, name[: len(wanted)]) <= 1
+        return begun or OSA.distance(wanted, name) <= (2 if len(name) > 6 else 1)
+
+    return [name for name in names if is_near(fold(name))]
+
+
 def narrow(typed: str, items: Sequence[T], name: Callable[[T], str] = str) -> list[T]:
     """Autocomplete order: names that begin with what was typed, then those that contain it."""
     wanted = fold(typed)

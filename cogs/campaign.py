@@ -1,11 +1,11 @@
-"""`/campaign`."""
+"""`/campaign` and `/setup`."""
 
 from typing import Literal
 
 import discord
 from discord import ChannelType, app_commands
 
-from bot.services import campaigns, suggestions
+from bot.services import campaign_setup, campaigns, suggestions
 from bot.services.files import campaigns as campaign_files
 from bot.services.files.schemas import CAMPAIGN_LIMITS
 from bot.ui import files
@@ -35,6 +35,10 @@ async def _link(
     channel_id, adult = (channel.id, channel.nsfw) if channel else (None, False)
     await run_write(interaction, campaigns.link, campaign, channel_id, allowed, adult)
 
+
+SETUP = Slash("setup", "GM: set up this channel's campaign in one form").reads(
+    campaign_setup.open_form
+)
 
 GROUP = app_commands.Group(
     name="campaign", description="Channels that share GMs, a game, rules and deadlines"

@@ -9,6 +9,7 @@ SHARED = (
     sheet.GROUP,
     encounter.GROUP,
     campaign.GROUP,
+    campaign.SETUP,
     *orders.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
@@ -16,3 +17,4 @@ SHARED = (
     help.COMMAND,
 )
 GAMES = tuple(game_cog(game.SYSTEM) for game in (enneazatton, enferia, efe, tactile, freeform))
+ANY_GAME = freeform.SYSTEM.name

@@ -6,11 +6,12 @@ from functools import partial
 
 from bot.engine import Phase
 from bot.errors import Refusal
+from bot.services import campaign_setup, help
 from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership, sheets
 from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, standing
-from bot.services.play import answers, ending, gm, history, lobby, undo
+from bot.services.play import answers, calling, ending, gm, history, lobby, undo
 from bot.services.privacy import deleting
 from bot.services.reply import Reply, panel
 from bot.services.rolls import history as roll_history
@@ -53,6 +54,12 @@ async def _close(call: Call, argument: str) -> Reply:
     return panel("Nothing was done.")
 
 
+async def _set_up(
+    services: Services, argument: str, texts: dict[str, str], caller: Caller
+) -> Reply:
+    return await services.write(caller, lambda call: campaign_setup.submit(call, argument, texts))
+
+
 def _writes(press: Press) -> Handler:
     return lambda services, argument, caller: services.write(caller, lambda c: press(c, argument))
 
@@ -83,6 +90,10 @@ VERBS: dict[str, Handler] = {
     verbs.JOIN: _or_menu(_while_live(lobby.join)),
     verbs.BEGIN: _or_menu(_while_live(lobby.begin)),
     verbs.RESUME: _or_menu(_while_live(gm.resume)),
+    verbs.CALL: _or_menu(_while_live(calling.call_players)),
+    verbs.START: _or_menu(lambda call, _: lobby.start(call)),
+    verbs.SETUP: _reads(lambda call, _: campaign_setup.open_form(call)),
+    verbs.HELP: _reads(help.press),
     verbs.DETAILS: _reads(history.details),
     verbs.RECAP: _reads(lambda call, _: history.recap(call)),
     verbs.CLOSE: _reads(_close),
@@ -106,6 +117,7 @@ VERBS: dict[str, Handler] = {
 }
 
 FORMS: dict[str, FormHandler] = {
+    verbs.SETUP: _set_up,
     verbs.TYPE: composer.submit,
 }
 

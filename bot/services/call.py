@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.dice.budget import BudgetedDice
@@ -19,7 +19,7 @@ from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
 from bot.storage.rolls import Roll
 from bot.storage.servers import Server
-from bot.text import find_value
+from bot.text import bold, candidates, listing, mistyped, quoted
 from bot.workers import Workers
 
 T = TypeVar("T")
@@ -31,6 +31,13 @@ BURST_PAUSE = 0.02
 
 class Repeated(Exception):
     """Discord delivered a request that has been carried out already."""
+
+
+class Registered(NamedTuple):
+    """A slash command as Discord knows it."""
+
+    id: int
+    adult: bool
 
 
 @dataclass(frozen=True)
@@ -149,12 +156,30 @@ class Call:
     def find_system(self, typed: str) -> AnySystem:
         if typed.strip().lower() in self.services.systems:
             return self.system(typed.strip().lower())
-        return find_value(typed, spellings(self.open_systems()), "game")
+        return self.system_among(typed, self.open_systems())
 
+    def system_among(self, typed: str, systems: list[AnySystem]) -> AnySystem:
+        """By name or title. A refusal points to the nearest of these, and names no other."""
+        named = {spelt: system for system in systems for spelt in (system.name, system.title)}
+        found = {named[key].name: named[key] for key in candidates(typed, named)}
+        if len(found) == 1:
+            return found.popitem()[1]
+        if found:
+            names = listing(map(bold, found), "or")
+            raise Refusal(f"{quoted(typed)} fits more than one game: {names}. Which do you mean?")
+        unknown = f"There is no game called {quoted(typed)}."
+        if near := dict.fromkeys(named[key].name for key in mistyped(typed, named)):
+            raise Refusal(f"{unknown} Did you mean {listing(map(bold, near), 'or')}?")
+        others = [bold(each.name) for each in systems if each.name != self.services.any_game]
+        known = f" I know the rules of {listing(others)}." if others else ""
+        raise Refusal(unknown + known + self.other_game_hint(systems))
 
-def spellings(systems: list[AnySystem]) -> dict[str, AnySystem]:
-    named = {system.name: system for system in systems}
-    return named | {s.title: s for s in systems if s.title.lower() != s.name}
+    def other_game_hint(self, systems: list[AnySystem]) -> str:
+        """A sentence, with its leading space, for someone whose game the bot does not know."""
+        name = self.services.any_game
+        if all(system.name != name for system in systems):
+            return ""
+        return f" For any other game, use `{name}`: you apply the rules, and I keep track."
 
 
 UseCase = Callable[[Call], Awaitable[T]]
@@ -168,12 +193,17 @@ class Services:
         dice: DiceSource,
         clock: Callable[[], int],
         disabled: Collection[str] = (),
+        any_game: str | None = None,
     ) -> None:
         self.database = database
         self.systems = {system.name: system for system in systems}
         self.dice = dice
         self.clock = clock
         self.disabled = disabled
+        self.any_game = any_game
+        """The one that will do for a game whose rules the bot does not know."""
+        self.commands: dict[str, Registered] = {}
+        """By full name, as in `sheet show`."""
         self.workers = Workers()
         self.on_wake: Callable[[int], None] = lambda at: None
         self.on_reply: Callable[[Reply], None] = lambda reply: None

@@ -7,13 +7,24 @@ from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.clocks import PASS, REMIND
 from bot.services.encounter.commit import commit
-from bot.services.reply import STAND_IN, Card, Reply, any_gm, channel_link, mention, timestamp
+from bot.services.reply import (
+    STAND_IN,
+    Button,
+    Card,
+    Reply,
+    any_gm,
+    channel_link,
+    mention,
+    timestamp,
+)
+from bot.services.views import verbs
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign
 from bot.text import bold, clean_name, clip, find, fold, listing
 
 MAX_CAMPAIGNS = 100
 MAX_GMS = 20
+MAX_NAME = 80
 MAX_HOURS = 24 * 60
 MIN_HOURS = 0.1
 
@@ -33,17 +44,23 @@ async def found(call: Call, name: str, system_name: str) -> Campaign:
     require_organiser(call)
     if call.campaign is not None:
         raise Refusal("This channel already belongs to a campaign. `/campaign show` describes it.")
-    name = clean_name(name, limit=80)
-    others = await campaigns.in_server(call.tx, call.guild_id)
-    if any(fold(other.name) == fold(name) for other in others):
-        raise Refusal(f"This server already has a campaign called {bold(name)}.")
-    if len(others) >= MAX_CAMPAIGNS:
+    name = await free_name(call, name)
+    if len(await campaigns.in_server(call.tx, call.guild_id)) >= MAX_CAMPAIGNS:
         raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. End one first.")
     campaign = Campaign(call.guild_id, name, system_name, [call.user_id])
     await campaigns.save(call.tx, campaign)
     await campaigns.link(call.tx, campaign, call.place.root_id)
     call.campaign = campaign
     return campaign
+
+
+async def free_name(call: Call, name: str) -> str:
+    """The name as it is stored, if no campaign but this channel's has it."""
+    name, own = clean_name(name, limit=MAX_NAME), call.campaign and call.campaign.id
+    for other in await campaigns.in_server(call.tx, call.guild_id):
+        if other.id != own and fold(other.name) == fold(name):
+            raise Refusal(f"This server already has a campaign called {bold(name)}.")
+    return name
 
 
 async def link(
@@ -73,7 +90,7 @@ async def link(
     await campaigns.link(call.tx, campaign, channel_id)
     await _recheck_deadlines(call, [channel_id])
     where = f"{channel_link(channel_id)} and its threads"
-    reply = _announce(call, campaign, f"📚 {where} now belong to {bold(campaign.name)}.")
+    reply = announce(call, campaign, f"📚 {where} now belong to {bold(campaign.name)}.")
     if call.system(campaign.system).adults_only and channel_id != call.place.root_id and not adult:
         reply.text += "\n⚠️ That channel is not age-restricted. The game is shut there until it is."
     return reply
@@ -85,7 +102,7 @@ async def unlink(call: Call) -> Reply:
         raise Refusal("This is the campaign's only channel. Link another, or `/campaign end`.")
     await campaigns.unlink(call.tx, call.guild_id, call.place.root_id)
     await _recheck_deadlines(call, [call.place.root_id])
-    return _announce(call, campaign, "📚 This channel no longer belongs to a campaign.")
+    return announce(call, campaign, "📚 This channel no longer belongs to a campaign.")
 
 
 async def set_gm(call: Call, user_id: int, remove: bool = False) -> Reply:
@@ -99,7 +116,7 @@ async def set_gm(call: Call, user_id: int, remove: bool = False) -> Reply:
         raise Refusal(f"A campaign has at most {MAX_GMS} GMs.")
     now = "is no longer" if remove else "is now"
     # Worded first, since callers may be changing their own standing.
-    reply = _announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
+    reply = announce(call, campaign, f"📚 {mention(user_id)} {now} a GM of {bold(campaign.name)}.")
     campaign.gm_ids = others if remove else [*others, user_id]
     await campaigns.save(call.tx, campaign)
     if remove:
@@ -127,18 +144,22 @@ async def set_option(call: Call, name: str, value: str) -> Reply:
     chosen = campaign.options[option.name] = option.read(value)
     await campaigns.save(call.tx, campaign)
     text = f"⚙️ `{option.name}` is now **{spell(chosen)}**. {option.help}"
-    return _announce(call, campaign, f"{text}\n-# Encounters already open keep their rules.")
+    return announce(call, campaign, f"{text}\n-# Encounters already open keep their rules.")
 
 
 async def set_deadline(call: Call, hours: float, then: str | None = None) -> Reply:
     campaign = run_here(call)
+    await save_with_deadline(call, campaign, hours, then or REMIND)
+    text = f"⏰ {deadline_text(campaign)}"
+    return announce(call, campaign, call.with_warning(text) if hours else text)
+
+
+async def save_with_deadline(call: Call, campaign: Campaign, hours: float, then: str) -> None:
     if hours != 0 and not MIN_HOURS <= hours <= MAX_HOURS:
         raise Refusal(f"`hours` runs from {MIN_HOURS} to {MAX_HOURS}, or is 0 for no deadline.")
-    campaign.deadline_hours, campaign.on_deadline = hours or None, then or REMIND
+    campaign.deadline_hours, campaign.on_deadline = hours or None, then
     await campaigns.save(call.tx, campaign)
     await _recheck_deadlines(call, await campaigns.channels(call.tx, campaign))
-    text = f"⏰ {_deadline_text(campaign)}"
-    return _announce(call, campaign, call.with_warning(text) if hours else text)
 
 
 async def show(call: Call) -> Reply:
@@ -149,7 +170,7 @@ async def show(call: Call) -> Reply:
     lines = [
         f"GMs: {', '.join(map(mention, campaign.gm_ids))}",
         f"Channels: {' '.join(map(channel_link, channels))}",
-        _deadline_text(campaign),
+        deadline_text(campaign),
     ]
     values = in_force(system.options, campaign.options)
     lines += [f"`{o.name}` **{spell(values[o.name])}**: {o.help}" for o in system.options]
@@ -172,7 +193,7 @@ async def end(call: Call) -> Reply:
             raise Refusal(f"An encounter is still open in {where}. `/encounter end` it first.")
     await campaigns.remove(call.tx, campaign)
     name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
-    return _announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.")
+    return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.")
 
 
 def here(call: Call, gated: bool = True) -> Campaign:
@@ -198,26 +219,42 @@ async def run_by_caller(call: Call) -> list[Campaign]:
     ]
 
 
-def require_organiser(call: Call) -> None:
+def setup_button(call: Call) -> list[Button]:
+    """For whoever may use `/setup` here."""
+    if call.campaign is None:
+        return [Button("Set up a campaign", verbs.SETUP, "")] if _is_organiser(call) else []
+    may = call.runs_campaign and call.allows(call.campaign.system)
+    return [Button("Change the campaign", verbs.SETUP, "")] if may else []
+
+
+def _is_organiser(call: Call) -> bool:
     caller = call.caller
     has_role = call.server.gm_role_id in caller.role_ids
-    if not (caller.manages_channels or caller.manages_server or has_role):
+    return caller.manages_channels or caller.manages_server or has_role
+
+
+def require_organiser(call: Call) -> None:
+    if not _is_organiser(call):
         raise Refusal(
             "That needs Manage Channels, or the GM role that a manager names with "
             "`/settings gm-role`. Anyone can `/encounter start` without a campaign."
         )
 
 
-def _announce(call: Call, campaign: Campaign, text: str) -> Reply:
+def announce(call: Call, campaign: Campaign, text: str) -> Reply:
     return Reply(text if call.user_id in campaign.gm_ids else f"{STAND_IN}\n{text}")
 
 
-def _deadline_text(campaign: Campaign) -> str:
+def deadline_text(campaign: Campaign) -> str:
     if not campaign.deadline_hours:
         return "Turns have no deadline."
     then = "the default is taken" if campaign.on_deadline == PASS else "the GM is told"
-    hours = f"{campaign.deadline_hours:g} hour{'' if campaign.deadline_hours == 1 else 's'}"
+    hours = in_hours(campaign.deadline_hours)
     return f"Deadline: {hours} to answer, with a reminder at half time; then {then}."
+
+
+def in_hours(hours: float) -> str:
+    return f"{hours:g} hour{'' if hours == 1 else 's'}"
 
 
 async def _recheck_deadlines(call: Call, channel_ids: list[int]) -> None:

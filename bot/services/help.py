@@ -1,26 +1,63 @@
-"""`/help`."""
+"""`/help`: a private panel, with a menu of its topics."""
 
 from bot.engine import Suggestion
+from bot.services import campaigns
 from bot.services.call import Call
+from bot.services.command_mentions import tappable
 from bot.services.help_topics import START, TOPICS
-from bot.services.reply import Card, Reply
-from bot.text import find
+from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Select, panel
+from bot.services.views import verbs
+from bot.text import bold, candidates, listing, mistyped, quoted
+
+_FIRST_PAGE = "start"
 
 
 async def show(call: Call, topic: str | None = None) -> Reply:
-    games = {system.name: system for system in call.open_systems()}
-    if topic is None:
-        lines = [START, "**Games**"]
-        lines += [f"{game.title}: `{game.create_command}`" for game in games.values()]
-        lines.append("**More**: `/help` with " + ", ".join(f"`{t}`" for t in [*TOPICS, *games]))
-        return Reply(private=True, card=Card("Turnkeeper", lines))
+    if not topic:
+        return _page(call, _FIRST_PAGE)
     if topic.strip().lower() in call.services.systems:
         call.system(topic.strip().lower())
-    name = find(topic, [*TOPICS, *games], "help topic")
-    title, text = TOPICS[name] if name in TOPICS else (games[name].title, games[name].help)
-    return Reply(private=True, card=Card(title, text.strip().split("\n")))
+    pages = _pages(call)
+    names = [name for name in pages if name != _FIRST_PAGE or name == topic]
+    named = {spelt: name for name in names for spelt in (name, pages[name][0])}
+    found = candidates(topic, names) or [named[key] for key in candidates(topic, named)]
+    if len(found) == 1:
+        return _page(call, found[0])
+    if near := found or list(dict.fromkeys(named[key] for key in mistyped(topic, named))):
+        advice = f" Did you mean {listing(map(bold, near), 'or')}?"
+    else:
+        advice = call.other_game_hint(call.open_systems())
+        near = [name for name in [call.services.any_game] if name and advice]
+    lack = "fits more than one help topic" if found else "is not a help topic"
+    reply = _page(call, _FIRST_PAGE)
+    reply.text, reply.card = f"{quoted(topic)} {lack}.{advice}", None
+    reply.buttons = [Button(pages[name][0], verbs.HELP, f":{name}") for name in near[:5]]
+    return reply
+
+
+async def press(call: Call, argument: str) -> Reply:
+    """`:TOPIC`, or nothing for the first page."""
+    return await show(call, argument.removeprefix(":"))
 
 
 async def suggest_topics(call: Call) -> list[Suggestion]:
-    topics = [Suggestion(name, title) for name, (title, _) in TOPICS.items()]
-    return topics + [Suggestion(system.name, system.title) for system in call.open_systems()]
+    pages = _pages(call)
+    return [Suggestion(name, pages[name][0]) for name in pages if name != _FIRST_PAGE]
+
+
+def _pages(call: Call) -> dict[str, tuple[str, str]]:
+    games = call.open_systems()
+    first = [START, "**Games**", *(f"{game.title}: `{game.create_command}`" for game in games)]
+    pages = {_FIRST_PAGE: ("Getting started", "\n".join(first)), **TOPICS}
+    return pages | {game.name: (game.title, game.help) for game in games}
+
+
+def _page(call: Call, name: str) -> Reply:
+    pages = _pages(call)
+    title, text = pages[name]
+    picks = [
+        Pick(label, key, chosen=key == name != _FIRST_PAGE) for key, (label, _) in pages.items()
+    ]
+    menu = Select("Choose a topic or a game", verbs.HELP, "", picks[:MAX_PICKS])
+    buttons = campaigns.setup_button(call) if name in (_FIRST_PAGE, "campaigns") else []
+    return panel("", Card(title, tappable(call, text).strip().split("\n")), [menu], buttons)

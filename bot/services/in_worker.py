@@ -19,7 +19,9 @@ async def read(services: Services, caller: Caller, use_case: UseCase[T]) -> T:
     """`Services.read` in a worker. The use case and its result must pickle."""
     url = services.database.url.render_as_string(hide_password=False)
     games = [type(system) for system in services.systems.values()]
-    job = partial(_read_in_worker, url, games, services.disabled, services.clock())
+    job = partial(
+        _read_in_worker, url, games, services.disabled, services.any_game, services.clock()
+    )
     result: T = await services.workers.run(job, caller, use_case)
     return result
 
@@ -28,6 +30,7 @@ def _read_in_worker(
     url: str,
     games: list[type[AnySystem]],
     disabled: Collection[str],
+    any_game: str | None,
     now: int,
     caller: Caller,
     use_case: UseCase[T],
@@ -35,7 +38,7 @@ def _read_in_worker(
     async def run() -> T:
         async with Database(url) as database:
             systems = [game() for game in games]
-            services = Services(database, systems, SystemDice(), lambda: now, disabled)
+            services = Services(database, systems, SystemDice(), lambda: now, disabled, any_game)
             return await services.read(caller, use_case)
 
     try:

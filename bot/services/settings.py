@@ -3,10 +3,9 @@
 from bot.engine import AnySystem, Suggestion
 from bot.engine.options import spell
 from bot.errors import Refusal
-from bot.services.call import Call, spellings
+from bot.services.call import Call
 from bot.services.reply import Card, Reply, private
 from bot.storage import servers
-from bot.text import find_value
 
 
 async def show(call: Call) -> Reply:
@@ -24,7 +23,7 @@ async def switch_system(call: Call, name: str, enabled: bool) -> Reply:
     """A game for adults can be switched from anywhere, but only by its exact name."""
     _require_manager(call)
     exact = [system for system in _offered(call) if system.name == name.strip().lower()]
-    system = exact[0] if exact else find_value(name, spellings(_listed(call)), "game")
+    system = exact[0] if exact else call.system_among(name, _listed(call))
     call.server.systems[system.name] = enabled
     await servers.save(call.tx, call.server)
     title = system.title if system in _listed(call) else "That game"

@@ -1,23 +1,33 @@
 """What one start must know of the others, earlier or simultaneous."""
 
+import json
 from collections.abc import Awaitable, Callable
+from typing import TypeVar, cast
 
 from bot.services.call import NO_SERVER, Services
 from bot.storage import housekeeping
 from bot.storage.database import Transaction
 
+T = TypeVar("T")
+
 
 async def once_per_change(
-    services: Services, name: str, value: str, action: Callable[[], Awaitable[None]]
-) -> None:
-    """The write lock is held throughout, so a second process finds the work done."""
+    services: Services, name: str, value: str, action: Callable[[], Awaitable[T]]
+) -> T:
+    """Gives the action's result, which is kept as JSON for the starts that skip it.
 
-    async def work(tx: Transaction) -> None:
-        if await housekeeping.recall(tx, name) != value:
-            await action()
+    The write lock is held throughout, so a second process finds the work done.
+    """
+
+    async def work(tx: Transaction) -> T:
+        kept = await housekeeping.recall(tx, f"{name} result")
+        if kept is None or await housekeeping.recall(tx, name) != value:
+            kept = json.dumps(await action())
+            await housekeeping.remember(tx, f"{name} result", kept)
             await housekeeping.remember(tx, name, value)
+        return cast("T", json.loads(kept))
 
-    await services.database.write(NO_SERVER, work)
+    return await services.database.write(NO_SERVER, work)
 
 
 async def forget(services: Services, name: str) -> None:

@@ -20,6 +20,8 @@ class Campaign:
     deadline_hours: float | None = None
     on_deadline: str = "remind"
     id: int = 0
+    called_at: int | None = None
+    """When its players were last called to a lobby."""
 
 
 @dataclass

@@ -104,6 +104,12 @@ async def awaiting(
     return sorted(rows, key=lambda row: (not row.live, -row.id))
 
 
+async def not_over(tx: Transaction, guild_id: int) -> list[EncounterRow]:
+    """`awaiting`, and the live ones that have no prompt open, such as lobbies."""
+    rows = await tx.all_as(EncounterRow, _IN_GUILD.where(or_(LIVE, AWAITING)), {"guild": guild_id})
+    return sorted(rows, key=lambda row: (not row.live, -row.id))
+
+
 def _under(channel_ids: Collection[int]) -> ColumnElement[bool]:
     return or_(encounters.c.root_id.in_(channel_ids), encounters.c.channel_id.in_(channel_ids))
 

@@ -62,6 +62,7 @@ campaigns = Table(
     required("options", JSON),
     Column("deadline_hours", Float),
     required("on_deadline", Text),
+    Column("called_at", BigInteger),
     sqlite_autoincrement=True,
 )
 

@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.errors import Refusal
 from bot.services import startup
+from bot.services.call import Registered
 from bot.services.reply import private
 from bot.ui.client import Client, Interaction
 from bot.ui.labels import replace_labels
@@ -52,21 +53,24 @@ async def sync_commands(client: Client, always: bool) -> None:
     described = json.dumps([client.application_id, user_installs, commands], sort_keys=True)
     digest = hashlib.sha256(described.encode()).hexdigest()
 
-    async def sync() -> None:
+    async def sync() -> dict[str, int]:
         try:
             async with asyncio.timeout(SYNC_SECONDS):  # discord.py would wait out a limit of hours.
-                await tree.sync()
+                synced = await tree.sync()
         except TimeoutError:
             raise Refusal(
                 f"Discord did not take the commands within {SYNC_SECONDS} seconds. It limits "
                 "syncs, and new commands by the day (error 30034): start the bot again later."
             ) from None
         log.info("Synced %d commands", len(commands))
+        return {c.name: c.id for c in synced if c.type is discord.AppCommandType.chat_input}
 
-    if always:
-        await sync()
-    else:
-        await startup.once_per_change(client.services, _LAST_SYNC, digest, sync)
+    services = client.services
+    ids = await (sync() if always else startup.once_per_change(services, _LAST_SYNC, digest, sync))
+    for command in tree.walk_commands():
+        root = command.root_parent or command
+        if isinstance(command, app_commands.Command) and root.name in ids:
+            services.commands[command.qualified_name] = Registered(ids[root.name], root.nsfw)
 
 
 async def forget_last_sync(client: Client) -> None:

@@ -12,6 +12,7 @@ from bot.engine import (
     authority,
 )
 from bot.engine.views import view
+from bot.services import campaigns
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
@@ -144,6 +145,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
+    buttons += campaigns.setup_button(call)
     card = Card(who.name if who else "Turnkeeper", ["There is no encounter in this channel."])
     return panel(note, card, [Select("What to do", verbs.OPEN, key, picks[:MAX_PICKS])], buttons)
 

@@ -8,6 +8,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.log_entry import REMINDER, Entry, read
 from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
+from bot.services.play.calling import missing_players
 from bot.services.reply import Card, Reply, channel_link, private, whole_attachment
 from bot.services.views.status_card import status_card
 from bot.services.views.turn_card import announcement, closing, owed_text
@@ -87,23 +88,31 @@ def _falls_to(encounter: Encounter, seat_id: int | None) -> bool:
     return own or (encounter.is_gm and encounter.is_away(seat_id))
 
 
+async def _wanted_in(encounter: Encounter) -> list[str]:
+    """What the encounter wants of the caller."""
+    fight, user = encounter.fight, encounter.call.user_id
+    referees = encounter.users_of(None)
+    if fight.phase is Phase.PAUSED:
+        return ["is paused until you `/encounter resume`"] if user in referees else []
+    owed = [prompt for prompt in fight.awaited() if _falls_to(encounter, prompt.seat)]
+    lines = [f"{fight.addressee(prompt)}: {owed_text(encounter, prompt)}" for prompt in owed]
+    if fight.phase is Phase.LOBBY:
+        # A duel is begun by its starter or, once they have left, by anyone in it.
+        if user in ([gm for gm in encounter.gm_ids if gm in referees] or referees):
+            lines.append("has a lobby that waits for you to press **Begin**")
+        elif user in await missing_players(encounter):
+            lines.append("has a lobby that you can **Join**")
+    return lines
+
+
 async def waiting(call: Call) -> Reply:
     lines, shut = [], False
-    for row in await encounters.awaiting(call.tx, call.guild_id):
-        encounter = await fights.load(call, row, leaving=True)
-        fight = encounter.fight
-        owed = [p for p in fight.awaited() if _falls_to(encounter, p.seat)]
-        paused = fight.phase is Phase.PAUSED
-        if not (call.user_id in encounter.users_of(None) if paused else owed):
-            continue
-        where = channel_link(row.channel_id)
-        if not call.allows(row.system):
+    for row in await encounters.not_over(call.tx, call.guild_id):
+        wanted = await _wanted_in(await fights.load(call, row, leaving=True))
+        if call.allows(row.system):
+            lines += [f"{channel_link(row.channel_id)} {line}" for line in wanted]
+        elif wanted:
             shut = True
-        elif paused:
-            lines.append(f"{where} is paused until you `/encounter resume`")
-        else:
-            for prompt in owed:
-                lines.append(f"{where} {fight.addressee(prompt)}: {owed_text(encounter, prompt)}")
     if lines:
         return Reply(private=True, card=Card("Waiting for you", lines))
     return private("Nothing that can be shown here awaits you." if shut else "Nothing awaits you.")

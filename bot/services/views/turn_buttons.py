@@ -59,7 +59,8 @@ def add_buttons(encounter: Encounter, reply: Reply) -> None:
     more = Button(MORE, verbs.MENU, f"{id}:::0")
     if fight.phase is Phase.LOBBY:
         join, begin = Button("Join", verbs.JOIN, id, primary=True), Button("Begin", verbs.BEGIN, id)
-        reply.rows = [[join, begin, more]]
+        call = [Button("Call players", verbs.CALL, id)] if encounter.campaign else []
+        reply.rows = [[join, begin, *call, more]]
     elif fight.phase is Phase.PAUSED:
         reply.rows = [[Button("Resume", verbs.RESUME, id), more]]
     else:

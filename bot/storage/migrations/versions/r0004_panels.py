@@ -1,4 +1,4 @@
-"""What private panels must remember between taps."""
+"""What private panels must remember between taps, and when a campaign's players were called."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    op.add_column("campaigns", sa.Column("called_at", sa.BigInteger()))
     op.create_table(
         "drafts",
         sa.Column("id", sa.Integer(), primary_key=True),
