@@ -153,7 +153,8 @@ def mistyped(typed: str, names: Iterable[str]) -> list[str]:
     wanted = fold(typed)
 
     def is_near(name: str) -> bool:
-        begun = len(wanted) > 3 and OSA.distance(wanted, name[: len(wanted)]) <= 1
+        starts = name[: len(wanted)], name[: len(wanted) + 1]
+        begun = len(wanted) > 3 and any(OSA.distance(wanted, start) <= 1 for start in starts)
         return begun or OSA.distance(wanted, name) <= (2 if len(name) > 6 else 1)
 
     return [name for name in names if is_near(fold(name))]
