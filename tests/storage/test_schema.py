@@ -33,7 +33,9 @@ UNION ALL SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable,
 
 async def definitions(tx):
     rows = await tx.all(text(SQLITE_DDL if tx.is_sqlite else POSTGRES_DDL))
-    return sorted(sorted(line.strip(" ,\t") for line in row[0].split("\n")) for row in rows)
+    # SQLite writes an added column on the line of the closing bracket.
+    texts = [row[0].removesuffix(")").strip() for row in rows]
+    return sorted(sorted(line.strip(" ,\t") for line in sql.split("\n")) for sql in texts)
 
 
 async def test_the_migrations_make_exactly_the_declared_schema(database):
