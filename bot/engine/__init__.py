@@ -26,4 +26,5 @@ from bot.engine.reporting import secret
 from bot.engine.rounds import RoundState, RoundSystem
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.sheet import Creation, Edit, EditContext, Pool, Section, Sheet
+from bot.engine.situation import Situation
 from bot.engine.system import AnySystem, Standing, System

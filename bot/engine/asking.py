@@ -5,6 +5,7 @@ from bot.engine.actions import Finish, PlayOn
 from bot.engine.fight import AnyFight, Phase
 from bot.engine.prompts import FINISH, NEXT, TURN, Ask, Prompt
 from bot.engine.scene import AnyScene
+from bot.engine.tactics import with_press_on
 from bot.text import bold
 
 
@@ -46,6 +47,8 @@ def _asks(scene: AnyScene) -> list[Ask]:
     system.advance(scene)
     asks = system.waiting_on(fight)
     _note_decision(scene)
+    if system.presses_on:
+        asks = [with_press_on(scene, ask) for ask in asks]
     stalled = all(ask.optional for ask in asks)
     if fight.decided or stalled:
         asks = _with_ending(fight, asks, stalled)

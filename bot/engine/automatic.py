@@ -13,6 +13,7 @@ from bot.engine.prompts import NEXT, TURN, Prompt, StandingOrder
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
+from bot.engine.tactics import play_tactic, tactic_of
 from bot.errors import Refusal
 from bot.text import escape, fold
 
@@ -45,19 +46,24 @@ def is_left_ahead(scene: AnyScene, prompt: Prompt) -> bool:
     if prompt.seat is None or prompt.seat in scene.away:
         return True
     seat = scene.fight.seat(prompt.seat)
-    return bool(seat.orders or seat.queued)
+    return bool(seat.orders or seat.queued or seat.focus or tactic_of(scene.fight, seat))
 
 
 def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
+    """A seat's own orders come first, then its tactic, then an absent player's default."""
     if prompt.kind == TURN:
-        if _play_queued_move(scene, prompt) or _play_turn_order(scene, prompt):
+        ordered = _play_queued_move(scene, prompt) or _play_turn_order(scene, prompt)
+    else:
+        ordered = _play_standing_order(scene, prompt)
+    if not ordered:
+        if play_tactic(scene, prompt):
+            scene.budget.tactics += 1
             return True
-    elif _play_standing_order(scene, prompt):
-        return True
-    if prompt.seat in scene.away and prompt.default and not prompt.optional:
+        if prompt.seat not in scene.away or prompt.default is None or prompt.optional:
+            return False
         take_default(scene, prompt, "💤 Away, so the default for {who}: {choice}.", unattended=True)
-        return True
-    return False
+    scene.budget.played += 1
+    return True
 
 
 def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:

@@ -7,6 +7,8 @@ from bot.dice.limits import MAX_DICE, MAX_STEPS
 
 MAX_AUTOMATIC = 40
 """Standing orders, queued moves and absences played."""
+MAX_TACTICS = 200
+"""Moves that tactics play. They are cheap, and a side of NPCs makes many."""
 MAX_ATTEMPTS = 100
 """The same, counting those that are refused."""
 MAX_COPIED = 3_000_000
@@ -18,6 +20,7 @@ MAX_LOGGED = 60_000
 @dataclass(slots=True)
 class Budget(DiceBudget):
     played: int = 0
+    tactics: int = 0
     attempts: int = 0
     copied: int = 0
     logged: int = 0
@@ -27,6 +30,7 @@ class Budget(DiceBudget):
         """Automatic play then stops and a person is asked, so the request itself still stands."""
         return (
             self.played >= MAX_AUTOMATIC
+            or self.tactics >= MAX_TACTICS
             or self.attempts >= MAX_ATTEMPTS
             or self.copied >= MAX_COPIED
             or self.logged >= MAX_LOGGED

@@ -24,7 +24,7 @@ class Played(NamedTuple):
     moves: int
 
 
-class _SilentScene(Scene[Any, Any]):
+class SilentScene(Scene[Any, Any]):
     """Nobody reads a simulated fight, and rules only ask which kinds of event have happened."""
 
     def report(self, kind: str, /, *wordings: str, **facts: object) -> Event:
@@ -41,7 +41,7 @@ def play_out(
         prompt = next((p for p in fight.prompts if not p.optional and p.kind != FINISH), None)
         if prompt is None:
             break
-        play(_SilentScene(system, fight, dice, copy=False), prompt.seat, policy(fight, prompt))
+        play(SilentScene(system, fight, dice, copy=False), prompt.seat, policy(fight, prompt))
         moves += 1
     return Played(fight, system.outcome(fight), moves)
 

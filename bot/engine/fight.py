@@ -27,6 +27,14 @@ class Phase(StrEnum):
     ENDED = "ended"
 
 
+class Focus(Model):
+    """A player's word to keep attacking one opponent, until there is something new to decide."""
+
+    tactic: str
+    health: float
+    """Their own, when they gave it."""
+
+
 class Seat(Model, Generic[SheetT]):
     id: int
     name: str
@@ -46,6 +54,15 @@ class Seat(Model, Generic[SheetT]):
     """Lets undo tell a queued move that was played from one its owner withdrew."""
     build_edits: int = 0
     """Lets undo keep a change of build that was also made to the stored sheet."""
+    tactic: str | None = None
+    """Given in this fight. It comes before the sheet's own, and the fight's for all NPCs."""
+    aim: int | None = None
+    """The opponent that a tactic last chose for it."""
+    focus: Focus | None = None
+    misses: int = 0
+    """Deadlines that its player has missed since they last acted."""
+    covered: bool = False
+    """The cautious tactic plays it, until its player next acts."""
     copy_of: int | None = None
     """The id of the stored sheet that an NPC was copied from."""
 

@@ -11,6 +11,7 @@ from bot.engine.performing import perform, take
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.sparing import sparing_players
+from bot.engine.tactics import is_on_autopilot
 from bot.text import plural
 
 
@@ -57,16 +58,16 @@ def settle(scene: AnyScene) -> None:
         if not prompt.forced and (budget.exhausted or not is_left_ahead(scene, prompt)):
             continue
         unattended = scene.timed_out or prompt.seat in scene.away
+        unattended = unattended or is_on_autopilot(scene.fight, prompt.seat)
         with sparing_players(scene, prompt) if unattended else nullcontext():
             if prompt.forced:
                 take(scene, prompt, prompt.choices[0])
                 refresh(scene)
             elif play_automatically(scene, prompt):
-                budget.played += 1
                 refresh(scene)
         if budget.exhausted and not prompt.forced:
             line = "✋ Automatic play stops here, after {steps}."
-            scene.report("automatic", line, steps=plural(budget.played, "step"))
+            scene.report("automatic", line, steps=plural(budget.played + budget.tactics, "step"))
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

@@ -237,6 +237,7 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
             current = now.seat(seat.id)
             seat.name, seat.orders = current.name, current.orders
             seat.pinned_orders = current.pinned_orders
+            seat.tactic, seat.covered, seat.misses = current.tactic, current.covered, current.misses
             if current.build_edits != seat.build_edits:
                 seat.sheet.build, seat.build_edits = current.sheet.build, current.build_edits
                 seat.sheet.fit_condition()

@@ -251,6 +251,9 @@ class RoundSystem(System[SheetT, RoundStateT]):
     def headline(self, fight: Fight[SheetT, RoundStateT]) -> str:
         return f"Round {fight.state.rounds.number}"
 
+    def elapsed(self, fight: Fight[SheetT, RoundStateT]) -> int:
+        return fight.state.rounds.number
+
     def lineup(self, fight: Fight[SheetT, RoundStateT]) -> list[Seat[SheetT]]:
         return [fight.seat(seat) for seat in fight.state.rounds.lineup]
 

@@ -83,6 +83,8 @@ class Scene(Generic[SheetT, StateT]):
         """
         self.to_ping: list[int | None] = []
         """Seats that must hear of this step although it asks them nothing; None for the GM."""
+        self.piloted: set[int | None] = set()
+        """The seats whose autopilot this step has announced."""
         self.approved = False
         """Whether the GM has approved the action in hand."""
         self.edits: list[SeatEdit] = []

@@ -19,9 +19,10 @@ from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
 from bot.engine.options import APPROVALS, Option, Options, OptionValue
 from bot.engine.phrases import Phrase, read_phrase
-from bot.engine.prompts import APPROVAL_ORDER, Ask, Choice, OrderKind, StoredAction
+from bot.engine.prompts import APPROVAL_ORDER, TURN, Ask, Choice, OrderKind, Prompt, StoredAction
 from bot.engine.scene import Scene
 from bot.engine.sheet import Edit, Pool, SheetT
+from bot.engine.situation import NPC_TACTIC, TACTIC_ORDER, Situation
 from bot.errors import Refusal
 from bot.text import find, one_line, quoted
 
@@ -75,6 +76,12 @@ class System(ABC, Generic[SheetT, StateT]):
     order_kinds: ClassVar[tuple[OrderKind, ...]] = ()
     turn_orders: ClassVar[tuple[str, ...]] = ()
     """The values `order` may take, the default first. Empty if the game takes no rounds."""
+    has_attacks: ClassVar[bool] = True
+    """Whether tactics can play it."""
+    presses_on: ClassVar[bool] = False
+    """Its turns are so short that the recommended button plays several, by the cautious tactic."""
+    time_unit: ClassVar[str] = "round"
+    """What `elapsed` counts."""
     keeps_table: ClassVar[bool] = False
     """Whether `fight.table` lasts from fight to fight, per campaign or else per channel."""
     adults_only: ClassVar[bool] = False
@@ -89,13 +96,17 @@ class System(ABC, Generic[SheetT, StateT]):
     """Must be constructible with no arguments."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
-        """Every game that has a GM gets `approvals`, and the GM's order for it."""
+        """Adds the options and orders that the engine gives to every game that they fit."""
         super().__init_subclass__(**kwargs)
-        cls.options = tuple(option for option in cls.options if option != APPROVALS)
-        cls.order_kinds = tuple(kind for kind in cls.order_kinds if kind != APPROVAL_ORDER)
+        cls.options = tuple(each for each in cls.options if each not in (APPROVALS, NPC_TACTIC))
+        shared = (APPROVAL_ORDER, TACTIC_ORDER)
+        cls.order_kinds = tuple(kind for kind in cls.order_kinds if kind not in shared)
         if not cls.needs_no_gm:
             cls.options += (APPROVALS,)
             cls.order_kinds += (APPROVAL_ORDER,)
+        if cls.has_attacks:
+            cls.options += (NPC_TACTIC,)
+            cls.order_kinds += (TACTIC_ORDER,)
 
     # The course of a fight. Only `waiting_on` and `advance_aside` run in an aside.
 
@@ -255,7 +266,8 @@ class System(ABC, Generic[SheetT, StateT]):
 
     def standing_defence(self, fight: Fight[SheetT, StateT]) -> OrderKind | None:
         """The order that is offered to whoever joins."""
-        return next((kind for kind in self.order_kinds if not kind.for_gm), None)
+        own = (kind for kind in self.order_kinds if not kind.for_gm and kind != TACTIC_ORDER)
+        return next(own, None)
 
     def read_move(
         self, fight: Fight[SheetT, StateT], seat: Seat[SheetT], text: str
@@ -269,6 +281,35 @@ class System(ABC, Generic[SheetT, StateT]):
         move = self.action(choice.action)
         assert isinstance(move, Move)
         return move
+
+    # Tactics and simulations. None of this may read what its seat could not know.
+
+    def tactics(self, situation: Situation[SheetT, StateT], prompt: Prompt) -> Iterable[Choice]:
+        """Answers to a seat's prompt, the best first. The first that is legal is played."""
+        if prompt.kind != TURN:
+            return [] if prompt.optional else prompt.choices
+        foes = [situation.target] if situation.target else []
+        aimed = self.moves_against(situation.fight, situation.seat, foes)
+        return sorted([*aimed, *prompt.choices], key=lambda move: move.action.kind == Pass.kind)
+
+    def tactics_for_gm(self, fight: Fight[SheetT, StateT], prompt: Prompt) -> Iterable[Choice]:
+        """For a game whose NPCs act through the GM's prompts, once all of them have a tactic."""
+        return []
+
+    def health(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> float:
+        """How far from falling, from 0 to 1. By default, by its first pool."""
+        pools = seat.sheet.pools()
+        return max(0, pools[0].current) / pools[0].maximum if pools and pools[0].maximum else 1.0
+
+    def elapsed(self, fight: Fight[SheetT, StateT]) -> int:
+        return 0
+
+    def reroll_secrets(self, scene: Scene[SheetT, StateT]) -> None:
+        """For a simulation: roll afresh whatever has been rolled and not yet shown."""
+
+    def hint(self, fight: Fight[SheetT, StateT], prompt: Prompt) -> str:
+        """For someone practising: a sentence on the rule behind this prompt, or on what pays."""
+        return ""
 
     # Plumbing that games leave alone.
 

@@ -9,9 +9,19 @@ from bot.text import plural
 SMALL = "-# "
 MOST_LINES = 16
 KEPT_AT_START, KEPT_AT_END = 3, 6
-_AUTOMATIC = ("order", "default")
+_AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
-_NEVER_CUT = ("say", "default", "decided", "paused", "queued", "spared", "reminder", "stand-in")
+_NEVER_CUT = (
+    "tactic",
+    "say",
+    "default",
+    "decided",
+    "paused",
+    "queued",
+    "spared",
+    "reminder",
+    "stand-in",
+)
 
 
 class Story(NamedTuple):
@@ -21,7 +31,7 @@ class Story(NamedTuple):
 
 def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -> Story:
     told = [(event, _lines(system, event)) for event in events]
-    automatic = sum(event.kind in _AUTOMATIC for event in events)
+    automatic = any(event.kind in _AUTOMATIC for event in events)
     lines = [line for _, own in told for line in own]
     if in_full or not automatic or len(lines) <= MOST_LINES:
         return Story("\n".join(lines), False)
@@ -32,7 +42,7 @@ def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -
         between = [line for event, line in middle if event.kind in _NEVER_CUT][:MOST_LINES]
         gap = f"{SMALL}… {plural(len(middle) - len(between), 'more line')} …"
         kept = [*kept[:KEPT_AT_START], *between, gap, *kept[-KEPT_AT_END:]]
-    note = f"{SMALL}⏩ {plural(automatic, 'answer')} played automatically. **Details** has it all."
+    note = f"{SMALL}⏩ Summed up, since much was played automatically. **Details** has it all."
     return Story("\n".join([*kept, note]), True)
 
 

@@ -40,6 +40,7 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     create_command = "/freeform create"
     help = HELP
     commands = COMMANDS
+    has_attacks = False
     sheet_type = FreeformSheet
     state_type = FreeformState
 
