@@ -20,6 +20,7 @@ _LINK = re.compile(
     r"(?<!\w)https?://[a-z0-9.-]+\.[a-z]+[/?](?:[\w./?=&%#+:,;@!-]|\\_|(?<=/)\\~(?!\\~))*"
 )
 _ESCAPED = re.compile(r"\\([\\*_~`|\[\]<>#-])|\*\*|~~|`|^-# ", re.MULTILINE)
+_FIRST_COPY = re.compile(r"(.*\D)1")
 _MENTION = re.compile(r"@(?=everyone|here|[!&]?\d)")
 _QUOTES = str.maketrans("‘’‚ʼ´`“”„", "''''''\"\"\"")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts are spelt with these.
@@ -107,11 +108,23 @@ def whole_number(text: str, what: str, low: int, high: int) -> int:
     return int(digits)
 
 
+def first_copy(typed: str) -> str | None:
+    """The folded name of which `typed` is copy number 1."""
+    found = _FIRST_COPY.fullmatch(typed.strip())
+    return fold(found[1]) if found else None
+
+
 def candidates(typed: str, items: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
-    """The items that `typed` names exactly or, failing that, those it begins."""
+    """The items that `typed` names exactly or, failing that, those it begins.
+
+    Among `Goblin` and `Goblin 2`, the first also answers to `Goblin 1`.
+    """
     wanted = fold(typed)
     folded = [(fold(name(item)), item) for item in items]
     exact = [item for key, item in folded if key == wanted]
+    if not exact and (first := first_copy(typed)):
+        numbered = any(key.startswith(first) and key[len(first) :].isdigit() for key, _ in folded)
+        exact = [item for key, item in folded if numbered and key == first]
     return exact or [item for key, item in folded if wanted and key.startswith(wanted)]
 
 

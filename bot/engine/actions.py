@@ -43,6 +43,10 @@ class Aimed(Model):
                 names += ref.split(",") if isinstance(param, GuestsParam) else [ref]
         return [name for name in names if name.strip()]
 
+    def takes_sides(self) -> bool:
+        """Whether a side may stand for its members: not where one character is wanted."""
+        return all(isinstance(p, GuestsParam) for _, p, _ in self.references() if p.guest)
+
     def references(self) -> list[tuple[str, SeatParam, SeatRef]]:
         return [
             (name, param, ref)

@@ -10,7 +10,7 @@ from bot.engine.options import OptionValue
 from bot.engine.prompts import TURN, Prompt, QueuedMove, StandingOrder, StoredAction
 from bot.engine.sheet import SheetT
 from bot.errors import Refusal
-from bot.text import bold, find, listing
+from bot.text import bold, candidates, find, first_copy, fold, listing
 
 StateT = TypeVar("StateT", bound=Versioned)
 
@@ -52,6 +52,12 @@ class Seat(Model, Generic[SheetT]):
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
         return _bold_name(self.name)
+
+
+def seats_named(typed: str, seats: list[Seat[SheetT]]) -> list[Seat[SheetT]]:
+    """As `candidates`. A copy answers to `Goblin 1` even when it is the only one."""
+    found = candidates(typed, seats, lambda seat: seat.name)
+    return found or [seat for seat in seats if seat.npc and fold(seat.name) == first_copy(typed)]
 
 
 class Departure(Model, Generic[SheetT]):
@@ -147,10 +153,18 @@ class Fight(Versioned, Generic[SheetT, StateT]):
 
     def find(self, name: SeatRef) -> Seat[SheetT]:
         if isinstance(name, str):
+            if len(found := seats_named(name, self.seats)) == 1:
+                return found[0]
             return find(name, self.seats, "character here", lambda seat: seat.name)
         if not self.has_seat(name):
             raise Refusal("The target has left the fight. Choose another.")
         return self.seat(name)
+
+    def side_named(self, name: str) -> list[Seat[SheetT]]:
+        """Its members. A character of that very name comes before a side."""
+        if any(fold(seat.name) == fold(name) for seat in self.seats):
+            return []
+        return [seat for seat in self.seats if fold(seat.side) == fold(name)]
 
     def awaited(self) -> list[Prompt]:
         return [prompt for prompt in self.prompts if not prompt.optional]

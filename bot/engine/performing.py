@@ -79,7 +79,8 @@ def seat_guests(scene: AnyScene, action: Aimed) -> None:
         if name == EVERYONE:
             scene.guests += scene.system.players_standing(fight)
         else:
-            scene.guests.append(fight.find(name))
+            side = scene.system.side_standing(fight, name) if action.takes_sides() else []
+            scene.guests += side or [fight.find(name)]
 
 
 def _out_of_turn(scene: AnyScene, action: AnyAction, actor: AnySeat | None) -> str:

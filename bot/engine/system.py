@@ -23,7 +23,7 @@ from bot.engine.prompts import APPROVAL_ORDER, Ask, Choice, OrderKind, StoredAct
 from bot.engine.scene import Scene
 from bot.engine.sheet import Edit, Pool, SheetT
 from bot.errors import Refusal
-from bot.text import find, one_line, quoted
+from bot.text import bold, find, one_line, quoted
 
 MAX_BUTTON_TARGETS = 4
 _ENGINE = "bot.engine."
@@ -208,6 +208,14 @@ class System(ABC, Generic[SheetT, StateT]):
 
     def players_standing(self, fight: Fight[SheetT, StateT]) -> list[Seat[SheetT]]:
         return [seat for seat in fight.seats if not seat.npc and not self.is_out(fight, seat)]
+
+    def side_standing(self, fight: Fight[SheetT, StateT], side: str) -> list[Seat[SheetT]]:
+        """Whom a side's name stands for in a list of names. Empty if it names no side."""
+        members = fight.side_named(side)
+        standing = [seat for seat in members if not self.is_out(fight, seat)]
+        if members and not standing:
+            raise Refusal(f"Nobody of {bold(members[0].side)} is standing. Name who you mean.")
+        return standing
 
     def blank_sheet(self) -> SheetT:
         """For someone with no character in a `sheetless` move."""

@@ -7,9 +7,9 @@ from functools import partial
 from bot.engine import Phase
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services, UseCase
-from bot.services.characters import ownership, sheets
+from bot.services.characters import ownership
 from bot.services.encounter import model as fights
-from bot.services.panels import composer, menu, move_list, standing
+from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
 from bot.services.play import answers, ending, gm, history, lobby, undo
 from bot.services.privacy import deleting
 from bot.services.reply import Reply, panel
@@ -43,10 +43,6 @@ async def _move(call: Call, argument: str) -> Reply:
         page = value.removeprefix(move_list.NEXT_PAGE)
         return await menu.press(call, f"{encounter_id}:{seat}:{page}:0")
     return await move_list.make_move(await fights.of_button(call, int(encounter_id)), seat, value)
-
-
-async def _sheet(call: Call, who: str) -> Reply:
-    return await sheets.show(call)
 
 
 async def _close(call: Call, argument: str) -> Reply:
@@ -95,7 +91,14 @@ VERBS: dict[str, Handler] = {
     verbs.PAGE: _writes(composer.turn_page),
     verbs.TYPE: _reads(composer.open_form),
     verbs.SEND: composer.send,
-    verbs.SHEET: _reads(_sheet),
+    verbs.SHEET: _reads(sheet_panel.press),
+    verbs.FIELD: _reads(sheet_panel.pick_field),
+    verbs.STEP: sheet_panel.step,
+    verbs.VALUE: _reads(sheet_panel.open_form),
+    verbs.UNDO_EDIT: sheet_panel.undo,
+    verbs.JOIN_AS: _writes(sheet_panel.join),
+    verbs.INSTEAD: _writes(sheet_panel.instead),
+    verbs.NEW: _writes(new_character.press),
     ending.DISCARD: _writes(_discard),
     undo.AGREE: _writes(undo.undo),
     ownership.TAKE: _writes(partial(ownership.press, take=True)),
@@ -107,6 +110,8 @@ VERBS: dict[str, Handler] = {
 
 FORMS: dict[str, FormHandler] = {
     verbs.TYPE: composer.submit,
+    verbs.VALUE: sheet_panel.submit,
+    verbs.NEW: new_character.submit,
 }
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import delete, func, select, update
 
 from bot.storage.database import Transaction
 from bot.storage.queries import select_fields, unindexed
-from bot.storage.tables import characters, presences
+from bot.storage.tables import characters, presences, seats
 from bot.text import fold
 
 
@@ -79,6 +79,11 @@ async def present_in(tx: Transaction, guild_id: int, scope: str, owner_id: int) 
         .where(presences.c.scope == scope)
     )
     return {row.id: row.chosen for row in await tx.all(query)}
+
+
+async def was_seated(tx: Transaction, character: Character) -> bool:
+    query = select(seats.c.seat_id).filter_by(character_id=character.id)
+    return await tx.first(query.limit(1)) is not None
 
 
 async def save(tx: Transaction, character: Character) -> None:

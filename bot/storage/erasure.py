@@ -23,7 +23,13 @@ OWNING = (
     tables.drafts.c.user_id,
 )
 """A row that has the user in one of these is theirs, and goes with them."""
-NAMING = (characters.c.offered_to, encounters.c.starter_id, seats.c.user_id, log.c.actor_id)
+NAMING = (
+    characters.c.offered_to,
+    encounters.c.starter_id,
+    seats.c.user_id,
+    log.c.actor_id,
+    tables.sheet_edits.c.actor_id,
+)
 """A row that has the user in one of these is shared, and stays without them."""
 
 _UNSEATED = {"live": False} | dict.fromkeys(
@@ -62,10 +68,11 @@ async def encounters_of(tx: Transaction, user_id: int) -> list[tuple[int, int]]:
 
 
 async def rows_of(tx: Transaction, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """By table, the rows that are the user's own, with the macros of their characters."""
+    """By table, the rows that are the user's own, with their characters' macros and edits."""
     conditions = {each.table: each == user_id for each in OWNING}
     own = select(characters.c.id).where(characters.c.owner_id == user_id)
     conditions[tables.macros] |= tables.macros.c.character_id.in_(own)
+    conditions[tables.sheet_edits] = tables.sheet_edits.c.character_id.in_(own)
     found = {}
     for table, condition in conditions.items():
         rows = await tx.all(select(table).where(condition).order_by(*table.primary_key))

@@ -124,6 +124,22 @@ sheet_changes = Table(
     required("text", Text),
 )
 
+# What `/sheet undo` takes back.
+sheet_edits = Table(
+    "sheet_edits",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("character_id", Integer, ForeignKey("characters.id", ondelete="CASCADE"), index=True),
+    Column("actor_id", BigInteger, index=True),
+    required("at", BigInteger),
+    Column("fight_id", Integer),
+    required("before", Text),
+    required("after", Text),
+    required("text", Text),
+    sqlite_autoincrement=True,
+)
+
 table_states = Table(
     "table_states",
     metadata,

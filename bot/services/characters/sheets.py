@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bot.engine import AnySystem, Creation, Edit, EditContext, editing, lifecycle
+from bot.engine import AnySystem, Creation, Edit, EditContext, editing
+from bot.engine.fight import seats_named
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -20,6 +21,7 @@ from bot.storage.characters import Character
 from bot.text import bold, candidates, clean_name, fold
 
 MAX_SHEETS = 200
+EDITED = "✏️"
 GM_NAMES = ("gm", "thegm")
 
 
@@ -29,13 +31,16 @@ async def create(
     system = call.system(system_name)
     sheet = creation.make(EditContext(call.options(system), npc))
     character = await store_new(call, system, name, sheet, npc)
-    card = sheet_card(await roster.live_character(call, character))
+    who = await roster.live_character(call, character)
     how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
-    text = f"✨ {bold(character.name)} is ready. {how}"
-    if (await roster.choose(call, None, system)).id != character.id:
-        advice = "give `as`, or `/sheet use` this one"
-        text += f"\n-# Another character of yours is in use here: {advice}."
-    return Reply(text, private=npc, card=card)
+    text = f"✨ {bold(character.name)} is ready. {how}{await in_use_note(call, who)}"
+    return Reply(text, private=npc, card=sheet_card(who))
+
+
+async def in_use_note(call: Call, made: LiveCharacter) -> str:
+    if (await roster.choose(call, None, made.system)).name == made.name:
+        return ""
+    return "\n-# Another character of yours is in use here: give `as`, or `/sheet use` this one."
 
 
 async def store_new(
@@ -74,13 +79,13 @@ def sheet_card(who: LiveCharacter) -> Card:
     return Card(who.name, lines, who.system.title + (" · NPC" if npc else ""))
 
 
-async def show(call: Call, name: str | None = None, public: bool = False) -> Reply:
+async def to_show(call: Call, name: str | None, public: bool) -> LiveCharacter:
     who = await _character_to_show(call, name)
     if public and await roster.is_hidden(call, who):
         raise Refusal(f"{who} is hidden in an encounter. Leave out `public`.")
     if public and name is None and who.character is not None:
         await roster.require_chosen(call, who.character, "character")
-    return Reply(private=not public, card=sheet_card(who))
+    return who
 
 
 async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
@@ -88,7 +93,7 @@ async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
     here = await fights.here_if_open(call)
     if here is not None and name is not None:
         seats = [s for s in here.fight.seats if here.viewer.gm or s.id in here.viewer.seats]
-        found = candidates(name, seats, lambda seat: seat.name)
+        found = seats_named(name, seats)
         exact = [seat for seat in found if fold(seat.name) == fold(name)]
         stored = candidates(name, await roster.mine(call), roster.name_of)
         for seat in exact or (found if len(found) == 1 and not stored else []):
@@ -121,21 +126,22 @@ async def use(call: Call, name: str) -> Reply:
     await characters.put_first(call.tx, character)
     await characters.choose(call.tx, character, call.scope)
     where = bold(call.campaign.name) if call.campaign else "this channel"
-    return Reply(f"You now play {bold(character.name)} in {where}.", private=character.npc)
-
-
-async def set_field(call: Call, field: str, value: str, name: str | None = None) -> Reply:
-    character = await roster.choose(call, name, as_gm=True)
-    return await _edit(call, character, lifecycle.SetField(field=field, value=value))
+    text = f"You now play {bold(character.name)} in {where}."
+    here = await fights.here_if_open(call)
+    if here is not None and here.is_player and here.seat_of(character.id) is None:
+        text += "\n-# Moves in the fight here are still made by whoever has your seat."
+    return Reply(text, private=character.npc)
 
 
 async def edit(call: Call, system_name: str, change: Edit[Any], name: str | None = None) -> Reply:
     system = call.system(system_name)
     as_gm = not system.players_act_alone
-    return await _edit(call, await roster.choose(call, name, system, as_gm=as_gm), change)
+    return await edit_sheet(call, await roster.choose(call, name, system, as_gm=as_gm), change)
 
 
-async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool = False) -> Reply:
+async def edit_sheet(
+    call: Call, character: Character, change: Edit[Any], quiet: bool = False
+) -> Reply:
     """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
     who = await roster.live_character(call, character)
     own = character.owner_id == call.user_id
@@ -145,7 +151,7 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
     context = EditContext(who.options, character.npc, by_gm)
     if who.encounter is None or who.seat is None:
         what = await _apply(call, who, change, context)
-        text = f"✏️ {who}: {what}" if own else f"✏️ {by} changes {who}: {what}"
+        text = f"{EDITED} {who}: {what}" if own else f"{EDITED} {by} changes {who}: {what}"
         if character.npc and await fights.live_row(call):
             text += "\n-# Copies already seated are not changed: use `/encounter set`."
         return Reply(text, private=character.npc)
@@ -166,8 +172,7 @@ async def _edit(call: Call, character: Character, change: Edit[Any], quiet: bool
 async def _apply(call: Call, who: LiveCharacter, change: Edit[Any], context: EditContext) -> str:
     sheet, character = who.sheet, who.character
     assert character is not None
-    what = change.apply(sheet, context)
-    sheet.fit_condition()
+    what = await write_back.apply_edit(call, character, sheet, change, context)
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))
     await write_back.record_gm_change(call, character, what)
     return what
@@ -188,5 +193,5 @@ async def edit_unseated(encounter: Encounter, change: Edit[Any] | None) -> None:
         elif who.encounter.scope != call.scope:
             line = ELSEWHERE.format(who=who)
         else:
-            line = (await _edit(call, character, change, quiet=True)).text
+            line = (await edit_sheet(call, character, change, quiet=True)).text
         encounter.scene.report("edited", "{line}", line=line)

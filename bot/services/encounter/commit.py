@@ -73,7 +73,7 @@ async def commit(
             undoable = undoable and not made.rebuilt
             held = encounter.seats[made.seat].character_id
             if character := await characters.by_id(call.tx, call.guild_id, held):
-                await write_back.store_edit(call, encounter.system, character, made)
+                await write_back.store_edit(encounter, character, made)
         if not row.id or (fight.begun and before.phase in (Phase.LOBBY, Phase.ENDED)):
             step.warning = call.caller.posting_warning
         row.live = fight.phase is not Phase.ENDED

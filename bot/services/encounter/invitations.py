@@ -3,7 +3,16 @@
 import re
 from typing import Any
 
-from bot.engine import EVERYONE, AnySeat, AnySystem, StandingOrder, flow, lifecycle, newcomers
+from bot.engine import (
+    EVERYONE,
+    Aimed,
+    AnySeat,
+    AnySystem,
+    StandingOrder,
+    flow,
+    lifecycle,
+    newcomers,
+)
 from bot.engine.checkpoint import Checkpoint
 from bot.errors import Refusal
 from bot.services.encounter import roster
@@ -101,13 +110,14 @@ def seat_user(encounter: Encounter, user_id: int) -> AnySeat:
     return seat
 
 
-async def gather(encounter: Encounter, names: list[str], *, invite: bool = False) -> None:
+async def gather(encounter: Encounter, action: Aimed, *, invite: bool = False) -> None:
     """Set `scene.guests`. With `invite`, or in a new encounter, those with no seat get one."""
+    names, sides = action.guests(), action.takes_sides()
     whole = ",".join(names)  # A name may itself hold commas.
     if len(names) > 1 and any(fold(seat.name) == fold(whole) for seat in encounter.fight.seats):
         names = [whole]
     guests = _guests_of(encounter, invite or not encounter.row.id)
-    found = {seat.id: seat for name in names for seat in await guests.named(name)}
+    found = {seat.id: seat for name in names for seat in await guests.named(name, sides)}
     encounter.scene.guests = list(found.values())
 
 
@@ -125,10 +135,15 @@ class _Guests:
         self.encounter, self.scene, self.inviting = encounter, encounter.scene, inviting
         self.call, self.system, self.fight = encounter.call, encounter.system, encounter.fight
 
-    async def named(self, name: str) -> list[AnySeat]:
+    async def named(self, name: str, sides: bool) -> list[AnySeat]:
         if exact := [seat for seat in self.fight.seats if fold(seat.name) == fold(name)]:
             return exact
-        if fold(name) == EVERYONE:
+        # Where characters are still being brought in, the party is whoever `all` would bring.
+        party = sides and self.inviting and fold(name) == self.system.default_side("", npc=False)
+        party = party and not await characters.named(self.call.tx, self.call.guild_id, name)
+        if sides and not party and (side := self.system.side_standing(self.fight, name)):
+            return side
+        if party or fold(name) == EVERYONE:
             everyone = await self.everyone()
             if not self.players():
                 raise Refusal(_NOBODY)

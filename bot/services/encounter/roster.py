@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.engine import AnySeat, AnySystem, authority
+from bot.engine.fight import seats_named
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -93,6 +94,12 @@ async def usual(call: Call, among: list[Character], *, npcs: bool = True) -> Cha
     return next(iter(among), None)
 
 
+async def chosen(call: Call, among: list[Character]) -> Character | None:
+    """The one that `/sheet use` named here."""
+    here = await characters.present_in(call.tx, call.guild_id, call.scope, call.user_id)
+    return next((each for each in among if here.get(each.id) and each.offered_to is None), None)
+
+
 def closest(name: str, *groups: list[Character]) -> Character:
     """An exact name wins; otherwise, and between equals, the earlier group does."""
     for group in groups:
@@ -111,7 +118,7 @@ async def choose(
     if name is not None:
         return closest(name, own, await in_my_charge(call, system) if as_gm else [])
     here = await fights.live_row(call)
-    if here is not None and len(own) > 1:
+    if here is not None and len(own) > 1 and not await chosen(call, own):
         held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
         seated = {seat.character_id for seat in held if seat.encounter_id == here.id}
         own = [each for each in own if each.id in seated] or own
@@ -164,7 +171,7 @@ async def is_hidden(call: Call, who: LiveCharacter) -> bool:
 
 
 async def none_yet(call: Call, system: AnySystem | None) -> str:
-    text = "You have no character in this server. `/help` lists each game's `create` command."
+    text = "You have no character in this server. `/sheet create` makes one; `/help` has the games."
     if system is not None:
         make = system.create_command
         text = f"You have no {system.title} character here. Make one with `{make}`."
@@ -209,12 +216,16 @@ async def in_seat(encounter: Encounter, seat: AnySeat) -> LiveCharacter:
 
 
 async def speaker(
-    call: Call, name: str | None, *, as_gm: bool = True, npcs: bool = True
+    call: Call, name: str | None, *, as_gm: bool = True, npcs: bool = True, moving: bool = False
 ) -> LiveCharacter | None:
-    """Who rolls or speaks: `as`, else the one seated here, else the usual one, else nobody."""
+    """Who rolls or speaks: `as`, else the chosen one, else the one seated here, else the usual one.
+
+    With `moving`, it is for a move in the fight, so the seat comes before the chosen one.
+    """
     encounter = await fights.here_if_open(call)
     own = await mine(call)
-    if encounter and (seat := _seat_meant(encounter, name, own, as_gm)):
+    in_use = await chosen(call, own) if encounter and own and not (name or moving) else None
+    if encounter and (seat := _seat_meant(encounter, name, own, as_gm, in_use)):
         return await in_seat(encounter, seat)
     if name is None:
         character = await usual(call, own, npcs=npcs)
@@ -228,18 +239,26 @@ async def speaker(
 
 
 def _seat_meant(
-    encounter: Encounter, name: str | None, own: list[Character], as_gm: bool
+    encounter: Encounter,
+    name: str | None,
+    own: list[Character],
+    as_gm: bool,
+    in_use: Character | None,
 ) -> AnySeat | None:
     fight, system = encounter.fight, encounter.system
     seats = authority.own_seats(fight, encounter.viewer)
+    if in_use is not None:
+        seats = [s for s in seats if s is encounter.seat_of(in_use.id) or is_copy(s, in_use)]
     if name is None:
         awaited = {prompt.seat for prompt in fight.awaited()}
         ranked = sorted(seats, key=lambda seat: (seat.npc, seat.id not in awaited))
         return next(iter(ranked), None)
     if as_gm:
         seats = [s for s in fight.seats if authority.may_act_for(system, s, encounter.powers)]
-    found = candidates(name, seats, lambda seat: seat.name)
+    found = seats_named(name, seats)
     exact = [seat for seat in found if fold(seat.name) == fold(name)]
     if exact or (found and all(fold(each.name) != fold(name) for each in own)):
-        return find(name, found, "character", lambda seat: seat.name)
+        return (
+            found[0] if len(found) == 1 else find(name, found, "character", lambda seat: seat.name)
+        )
     return None

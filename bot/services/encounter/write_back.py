@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.engine import AnySeat, AnySystem, Phase, Sheet
+from bot.engine import AnySeat, AnySystem, Edit, EditContext, Phase, Sheet
+from bot.engine.changes import TakeBack, digest
 from bot.engine.scene import SeatEdit
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
-from bot.storage import campaigns, characters, encounters
+from bot.storage import campaigns, characters, encounters, sheet_edits
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
+from bot.storage.sheet_edits import SheetEdit
+from bot.text import clip, escape, plain
 
 AnySheet = Sheet[Any, Any]
 
@@ -42,10 +45,34 @@ async def record_gm_change(call: Call, character: Character, what: str) -> None:
         await campaigns.record_change(call.tx, call.campaign, change)
 
 
-async def store_edit(call: Call, system: AnySystem, character: Character, made: SeatEdit) -> None:
+async def apply_edit(
+    call: Call,
+    character: Character,
+    sheet: AnySheet,
+    edit: Edit[Any],
+    context: EditContext,
+    fight_id: int | None = None,
+) -> str:
+    """Changes `sheet`, and keeps what `/sheet undo` needs. The caller stores the sheet."""
+    before, was = dump_sheet(sheet), digest(sheet)
+    what = edit.apply(sheet, context)
+    sheet.fit_condition()
+    if isinstance(edit, TakeBack):
+        await sheet_edits.forget(call.tx, character.id, since=edit.edit_id)
+    elif (after := digest(sheet)) != was:
+        actor = character.owner_id if context.approved else call.caller.user_id
+        text = escape(clip(plain(what.partition("\n")[0]), 200))
+        made = call.guild_id, character.id, actor, call.now, fight_id, before, after, text
+        await sheet_edits.add(call.tx, SheetEdit(*made))
+    return what
+
+
+async def store_edit(encounter: Encounter, character: Character, made: SeatEdit) -> None:
     """A seated character's condition lives in the fight, so only the build is stored."""
+    call, system = encounter.call, encounter.system
     sheet = with_condition(system, character, made.before)
-    what = made.edit.apply(sheet, made.context)
+    fight_id = encounter.row.id if made.context.fighting else None
+    what = await apply_edit(call, character, sheet, made.edit, made.context, fight_id)
     sheet.condition = stored_sheet(system, character).condition
     sheet.fit_condition()
     await characters.save_sheet(call.tx, character, dump_sheet(sheet))

@@ -7,6 +7,7 @@ from bot.engine import Versioned
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services
 from bot.services.encounter import model as fights
+from bot.services.panels import sheet_panel
 from bot.services.panels.catalogue import find_task
 from bot.services.panels.fields import TYPE_IT, Field, fields_of, read_values
 from bot.services.panels.task import Task
@@ -83,6 +84,8 @@ async def open_task(call: Call, argument: str) -> Reply:
         draft.back = verbs.SHEET, who
     row = DraftRow(call.guild_id, call.user_id, call.now, system, "")
     work = _Work(call, row, draft, find_task(call, key))
+    if work.task.instead and (reply := await work.task.instead(call)):
+        return reply
     await work.save()
     fields = await work.fields()
     if work.missing() and len(fields) <= MAX_BLANKS and not any(f.listed for f in fields):
@@ -127,7 +130,10 @@ async def send(services: Services, draft_id: str, caller: Caller) -> Reply:
                 return work.dialog(typed, send=True)
             return await _show(work)
         await drafts.remove(call.tx, work.row)
-        return await work.task.run(call, read_values(work.task, work.draft.texts))
+        reply = await work.task.run(call, read_values(work.task, work.draft.texts))
+        verb, key = work.draft.back
+        to_sheet = work.task.edits and verb == verbs.SHEET
+        return await sheet_panel.after(call, key, reply) if to_sheet else reply
 
     async def explain(call: Call, refusal: Refusal) -> Reply:
         return await _show(await _load(call, draft_id), refusal)

@@ -6,6 +6,7 @@ from typing import Any
 from bot.engine import (
     AnySystem,
     Command,
+    Edit,
     Form,
     GuestsParam,
     Move,
@@ -40,7 +41,15 @@ def task_of(system: AnySystem, command: Command) -> Task:
     params = {name: param for name, param in command.params().items() if name != "as"}
     suggest = {name: partial(_suggest, system, command, param) for name, param in params.items()}
     preview = partial(_preview, system, command)
-    return Task(command.title, command.description, run, params, suggest, preview)
+    return Task(
+        command.title,
+        command.description,
+        run,
+        params,
+        suggest,
+        preview,
+        edits=leads_to(command, Edit),
+    )
 
 
 async def _suggest(

@@ -16,9 +16,9 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
+from bot.services.panels.catalogue import TOOLS
 from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.panels.move_list import move_select
-from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
 from bot.services.play.answers import is_own
 from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Row, Select, panel
 from bot.services.views import verbs
@@ -27,9 +27,9 @@ from bot.services.views.verbs import AS_GM
 from bot.storage import encounters
 
 _GM_TOOLS_BY_PHASE = {
-    Phase.LOBBY: "add option set remove undo end",
-    Phase.RUNNING: "undo skip turn add set remove pause end",
-    Phase.PAUSED: "undo add set remove end",
+    Phase.LOBBY: "add npc option set remove undo end",
+    Phase.RUNNING: "undo skip turn add npc set remove pause end",
+    Phase.PAUSED: "undo add npc set remove end",
     Phase.ENDED: "start undo",
 }
 
@@ -73,9 +73,9 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
     fighting = fight.begun and not fight.aside
     picks = _commands(system, seat is not None, is_gm, fighting) if not fight.aside else []
     if seat is not None and not fight.aside:
-        picks += _tools("unorder roll status away" + ("" if seat.npc else " leave"))
+        picks += _tools("unorder roll status away use new" + ("" if seat.npc else " leave"))
     elif not fight.aside:
-        picks += _tools("roll status away")
+        picks += _tools("roll status away use new")
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and not fight.aside:
         rows.append(_task_select("GM's tools", AS_GM, _tools(_GM_TOOLS_BY_PHASE[fight.phase])))
@@ -124,6 +124,8 @@ def _buttons(encounter: Encounter, seat: AnySeat | None, who: str) -> list[Butto
     buttons = [Button("Narrate", verbs.OPEN, f"{who}:say")]
     if seat is None and fight.phase is not Phase.ENDED:
         buttons.append(Button("Join", verbs.JOIN, id, primary=not encounter.viewer.gm))
+    if seat is None and fight.phase is Phase.LOBBY and encounter.viewer.gm:
+        buttons.append(Button("New NPC", verbs.NEW, "npc"))
     if seat is not None:
         buttons.append(Button("Queue a move", verbs.OPEN, f"{who}:queue"))
     if seat is not None or encounter.viewer.gm:
@@ -140,10 +142,13 @@ async def _between_fights(call: Call, note: str) -> Reply:
     system = who.system if who else call.system(playing) if playing else None
     key = f"c{character.id}" if character else ""
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
-    picks += _tools("roll order unorder away" if who else "roll away")
+    picks += _tools("roll order unorder away use" if who else "roll away")
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
+    buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None))
+    if call.campaign is None or call.runs_campaign:
+        buttons.append(Button("New NPC", verbs.NEW, "npc"))
     card = Card(who.name if who else "Turnkeeper", ["There is no encounter in this channel."])
     return panel(note, card, [Select("What to do", verbs.OPEN, key, picks[:MAX_PICKS])], buttons)
 
@@ -169,8 +174,7 @@ def _is_offered(command: Command, has_character: bool, is_gm: bool, fighting: bo
 
 
 def _tools(keys: str) -> list[Pick]:
-    tools = PLAYER_TOOLS | GM_TOOLS
-    return [Pick(f"{tools[key].title}…", key, tools[key].about) for key in keys.split()]
+    return [Pick(f"{TOOLS[key].title}…", key, TOOLS[key].about) for key in keys.split()]
 
 
 def _task_select(placeholder: str, who: str, picks: list[Pick]) -> Select | None:

@@ -26,3 +26,7 @@ class Task:
     suggestions: Mapping[str, Suggest] = field(default_factory=dict)
     preview: Callable[[Call, Values], Awaitable[str]] = _no_preview
     """A line such as its chance. A refusal keeps the task from being sent."""
+    instead: Callable[[Call], Awaitable[Reply | None]] | None = None
+    """May give a reply that takes the place of its panel."""
+    edits: bool = False
+    """It changes a sheet, and leads back to that sheet's panel."""

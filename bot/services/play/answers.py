@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from bot.engine import FINISH, Choice, Pass, Phase, Prompt, Suggestion, authority
+from bot.engine.fight import seats_named
 from bot.engine.legal import finality_of, why_not
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -14,7 +15,7 @@ from bot.services.play import moves
 from bot.services.reply import Button, Reply, panel
 from bot.services.views import verbs
 from bot.storage import encounters
-from bot.text import bold, candidates, find, listing
+from bot.text import bold, find, listing
 
 
 class NotYours(Refusal):
@@ -138,7 +139,7 @@ def _answerable(encounter: Encounter, as_: str | None) -> list[Prompt]:
     prompts = sorted(fight.prompts, key=lambda prompt: prompt.optional)
     if as_ is None:
         return [p for p in prompts if is_own(encounter, p) or (p.seat is None and powers.gm)]
-    if not candidates(as_, fight.seats, lambda seat: seat.name):
+    if not seats_named(as_, fight.seats):
         return []
     seat = fight.find(as_)
     allowed = authority.may_act_for(encounter.system, seat, powers)

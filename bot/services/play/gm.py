@@ -1,13 +1,18 @@
 """The GM's commands in a running encounter. Each is announced and logged."""
 
-from bot.engine import FINISH, TURN, GiveTurn, Phase, flow, lifecycle
+from typing import Any
+
+from bot.engine import FINISH, TURN, AnyScene, AnySeat, Edit, GiveTurn, Phase, flow, lifecycle
+from bot.engine.fight import seats_named
 from bot.errors import Refusal
 from bot.services.call import Call
+from bot.services.characters.changing import minding_sign
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
+from bot.services.encounter.model import Encounter
+from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Reply
 from bot.services.views.turn_card import render
-from bot.text import candidates
 
 
 async def skip(call: Call, character: str | None = None) -> Reply:
@@ -34,12 +39,15 @@ async def give_turn(call: Call, names: str) -> Reply:
     """`names` is one character, or several with commas."""
     encounter = await fights.here(call)
     scene, fight = encounter.gm_scene(), encounter.fight
-    whole = candidates(names, fight.seats, lambda seat: seat.name)
+    whole = seats_named(names, fight.seats)
     parts = [names] if whole else [part for part in names.split(",") if part.strip()] or [names]
     if not whole and names.strip().lower() == "all":
         seats = encounter.system.players_standing(fight)
     else:
-        seats = [fight.find(part) for part in parts]
+        sides = [
+            encounter.system.side_standing(fight, part) or [fight.find(part)] for part in parts
+        ]
+        seats = [seat for side in sides for seat in side]
     if not seats:
         raise Refusal("No player character is standing. Name who acts.")
     action = GiveTurn(seats=list(dict.fromkeys(seat.id for seat in seats)))
@@ -57,13 +65,27 @@ async def remove(call: Call, character: str) -> Reply:
 
 async def override(call: Call, character: str, field: str, value: str) -> Reply:
     encounter = await fights.here(call)
+    encounter.require_gm()
+    seat = encounter.fight.find(character)
+
+    async def run() -> tuple[Reply, AnySheet]:
+        lifecycle.override(_overriding_scene(encounter, seat), seat, field, value)
+        return render(await commit(encounter)), seat.sheet
+
+    return await minding_sign(seat.sheet, f"s{encounter.row.id}.{seat.id}", field, value, run)
+
+
+async def edit_copy(encounter: Encounter, seat: AnySeat, edit: Edit[Any]) -> Reply:
+    lifecycle.edit_seat(_overriding_scene(encounter, seat), seat, edit, "The GM")
+    return render(await commit(encounter))
+
+
+def _overriding_scene(encounter: Encounter, seat: AnySeat) -> AnyScene:
     scene = encounter.gm_scene()
-    seat = scene.fight.find(character)
     may_yet_fight = encounter.system.needs_no_gm and encounter.campaign is None
     if may_yet_fight and not (seat.npc or scene.fight.begun):
         raise Refusal("In this game, players' values are not overridden before the fight begins.")
-    lifecycle.override(scene, seat, field, value)
-    return render(await commit(encounter))
+    return scene
 
 
 async def pause(call: Call) -> Reply:

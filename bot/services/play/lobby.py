@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from bot.dice.source import SeededDice
-from bot.engine import AnySystem, Scene, flow, lifecycle, newcomers
+from bot.engine import AnySystem, Scene, filled, flow, lifecycle, newcomers
 from bot.errors import Refusal
 from bot.services.call import Call
+from bot.services.characters import creation
 from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
@@ -55,6 +56,9 @@ async def join(
     call: Call, as_: str | None = None, side: str | None = None, initiative: int | None = None
 ) -> Reply:
     encounter = await fights.here(call)
+    if as_ is None and not await _has_character(call, encounter.system):
+        seating = {"encounter": encounter.row.id, "side": side, "initiative": initiative}
+        return await creation.ask(call, filled(creation.Wish, seating))
     character = await _joiner(encounter, as_)
     scene, seat = encounter.scene, encounter.seat_of(character.id)
     if seat is not None and seat.guest:
@@ -76,6 +80,12 @@ async def join(
         await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
     return render(await commit(encounter, actor=seat, quiet_seats=[seat.id]))
+
+
+async def _has_character(call: Call, system: AnySystem) -> bool:
+    """One that is on offer to them counts, so that they hear of it before making another."""
+    offered = roster.visible(call, await roster.offers(call), system)
+    return any(not each.npc for each in [*await roster.mine(call, system), *offered])
 
 
 def _must_agree(encounter: Encounter, character: Character) -> list[int]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.engine import AnySeat, Command, Form, Phase, Suggestion, authority, filled, flow, lifecycle
 from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, Question, Ruling
+from bot.engine.fight import seats_named
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.sheet import Creation, Edit
 from bot.engine.system import AnySystem
@@ -63,7 +64,7 @@ async def act(
         aside = await asides.open_aside(call, system, here)
         actor = await asides.seat_caller(aside, as_, sheetless=action.sheetless)
         _refuse_lobby_npcs(here, action)
-        await invitations.gather(aside, action.guests())
+        await invitations.gather(aside, action)
         flow.act(aside.scene, action, actor, say=say)
         await asides.make_room(aside)
         return await conclude(aside, action, actor)
@@ -76,7 +77,7 @@ async def move(
     viewer = encounter.viewer if as_ is None else encounter.powers
     actor = authority.choose_actor(encounter.system, encounter.fight, viewer, as_, action.answers)
     await _take_control(encounter, actor)
-    await invitations.gather(encounter, action.guests())
+    await invitations.gather(encounter, action)
     flow.act(encounter.scene, action, actor, say=say)
     return await conclude(encounter, action, actor)
 
@@ -93,7 +94,7 @@ async def answer_prompt(
     else:
         scene, actor = encounter.scene, encounter.fight.seat(prompt.seat)
         await _take_control(encounter, actor)
-    await invitations.gather(encounter, action.guests())
+    await invitations.gather(encounter, action)
     flow.answer(scene, prompt, choice, say)
     return await conclude(encounter, action, actor)
 
@@ -112,7 +113,7 @@ async def ask(
         actor = system.seat_type(id=0, name="", side="", sheet=system.blank_sheet())
     if actor is None:
         raise Refusal(await roster.none_yet(call, system))
-    await invitations.gather(encounter, question.guests())
+    await invitations.gather(encounter, question)
     return private(question.answer(encounter.scene, actor))
 
 
@@ -138,7 +139,7 @@ async def _find_asker(
     """Their seat in a fight, or else one in a new aside. It is read and never committed."""
     here = await _here(call, system, lenient=True)
     if here is not None and _sits_in(here, as_):
-        who = await roster.speaker(call, as_)
+        who = await roster.speaker(call, as_, moving=True)
         if who is None or who.seat is None or not here.fight.has_seat(who.seat.id):
             authority.require_control(system, here.fight.find(as_ or ""), here.powers)
             raise Refusal("That character has no seat here.")
@@ -168,7 +169,7 @@ async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | Non
 def _sits_in(here: Encounter, as_: str | None) -> bool:
     if as_ is None:
         return bool(authority.own_seats(here.fight, here.viewer))
-    return bool(candidates(as_, here.fight.seats, lambda seat: seat.name))
+    return bool(seats_named(as_, here.fight.seats))
 
 
 async def _speaks_as_gm(
@@ -194,7 +195,7 @@ async def _rule(
     scene = encounter.gm_scene()
     if opens and scene.fight.phase is Phase.LOBBY:
         lifecycle.begin(scene, empty=True)
-    await invitations.gather(encounter, ruling.guests(), invite=opens)
+    await invitations.gather(encounter, ruling, invite=opens)
     if opens:
         flow.settle(scene)
     flow.act(scene, ruling, None, say=say)
@@ -220,7 +221,7 @@ async def _rule_aside(
     aside = await asides.open_aside(call, system, here)
     scene = aside.gm_scene() if aside.powers.gm else aside.scene
     _refuse_lobby_npcs(here, ruling)
-    await invitations.gather(aside, ruling.guests())
+    await invitations.gather(aside, ruling)
     own = [seat.id in aside.viewer.seats for seat in scene.guests]
     if not (own and all(own)) or ruling.for_the_absent():
         aside.require_gm()

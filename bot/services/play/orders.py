@@ -45,10 +45,11 @@ async def clear(call: Call, when: str | None = None, as_: str | None = None) -> 
             holder = await _holder(call, when, as_)
         text = f"📜 {holder if isinstance(holder, LiveCharacter) else 'The GM'} has no orders now."
         return await _change(call, holder, text)
+    whose = f"\n-# For {holder}" if isinstance(holder, LiveCharacter) else ""
     if when.strip().lower() in (QUEUE, "queued"):
-        return await _change(call, holder, "📨 No move is queued now.", QUEUE)
+        return await _change(call, holder, f"📨 No move is queued now.{whose}", QUEUE)
     kind = orders.find_kind(holder.system, when).when
-    return await _change(call, holder, f"📜 The order for `{kind}` is cleared.", kind)
+    return await _change(call, holder, f"📜 The order for `{kind}` is cleared.{whose}", kind)
 
 
 async def show(call: Call, as_: str | None = None) -> Reply:
@@ -63,7 +64,7 @@ async def show(call: Call, as_: str | None = None) -> Reply:
 
 
 async def queue(call: Call, move: str, as_: str | None = None, say: str | None = None) -> Reply:
-    who = await roster.speaker(call, as_, as_gm=False)
+    who = await roster.speaker(call, as_, as_gm=False, moving=True)
     if not who or not who.seat or not who.encounter or not who.encounter.is_here:
         await fights.here(call)  # Having no encounter is the plainer reason.
         raise Refusal("Only a character of yours that is seated here can queue a move.")
@@ -129,7 +130,8 @@ async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
 
 
 async def _holder(call: Call, when: str | None, as_: str | None) -> Holder:
-    who = await roster.speaker(call, as_, as_gm=False)
+    moving = when is not None and when.strip().lower() in (QUEUE, "queued")
+    who = await roster.speaker(call, as_, as_gm=False, moving=moving)
     table = await _gm_table(call, as_)
     if table is not None:
         meant = when and candidates(when, _gm_kinds(table.system), lambda kind: kind.when)

@@ -43,7 +43,7 @@ class _Export:
 async def export(call: Call, room: int) -> Reply:
     found = _Export(call)
     rows = await erasure.rows_of(call.tx, call.user_id)
-    _add_sheets(found, rows["characters"], rows["macros"])
+    _add_sheets(found, rows["characters"], rows["macros"], rows["sheet_edits"])
     _add_rolls(found, rows["rolls"])
     for row in rows["absences"]:
         found.add("absences", row["guild_id"], until=_time(row["until"]))
@@ -67,7 +67,18 @@ async def export(call: Call, room: int) -> Reply:
     return Reply(text, private=True, files=[whole_attachment(FILE_NAME, data, room)])
 
 
-def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) -> None:
+def _add_sheets(
+    found: _Export, characters: list[Record], macros: list[Record], edits: list[Record]
+) -> None:
+    undoable: dict[int, list[Record]] = {}
+    for edit in edits:
+        undoable.setdefault(edit["character_id"], []).append(
+            {
+                "at": _time(edit["at"]),
+                "text": plain(edit["text"]),
+                "before": json.loads(edit["before"]),
+            }
+        )
     held: dict[int | None, dict[str, str]] = {}
     for macro in macros:
         held.setdefault(macro["character_id"], {})[macro["name"]] = macro["dice"]
@@ -82,6 +93,7 @@ def _add_sheets(found: _Export, characters: list[Record], macros: list[Record]) 
                 deleted=_time(row["deleted_at"]),
                 sheet=json.loads(row["sheet"]),
                 macros=held.get(row["id"], {}),
+                edits=undoable.get(row["id"], []),
             )
 
 

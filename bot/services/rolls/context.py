@@ -1,17 +1,22 @@
 """Who is rolling, what the words in their dice mean, and whether the table may see the result."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot import dice
-from bot.dice.names import Names
+from bot.dice.names import Check, Names
 from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
+from bot.errors import Refusal
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.storage import characters, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
+
+_CHECK_DICE = ("3d6", "1d20", "2d6", "1d100")
+"""`Sheet.check` refuses all but its own game's dice."""
 
 
 @dataclass
@@ -26,7 +31,21 @@ class RollContext:
         """Whether those dice show a hidden NPC's numbers, from its sheet or its macros."""
         return self.hidden and self.draws_on_sheet(text)
 
+    def in_full(self, text: str) -> str:
+        """`stealth` is `3d6 vs stealth`, if it means nothing else and is a check."""
+        if self.roller is None or self.names is None:
+            return text
+        with suppress(Refusal):
+            parse(text, self.names)
+            return text
+        for pool in _CHECK_DICE:
+            with suppress(Refusal):
+                if isinstance(parse(f"{pool} vs {text}", self.names).rolls[0].test, Check):
+                    return f"{pool} vs {text}"
+        return text
+
     def draws_on_sheet(self, text: str) -> bool:
+        text = self.in_full(text)
         return dice.needs_names(text) and (self.own_macros or parse(text, self.names).used_names)
 
 

@@ -107,7 +107,7 @@ async def _roll_all(call: Call, roller: LiveCharacter | None, texts: list[str]) 
     rolled = []
     for text in texts:
         try:
-            result = dice.roll(text, call.dice, context.names)
+            result = dice.roll(context.in_full(text), call.dice, context.names)
         except Refusal as refusal:
             raise Refusal(f"In {escape(f'[[{clip(text, 40)}]]')}: {refusal}") from None
         hidden = context.reveals_hidden(text)

@@ -13,7 +13,7 @@ from bot.storage.rolls import HIDDEN, OPEN, SECRET
 
 async def roll(call: Call, text: str, as_: str | None = None, secret: bool = False) -> Reply:
     context = await prepare(call, text, as_)
-    result = str(dice.roll(text, call.services.dice, context.names))
+    result = str(dice.roll(context.in_full(text), call.services.dice, context.names))
     shown = f"🎲 {context.roller} rolls\n{result}" if context.roller else f"🎲 {result}"
     if call.guild_id == NO_SERVER:
         return Reply(shown, private=secret)

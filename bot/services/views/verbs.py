@@ -4,6 +4,8 @@ CHOOSE, CONFIRM, JOIN, BEGIN, RESUME = "choose", "confirm", "join", "begin", "re
 NAME_TAG, DETAILS, CLOSE = "tag", "details", "close"
 MENU, MOVE, ALWAYS, ORDER, RECAP, SHEET = "menu", "move", "always", "order", "recap", "sheet"
 OPEN, PICK, PAGE, TYPE, SEND = "open", "pick", "page", "type", "send"
+NEW, FIELD, STEP, VALUE = "new", "field", "step", "value"
+JOIN_AS, UNDO_EDIT, INSTEAD = "joinas", "unedit", "instead"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""

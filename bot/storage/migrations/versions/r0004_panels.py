@@ -1,4 +1,4 @@
-"""What private panels must remember between taps."""
+"""What private panels must remember between taps, and the edits that `/sheet undo` takes back."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,5 +16,24 @@ def upgrade() -> None:
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("system", sa.Text()),
         sa.Column("data", sa.Text(), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "sheet_edits",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "character_id",
+            sa.Integer(),
+            sa.ForeignKey("characters.id", ondelete="CASCADE"),
+            nullable=False,
+            index=True,
+        ),
+        sa.Column("actor_id", sa.BigInteger(), index=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("fight_id", sa.Integer()),
+        sa.Column("before", sa.Text(), nullable=False),
+        sa.Column("after", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
         sqlite_autoincrement=True,
     )
