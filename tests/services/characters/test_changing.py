@@ -43,7 +43,7 @@ async def test_change_adds_takes_and_falls_short(table):
     assert "Stealth 2 → 3" in await said(table, "bo: /sheet change field:Stealth amount:1")
     await refused(table, "bo: /sheet change field:Main weapon amount:1", "not a number")
     await fight(table, sheets="")
-    await done(table, "ana: /freeform change value:ac amount:2")
+    await done(table, "ana: /freeform change value:ac amount:+2")
     assert "ac 17 → ac 18" in await said(table, "ana: /sheet change field:ac amount:1")
 
 
