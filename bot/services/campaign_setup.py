@@ -7,7 +7,6 @@ from bot.engine.options import APPROVALS, OptionValue, spell
 from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
-from bot.services.command_mentions import tappable
 from bot.services.encounter import model as fights
 from bot.services.encounter.clocks import PASS, REMIND
 from bot.services.reply import (
@@ -79,7 +78,6 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
             for option in system.options
             if (chosen := campaign.options.get(option.name, option.default)) != option.default
         ),
-        tappable(call, "Players: make a character with `/sheet create`."),
     ]
     reply = campaigns.announce(call, campaign, call.with_warning("\n".join(lines)))
     if await fights.live_row(call) is None:
@@ -87,6 +85,7 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
     else:
         reply.text += "\n-# Encounters already open keep their rules."
     reply.buttons += [
+        Button("Make a character", verbs.NEW, "pc"),
         Button("Change the campaign", verbs.SETUP, ""),
         Button("Help", verbs.HELP, ""),
     ]

@@ -24,6 +24,7 @@ async def claim(call: Call, joined_at: int) -> Reply | None:
         return None
     buttons = [
         Button("Set up a campaign here", verbs.SETUP, "", primary=True),
+        Button("Make a character", verbs.NEW, "pc"),
         Button("Help", verbs.HELP, ""),
     ]
     return Reply(tappable(call, _TEXT), buttons=buttons)
