@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.engine import AnySystem
+from bot.engine import AnySystem, Option
 from bot.engine.options import APPROVALS, OptionValue, spell
+from bot.engine.situation import AGGRESSIVE, NPC_TACTIC
 from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
@@ -110,5 +111,6 @@ def _menu(label: str, help: str, picks: Iterable[Pick], chosen: str | None) -> B
 
 
 def _recommended(system: AnySystem) -> dict[str, OptionValue]:
-    refereed = {APPROVALS.name: True} if APPROVALS in system.options else {}
-    return {**refereed, **system.recommended_options}
+    shared: dict[Option, OptionValue] = {APPROVALS: True, NPC_TACTIC: AGGRESSIVE}
+    chosen = {option.name: value for option, value in shared.items() if option in system.options}
+    return {**chosen, **system.recommended_options}
