@@ -10,11 +10,17 @@ from bot.systems.enneazatton.attacks import ANY_WEAPON, PRIMARY_COST, SECONDARY_
 from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.clock import DEADLY_BLOW, DEATH_DICE, LetLand, SettleDying
 from bot.systems.enneazatton.defences import ATTACKED, INCOMING, Defend, Threat
+from bot.systems.enneazatton.sheet import SHIELD
+from bot.systems.enneazatton.skills import FIGHTING_SKILLS
 from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, late_strikes, seat_state
 from bot.text import bold, escape, listing
 
-MAX_TWO_WEAPON_TARGETS = 2
 MAX_NAMED = 6
+LEAST_WORST_DAMAGE = 2
+"""What three 1s do with the weakest weapon."""
+
+_ITEMS = {"belt": "Take an item from the belt", "container": "Dig an item out of a pack"}
+_TO_FULL = steps.Breathe(until=steps.FULL_STAMINA).offer("Breathe to full")
 
 Foes = tuple[tuple[int, str], ...]
 
@@ -26,60 +32,77 @@ def _choice(move: type[Action], label: str, left: int | None = None, **values: H
 
 
 def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
-    """A hidden combatant's buttons do not follow its stamina."""
-    stamina, hidden, weapons = seat.sheet.stamina_left, seat.hidden, gear.held_weapons(fight, seat)
+    """The recommended choice first. A hidden combatant's buttons do not follow its stamina."""
+    sheet, weapons = seat.sheet, gear.held_weapons(fight, seat)
     foes = tuple([(foe.id, foe.name) for foe in opponents]) if weapons else ()
-    attack = hidden or stamina >= PRIMARY_COST
-    both = len(weapons) > 1 and not hidden and stamina >= PRIMARY_COST + SECONDARY_COST
-    rest = hidden or stamina < PRIMARY_COST <= seat.sheet.max_stamina
-    return _turn(seat.id, fight.state.second, foes, attack, both, rest)
+    stamina = None if seat.hidden else (sheet.stamina_left, sheet.max_stamina)
+    both = len(weapons) > 1 and not seat.hidden
+    ask = _turn(seat.id, fight.state.second, foes, stamina, both)
+    if weapons:
+        return ask
+    return ask.model_copy(update={"choices": [*_regaining(fight, seat), *ask.choices]})
 
 
-@lru_cache(maxsize=256)
-def _turn(seat: int, second: int, foes: Foes, attack: bool, both: bool, rest: bool) -> Ask:
+@lru_cache(maxsize=1024)
+def _turn(seat: int, second: int, foes: Foes, stamina: tuple[int, int] | None, both: bool) -> Ask:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
         return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
 
-    breathe, choices = _choice(steps.Breathe, "Breathe Deep"), attacks("Attack") if attack else []
-    if both and len(foes) <= MAX_TWO_WEAPON_TARGETS:
-        choices += attacks("Two weapons on", secondary=ANY_WEAPON)
-    choices += [breathe, *attacks("Rest and attack", rest_first=True)] if rest else [breathe]
-    key = str(second)
+    breathe, resting = (
+        _choice(steps.Breathe, "Breathe Deep"),
+        attacks("Rest and attack", rest_first=True),
+    )
+    if stamina is None:
+        strikes, others = attacks("Attack", rest_first=True), resting
+    else:
+        left, most = stamina
+        strikes = attacks("Attack") if left >= PRIMARY_COST else resting
+        strikes, others = strikes if most >= PRIMARY_COST else [], []
+        if both and left >= PRIMARY_COST + SECONDARY_COST:
+            pairs = attacks("Two weapons on", secondary=ANY_WEAPON)
+            strikes = [*strikes[:1], *pairs[:1], *strikes[1:], *pairs[1:]]
+        if left + steps.BREATH < most:
+            others = [_TO_FULL]
+    choices, key = [*strikes[:2], breathe, *strikes[2:], *others], str(second)
     return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
 
 
-def all_moves(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
+def _regaining(fight: EnneaFight, seat: EnneaSeat) -> list[Choice]:
+    """The quickest first, and the shield last."""
     own = seat_state(fight, seat)
-    if own.strike:
+    choices = [_choice(steps.Handle, f"Draw {n}", place="belt", item=n) for n in own.stored]
+    choices += [_choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped]
+    return sorted(choices, key=lambda choice: choice.action.data["item"] == SHIELD)
+
+
+def all_moves(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Iterator[Choice]:
+    """Rarer ones, such as the off hand or an untrained skill, are left to the commands."""
+    if seat_state(fight, seat).strike:
         for weapon in gear.free_weapons(fight, seat):
             yield _choice(Attack, f"Add {weapon.name}", secondary=weapon.name)
     else:
-        yield from _all_attacks(fight, seat)
+        yield from turn(fight, seat, opponents).choices
+        yield _TO_FULL
+        for foe, weapon in product(opponents, gear.held_weapons(fight, seat)[1:]):
+            label = f"Attack {foe.name} with {weapon.name}"
+            yield _choice(Attack, label, target=foe.id, weapon=weapon.name)
     attackers = {t.attacker.id: t.attacker.name for t in defences.threats(fight, seat)}
-    for (attacker, name), how in product(attackers.items(), Defence):
-        yield _choice(Defend, f"{how} against {name}", how=how, against=attacker)
-    yield _choice(steps.Breathe, "Breathe Deep")
-    yield _choice(steps.Breathe, "Breathe to full", until=steps.FULL_STAMINA)
-    yield _choice(steps.Drink, "Drink 30 ml", ml=30)
+    prompt = fight.prompt_for(seat.id, Defend.answers)
+    if len(attackers) > 1 or not (prompt and prompt.choices):
+        for (attacker, name), how in product(attackers.items(), Defence):
+            yield _choice(Defend, f"{how} against {name}", how=how, against=attacker)
+    yield from _regaining(fight, seat)
     yield _choice(plans.ClearPlan, "Clear plan")
     yield from (_choice(steps.Travel, pace.capitalize(), pace=pace) for pace in steps.PACES)
-    yield from (_choice(steps.Handle, f"Item: {place}", place=place) for place in steps.PLACES)
-    yield from (_choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped)
-    yield from (_choice(steps.Handle, f"Draw {n}", place="belt", item=n) for n in own.stored)
+    yield _choice(steps.Drink, "Drink 30 ml", ml=30)
+    yield from (_choice(steps.Handle, label, place=place) for place, label in _ITEMS.items())
     yield from (_choice(steps.Drop, f"Drop {n}", item=n) for n in gear.held_items(fight, seat))
-    for name in dict.fromkeys(seat.sheet.skill_names().values()):
-        yield _choice(odds.RollSkill, f"Roll {name}", name=name)
-
-
-def _all_attacks(fight: EnneaFight, seat: EnneaSeat) -> Iterator[Choice]:
-    held = [weapon.name for weapon in gear.held_weapons(fight, seat)]
+    for name in seat.sheet.build.training:
+        if name not in FIGHTING_SKILLS:
+            yield _choice(odds.RollSkill, f"Roll {name}", name=name)
     for foe in fight.seats:
-        yield _choice(Attack, f"Rest and attack {foe.name}", target=foe.id, rest_first=True)
-        for first, second, hand in product(held, [None, *held], ("main", "off")):
-            label = f"Attack {foe.name} with {first}" + (f" and {second}" if second else "")
-            label += " off hand" if hand == "off" else ""
-            how = {"weapon": first, "secondary": second, "hand": hand}
-            yield _choice(Attack, label, target=foe.id, even_if_down=foe.sheet.down or None, **how)
+        if foe.sheet.down and foe.side != seat.side:
+            yield _choice(Attack, f"Strike the fallen {foe.name}", target=foe.id, even_if_down=True)
 
 
 def up_now(fight: EnneaFight) -> list[int]:
@@ -112,12 +135,24 @@ def _key(threat: Threat) -> str:
 
 
 def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
-    left = seat.sheet.stamina_left - defences.DEFENCE_COST
-    choices = [_choice(Defend, how.value, left, how=how) for how in defences.on_offer(fight, seat)]
-    choices.append(_choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT))
+    left, nearest = seat.sheet.stamina_left - defences.DEFENCE_COST, seat.hidden or None
+    rolled = defences.on_offer(fight, seat)
+    # The order would tell a hidden combatant's numbers.
+    ranked = (
+        [*rolled, Defence.TAKE_IT]
+        if seat.hidden
+        else defences.best_first(fight, seat, threat, rolled)
+    )
+    take_it = _choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT)
+    choices = [
+        take_it
+        if how is Defence.TAKE_IT
+        else _choice(Defend, how.value, left, how=how, or_nearest=nearest)
+        for how in ranked
+    ]
     # Everyone sees whether there is a default, so hidden numbers must not decide it.
-    unknown = seat.hidden or threat.attacker.hidden
-    default = None if unknown or threat.blow.worst_damage() >= seat.sheet.hp_left else choices[-1]
+    worst = LEAST_WORST_DAMAGE if threat.attacker.hidden else threat.blow.worst_damage()
+    default = take_it if seat.hidden or worst < seat.sheet.hp_left else None
     text, key = f"defend against {threat}", _key(threat)
     return Ask(kind=ATTACKED, seat=seat.id, text=text, choices=choices, default=default, key=key)
 
@@ -131,17 +166,19 @@ def _deadly_blow(fight: EnneaFight, threat: Threat) -> Ask:
 
 def _ahead(fight: EnneaFight, seat: EnneaSeat, threat: Threat, up: bool) -> Ask:
     offers = (*defences.on_offer(fight, seat, paying=False), Defence.TAKE_IT) if up else ()
-    by, blow = threat.attacker, threat.blow
-    return _offer_ahead(seat.id, by.id, by.name, blow.weapon, _key(threat), offers)
+    by, weapon = threat.attacker, threat.blow.weapon
+    return _offer_ahead(seat.id, seat.hidden, by.id, by.name, weapon, _key(threat), offers)
 
 
 @lru_cache(maxsize=256)
 def _offer_ahead(
-    seat: int, by: int, name: str, weapon: str, key: str, offers: tuple[Defence, ...]
+    seat: int, hidden: bool, by: int, name: str, weapon: str, key: str, offers: tuple[Defence, ...]
 ) -> Ask:
-    choices = [_choice(Defend, f"Will {how.lower()}", how=how, against=by) for how in offers]
-    text = "name a defence" if offers else "`/ennea defend`"
-    text += f" ahead of {bold(name)}'s {escape(weapon)}"
+    choices = [
+        _choice(Defend, f"Will {how.lower()}", how=how, against=by, or_nearest=hidden or None)
+        for how in offers
+    ]
+    text = f"name a defence ahead of {bold(name)}'s {escape(weapon)}"
     return Ask(kind=INCOMING, seat=seat, text=text, choices=choices, key=key, optional=True)
 
 

@@ -3,12 +3,13 @@
 import re
 from typing import Annotated, Literal
 
+from bot.dice.outcomes import percent
 from bot.engine import Param, SeatParam, SeatRef, Suggestion
 from bot.errors import Refusal
 from bot.switches import SWITCH
-from bot.systems.enneazatton import gear, state
+from bot.systems.enneazatton import chances, defences, gear, state
 from bot.systems.enneazatton.character import Weapon
-from bot.systems.enneazatton.clash import Blow
+from bot.systems.enneazatton.clash import Blow, Defence
 from bot.systems.enneazatton.rolls import Roll, Skill
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike, seat_state
 from bot.systems.enneazatton.steps import Breathe, Step, as_planned
@@ -40,6 +41,7 @@ TARGET = SeatParam(
 WEAPON = Param("If not your main weapon", suggest=gear.suggest_weapons, words="with (.+)")
 SECONDARY = Param(
     "A second weapon: +1 second, 1 stamina. It can be added until the attack lands",
+    label="Second weapon",
     suggest=gear.suggest_weapons,
     words=r"(?:(?:with|and) )?(?:a )?secondary(?: attack)?",
     means=ANY_WEAPON,
@@ -96,6 +98,19 @@ class Attack(Step):
             return "`/ennea attack secondary:yes` adds the other hand to the attack under way."
         return super().out_of_turn_advice(fight, actor)
 
+    def chance(self, scene: EnneaScene, actor: EnneaSeat) -> str:
+        fight = scene.fight
+        if seat_state(fight, actor).strike:
+            return ""  # A secondary keeps two dice that are still secret.
+        target, skill = self._target(scene, actor), self._skill(fight, actor)
+        blows = chances.of_attack(skill, state.dice_needed(fight))
+        text = f"{percent(chances.wound(blows, Defence.TAKE_IT))} to hit"
+        if not target.sheet.down and (scene.by_gm or not target.hidden):
+            able = defences.possible(fight, target)
+            risk, how = min((defences.wound_chance(fight, blows, target, h), h) for h in able)
+            text += f", {percent(risk)} through a {how}"
+        return f"First blow: {text}" if self._two_weapons else text
+
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         now, own = scene.state.second, seat_state(scene.fight, actor)
         if own.strike:
@@ -107,10 +122,11 @@ class Attack(Step):
             return
         target, weapons = self._target(scene, actor), self._weapons(scene.fight, actor)
         if self._must_rest(actor, _cost(weapons)):
-            self.plan_next(scene, actor, f"rest and attack {target.name}")
+            if _cost(weapons) <= actor.sheet.max_stamina:
+                self.plan_next(scene, actor, f"rest and attack {target.name}")
             Breathe().perform(scene, actor)
             return
-        roll = attack_skill(actor, weapons[0], self.hand).roll(scene.dice, state.dice_needed(scene))
+        roll = self._skill(scene.fight, actor).roll(scene.dice, state.dice_needed(scene.fight))
         actor.sheet.gain_stamina(-PRIMARY_COST)
         own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
         own.strike.at_fallen, own.entered = target.sheet.down, None
@@ -126,18 +142,23 @@ class Attack(Step):
         gear.report_stamina(scene, actor, "announced", line, until=own.shown, **facts)
 
     def _must_rest(self, actor: EnneaSeat, cost: int) -> bool:
-        return self.rest_first and actor.sheet.stamina_left < cost <= actor.sheet.max_stamina
+        """A hidden NPC has the button even if it can never pay, and then only breathes."""
+        allowed = actor.hidden or cost <= actor.sheet.max_stamina
+        return self.rest_first and allowed and actor.sheet.stamina_left < cost
+
+    def _skill(self, fight: EnneaFight, actor: EnneaSeat) -> Skill:
+        return attack_skill(actor, self._weapons(fight, actor)[0], self.hand)
 
     def _target(self, scene: EnneaScene, actor: EnneaSeat) -> EnneaSeat:
         if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
             return opponents[0]
         target = scene.target(actor, self.target)
         if target.sheet.down and isinstance(self.target, int) and not self.even_if_down:
-            raise Refusal(f"{target} is already down. Only `/ennea attack` strikes the fallen.")
+            raise Refusal(f"{target} is already down.")
         if target.id == actor.id:
-            raise Refusal(f"{actor} cannot attack themselves. Name another `target`.")
+            raise Refusal(f"{actor} cannot attack themselves. Choose another target.")
         if target.sheet.dead:
-            raise Refusal(f"{target} is dead. Name another `target`.")
+            raise Refusal(f"{target} is dead. Choose another target.")
         return target
 
     def _weapons(self, fight: EnneaFight, actor: EnneaSeat) -> list[Weapon]:
@@ -181,10 +202,7 @@ def _why_no_secondary(actor: EnneaSeat, strike: Strike) -> str | None:
 
 def _second_weapon(actor: EnneaSeat, free: list[Weapon], named: Weapon | None) -> Weapon:
     if not free:
-        raise Refusal(
-            f"A secondary attack needs an off-hand weapon, and {actor} holds only one. "
-            "Add another with `/ennea weapon`."
-        )
+        raise Refusal(f"A secondary attack needs an off-hand weapon, and {actor} holds only one.")
     if named is not None and named not in free:
         raise Refusal(f"{bold(named.name)} makes the primary attack. Name another weapon.")
     return named or free[0]

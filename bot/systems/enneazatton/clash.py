@@ -7,6 +7,12 @@ from bot.engine import Option
 from bot.systems.enneazatton.rolls import Result, Roll
 from bot.systems.enneazatton.skills import Attribute
 
+ASK_DEFENCE = Option(
+    "ask_defence",
+    "always",
+    "`always` defends blind against every attack; `on_hit` skips misses, for fewer waits.",
+    choices=("always", "on_hit"),
+)
 DEFENCES = Option(
     "defences",
     "strict",

@@ -99,6 +99,9 @@ def _tick(scene: EnneaScene) -> bool:
 def _start_second(scene: EnneaScene, second: int) -> None:
     fight, clock = scene.fight, scene.state
     clock.second = second
+    told = [event for event in scene.events if event.text]
+    if told and told[-1].kind == "second":  # Nothing was told of that one.
+        scene.events[:] = [event for event in scene.events if event is not told[-1]]
     scene.report("second", "\n⏱️ **Second {second}**", second=second)
     teams: dict[tuple[bool, str, int | None], list[EnneaSeat]] = {}
     at_odds = _fighting_own_side(fight)

@@ -14,8 +14,15 @@ _STEPS = "Such as: breathe, breathe, attack Ogre. clear drops your plan; nothing
 
 
 class ItemForm(Form):
-    how: Annotated[Literal[steps.Place, "drop"], Param(_HOW)] = "belt"
-    name: Annotated[str | None, Param("The item", suggest=gear.suggest_items)] = None
+    how: Annotated[Literal[steps.Place, "drop"], Param(_HOW, label="How")] = "belt"
+    name: Annotated[
+        str | None,
+        Param(
+            "Which one. Only a weapon or shield is kept track of",
+            label="Item",
+            suggest=gear.suggest_items,
+        ),
+    ] = None
 
     def request(self) -> steps.Step:
         if self.how != "drop":
@@ -26,7 +33,9 @@ class ItemForm(Form):
 
 
 class PlanForm(Form):
-    steps: Annotated[str | None, Param(_STEPS, suggest=phrases.suggest_steps, commas=True)] = None
+    steps: Annotated[
+        str | None, Param(_STEPS, label="Plan", suggest=phrases.suggest_steps, commas=True)
+    ] = None
 
     def request(self) -> ShowPlan | ClearPlan | Plan:
         if self.steps is None:
@@ -38,17 +47,47 @@ class PlanForm(Form):
 _ATTACK_OPTIONS = "target weapon hand secondary"
 COMMANDS = (
     Command("ennea create", "Make an Enneazatton character", edits.Create),
-    Command("ennea train", "Set your training in a skill, or add a skill of your own", edits.Train),
-    Command("ennea weapon", "Add, change or remove a weapon", edits.SetWeapon),
+    Command(
+        "ennea train",
+        "Set your training in a skill, or add a skill of your own",
+        edits.Train,
+        label="Train a skill",
+    ),
+    Command("ennea weapon", "Add, change or remove a weapon", edits.SetWeapon, label="Weapons"),
     Command("ennea shield", "Carry a shield, so that you can Block", edits.SetShield),
-    Command("ennea skill", "Roll a skill. In a fight it costs 3 stamina", odds.RollSkill),
+    Command(
+        "ennea skill",
+        "Roll a skill. In a fight it costs 3 stamina",
+        odds.RollSkill,
+        label="Roll a skill",
+    ),
     Command("ennea attack", "Announce an attack: 3 seconds, 3 stamina", Attack, _ATTACK_OPTIONS),
     Command("ennea defend", "Defend against an attack, as it lands or ahead of it", Defend),
     Command("ennea breathe", "Breathe deep: 1 second, +2 stamina", steps.Breathe),
     Command("ennea move", "Walk, jog or sprint", steps.Travel),
-    Command("ennea item", "Take out, pick up or store an item (+1 stamina), or drop one", ItemForm),
+    Command(
+        "ennea item",
+        "Take out, pick up or store an item (+1 stamina), or drop one",
+        ItemForm,
+        label="Use an item",
+    ),
     Command("ennea drink", "Drink: 1 second for each 30 ml", steps.Drink),
-    Command("ennea plan", "Leave several actions at once, on your turn or ahead of it", PlanForm),
-    Command("ennea recover", "Rest: regain HP and drained attributes", edits.Recover),
-    Command("ennea odds", "Your exact chances with an attack, a defence or a skill", odds.Odds),
+    Command(
+        "ennea plan",
+        "Leave several actions at once, on your turn or ahead of it",
+        PlanForm,
+        label="Plan several turns",
+    ),
+    Command(
+        "ennea recover",
+        "Rest: regain HP and drained attributes",
+        edits.Recover,
+        label="Rest for days",
+    ),
+    Command(
+        "ennea odds",
+        "Your exact chances with an attack, a defence or a skill",
+        odds.Odds,
+        label="Chances",
+    ),
 )

@@ -11,7 +11,7 @@ from bot.systems.enneazatton.skills import ATTRIBUTES, FIGHTING_SKILLS, SKILLS, 
 from bot.systems.enneazatton.state import EnneaScene, EnneaSeat
 from bot.text import bold, clean_name, fold, plural, whole_number
 
-_RATING = ": 1 to 6; 3 if left out"
+_TRIOS = ("Str/Agi/Ins", "Dex/Agi/Ins", "Str/Str/For", "Dex/Dex/Ins", "none")
 _POINTS = "0 to 15. Each lowers one die by 1, on every roll"
 _SKILL_ROLLS = "For a new skill, or Weapons, Dodge or Shields: Str/Agi/Ins. none undoes it"
 _DAMAGE = "1 to 99; 0 removes the weapon"
@@ -19,15 +19,21 @@ _WEAPON_ROLLS = "What it rolls, such as Dex/Agi/Ins, if not the same as your Wea
 _SHIELD = "The damage it stops for free; 0 is no shield"
 
 
+def _rating(short: Attribute) -> Param:
+    """The range is an NPC's. `make` holds a player to less."""
+    text = f"{short}: 1 to {limits.STARTING_RATING}; 3 if left out"
+    return Param(text, label=ATTRIBUTES[short], range=(1, limits.RATING))
+
+
 class Create(Creation[EnneaSheet]):
-    strength: Annotated[int, Param("Str" + _RATING)] = 3
-    agility: Annotated[int, Param("Agi" + _RATING)] = 3
-    dexterity: Annotated[int, Param("Dex" + _RATING)] = 3
-    fortitude: Annotated[int, Param("For" + _RATING)] = 3
-    instinct: Annotated[int, Param("Ins" + _RATING)] = 3
-    logic: Annotated[int, Param("Log" + _RATING)] = 3
-    empathy: Annotated[int, Param("Emp" + _RATING)] = 3
-    willpower: Annotated[int, Param("Wil" + _RATING)] = 3
+    strength: Annotated[int, _rating("Str")] = 3
+    agility: Annotated[int, _rating("Agi")] = 3
+    dexterity: Annotated[int, _rating("Dex")] = 3
+    fortitude: Annotated[int, _rating("For")] = 3
+    instinct: Annotated[int, _rating("Ins")] = 3
+    logic: Annotated[int, _rating("Log")] = 3
+    empathy: Annotated[int, _rating("Emp")] = 3
+    willpower: Annotated[int, _rating("Wil")] = 3
     hp: Annotated[int, Param("Hit points; 10 if left out", label="HP", range=(1, limits.HP))] = 10
 
     def make(self, context: EditContext) -> EnneaSheet:
@@ -50,7 +56,7 @@ class Train(Edit[EnneaSheet]):
 
     skill: Annotated[str, Param("A skill, or one of your weapons", suggest=_suggest_trainable)]
     points: Annotated[int, Param(_POINTS, label="Training", range=(0, limits.POINTS))]
-    attributes: Annotated[str | None, Param(_SKILL_ROLLS)] = None
+    attributes: Annotated[str | None, Param(_SKILL_ROLLS, suggest=_TRIOS)] = None
 
     def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if self.attributes is None:
@@ -92,9 +98,9 @@ class Train(Edit[EnneaSheet]):
 class SetWeapon(Edit[EnneaSheet]):
     """Adds or changes a weapon. Damage 0 removes it."""
 
-    name: Annotated[str, Param("Such as Sword", suggest=gear.suggest_weapons)]
+    name: Annotated[str, Param("Such as Sword", label="Weapon", suggest=gear.suggest_weapons)]
     damage: Annotated[int, Param(_DAMAGE, label="Damage", range=(0, limits.DAMAGE))]
-    attributes: Annotated[str | None, Param(_WEAPON_ROLLS)] = None
+    attributes: Annotated[str | None, Param(_WEAPON_ROLLS, suggest=_TRIOS)] = None
 
     def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if self.damage == 0:

@@ -24,7 +24,7 @@ def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
 
 
 def no_weapon(seat: EnneaSeat) -> str:
-    return f"{seat} holds no weapon. Draw or pick one up with `/ennea item`."
+    return f"{seat} holds no weapon. Draw or pick one up first."
 
 
 def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:

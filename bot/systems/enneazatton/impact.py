@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import Option, secret
+from bot.engine import secret
 from bot.engine.events import Audience
 from bot.systems.enneazatton import clash, defences, dying, limits, plans, state
 from bot.systems.enneazatton.clash import Blow, Defence, Outcome
@@ -18,16 +18,10 @@ from bot.systems.enneazatton.state import (
 )
 from bot.text import escape, plural
 
-ASK_DEFENCE = Option(
-    "ask_defence",
-    "always",
-    "`always` defends blind against every attack; `on_hit` skips misses, for fewer waits.",
-    choices=("always", "on_hit"),
-)
 FUMBLE_SECONDS = 3
 SHIELD_SHOCK = 3
 _STOPPED = {Defence.DODGE: "Dodged", Defence.PARRY: "Parried", Defence.BLOCK: "Blocked"}
-_VERDICTS = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "💥 **Hit**"}
+_VERDICTS = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "🎯 **Hit**"}
 
 
 def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
@@ -42,7 +36,7 @@ def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
         return False
     strike.landing, blow = True, strike.blows[0]
     how, unattended = _chosen_defence(scene, target, blow), strike.held or scene.timed_out
-    strike.held = how is not None and unattended and _could_kill_player(attacker, target, blow)
+    strike.held = how is not None and unattended and _needs_a_person(attacker, target, blow)
     if how is None or strike.held:
         return False
     _resolve(scene, attacker, target, strike, how)
@@ -65,11 +59,17 @@ def _find_nobody(
         scene.report("miss", "💨 {attacker}'s attack has nobody left to hit.", attacker=attacker)
 
 
-def _could_kill_player(attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> bool:
-    """From public numbers alone, since everyone sees the wait."""
+def _needs_a_person(attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> bool:
+    """Whether its best roll could kill a player's character.
+
+    Taking a hidden NPC's blow is the default however hard it hits, so that the prompt tells
+    nothing. Such a blow stops here instead, if it could drop them.
+    """
     sheet = target.sheet
-    if target.npc or attacker.hidden:
-        return not target.npc
+    if target.npc:
+        return False
+    if attacker.hidden and blow.defence is Defence.TAKE_IT and not sheet.down:
+        return blow.worst_damage() >= sheet.hp_left
     if sheet.dying:
         return blow.damage >= (sheet.condition.death_dice or 0)
     return sheet.hp_left - blow.worst_damage() <= -2 * limits.DEATH_DICE
@@ -77,7 +77,7 @@ def _could_kill_player(attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> bo
 
 def _chosen_defence(scene: EnneaScene, target: EnneaSeat, blow: Blow) -> Defence | None:
     fight, how = scene.fight, blow.defence
-    known_miss = scene.option(ASK_DEFENCE.name) == "on_hit" and not blow.roll.result.success
+    known_miss = state.skips_misses(fight) and not blow.roll.result.success
     if target.sheet.down or known_miss:
         return Defence.TAKE_IT
     if how and (reason := defences.why_not(fight, target, how, blow.parry_with)):
@@ -94,14 +94,16 @@ def _resolve(
     blow = strike.blows.pop(0)
     attack = _show_attack(scene, attacker, target, blow)
     defence = None if how is Defence.TAKE_IT else _defend(scene, target, how, blow.parry_with)
-    even = state.defences_are_even(scene)
+    even = state.defences_are_even(scene.fight)
     outcome = clash.decide(attack, how, defence, even)
     verdict = _VERDICTS.get(outcome) or "🛡️ **" + _STOPPED[how] + "**"
     why = secret(
         _explain(attack, defence, outcome, even and how is not Defence.BLOCK), attacker, target
     )
     facts = {"attacker": attacker, "target": target, "outcome": outcome, "why": why}
-    scene.report("outcome", verdict + "{why}.", verdict + ".", **facts)
+    goes_without_saying = outcome is Outcome.HIT and defence is None and not target.sheet.dying
+    lines = [""] if goes_without_saying else [verdict + "{why}.", verdict + "."]
+    scene.report("outcome", *lines, **facts)
     if defence is not None:
         # The attacker of a late strike has long since moved on.
         if how is Defence.PARRY and defence.ones and strike.absent is None:
@@ -118,7 +120,7 @@ def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow
     line = "⚔️ {attacker}'s {weapon}" + ("" if blow.rerolled is None else " (secondary)")
     ending = ", who does not defend." if blow.defence is Defence.TAKE_IT else "."
     if not target.sheet.down and not defences.on_offer(scene.fight, target):
-        ending = ", who has no defence left."
+        ending = ", who has no stamina to defend."
     line += " reaches {target}" + ending
     scene.report("impact", line, attacker=attacker, target=target, weapon=escape(blow.weapon))
     ones = blow.showing(1)
@@ -130,8 +132,8 @@ def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow
 
 
 def _defend(scene: EnneaScene, target: EnneaSeat, how: Defence, weapon: str | None) -> Result:
-    skill = defences.defence_skill(scene, target, how, weapon)
-    roll = skill.roll(scene.dice, state.dice_needed(scene))
+    skill = defences.defence_skill(scene.fight, target, how, weapon)
+    roll = skill.roll(scene.dice, state.dice_needed(scene.fight))
     target.sheet.gain_stamina(-defences.DEFENCE_COST)
     report_stamina(scene, target, "defence", "🛡️ {seat} tries to {how}.", how=how.lower())
     own = seat_state(scene.fight, target).strike
@@ -145,7 +147,7 @@ def _defend(scene: EnneaScene, target: EnneaSeat, how: Defence, weapon: str | No
 def _report_roll(
     scene: EnneaScene, seat: EnneaSeat, kind: str, roll: Roll, result: Result, notes: list[str]
 ) -> None:
-    working = "\n-# ".join([roll.working(), *notes])
+    working = " · ".join([roll.working().replace("\n-# ", " "), *notes])
     facts = {"skill": escape(roll.skill.name), "faces": roll.faces, "quality": result.quality}
     hidden = {name: secret(fact, seat) for name, fact in facts.items()}
     scene.report(kind, "🎲 {working}", seat=seat, working=secret(working, seat), **hidden)
@@ -223,10 +225,10 @@ def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow
     sheet.hp_left -= total
     scene.report(
         "wound",
-        "{target} takes {working}. {hp}",
-        "{target} takes {working}.",
-        "{target} takes **{damage} damage**. {hp}",
-        "{target} is hurt.",
+        "💥 {target} takes {working}. {hp}",
+        "💥 {target} takes {working}.",
+        "💥 {target} takes **{damage} damage**. {hp}",
+        "💥 {target} is hurt.",
         attacker=attacker,
         target=target,
         working=secret(working, attacker),

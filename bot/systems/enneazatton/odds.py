@@ -1,21 +1,17 @@
 """Skill rolls, and the chances of a roll or an attack before it is made."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from fractions import Fraction
 from typing import Annotated
 
-from bot.dice.outcomes import every_outcome, percent
+from bot.dice.outcomes import percent
 from bot.engine import Outside, Param, SeatParam, SeatRef, Suggestion, secret
 from bot.errors import Refusal
-from bot.systems.enneazatton import attacks, checks, defences, gear, state
-from bot.systems.enneazatton.clash import Blow, Defence, Outcome, decide
-from bot.systems.enneazatton.impact import ASK_DEFENCE
-from bot.systems.enneazatton.rolls import MAX_MODIFIER, Result, Skill
+from bot.systems.enneazatton import attacks, chances, checks, defences, gear, state
+from bot.systems.enneazatton.clash import Defence
+from bot.systems.enneazatton.rolls import MAX_MODIFIER, Skill
 from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, dice_needed
 from bot.text import bold
 
-Chances = Mapping[Result, Fraction]
 ROLL_COST = 3
 
 
@@ -28,9 +24,11 @@ def suggest_skills(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
 
 
 _EASIER = "Added to all three attributes: +1 is easier, -1 harder"
-Modifier = Annotated[int, Param(_EASIER, label="A modifier", range=(-MAX_MODIFIER, MAX_MODIFIER))]
+Modifier = Annotated[int, Param(_EASIER, label="Modifier", range=(-MAX_MODIFIER, MAX_MODIFIER))]
 SKILL = Param("A skill, instead of an attack", suggest=suggest_skills)
-SKILL_OR_ATTRIBUTES = Param("A skill, or attributes such as Str/Agi/Ins", suggest=suggest_skills)
+SKILL_OR_ATTRIBUTES = Param(
+    "A skill, or attributes such as Str/Agi/Ins", label="Skill", suggest=suggest_skills
+)
 TARGET = SeatParam("Whom you would attack", suggest=attacks.suggest_targets, guest=True)
 
 
@@ -54,9 +52,16 @@ class RollSkill(state.EnneaMove):
         name = bold(checks.read_skill(actor.sheet, self.name).name)
         return f"a roll of {name} at +{self.modifier}" if self.modifier > 0 else ""
 
+    def _skill(self, actor: EnneaSeat) -> Skill:
+        return checks.read_skill(actor.sheet, self.name).modified("modifier", self.modifier)
+
+    def chance(self, scene: EnneaScene, actor: EnneaSeat) -> str:
+        spread = chances.of_roll(self._skill(actor), dice_needed(scene.fight))
+        return f"{_success(spread)} to succeed"
+
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
-        skill = checks.read_skill(actor.sheet, self.name).modified("modifier", self.modifier)
-        roll = skill.roll(scene.dice, dice_needed(scene))
+        skill = self._skill(actor)
+        roll = skill.roll(scene.dice, dice_needed(scene.fight))
         result = roll.result
         scene.report(
             "skill",
@@ -79,23 +84,8 @@ def _rolls_free(scene: EnneaScene, actor: EnneaSeat) -> bool:
     return scene.fight.aside or (scene.by_gm and not actor.npc)
 
 
-def roll_chances(skill: Skill, needed: int) -> Chances:
-    return every_outcome(lambda dice: skill.roll(dice, needed).result)
-
-
-def attack_chances(skill: Skill, needed: int) -> Chances:
-    return every_outcome(lambda dice: Blow(roll=skill.roll(dice, needed), damage=1).result)
-
-
-def wound_chance(
-    blows: Chances, how: Defence, answers: Chances | None = None, even: bool = False
-) -> Fraction:
-    total = Fraction(0)
-    for attack, chance in blows.items():
-        for defence, answered in answers.items() if answers else [(None, Fraction(1))]:
-            if decide(attack, how, defence, even) is Outcome.HIT:
-                total += chance * answered
-    return total
+def _success(spread: chances.Spread) -> str:
+    return percent(chances.share(chances.successes(spread), spread))
 
 
 class Odds(state.EnneaQuestion):
@@ -122,14 +112,11 @@ class Odds(state.EnneaQuestion):
     def _of_skill(self, scene: EnneaScene, actor: EnneaSeat, name: str) -> str:
         sheet = gear.live_sheet(scene.fight, actor)
         skill = checks.read_skill(sheet, name).modified("modifier", self.modifier)
-        chances = roll_chances(skill, dice_needed(scene)).items()
-        success = sum(chance for result, chance in chances if result.success)
-        qualities = [
-            f"{quality}: {percent(sum(c for result, c in chances if result.quality == quality))}"
-            for quality in range(4)
-        ]
+        spread = chances.of_roll(skill, dice_needed(scene.fight))
+        parts = [tuple(each for each in spread if each[0].quality == n) for n in range(4)]
+        qualities = [f"{n}: {percent(chances.share(part, spread))}" for n, part in enumerate(parts)]
         return (
-            f"🎲 {actor} succeeds at {bold(skill.name)} **{percent(success)}** of the time.\n"
+            f"🎲 {actor} succeeds at {bold(skill.name)} **{_success(spread)}** of the time.\n"
             f"Quality {' · '.join(qualities)}"
         )
 
@@ -144,30 +131,25 @@ class Odds(state.EnneaQuestion):
         with suppress(Refusal):
             target = scene.guests[0] if scene.guests else scene.target(actor, self.target)
         heading = f"⚔️ Chance that {actor}'s {bold(weapon.name)} wounds"
-        return heading + (f" {target}:\n" if target else ":\n") + _table(scene, skill, target)
+        blows = chances.of_attack(skill, dice_needed(scene.fight))
+        return heading + (f" {target}:\n" if target else ":\n") + _table(scene, blows, target)
 
 
 def _of_threat(scene: EnneaScene, actor: EnneaSeat, threat: defences.Threat) -> str:
     heading = f"🛡️ Chance that {threat} wounds {actor}:\n"
     if threat.attacker.hidden and not scene.by_gm:
         return heading + f"Unknown, since {threat.attacker}'s numbers are hidden."
-    return heading + _table(scene, threat.blow.roll.skill, actor)
+    return heading + _table(scene, threat.spread(scene.fight), actor)
 
 
-def _table(scene: EnneaScene, attack: Skill, target: EnneaSeat | None) -> str:
-    fight, needed = scene.fight, dice_needed(scene)
-    blows = attack_chances(attack, needed)
-    if scene.option(ASK_DEFENCE.name) == "on_hit":
-        blows = {result: chance for result, chance in blows.items() if result.success}
-    lines = [f"Undefended **{percent(wound_chance(blows, Defence.TAKE_IT))}**"]
+def _table(scene: EnneaScene, blows: chances.Spread, target: EnneaSeat | None) -> str:
+    lines = [f"Undefended **{percent(chances.wound(blows, Defence.TAKE_IT))}**"]
     if target is None:
         lines.append("Name a `target` to count their defences in.")
     elif target.hidden and not scene.by_gm:
         lines.append(f"{target}'s defences are hidden.")
     elif not target.sheet.down:
-        for how in defences.ROLLED:
-            if not defences.why_not(fight, target, how, paying=False):
-                answers = roll_chances(defences.defence_skill(scene, target, how, None), needed)
-                chance = wound_chance(blows, how, answers, state.defences_are_even(scene))
-                lines.append(f"Through a {how} **{percent(chance)}**")
+        for how in defences.possible(scene.fight, target):
+            chance = defences.wound_chance(scene.fight, blows, target, how)
+            lines.append(f"Through a {how} **{percent(chance)}**")
     return "\n".join(lines)

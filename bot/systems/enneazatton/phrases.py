@@ -16,6 +16,7 @@ from bot.text import MAX_NOTE, candidates, clean_name, fold, quoted, whole_numbe
 MAX_STEPS = 20
 EXAMPLE = "breathe, breathe, attack Ogre"
 
+_BEFORE = ("", "rest and ", "breathe to full then ")
 _BETWEEN_STEPS = re.compile(
     r"[,;]\s*(?:(?:and )?then\b|and\b)?|\s(?:and )?then\s|(?<!\brest) and (?=(?:attack|breathe)\b)",
     re.I,
@@ -31,6 +32,7 @@ class _Retrieve(Handle):
 # Where one verb begins another, the longer comes first.
 PHRASES = (
     Phrase("rest and attack", Attack, "target", {"rest_first": True}),
+    Phrase("two weapons on", Attack, "target", {"secondary": ANY_WEAPON}),
     Phrase("(?:primary )?attack|hit|strike", Attack, "target"),
     Phrase("(?:breathe|breath|rest|pass|wait)(?: deep)?", Breathe, "until"),
     Phrase("(?:move )?walk", Travel, "metres", {"pace": "walk"}),
@@ -85,6 +87,6 @@ def with_weapons(step: QueuedMove, seat: EnneaSeat) -> QueuedMove:
 
 def suggest_steps(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
     foes = [foe.name for foe in scene.system.opponents(scene.fight, actor)[:MAX_BUTTON_TARGETS]]
-    attacks = [f"{rest}attack {foe}" for foe in [*foes, "anyone"] for rest in ("", "rest and ")]
+    attacks = [f"{rest}attack {foe}" for foe in [*foes, "anyone"] for rest in _BEFORE]
     others = "breathe to full", "walk", "jog", "sprint", "draw", "dig out", "pick up", "drink 30"
     return [Suggestion(step) for step in ("breathe", *attacks, *others)]

@@ -31,14 +31,15 @@ class Skill:
         return "/".join(self.attributes) + (f", training {self.points}" if self.points else "")
 
     @property
-    def targets(self) -> tuple[int, ...]:
+    def targets(self) -> tuple[int, int, int]:
         shift = sum(self.modifiers.values())
         if not shift:
             return self.ratings
-        return tuple(
+        first, second, third = (
             max(0, rating + shift) if self.only_die in (None, die) else rating
             for die, rating in enumerate(self.ratings)
         )
+        return first, second, third
 
     def modified(self, reason: str, amount: int) -> "Skill":
         return replace(self, modifiers={**self.modifiers, reason: amount}) if amount else self

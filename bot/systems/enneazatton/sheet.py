@@ -27,7 +27,7 @@ class EnneaSheet(Character):
         gear.append(self.describe_shield())
         trained = map(self.skill, sorted({*self.build.training, *self.build.skills}))
         lines = [f"{escape(s.name)} {s.points} ({'/'.join(s.attributes)})" for s in trained]
-        lines = lines or ["None yet: `/ennea train`"]
+        lines = lines or ["None yet"]
         sections = [
             Section("Attributes", f"{' · '.join(ratings[:4])}\n{' · '.join(ratings[4:])}"),
             Section("Gear", "\n".join(gear)),
@@ -182,7 +182,7 @@ class LiveSheet(EnneaSheet):
     def require_in_hand(self, name: str) -> None:
         if how := self.away.get(name):
             advice = "Pick it up" if how == "dropped" else "Draw it"
-            raise Refusal(f"{bold(name)} is {how}. {advice} with `/ennea item`.")
+            raise Refusal(f"{bold(name)} is {how}. {advice} first.")
 
     def _note(self, name: str) -> str:
         return f" ({self.away[name]})" if name in self.away else ""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from bot.engine import Fight, Move, Question, Scene, Seat, Versioned
 from bot.engine.prompts import QueuedMove
 from bot.systems.enneazatton.character import Build, Condition
-from bot.systems.enneazatton.clash import DEFENCES, Blow
+from bot.systems.enneazatton.clash import ASK_DEFENCE, DEFENCES, Blow
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
 
@@ -125,9 +125,13 @@ def attacker_seat(fight: EnneaFight, seat_id: int) -> EnneaSeat:
     return EnneaSeat(id=seat_id, name="Someone", side="", sheet=sheet, npc=True, hidden=True)
 
 
-def defences_are_even(scene: EnneaScene) -> bool:
-    return scene.option(DEFENCES.name) == "even"
+def defences_are_even(fight: EnneaFight) -> bool:
+    return fight.options.get(DEFENCES.name) == "even"
 
 
-def dice_needed(scene: EnneaScene) -> int:
-    return int(scene.option(DICE_NEEDED.name))
+def skips_misses(fight: EnneaFight) -> bool:
+    return fight.options.get(ASK_DEFENCE.name) == "on_hit"
+
+
+def dice_needed(fight: EnneaFight) -> int:
+    return int(fight.options.get(DICE_NEEDED.name, DICE_NEEDED.default))

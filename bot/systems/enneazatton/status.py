@@ -41,10 +41,10 @@ def _time_is_secret(seat: EnneaSeat, own: SeatState) -> bool:
 def _activity(fight: EnneaFight, seat: EnneaSeat, own: SeatState) -> str:
     if strike := own.strike:
         target = "nobody" if strike.target is None else escape(fight.seat(strike.target).name)
-        when = "landing now" if strike.landing else f"lands by second {own.shown}"
+        when = "now" if strike.landing else f"by second {own.shown}"
         named = [blow.defence.lower() for blow in strike.blows if blow.defence]
         answer = f" (answer: {', '.join(named)})" if named else ""
-        return f"attacking {target}, {when}{answer}"
+        return f"attacking {target} {when}{answer}"
     if own.task:
         return own.task.doing + ("" if _time_is_secret(seat, own) else f" until second {own.shown}")
     return "acts now" if seat.id in fight.state.up else f"acts at second {own.shown}"

@@ -14,6 +14,7 @@ from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Tas
 from bot.text import bold, candidates, clean_name, fold, plural, whole_number
 
 BREATH = 2
+BREATHING = "breathing deep"
 FULL_STAMINA = 2 * limits.RATING
 ML_PER_SECOND = 30
 
@@ -47,9 +48,7 @@ class Step(state.EnneaMove):
         fight = scene.fight
         if fight.prompt_for(actor.id, [TURN]) is None:
             if any(prompt.seat == actor.id for prompt in fight.awaited()):
-                raise Refusal(
-                    f"{actor} must first answer the attack, by button or `/ennea defend`."
-                )
+                raise Refusal(f"{actor} must first answer the attack.")
             advice = self.out_of_turn_advice(fight, actor)
             raise Refusal(f"It is not {actor}'s turn. {fight.waiting_sentence()} {advice}")
         self.check_on_turn(scene, actor)
@@ -83,7 +82,9 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
     own.task, own.entered = task, None
     own.due = own.shown = scene.state.second + seconds
     line = sign + " {seat} is {doing}" + as_planned(scene)
-    lines = line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."
+    lines = [line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."]
+    if task.doing == BREATHING and scene.prompt is None:
+        lines = [""]  # A plan's breaths would fill the post, and its next step shows the stamina.
     until, cost = secret(own.due, seat if task.telling_time else None), secret(paid, seat)
     scene.report("announced", *lines, seat=seat, doing=task.doing, until=until, paid=cost)
 
@@ -98,7 +99,10 @@ def finish_task(scene: EnneaScene, seat: EnneaSeat, task: Task) -> None:
         own.stored.append(task.stores)
     if task.stamina:
         seat.sheet.gain_stamina(task.stamina)
-        gear.report_stamina(scene, seat, "resolved", line, done=task.done)
+        if task.doing != BREATHING:
+            gear.report_stamina(scene, seat, "resolved", line, done=task.done)
+        elif not own.plan:
+            gear.report_stamina(scene, seat, "breath", line, done=task.done)
     elif task.working:
         roll = {"working": secret(task.working, seat), "faces": secret(task.faces, seat)}
         scene.report("resolved", line + " {working}", line, seat=seat, done=task.done, **roll)
@@ -115,7 +119,9 @@ def _read_goal(fight: EnneaFight, seat: EnneaSeat | None, text: str) -> int:
     return whole_number(goal[1], "Stamina", 1, FULL_STAMINA)
 
 
-UNTIL = Param("Keep breathing until your stamina reaches this", read=_read_goal)
+UNTIL = Param(
+    "Keep breathing until your stamina reaches this", label="Stamina to reach", read=_read_goal
+)
 PACE = Param("Each second: walk 2 m, +1 stamina; jog 4 m; sprint 1d6 + Agi m, −1 stamina")
 METRES = Param(
     "Keep going until you have covered this, up to 100",
@@ -142,7 +148,7 @@ class Breathe(Step):
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if self.until is not None:
             self.plan_next(scene, actor, f"breathe to {self.until}")
-        task = Task(doing="breathing deep", done="draws breath", stamina=BREATH)
+        task = Task(doing=BREATHING, done="draws breath", stamina=BREATH)
         _start(scene, actor, "💨", 1, task)
 
 

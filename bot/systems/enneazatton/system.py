@@ -1,5 +1,7 @@
 """Enneazatton as the engine sees it."""
 
+from collections.abc import Iterable
+
 from bot.engine import Ask, Choice, Move, OrderKind, System
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
@@ -14,41 +16,34 @@ from bot.systems.enneazatton import (
     status,
     steps,
 )
-from bot.systems.enneazatton.clash import DEFENCES
+from bot.systems.enneazatton.archetypes import ARCHETYPES
+from bot.systems.enneazatton.clash import ASK_DEFENCE, DEFENCES
 from bot.systems.enneazatton.defences import ATTACKED, VERBS
-from bot.systems.enneazatton.impact import ASK_DEFENCE
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, EnneaState
 
 LATEST_START = 60
-MORE_MOVES = "Also: `/ennea move`, `item`, `drink`, or `plan` for several turns at once."
 
 HELP = """\
 The fantasy game of GURLS (arseface.github.io/GURLS). Three dice, each at or under its own \
 attribute, and fights on a clock that counts seconds.
 
-**Your character**
-`/ennea create`, then `train`, `weapon` and `shield`. `/ennea skill` or `/roll 3d6 vs Stealth` \
-rolls a skill, and `/ennea odds` gives the chances first. `/ennea recover` rests for days.
-
 **On your turn** you announce one action. It resolves when your next turn comes.
-`attack`: 3 s, −3 stamina. A `secondary` adds 1 s and −1, until the blow lands
-`breathe`: 1 s, +2
-`move`: 1 s. Walk +1, jog 0, sprint −1
-`item`: 1 to 6 s, +1. Dropping is free. Draw a stored weapon before you use it
-`drink`: 1 s for each 30 ml
-A `skill` roll takes no time and costs 3 stamina, unless the GM makes it for you.
+Attack: 3 s, −3 stamina. A second weapon adds 1 s and −1, until the blow lands
+Breathe: 1 s, +2. Rest and attack breathes until you can pay
+Move: 1 s. Walk +1, jog 0, sprint −1
+Item: 1 to 6 s, +1. Dropping is free
+Drink: 1 s for each 30 ml
+A skill roll takes no time and costs 3 stamina, unless the GM makes it for you.
 
 **When attacked** choose blind, for 3 stamina: Dodge (at −1) or Parry must beat the attack's \
 quality, and Block may equal it. Or Take it. The attack's dice stay secret until it lands, and \
-an Agility 1 lands it early.
+an Agility 1 lands it early. Keep 3 stamina back, or you cannot defend.
 
-**Wait less**
-`/ennea plan steps:breathe, breathe, attack Ogre` plays your next turns until you are hurt.
-`/ennea defend` names a defence ahead.
-`/orders set when:attacked do:parry, dodge, take it` answers every attack.
+**Wait less:** `/ennea plan steps:breathe, breathe, attack Ogre` plays your next turns until you \
+are hurt, and `/ennea defend` names a defence ahead.
 
 **At 0 HP** the bot rolls your death dice every 10 seconds: a 1 adds one, a 6 takes one. \
 Four is stable, none is dead.
@@ -77,6 +72,9 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     help = HELP
     options = (DICE_NEEDED, ASK_DEFENCE, DEFENCES)
     commands = commands.COMMANDS
+    archetypes = ARCHETYPES
+    recommended_options = {DEFENCES.name: "even"}
+    working_events = ("second", "breath", "attack roll", "defence", "defence roll", "paid", "plan")
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
     )
@@ -86,7 +84,6 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     advance = staticmethod(clock.advance)
     lineup = staticmethod(status.lineup)
     standing = staticmethod(status.standing)
-    all_moves = staticmethod(asks.all_moves)
     live_sheet = staticmethod(gear.live_sheet)
     set_aside = staticmethod(absence.set_aside)
     leaving = staticmethod(absence.leaving)
@@ -180,8 +177,8 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     def headline(self, fight: EnneaFight) -> str:
         return f"Second {fight.state.second}"
 
-    def footnotes(self, fight: EnneaFight) -> list[str]:
-        return [MORE_MOVES] if asks.up_now(fight) else []
+    def all_moves(self, fight: EnneaFight, seat: EnneaSeat) -> Iterable[Choice]:
+        return asks.all_moves(fight, seat, self.opponents(fight, seat))
 
     def moves_against(
         self, fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]

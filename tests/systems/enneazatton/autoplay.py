@@ -60,13 +60,6 @@ class Player(Autoplayer):
             with suppress(Refusal):
                 table.act(table.fight.seat(prompt.seat).name, Defend(how=rng.choice(list(Defence))))
             return None
-        # A hidden NPC's buttons ignore its stamina, so some of them may be refused.
-        if prompt.seat is not None and table.fight.seat(prompt.seat).hidden:
-            for choice in rng.sample(prompt.choices, len(prompt.choices)):
-                with suppress(Refusal):
-                    return table.choose(prompt, choice)
-            assert prompt.optional
-            return None
         return super().play(table, prompt, rng)
 
     def _improvise(self, table, name, rng):

@@ -60,7 +60,7 @@ def test_the_leavers_own_attack_stamina_and_gear_come_back():
     idle(table, "Bo", 2)
     table.come_back("Kira")
     assert stamina(table, "Kira") == 3
-    assert "attacking Ogre, lands by second 7 · dropped shield · stored Knife" in status(table)
+    assert "attacking Ogre by second 7 · dropped shield · stored Knife" in status(table)
 
 
 def test_an_open_turn_is_taken_beside_team_mates():

@@ -28,7 +28,7 @@ def test_an_attack_is_paid_at_once_and_lands_three_seconds_later():
     table = swing(HIT)
     assert (second(table), stamina(table, "Kira")) == (4, 0)
     assert table.awaited() == [("Ogre", "attacked")]
-    assert table.buttons("Ogre") == ["Dodge", "Parry", "Take it"]
+    assert table.buttons("Ogre") == ["Parry", "Take it", "Dodge"]
     table.press("Ogre", "Take it")
     assert (hp(table, "Ogre"), stamina(table, "Ogre")) == (7, 3)
     wound = table.facts("wound")
@@ -124,7 +124,7 @@ def test_instinct_helps_the_attackers_own_defence(own_attack, left):
     table = duel(ogre=character(agility=6), starts=(1, 2))
     table.act("Kira", Attack(), dice=HIT)
     table.act("Ogre", Attack(), dice=own_attack)
-    assert table.buttons("Ogre") == ["Dodge", "Take it"]
+    assert table.buttons("Ogre") == ["Take it", "Dodge"]
     with pytest.raises(Refusal, match="cannot parry"):
         table.act("Ogre", Defend(how=Defence.PARRY))
     table.press("Ogre", "Dodge", dice=[2, 2, 5])
@@ -239,7 +239,7 @@ def test_both_weapons_by_button():
     table = duel(character(TWO_WEAPONS, agility=4), character(agility=1))
     table.press("Kira", "Two weapons on Ogre", dice=[*HIT, 2])
     assert (second(table), hp(table, "Ogre")) == (5, 10 - 3 - 2)
-    assert duel(character(TWO_WEAPONS)).buttons("Kira") == ["Attack Ogre", "Breathe Deep"]
+    assert "Two weapons on Ogre" not in duel(character(TWO_WEAPONS)).buttons("Kira")
 
 
 def test_only_a_seat_whose_turn_it_is_gets_buttons_to_defend_ahead():

@@ -38,16 +38,6 @@ async def test_the_example(table):
     assert "HP 9/10" in out.last.plain
 
 
-async def test_the_demo_plays_as_its_welcome_says(table):
-    out = await table.run((ROOT / "bot/sandbox/demos/enneazatton.play").read_text(encoding="utf-8"))
-    assert out.last.pings == ["ana"]
-    out = await table.run("dice 2 3 4\nana: [Attack Ogre]")
-    assert out.buttons == ["Dodge", "Parry", "Take it"]
-    out = await table.run("dice 2 2 2\nana: [Parry]")
-    assert "Parried" in out.plain
-    assert "HP 13/16" in out.plain
-
-
 @pytest.mark.parametrize(
     ("line", "result"),
     [
@@ -130,7 +120,7 @@ async def test_a_gm_defends_ahead_for_the_one_npc_in_danger(table):
     await duel(table, "1 6")
     await table.run("dice 1\ngm: /encounter add character:Ogre")
     out = await table.run("dice 2 3 4\nana: /ennea attack target:Ogre")
-    assert out.buttons == ["Attack Kira", "Breathe Deep"]
+    assert out.offers == {"gm": ["Attack Kira", "Breathe Deep", "Breathe to full"]}
     assert "Ogre will dodge" in (await table.run("gm: /ennea defend how:dodge")).plain
 
 

@@ -6,8 +6,7 @@ from itertools import product
 import pytest
 
 from bot.dice.outcomes import percent
-from bot.engine import Scene
-from bot.systems.enneazatton import SYSTEM, odds
+from bot.systems.enneazatton import chances, odds
 from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.defences import defence_skill
 from tests.systems.enneazatton.tables import HIT, character, duel, hp, quality, swing
@@ -48,11 +47,11 @@ def count(how, even, points):
 def test_hits_stopped(setting, how, points, stopped):
     counted, wounds = count(how, setting == "even", points)
     table = duel(ogre=character(shield=1, training={"Dodge": points}), defences=setting)
-    scene, ogre = Scene(SYSTEM, table.fight, table.dice), table.fight.find("Ogre")
-    attacks = odds.attack_chances(table.sheet("Kira").skill("Weapons"), 2)
-    answers = odds.roll_chances(defence_skill(scene, ogre, Defence(how), None), 2)
+    ogre = table.fight.find("Ogre")
+    attacks = chances.of_attack(table.sheet("Kira").skill("Weapons"), 2)
+    answers = chances.of_roll(defence_skill(table.fight, ogre, Defence(how), None), 2)
     chance = Fraction(wounds, 46656)
-    assert odds.wound_chance(attacks, Defence(how), answers, setting == "even") == chance
+    assert chances.wound(attacks, Defence(how), answers, setting == "even") == chance
     assert f"Through a {how} {percent(chance)}" in table.ask("Kira", odds.Odds())
     assert counted == stopped
 

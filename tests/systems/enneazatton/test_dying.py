@@ -151,11 +151,17 @@ def test_the_wait_follows_the_best_possible_roll(left, waits):
     assert (table.awaited() == [(None, "deadly blow")]) == waits
 
 
-@pytest.mark.parametrize("damage", [1, 50])
-def test_the_wait_does_not_tell_a_hidden_weapons_damage(damage):
-    table = about_to_be_struck(HIT, damage, character(agility=2), hidden=True)
+@pytest.mark.parametrize(
+    ("agility", "damage", "waits"), [(3, 4, False), (3, 5, True), (2, 7, False), (2, 8, True)]
+)
+def test_a_timeout_lands_a_hidden_npcs_blow_unless_it_is_too_dangerous(agility, damage, waits):
+    """At best it does twice its damage and 1. With Agility 2 there is no defence to default."""
+    table = about_to_be_struck(HIT, damage, character(agility=agility), hidden=True)
     table.time_out()
-    assert table.awaited() == [(None, "deadly blow")]
+    if ("Kira", "attacked") in table.awaited():
+        table.time_out()
+    assert (table.awaited() == [(None, "deadly blow")]) == waits
+    assert table.sheet("Kira").hp_left == (10 if waits else 10 - damage)
 
 
 def test_a_timeout_does_not_land_a_blow_aimed_at_a_dying_player():

@@ -9,7 +9,7 @@ from bot.dice.names import PlainPool
 from bot.dice.outcomes import chance_of, every_outcome
 from bot.dice.source import ScriptedDice
 from bot.errors import Refusal
-from bot.systems.enneazatton import SYSTEM, odds
+from bot.systems.enneazatton import SYSTEM, chances
 from bot.systems.enneazatton.clash import Defence
 from bot.systems.enneazatton.dying import death_roll
 from bot.systems.enneazatton.odds import Odds, RollSkill
@@ -52,9 +52,9 @@ def test_mixed_attributes():
     [(Defence.DODGE, 2, 21959), (Defence.PARRY, 3, 20807), (Defence.BLOCK, 3, 14398)],
 )
 def test_wounds_through_each_defence(how, rating, wounds):
-    attacks = odds.attack_chances(skill((3, 3, 3)), 2)
-    defences = odds.roll_chances(skill((rating,) * 3), 2)
-    assert odds.wound_chance(attacks, how, defences) == Fraction(wounds, 46656)
+    attacks = chances.of_attack(skill((3, 3, 3)), 2)
+    defences = chances.of_roll(skill((rating,) * 3), 2)
+    assert chances.wound(attacks, how, defences) == Fraction(wounds, 46656)
 
 
 def test_stabilising_from_three_death_dice():

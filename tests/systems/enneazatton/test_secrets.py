@@ -3,7 +3,6 @@
 import pytest
 
 from bot.engine.events import PUBLIC
-from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.odds import Odds, RollSkill
 from bot.systems.enneazatton.steps import Breathe, Handle, Travel
@@ -64,9 +63,7 @@ def test_two_hidden_npcs_with_the_same_outcomes_read_the_same():
 def test_a_hidden_npc_is_asked_even_with_no_stamina():
     table = swing(HIT, ogre=character(agility=1), hidden=True)
     assert table.buttons("Ogre") == ["Dodge", "Parry", "Block", "Take it"]
-    with pytest.raises(Refusal):
-        table.press("Ogre", "Dodge")
-    table.press("Ogre", "Take it")
+    table.press("Ogre", "Dodge")
     assert table.facts("wound")["hp"] == [7, 10]
     assert "HP 7/10" in table.gm_text
     assert "7" not in table.text
@@ -78,7 +75,16 @@ def test_a_default_tells_nothing_of_hidden_hp_or_damage(number):
     attacker = duel(ogre=character([("Club", number)]), starts=(6, 1), hidden=True)
     attacker.act("Ogre", Attack(), dice=HIT)
     for table in (target, attacker):
-        assert [(p.kind, p.default) for p in table.fight.awaited()] == [("attacked", None)]
+        assert [prompt.default.label for prompt in table.fight.awaited()] == ["Take it"]
+    target.time_out()
+    assert target.sheet("Ogre").hp_left == number - 3
+
+
+@pytest.mark.parametrize(("left", "has_default"), [(2, False), (3, True)])
+def test_there_is_no_default_where_the_weakest_weapon_could_drop_a_player(left, has_default):
+    table = duel(character(hp=left), starts=(6, 1), hidden=True)
+    table.act("Ogre", Attack(), dice=HIT)
+    assert bool(table.prompts("Kira")[0].default) == has_default
 
 
 @pytest.mark.parametrize("hidden", [False, True])

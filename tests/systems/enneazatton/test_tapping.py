@@ -1,0 +1,44 @@
+"""Whole fights on a simulated Discord, played by their offered buttons alone."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from tests.kit.tapping import play_by_offers
+
+DEMO = Path(__file__).parents[3] / "bot/sandbox/demos/enneazatton.play"
+HEROES = {"ana": "Kira", "bo": "Brom", "cy": "Tam", "di": "Wren"}
+
+
+@pytest.mark.parametrize(("seed", "hidden"), [(None, False), (1, False), (2, True)])
+async def test_four_against_six(table, seed, hidden):
+    lines = ["gm: /encounter start system:enneazatton"]
+    for user, name in HEROES.items():
+        lines += [
+            f"{user}: /ennea create name:{name} strength:5 agility:6 instinct:4",
+            f"{user}: /ennea weapon name:Sword damage:4",
+            f"{user}: /encounter join",
+        ]
+    lines += [
+        "gm: /ennea create name:Rat hp:4 npc:True",
+        "gm: /ennea create name:Chief hp:7 agility:4 npc:True",
+        f"gm: /encounter add character:Chief hidden:{hidden}",
+        "gm: /encounter add character:Rat count:5",
+    ]
+    assert "⛔" not in (await table.run("\n".join(lines))).text
+    median = await play_by_offers(table, await table.run("gm: /encounter begin"), seed)
+    assert median <= 15
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_ana_finishes_the_demo_alone_by_its_blue_buttons(table, seed):
+    out = await table.run(DEMO.read_text(encoding="utf-8"))
+    table.sandbox.dice.force(random.Random(seed).choices(range(1, 7), k=400))
+    post, labels = out.last, []
+    while "End encounter" not in labels and len(labels) < 14:
+        assert list(post.offers) == ["ana"]
+        assert "/ennea" not in post.text
+        labels.append(post.offers["ana"][0])
+        post = (await table.press("ana", labels[-1], on=post)).last
+    assert (labels[0], labels[-1]) == ("Attack Ogre", "End encounter")
