@@ -16,14 +16,26 @@ ODD_OR_EVEN = "Odd or Even"
 _ROLLS = {str(one): str(one) for one in (*Rating, ODD_OR_EVEN)}
 _SHORT = {"as": "Which character", "say": "Narration"}
 """For Discord's limit on the size of a command."""
+_LABELS = {
+    "levelup": "Level up",
+    "use": "Use an ability",
+    "status": "Set a status",
+    "damage": "Damage or heal",
+    "ask": "Ask for a roll",
+    "judge": "Judge's terms",
+}
 _POINTS = {rating.lower(): "Points to add" for rating in Rating}
 
 # Each command's options, in the order that Discord shows them.
-_EFFECT = "rating bonus momentum die effect source status rounds"
-_FEATURE = f"name text trigger theme cost sustained {_EFFECT} uses equipped remove"
-_SPECIAL = f"name text trigger {_EFFECT} gift remove"
-_GEAR = f"name kind text trigger theme cost {_EFFECT} uses gift remove"
-_ACTION = "action rating target die effect source status"
+# A panel shows four menus at a time, so the most used come first.
+_EXTRAS = "source rounds bonus momentum"
+_RARE = f"{_EXTRAS} uses sustained equipped"
+_FEATURE = f"name text die status trigger theme rating effect cost remove {_RARE}"
+_SPECIAL = "name text die rating bonus status trigger effect remove source rounds momentum gift"
+_GEAR = f"name kind text die effect status rating uses remove trigger {_EXTRAS} theme cost gift"
+_THRESHOLD = f"name text remove trigger cost die status rating effect {_EXTRAS} uses"
+_ACTION = "action target die rating"
+_RESULT = "using status effect source rounds"
 
 
 class AskForm(challenges.AskForRoll, Form):
@@ -44,7 +56,8 @@ class ThresholdForm(Claim, Form):
 
 
 def _efe(name: str, about: str, form: type[Model], options: str = "", /, **help: str) -> Command:
-    return Command(f"efe {name}", about, form, options, help=_SHORT | help)
+    label = _LABELS.get(name, "")
+    return Command(f"efe {name}", about, form, options, help=_SHORT | help, label=label)
 
 
 COMMANDS = (
@@ -63,22 +76,23 @@ COMMANDS = (
         "threshold",
         "Claim a listed Threshold, or propose your own",
         ThresholdForm,
-        f"name text trigger cost {_EFFECT} uses remove",
+        _THRESHOLD,
         text="For one of your own",
     ),
     Command(
         "efe intend",
         "Take your turn: state an Intention",
         intentions.Intend,
-        f"{_ACTION} then rounds using",
+        f"{_ACTION} then {_RESULT}",
         required="action",
+        label="Any action",
         help=_SHORT,
     ),
     _efe(
         "continue",
         "Follow a successful Intention; like it by default",
         follow_ups.Continue,
-        f"{_ACTION} rounds using",
+        f"{_ACTION} {_RESULT}",
     ),
     _efe("respond", "Oppose an action aimed at you or an ally", responses.Respond),
     _efe("use", "Use a Feature, Special, Gear or Threshold", Use, status="To inflict, or to shed"),
@@ -93,7 +107,7 @@ COMMANDS = (
         "status",
         "Set or remove a status, Momentum or Confliction",
         by_hand.TakeStatus,
-        "name target rounds source amount remove",
+        "name target rounds remove source amount",
         source="Such as fire, or the charmer",
     ),
     _efe("damage", "Deal damage with no roll, through statuses and Shields", by_hand.TakeDamage),
@@ -104,6 +118,7 @@ COMMANDS = (
         "EFE: call your d20 odd or even, alone or against others",
         OddOrEven,
         required="call",
+        label=ODD_OR_EVEN,
         help=_SHORT,
     ),
 )

@@ -10,27 +10,23 @@ a **Special Point**.
 `/efe gear`, and from level 10 `/efe special` and `/efe threshold`. Later, `/efe levelup` and \
 `/efe rest`.
 
-**Rolling anywhere**
-`/efe challenge` faces the Judge or a `target`. `/oddeven` leaves it to fate. `/efe odds` gives \
-the chances first. `/roll 1d20+Power` adds a Bonus.
-
 **In an encounter**
-`/efe intend action:Slash rating:Power die:d8 then:Kick` is your turn. Name a `die` to deal \
-damage. `then` declares your Continuation; or use `/efe continue` before anyone else acts.
-When attacked, press **Respond** or use `/efe respond` (1 SkP, your Speed Bonus times a \
-round): win, and the action fails. Allies may **Step in**.
-`/efe use` plays a Feature, Special, Gear or Threshold. `/efe status` and `/efe damage` set your \
-own by hand.
+Your turn is one **Intention**. If it succeeds, you may **Continue** with a second action before \
+anyone else acts. When attacked, **Respond** (1 SkP, your Speed Bonus times a round): win, and \
+the attack fails. **More…** has every move, with its chance.
+In your own words: `/efe intend action:Slash die:d8 then:Kick`, `/efe continue`, \
+`/efe respond` and `/efe use`. Name a `die` to deal damage.
+
+**Rolling anywhere**
+`/efe challenge`, `/oddeven`, `/efe odds`, `/roll 1d20+Power`.
 
 **Wait less**
 `/orders set when:attacked do:Respond, No response`
-Also `tie`, `odd or even`, `after roll`, `follow up`, `ally attacked` and `counter`.
 `/orders queue move:attack ogre with power d8 then attack`
 
 **For the Judge**
 The bot rolls for you. `/efe ask` calls for a roll, and `/efe judge` sets your modifier and what \
 a tie costs. Overrule with `/efe status`, `/efe damage`, `/encounter set` and `/encounter undo`.
-Options: `response_cost`, `unanswered`, `oddeven`, `judge_modifier`, `tie_cost`, `spell_cost`. \
 With `approvals` on, you rule on any status, or die above d6, that no Feature, Special or Gear \
 gives, and always on Immune and on poison above 12.
 

@@ -1,28 +1,16 @@
-"""The chances of a roll, counted by running the rules on every pair of faces."""
+"""The chances of a roll, as `/efe odds` tells them."""
 
-from fractions import Fraction
-
-from bot.dice.outcomes import every_outcome, percent
-from bot.dice.source import DiceSource
+from bot.dice.outcomes import percent
 from bot.engine import Question
 from bot.systems.efe.moves.challenges import Terms
 from bot.systems.efe.options import UNANSWERED, setting
 from bot.systems.efe.rules import deeds, rolling
+from bot.systems.efe.rules.chances import chances
 from bot.systems.efe.rules.live import live_sheet
-from bot.systems.efe.sheet.dice import Modifier, total, verdict
+from bot.systems.efe.sheet.dice import Modifier, total
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.tables import Rating
 from bot.systems.efe.state import Act, Deed, EfeScene, EfeSeat, EfeState
-
-
-def chances(own: list[Modifier], opposing: list[Modifier]) -> dict[str, Fraction]:
-    """`win` includes `Critical`."""
-
-    def outcome(dice: DiceSource) -> str:
-        return verdict(total(dice.roll(20), own), total(dice.roll(20), opposing))
-
-    found = dict.fromkeys(("win", "Critical", "tie", "lose"), Fraction(0)) | every_outcome(outcome)
-    return found | {"win": found["win"] + found["Critical"]}
 
 
 class Odds(Terms, Question[EfeSheet, EfeState]):
@@ -57,7 +45,8 @@ class Odds(Terms, Question[EfeSheet, EfeState]):
 
 
 def _line(title: str, own: list[Modifier], opposing: list[Modifier]) -> str:
-    odds = {name: percent(chance) for name, chance in chances(own, opposing).items()}
+    exact = chances(total(0, own), total(0, opposing))
+    odds = {name: percent(chance) for name, chance in exact.items()}
     return (
         f"{title} ({total(0, opposing):+}): win **{odds['win']}** "
         f"(Critical {odds['Critical']}), tie {odds['tie']}, lose {odds['lose']}"

@@ -1,7 +1,10 @@
 """Who is awaited in an EFE fight, and what its tracker shows."""
 
-from bot.engine import Ask, Move, Standing
+from collections.abc import Iterator
+
+from bot.engine import Ask, Choice, Move, Standing
 from bot.engine.rounds import SIDES
+from bot.systems.efe.archetypes import ARCHETYPES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP
 from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
@@ -10,6 +13,7 @@ from bot.systems.efe.rules import turns
 from bot.systems.efe.rules.live import live_sheet
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.sheet import EfeSheet
+from bot.systems.efe.sheet.tables import Resource
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
 
 
@@ -21,6 +25,11 @@ class Efe(turns.EfeRounds):
     help = HELP
     options = OPTIONS
     commands = COMMANDS
+    archetypes = ARCHETYPES
+    working_events = (
+        *("roll", "effect", "paid", "used", "refund"),
+        *("response", "no response", "conceded", "stands"),
+    )
     phrases = intentions.PHRASES
     phrase_help = intentions.PHRASE_HELP
     order_kinds = choices.ORDER_KINDS
@@ -29,7 +38,9 @@ class Efe(turns.EfeRounds):
     live_sheet = staticmethod(live_sheet)
     advance_aside = staticmethod(stages.proceed)
     moves_against = staticmethod(choices.turn_buttons)
-    all_moves = staticmethod(choices.every_move)
+
+    def all_moves(self, fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
+        return choices.every_move(fight, seat, self.opponents(fight, seat))
 
     def blank_sheet(self) -> EfeSheet:
         """With nothing to pay for a reroll, so that a tie asks them nothing."""
@@ -79,14 +90,15 @@ class Efe(turns.EfeRounds):
 
     def standing(self, fight: EfeFight, seat: EfeSeat) -> Standing:
         sheet = live_sheet(fight, seat)
-        values, notes = sheet.counters(), ["down"] if sheet.down else []
+        values, notes = sheet.changed_counters(), ["down"] if sheet.down else []
         for status in sheet.condition.statuses:
             (values if status.unseen else notes).append(sheet.shown(status))
         # These come from what is written on the sheet, so a hidden seat keeps them secret.
         values += map(sheet.shown, sheet.kept_up())
         if sheet.record.owes_intention:
             notes.append("owes an Intention")
-        return Standing([pool for pool in sheet.pools() if pool.maximum], values, notes)
+        shown = [one for one in Resource if one is not Resource.SPECIAL or sheet.condition.special]
+        return Standing([pool for pool in map(sheet.pool, shown) if pool.maximum], values, notes)
 
     def footnotes(self, fight: EfeFight) -> list[str]:
         modifier = int(setting(fight, JUDGE_MODIFIER))

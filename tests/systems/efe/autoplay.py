@@ -70,13 +70,7 @@ class Player(Autoplayer):
         if prompt.seat is not None and rng.random() < 0.5:
             with suppress(Refusal):
                 return self._command(table, prompt, rng)
-        seat = prompt.seat and table.fight.seat(prompt.seat)
-        try:
-            table.choose(prompt, rng.choice(prompt.choices))
-        except Refusal:
-            assert seat.hidden, "only a hidden seat is offered what it cannot do"
-            if not prompt.optional:
-                table.choose(prompt, prompt.choices[-1])
+        table.choose(prompt, rng.choice(prompt.choices))
 
     def _command(self, table, prompt, rng):
         seat, other = table.fight.seat(prompt.seat), rng.choice(table.fight.seats).name
@@ -126,10 +120,11 @@ class Player(Autoplayer):
 def _check_one_picture(table, seat):
     fight, rating = table.fight, list(Rating)[table.fight.next_prompt % len(Rating)]
     live, standing = SYSTEM.live_sheet(fight, seat), SYSTEM.standing(fight, seat)
-    assert standing.pools == [pool for pool in live.pools() if pool.maximum]
+    assert standing.pools == [p for p in live.pools() if p.maximum and str(p) != "Special 0/1"]
     shown = "\n".join(section.text for section in live.sections())
     assert all(each in shown for each in {*standing.values, *standing.notes} - TRACKER_ONLY)
-    assert f"MS {live.values()['MS']}" in standing.values
+    slowed = live.values()["MS"] != live.build.movement
+    assert (f"MS {live.values()['MS']}" in standing.values) == slowed
     if seat is not fight.seats[fight.next_prompt % len(fight.seats)]:
         return
     # The odds quote what the dice would be given.

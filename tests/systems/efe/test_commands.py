@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bot.systems.efe import SYSTEM
 from bot.systems.efe.sheet.abilities import MAX_ABILITIES, MAX_TEXT
+from tests.kit.tapping import play_by_offers
 
 ROOT = Path(__file__).parents[3]
 RATINGS = "power:5 speed:5 health:10 defense:0 will:5 magic:20 level:20"
@@ -48,17 +49,13 @@ async def test_the_example(table):
     assert "HP 8/8" in await sheet_of(table, "bo")
 
 
-async def test_the_demo_awaits_ana_and_its_hints_work(table):
+async def test_the_demo_is_finished_by_one_person_tapping(table):
     out = await table.run((ROOT / "bot/sandbox/demos/efe.play").read_text())
-    assert "⛔" not in out.text and "Attack Troll" in out.last.buttons
-    out = await table.run("""
-        ana: /efe odds rating:Power target:Troll
-        ana: /efe use name:Tonic
-        ana: /oddeven call:Odd
-        ana: /efe intend action:Slash rating:Power die:d8 then:Sweep
-        gm: [Respond]
-    """)
-    assert "⛔" not in out.text
+    assert "⛔" not in out.text and out.offers["ana"][:2] == ["Use Cleave", "Attack Troll"]
+    before = len(table.history())
+    await play_by_offers(table, out.last)
+    posts = [post.text for post in table.history()[before:]]
+    assert not [text for text in posts if "`/" in text or "⏳ **Bram" in text]
 
 
 def test_the_manual_and_the_help_name_every_command():
@@ -72,7 +69,7 @@ def test_the_manual_and_the_help_name_every_command():
 async def test_a_turn_by_buttons_across_restarts(table):
     await fight(table)
     attacked = await table.run("ana: [Attack Ogre]")
-    assert attacked.pings == ["gm"] and attacked.buttons == ["Respond", "No response"]
+    assert attacked.pings == ["gm"] and attacked.offers == {"gm": ["Respond", "No response"]}
     tie = await table.run("restart", "dice 8 8", "gm: [Respond]")
     assert sorted(tie.pings) == ["ana", "gm"]
     hit = await table.run("gm: [Concede]", "restart", "dice 10 2 3", "ana: [Pay]")
@@ -158,7 +155,7 @@ async def test_odd_or_even_needs_no_sheet(table):
     alone = await table.run("dice 7", "ana: /oddeven call:odd")
     assert "right" in alone.public
     called = await table.run("ana: /oddeven call:even against:@bo, @cy")
-    assert sorted(called.pings) == ["bo", "cy"] and called.buttons == ["Odd", "Even"]
+    assert sorted(called.pings) == ["bo", "cy"] and called.offers["cy"] == ["Odd", "Even"]
     assert (await table.run("di: [Odd]")).refused
     out = await table.run("bo: [Odd]", "restart", "dice 1 3 2", "cy: /oddeven call:odd")
     assert "The win goes to bo." in out.plain
@@ -193,7 +190,7 @@ async def test_challenges_outside_a_fight(table):
 async def test_a_judge_with_no_campaign_waits_for_the_owners_press(table):
     await table.run(f"ana: /efe create name:Kira {RATINGS}")
     asked = await table.run("gm: /efe challenge rating:Will target:Kira")
-    assert asked.pings == ["ana"] and asked.buttons == ["Roll"]
+    assert asked.pings == ["ana"] and asked.offers == {"ana": ["Roll"]}
     out = await table.run("dice 20 9", "ana: /efe challenge rating:Will modifier:2")
     assert "= 23" in out.plain and "Special 1/1" in await sheet_of(table, "ana")
 

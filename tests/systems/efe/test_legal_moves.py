@@ -46,7 +46,7 @@ def test_every_target_and_ability_is_listed_beyond_the_buttons():
 def test_looking_at_an_aside_changes_nothing():
     table = aside(sheet("Gamble", "Conviction", "Resilience"))
     before = table.fight.model_dump_json()
-    assert table.legal("Kira") and SYSTEM.standing(table.fight, table.fight.find("Kira")).values
+    assert table.legal("Kira") and SYSTEM.standing(table.fight, table.fight.find("Kira")).pools
     assert table.fight.model_dump_json() == before
 
 

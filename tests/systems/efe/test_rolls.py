@@ -9,8 +9,8 @@ from bot.systems.efe import SYSTEM
 from bot.systems.efe.moves.by_hand import SetTerms
 from bot.systems.efe.moves.challenges import AskForRoll, Challenge
 from bot.systems.efe.moves.odd_even import AskForCalls, JudgeCalls, OddOrEven
-from bot.systems.efe.odds import Odds, chances
-from bot.systems.efe.sheet.dice import modifier
+from bot.systems.efe.odds import Odds
+from bot.systems.efe.rules.chances import chances
 from bot.systems.efe.sheet.statuses import StatusName
 from tests.systems.efe.cast import (
     aside,
@@ -41,12 +41,12 @@ def test_an_edge_of_five_wins_seven_in_ten():
     table = aside(sheet(power=25, will=0))
     found = outcomes(table, POWER, lambda facts: (facts.get("success", False), "tie" in facts))
     assert (found[True, False], found[False, True]) == (Fraction(7, 10), Fraction(3, 80))
-    assert chances(modifier("edge", 5), [])["win"] == Fraction(7, 10)
-    assert chances(modifier("edge", 5), [])["tie"] == Fraction(3, 80)
+    assert chances(5, 0)["win"] == Fraction(7, 10)
+    assert chances(5, 0)["tie"] == Fraction(3, 80)
 
 
 def test_a_total_of_twenty_at_plus_two():
-    assert chances(modifier("Power", 2), modifier("hopeless", -50))["Critical"] == Fraction(3, 20)
+    assert chances(2, -50)["Critical"] == Fraction(3, 20)
 
 
 def test_a_natural_twenty_under_confliction_is_a_point_and_no_critical():

@@ -59,11 +59,12 @@ def test_the_judge_reads_the_numbers():
     assert "HP" not in table.text and "d20 (5)" not in table.text and "takes 7" in table.text
 
 
-def test_a_hidden_npc_is_refused_in_private_what_it_cannot_pay():
+def test_a_hidden_npcs_order_passes_over_what_it_cannot_pay():
     table = duel(ogre=sheet(will=0), hidden=True)
     table.order("Ogre", "attacked", "respond, no response")
     table.act("Kira", attack(), dice=[15, 5, 6])
     assert "Ogre makes no Response" in table.text and "SkP" not in table.text
+    assert "Respond" not in table.text
 
 
 @pytest.mark.parametrize("hp", [5, 40])

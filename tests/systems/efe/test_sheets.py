@@ -164,7 +164,7 @@ def test_rewriting_keeps_what_is_left_out_and_removing_frees_the_slot():
     [
         ({"name": "Gamble"}, "already the name"),
         ({"name": "X", "bonus": 2}, "which `rating`"),
-        ({"name": "X", "cost": 21}, "`cost` is out of range"),
+        ({"name": "X", "cost": 21}, "`cost` must be a whole number from 0 to 20"),
         ({"name": "X", "die": 20}, "4, 6, 8, 10 or 12"),
         ({"name": "X", "status": "Sleepy"}, "no status called"),
         ({"name": "X", "text": "x" * 201}, "the limit is 200"),

@@ -2,14 +2,16 @@
 
 from typing import Annotated, NamedTuple
 
+from bot.dice.outcomes import percent
 from bot.engine import Ask, Choice, SeatParam, SeatRef
 from bot.errors import Refusal
 from bot.systems.efe.moves import responses
-from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button
+from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, with_way_out
+from bot.systems.efe.moves.veiled import veil
 from bot.systems.efe.rules import costs, deeds, rolling
 from bot.systems.efe.rules.costs import CONVICTION, GAMBLE, INFLUENCE
 from bot.systems.efe.rules.effects import inflict
-from bot.systems.efe.sheet.dice import CRITICAL, total
+from bot.systems.efe.sheet.dice import CRITICAL, FACES, total
 from bot.systems.efe.sheet.statuses import Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Threshold
 from bot.systems.efe.state import Act, Contest, EfeFight, EfeScene, EfeSeat, Side
@@ -18,9 +20,9 @@ from bot.text import find_value
 AFTER_ROLL = "after roll"
 SURGE, POISE, PLOT_ARMOR = Threshold.SURGE, Threshold.POISE, Threshold.PLOT_ARMOR
 THRESHOLDS = (GAMBLE, INFLUENCE, CONVICTION, SURGE, POISE, PLOT_ARMOR)
+_BEST_FIRST = (CONVICTION, INFLUENCE, POISE, GAMBLE, SURGE, PLOT_ARMOR)
 LET_IT_STAND = "Let it stand"
 _STANDINGS = {1: "winning", 0: "tied", -1: "losing"}
-FACES = range(1, 21)
 JUDGE_ID = 0
 """Stands for the Judge where a seat's id is expected. No seat has it."""
 
@@ -93,6 +95,14 @@ class ChangeRoll(EfeMove):
             raise Refusal("Masterful Influence replaces a character's die, never the Judge's.")
         costs.require_amount(scene.fight, actor, self.threshold, amount, side.conviction)
 
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        stake, price, (side, _) = self._read(scene, actor)
+        notes = [costs.in_words(price)]
+        if self.threshold is GAMBLE and not stake.blind:
+            wins = sum(stake.lead_with(side, face) > 0 for face in FACES)
+            notes.insert(0, f"{percent(wins / len(FACES))} to win")
+        return " · ".join(filter(None, notes))
+
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         stake, price, (side, amount) = self._read(scene, actor)
         threshold, before = self.threshold, stake.lead
@@ -157,7 +167,7 @@ class LetItStand(EfeMove):
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     found = []
     for seat in fight.seats:
-        owned = list(filter(seat.sheet.owns, THRESHOLDS))
+        owned = list(filter(seat.sheet.owns, _BEST_FIRST))
         stake = _stake_of(fight, contest, seat) if owned else None
         if stake is None or seat.id in contest.answered:
             continue
@@ -169,8 +179,9 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
             roller = rolling.roller(fight, stake.own, rolling.JUDGE)
             whose = "the" if roller is seat else f"{roller}'s"
             text = f"use a Threshold on {whose} {_STANDINGS[stake.lead]} roll?"
-            choices = [*offers, button(LetItStand, LET_IT_STAND)]
-            found.append(ask(contest, AFTER_ROLL, seat, text, choices))
+            decline = button(LetItStand, LET_IT_STAND)
+            choices = with_way_out(offers, decline)
+            found.append(ask(contest, AFTER_ROLL, seat, text, choices, default=decline))
     return found
 
 
@@ -183,7 +194,7 @@ def _critical_offers(stake: Stake) -> list[Choice]:
     if contest.critical(own) or (stake.is_secret(own) and not seat.hidden):
         return []
     if seat.hidden:
-        return [ChangeRoll(threshold=INFLUENCE).offer(INFLUENCE, order="-")]
+        return [veil(seat, ChangeRoll(threshold=INFLUENCE).offer(INFLUENCE), able=False)]
     return [
         ChangeRoll(threshold=INFLUENCE, whose=own.seat, amount=value).offer(
             f"{INFLUENCE}: {value} for {stake.owner(own)}", order="-"
@@ -196,7 +207,8 @@ def _offers(stake: Stake, threshold: Threshold) -> list[Choice]:
     seat, price = stake.seat, costs.attempt(_price, stake, threshold)
     left = costs.left_after(seat, price)
     if seat.hidden and not _why_unusable(stake, threshold):
-        return [ChangeRoll(threshold=threshold).offer(threshold, left=left)]
+        able = price is not None and bool(_options(stake, threshold))
+        return [veil(seat, ChangeRoll(threshold=threshold).offer(threshold, left=left), able)]
     if price is None:
         return []
     offers = []

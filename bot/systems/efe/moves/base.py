@@ -67,6 +67,11 @@ def ask(
     return Ask(kind=kind, seat=seat.id, text=text, choices=choices, **more)
 
 
+def with_way_out(offers: list[Choice], decline: Choice) -> list[Choice]:
+    """A crowded row has room for three buttons, and declining must be one of them."""
+    return [*offers[:2], decline, *offers[2:]]
+
+
 def asked_id(scene: EfeScene) -> int:
     assert scene.prompt is not None
     return int(scene.prompt.key.partition(":")[0])

@@ -17,7 +17,7 @@ from bot.systems.efe.state import EfeScene, EfeSeat
 from bot.text import candidates, fold, listing
 
 _AMOUNT = Param("Stacks, or damage each turn", range=(1, MAX_AMOUNT))
-_MODIFIER = Param("Added to your d20", label="`judge_modifier`", range=JUDGE_MODIFIER.limits)
+_MODIFIER = Param("Added to your d20", label="Your modifier", range=JUDGE_MODIFIER.limits)
 
 
 class ByHand(NamesGuests):
@@ -62,7 +62,7 @@ class Damage(ByHand):
 
 
 class StatusChange(ByHand):
-    name: Annotated[str, Param("Which", suggest=STATUSES)]
+    name: Annotated[str, Param("Which", label="Status", suggest=STATUSES)]
     rounds: Annotated[int | None, Param("How long it lasts", range=(0, MAX_ROUNDS))] = None
     amount: Annotated[int | None, _AMOUNT] = None
     remove: Annotated[bool, Param("Remove it")] = False

@@ -6,7 +6,7 @@ from bot.engine import Ask, GuestsParam, Param, SeatParam, SeatRef, filled
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, EfeRuling, NamesGuests, ask, asked_about, button
 from bot.systems.efe.options import JUDGE_MODIFIER, TieOption
-from bot.systems.efe.rules import rolling
+from bot.systems.efe.rules import chances, rolling
 from bot.systems.efe.sheet.dice import modifier
 from bot.systems.efe.sheet.tables import Rating
 from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side, Stage
@@ -36,7 +36,9 @@ class Challenge(Terms, EfeMove):
     answers = (ROLL,)
     anytime = True
 
-    against: Annotated[Rating | None, Param("Their Rating, if another")] = None
+    against: Annotated[Rating | None, Param("Their Rating, if another", label="Their Rating")] = (
+        None
+    )
 
     def as_ruling(self) -> "AskForRoll":
         return filled(AskForRoll, dict(self))
@@ -52,6 +54,11 @@ class Challenge(Terms, EfeMove):
         if not self._was_asked_for(scene):
             rolling.require_room(scene.fight)
 
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        if self._was_asked_for(scene):
+            return ""
+        return _chance(scene, self._against_guest(scene, actor))
+
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         terms = [f"{self.modifier:+} on the roll"] if self.modifier > 0 else []
         if self.judge is not None:
@@ -61,18 +68,22 @@ class Challenge(Terms, EfeMove):
         return f"a {self.rating} Challenge, with {listing(terms)}" if terms else ""
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
-        contest = self.contest(scene.fight, actor)
+        contest = self._against_guest(scene, actor)
         if self._was_asked_for(scene):
             asked_about(scene).sides[0].extra += contest.sides[0].extra
             return asked_about(scene).enter(Stage.READY)
-        if scene.guests:
-            deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
-            contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
         contest.earns = rolling.by_the_judge(scene)
         line = "🎯 {seat} makes a {rating} Challenge against {other}."
         other = scene.guests or rolling.JUDGE
         scene.report("challenge", line, seat=actor, rating=self.rating, other=other)
         rolling.open_contest(scene, contest)
+
+    def _against_guest(self, scene: EfeScene, actor: EfeSeat) -> Contest:
+        contest = self.contest(scene.fight, actor)
+        if scene.guests:
+            deed = Deed(act=Act.CHALLENGE, rating=self.against or self.rating)
+            contest.sides[1] = Side(seat=scene.guests[0].id, deed=deed)
+        return contest
 
     def _was_asked_for(self, scene: EfeScene) -> bool:
         answering = scene.prompt is not None and not scene.guests
@@ -109,8 +120,18 @@ class Roll(EfeMove):
     kind = "roll"
     answers = (ROLL,)
 
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return _chance(scene, asked_about(scene))
+
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         asked_about(scene).enter(Stage.READY)
+
+
+def _chance(scene: EfeScene, contest: Contest) -> str:
+    if chances.is_secret(scene, *contest.sides):
+        return ""
+    own, other = (chances.added(scene.fight, side) for side in contest.sides)
+    return f"{chances.to_win(own, other)} to win"
 
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 
 from bot.engine import Choice, OrderKind, Pass
 from bot.systems.efe.moves import after_roll, effect_dice, follow_ups, responses, ties, using
@@ -10,9 +11,11 @@ from bot.systems.efe.moves.challenges import ROLL, Challenge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
 from bot.systems.efe.moves.odd_even import OddOrEven
 from bot.systems.efe.rules import costs, deeds, rolling
-from bot.systems.efe.sheet.abilities import Trigger
-from bot.systems.efe.sheet.tables import Call, Effect, Rating, Threshold
-from bot.systems.efe.state import Act, Deed, EfeFight, EfeSeat
+from bot.systems.efe.sheet.abilities import Ability, Trigger
+from bot.systems.efe.sheet.dice import total
+from bot.systems.efe.sheet.statuses import StatusName
+from bot.systems.efe.sheet.tables import Call, Effect, Rating, Resource, Threshold
+from bot.systems.efe.state import Act, Deed, EfeFight, EfeSeat, Plan
 
 MAX_ABILITY_BUTTONS = 3
 MAX_RESILIENCE_BUTTONS = 2
@@ -48,54 +51,117 @@ ORDER_KINDS = (
 
 
 def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> list[Choice]:
-    sheet, choices = seat.sheet, [_attack(foe) for foe in opponents]
+    """The best blow at the first opponent, then one move of each other kind, then the rest."""
+    sheet, ready = seat.sheet, _ready(fight, seat, Trigger.INTENTION)
+    attacks, spells = list(map(_attack, opponents)), []
     if not seat.hidden and sheet.best((*deeds.ATTACK_RATINGS, Rating.MAGIC)) is Rating.MAGIC:
         spell = Deed(act=Act.INTENTION, rating=Rating.MAGIC)
         if costs.attempt(costs.deed_price, fight, seat, spell) is not None:
-            choices += map(_spell, opponents)
-    ready = [
-        ability
-        for ability in ([] if seat.hidden else sheet.equipped(Trigger.INTENTION))
-        if (len(opponents) == 1 or not ability.harmful)
-        and costs.ready_price(fight, seat, ability, Act.INTENTION) is not None
-    ]
-    choices += [Intend(using=a.name).offer(f"Use {a.name}") for a in ready[:MAX_ABILITY_BUTTONS]]
-    choices += [Intend(action=a).offer(a) for a, status in RECOVERIES.items() if sheet.has(status)]
-    choices += [] if seat.hidden else follow_ups.doubling_offers(fight, seat)
-    able = not seat.hidden and sheet.condition.skp > 0
-    if sheet.owns(Threshold.RESILIENCE) and able and not fight.state.of(seat).tried_resilience:
+            spells = list(map(_spell, opponents))
+    plain = [one for one in ready if len(opponents) == 1 or not one.harmful][:MAX_ABILITY_BUTTONS]
+    aimed = [one for one in ready if len(opponents) > 1 and one.harmful][:MAX_ABILITY_BUTTONS]
+    uses = [Intend(using=one.name).offer(f"Use {one.name}") for one in plain]
+    uses += [_use(one, foe) for foe in opponents for one in aimed]
+    plan = Plan(effect=Effect.DAMAGE, rating=Rating.MAGIC if spells else None)
+    leads = opponents and uses and _hits_harder(seat, (plain + aimed)[0], plan, opponents[0])
+    blows = [kind for kind in (uses if leads else [], spells, attacks) if kind]
+    choices = [*(kind[0] for kind in blows[:2]), *uses[: max(1, len(plain))]]
+    choices += _remedies(fight, seat, ready) + _thresholds(fight, seat)
+    choices += [one for same_foe in zip_longest(*blows) for one in same_foe if one] + uses
+    return [*{one.label: one for one in choices}.values(), button(Pass, "Pass")]
+
+
+def _ready(fight: EfeFight, seat: EfeSeat, trigger: Trigger) -> list[Ability]:
+    owned, act = [] if seat.hidden else seat.sheet.equipped(trigger), deeds.ACTS[trigger]
+    return [one for one in owned if costs.ready_price(fight, seat, one, act) is not None]
+
+
+def _hits_harder(seat: EfeSeat, ability: Ability, usual: Plan, foe: EfeSeat) -> bool:
+    def worth(deed: Deed) -> float:
+        return deed.die / 2 + total(0, seat.sheet.bonuses(deed.rating)) + bool(deed.status)
+
+    deed = deeds.fill(seat, Act.INTENTION, Plan(), ability)
+    seen = foe.sheet.condition.statuses
+    immune = any(one.name is StatusName.IMMUNE and one.covers(deed.source) for one in seen)
+    harder = worth(deed) > worth(deeds.fill(seat, Act.INTENTION, usual))
+    return deed.effect is Effect.DAMAGE and harder and not immune
+
+
+def _remedies(fight: EfeFight, seat: EfeSeat, ready: list[Ability]) -> list[Choice]:
+    """For a fallen ally, for one's own wounds once they are bad, and to get up or free."""
+    sheet, choices = seat.sheet, []
+    fallen = [one for one in _allies(fight, seat) if one.sheet.down and one is not seat]
+    for ally in fallen[:1]:
+        cures = [_use(one, ally) for one in ready if _heals(one)]
+        choices.append(cures[0] if cures else _heal(ally))
+    if 2 * sheet.condition.hp <= sheet.build.maximum(Resource.HP):
+        tonics = list(filter(_heals, _ready(fight, seat, Trigger.FREE)))[:1]
+        choices += [using.UseAbility(using=one.name).offer(f"Use {one.name}") for one in tonics]
+    return choices + [Intend(action=a).offer(a) for a, s in RECOVERIES.items() if sheet.has(s)]
+
+
+def _thresholds(fight: EfeFight, seat: EfeSeat) -> list[Choice]:
+    if seat.hidden:
+        return []
+    sheet, choices = seat.sheet, follow_ups.doubling_offers(fight, seat)
+    able = sheet.condition.skp > 0 and not fight.state.of(seat).tried_resilience
+    if sheet.owns(Threshold.RESILIENCE) and able:
         harmful = [one.name for one in sheet.condition.statuses if one.harmful and not one.unseen]
         choices += map(_resilience, list(dict.fromkeys(harmful))[:MAX_RESILIENCE_BUTTONS])
-    return [*choices, button(Pass, "Pass")]
+    return choices
 
 
-def every_move(fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
-    """Beyond the prompts' own buttons. A move's other parameters are left at their defaults."""
-    sheet, others = seat.sheet, [other for other in fight.seats if other is not seat]
-    yield from (offer(other) for offer in (_attack, _spell) for other in others)
-    for target in fight.seats:
-        yield Intend(effect=Effect.HEAL, target=target.id).offer(f"Heal {target.name}")
-        yield follow_ups.Continue(target=target.id).offer(f"Continue on {target.name}")
-        for one in sheet.equipped(Trigger.INTENTION, Trigger.CONTINUATION, Trigger.FREE):
-            use = using.Use(name=one.name, target=target.id)
-            yield use.offer(f"Use {one.name} on {target.name}")
-        for name in filter(sheet.owns, (Threshold.GAMBLE, Threshold.MASTERFUL_INFLUENCE)):
-            change = after_roll.ChangeRoll(threshold=name, whose=target.id)
-            yield change.offer(f"{name} on {target.name}")
-    for rating in Rating:
-        yield responses.Respond(rating=rating).offer(f"Respond with {rating}")
+def every_move(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> Iterator[Choice]:
+    """Beyond the prompts' own buttons. The commands reach other targets and other options."""
+    sheet, allies = seat.sheet, _allies(fight, seat)
+    for one in sheet.equipped(Trigger.INTENTION, Trigger.CONTINUATION, Trigger.FREE):
+        has_button = one.trigger is Trigger.INTENTION and not seat.hidden
+        for target in foes if one.harmful else allies:
+            if not (has_button and (len(foes) == 1 if one.harmful else target is seat)):
+                yield _use(one, target)
+    yield from (offer(foe) for offer in (_attack, _spell) for foe in foes)
+    yield from map(_heal, allies)
+    for foe in foes:
+        yield follow_ups.Continue(target=foe.id).offer(f"Continue on {foe.name}")
     for one in sheet.equipped(Trigger.RESPONSE, Trigger.FREE):
         yield responses.Respond(using=one.name).offer(f"Respond with {one.name}")
+    for rating in Rating:
+        yield responses.Respond(rating=rating).offer(f"Respond with {rating}")
+    for name in filter(sheet.owns, (Threshold.GAMBLE, Threshold.MASTERFUL_INFLUENCE)):
+        for target in fight.seats:
+            change = after_roll.ChangeRoll(threshold=name, whose=target.id)
+            yield change.offer(f"{name} on {target.name}")
     for name in filter(sheet.owns, effect_dice.THRESHOLDS):
         yield effect_dice.ChangeEffectDie(threshold=name).offer(f"{name}: effect die")
-    for name in (Threshold.CONVICTION, Threshold.POISE, Threshold.DOUBLE_INTENTION):
+    for name in (Threshold.CONVICTION, Threshold.POISE):
         yield using.Use(name=name).offer(f"Use {name}")
+    yield button(follow_ups.DoubleIntention, Threshold.DOUBLE_INTENTION)
     yield from map(_resilience, dict.fromkeys(one.name for one in sheet.condition.statuses))
-    for opponent, against in [(None, ""), *((o.id, f" against {o.name}") for o in others)]:
-        for rating in Rating:
-            yield Challenge(rating=rating, target=opponent).offer(f"{rating} Challenge{against}")
-        for call in Call:
-            yield OddOrEven(call=call, against=opponent).offer(f"Call {call}{against}")
+    for rating in Rating:
+        yield Challenge(rating=rating).offer(f"{rating} Challenge")
+    for call in Call:
+        yield OddOrEven(call=call).offer(f"Call {call}")
+
+
+def _allies(fight: EfeFight, seat: EfeSeat) -> list[EfeSeat]:
+    """With the seat itself. When all are on one side, each fights alone."""
+    own = [other for other in fight.seats if other.side == seat.side]
+    return [seat] if fight.most_sides <= 1 and len(own) == len(fight.seats) else own
+
+
+def _heals(ability: Ability) -> bool:
+    return ability.effect is Effect.HEAL and not ability.harmful
+
+
+def _use(ability: Ability, target: EfeSeat) -> Choice:
+    label = f"Use {ability.name} on {target.name}"
+    if ability.trigger is Trigger.INTENTION:
+        return Intend(using=ability.name, target=target.id).offer(label)
+    return using.Use(name=ability.name, target=target.id).offer(label)
+
+
+def _heal(ally: EfeSeat) -> Choice:
+    return Intend(effect=Effect.HEAL, target=ally.id).offer(f"Heal {ally.name}")
 
 
 def _attack(foe: EfeSeat) -> Choice:

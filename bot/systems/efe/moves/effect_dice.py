@@ -102,11 +102,11 @@ def _best_influence(fight: EfeFight, roll: EffectRoll, seat: EfeSeat) -> int:
 
 
 def asks(fight: EfeFight) -> list[Ask]:
-    """A hidden seat gets no buttons, which would tell what it owns, and uses `/efe use`."""
+    """A hidden seat gets no buttons, which would tell what it owns."""
     roll = _open_roll(fight)
     if roll is None:
         return []
-    text, key = "change the effect die, before the next roll", str(roll.id)
+    text, key = "change the damage or healing die", str(roll.id)
     return [
         Ask(kind=EFFECT_DIE, seat=seat.id, text=text, choices=offers, key=key, optional=True)
         for seat in fight.seats

@@ -9,7 +9,8 @@ from bot.engine import Ask, Choice, Outside, secret
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, button, using_param
 from bot.systems.efe.moves.intentions import PlannedMove
-from bot.systems.efe.rules import costs, deeds, refereeing, rolling
+from bot.systems.efe.moves.veiled import veil
+from bot.systems.efe.rules import chances, costs, deeds, refereeing, rolling
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.dice import modifier
 from bot.systems.efe.sheet.tables import STACK, Rating, Threshold
@@ -35,6 +36,11 @@ class Continue(FollowUpMove, PlannedMove):
             deeds.fill(actor, Act.CONTINUATION, self.pinned(scene.fight))
         else:
             costs.deed_price(scene.fight, actor, _continuation(scene, actor, self))
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        if scene.state.action_of(actor):
+            return ""
+        return chances.of_deed(scene, actor, _continuation(scene, actor, self))
 
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         pending = scene.state.action_of(actor)
@@ -99,6 +105,13 @@ class Surge(FollowUpMove):
             deeds.aim(scene, actor, last.deed.model_copy(), last.deed.target)
         costs.deed_price(scene.fight, actor, last.deed, surge=True)
 
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        last = scene.state.of(actor).follow_up
+        assert last is not None
+        if last.deed.act is Act.RESPONSE:
+            return ""
+        return chances.of_deed(scene, actor, last.deed, STACK if last.won else 0, surge=True)
+
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         last = scene.state.of(actor).follow_up
         assert last is not None
@@ -149,7 +162,7 @@ def asks(fight: EfeFight) -> list[Ask]:
     for seat in fight.seats:
         last = fight.state.of(seat).follow_up
         if last and not seat.sheet.down and (choices := _offers(fight, seat, last)):
-            text = f"follow up the {last.deed.act}, before anyone else acts"
+            text = "act again, before anyone else does"
             ask = Ask(kind=FOLLOW_UP, seat=seat.id, text=text, choices=choices, optional=True)
             found.append(ask)
     return found
@@ -162,9 +175,12 @@ def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
         # A hidden seat's button must not tell whether it can pay for a spell.
         alike = Deed(act=Act.CONTINUATION, rating=Rating.POWER if seat.hidden else deed.rating)
         if costs.attempt(costs.deed_price, fight, seat, alike) is not None:
-            offers.append(button(Continue, "Continue"))
+            alike.rating = deed.rating
+            able = costs.attempt(costs.deed_price, fight, seat, alike) is not None
+            offers.append(veil(seat, button(Continue, "Continue"), able))
     if last.may_surge and not fallen:
         price = costs.attempt(costs.deed_price, fight, seat, deed, True)
         if price or seat.hidden:
-            offers.append(Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price)))
+            surge = Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price))
+            offers.append(veil(seat, surge, price is not None))
     return offers if seat.hidden else offers + doubling_offers(fight, seat)

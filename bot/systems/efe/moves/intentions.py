@@ -2,15 +2,15 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
-from bot.engine import Outside, Param, Pass, Phrase, SeatParam, SeatRef
+from bot.engine import Outside, Param, Pass, Phrase, SeatParam, SeatRef, Suggestion
 from bot.engine.phrases import read_phrase
 from bot.errors import Refusal
-from bot.systems.efe.moves.base import EfeMove, using_param
-from bot.systems.efe.rules import costs, deeds, refereeing
+from bot.systems.efe.moves.base import EfeMove, suggestion, using_param
+from bot.systems.efe.rules import chances, costs, deeds, refereeing
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_ROUNDS, Effect, Rating
@@ -22,6 +22,12 @@ _RECOVERY_WORDS = {
     StatusName.KNOCKED_DOWN: r"(stand|get)s?( back)? up|^stands?$|rises?|footing|to \w+ feet",
     StatusName.ENSNARED: r"(break|cut|pull|struggle|get)s?( \w+)? (free|loose|out)|escapes?",
 }
+_READY_MADE: dict[str, dict[str, object]] = {
+    "Attack (damage)": {"effect": Effect.DAMAGE},
+    "Spell (damage)": {"effect": Effect.DAMAGE, "rating": Rating.MAGIC},
+    "Heal (HP)": {"effect": Effect.HEAL},
+}
+"""Suggested actions that fill in other options. A bare `Attack` is the player's own word."""
 _DIE = re.compile(r"(?:\s+(?:with|for))?(?:^|\s+)1?d(\d{1,3})\b", re.IGNORECASE)
 _NO_DIE = re.compile(r",?\s*\bno (?:die|damage|effect)\s*$", re.IGNORECASE)
 
@@ -45,11 +51,36 @@ def _read_target(fight: EfeFight, seat: EfeSeat, text: str) -> int:
     return seat.id if fold(text) in ("me", "self") else fight.find(text).id
 
 
+def _suggest_actions(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
+    effects = [
+        name
+        for name, sets in _READY_MADE.items()
+        if actor.sheet.build.magic or "rating" not in sets
+    ]
+    recoveries = [name for name, status in RECOVERIES.items() if actor.sheet.has(status)]
+    narrated = [Suggestion(word, "the result is narrated") for word in ("Move", "Hide", "Distract")]
+    return [*map(Suggestion, effects + recoveries), *narrated]
+
+
+def _suggest_then(scene: EfeScene, actor: EfeSeat) -> list[Suggestion]:
+    own = [suggestion(actor, one) for one in actor.sheet.equipped(Trigger.CONTINUATION)]
+    return [*own, Suggestion("Again", "the same Rating and die"), Suggestion("Step back, no die")]
+
+
 class PlannedMove(Plan, EfeMove):
     outside = Outside.REFUSE
 
+    action: Annotated[str | None, Param("What you do", suggest=_suggest_actions)] = None
     target: Annotated[SeatRef | None, SeatParam("On whom", read=_read_target)] = None
     rounds: Annotated[int | None, Param("How long it lasts", range=(1, MAX_ROUNDS))] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_ready_made(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or given.get("action") not in _READY_MADE:
+            return given
+        named = {k: v for k, v in given.items() if v is not None and k != "action"}
+        return _READY_MADE[given["action"]] | named
 
 
 class Intend(PlannedMove):
@@ -58,7 +89,7 @@ class Intend(PlannedMove):
     using: Annotated[str | None, using_param(Trigger.INTENTION)] = None
     then: Annotated[
         Plan | None,
-        Param("Your Continuation, if this succeeds"),
+        Param("Your Continuation, if this succeeds", suggest=_suggest_then),
         BeforeValidator(lambda then: read_then(then) if isinstance(then, str) else then),
     ] = None
     any_foe: bool = False
@@ -69,6 +100,9 @@ class Intend(PlannedMove):
         if then and then.action is not None:
             clean_name(then.action, "Continuation", deeds.MAX_ACTION)
         costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return chances.of_deed(scene, actor, self._deed(scene, actor))
 
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         planned = [self._deed(scene, actor)]
@@ -134,6 +168,9 @@ def _read_plan(fight: EfeFight, seat: EfeSeat, text: str) -> Plan | None:
     has_verb = name != words
     if not candidates(name, names):
         name, target, *_ = [*re.split(r"(?i)\s+(?:on|at)\s+", name, maxsplit=1), ""]
+    if fold(name) == "spell" and not candidates(name, names):
+        aim = _read_target(fight, seat, target) if target else None
+        return Plan(effect=Effect.DAMAGE, rating=Rating.MAGIC, die=die, target=aim)
     if not (has_verb or candidates(name, names)):
         return None
     using = seat.sheet.find_ability(name).name

@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, EfeRuling, ask, asked_about, button
 from bot.systems.efe.moves.challenges import JudgeAsks
 from bot.systems.efe.options import ODDEVEN, setting
-from bot.systems.efe.rules import rolling
+from bot.systems.efe.rules import chances, rolling
 from bot.systems.efe.sheet.tables import Call
 from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeScene, EfeSeat, Side, Stage
 
@@ -38,6 +38,9 @@ class OddOrEven(EfeMove):
             if waiting.stage is Stage.APPROVAL and waiting.sides[0].seat == actor.id:
                 raise Refusal(f"The Judge has yet to rule on {actor}'s last Odd or Even.")
         _check_parties(scene.fight, others)
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return chances.EVEN
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fight, call = scene.fight, self.call or list(Call)[scene.dice.pick(2)]
@@ -96,7 +99,7 @@ def _start(scene: EfeScene, first: Side, stage: Stage) -> None:
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     choices = [OddOrEven(call=call).offer(call) for call in Call]
-    default, text = button(OddOrEven, "a call at random"), "call your own d20"
+    default, text = button(OddOrEven, "a call at random"), "will your d20 be odd or even?"
     return [
         ask(contest, rolling.CALL, seat, text, choices, default=default, secret=True)
         for seat in rolling.seats_of(fight, *(side for side in contest.sides if side.call is None))

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from bot.engine import Ask, Choice, Param, secret
 from bot.errors import Refusal
-from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param
+from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param, with_way_out
+from bot.systems.efe.moves.veiled import veil
 from bot.systems.efe.options import RESPONSE_COST, setting
-from bot.systems.efe.rules import charms, costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import chances, charms, costs, deeds, refereeing, rolling
 from bot.systems.efe.rules.costs import Price
 from bot.systems.efe.sheet.abilities import Ability, Special, Trigger
 from bot.systems.efe.sheet.statuses import StatusName
@@ -26,13 +27,25 @@ class Respond(EfeMove):
     kind = "respond"
     answers = (ATTACKED, COUNTER, ALLY_ATTACKED)
 
-    action: Annotated[str | None, Param("What you do")] = None
+    action: Annotated[str | None, Param("What you do", suggest=("Dodge", "Block", "Parry"))] = None
     rating: Annotated[Rating | None, Param("Speed or Defense if left out")] = None
     using: Annotated[str | None, using_param(Trigger.RESPONSE, *RESPONDING)] = None
     call: Call | None = None
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         self._read(scene.fight, asked_about(scene), actor)
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        fight, contest = scene.fight, asked_about(scene)
+        deed, price, _ = self._read(fight, contest, actor)
+        if deed.using == LIBERAL_MOBILITY:
+            text = chances.EVEN
+        elif chances.is_secret(scene, contest.sides[0]):
+            text = ""
+        else:
+            own = chances.added_once_declared(fight, actor, deed)
+            text = f"{chances.to_win(own, chances.added(fight, contest.sides[0]))} to win"
+        return " · ".join(filter(None, [text, costs.in_words(price)]))
 
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         deed = self._read(scene.fight, asked_about(scene), actor)[0]
@@ -83,6 +96,13 @@ class Respond(EfeMove):
 class NoResponse(EfeMove):
     kind = "no response"
     answers = (ATTACKED, COUNTER)
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        fight, contest = scene.fight, asked_about(scene)
+        if actor.guest or chances.is_secret(scene, contest.sides[0]):
+            return ""
+        attacker, added = rolling.actor_of(fight, contest), chances.added(fight, contest.sides[0])
+        return f"{chances.unopposed(fight, attacker, contest.deed, added)} that it succeeds"
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         fight, contest = scene.fight, asked_about(scene)
@@ -162,10 +182,11 @@ def _is_attack(fight: EfeFight, contest: Contest) -> bool:
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     actor, deed = rolling.actor_of(fight, contest), contest.deed
     others = [s for s in fight.seats if s.id != actor.id and s.id not in contest.answered]
-    what, decline = f"{actor}'s {deed.act}", button(NoResponse, "No response")
+    what = f"{actor}'s {'attack' if deed.harmful else deed.act}"
+    decline = button(NoResponse, "No response")
     if deed.target is None or not _is_attack(fight, contest):
         return [
-            ask(contest, COUNTER, seat, f"counter {what}?", [*offers, decline])
+            ask(contest, COUNTER, seat, f"oppose {what}?", [*offers, decline])
             for seat in others
             if _opposed(fight, actor, seat)
             and (offers := _offers(fight, contest, seat, [COUNTER_INTENTION]))
@@ -182,26 +203,30 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
             more = {"optional": True, "open_ended": True, "default": None}
             found.append(ask(contest, ALLY_ATTACKED, seat, f"step in for {target}", offers, **more))
     features = [] if target.hidden else target.sheet.equipped(Trigger.RESPONSE)
-    offers = _offers(fight, contest, target, [None, COUNTER_INTENTION, LIBERAL_MOBILITY, *features])
+    # One that strikes back is worth more than a plain Response.
+    first = features[:1] if features and features[0].harmful else []
+    means = [*first, None, *features[len(first) :], COUNTER_INTENTION, LIBERAL_MOBILITY]
+    offers = _offers(fight, contest, target, means)
     welcome = deed.has_effect and not deed.harmful
     text = f"accept {what} with No response, or resist it" if welcome else f"respond to {what}?"
+    choices = [decline, *offers] if welcome else with_way_out(offers, decline)
     return [
         *found,
-        ask(contest, ATTACKED, target, text, [*offers, decline], open_ended=fight.aside),
+        ask(contest, ATTACKED, target, text, choices, default=decline, open_ended=fight.aside),
     ]
 
 
 def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]) -> list[Choice]:
-    """A hidden seat is offered the same whatever it has left, and refused in private."""
+    """A hidden seat is offered the same whatever it has left."""
     owned = [one for one in means if not isinstance(one, Threshold) or seat.sheet.owns(one)]
     if not owned or barred(fight, contest, seat):
         return []
     offers = []
     for one in owned:
         try:
-            left = costs.left_after(seat, _cost(fight, contest, seat, one)[0])
+            left, able = costs.left_after(seat, _cost(fight, contest, seat, one)[0]), True
         except Refusal:
-            left = None
+            left, able = None, False
             if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:
                 continue
         if isinstance(one, Ability):
@@ -213,7 +238,7 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
         else:
             label = "Respond" if seat.id == contest.deed.target else "Step in"
             offer = Respond().offer(label, order="Respond", left=left)
-        offers.append(offer)
+        offers.append(veil(seat, offer, able))
     return offers
 
 

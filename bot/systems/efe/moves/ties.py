@@ -2,8 +2,9 @@
 
 from bot.engine import Ask
 from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button
+from bot.systems.efe.moves.veiled import veil
 from bot.systems.efe.options import NO_REROLL, TIE_COST, setting
-from bot.systems.efe.rules import costs, rolling
+from bot.systems.efe.rules import chances, costs, rolling
 from bot.systems.efe.rules.effects import break_charm
 from bot.systems.efe.sheet.tables import Resource
 from bot.systems.efe.state import Contest, EfeFight, EfeScene, EfeSeat, Stage
@@ -17,6 +18,14 @@ class Pay(EfeMove):
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         costs.affordable(actor, _price(scene.fight, asked_about(scene)), "A reroll")
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        contest = asked_about(scene)
+        if contest.is_odd_or_even or chances.is_secret(scene, *contest.sides):
+            return ""
+        sides = sorted(contest.sides, key=lambda side: side.seat != actor.id)
+        own, other = (chances.added(scene.fight, side) for side in sides)
+        return f"{chances.to_win(own, other)} to win the reroll"
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         contest = asked_about(scene)
@@ -41,9 +50,9 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     price, found = _price(fight, contest), []
     text = f"pay {costs.in_words(price)} to reroll the tie?"
     for seat in rolling.seats_of(fight, *contest.sides):
-        able = seat.hidden or costs.attempt(costs.affordable, seat, price, "A reroll")
-        if price and able and seat.id not in contest.answered:
-            pay = Pay().offer("Pay", left=costs.left_after(seat, price))
+        able = costs.attempt(costs.affordable, seat, price, "A reroll") is not None
+        if price and (able or seat.hidden) and seat.id not in contest.answered:
+            pay = veil(seat, Pay().offer("Pay", left=costs.left_after(seat, price)), able)
             found.append(ask(contest, TIE, seat, text, [pay, button(Concede, "Concede")]))
     return found
 

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from bot.engine import Outside, Param, SeatParam, SeatRef, Suggestion, filled, performing
+from bot.engine.legal import chance_of
 from bot.errors import Refusal
 from bot.systems.efe.moves import after_roll, effect_dice, responses
 from bot.systems.efe.moves.base import EfeMove, FreeMove, suggestion
 from bot.systems.efe.moves.follow_ups import Continue, DoubleIntention, Surge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
-from bot.systems.efe.rules import costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import chances, costs, deeds, refereeing, rolling
 from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
 from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
@@ -42,7 +43,7 @@ class Use(EfeMove):
     answers = (after_roll.AFTER_ROLL, *responses.NoResponse.answers)
     anytime = True
 
-    name: Annotated[str, Param("Its name", suggest=_suggest_usable)]
+    name: Annotated[str, Param("Its name", label="Ability", suggest=_suggest_usable)]
     target: Annotated[SeatRef | None, SeatParam("On whom, or whose die", guest=True)] = None
     rating: RatingOption = None
     die: DieOption = None
@@ -60,6 +61,9 @@ class Use(EfeMove):
             raise Refusal("That needs a turn in an encounter. Open one with `/encounter start`.")
         performing.check(scene, move, actor, None)
         scene.prompt = own_prompt
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return chance_of(scene.system, scene.fight, actor, self._move(scene, actor))
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         performing.perform(scene, self._move(scene, actor), actor, None, None)
@@ -110,6 +114,9 @@ class UseAbility(Plan, FreeMove):
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         costs.deed_price(scene.fight, actor, self._deed(scene, actor))
 
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return chances.of_deed(scene, actor, self._deed(scene, actor))
+
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         return refereeing.request_for(scene.fight, actor, self._deed(scene, actor))
 
@@ -152,6 +159,9 @@ class Resilience(FreeMove):
             raise Refusal(f"Resilience is once a turn. {actor} may try again on their next.")
         self._chosen(actor)
         costs.affordable(actor, costs.skp(1), Threshold.RESILIENCE)
+
+    def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
+        return chances.EVEN
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
         chosen, line = self._chosen(actor), "🌀 {seat} uses **{threshold}** against {status}."

@@ -39,7 +39,7 @@ def ability_price(fight: EfeFight, seat: EfeSeat, ability: Ability, act: Act) ->
     """Refuses an ability that cannot be used now. It does not check that the seat can pay."""
     name = bold(ability.name)
     if isinstance(ability, Feature) and not ability.equipped:
-        raise Refusal(f"{name} is not equipped. Equip it with `/efe feature` and `equipped:True`.")
+        raise Refusal(f"{name} is not equipped. Turn on the Feature's `equipped` first.")
     if ability.uses and seat.sheet.used(ability) >= ability.uses:
         raise Refusal(f"{name} is used up: Uses 0/{ability.uses}.")
     if isinstance(ability, Special):
@@ -187,7 +187,7 @@ def buy_face(scene: EfeScene, seat: EfeSeat, threshold: Threshold, value: int, s
 
 def require_threshold(seat: EfeSeat, threshold: Threshold) -> None:
     if not seat.sheet.owns(threshold):
-        raise Refusal(f"{seat} has not claimed {threshold}. See `/efe threshold`.")
+        raise Refusal(f"{seat} has not claimed {threshold}.")
 
 
 def require_standing(seat: EfeSeat) -> None:

@@ -38,6 +38,11 @@ class LiveSheet(EfeSheet):
             counters.append(f"Influence {', '.join(map(str, self.record.influence))}")
         return counters
 
+    def changed_counters(self) -> list[str]:
+        """Without a full MS and unspent Responses, which the sheet shows."""
+        usual = f"MS {self.build.movement}", str(Pool("Responses", self.responses, self.responses))
+        return [counter for counter in self.counters() if counter not in usual]
+
 
 def live_sheet(fight: EfeFight, seat: EfeSeat) -> LiveSheet:
     return LiveSheet(

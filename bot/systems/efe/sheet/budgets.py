@@ -1,11 +1,12 @@
 """What a player character's level allows. Each refusal names the budget that was broken."""
 
+from bot.engine import Section
 from bot.errors import Refusal
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import Rating, Threshold, rating_points
-from bot.text import bold, clean_name, fold, plural
+from bot.text import bold, clean_name, fold, listing, plural
 
 FIRST_LEVEL_CAP = 6
 EQUIPPED_FEATURES = 3
@@ -34,7 +35,7 @@ def check_abilities(build: Build, condition: Condition) -> None:
     if sum(feature.equipped for feature in build.features) > EQUIPPED_FEATURES:
         raise Refusal(
             f"At most {EQUIPPED_FEATURES} Features are equipped at a time. "
-            "Put one away first: `/efe feature` with `equipped:False`."
+            "Put one away first, by turning its `equipped` off."
         )
     highest = max(map(build.rating, Rating))
     for threshold in build.thresholds:
@@ -52,11 +53,22 @@ def taken(build: Build, condition: Condition) -> dict[str, int]:
 
 
 def still_to_choose(build: Build, condition: Condition) -> list[str]:
-    left = [plural(build.unspent, "Rating point") + " (`/sheet set`)"] if build.unspent > 0 else []
+    left = [plural(build.unspent, "Rating point")] if build.unspent > 0 else []
     for noun, count in taken(build, condition).items():
         if (free := _earned(noun, build.level) - count) > 0:
-            left.append(f"{_counted(free, noun)} (`/efe {noun.lower()}`)")
+            left.append(_counted(free, noun))
     return left
+
+
+def section(build: Build, condition: Condition) -> Section:
+    left, points = still_to_choose(build, condition), rating_points(build.level)
+    cap = f", at most {FIRST_LEVEL_CAP} in one" if build.level == 1 else ""
+    lines = [f"**{listing(left)}**"] if left else []
+    lines.append(f"{points - build.unspent} of {points} Rating points are spent{cap}.")
+    if later := [level for levels in UNLOCKS.values() for level in levels if level > build.level]:
+        gains = [_counted(1, noun) for noun, levels in UNLOCKS.items() if min(later) in levels]
+        lines.append(f"Level {min(later)} brings {listing(gains)}.")
+    return Section("Still to choose" if left else "Nothing left to spend", "\n".join(lines), True)
 
 
 def check_consistency(build: Build, condition: Condition) -> None:
@@ -100,7 +112,7 @@ def _check_allowance(noun: str, count: int, level: int) -> None:
     if later := [needed for needed in UNLOCKS[noun] if needed > level]:
         text += f" The {'next' if allowed else 'first'} comes at level {later[0]}."
     if allowed:
-        text += f" Drop one with `/efe {noun.lower()}` and `remove:True`."
+        text += " Change one by giving its name, or `remove` it first."
     if noun in ("Special", "Gear"):
-        text += " The Judge may give more, with `gift:True`."
+        text += " The Judge may give more, as a `gift`."
     raise Refusal(text)

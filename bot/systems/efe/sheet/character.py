@@ -40,6 +40,10 @@ class Build(Model):
     def unspent(self) -> int:
         return tables.rating_points(self.level) - sum(map(self.rating, Rating))
 
+    @property
+    def movement(self) -> int:
+        return 3 + self.bonus(Rating.SPEED) + self.garments.movement
+
     def maximum(self, resource: Resource) -> int:
         breath = 30 + self.level if Threshold.EVEN_BREATHING in self.thresholds else 0
         return {

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.engine import Model
 from bot.systems.efe.sheet.tables import Call
 
+FACES = range(1, 21)
 CRITICAL = 20
 """The lowest winning total that is a Critical."""
 

@@ -24,14 +24,24 @@ class Draft(EffectOptions):
     """The options given for something a player writes. Those left out stay as they were."""
 
     name: str
-    text: Annotated[str | None, Param("In your own words")] = None
-    trigger: Annotated[Trigger | None, Param("When it works")] = None
+    text: Annotated[
+        str | None, Param("In your own words", label="Description", long=abilities.MAX_TEXT)
+    ] = None
+    trigger: Annotated[
+        Trigger | None, Param("When it works; intention is your turn", label="When")
+    ] = None
     theme: Annotated[abilities.Theme | None, Param("Magical is a spell")] = None
-    cost: Annotated[int | None, Param("SkP, or SP if magical")] = None
+    cost: Annotated[int | None, Param("SkP, or SP if magical", range=(0, abilities.MAX_COST))] = (
+        None
+    )
     sustained: Annotated[bool | None, Param("Cost doubles each use")] = None
-    bonus: Annotated[int | None, Param("Added to that Rating's rolls")] = None
-    momentum: Annotated[int | None, Param("Stacks it gives you")] = None
-    uses: Annotated[int | None, Param("Uses between rests")] = None
+    bonus: Annotated[
+        int | None, Param("Added to that Rating's rolls", range=(0, abilities.MAX_BONUS))
+    ] = None
+    momentum: Annotated[
+        int | None, Param("Stacks of +5 for you", range=(0, abilities.MAX_MOMENTUM))
+    ] = None
+    uses: Annotated[int | None, Param("Uses between rests", range=(0, abilities.MAX_USES))] = None
     equipped: Annotated[bool | None, Param("Three at a time")] = None
     kind: Annotated[GearKind | None, Param("Reusable if left out")] = None
     gift: Annotated[bool | None, Param("Judge: give it as an extra")] = None
@@ -193,7 +203,7 @@ class Claim(Write):
         threshold = self.listed_threshold()
         assert threshold is not None
         if sheet.owns(threshold):
-            raise Refusal(f"{threshold} is already claimed. Play it with `/efe use`.")
+            raise Refusal(f"{threshold} is already claimed.")
         unhurt = sheet.condition.hp == sheet.build.maximum(Resource.HP)
         before = sheet.pools()
         sheet.build.thresholds.append(threshold)

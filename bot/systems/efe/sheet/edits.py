@@ -43,7 +43,7 @@ class LevelUp(RatingPoints, Edit[EfeSheet]):
     def apply(self, sheet: EfeSheet, context: EditContext) -> str:
         build, pools = sheet.build, sheet.pools()
         if build.level == MAX_LEVEL:
-            raise Refusal(f"Level {MAX_LEVEL} is the last. Spend any points with `/sheet set`.")
+            raise Refusal(f"Level {MAX_LEVEL} is the last. Spend any points left on the sheet.")
         build.level += 1
         changes = [f"Level {build.level - 1} → {build.level}"]
         for rating in Rating:

@@ -10,7 +10,7 @@ from bot.engine import Model, Param, Suggestion
 from bot.engine.fight import AnySeat
 from bot.engine.scene import AnyScene
 from bot.systems.efe.sheet.statuses import BY_SOURCE, COUNTED, INFLICTABLE, WITH_SOURCE, StatusName
-from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_AMOUNT, Effect, Rating
+from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_AMOUNT, MAX_ROUNDS, Effect, Rating
 from bot.text import candidates, clean_name, find, one_line, whole_number
 
 COMMON_SOURCES = ("fire", "air", "ice", "poison")
@@ -25,7 +25,7 @@ def _sources(scene: AnyScene, actor: AnySeat) -> list[Suggestion]:
 
 
 RatingOption = Annotated[Rating | None, Param("The Rating rolled")]
-DieOption = Annotated[int | None, Param("The effect die", choices=DICE)]
+DieOption = Annotated[int | None, Param("For damage or healing", choices=DICE)]
 SourceOption = Annotated[str | None, Param("Such as fire or air", suggest=_sources)]
 StatusOption = Annotated[str | None, Param("A status to inflict", suggest=STATUSES)]
 
@@ -38,7 +38,7 @@ class EffectOptions(Model):
     effect: Annotated[Effect | None, Param("Damage, if a die is named")] = None
     source: SourceOption = None
     status: StatusOption = None
-    rounds: Annotated[int | None, Param("How long it lasts")] = None
+    rounds: Annotated[int | None, Param("How long it lasts", range=(0, MAX_ROUNDS))] = None
 
 
 def read_source(text: str | None) -> str:

@@ -12,7 +12,7 @@ from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.dice import Modifier, modifier, total, verdict, working
 from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import STACK, Garments, Rating, Resource, Threshold
-from bot.text import candidates, escape, find, listing, whole_number
+from bot.text import candidates, escape, find, whole_number
 
 _VERDICTS = {
     "Critical": "🌟 **Critical** success.",
@@ -110,7 +110,7 @@ class EfeSheet(Sheet[Build, Condition]):
 
     @property
     def movement(self) -> int:
-        spaces = 3 + self.build.bonus(Rating.SPEED) + self.build.garments.movement
+        spaces = self.build.movement
         for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
             if self.has(halving):
                 spaces //= 2
@@ -156,8 +156,7 @@ class EfeSheet(Sheet[Build, Condition]):
         ]
         if build.garments.surcharge:
             lines.append(f"Each spell costs {build.garments.surcharge} SP more.")
-        thresholds = [f"**{one}**: {one.summary}" for one in build.thresholds]
-        unchosen = budgets.still_to_choose(build, self.condition)
+        thresholds = [f"{n}. **{one}**: {one.summary}" for n, one in enumerate(build.thresholds, 1)]
         return [
             Section(f"Level {build.level} · {build.garments} Garments", "\n".join(lines)),
             Section(
@@ -168,7 +167,7 @@ class EfeSheet(Sheet[Build, Condition]):
             Section("Gear", self._described(build.gear)),
             Section("Thresholds", "\n".join(thresholds)),
             Section("Custom Thresholds", self._described(self.condition.custom_thresholds)),
-            Section("Still to choose", listing(unchosen), budget=True),
+            budgets.section(build, self.condition),
         ]
 
     def _described(self, abilities: Iterable[Ability]) -> str:
