@@ -30,7 +30,12 @@ COMMANDS = (
     Command(
         "enferia wear", "Add garments to your outfit, paying for them in Energy", dressing.Wear
     ),
-    Command("enferia unwear", "Drop garments from your outfit, for their Energy", dressing.Unwear),
+    Command(
+        "enferia unwear",
+        "Drop garments from your outfit, for their Energy",
+        dressing.Unwear,
+        label="Take off",
+    ),
     Command("enferia rest", "Restore your Energy and your outfit, between duels", dressing.Rest),
     Command(
         "enferia damage",
@@ -56,6 +61,7 @@ COMMANDS = (
         "enferia waive",
         "GM: let the next attack on a garment ignore the layers over it",
         moves.Waive,
+        label="Waive layers",
     ),
 )
 

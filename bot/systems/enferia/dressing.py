@@ -15,7 +15,8 @@ from bot.text import candidates, clean_name, escape, find, fold, hint, whole_num
 _SECURED = re.compile(r"(.*\S)\s*\+\s*(\d+)")
 _OUTFIT = "Garments, with commas between; robe+1 adds Extra Security"
 _CATALOGUE = [Suggestion(name, f"cost {preset.cost}") for name, preset in CATALOGUE.items()]
-_ZONES = Param("Its zones, with commas between", suggest=list(Zone), commas=True)
+_CATALOGUE.sort(key=lambda each: not CATALOGUE[each.value].cost)  # A menu cuts off the last few.
+_ZONES = Param("Its zones, with commas between", "Zones", suggest=list(Zone), commas=True)
 _LAYER = Param(
     "Higher layers block lower ones; a loose garment blocks nothing",
     choices={layer.name: layer.value for layer in Layer},

@@ -1,10 +1,13 @@
 """A turn's one action: Strip, Grapple, Exhaust, an escape, and the variants' attacks."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import Annotated, ClassVar, Self
 
-from bot.engine import Move, Outside, Param, Ruling, SeatParam, SeatRef, secret
+from bot.dice.outcomes import percent
+from bot.engine import Choice, Move, Outside, Param, Ruling, SeatParam, SeatRef, secret
 from bot.engine.events import Audience
 from bot.errors import Refusal
 from bot.systems.enferia import aiming, options, rolls, state, stripping
@@ -12,7 +15,7 @@ from bot.systems.enferia.garments import MAX_COST, Garment, split
 from bot.systems.enferia.rolls import Attempt, Threshold, change_energy, declare, declare_attack
 from bot.systems.enferia.sheet import EnferiaSheet, Stat
 from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
-from bot.text import listing, whole_number
+from bot.text import escape, listing, whole_number
 
 MAX_DIFFICULTY = 30
 FINISHER_MARGIN_PER_GARMENT = 2
@@ -24,7 +27,7 @@ STAT = Param(
 )
 BOOST = Param(
     "Energy to spend, hit or miss: +1 to the roll for each",
-    label="A boost",
+    label="Boost",
     range=(0, rolls.MAX_BOOST),
     in_picker=True,
     words=r"(?:(?:with )?boost:?\s?\+?|\+)(\d+)",
@@ -32,6 +35,7 @@ BOOST = Param(
 ANYWAY = Param("Roll even if it cannot succeed", words=r"anyway(?::\s?true)?")
 COUNTER = Param(
     "Make the free Grapple if you break free (on by default)",
+    label="Free Grapple",
     words=r"(?:no|without) counter|counter:\s?false",
     means=False,
 )
@@ -50,6 +54,8 @@ class Roll(Move[EnferiaSheet, EnferiaState]):
     stat: Annotated[Stat | None, STAT] = None
     boost: Annotated[int, BOOST] = 0
     anyway: Annotated[bool, ANYWAY] = False
+    adapts: bool | None = None
+    """On a hidden seat's buttons, which cannot follow its numbers."""
 
     @abstractmethod
     def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
@@ -60,10 +66,40 @@ class Roll(Move[EnferiaSheet, EnferiaState]):
 
     def check(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
         attempt = self.attempt(scene, actor)
-        if not self.anyway:
+        if not (self.anyway or self.adapts):
             attempt.refuse_if_hopeless()
 
+    def nearest(self, scene: EnferiaScene, actor: EnferiaSeat) -> Choice:
+        """This move if it can succeed, else with a boost, else the one that is recommended."""
+        plain = self.model_copy(update={"adapts": None})
+        with suppress(Refusal):
+            plain.check(scene, actor)
+            return plain.offer("")
+        if best := plain.attempt(scene, actor).with_best_boost():
+            return plain.model_copy(update={"boost": best.boost}).offer(f"Boost {best.boost}")
+        return scene.system.moves(scene.fight, actor.model_copy(update={"hidden": False}))[0]
+
+    def chance(self, scene: EnferiaScene, actor: EnferiaSeat) -> str:
+        if self.adapts and (instead := self.nearest(scene, actor)).label:
+            return f"No chance as it is, so: {instead.label}"
+        attempt = self.attempt(scene, actor)
+        if attempt.threshold is None or (attempt.target.hidden and not scene.by_gm):
+            return ""
+        return f"{percent(self.likelihood(attempt))} to succeed"
+
+    def likelihood(self, attempt: Attempt) -> Fraction:
+        return attempt.chance()
+
     def perform(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
+        if self.adapts:
+            choice = self.nearest(scene, actor)
+            if choice.label:
+                line = "That had no chance as it was, so: {choice}."
+                scene.report("adapted", line, choice=escape(choice.label)).keep_for(Audience.GM)
+            move = scene.system.action(choice.action)
+            assert isinstance(move, Move)
+            move.perform(scene, actor)
+            return
         self.resolve(scene, self.attempt(scene, actor))
         if scene.state.threat is None:
             state.end_turn(scene, actor)
@@ -127,7 +163,7 @@ class Escape(Roll):
 
     def attempt(self, scene: EnferiaScene, actor: EnferiaSeat) -> Attempt:
         if not (penalty := scene.state.penalty(actor)):
-            raise Refusal(f"Nobody holds {actor}. Use `/strip`, `/grapple` or `/exhaust`.")
+            raise Refusal(f"Nobody holds {actor}. Attack instead.")
         return declare(actor, self.stat, self.boost, Threshold("penalty", penalty))
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
@@ -175,7 +211,7 @@ class GarmentAttack(Attack):
             reachable = listing(map(str, aiming.within_reach(fight, target)), "or")
             raise Refusal(
                 f"“{garment}” is blocked by {target}'s {listing(map(str, over))}. "
-                f"Aim at {reachable}. If the duel has a GM, they can `/enferia waive` this."
+                f"Aim at {reachable}. If the duel has a GM, they can waive this."
             )
         return target, garment
 
@@ -217,7 +253,7 @@ class Damage(GarmentAttack):
         options.require(options.DAMAGING, scene.fight)
         target, garment = self.aim(scene, actor)
         if garment.cost < aiming.LEAST_COST_TO_SPLIT:
-            raise Refusal(f"“{garment}” costs 1, too little to split. `/strip` it instead.")
+            raise Refusal(f"“{garment}” costs 1, too little to split. Strip it instead.")
         if self.part:
             what = f"For a garment of cost {garment.cost}, `part`"
             whole_number(str(self.part), what, 1, garment.cost - 1)
@@ -250,9 +286,12 @@ class Finisher(Attack):
         if target.sheet.energy and not target.hidden:
             raise Refusal(
                 f"A finisher needs its target at 0 Energy, and {target} has "
-                f"{target.sheet.energy_pool}. `/exhaust` them first."
+                f"{target.sheet.energy_pool}. Exhaust them first."
             )
         return as_finisher(super().attempt(scene, actor))
+
+    def likelihood(self, attempt: Attempt) -> Fraction:
+        return Fraction(0) if attempt.target.sheet.energy else attempt.chance()
 
     def resolve(self, scene: EnferiaScene, attempt: Attempt) -> None:
         target = attempt.target

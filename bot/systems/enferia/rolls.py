@@ -99,15 +99,21 @@ class Attempt:
         """This roll with the least boost that gives it a chance, if any does."""
         return next((attempt for attempt in self.boosts() if attempt.chance()), None)
 
+    def with_best_boost(self) -> "Attempt | None":
+        """This roll with its best chance, keeping the last Energy if that leaves any chance."""
+        useful = [attempt for attempt in self.boosts() if attempt.chance()]
+        sparing = [attempt for attempt in useful if attempt.boost < self.actor.sheet.energy]
+        return max(sparing or useful, key=Attempt.chance, default=None)
+
     def refuse_if_hopeless(self) -> None:
         """Against a hidden target there is no warning, which would give its Defense away."""
         if self.chance() or (self.target.hidden and self.target is not self.actor):
             return
         better = self.with_enough_boost()
-        advice = f"`boost:{better.boost}` gives it a chance" if better else "No boost is enough"
+        advice = f"A boost of {better.boost} gives it a chance" if better else "No boost is enough"
         raise Refusal(
             f"That roll cannot succeed. Even a 6 gives {self._sum(DIE)}{self._measure(DIE)}. "
-            f"{advice}; `/enferia odds` compares your moves. To roll regardless, add `anyway:True`."
+            f"{advice}. To roll regardless, turn on `anyway`."
         )
 
     def report(self, scene: EnferiaScene, kind: str, *wordings: str, **facts: object) -> None:

@@ -17,6 +17,10 @@ ENERGY_PER_POINT = 5
 BASE_DEFENSE = 3
 
 
+def defense_for(points: int) -> int:
+    return points // 2 + BASE_DEFENSE
+
+
 class Stat(StrEnum):
     BODY = "body"
     MAGIC = "magic"
@@ -60,7 +64,7 @@ class EnferiaSheet(Sheet[Build, Condition]):
     @property
     def defense(self) -> int:
         """Before variants and holds."""
-        return self.points // 2 + BASE_DEFENSE if self.energy else 0
+        return defense_for(self.points) if self.energy else 0
 
     @property
     def outfit_price(self) -> int:

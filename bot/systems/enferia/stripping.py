@@ -112,7 +112,9 @@ class LastDitch(Move[EnferiaSheet, EnferiaState]):
         price = 0 if self.answer == "allow" else _prices(garment).get(self.answer)
         if price is None:
             raise Refusal("A garment of cost 1 cannot be downgraded. Choose Cancel or Allow.")
-        if price > actor.sheet.energy:
+        # A hidden wearer's button takes a cheaper answer. An order has fallbacks of its own.
+        ordered = bool(scene.events) and scene.events[-1].kind == "order"
+        if price > actor.sheet.energy and (ordered or not actor.hidden):
             raise Refusal(
                 f"That costs {price} Energy, and {actor} has {actor.sheet.energy_pool}. "
                 "Choose another answer."
@@ -120,11 +122,14 @@ class LastDitch(Move[EnferiaSheet, EnferiaState]):
 
     def perform(self, scene: EnferiaScene, actor: EnferiaSeat) -> None:
         attacker, _, garment = _threatened(scene.fight)
-        if price := _prices(garment).get(self.answer):
+        prices, answers = _prices(garment) | {"allow": 0}, get_args(Answer)
+        payable = [each for each in prices if prices[each] <= actor.sheet.energy]
+        answer = next(each for each in answers[answers.index(self.answer) :] if each in payable)
+        if price := prices[answer]:
             change_energy(scene, actor, -price, "⚡ {seat} spends {amount} on a Last-Ditch Defense")
-        if self.answer == "allow":
+        if answer == "allow":
             remove(scene, attacker, actor, [garment])
-        elif self.answer == "cancel":
+        elif answer == "cancel":
             line = "🛡️ {seat} cancels the attack and keeps the {garment}."
             scene.report("cancelled", line, seat=actor, garment=garment)
         else:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from bot.engine import Ask, Choice, Moment, Move, RoundSystem, Standing, secret
+from bot.engine import Ask, Choice, Moment, Move, OrderKind, RoundSystem, Standing, secret
 from bot.engine.rounds import INITIATIVE, SIDES
 from bot.errors import Refusal
 from bot.systems.enferia import absence, buttons, moves, options, state, stripping
+from bot.systems.enferia.archetypes import ARCHETYPES
 from bot.systems.enferia.commands import COMMANDS, PHRASES, as_phrase, checked_garment
 from bot.systems.enferia.garments import exposed
 from bot.systems.enferia.rolls import DIE, LiveSheet, live_sheet
@@ -20,35 +21,28 @@ A duelling game for adults, by Meepo, in a setting by cerindclvr. The bot does t
 A manager has to turn it on, and it needs an age-restricted channel.
 
 **Get ready**
-`/enferia create` shares 4 points between Body, Magic and Cunning. Every character is an adult.
-`/enferia wear garment:robe, boots, hat+1` dresses them; `+1` adds Extra Security. Energy is 5 per \
-stat point, less the outfit's price. Defense is half the points, plus 3.
-`/encounter start system:enferia`, then each player's own `/encounter join`, then \
-`/encounter begin`. No GM is needed. After that, a newcomer needs every player's agreement. \
-`/encounter leave` always works, and whoever returns is just as they left.
+`/enferia create` shares 4 points between Body, Magic and Cunning. Every character is an adult. \
+`/enferia wear` dresses them. Energy is 5 per stat point, less the outfit's price. Defense is half \
+the points, plus 3.
+`/encounter start system:enferia` opens a duel, which needs no GM. Once it has begun, a newcomer \
+needs every player's agreement. `/encounter leave` always works, and whoever returns is just as \
+they left. `/enferia rest` brings back garments and Energy afterwards.
 
-**One action a turn**
-Roll d6 + a stat (your best, unless you name one) + `boost` (up to 3, for 1 Energy each). \
+**One action a turn** (More… lists them, with chances)
+Roll d6 + a stat (your best, unless you name one) + a boost (up to 3, for 1 Energy each). \
 The margin is that total less the target's Defense, which is 0 while they have no Energy.
-`/strip` removes a garment if the margin reaches its cost; outer layers go first. You regain 1 \
+**Strip** removes a garment if the margin reaches its cost; outer layers go first. You regain 1 \
 Energy, or 3 if the upper or lower zone is exposed.
-`/grapple` makes the margin a penalty to their rolls and Defense, while you keep grappling.
-`/exhaust` takes the margin from their Energy.
-`/escape` must reach the penalty, and earns a free Grapple.
-`/enferia odds` compares your moves. Whoever has no garment of cost 1 or more is defeated.
+**Grapple** makes the margin a penalty to their rolls and Defense, while you keep grappling.
+**Exhaust** takes the margin from their Energy.
+**Escape** must reach the penalty, and earns a free Grapple.
+Whoever has no garment of cost 1 or more is defeated.
 
-**Variants** (`/encounter option`, in the lobby)
+**Variants** (set in the lobby)
 `rock_paper_scissors`: the spread of stats changes Defense.
-`finisher`: `/enferia finisher` can defeat a target at 0 Energy at once.
+`finisher`: one attack can defeat a target at 0 Energy.
 `last_ditch`: spend Energy to cancel or downgrade a Strip that would expose a zone.
-`damaging`: `/enferia damage` splits a garment in two.
-
-**Fewer waits**
-`/orders queue move:strip hat +1`
-`/orders set when:last ditch do:cancel, allow keep:3`
-
-**Afterwards**
-`/enferia rest` brings back lost garments and Energy. `/enferia check` rolls outside a duel.
+`damaging`: an attack can split a garment in two.
 
 **House rulings** (ours, not the author's)
 Turn order is a d6 each, with ties rerolled. A finisher needs 2 for each garment, from its margin \
@@ -65,6 +59,8 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     help = HELP
     options = (*options.VARIANTS, options.STAT_POINTS)
     commands = COMMANDS
+    archetypes = ARCHETYPES
+    working_events = ("roll", "energy", "hold ended", "variants")
     phrases = PHRASES
     phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."
     order_kinds = (stripping.ORDER,)
@@ -159,8 +155,16 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     def moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> list[Choice]:
         return buttons.for_turn(fight, seat, self.opponents(fight, seat))
 
+    def moves_against(
+        self, fight: EnferiaFight, seat: EnferiaSeat, opponents: list[EnferiaSeat]
+    ) -> list[Choice]:
+        return buttons.against(fight, seat, opponents, len(self.opponents(fight, seat)) == 1)
+
+    def standing_defence(self, fight: EnferiaFight) -> OrderKind | None:
+        return stripping.ORDER if options.is_on(options.LAST_DITCH, fight) else None
+
     def all_moves(self, fight: EnferiaFight, seat: EnferiaSeat) -> Iterable[Choice]:
-        return buttons.every_move(fight, [other for other in fight.seats if other.id != seat.id])
+        return buttons.every_move(fight, seat, self.opponents(fight, seat))
 
     def read_move(
         self, fight: EnferiaFight, seat: EnferiaSeat, text: str

@@ -20,21 +20,31 @@ TURNS = "Ends when its bearer has finished this many turns"
 MOST_FACES_KEPT = 100
 MOST_QUOTED = 400
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "—": -1, "=": 0}
+_EFFECTS = ("Blessed", "Frightened", "Hidden", "Poisoned", "Prone", "Slowed", "Stunned")
+_AMOUNTS = [
+    *(Suggestion(f"-{n}", "take away") for n in (1, 2, 3, 4, 5, 6, 8, 10)),
+    *(Suggestion(f"+{n}", "add") for n in (1, 2, 3, 5, 10)),
+    *(Suggestion(f"-{d}", "roll, take away") for d in ("1d4", "1d6", "1d8", "1d10", "2d6")),
+    *(Suggestion(f"+{d}", "roll, add") for d in ("1d4", "1d6", "1d8")),
+    Suggestion("=0", "set"),
+]
 
 
 def _suggest_values(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
     shown = [seat for seat in scene.fight.seats if scene.by_gm or not seat.hidden]
-    return [Suggestion(name) for seat in [actor, *shown] for name in seat.sheet.field_names()]
+    names = [name for seat in [actor, *shown] for name in seat.sheet.field_names()]
+    return [Suggestion(name) for name in sorted(names, key=lambda name: fold(name) != HP)]
 
 
 def _suggest_effects(scene: FreeformScene, actor: FreeformSeat) -> list[Suggestion]:
     seats = scene.fight.seats
-    return [Suggestion(effect.name) for seat in seats for effect in seat.sheet.condition.effects]
+    held = [effect.name for seat in seats for effect in seat.sheet.condition.effects]
+    return [Suggestion(name) for name in dict.fromkeys([*held, *_EFFECTS])]
 
 
 class Change(Model):
     value: Annotated[str, Param("Which, such as hp", suggest=_suggest_values)]
-    amount: Annotated[str, Param("-5, +1d8+2, -2d6+3 (takes 2d6+3) or =7")]
+    amount: Annotated[str, Param("-5, +1d8+2, -2d6+3 (takes 2d6+3) or =7", suggest=_AMOUNTS)]
 
     def apply(
         self, scene: FreeformScene, targets: list[FreeformSeat], actor: FreeformSeat | None
@@ -124,7 +134,7 @@ def _roll_amount(
 
 
 class Affect(Model):
-    name: Annotated[str, Param("Such as Blessed", suggest=_suggest_effects)]
+    name: Annotated[str, Param("Such as Blessed", "Effect", suggest=_suggest_effects)]
     rounds: Annotated[int | None, Param(ROUNDS, range=(1, 999), in_picker=True)] = None
     turns: Annotated[int | None, Param(TURNS, range=(1, 999), in_picker=True)] = None
     remove: Annotated[bool, Param("Take it off")] = False
@@ -239,7 +249,7 @@ class ChangeAndPass(Move[FreeformSheet, FreeformState]):
     def check(self, scene: FreeformScene, actor: FreeformSeat) -> None:
         target = scene.fight.find(self.target)
         if self.what.read_amount()[0] < 0 and target.id != actor.id and target.sheet.down:
-            raise Refusal(f"{target} is already down. `/freeform change` still reaches them.")
+            raise Refusal(f"{target} is already down. Change… still reaches them.")
         _rehearse(scene, self.what, [target], actor)
 
     def needs_approval(self, scene: FreeformScene, actor: FreeformSeat) -> str:

@@ -25,6 +25,7 @@ from bot.errors import Refusal
 from bot.text import clean_name, escape, find, fold, plural, quoted, whole_number
 
 HP = "hp"
+DAMAGE = ("damage", "dmg")
 LIMIT = 999_999
 MAX_VALUES = 40
 MAX_EFFECTS = 20
@@ -98,6 +99,12 @@ class FreeformSheet(Sheet[Build, Condition]):
         hit_points = self.named(HP)
         return hit_points is not None and hit_points <= 0
 
+    @property
+    def damage(self) -> int | None:
+        """Never a pool, which by that name would count wounds taken."""
+        numbers = {fold(name): number for name, number in self.numbers().items()}
+        return next((max(0, numbers[name]) for name in DAMAGE if name in numbers), None)
+
     def pool(self, name: str) -> Pool | None:
         return next((field.pool() for field in self.pool_fields() if field.name == name), None)
 
@@ -162,7 +169,7 @@ class FreeformSheet(Sheet[Build, Condition]):
 
 
 class NewCharacter(Creation[FreeformSheet]):
-    values: Annotated[str, Param("Such as hp=12/12 ac=15 init=2")] = ""
+    values: Annotated[str, Param("Such as hp=12/12 ac=15 init=2 damage=4")] = ""
 
     def make(self, context: EditContext) -> FreeformSheet:
         sheet = FreeformSheet()

@@ -5,30 +5,32 @@ from typing import Any
 
 from bot.dice.names import Names
 from bot.dice.parser import parse
-from bot.engine import Moment, Pass, RoundSystem, Standing, secret
+from bot.engine import Ask, Choice, Moment, Pass, RoundSystem, Standing, secret
 from bot.errors import Refusal
-from bot.systems.freeform.commands import COMMANDS
+from bot.systems.freeform.commands import ARCHETYPES, COMMANDS
+from bot.systems.freeform.hitting import Hit, can_be_hit, damage_of
 from bot.systems.freeform.moves import Change, ChangeAndPass, end_effect
 from bot.systems.freeform.sheet import Effect, FreeformSheet
 from bot.systems.freeform.state import FreeformFight, FreeformScene, FreeformSeat, FreeformState
 from bot.text import candidates, fold
 
 MOST_NUMBERS_IN_STATUS = 4
+HITS_BEFORE_PASS = 3
 INIT = ("init", "initiative")
 
 HELP = """\
 Tracks any game: you apply its rules, and I keep the numbers and the turn order.
-`/freeform create name:Kira values:hp=12/12 ac=15 init=2` makes a sheet. `12/12` is a pool.
-`/roll 1d20+init` uses its values. `/sheet set` changes or adds one; `none` removes it.
-`/freeform change value:hp amount:-2d6+3 target:Ogre` takes 2d6+3. `+` adds and `=` sets.
-`/freeform effect name:Blessed rounds:3` ends with the third round, counting this one; \
-`turns` counts its bearer's turns instead.
-`/freeform note` keeps a line on the sheet.
-`/encounter pass` ends your turn. You may change yourself at any time, and others on your turn.
+`/freeform create name:Kira values:hp=12/12 ac=15 init=2 damage=4` makes a sheet. `12/12` is a \
+pool, and `/roll 1d20+init` uses a value.
+**Hit** takes your `damage` from an opponent's `hp` and ends your turn (House). Roll to hit by \
+your table's own rules first; a miss is a **Pass**.
+**More…** changes any value (`-2d6+3` takes 2d6+3, `+` adds, `=` sets) and puts on effects. \
+Neither ends a turn. You may change yourself at any time, and others on your turn.
+An effect of 3 rounds ends with the third, counting this one; turns are its bearer's own.
 With `approvals` on, `+`, `=`, removing an effect and putting one on your own side wait for the GM.
 Initiative is 1d20 + `init`, or the number you give on joining. Someone whose `hp` is 0 is shown \
 as down but keeps their turns, for games with last chances; an NPC at 0 is skipped.
-`/orders queue move:Ogre hp -1d8` leaves a change and a pass for your next turn."""
+A queued move is `hit Ogre`, or a change and a pass, as in `Ogre hp -1d8`."""
 
 _CHANGE = re.compile(r"(?P<words>.+? .+?) (?P<amount>[-−–—+=].+)")
 
@@ -40,6 +42,8 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     create_command = "/freeform create"
     help = HELP
     commands = COMMANDS
+    archetypes = ARCHETYPES
+    working_events = ("rolled", "acted")
     sheet_type = FreeformSheet
     state_type = FreeformState
 
@@ -107,15 +111,37 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
         values += [] if total is None else [f"Initiative {total}"]
         return Standing(sheet.pools(), values, notes)
 
+    def turn_ask(self, fight: FreeformFight, seat: FreeformSeat) -> Ask:
+        ask = super().turn_ask(fight, seat)
+        if len(ask.choices) > 1:
+            ask.text += ". Roll to hit by your table's rules; a miss is a Pass"
+        return ask
+
+    def moves(self, fight: FreeformFight, seat: FreeformSeat) -> list[Choice]:
+        """Pass is every miss, so it stays in the row of buttons."""
+        *hits, passing = self.moves_against(fight, seat, self.opponents(fight, seat))
+        return [*hits[:HITS_BEFORE_PASS], passing, *hits[HITS_BEFORE_PASS:]]
+
+    def moves_against(
+        self, fight: FreeformFight, seat: FreeformSeat, opponents: list[FreeformSeat]
+    ) -> list[Choice]:
+        targets = [] if seat.sheet.damage is None else filter(can_be_hit, opponents)
+        hits = [Hit(target=target.id).offer(f"Hit {target.name}") for target in targets]
+        return [*hits, Pass().offer("Pass")]
+
     def read_move(
         self, fight: FreeformFight, seat: FreeformSeat, text: str
-    ) -> ChangeAndPass | Pass:
+    ) -> ChangeAndPass | Hit | Pass:
+        verb, _, whom = text.partition(" ")
+        if fold(verb) == Hit.kind and candidates(whom, fight.seats, lambda each: each.name):
+            damage_of(seat)
+            return Hit(target=fight.find(whom).id)
         if typed := _CHANGE.fullmatch(text):
             return _read_change(fight, seat, typed["words"].split(), typed["amount"])
         if candidates(text, ["pass"]):
             return Pass()
         raise Refusal(
-            "A move is `pass`, or a change followed by a pass, as in `Ogre hp -1d8`. "
+            "A move is `pass`, `hit Ogre`, or a change followed by a pass, as in `Ogre hp -1d8`. "
             "Describe the rest in `say`."
         )
 

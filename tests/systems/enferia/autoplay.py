@@ -48,12 +48,10 @@ class Player(Autoplayer):
 
     def play(self, table, prompt, rng):
         seat = table.fight.seat(prompt.seat)
-        with suppress(Refusal):
-            if prompt.kind == TURN and rng.random() < 0.5:
+        if prompt.kind == TURN and rng.random() < 0.5:
+            with suppress(Refusal):
                 return self._improvise(table, seat, rng)
-            return table.choose(prompt, rng.choice(prompt.choices))
-        # Only a hidden seat's buttons, or those aimed at one, may be out of its reach.
-        return table.choose(prompt, prompt.choices[-1])
+        return table.choose(prompt, rng.choice(prompt.choices))
 
     def _improvise(self, table, seat, rng):
         target = rng.choice(table.fight.seats)

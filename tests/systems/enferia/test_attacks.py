@@ -85,8 +85,8 @@ def test_a_boost_is_spent_on_a_miss_and_must_be_affordable():
 
 def test_a_hopeless_roll_is_warned_of_and_has_no_button():
     table = duel()
-    assert table.buttons("Mira") == ["Strip hat", "Strip boots", "Grapple", "Exhaust", "Pass"]
-    with pytest.raises(Refusal, match=r"cannot succeed.*`boost:1` gives it a chance"):
+    assert table.buttons("Mira") == ["Strip hat", "Exhaust", "Grapple", "Strip boots", "Pass"]
+    with pytest.raises(Refusal, match=r"cannot succeed.*A boost of 1 gives it a chance"):
         table.act("Mira", Strip(garment="robe"))
     with pytest.raises(Refusal, match="No boost is enough"):
         table.act("Mira", Strip(garment="robe", stat="magic"))

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import bot.sandbox
+from tests.kit.tapping import play_by_offers
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "enferia.play"
 DEMO = Path(bot.sandbox.__file__).parent / "demos" / "enferia.play"
@@ -43,10 +44,11 @@ async def test_the_example_is_a_whole_duel(table):
     assert "Energy 7/7. Restored" in out.last.text
 
 
-async def test_the_demo_awaits_ana_after_each_of_her_moves(table):
+async def test_the_demo_is_finished_by_tapping(table):
     out = await table.run(DEMO.read_text())
     assert "⛔" not in out.text and out.last.pings == ["ana"]
-    assert (await table.run("ana: [Grapple]")).pings == ["ana"]
+    assert (out := await table.run("ana: [Grapple]")).pings == ["ana"]
+    await play_by_offers(table, out)
 
 
 async def test_dressing_shows_the_energy_left_as_you_go(table):
@@ -140,7 +142,7 @@ async def test_last_ditch_is_the_defenders_alone_and_outlasts_a_restart(table):
     await duel(table, "last_ditch", starter="ref")
     await table.run("dice 6", "ana: /strip robe boost:1", "bo: [Pass]")
     out = await table.run("dice 6", "ana: [Strip bra]")
-    assert (out.pings, out.buttons) == (["bo"], ["Cancel", "Downgrade", "Allow"])
+    assert (out.pings, out.offers) == (["bo"], {"bo": ["Cancel", "Downgrade", "Allow"]})
     await table.run("restart")
     for line in ["ana: [Allow]", "ref: [Allow]", "gm: [Allow]", "ref: /encounter skip"]:
         assert (await table.run(line)).refused, line

@@ -4,11 +4,13 @@ The walk reads the commands off the running bot, so a new one is covered as soon
 """
 
 import json
+import re
 
 import pytest
 from discord import AppCommandType
 
 from bot.config import Settings
+from bot.sandbox.posts import controls
 from tests.kit.discord_table import Output, open_table
 from tests.systems.enferia import walking
 from tests.systems.enferia.walking import checkpoint, commands, registered, revealed
@@ -169,6 +171,27 @@ class Walk:
                 out = await self.table.press(user, label, on=post)
                 self.note(f"{user}: [{label}]", out.messages)
 
+    async def panels(self, opened):
+        """Each button, and the first and last pick of each menu, by whoever it was shown to."""
+        for user, post in opened:
+            for label in each_control(post):
+                out = await self.table.press(user, label, on=post)
+                self.note(f"{user}: [{label}] under {post.text[:40]!r}", out.messages)
+
+
+def each_control(post):
+    labels = {}
+    for label, custom_id, _ in controls(post.message):
+        labels.setdefault(custom_id, []).append(label)
+    return dict.fromkeys(label for each in labels.values() for label in (each[0], each[-1]))
+
+
+async def tap(table, user, *steps):
+    """The posts with buttons that each step gives."""
+    out = await table.run(*(f"{user}: {s}" if s[0] == "/" else f"{user}: [{s}]" for s in steps))
+    assert "⛔" not in out.text
+    return [(user, post) for post in out.messages if post.buttons]
+
 
 @pytest.fixture(scope="module")
 def learnt():
@@ -216,6 +239,78 @@ async def test_the_walk_finds_the_game_where_it_is_open(table):
     assert sum("changed what is stored" in found for found in imports) >= 2
     assert "Meepo" in walk.holes["bo: /help topic:enferia"]
     assert "changed what is stored" in walk.holes["bo: [Cancel]"]
+
+
+SHUTTING = ["in arena ordinary", "gm: /settings system name:enferia enabled:false"]
+PANELS = [
+    ("bo", "More…"),
+    ("bo", "Always do this"),
+    ("bo", "/menu", "Orders", "last ditch"),
+    ("ana", "/menu", "Strip…", "hat from ZyxSophie"),
+    ("ana", "/menu", "Odds…"),
+    ("ana", "/menu", "Queue a move"),
+    ("ref", "/menu", "As ZyxGolem", "Exhaust…", "ZyxMira"),
+    ("ref", "/menu", "As the GM", "Waive layers…"),
+]
+
+
+@pytest.mark.parametrize("shut", SHUTTING)
+async def test_panels_drafts_and_forms_show_nothing_once_the_game_is_shut(table, shut):
+    await prepare(table, CAMPAIGN_DUEL)
+    opened = [post for user, *steps in PANELS for post in await tap(table, user, *steps)]
+    # Two turns play themselves, which is long enough to be summed up.
+    await table.run("bo: /orders queue move:strip hat from ZyxMira +1")
+    await table.run("ref: /orders queue move:strip loincloth from ZyxMira +1 as:ZyxGolem")
+    summed_up = await table.run("dice 6 1 6", "bo: [Cancel]")
+    assert "Details" in summed_up.buttons
+    opened += [("ana", post) for post in summed_up.messages if post.buttons]
+    assert all(revealed([post]) for _, post in opened if "Waive" not in post.text)
+    await tap(table, "ana", "/menu", "Narrate")
+    await tap(table, "bo", "/menu", "Strip…", "Another garment…")
+    await tap(table, "ref", "/menu", "As the GM", "Narrate")
+    await table.run(shut)
+    with checkpoint(table) as saved:
+        walk = Walk(table, saved)
+        for line in ("ana: form Text:hello", "bo: form Garment:hat", "ref: form Text:hello"):
+            out = await table.run(line)
+            assert out.refused
+            walk.note(line, out.messages)
+        await walk.panels(opened)
+    assert walk.holes == {}
+
+
+@pytest.mark.parametrize("shut", SHUTTING)
+async def test_a_draft_of_a_gms_tool_shows_nothing_once_the_game_is_shut(table, shut):
+    await prepare(table, CAMPAIGN_DUEL)
+    opened = await tap(table, "ref", "/menu", "Set a value…", "ZyxSophie")
+    opened += await tap(table, "ref", "/menu", "Add NPCs…", "ZyxGolem")
+    await table.run(shut)
+    with checkpoint(table) as saved:
+        walk = Walk(table, saved)
+        await walk.panels(opened)
+    assert walk.holes == {}
+
+
+@pytest.mark.parametrize("user", ["ana", "ref", "gm"])
+async def test_no_menu_reaches_another_players_seat(table, user):
+    """Sophie is bo's, and awaited. Two taps deep from her post, nothing answers or speaks for her."""
+    await prepare(table, CAMPAIGN_DUEL)
+    (post,) = (await table.run("bo: /encounter status")).messages
+    assert {"Cancel", "More…", "Always do this"} <= set(post.buttons)
+    pressed = set()
+    with checkpoint(table) as saved:
+        for label in post.buttons:
+            out = await table.press(user, label, on=post)
+            assert out.refused and not saved.played()
+            assert not {"Cancel", "Allow", "As ZyxSophie"} & set(out.buttons)
+            for panel in (each for each in out.messages if each.buttons not in pressed):
+                pressed.add(panel.buttons)
+                for inner in each_control(panel):
+                    out.lines += (await table.press(user, inner, on=panel)).lines
+            assert not re.search(
+                r"^ZyxSophie(:|$)|(does|order (for|of)) ZyxSophie", out.plain, re.M
+            )
+            saved.restore()
 
 
 async def test_it_is_off_until_a_manager_turns_it_on_and_off_again_at_once(table):

@@ -203,10 +203,19 @@ def test_a_hidden_npcs_numbers_reach_no_player():
     assert seen(weak) == seen(strong)
 
 
-def test_a_hidden_npc_is_refused_an_answer_it_cannot_pay():
-    table = threatened(energy=1, hidden=True)
-    with pytest.raises(Refusal, match="costs 4 Energy"):
-        table.press("Sophie", "Cancel")
+@pytest.mark.parametrize(
+    ("energy", "result"), [(4, "cancelled"), (3, "downgraded"), (1, "removed")]
+)
+def test_a_hidden_npcs_cancel_becomes_the_nearest_answer_that_it_can_pay(energy, result):
+    table = threatened(energy=energy, hidden=True)
+    table.press("Sophie", "Cancel")
+    assert result in table.kinds
+
+
+def test_a_hidden_npcs_order_keeps_its_own_fallbacks():
+    table = threatened(energy=3, hidden=True)
+    table.order("Sophie", "last ditch", "cancel, allow")
+    assert "removed" in table.kinds and "downgraded" not in table.kinds
 
 
 def test_the_gm_reads_a_hidden_npcs_working():

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from discord import AppCommandOptionType as Kind
 from discord import AppCommandType
+from simcord.components import walk_components
 
 from cogs.game import GameCog
 
@@ -104,7 +105,10 @@ def revealed(posts, typed=""):
     """Whatever in these messages, their buttons or their files gives the game away."""
     parts = []
     for post in posts:
-        parts += [post.text, *post.buttons]
+        parts += [post.text, *post.buttons, *post.form]
+        for part in walk_components(post.message.components if post.message else []):
+            parts.append(part.get("placeholder") or "")
+            parts += [option.get("description") or "" for option in part.get("options") or []]
         for name, data in post.files:
             parts += [name, *(content.decode(errors="replace") for content in _unpacked(data))]
     text = "\n".join(parts)

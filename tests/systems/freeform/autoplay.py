@@ -19,7 +19,10 @@ class Player(Autoplayer):
 
     def sheet(self, rng, npc):
         hp, mana = rng.randint(8, 30), rng.randint(0, 9)
-        return sheet(f"hp={hp}/{hp} mana={rng.randint(0, mana)}/{mana} init={rng.randint(-2, 5)}")
+        damage = rng.choice(["", " damage=4"])
+        return sheet(
+            f"hp={hp}/{hp} mana={rng.randint(0, mana)}/{mana} init={rng.randint(-2, 5)}{damage}"
+        )
 
     def play(self, table, prompt, rng):
         if prompt.seat is None or rng.random() < 0.4:

@@ -121,8 +121,8 @@ def test_a_request_lapses_when_its_target_has_left():
     table = fight(approvals=True)
     table.act("Kira", change("hp", "+1", "Kira, Bram"))
     table.leave("Bram")
-    table.press(None, "Approve")
-    assert "no longer" in table.text and table.sheet("Kira").values()["hp"] == 10
+    assert "request lapses" in table.text and table.awaited() == [("Kira", "turn")]
+    assert table.sheet("Kira").values()["hp"] == 10
 
 
 def test_a_queued_heal_waits_too_and_is_rolled_once_approved():
