@@ -47,7 +47,8 @@ async def test_the_example_is_a_whole_duel(table):
 async def test_the_demo_is_finished_by_tapping(table):
     out = await table.run(DEMO.read_text())
     assert "⛔" not in out.text and out.last.pings == ["ana"]
-    assert (out := await table.run("ana: [Grapple]")).pings == ["ana"]
+    out = await table.run("ana: [Grapple]")
+    assert out.pings == ["ana"]
     await play_by_offers(table, out)
 
 
