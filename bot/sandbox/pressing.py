@@ -66,7 +66,7 @@ def best_fit(label: str, offered: list[Control]) -> Control | None:
 
 def _shown(reply: Reply) -> list[Button]:
     buttons = [button for row in reply.rows if not isinstance(row, Select) for button in row]
-    return [button for button in buttons if button.custom_id.startswith(_CHOICES)]
+    return [button for button in buttons + reply.buttons if button.custom_id.startswith(_CHOICES)]
 
 
 def _is_more(custom_id: str) -> bool:

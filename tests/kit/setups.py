@@ -57,7 +57,8 @@ async def refused(table, line, *words):
 
 
 def assert_refusal(out, *words):
-    assert out.refused and out.text.startswith("⛔") and not out.pings, out
+    """Another's button is answered with whose it is, above the presser's own menu."""
+    assert out.refused and out.text.startswith(("⛔", "That button is for")) and not out.pings, out
     for word in words:
         assert word in out.plain, out
 
@@ -113,3 +114,16 @@ def make_forum(table, name):
 
 def change_thread(table, **flags):
     table.env.backend.edit_channel(table.channel.id, {}, thread_metadata=flags)
+
+
+def rows_of(out):
+    """The labels of the last message's buttons, row by row. A select menu is its placeholder."""
+    rows = out.messages[-1].message.components
+    return [[part.get("label") or part["placeholder"] for part in r["components"]] for r in rows]
+
+
+def select_of(out, placeholder):
+    """The last message's select menu whose placeholder begins so."""
+    parts = [row["components"][0] for row in out.messages[-1].message.components]
+    (select,) = (part for part in parts if part.get("placeholder", "").startswith(placeholder))
+    return select

@@ -84,7 +84,8 @@ async def test_a_press_finds_the_newest_button_that_the_user_sees(probe):
     with pytest.raises(Refusal):
         await probe.run("[Dodge]")
     assert (await probe.press("bo", "Dodge", on=old)).text == "press:Dodge (2) for ana"
-    assert (await probe.run("cy: [Dodge]")).text == "press:Dodge for cy"
+    edited, answer = (await probe.run("cy: [Dodge]")).messages
+    assert edited.private and not edited.buttons and answer.text == "press:Dodge for cy"
 
 
 async def test_places_powers_and_dice(probe):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,6 +25,7 @@ EXPECTED = [
         "line": 4,
         "messages": [
             {"private": False, "text": "Zoë @bo", "pings": ["bo"], "buttons": [], "files": []}
+            | {"offers": {}, "form": []}
         ],
     },
 ]
@@ -75,12 +77,17 @@ async def test_files_are_found_beside_the_script_and_saved_for_good(run, tmp_pat
 def test_the_terminal_form_keeps_what_markdown_meant():
     due = int((START + timedelta(hours=25)).timestamp())
     text = f"**Kira\\_1** rolls [~~1~~, **6**]\n-# Due <t:{due}:R>, <t:{due}>"
-    post = Post("arena", text, private=True, reader="ana", buttons=("Dodge", "Parry"))
+    tag, dodge = {"label": "Kira:", "disabled": True}, {"label": "Dodge"}
+    select = {"placeholder": "Act as", "options": [{"label": "Kira"}, {"label": "Bram"}]}
+    rows = [{"components": [tag, dodge]}, {"components": [select]}]
+    message = SimpleNamespace(timestamp=START.isoformat(), components=rows)
+    post = Post("arena", text, private=True, reader="ana", message=message)
     assert as_text(post, "table", START, colour=False).splitlines() == [
         "  │ (in arena; only ana sees this)",
         "  │ Kira_1 rolls [~1~, 6]",
         "  │ Due in 25 hours, 2026-01-02 01:00 UTC",
-        "  │ [Dodge] [Parry]",
+        "  │ Kira: [Dodge]",
+        "  │ ▾ Act as: [Kira] [Bram]",
     ]
 
 

@@ -57,7 +57,7 @@ async def test_200_concurrent_actions_all_count(database, rival):
 @pytest.mark.parametrize("processes", [1, 2])
 async def test_two_racing_answers_to_one_prompt_apply_once(database, rival, processes):
     pair = services_on(database), services_on(rival if processes == 2 else database)
-    button = (await begin_fight(pair[0])).buttons[0]
+    button = (await begin_fight(pair[0])).rows[0][0]
     logged = len((await dump(database))["log"])
     press = partial(buttons.press, verb=button.verb, argument=button.argument)
     outcomes = await asyncio.gather(

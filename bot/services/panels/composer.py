@@ -29,6 +29,7 @@ from bot.text import clip, escape, listing
 MENUS_A_PAGE = MAX_ROWS - 1
 AND_SEND = "!"
 """Marks a form that sends its task once it is submitted."""
+_MOVED_ON = "The fight has moved on since you opened this. Press **Do it** if you still mean it."
 
 
 class Draft(Versioned):
@@ -37,6 +38,8 @@ class Draft(Versioned):
     page: int = 0
     back: tuple[str, str] = (verbs.MENU, ":::0")
     """The verb and argument of the panel that it was opened from."""
+    moment: str = ""
+    """Where the fight stood, for a timely task."""
 
 
 @dataclass
@@ -55,6 +58,15 @@ class _Work:
     async def save(self) -> None:
         self.row.data, self.row.at = self.draft.model_dump_json(), self.call.now
         await drafts.save(self.call.tx, self.row)
+
+    async def moment(self) -> str:
+        """A seat's task is for the prompts that it owes. Any other is for the fight's last step."""
+        here = await fights.here_if_open(self.call) if self.task.timely else None
+        if here is None:
+            return ""
+        fight, name = here.fight, self.draft.texts.get("as")
+        owed = [p.id for p in fight.awaited() if p.seat and fight.seat(p.seat).name == name]
+        return f"{here.row.id}:{owed if name else here.row.version}"
 
     def missing(self) -> list[str]:
         return [k for k, p in self.task.params.items() if p.required and k not in self.draft.texts]
@@ -83,6 +95,7 @@ async def open_task(call: Call, argument: str) -> Reply:
         draft.back = verbs.SHEET, who
     row = DraftRow(call.guild_id, call.user_id, call.now, system, "")
     work = _Work(call, row, draft, find_task(call, key))
+    draft.moment = await work.moment()
     await work.save()
     fields = await work.fields()
     if work.missing() and len(fields) <= MAX_BLANKS and not any(f.listed for f in fields):
@@ -94,8 +107,9 @@ async def pick(call: Call, argument: str) -> Reply:
     draft_id, number, text = argument.split(":", 2)
     work = await _load(call, draft_id)
     key = list(work.task.params)[int(number)]
-    if TYPE_IT in text.split(","):
-        return work.dialog([f for f in await work.fields() if f.key == key], send=False)
+    (field,) = (each for each in await work.fields() if each.key == key)
+    if field.holds(text, TYPE_IT):
+        return work.dialog([field], send=False)
     work.draft.texts = {k: v for k, v in (work.draft.texts | {key: text}).items() if v}
     await work.save()
     return await _show(work)
@@ -126,6 +140,10 @@ async def send(services: Services, draft_id: str, caller: Caller) -> Reply:
             if set(missing) <= {field.key for field in typed}:
                 return work.dialog(typed, send=True)
             return await _show(work)
+        if work.draft.moment != (moment := await work.moment()):
+            work.draft.moment = moment
+            await work.save()
+            return await _show(work, Refusal(_MOVED_ON))
         await drafts.remove(call.tx, work.row)
         return await work.task.run(call, read_values(work.task, work.draft.texts))
 

@@ -34,10 +34,12 @@ class Field:
     def takes_several(self) -> bool:
         return isinstance(self.param, GuestsParam)
 
+    def holds(self, text: str | None, value: str) -> bool:
+        return f",{value}," in f",{text or ''}," if self.takes_several else value == text
+
     def picks(self, text: str | None) -> list[Pick]:
-        chosen = (text or "").split(",") if self.takes_several else [text]
         shown = self.listed[: MAX_PICKS - 1]
-        picks = [Pick(s.value, s.value, s.note, s.value in chosen) for s in shown]
+        picks = [Pick(s.value, s.value, s.note, self.holds(text, s.value)) for s in shown]
         closed = self.param.choices or self.param.type is bool or isinstance(self.param, SeatParam)
         every_number = self.param.range and len(shown) > self.param.range[1] - self.param.range[0]
         if shown != self.listed or not (closed or every_number):

@@ -13,6 +13,7 @@ from bot.engine import (
     Ruling,
     SeatParam,
     Suggestion,
+    authority,
     filled,
 )
 from bot.engine.legal import chance_of, why_not
@@ -20,7 +21,7 @@ from bot.services import suggestions
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.panels.task import Task, Values
-from bot.services.play import moves
+from bot.services.play import answers, moves
 from bot.services.reply import Reply
 from bot.text import escape
 
@@ -40,7 +41,8 @@ def task_of(system: AnySystem, command: Command) -> Task:
     params = {name: param for name, param in command.params().items() if name != "as"}
     suggest = {name: partial(_suggest, system, command, param) for name, param in params.items()}
     preview = partial(_preview, system, command)
-    return Task(command.title, command.description, run, params, suggest, preview)
+    timely = leads_to(command, Move) or leads_to(command, Ruling)
+    return Task(command.title, command.description, run, params, suggest, preview, timely)
 
 
 async def _suggest(
@@ -65,9 +67,11 @@ async def _preview(system: AnySystem, command: Command, call: Call, values: Valu
     if not (isinstance(move, Move) and here and here.system is system and here.fight.begun):
         return ""
     seat = next((each for each in here.fight.seats if each.name == values.get("as")), None)
-    if seat is None or not (seat.id in here.viewer.seats or (seat.npc and here.is_gm)):
+    if seat is None or not authority.may_act_for(system, seat, here.viewer):
         return ""
     if refusal := why_not(system, here.fight, seat, move):
         raise refusal
+    if not answers.is_own_seat(here, seat) and (final := move.finality(here.scene, seat)):
+        return answers.final_warning(seat, command.title, final)
     chance = chance_of(system, here.fight, seat, move)
     return f"🎲 {escape(chance)}" if chance else ""

@@ -123,6 +123,10 @@ def _buttons(encounter: Encounter, seat: AnySeat | None, who: str) -> list[Butto
     if fight.aside:
         return []
     buttons = [Button("Narrate", verbs.OPEN, f"{who}:say")]
+    if encounter.viewer.gm and fight.phase is Phase.LOBBY and fight.seats:
+        buttons.insert(0, Button("Begin", verbs.BEGIN, id, primary=True))
+    elif encounter.viewer.gm and fight.phase is Phase.PAUSED:
+        buttons.insert(0, Button("Resume", verbs.RESUME, id, primary=True))
     if seat is None and fight.phase is not Phase.ENDED:
         buttons.append(Button("Join", verbs.JOIN, id, primary=not encounter.viewer.gm))
     if seat is not None:

@@ -10,6 +10,7 @@ from bot.services.views import verbs
 
 NEXT_PAGE = "page"
 _PAGE = MAX_PICKS - 1
+_CONFIRMED = "!"
 
 
 def pages_of_moves(encounter: Encounter, seat: AnySeat | None) -> list[list[LegalMove]]:
@@ -55,14 +56,19 @@ def move_select(encounter: Encounter, seat: AnySeat | None, page: int) -> Select
 
 async def make_move(encounter: Encounter, seat_id: str, value: str) -> Reply:
     seat = None if seat_id == verbs.AS_GM else encounter.fight.find(int(seat_id))
+    confirmed, value = value.endswith(_CONFIRMED), value.removesuffix(_CONFIRMED)
     listed = [move for page in pages_of_moves(encounter, seat) for move in page]
     move = next((each for each in listed if _value(encounter, seat, each) == value), None)
     if move is None:
         raise Refusal(f"That move is no longer open. {encounter.fight.waiting_sentence()}")
     if move.prompt is not None:
-        return await answers.take_choice(encounter, move.prompt, move.choice)
+        return await answers.take_choice(encounter, move.prompt, move.choice, confirmed)
     action = encounter.system.action(move.choice.action)
     assert seat is not None and isinstance(action, Move)
+    standing_in = not (confirmed or answers.is_own_seat(encounter, seat))
+    if standing_in and (final := action.finality(encounter.scene, seat)):
+        again = f"{encounter.row.id}:{seat.id}:{value}{_CONFIRMED}"
+        return answers.confirmation(encounter, seat, move.choice.label, final, verbs.MOVE, again)
     return await moves.move(encounter, action, seat.name, None)
 
 

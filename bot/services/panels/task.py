@@ -26,3 +26,5 @@ class Task:
     suggestions: Mapping[str, Suggest] = field(default_factory=dict)
     preview: Callable[[Call, Values], Awaitable[str]] = _no_preview
     """A line such as its chance. A refusal keeps the task from being sent."""
+    timely: bool = False
+    """It acts on the fight as it stands, so a panel asks again if the fight has moved on."""

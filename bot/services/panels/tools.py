@@ -23,6 +23,7 @@ def tool(
     /,
     *,
     takes_as: bool = False,
+    timely: bool = False,
     **fields: Param | tuple[Param, Suggest],
 ) -> Task:
     """The keywords name the use case's parameters."""
@@ -33,7 +34,7 @@ def tool(
 
     params = {name: each[0] if isinstance(each, tuple) else each for name, each in fields.items()}
     suggest = {name: each[1] for name, each in fields.items() if isinstance(each, tuple)}
-    return Task(title, about, run, params, suggest)
+    return Task(title, about, run, params, suggest, timely=timely)
 
 
 def offering(
@@ -98,7 +99,9 @@ PLAYER_TOOLS = {
         away.away,
         until=Param("How long", suggest=("1d", "3d", "1w", "2w", "back"), required=True),
     ),
-    "leave": tool("Leave", "Take your character out of the fight", leaving.leave, takes_as=True),
+    "leave": tool(
+        "Leave", "Take your character out of the fight", leaving.leave, takes_as=True, timely=True
+    ),
 }
 
 GM_TOOLS = {
@@ -128,12 +131,14 @@ GM_TOOLS = {
         "Skip",
         "Take the default for whoever is awaited",
         gm.skip,
+        timely=True,
         character=(SeatParam("Only this one"), _SEATS),
     ),
     "turn": tool(
         "Give the turn",
         "Say who acts now",
         gm.give_turn,
+        timely=True,
         names=(GuestsParam("Who acts", "Who", required=True), _SEATS),
     ),
     "set": tool(
@@ -145,7 +150,9 @@ GM_TOOLS = {
         value=needed("Its new value"),
     ),
     "remove": tool("Remove", "Take someone out of the fight", gm.remove, character=(_WHO, _SEATS)),
-    "undo": tool("Undo", "Take back the last action", undo.undo),
+    "undo": tool("Undo", "Take back the last action", undo.undo, timely=True),
     "pause": tool("Pause", "Stop moves and deadlines", gm.pause),
-    "end": tool("End the fight", "End it, and write wounds back to the sheets", ending.end),
+    "end": tool(
+        "End the fight", "End it, and write wounds back to the sheets", ending.end, timely=True
+    ),
 }

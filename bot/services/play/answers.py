@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 from itertools import accumulate
 
-from bot.engine import FINISH, Choice, Pass, Phase, Prompt, Suggestion, authority
+from bot.engine import FINISH, AnySeat, Choice, Pass, Phase, Prompt, Suggestion, authority
 from bot.engine.legal import finality_of, why_not
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -58,7 +58,9 @@ async def _press(
     # A GM stands in by button only where it can mean one seat, and not while playing one: a
     # double click or a slip of the thumb must not spend somebody else's turn.
     stands_in = encounter.powers.gm and len(ids) == 1
-    if not own and not (stands_in and (prompt.seat is None or not encounter.is_player)):
+    if not own and not (
+        stands_in and (confirmed or prompt.seat is None or not encounter.is_player)
+    ):
         raise NotYours(_why_not_theirs(encounter, still_open, choice))
     if choice is None:
         raise Refusal("That choice is no longer on offer.")
@@ -72,17 +74,23 @@ async def take_choice(
     fight, system = encounter.fight, encounter.system
     standing_in = not (confirmed or is_own(encounter, prompt))
     if standing_in and prompt.seat and (final := finality_of(system, fight, prompt, choice)):
-        authority.require_control(system, fight.seat(prompt.seat), encounter.powers)
-        argument = f"0:{encounter.row.id}:{prompt.id}-{choice.id}"
-        return panel(
-            f"⚠️ {bold(choice.label)} is {fight.addressee(prompt)}'s own choice, and it is final: "
-            f"{final}. Make it for them?",
-            buttons=[
-                Button("Confirm", verbs.CONFIRM, argument, danger=True),
-                Button("Cancel", verbs.CLOSE, ""),
-            ],
-        )
+        seat, argument = fight.seat(prompt.seat), f"0:{encounter.row.id}:{prompt.id}-{choice.id}"
+        return confirmation(encounter, seat, choice.label, final, verbs.CONFIRM, argument)
     return await moves.answer_prompt(encounter, prompt, choice)
+
+
+def confirmation(
+    encounter: Encounter, seat: AnySeat, label: str, final: str, verb: str, argument: str
+) -> Reply:
+    authority.require_control(encounter.system, seat, encounter.powers)
+    return panel(
+        f"{final_warning(seat, label, final)} Make it for them?",
+        buttons=[Button("Confirm", verb, argument, danger=True), Button("Cancel", verbs.CLOSE, "")],
+    )
+
+
+def final_warning(seat: AnySeat, label: str, final: str) -> str:
+    return f"⚠️ {bold(label)} is {seat}'s own choice, and it is final: {final}."
 
 
 def _why_not_theirs(encounter: Encounter, prompts: list[Prompt], choice: Choice | None) -> str:
@@ -149,5 +157,8 @@ def is_own(encounter: Encounter, prompt: Prompt) -> bool:
     if prompt.seat is None:
         duellist = prompt.kind == FINISH and encounter.has_no_gm and encounter.is_player
         return encounter.is_gm or duellist
-    npc = encounter.fight.seat(prompt.seat).npc
-    return prompt.seat in encounter.viewer.seats or (npc and encounter.is_gm)
+    return is_own_seat(encounter, encounter.fight.seat(prompt.seat))
+
+
+def is_own_seat(encounter: Encounter, seat: AnySeat) -> bool:
+    return seat.id in encounter.viewer.seats or (seat.npc and encounter.is_gm)

@@ -45,7 +45,7 @@ def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:
     everyone = untold or any(event.kind in ("ended", "undone") for event in public)
     seen = view(encounter.system, fight, PUBLIC)
     seats = [seat for seat in seen.seats if everyone or seat.awaited or seat.id in touched]
-    lines = [brief_line(encounter, seat) for seat in seats]
+    lines = [line for seat in seats if (line := brief_line(encounter, seat)) != bold(seat.name)]
     return Card(_TITLES.get(fight.phase, seen.headline), lines) if lines else None
 
 

@@ -74,8 +74,9 @@ def _add_hands(encounter: Encounter, reply: Reply) -> None:
     hands, id = _hands(encounter), encounter.row.id
     hands.sort(key=lambda hand: (not hand.owed, not hand.offers))
     owed, wanting = sum(h.owed for h in hands), sum(h.owed or bool(h.offers) for h in hands)
-    # The last row is for shared buttons, unless exactly five people need a row each.
-    seated = hands[: MAX_ROWS if owed == MAX_ROWS else min(wanting, MAX_ROWS - 1)]
+    # The last row is for shared buttons, unless it is free and exactly five people need a row each.
+    fills_all = owed == MAX_ROWS and not reply.buttons
+    seated = hands[: MAX_ROWS if fills_all else min(wanting, MAX_ROWS - 1)]
     number = 0
     for index, hand in enumerate(hands):
         has_row, row = index < len(seated), []

@@ -40,14 +40,14 @@ def announcement(
     story, versions = tell(encounter.system, events, in_full=not row.id), tuple(versions)
     reply = Reply(story.text, pings=_pings(encounter, entries))
     card = status_card(encounter)
+    if story.summed_up and versions:
+        argument = f"{row.id}:{versions[0]}:{versions[-1]}"
+        reply.buttons.append(Button("Details", verbs.DETAILS, argument))
     if board or reply.pings:
         reply.card = turn_summary(encounter, events)
         reply.closing = closing(encounter, reply.pings)
         add_buttons(encounter, reply)
         reply.text = "\n".join(filter(None, [reply.text, _offers_line(encounter)]))
-    if story.summed_up and versions:
-        argument = f"{row.id}:{versions[0]}:{versions[-1]}"
-        reply.buttons.append(Button("Details", verbs.DETAILS, argument))
     joined = [fight.has_seat(s) and not fight.seat(s).npc for s in _joined(events)]
     if any(joined) and encounter.system.standing_defence(fight) and len(reply.rows) < MAX_ROWS:
         reply.buttons.append(Button("Standing defence", verbs.ALWAYS, f"{row.id}:defence"))

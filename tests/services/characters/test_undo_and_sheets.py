@@ -29,7 +29,7 @@ async def test_undo_goes_back_a_whole_action_at_a_time(table):
     )
     assert "Round 2" in await status(table) and "Blessed" not in await status(table)
     out = await done(table, "dm: /encounter undo")
-    assert out.pings == ["dm"] and out.buttons == ["Pass"]
+    assert out.pings == ["dm"] and out.buttons == ["Pass", "More…"]
     assert "Round 1" in await status(table) and "Blessed" in await status(table)
     await done(table, "dm: /encounter undo\ndm: /encounter undo")
     assert await awaited(table) == ["Bram"] and "Blessed" not in await status(table)
@@ -182,7 +182,7 @@ async def test_the_life_of_a_sheet(table):
     assert "hp 5/5" in await sheet(table, "ana", "Wyn")
 
     offer = await done(table, "ana: /sheet transfer user:@bo character:Wyn")
-    assert offer.pings == ["bo"] and offer.buttons == ["Accept", "Decline"]
+    assert offer.pings == ["bo"] and offer.buttons == ["Accept", "Decline", "More…"]
     assert await table.complete("bo", "sheet accept", "character") == ["Wyn · Freeform"]
     await refused(table, "bo: /sheet show character:Wyn")
     await refused(table, "cy: [Accept]", "@bo")

@@ -149,7 +149,7 @@ async def test_the_gm_learns_that_an_absent_player_holds_up_the_table(table):
 async def test_an_undone_step_is_struck_out_line_by_line(table):
     await fight(table)
     await done(table, "dice 3\nana: /freeform change value:hp amount:-1d6 target:Ogre")
-    struck = (await done(table, "dm: /encounter undo")).public.split("\n")[1:4]
+    struck = (await done(table, "dm: /encounter undo")).public.split("\n")[2:5]
     assert all(line.startswith("~~") and line.endswith("~~") for line in struck)
     assert "1d6 (3)" in struck[1] and "hp 27/30" in struck[2]
 

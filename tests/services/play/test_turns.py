@@ -20,7 +20,7 @@ async def test_a_fight_by_buttons_from_lobby_to_end(table):
     await refused(table, "dm: /encounter start", "system")
     await refused(table, "dm: /encounter start system:freefrom", "freeform")
     lobby = await done(table, "dm: /encounter start system:FREE")
-    assert lobby.buttons == ["Join", "Begin"] and not lobby.pings
+    assert lobby.buttons == ["Join", "Begin", "More…"] and not lobby.pings
     await refused(table, "bo: /encounter start system:freeform", "already has an encounter")
     await refused(table, "dm: [Begin]", "Nobody is seated")
     await refused(table, "zed: [Join]", "/freeform create")
@@ -65,7 +65,7 @@ async def test_double_clicks_stale_buttons_and_restarts(table):
 
     assert not (await table.run("wait 40d\nrestart")).messages
     again = await done(table, "cy: /encounter status")
-    assert again.buttons == ["Pass"] and not again.pings
+    assert again.buttons == ["Pass", "More…"] and not again.pings
     assert (await table.press("bo", "Pass", on=again)).pings == ["dm"]
     assert_refusal(await table.press("bo", "Pass", on=second), "Ogre")
 
@@ -121,14 +121,14 @@ async def test_leaving_and_removal_under_initiative(table):
     await refused(table, "bo: /encounter leave", "None of your characters")
 
     out = await done(table, "dm: /encounter remove character:Ogre")
-    assert out.buttons == ["End encounter"]
+    assert out.buttons == ["End encounter", "More…"]
     await done(table, "ana: /encounter join")
     assert "Round 2" in await status(table) and await awaited(table) == ["Kira"]
 
 
 async def test_a_side_acts_in_any_order(table):
     opening = await fight(table, "sides")
-    assert sorted(opening.pings) == ["ana", "bo"] and opening.buttons == ["Pass"]
+    assert sorted(opening.pings) == ["ana", "bo"] and opening.buttons == ["Pass", "More…"]
     await refused(table, "dm: /encounter pass", "not Ogre's turn")
     assert not (await table.press("bo", "Pass", on=opening)).pings
     assert_refusal(await table.press("bo", "Pass", on=opening), "Kira")
@@ -153,16 +153,16 @@ async def test_a_side_acts_in_any_order(table):
 
 async def test_the_gm_hands_out_turns(table):
     opening = await fight(table, "gm")
-    assert opening.pings == ["dm"] and opening.buttons == ["Kira", "Bram", "Ogre"]
+    assert opening.pings == ["dm"] and opening.buttons == ["Kira", "Bram", "Ogre", "More…"]
     await refused(table, "ana: [Kira]")
     await refused(table, "ana: /encounter pass", "GM")
     assert (await done(table, "dm: [Bram]")).pings == ["bo"]
     assert_refusal(await table.press("dm", "Kira", on=opening), "Bram")
     out = await done(table, "bo: [Pass]")
-    assert out.pings == ["dm"] and out.buttons == ["Kira", "Ogre"]
+    assert out.pings == ["dm"] and out.buttons == ["Kira", "Ogre", "More…"]
 
     out = await done(table, "cy: /encounter join")
-    assert not out.pings and out.buttons == ["Kira", "Cass", "Ogre"]
+    assert not out.pings and out.buttons == ["Kira", "Cass", "Ogre", "More…"]
     assert not (await done(table, "bo: /encounter leave")).pings
     out = await done(table, "dm: /encounter turn character:kira, cass")
     assert sorted(out.pings) == ["ana", "cy"]
@@ -182,7 +182,7 @@ async def test_the_gms_hand_is_announced_and_logged(table):
     assert "hp 4/20" in out.plain and not out.pings
 
     paused = await done(table, "dm: /encounter pause")
-    assert paused.buttons == ["Resume"]
+    assert paused.buttons == ["Resume", "More…"]
     for line in (
         "bo: [Pass]",
         "bo: /encounter pass",

@@ -29,7 +29,7 @@ async def test_by_default_a_deadline_reminds_once_and_tells_the_gm_once(table):
     await done(table, "wait 2h\nana: [Pass]")
     assert not (await table.run("wait 599m")).messages
     out = await table.run("wait 2m")
-    assert out.pings == ["bo"] and out.buttons == ["Pass"], "only those still awaited"
+    assert out.pings == ["bo"] and out.buttons == ["Pass", "More…"], "only those still awaited"
     assert not (await table.run("restart\nwait 718m")).messages
     assert await pings_after(table, "2m") == ["dm"]
     assert not (await table.run("wait 9d\nrestart\nwait 9d")).messages
@@ -58,7 +58,7 @@ async def test_timeouts_pass_and_a_whole_round_of_them_pauses(table):
     assert (await done(table, "bo: [Pass]")).pings == ["dm"]
     out = await table.run("wait 60d")
     assert out.pings == ["dm", "ana", "ana", "bo", "bo", "dm"]
-    assert "paused" in out.messages[-1].text and out.messages[-1].buttons == ("Resume",)
+    assert "paused" in out.messages[-1].text and out.messages[-1].buttons == ("Resume", "More…")
 
     out = await done(table, "dm: [Resume]")
     assert out.pings == ["dm"] and hours_left(table, out) == 10 and "Round 2" in out.text
@@ -187,5 +187,5 @@ async def test_someone_whose_absence_runs_out_is_pinged_for_what_still_waits(tab
     assert (await table.run("dm: /tactile draw character:Kira cards:3")).pings == []
     assert (await table.run("wait 71h")).messages == []
     out = await table.run("restart\nwait 2h")
-    assert out.pings == ["ana"] and len(out.buttons) == 3
+    assert out.pings == ["ana"] and len(out.offers["ana"]) == 3
     assert (await table.run("wait 30d")).messages == []

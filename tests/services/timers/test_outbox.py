@@ -53,7 +53,9 @@ async def test_a_reply_that_fails_goes_to_the_channel(table):
         inject(table, REPLY, code, times=None)
         out = await unanswerable(table, f"{user}: [Pass]")
         table.env.backend.faults.clear()
-        assert out.pings == [next_user] and out.buttons == ["Pass"] and len(out.messages) == 1
+        assert (
+            out.pings == [next_user] and out.buttons == ["Pass", "More…"] and len(out.messages) == 1
+        )
 
     inject(table, REPLY, 10062, times=2)
     assert "17" in (await unanswerable(table, "dice 17\ncy: /roll 1d20")).public
