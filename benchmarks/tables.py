@@ -42,7 +42,9 @@ class Table:
         prompt = self.room.prompt
         name, user = _AWAITED.search(prompt["content"]).groups()
         buttons = [button for row in prompt["components"] for button in row["components"]]
-        button = next(button for button in buttons if button["style"] == PRIMARY)
+        tags = [b for b in buttons if b.get("disabled") and name in b["label"][:-1].split(", ")]
+        own = buttons[buttons.index(tags[0]) :] if tags else buttons
+        button = next(button for button in own if button["style"] == PRIMARY)
         self.moves += 1
         if self.moves % 2:
             message, exchange = await self.type(int(user), self.command(name, button["label"]))

@@ -87,5 +87,5 @@ async def test_a_turn_that_no_route_would_take_is_posted_later(discord, fights, 
     async with discord.bot(tmp_path):  # Sooner than waiting out the minute until the retry.
         await fights.all_posted()
     (post,) = fights.posts()
-    assert post.pings == ("ana",) and post.buttons == ("Pass",)
+    assert post.pings == ("ana",) and post.buttons == ("Pass", "More…")
     assert fights.stored() == [1]

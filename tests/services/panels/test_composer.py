@@ -5,10 +5,23 @@ import json
 import pytest
 from simcord import ResponseMessage
 
+from bot.services.panels import fields
 from bot.storage.drafts import DAYS_KEPT, MOST_KEPT
+from bot.systems import efe
 from tests.kit.setups import assert_refusal, awaited, done, fight, select_of, status, transcript
 
 CHANGE = ["ana: [More…]", "ana: [Change…]", "ana: [Ogre]", "ana: [hp]", "ana: [Do it]"]
+
+
+@pytest.fixture(autouse=True)
+def typed_amounts(monkeypatch):
+    """Whatever amounts the game suggests, these tests need a field that must be typed."""
+    listed = fields._listed
+
+    async def unless_amount(call, task, key, values):
+        return [] if key == "amount" else await listed(call, task, key, values)
+
+    monkeypatch.setattr(fields, "_listed", unless_amount)
 
 
 async def ready(table):
@@ -116,7 +129,8 @@ async def test_options_are_paged_and_a_choice_outlasts_its_page(table):
         dm: /encounter begin
         ana: /menu
     """)
-    first = await table.run("ana: [Intend…]")
+    (intend,) = (command for command in efe.SYSTEM.commands if command.name == "efe intend")
+    first = await table.run(f"ana: [{intend.title}…]")
     (turn,) = [label for label in first.buttons if label.startswith("Other options 1/")]
     await table.run("ana: [Ogre]")
     pages = [await table.run("ana: [Other options]") for _ in range(int(turn[-1]))]
