@@ -60,12 +60,11 @@ async def test_two_racing_answers_to_one_prompt_apply_once(database, rival, proc
     button = (await begin_fight(pair[0])).rows[0][0]
     logged = len((await dump(database))["log"])
     press = partial(buttons.press, verb=button.verb, argument=button.argument)
-    outcomes = await asyncio.gather(
-        *(services.write(caller(ANA, request=n), press) for n, services in enumerate(pair, 1)),
-        return_exceptions=True,
+    replies = await asyncio.gather(
+        *(press(services, caller=caller(ANA, request=n)) for n, services in enumerate(pair, 1))
     )
-    (refused,) = [outcome for outcome in outcomes if isinstance(outcome, Exception)]
-    assert type(refused) is Refusal and "out of date" in str(refused)
+    (refused,) = [reply for reply in replies if reply.private]
+    assert "out of date" in refused.text
     assert len((await dump(database))["log"]) == logged + 1
 
 
