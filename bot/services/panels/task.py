@@ -30,3 +30,5 @@ class Task:
     """May give a reply that takes the place of its panel."""
     edits: bool = False
     """It changes a sheet, and leads back to that sheet's panel."""
+    timely: bool = False
+    """It acts on the fight as it stands, so a panel asks again if the fight has moved on."""
