@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from bot.engine import Model
+from bot.engine import Ask, Model
+from bot.errors import Refusal
 from bot.systems.tactile import chits
+from bot.systems.tactile.actions import TactileRuling
 from bot.systems.tactile.state import (
     Claim,
     Hand,
@@ -14,6 +16,8 @@ from bot.systems.tactile.state import (
     TactileSeat,
     Throw,
 )
+
+LEFT_DYING = "left dying"
 
 
 class Kept(Model):
@@ -87,13 +91,35 @@ def come_back(scene: TactileScene, seat: TactileSeat, data: dict[str, Any]) -> N
         state.last_actions[seat.id] = last
 
 
-def report_unsettled(scene: TactileScene) -> None:
-    """The scene's end does not reach the sheet of someone who has left it."""
-    for departure in scene.fight.departures:
-        if any(loss.lethal for loss in Kept.model_validate(departure.kept).losses):
-            line = "🕯️ {seat} left with their last chit at stake. "
-            line += "The referee can take it with `/tactile chits`."
-            scene.report("held", line, seat=departure.seat)
+class SettleLeaver(TactileRuling):
+    kind = "settle leaver"
+    answers = (LEFT_DYING,)
+    anytime = False
+
+    seat: int
+    take: bool
+
+    def perform(self, scene: TactileScene) -> None:
+        if (departure := scene.fight.departure(self.seat)) is None:
+            raise Refusal("That character is gone.")
+        departure.kept["losses"] = []
+        if self.take:
+            chits.take_chit(scene, departure.seat)
+        else:
+            scene.report("reprieved", "🕯️ The referee lets {seat} live.", seat=departure.seat)
+
+
+def leaver_asks(fight: TactileFight) -> list[Ask]:
+    """After the end, one at a time, so that each button can only mean one character."""
+    for departure in fight.departures:
+        seat, losses = departure.seat, Kept.model_validate(departure.kept).losses
+        if any(loss.lethal for loss in losses) and not seat.guest:
+            answers = {"Take the chit": True, "Let them live": False}
+            choices = [SettleLeaver(seat=seat.id, take=v).offer(k) for k, v in answers.items()]
+            text = f"{seat} left with their last chit at stake. Take it?"
+            ask = Ask(kind=LEFT_DYING, seat=None, text=text, choices=choices, key=str(seat.id))
+            return [ask.as_offer() if fight.exhibition else ask]
+    return []
 
 
 def _parties(request: Request) -> list[int]:

@@ -22,8 +22,8 @@ from bot.text import clean_name, escape, plural
 DEFENCE = "defence"
 MAX_OWED = 10
 COST_LENGTH = 100
-_GAIN = Param("Possessions they get on a success, with commas")
-_GIVE = Param("Possessions they hand over on a success, with commas")
+_GAIN = Param("Possessions they get on a success, with commas", label="they get")
+_GIVE = Param("Possessions they hand over on a success, with commas", label="they give")
 
 
 class CallForRolls(TactileRuling):
@@ -48,6 +48,7 @@ class CallForRolls(TactileRuling):
         state, seats, request = scene.state, self.seats(scene), self.request(scene)
         made = [request.model_copy(update={"id": state.new_id(), "seat": s.id}) for s in seats]
         state.requests += made
+        state.foes_next = not request.defence
         if self.repeatable:
             kept = [call for call in state.last_calls if call.defence != request.defence]
             state.last_calls = kept + [call.model_copy() for call in made]
@@ -56,13 +57,13 @@ class CallForRolls(TactileRuling):
             for seat in seats:
                 state.end_turn(seat.id)
         end_npc_turns(scene)
-        _announce(scene, seats, request)
+        announce(scene, seats, request)
 
 
 class NewCallForRolls(GivenTerms, ForCharacters, CallForRolls):
     outside = Outside.OPEN
 
-    cost: Annotated[str | None, Param("What failure costs")] = None
+    cost: Annotated[str | None, Param("What failure costs", label="cost of failure")] = None
 
     def request(self, scene: TactileScene) -> Request:
         cost = "" if self.cost is None else clean_name(self.cost, "cost", COST_LENGTH)
@@ -102,7 +103,9 @@ class AskForRoll(NewCallForRolls):
 class Threaten(NewCallForRolls):
     kind = "threaten"
 
-    by: Annotated[SeatRef | None, SeatParam("Which NPC, if not the one whose turn it is")] = None
+    by: Annotated[
+        SeatRef | None, SeatParam("Which NPC, if not the one whose turn it is", label="attacker")
+    ] = None
 
     def stored_terms(self, scene: TactileScene) -> Terms | None:
         npc = self._npc(scene)
@@ -165,7 +168,7 @@ def _set_defence(scene: TactileScene, unset: Request, to: Request) -> None:
     scene.state.requests.remove(unset)
     unset.id = scene.state.new_id()
     scene.state.requests.append(unset)
-    _announce(scene, [scene.fight.seat(unset.seat)], unset)
+    announce(scene, [scene.fight.seat(unset.seat)], unset)
 
 
 def asks(fight: TactileFight) -> list[Ask]:
@@ -176,7 +179,7 @@ def asks(fight: TactileFight) -> list[Ask]:
         RuleOnDefence(same_terms=True).offer(f"Same terms: {unset.terms.short}"),
         RuleOnDefence(same_terms=False).offer("Call it off"),
     ]
-    text = f"set {whose}, here or with `/tactile threaten`"
+    text = f"set {whose}"
     return [Ask(kind=DEFENCE, seat=None, text=text, choices=choices, key=str(unset.id))]
 
 
@@ -244,25 +247,29 @@ def require_can_owe(seat: TactileSeat, owing: list[int]) -> None:
         )
 
 
-def _announce(scene: TactileScene, seats: list[TactileSeat], request: Request) -> None:
+def announce(scene: TactileScene, seats: list[TactileSeat], request: Request) -> None:
     fight, terms = scene.fight, request.terms
     facts = outcomes.request_facts(fight, request)
     line = "⚠️ {seats} must defend" if request.defence else "🎯 The referee asks {seats} to roll"
     line += "{purpose}: {terms}"
     if terms.possible:
         facts["chances"] = _chances(terms, max(seat.sheet.tokens for seat in seats))
-        line += "\n{chances} (unless spoiled)" if tokens.referee_spoils(fight) else "\n{chances}"
+        line += "\n-# {chances}" + (" (unless spoiled)" if tokens.referee_spoils(fight) else "")
     if request.cost:
         facts["cost"] = escape(request.cost)
         line += "\nFailure costs no chit, but: {cost}"
     elif request.defence:
-        facts["at_risk"] = at_risk = [s for s in seats if chits.would_die_at_once(fight, s)]
-        facts["warnings"] = "".join(
-            f"\n🕯️ It is {seat}'s last, and no ally is in the scene to give one (`/encounter join`)."
-            for seat in at_risk
-        )
+        facts |= risk_facts(fight, seats)
         line += "\nFailure costs a chit.{warnings}"
     scene.report("called", line, seats=seats, **facts)
+
+
+def risk_facts(fight: TactileFight, seats: list[TactileSeat]) -> dict[str, object]:
+    at_risk = [seat for seat in seats if chits.would_die_at_once(fight, seat)]
+    lines = [
+        f"\n🕯️ It is {seat}'s last, and no ally is in the scene to give one." for seat in at_risk
+    ]
+    return {"at_risk": at_risk, "warnings": "".join(lines)}
 
 
 def _chances(terms: Terms, most_tokens: int) -> str:

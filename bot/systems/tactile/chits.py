@@ -66,7 +66,7 @@ def would_die_at_once(fight: TactileFight, seat: TactileSeat) -> bool:
 
 def needs_a_person(fight: TactileFight, seat: TactileSeat, request: Request) -> bool:
     """The roll risks a last chit that nobody could replace, or that could save an ally."""
-    if not request.defence or request.cost or seat.sheet.chits != 1:
+    if not request.risks_a_chit or seat.sheet.chits != 1:
         return False
     return would_die_at_once(fight, seat) or any(
         loss.donor == seat.id or any(ally.id == seat.id for ally in rescuers(fight, loss))

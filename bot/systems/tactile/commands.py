@@ -12,15 +12,32 @@ from bot.systems.tactile.sheet import NewCharacter
 
 COMMANDS = (
     Command("tactile create", "Make a character", NewCharacter),
-    Command("tactile roll", "Make the roll the referee asked for, or act on your turn", Roll),
-    Command("tactile sacrifice", "Offer one of your chits in place of another player's", Sacrifice),
-    Command("tactile item", "Ask the referee to confirm possessions, or drop them", Item),
+    Command(
+        "tactile roll",
+        "Make the roll the referee asked for, or act on your turn",
+        Roll,
+        options="dice difficulty target tokens needed",
+        label="Roll or attack",
+    ),
+    Command(
+        "tactile sacrifice",
+        "Offer one of your chits in place of another player's",
+        Sacrifice,
+        label="Give a chit for an ally",
+    ),
+    Command(
+        "tactile item",
+        "Ask the referee to confirm possessions, or drop them",
+        Item,
+        label="Possessions",
+    ),
     Command("tactile odds", "The chance of a roll; with no options, of the one you owe", Odds),
     Command(
         "tactile ask",
         "Referee: call for an action roll",
         AskForRoll,
         options="characters dice difficulty needed target cost",
+        label="Ask for a roll",
     ),
     Command(
         "tactile threaten",
@@ -40,19 +57,29 @@ COMMANDS = (
         "tactile withdraw",
         "Referee: call off the rolls and card picks that are still owed",
         Withdraw,
+        label="Call off a roll",
     ),
     Command(
-        "tactile draw", "Referee: deal cards, of which the player picks what happens next", Draw
+        "tactile draw",
+        "Referee: deal cards, of which the player picks what happens next",
+        Draw,
+        label="Deal cards",
     ),
-    Command("tactile chits", "Referee: give or take life chits", SetChits),
+    Command("tactile chits", "Referee: give or take life chits", SetChits, label="Heal or harm"),
     Command(
         "tactile session",
         "Referee: start a game session, giving everyone their tokens back",
         Session,
+        label="New session",
         help={
             "tokens": "Everyone gets this many, in place of their allowance",
             "chits": "Every survivor gets this many; otherwise chits carry over",
         },
     ),
-    Command("tactile advance", "Referee: note what a survivor is now better at", Advance),
+    Command(
+        "tactile advance",
+        "Referee: note what a survivor is now better at",
+        Advance,
+        label="Advancement",
+    ),
 )

@@ -14,33 +14,24 @@ Spend one before you roll, and one of your dice is a 6. They come back each sess
 With the option `mode` set to `hard`, the referee keeps them and can pay one to turn a die \
 into a 1. With `narrative`, that token then goes to the player it hurt.
 
-**Players**
-`/tactile create` makes a character.
-`/tactile roll` answers the referee, or acts on your turn. Add `target` to attack.
-`/tactile sacrifice` offers your chit for one that an ally just lost.
-`/tactile item` asks for possessions, or drops them.
-`/tactile odds` gives the chance first.
-
-**The referee**
-`/tactile ask` calls for an action roll, and `threaten` for a defence. Name characters with \
-commas, or `all`. Either opens a scene if there is none.
-An NPC made with `hit` and `threat`, as in `hit:3d6 hard`, needs no terms typed again.
-`/tactile trade` is a roll for goods; `withdraw` calls a request off.
-`/tactile draw` deals cards, and the player picks one: red is good, black bad, a number an \
-event, a face an object or entity.
-`/tactile chits` heals or harms; `session` gives tokens back; `advance` notes what a survivor \
-is better at.
-`/encounter turn`, or a button, says who acts.
+**A fight**
+The referee's first button alternates the sides: **Everyone** gives the players the turn, and \
+**Foes attack** has each NPC threaten one of them. **More…** has every other move and, for the \
+referee, rolls, trades, cards, healing and a new session. `/tactile ask` or `threaten` opens a \
+scene if there is none.
+An ally can give a chit for one that was just lost.
+Of the cards, red is good, black bad, a number an event, a face an object or entity.
 
 **Fewer waits**
 `/orders set when:threatened do:spend 1, roll keep:1`
 `/orders set when:spoil do:spoil, let it stand keep:2`
-`/orders queue move:attack Ogre with 3d6 hard`
+`/orders set when:next do:foes, all`
 A timeout rolls with no token and spoils nothing. It never picks a card, or kills.
 Whoever leaves and comes back finds what they owed still waiting.
 
 **House rulings** (ours, not the author's)
 • Characters start with 3 tokens and 3 chits.
+• Buttons use an NPC's `hit` and `threat`, or else 3d6 hard.
 • A successful attack takes a chit from an NPC. A player gets a defence roll on the same terms.
 • With `approvals` on, the referee approves an attack on terms they did not set, and sets a \
 player's defence.

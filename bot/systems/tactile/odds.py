@@ -8,14 +8,14 @@ from bot.errors import Refusal
 from bot.systems.tactile import rolls, tokens
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
-from bot.systems.tactile.terms import GivenTerms, Terms
+from bot.systems.tactile.terms import HOUSE_TERMS, GivenTerms, Terms
 from bot.text import plural, whole_number
 
 
 class Odds(Question[TactileSheet, TactileState], GivenTerms):
     sheetless = True
 
-    tokens: Annotated[int | None, Param("How many you would spend")] = None
+    tokens: Annotated[int | None, Param("How many you would spend", suggest=("1", "2", "3"))] = None
     target: Annotated[SeatRef | None, SeatParam("An NPC, to attack on its stored terms")] = None
 
     def answer(self, scene: TactileScene, actor: TactileSeat) -> str:
@@ -38,8 +38,10 @@ class Odds(Question[TactileSheet, TactileState], GivenTerms):
         if self.target is not None and self.left_out:
             target = scene.fight.find(self.target)
             if request is None or request.target != target.id:
-                stored = rolls.terms_to_hit(target) if scene.by_gm or not target.hidden else None
-                if stored is None:
+                stored = rolls.terms_to_hit(target)
+                if stored is None and rolls.takes_house_terms(scene.fight, actor, target):
+                    stored = HOUSE_TERMS
+                if stored is None or (target.hidden and not scene.by_gm):
                     raise Refusal(f"No terms are known for {target}. Give `dice` and `difficulty`.")
                 return stored
         if request is None or not self.left_out:

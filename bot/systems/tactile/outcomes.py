@@ -34,7 +34,7 @@ class Spoil(TactileRuling):
             throw.faces[place] = SPOILED_FACE
         line = "😈 The referee spoils {seat}'s roll, turning "
         line += "a die into a 1." if price == 1 else "{price} dice into 1s."
-        line += "\n{working}\n{referee_pool}"
+        line += "\n-# {working}\n-# {referee_pool}"
         if tokens.mode(fight) == tokens.NARRATIVE:
             seat.sheet.tokens += price
             line += "\n{seat} gets {price} " + ("token" if price == 1 else "tokens") + ": {tokens}"
@@ -67,7 +67,7 @@ def throw_facts(fight: TactileFight, throw: Throw) -> dict[str, object]:
         "faces": throw.faces[:rolled],
         "spent": throw.tokens,
         "hits": hits,
-        "working": f"{' '.join(pieces)} → {', '.join(numbers)}\n{count}",
+        "working": f"{' '.join(pieces)} → {', '.join(numbers)} · {count}",
         "tokens": seat.sheet.drawn_tokens(),
     }
 

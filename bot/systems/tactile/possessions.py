@@ -26,7 +26,7 @@ class Item(TactileMove):
     names: Annotated[
         str, Param("One or more, with commas", option="name", suggest=_suggest_owned, commas=True)
     ]
-    remove: Annotated[bool, Param("Drop them")] = False
+    remove: Annotated[bool, Param("Drop them", label="drop")] = False
 
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
         if self.remove:

@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, tokens
 from bot.systems.tactile.actions import TactileMove, require_player
 from bot.systems.tactile.state import Request, TactileFight, TactileScene, TactileSeat, Throw
-from bot.systems.tactile.terms import MAX_DICE, GivenTerms, Terms
+from bot.systems.tactile.terms import HOUSE_TERMS, MAX_DICE, GivenTerms, Terms
 from bot.text import plural
 
 ASKED, THREATENED = "asked", "threatened"
@@ -43,10 +43,17 @@ class Roll(TactileMove, GivenTerms):
                 "Tokens come back when the referee starts a session."
             )
         # A refusal would give away the dice that a hidden NPC's terms allow.
-        unseen = target and target.hidden and self.left_out and not _answers_request(scene)
-        if self.tokens > (dice := request.terms.dice) and not unseen:
+        if self.tokens > (dice := request.terms.dice) and not self._on_unseen_terms(scene):
             raise Refusal(f"A token replaces a die and never adds one: spend at most {dice}.")
         _require_a_person(scene, actor, request)
+
+    def chance(self, scene: TactileScene, actor: TactileSeat) -> str:
+        if self._on_unseen_terms(scene) and not scene.by_gm:
+            return ""
+        terms = self._request(scene, actor).terms
+        chance = percent(terms.chance(min(self.tokens, terms.dice)))
+        spoilable = tokens.referee_spoils(scene.fight)
+        return f"{chance} to succeed" + (", unless spoiled" if spoilable else "")
 
     def needs_approval(self, scene: TactileScene, actor: TactileSeat) -> str:
         request, target = self._request(scene, actor), self._target(scene)
@@ -78,8 +85,12 @@ class Roll(TactileMove, GivenTerms):
             return None
         return scene.guests[0] if scene.guests else scene.fight.find(self.target)
 
+    def _on_unseen_terms(self, scene: TactileScene) -> bool:
+        target = self._target(scene)
+        return bool(target and target.hidden and self.left_out and not _answers_request(scene))
+
     def _request(self, scene: TactileScene, actor: TactileSeat) -> Request:
-        """The roll that is owed, or else a new one, on the actor's terms or the target's."""
+        """The roll that is owed, or else a new one, on the actor's, target's or House's terms."""
         if _answers_request(scene):
             request = _owed_request(scene.fight, actor)
             if any(getattr(self, name) not in (None, asked) for name, asked in request.terms):
@@ -91,15 +102,17 @@ class Roll(TactileMove, GivenTerms):
         if scene.prompt is None and not scene.fight.aside:
             raise Refusal(
                 f"It is not {actor}'s turn: the referee says who acts. "
-                f"{scene.fight.waiting_sentence()} `/orders queue` leaves a move for when it comes."
+                f"{scene.fight.waiting_sentence()} **More…** can queue a move for when it comes."
             )
         target = self._target(scene)
         if self.left_out and target and (stored := terms_to_hit(target)):
             return Request(seat=actor.id, terms=stored, target=target.id)
+        if self.left_out and target and takes_house_terms(scene.fight, actor, target):
+            return Request(seat=actor.id, terms=HOUSE_TERMS)
         if (terms := self.whole_terms()) is None:
             raise Refusal(
-                "The referee has asked for no roll, so give `dice` and `difficulty`, "
-                "as in `/tactile roll dice:3 difficulty:hard`."
+                "The referee has asked for no roll, so give `dice` and `difficulty`"
+                + ("." if scene.fight.aside else ", or only a foe as `target`.")
             )
         return Request(seat=actor.id, terms=terms)
 
@@ -110,6 +123,11 @@ class Decline(TactileMove):
 
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
         _require_a_person(scene, actor, _owed_request(scene.fight, actor))
+
+    def finality(self, scene: TactileScene, actor: TactileSeat) -> str:
+        request = scene.state.first_request(actor.id)
+        fatal = request and request.risks_a_chit and chits.would_die_at_once(scene.fight, actor)
+        return f"{actor} dies" if fatal else ""
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         request = _owed_request(scene.fight, actor)
@@ -126,6 +144,11 @@ class Decline(TactileMove):
 
 def terms_to_hit(target: TactileSeat) -> Terms | None:
     return target.sheet.build.hit if target.npc else None
+
+
+def takes_house_terms(fight: TactileFight, attacker: TactileSeat, target: TactileSeat) -> bool:
+    """If it has none stored. Outside a scene there is no referee to approve them."""
+    return not fight.aside and (target.npc or target.side != attacker.side)
 
 
 def _require_a_person(scene: TactileScene, actor: TactileSeat, request: Request) -> None:
@@ -172,13 +195,13 @@ def _throw(scene: TactileScene, actor: TactileSeat, request: Request, spent: int
     state.close_losses(actor.id)
     throw = Throw(request=request, faces=request.terms.throw(scene.dice, spent), tokens=spent)
     line = "🛡️ {seat} defends" if request.defence else "🎲 {seat} rolls"
-    line += "{purpose}: {terms}\n{working}"
+    line += "{purpose}: {terms}\n-# {working}"
     if spent:
         actor.sheet.tokens -= spent
-        line += "\n{tokens}"
+        line += "\n-# {tokens}"
     if tokens.referee_spoils(fight):
         fight.table[tokens.POOL] = tokens.referee_tokens(fight) + spent
-        line += "\n{referee_pool}" if spent else ""
+        line += " · {referee_pool}" if spent else ""
     facts = outcomes.request_facts(fight, request) | outcomes.throw_facts(fight, throw)
     scene.report("roll", line, **facts)
     if tokens.can_spoil(fight, throw):
@@ -197,7 +220,12 @@ def asks(fight: TactileFight) -> list[Ask]:
 def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
     terms, defence = request.terms, request.defence
     rolling = _rolling_choices(seat.sheet.tokens, terms.dice) if terms.possible else ()
-    choices = [*rolling, Decline().offer("No defence" if defence else "Decline")]
+    # Tokens beyond the hits that are needed only guard against spoiling.
+    useful, rest = rolling[: terms.needed + 1], rolling[terms.needed + 1 :]
+    choices = [*useful, Decline().offer("No defence" if defence else "Decline"), *rest]
+    default = choices[0]
+    if request.risks_a_chit and seat.sheet.chits == 1 and len(useful) > 1:
+        choices.insert(1, choices.pop(0))
     waits = _needs_own_player(fight, seat) or chits.needs_a_person(fight, seat, request)
     what = ("defend" if defence else "roll") + outcomes.purpose(fight, request)
     return Ask(
@@ -205,7 +233,7 @@ def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
         seat=seat.id,
         text=f"{what}: {terms} ({percent(terms.chance())} chance)",
         choices=choices,
-        default=None if waits else choices[0],
+        default=None if waits else default,
         key=str(request.id),
     )
 

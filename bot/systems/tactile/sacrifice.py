@@ -40,6 +40,9 @@ class Sacrifice(TactileMove):
         if loss.donor is not None:
             raise Refusal(f"{scene.fight.seat(loss.donor)} has offered. The referee answers first.")
 
+    def finality(self, scene: TactileScene, actor: TactileSeat) -> str:
+        return f"{actor} dies if the referee approves" if actor.sheet.chits == 1 else ""
+
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         loss = _find_loss(scene.fight, actor, self.target)
         loss.donor = actor.id
@@ -71,6 +74,9 @@ class Accept(TactileMove):
     def check(self, scene: TactileScene, actor: TactileSeat) -> None:
         if scene.state.has_offer(actor.id):
             raise Refusal(f"A chit is offered for {actor}. The referee rules on that first.")
+
+    def finality(self, scene: TactileScene, actor: TactileSeat) -> str:
+        return f"{actor} dies"
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         chits.take_chit(scene, actor, "accepts the loss of")
@@ -180,6 +186,8 @@ def _rescue_ask(fight: TactileFight, loss: Loss, ally: TactileSeat, several: boo
     stand_back = StandBack(target=dying.id).offer(label, order="stand back")
     text = f"give {'your last' if ally.sheet.chits == 1 else 'a'} chit to save {dying}?"
     choices = [sacrifice_choice(ally, dying, several), stand_back]
+    if ally.sheet.chits == 1:
+        choices.reverse()
     return Ask(kind=RESCUE, seat=ally.id, text=text, choices=choices, key=str(loss.id))
 
 

@@ -23,6 +23,10 @@ class Request(Model):
     """A defence against a player, whose terms the referee has yet to set."""
 
     @property
+    def risks_a_chit(self) -> bool:
+        return self.defence and not self.cost
+
+    @property
     def is_plain_action(self) -> bool:
         return not (self.defence or self.gain or self.give)
 
@@ -77,6 +81,8 @@ class TactileState(Versioned):
     """Nothing has been rolled since turns were last handed out."""
     handouts: int = 0
     """How often turns have been handed out."""
+    foes_next: bool = False
+    """The players have had their go since the latest threat."""
     serial: int = 0
 
     def new_id(self) -> int:

@@ -10,6 +10,7 @@ from bot.systems.tactile import (
     calls,
     cards,
     chits,
+    foes,
     outcomes,
     possessions,
     rolls,
@@ -18,6 +19,7 @@ from bot.systems.tactile import (
     turns,
 )
 from bot.systems.tactile.actions import distinct, require_alive
+from bot.systems.tactile.archetypes import ARCHETYPES
 from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
 from bot.systems.tactile.outcomes import SPOIL
@@ -40,6 +42,8 @@ class Tactile(System[TactileSheet, TactileState]):
     sheet_type = TactileSheet
     state_type = TactileState
     commands = COMMANDS
+    archetypes = ARCHETYPES
+    working_events = ("aim", "stands", "turn")
     order_kinds = (
         OrderKind(THREATENED, (*_ROLLING, "no defence"), "A defence roll", reserve="tokens"),
         OrderKind(ASKED, (*_ROLLING, "decline"), "An action roll", reserve="tokens"),
@@ -49,7 +53,7 @@ class Tactile(System[TactileSheet, TactileState]):
         ),
         OrderKind(SACRIFICE, _VERDICTS, "A chit offered for another's", for_gm=True),
         OrderKind(possessions.ITEM, _VERDICTS, "A possession asked for", for_gm=True),
-        OrderKind(NEXT, (turns.ALL,), "Who acts, when nobody is awaited", for_gm=True),
+        OrderKind(NEXT, (turns.ALL, turns.FOES), "Who acts, when nobody is awaited", for_gm=True),
     )
 
     def begin(self, scene: TactileScene) -> None:
@@ -69,7 +73,7 @@ class Tactile(System[TactileSheet, TactileState]):
         return _with_claim(fight, asks)
 
     def after_end(self, fight: TactileFight) -> list[Ask]:
-        return _with_claim(fight, sacrifice.offer_asks(fight))
+        return _with_claim(fight, sacrifice.offer_asks(fight) or absence.leaver_asks(fight))
 
     def joined(self, scene: TactileScene, seat: TactileSeat) -> None:
         """A latecomer acts when the referee says, like everyone else."""
@@ -89,7 +93,6 @@ class Tactile(System[TactileSheet, TactileState]):
         while state.throws:
             outcomes.conclude(scene, state.throws.pop(0))
         chits.settle_losses(scene, over=True)
-        absence.report_unsettled(scene)
         at_stake = [loss for loss in state.losses if state.is_dying(loss.seat)]
         scene.fight.state = TactileState(claims=state.claims, losses=at_stake, serial=state.serial)
         super().finish(scene)
@@ -110,6 +113,7 @@ class Tactile(System[TactileSheet, TactileState]):
         replaced = [scene.fight.seat(seat) for seat in state.up if seat not in chosen]
         state.up, state.idle = chosen, True
         state.handouts += 1
+        state.foes_next = not all(seat.npc for seat in seats)
         line = "👉 The referee gives the turn to {seats}"
         line += ", in place of {replaced}." if replaced else "."
         scene.report("turn", line, seats=seats, replaced=replaced)
@@ -126,7 +130,7 @@ class Tactile(System[TactileSheet, TactileState]):
     def standing(self, fight: TactileFight, seat: TactileSeat) -> Standing:
         sheet = seat.sheet
         # Values and not pools, because a pool would be drawn as a bar and not as emoji.
-        pools = [sheet.drawn_chits()] if seat.npc else [sheet.drawn_tokens(), sheet.drawn_chits()]
+        pools = [sheet.drawn_chits()] if seat.npc else [sheet.token_pool(), sheet.drawn_chits()]
         notes = ["dead"] if sheet.dead else []
         if fight.state.is_dying(seat.id):
             notes.append("last chit at stake")
@@ -138,15 +142,24 @@ class Tactile(System[TactileSheet, TactileState]):
     def moves(self, fight: TactileFight, seat: TactileSeat) -> list[Choice]:
         return turns.moves(fight, seat)
 
+    def moves_against(
+        self, fight: TactileFight, seat: TactileSeat, opponents: list[TactileSeat]
+    ) -> list[Choice]:
+        aims = {None, *(opponent.id for opponent in opponents)}
+        return [c for c in turns.moves(fight, seat) if c.action.data.get("target") in aims]
+
     def all_moves(self, fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
-        yield Pass().offer("Pass")
+        if not fight.state.first_request(seat.id):
+            yield from turns.moves(fight, seat)
         yield from turns.all_rolls(fight, seat)
         for other in fight.seats:
             yield sacrifice.sacrifice_choice(seat, other, named=True)
         for name in dict.fromkeys(seat.sheet.condition.possessions):
             yield possessions.Item(names=name, remove=True).offer(f"Drop {name}")
 
-    def read_move(self, fight: TactileFight, seat: TactileSeat, text: str) -> rolls.Roll | Pass:
+    def read_move(
+        self, fight: TactileFight, seat: TactileSeat, text: str
+    ) -> rolls.Roll | Pass | foes.Menace:
         return turns.read_move(fight, seat, text)
 
 

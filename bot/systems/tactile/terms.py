@@ -105,6 +105,10 @@ class Terms(Model):
             )
 
 
+HOUSE_TERMS = Terms(dice=3, difficulty=Difficulty.HARD)
+"""For an attack or a threat made by button, where none are stored."""
+
+
 def matched_terms(found: re.Match[str]) -> Terms:
     """From a pattern that includes `TYPED`. A number out of range is refused."""
     typed = found.groupdict() | {"difficulty": found["difficulty"].casefold()}

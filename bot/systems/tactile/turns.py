@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 from bot.engine import TURN, Ask, Choice, GiveTurn, Pass, SeatRef, filled
 from bot.engine.prompts import NEXT
-from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
+from bot.systems.tactile import foes
 from bot.systems.tactile.calls import CallAgain
 from bot.systems.tactile.rolls import Roll, terms_to_hit
 from bot.systems.tactile.state import TactileFight, TactileSeat
-from bot.systems.tactile.terms import TYPED, matched_terms
-from bot.text import candidates, fold, one_line
+from bot.systems.tactile.terms import HOUSE_TERMS, TYPED, matched_terms
+from bot.text import candidates, find, fold, one_line
 
 MOST_NAME_BUTTONS = 12
-ALL = "all"
+ALL, FOES = "all", "foes"
+_BY_HAND = "by hand"
+"""No standing order has this answer, whatever a character is called."""
 
 _SPENDING = r"(?:\s(?:with|spend(?:ing)?|tokens:)\s? (?P<tokens>[0-9]{1,3}) (?:\stokens?)?)?"
 # The engine's clauses go in any order, but here place decides: `with 3` is dice before the
@@ -36,25 +38,43 @@ class RepeatedRoll(Roll):
 
 
 def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
+    """Pass comes third, so that a row shows it however many foes there are."""
+    choices = foes.threats(fight, seat) if seat.npc else _attacks(fight, seat)
+    choices.insert(2, Pass().offer("Pass"))
+    return list({choice.label: choice for choice in choices}.values())
+
+
+def _opponents(fight: TactileFight, seat: TactileSeat) -> list[TactileSeat]:
+    """Those whose stored terms are on show come first."""
+    standing = [other for other in fight.seats if other.side != seat.side and not other.sheet.dead]
+    return sorted(standing, key=lambda foe: foe.hidden or terms_to_hit(foe) is None)
+
+
+def _attacks(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
     choices, last = [], fight.state.last_actions.get(seat.id)
-    for foe in fight.seats:
-        terms = None if foe.hidden or foe.sheet.dead or foe.side == seat.side else terms_to_hit(foe)
-        if terms and not seat.npc and not (last and (last.terms, last.target) == (terms, foe.id)):
-            choices.append(Roll(target=foe.id).offer(f"Attack {foe.name}: {terms.short}"))
-    choices = [*choices[:MAX_BUTTON_TARGETS], Pass().offer("Pass")]
+    opponents = _opponents(fight, seat)
+    for foe in opponents:
+        terms, attack = terms_to_hit(foe) or HOUSE_TERMS, Roll(target=foe.id)
+        if foe.hidden:
+            choices.append(attack.offer(f"Attack {foe.name}"))
+        elif not (last and (last.terms, last.target) == (terms, foe.id)):
+            choices.append(attack.offer(f"Attack {foe.name}: {terms.short}"))
     if last:
         at = f" at {fight.seat(last.target).name}" if last.target else ""
         again = Roll(**dict(last.terms), target=last.target)
-        choices.insert(0, again.offer(f"Again: {last.terms.short}{at}"))
+        place = 0 if any(foe.id == last.target for foe in opponents) else len(choices)
+        choices.insert(place, again.offer(f"Again: {last.terms.short}{at}"))
     return choices
 
 
 def all_rolls(fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
-    """The roll that is owed, or else the latest again, with any tokens and at any target."""
+    """Attacks with a token. Then the roll that is owed, or else the latest, in every variant."""
     owed = fight.state.first_request(seat.id)
-    for target in fight.seats:
-        if not (owed or target.hidden) and terms_to_hit(target):
-            yield Roll(target=target.id).offer(f"Attack {target.name}")
+    for foe in [] if owed else _opponents(fight, seat):
+        yield Roll(target=foe.id, tokens=1).offer(f"Attack {foe.name}, spend 1")
+    for ally in [] if owed else fight.seats:
+        if ally.side == seat.side and not ally.hidden and terms_to_hit(ally):
+            yield Roll(target=ally.id).offer(f"Attack {ally.name}")
     request = owed or fight.state.last_actions.get(seat.id)
     if request is None:
         return
@@ -66,11 +86,17 @@ def all_rolls(fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
             yield Roll(**terms, tokens=spent, target=target.id).offer(f"{label} at {target.name}")
 
 
-def read_move(fight: TactileFight, seat: TactileSeat, text: str) -> Roll | Pass:
+def read_move(fight: TactileFight, seat: TactileSeat, text: str) -> Roll | Pass | foes.Menace:
     if fold(text) == "pass":
         return Pass()
     if fold(text).startswith("again") and (last := fight.state.last_actions.get(seat.id)):
         return RepeatedRoll(**dict(last.terms), target=last.target)
+    if seat.npc and fold(text).startswith("threaten"):
+        choice = find(text, foes.threats(fight, seat), "threat", lambda choice: choice.label)
+        return foes.Menace.model_validate(choice.action.data)
+    for choice in _attacks(fight, seat):
+        if fold(choice.label) == fold(text):
+            return Roll.model_validate(choice.action.data)
     text = one_line(text.replace(",", " "))
     if (found := _TYPED_ROLL.fullmatch(text)) is None:
         attack = _TYPED_ATTACK.fullmatch(text)
@@ -94,22 +120,28 @@ def asks(fight: TactileFight) -> list[Ask]:
 
 
 def _turn_ask(fight: TactileFight, seat: TactileSeat) -> Ask:
-    text = f"your turn: `/tactile {'threaten' if seat.npc else 'roll'}`, or pass"
-    choices = moves(fight, seat)
-    return Ask(kind=TURN, seat=seat.id, text=text, choices=choices, default=choices[-1])
+    choices, default = moves(fight, seat), Pass().offer("Pass")
+    return Ask(kind=TURN, seat=seat.id, text="your turn", choices=choices, default=default)
 
 
 def referee_ask(fight: TactileFight, players: list[TactileSeat]) -> Ask:
-    choices = []
+    state, choices, npcs = fight.state, [], foes.attackers(fight)
+    # A standing order stops after a round of passes, or absent players would loop for ever.
     if players:
-        # A standing order stops after a round of passes, or absent players would loop for ever.
-        order = "" if fight.state.idle else ALL
+        order = "" if state.idle else ALL
         choices.append(GiveTurn(seats=[seat.id for seat in players]).offer("Everyone", order=order))
-    for defence, terms in sorted({c.defence: c.terms for c in fight.state.last_calls}.items()):
+    if npcs:
+        order = FOES if state.foes_next and not state.idle else ""
+        attack = foes.FoesAttack().offer("Foes attack", order=order)
+        choices.insert(0 if state.foes_next else 1, attack)
+    for defence, terms in sorted({c.defence: c.terms for c in state.last_calls}.items()):
         label = f"{'Threaten' if defence else 'Ask'} again: {terms.short}"
         choices.append(CallAgain(defence=defence).offer(label))
     taken = {fold(choice.label) for choice in choices} | {ALL}
-    named = [seat for seat in players[:MOST_NAME_BUTTONS] if fold(seat.name) not in taken]
-    choices += [GiveTurn(seats=[seat.id]).offer(seat.name) for seat in named]
-    text = "say who acts, or use `/tactile ask`, `threaten` or `draw`"
-    return Ask(kind=NEXT, seat=None, text=text, choices=choices, open_ended=True)
+    seats = players[:MOST_NAME_BUTTONS] + npcs[:MOST_NAME_BUTTONS]
+    choices += [
+        GiveTurn(seats=[seat.id]).offer(seat.name, order=_BY_HAND)
+        for seat in seats
+        if fold(seat.name) not in taken
+    ]
+    return Ask(kind=NEXT, seat=None, text="say who acts", choices=choices, open_ended=True)

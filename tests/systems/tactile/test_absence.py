@@ -103,9 +103,15 @@ def test_coming_back_to_no_rescuer_does_not_kill():
     assert chits(table) == [1] and table.awaited() == [("Kira", "dying")]
 
 
-def test_the_end_of_a_scene_names_whoever_left_it_dying():
-    table = scene("Kira", "Bo", Kira=1)
-    wound(table, "Kira")
-    table.leave("Kira")
+def test_the_end_of_a_scene_puts_each_dying_leaver_to_the_referee():
+    table = scene("Kira", "Bo", "Cy", "Di", Kira=1, Bo=1)
+    for name in ("Kira", "Bo", "Cy"):
+        wound(table, name)
+        table.leave(name)
     table.act(None, Finish())
-    assert table.facts("held") == {"seat": "Kira"}
+    assert table.awaited() == [(None, "left dying")]
+    table.press(None, "Take the chit")
+    assert table.facts("died") == {"seat": "Kira"}
+    table.press(None, "Let them live")
+    assert [each.seat.sheet.chits for each in table.fight.departures] == [0, 1, 2]
+    assert table.awaited() == []

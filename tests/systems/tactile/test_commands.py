@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.kit.tapping import play_by_offers
+
 ROOT = Path(__file__).parents[3]
 PARTY = """
     gm: /campaign start name:Road system:tactile
@@ -40,9 +42,51 @@ async def test_the_example(table):
     assert "rope, silver coin" in out.last.plain and "Fighting giants" in out.last.plain
 
 
-async def test_the_demo_awaits_ana(table):
+async def test_the_demo_is_won_by_one_person_tapping(table):
     out = await table.run((ROOT / "bot/sandbox/demos/tactile.play").read_text())
-    assert "⛔" not in out.text and "ana" in out.last.pings and "Spend 1" in out.last.buttons
+    assert "⛔" not in out.text
+    await table.run("dice 5 1 1", "ana: [Roll]", "dice 4 1 1", "ana: [Attack Troll]")
+    for _ in range(2):
+        out = await table.run("dice 1 1", "ana: [Spend 1]", "dice 4 1 1", "ana: [Again]")
+    assert "Troll is dead" in out.last.plain and "`/" not in out.text
+
+
+@pytest.mark.parametrize(("seed", "hidden"), [(None, False), (1, False), (2, True)])
+async def test_four_against_six_by_tapping(table, seed, hidden):
+    users = ["ana", "bo", "cy", "di"]
+    out = await table.run(
+        "gm: /campaign start name:Road system:tactile",
+        *(f"{user}: /tactile create name:{user.title()} chits:2" for user in users),
+        "gm: /tactile create name:Ogre chits:2 hit:3d6 medium threat:2d6 hard npc:True",
+        "gm: /tactile create name:Rat chits:1 npc:True",
+        "gm: /encounter start",
+        *(f"{user}: /encounter join" for user in users),
+        f"gm: /encounter add character:Ogre hidden:{hidden}",
+        "gm: /encounter add character:Rat count:5",
+        "gm: /encounter begin",
+    )
+    assert await play_by_offers(table, out.last, seed) <= 15
+
+
+async def test_a_referee_who_stands_in_confirms_a_death(table):
+    await brom_is_dying(table)
+    out = await table.run("gm: [Accept death]")
+    assert "Brom dies" in out.plain and not out.public
+    assert "Brom is dead" in (await table.run("gm: [Confirm]")).plain
+
+
+async def test_an_offer_leaves_the_referee_no_accept_to_mistake_for_approve(table):
+    await brom_is_dying(table)
+    out = await table.run("ana: [Sacrifice]")
+    assert out.offers == {"gm": ["Approve", "Refuse"]} and "Accept death" not in out.buttons
+
+
+async def test_a_dying_leavers_last_chit_reaches_the_sheet(table):
+    await brom_is_dying(table)
+    out = await table.run("bo: /encounter leave", "gm: /encounter end")
+    assert out.last.offers == {"gm": ["Take the chit", "Let them live"]}
+    await table.run("restart", "gm: [Take the chit]")
+    assert "Chits 0/1" in await sheet_of(table, "bo")
 
 
 async def test_one_threat_opens_a_scene_and_the_referee_is_pinged_once(table):
@@ -151,9 +195,9 @@ async def test_a_survivor_outside_the_running_scene_can_advance(table):
 async def test_a_hand_of_cards_waits_across_a_restart(table):
     await party(table)
     hand = await table.run("gm: /tactile draw character:Kira cards:3")
-    assert len(hand.buttons) == 3 and hand.pings == ["ana"]
+    assert len(hand.offers["ana"]) == 3 and hand.pings == ["ana"]
     await table.run("wait 2d", "restart")
-    assert (await table.press("bo", hand.buttons[0], on=hand)).refused
+    assert not (await table.press("bo", hand.buttons[0], on=hand)).public
     out = await table.press("ana", hand.buttons[2], on=hand)
     assert f"Kira picks the {hand.buttons[2]}" in out.plain
     assert (await table.press("ana", hand.buttons[0], on=hand)).refused

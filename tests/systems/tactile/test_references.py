@@ -86,9 +86,9 @@ def test_the_again_button_follows_a_rename_and_drops_a_target_that_left(rats):
     attack(rats, "Rat")
     give_turn(rats, "Kira")
     rename(rats, "Rat", "Mouse")
-    assert rats.buttons("Kira") == ["Again: 1d6, 4+ at Mouse", "Pass"]
+    assert rats.buttons("Kira")[0] == "Again: 1d6, 4+ at Mouse"
     rats.leave("Mouse")
-    assert rats.buttons("Kira") == ["Again: 1d6, 4+", "Pass"]
+    assert rats.buttons("Kira") == ["Attack Rat Queen: 3d6, 5+", "Again: 1d6, 4+", "Pass"]
 
 
 def test_a_threat_follows_the_rename_of_whoever_poses_it(rats):

@@ -58,14 +58,13 @@ def test_a_request_shows_its_chance_and_a_roll_its_working():
     table = scene("Kira")
     threaten(table, "Kira", 3, "hard", needed=2)
     assert "Chance 25.9% · 55.6% with 1 token · 100% with 2 tokens" in table.text
-    assert table.buttons("Kira") == ["Roll", "Spend 1", "Spend 2", "Spend 3", "No defence"]
+    assert table.buttons("Kira") == ["Roll", "Spend 1", "Spend 2", "No defence", "Spend 3"]
     table.press("Kira", "Spend 1", dice=[2, 5])
     roll = table.facts("roll")
     assert (roll["seat"], roll["faces"], roll["spent"], roll["hits"]) == ("Kira", [2, 5], 1, 2)
     assert table.text.splitlines() == [
         "🛡️ Kira defends: 3d6, hard, needing 2 x 5+",
-        "⚁ ⚄ 🪙 → 2, 5, 6 (token)",
-        "2 hits, 2 needed",
+        "⚁ ⚄ 🪙 → 2, 5, 6 (token) · 2 hits, 2 needed",
         "Tokens 2/3 🪙🪙",
         "✅ Success: Kira's defence succeeds.",
     ]

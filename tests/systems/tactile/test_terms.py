@@ -78,7 +78,7 @@ def test_the_referee_leaves_out_whatever_the_npc_has_stored():
 def test_a_hidden_npcs_terms_show_only_in_use():
     table = fight(hidden=True)
     table.set("Ogre", "hit", "2d6 hard")
-    assert "2d6" not in table.text and table.buttons("Kira") == ["Pass"]
+    assert "2d6" not in table.text and table.buttons("Kira") == ["Attack Ogre", "Pass"]
     with pytest.raises(Refusal, match="No terms are known"):
         table.ask("Kira", Odds(target="Ogre"))
     table.act("Kira", Roll(dice=2, difficulty="hard", target="Ogre"))
