@@ -32,7 +32,7 @@ async def create(
     sheet = creation.make(EditContext(call.options(system), npc))
     character = await store_new(call, system, name, sheet, npc)
     who = await roster.live_character(call, character)
-    how = "A GM seats copies with `/encounter add`." if npc else "`/encounter join` seats them."
+    how = "A GM seats copies with **Add NPCs**, under More…" if npc else "**Join** seats them."
     text = f"✨ {bold(character.name)} is ready. {how}{await in_use_note(call, who)}"
     return Reply(text, private=npc, card=sheet_card(who))
 

@@ -25,13 +25,16 @@ class Outline:
 
     phase: Phase
     seats: list[int]
-    prompts: list[int]
+    prompts: list[tuple[int, bool]]
     pinged: set[int] = field(compare=False)
     table: dict[str, int] = field(compare=False)
 
     @classmethod
     def of(cls, fight: AnyFight) -> "Outline":
-        seats, prompts = [seat.id for seat in fight.seats], [p.id for p in fight.prompts]
+        seats, prompts = (
+            [seat.id for seat in fight.seats],
+            [(p.id, p.optional) for p in fight.prompts],
+        )
         pinged = set() if fight.phase is Phase.PAUSED else {p.id for p in fight.awaited()}
         return cls(fight.phase, seats, prompts, pinged, dict(fight.table))
 

@@ -94,6 +94,8 @@ async def open_task(call: Call, argument: str) -> Reply:
             raise Refusal("That character is gone.")
         draft.texts["as"], system = character.name, call.system(character.system).name
         draft.back = verbs.SHEET, who
+    if "/" not in key:  # A shared tool may list names from any game, so the strictest gate holds.
+        system = next((game.name for game in call.open_systems() if game.adults_only), system)
     row = DraftRow(call.guild_id, call.user_id, call.now, system, "")
     work = _Work(call, row, draft, find_task(call, key))
     if work.task.instead and (reply := await work.task.instead(call)):

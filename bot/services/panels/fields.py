@@ -43,7 +43,7 @@ class Field:
         closed = self.param.choices or self.param.type is bool or isinstance(self.param, SeatParam)
         every_number = self.param.range and len(shown) > self.param.range[1] - self.param.range[0]
         if shown != self.listed or not (closed or every_number):
-            picks.append(Pick(f"Another {self.label.lower()}…", TYPE_IT, "Type it yourself"))
+            picks.append(Pick("Something else…", TYPE_IT, f"{self.label}: type it yourself"))
         return picks
 
     def blank(self, text: str | None) -> Blank:
@@ -76,9 +76,7 @@ async def _listed(call: Call, task: Task, key: str, values: Values) -> list[Sugg
     if not found and param.range:
         low, high = param.range
         start = max(low, min(-(MAX_PICKS // 2 - 1), high - MAX_PICKS + 2))
-        numbers = range(start, high + 1)[: MAX_PICKS - 1]
-        # A short list would be no help with a number that is usually large.
-        found = [Suggestion(str(n)) for n in numbers] if high - low < LONGEST_VALUE else []
+        found = [Suggestion(str(n)) for n in range(start, high + 1)[: MAX_PICKS - 1]]
     unique = {each.value: each for each in reversed(found)}
     return [s for s in found if unique[s.value] is s and 0 < len(s.value) <= LONGEST_VALUE]
 

@@ -4,6 +4,7 @@ from bot.engine import (
     AnySeat,
     AnySystem,
     Command,
+    Model,
     Move,
     Outside,
     Phase,
@@ -11,6 +12,7 @@ from bot.engine import (
     Ruling,
     authority,
 )
+from bot.engine.legal import legal_moves
 from bot.engine.views import view
 from bot.services import campaigns
 from bot.services.call import Call
@@ -73,6 +75,9 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
     rows: list[Row | None] = [move_select(encounter, seat, page)]
     fighting = fight.begun and not fight.aside
     picks = _commands(system, seat is not None, is_gm, fighting) if not fight.aside else []
+    if seat is not None and fighting:
+        closed = {key_of(system, each) for each in _closed_commands(encounter, seat)}
+        picks = [pick for pick in picks if pick.value not in closed]
     if seat is not None and not fight.aside:
         picks += _tools("unorder roll status away use new" + ("" if seat.npc else " leave"))
     elif not fight.aside:
@@ -177,6 +182,21 @@ def _is_offered(command: Command, has_character: bool, is_gm: bool, fighting: bo
             if (is_gm and as_gm) or (has_character and issubclass(kind, Move)):
                 return True
     return False
+
+
+def _closed_commands(encounter: Encounter, seat: AnySeat) -> list[Command]:
+    """Those that the seat could only be refused now, whatever their options."""
+    fight, system = encounter.fight, encounter.system
+    legal = {move.choice.action.kind for move in legal_moves(system, fight, seat)}
+    ruled_out = {choice.action.kind for choice in system.all_moves(fight, seat)} - legal
+
+    def is_closed(kind: type[Model]) -> bool:
+        if not issubclass(kind, Move) or (encounter.is_gm and kind.as_ruling is not Move.as_ruling):
+            return False
+        awaited = kind.anytime or fight.prompt_for(seat.id, kind.answers)
+        return not awaited or getattr(kind, "kind", None) in ruled_out
+
+    return [command for command in system.commands if all(map(is_closed, command.requests()))]
 
 
 def _tools(keys: str) -> list[Pick]:

@@ -1,7 +1,7 @@
 """A row of buttons for each awaited person, with their recommended move first."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from bot.engine import TURN, AnyFight, Choice, OrderKind, Phase, Prompt
@@ -97,6 +97,11 @@ def _add_hands(encounter: Encounter, reply: Reply) -> None:
             )
             number += 1
         reply.unshown += buttons[room:]
+        for offer, button in zip(hand.offers + hand.others, buttons, strict=True):
+            # A hidden seat's label may stand in for a name, which scripts still press it by.
+            seat_id, name = offer.prompts[0].seat, offer.choice.order
+            if name and seat_id and encounter.fight.seat(seat_id).hidden:
+                reply.unshown.append(replace(button, label=name))
         if has_row:
             seat = hand.first[0].seat or verbs.AS_GM
             more = Button(MORE, verbs.MENU, f"{id}:{seat}::{index}", owners=hand.users)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from bot.engine import PUBLIC, Event, Phase, Prompt
+from bot.engine import PUBLIC, TURN, Event, Phase, Prompt
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
@@ -107,7 +107,7 @@ def _offers_line(encounter: Encounter) -> str:
     groups: dict[str, list[Prompt]] = {}
     for prompt in shown_prompts(fight) if fight.phase is not Phase.PAUSED else []:
         if prompt.optional:
-            groups.setdefault(prompt.text, []).append(prompt)
+            groups.setdefault("a turn" if prompt.kind == TURN else prompt.text, []).append(prompt)
     lines = [f"-# Optional for {_names(encounter, each)}: {text}" for text, each in groups.items()]
     return "\n".join(lines[:_MOST_OFFER_LINES])
 

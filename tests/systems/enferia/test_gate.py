@@ -279,7 +279,6 @@ async def test_panels_drafts_and_forms_show_nothing_once_the_game_is_shut(table,
     assert walk.holes == {}
 
 
-@pytest.mark.xfail(strict=True, reason="A draft with no seat does not record its game.")
 @pytest.mark.parametrize("shut", SHUTTING)
 async def test_a_draft_of_a_gms_tool_shows_nothing_once_the_game_is_shut(table, shut):
     await prepare(table, CAMPAIGN_DUEL)
