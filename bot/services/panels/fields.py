@@ -34,14 +34,16 @@ class Field:
     def takes_several(self) -> bool:
         return isinstance(self.param, GuestsParam)
 
+    def holds(self, text: str | None, value: str) -> bool:
+        return f",{value}," in f",{text or ''}," if self.takes_several else value == text
+
     def picks(self, text: str | None) -> list[Pick]:
-        chosen = (text or "").split(",") if self.takes_several else [text]
         shown = self.listed[: MAX_PICKS - 1]
-        picks = [Pick(s.value, s.value, s.note, s.value in chosen) for s in shown]
+        picks = [Pick(s.value, s.value, s.note, self.holds(text, s.value)) for s in shown]
         closed = self.param.choices or self.param.type is bool or isinstance(self.param, SeatParam)
         every_number = self.param.range and len(shown) > self.param.range[1] - self.param.range[0]
         if shown != self.listed or not (closed or every_number):
-            picks.append(Pick(f"Another {self.label.lower()}…", TYPE_IT, "Type it yourself"))
+            picks.append(Pick("Something else…", TYPE_IT, f"{self.label}: type it yourself"))
         return picks
 
     def blank(self, text: str | None) -> Blank:
@@ -74,9 +76,7 @@ async def _listed(call: Call, task: Task, key: str, values: Values) -> list[Sugg
     if not found and param.range:
         low, high = param.range
         start = max(low, min(-(MAX_PICKS // 2 - 1), high - MAX_PICKS + 2))
-        numbers = range(start, high + 1)[: MAX_PICKS - 1]
-        # A short list would be no help with a number that is usually large.
-        found = [Suggestion(str(n)) for n in numbers] if high - low < LONGEST_VALUE else []
+        found = [Suggestion(str(n)) for n in range(start, high + 1)[: MAX_PICKS - 1]]
     unique = {each.value: each for each in reversed(found)}
     return [s for s in found if unique[s.value] is s and 0 < len(s.value) <= LONGEST_VALUE]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from bot.engine import PUBLIC, Event, Phase, Prompt
+from bot.engine import PUBLIC, TURN, Event, Phase, Prompt
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
@@ -40,14 +40,14 @@ def announcement(
     story, versions = tell(encounter.system, events, in_full=not row.id), tuple(versions)
     reply = Reply(story.text, pings=_pings(encounter, entries))
     card = status_card(encounter)
+    if story.summed_up and versions:
+        argument = f"{row.id}:{versions[0]}:{versions[-1]}"
+        reply.buttons.append(Button("Details", verbs.DETAILS, argument))
     if board or reply.pings:
         reply.card = turn_summary(encounter, events)
         reply.closing = closing(encounter, reply.pings)
         add_buttons(encounter, reply)
         reply.text = "\n".join(filter(None, [reply.text, _offers_line(encounter)]))
-    if story.summed_up and versions:
-        argument = f"{row.id}:{versions[0]}:{versions[-1]}"
-        reply.buttons.append(Button("Details", verbs.DETAILS, argument))
     joined = [fight.has_seat(s) and not fight.seat(s).npc for s in _joined(events)]
     if any(joined) and encounter.system.standing_defence(fight) and len(reply.rows) < MAX_ROWS:
         reply.buttons.append(Button("Standing defence", verbs.ALWAYS, f"{row.id}:defence"))
@@ -107,7 +107,7 @@ def _offers_line(encounter: Encounter) -> str:
     groups: dict[str, list[Prompt]] = {}
     for prompt in shown_prompts(fight) if fight.phase is not Phase.PAUSED else []:
         if prompt.optional:
-            groups.setdefault(prompt.text, []).append(prompt)
+            groups.setdefault("a turn" if prompt.kind == TURN else prompt.text, []).append(prompt)
     lines = [f"-# Optional for {_names(encounter, each)}: {text}" for text, each in groups.items()]
     return "\n".join(lines[:_MOST_OFFER_LINES])
 
