@@ -26,6 +26,7 @@ Of the cards, red is good, black bad, a number an event, a face an object or ent
 `/orders set when:threatened do:spend 1, roll keep:1`
 `/orders set when:spoil do:spoil, let it stand keep:2`
 `/orders set when:next do:foes, all`
+Once every NPC has a tactic, the sides alternate without the referee.
 A timeout rolls with no token and spoils nothing. It never picks a card, or kills.
 Whoever leaves and comes back finds what they owed still waiting.
 

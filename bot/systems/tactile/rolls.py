@@ -4,7 +4,9 @@ from functools import lru_cache
 from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import TURN, Ask, Choice, Outside, Param, SeatParam, SeatRef
+from bot.engine import TURN, Ask, Choice, Outside, Param, Phase, SeatParam, SeatRef
+from bot.engine.approvals import RuleOnRequest
+from bot.engine.tactics import tactic_of
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, tokens
 from bot.systems.tactile.actions import TactileMove, require_player
@@ -59,6 +61,8 @@ class Roll(TactileMove, GivenTerms):
         request, target = self._request(scene, actor), self._target(scene)
         if target is None or request.target == target.id:
             return ""
+        if request.terms == HOUSE_TERMS and self.is_accepted(scene.fight, target):
+            return ""
         # A right guess at a hidden NPC's terms goes to the referee like a wrong one.
         attack = Request(terms=request.terms, target=target.id)
         known = not target.hidden or scene.state.last_actions.get(actor.id) == attack
@@ -78,7 +82,19 @@ class Roll(TactileMove, GivenTerms):
             request.id = state.new_id()
         if target := self._target(scene):
             request.target = target.id
+            house = request.terms == HOUSE_TERMS and _has_no_terms(target)
+            allowed = house and (scene.approved or self.is_accepted(scene.fight, target))
+            if allowed and target.id not in state.on_house_terms:
+                state.on_house_terms.append(target.id)
         _throw(scene, actor, request, min(self.tokens, request.terms.dice))
+
+    def is_accepted(self, fight: TactileFight, target: TactileSeat) -> bool:
+        """On the House terms, at an NPC for which an approval of them stands or a tactic plays."""
+        if not _has_no_terms(target) or not (self.left_out or self.whole_terms() == HOUSE_TERMS):
+            return False
+        if target.id in fight.state.on_house_terms:
+            return True
+        return bool(tactic_of(fight, target)) and (self.left_out or not target.hidden)
 
     def _target(self, scene: TactileScene) -> TactileSeat | None:
         if self.target is None:
@@ -142,8 +158,28 @@ class Decline(TactileMove):
         outcomes.pay_for_failure(scene, actor, request)
 
 
+_NO_DEFENCE, _DECLINE = Decline().offer("No defence"), Decline().offer("Decline")
+
+
 def terms_to_hit(target: TactileSeat) -> Terms | None:
     return target.sheet.build.hit if target.npc else None
+
+
+def _has_no_terms(target: TactileSeat) -> bool:
+    return target.npc and target.sheet.build.hit is None
+
+
+def release_attacks(scene: TactileScene) -> None:
+    """Those that wait for the referee go ahead, once their target has accepted the House terms."""
+    fight, state = scene.fight, scene.state
+    for waiting in list(fight.requests) if fight.phase is Phase.RUNNING else []:
+        seat = waiting.seat
+        on_turn = waiting.answers == (TURN, seat, "") and seat in state.up
+        if on_turn and not (state.is_unsettled(seat) or state.first_request(seat)):
+            move = scene.system.action(waiting.action)
+            targets = [other for other in fight.seats if other.id in waiting.targets]
+            if isinstance(move, Roll) and any(move.is_accepted(fight, t) for t in targets):
+                RuleOnRequest(request=waiting.id, approve=True).perform(scene)
 
 
 def takes_house_terms(fight: TactileFight, attacker: TactileSeat, target: TactileSeat) -> bool:
@@ -190,6 +226,8 @@ def _needs_own_player(fight: TactileFight, seat: TactileSeat) -> bool:
 def _throw(scene: TactileScene, actor: TactileSeat, request: Request, spent: int) -> None:
     fight, state = scene.fight, scene.state
     state.idle = False
+    if not request.defence:
+        state.lulls = 0
     if request.is_plain_action:
         state.last_actions[actor.id] = Request(terms=request.terms, target=request.target)
     state.close_losses(actor.id)
@@ -222,7 +260,7 @@ def _ask(fight: TactileFight, seat: TactileSeat, request: Request) -> Ask:
     rolling = _rolling_choices(seat.sheet.tokens, terms.dice) if terms.possible else ()
     # Tokens beyond the hits that are needed only guard against spoiling.
     useful, rest = rolling[: terms.needed + 1], rolling[terms.needed + 1 :]
-    choices = [*useful, Decline().offer("No defence" if defence else "Decline"), *rest]
+    choices = [*useful, _NO_DEFENCE if defence else _DECLINE, *rest]
     default = choices[0]
     if request.risks_a_chit and seat.sheet.chits == 1 and len(useful) > 1:
         choices.insert(1, choices.pop(0))

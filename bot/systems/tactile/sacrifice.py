@@ -155,11 +155,13 @@ def offer_asks(fight: TactileFight) -> list[Ask]:
 
 def asks(fight: TactileFight) -> list[Ask]:
     lethal = [loss for loss in fight.state.losses if loss.lethal]
-    found = [_dying_ask(fight, loss) for loss in lethal if not fight.state.has_offer(loss.seat)]
+    found = []
     for loss in lethal:
         if loss.donor is None:
             allies = chits.rescuers(fight, loss)
             found += [_rescue_ask(fight, loss, ally, len(lethal) > 1) for ally in allies]
+    # After the allies, since a simulation answers in this order and the dying would not wait.
+    found += [_dying_ask(fight, loss) for loss in lethal if not fight.state.has_offer(loss.seat)]
     # Other losses wait while a life is at stake, so that Sacrifice has one meaning. An aside has
     # no next roll, which is what closes the offer.
     if not lethal and not fight.aside:

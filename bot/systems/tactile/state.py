@@ -83,6 +83,10 @@ class TactileState(Versioned):
     """How often turns have been handed out."""
     foes_next: bool = False
     """The players have had their go since the latest threat."""
+    lulls: int = 0
+    """How often players have been given the turn since the latest action roll."""
+    on_house_terms: list[int] = []
+    """The NPCs that may be attacked on the House terms without asking the referee."""
     serial: int = 0
 
     def new_id(self) -> int:

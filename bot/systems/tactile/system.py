@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.engine import Ask, Choice, OrderKind, Pass, Standing, System
+from bot.engine import Ask, Choice, OrderKind, Pass, Prompt, Standing, System
 from bot.engine.prompts import NEXT
 from bot.systems.tactile import (
     absence,
@@ -15,6 +15,7 @@ from bot.systems.tactile import (
     possessions,
     rolls,
     sacrifice,
+    tactics,
     tokens,
     turns,
 )
@@ -22,11 +23,13 @@ from bot.systems.tactile.actions import distinct, require_alive
 from bot.systems.tactile.archetypes import ARCHETYPES
 from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
+from bot.systems.tactile.hints import HINTS
 from bot.systems.tactile.outcomes import SPOIL
 from bot.systems.tactile.rolls import ASKED, THREATENED
 from bot.systems.tactile.sacrifice import RESCUE, SACRIFICE
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
+from bot.systems.tactile.tactics import TactileSituation
 
 _ROLLING = ("roll", *(f"spend {count}" for count in range(1, rolls.MOST_SPEND_BUTTONS + 1)))
 _VERDICTS = ("approve", "refuse")
@@ -39,6 +42,7 @@ class Tactile(System[TactileSheet, TactileState]):
     help = HELP
     options = (tokens.MODE,)
     keeps_table = True
+    time_unit = "exchange"
     sheet_type = TactileSheet
     state_type = TactileState
     commands = COMMANDS
@@ -62,6 +66,7 @@ class Tactile(System[TactileSheet, TactileState]):
             scene.report("mode", line, mode=scene.option("mode"), **tokens.pool_facts(scene.fight))
 
     def advance(self, scene: TactileScene) -> None:
+        rolls.release_attacks(scene)
         outcomes.settle_throws(scene)
         chits.settle_losses(scene)
 
@@ -114,6 +119,7 @@ class Tactile(System[TactileSheet, TactileState]):
         state.up, state.idle = chosen, True
         state.handouts += 1
         state.foes_next = not all(seat.npc for seat in seats)
+        state.lulls += any(not seat.npc for seat in seats)
         line = "👉 The referee gives the turn to {seats}"
         line += ", in place of {replaced}." if replaced else "."
         scene.report("turn", line, seats=seats, replaced=replaced)
@@ -161,6 +167,21 @@ class Tactile(System[TactileSheet, TactileState]):
         self, fight: TactileFight, seat: TactileSeat, text: str
     ) -> rolls.Roll | Pass | foes.Menace:
         return turns.read_move(fight, seat, text)
+
+    def tactics(self, situation: TactileSituation, prompt: Prompt) -> list[Choice]:
+        return tactics.for_seat(situation, prompt)
+
+    def tactics_for_gm(self, fight: TactileFight, prompt: Prompt) -> list[Choice]:
+        return tactics.for_referee(fight, prompt, self.players_standing(fight))
+
+    def health(self, fight: TactileFight, seat: TactileSeat) -> float:
+        return min(1.0, seat.sheet.chits / seat.sheet.max_chits)
+
+    def elapsed(self, fight: TactileFight) -> int:
+        return fight.state.handouts
+
+    def hint(self, fight: TactileFight, prompt: Prompt) -> str:
+        return HINTS.get(prompt.kind, "")
 
 
 def _with_claim(fight: TactileFight, asks: list[Ask]) -> list[Ask]:

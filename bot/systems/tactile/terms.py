@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 from typing import Annotated
 
@@ -86,13 +87,8 @@ class Terms(Model):
 
     def chance(self, tokens: int = 0, spoiled: int = 0) -> Fraction:
         """The chance of enough hits, even after `spoiled` of them are turned."""
-        good = self.hits(range(1, SIDES + 1))
-        rolled, wanted = self.dice - tokens, max(0, self.needed + spoiled - tokens)
-        ways = sum(
-            comb(rolled, hits) * good**hits * (SIDES - good) ** (rolled - hits)
-            for hits in range(wanted, rolled + 1)
-        )
-        return Fraction(ways, SIDES**rolled)
+        good = SIDES + 1 - LOWEST_HIT[self.difficulty]
+        return _chance(self.dice - tokens, good, max(0, self.needed + spoiled - tokens))
 
     def why_impossible(self) -> str:
         return f"{plural(self.dice, 'die', 'dice')} cannot succeed when it takes {self.goal}"
@@ -103,6 +99,15 @@ class Terms(Model):
                 f"A pool of {self.why_impossible()}, and a token replaces a die without adding "
                 "one. No token was taken. Give more `dice` or a lower `needed`."
             )
+
+
+@lru_cache(maxsize=1024)
+def _chance(rolled: int, good_faces: int, wanted: int) -> Fraction:
+    ways = sum(
+        comb(rolled, hits) * good_faces**hits * (SIDES - good_faces) ** (rolled - hits)
+        for hits in range(wanted, rolled + 1)
+    )
+    return Fraction(ways, SIDES**rolled)
 
 
 HOUSE_TERMS = Terms(dice=3, difficulty=Difficulty.HARD)

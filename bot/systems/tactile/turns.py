@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.engine import TURN, Ask, Choice, GiveTurn, Pass, SeatRef, filled
 from bot.engine.prompts import NEXT
@@ -10,13 +11,14 @@ from bot.systems.tactile import foes
 from bot.systems.tactile.calls import CallAgain
 from bot.systems.tactile.rolls import Roll, terms_to_hit
 from bot.systems.tactile.state import TactileFight, TactileSeat
-from bot.systems.tactile.terms import HOUSE_TERMS, TYPED, matched_terms
+from bot.systems.tactile.terms import HOUSE_TERMS, TYPED, Difficulty, matched_terms
 from bot.text import candidates, find, fold, one_line
 
 MOST_NAME_BUTTONS = 12
 ALL, FOES = "all", "foes"
 _BY_HAND = "by hand"
 """No standing order has this answer, whatever a character is called."""
+_PASS = Pass().offer("Pass")
 
 _SPENDING = r"(?:\s(?:with|spend(?:ing)?|tokens:)\s? (?P<tokens>[0-9]{1,3}) (?:\stokens?)?)?"
 # The engine's clauses go in any order, but here place decides: `with 3` is dice before the
@@ -40,7 +42,7 @@ class RepeatedRoll(Roll):
 def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
     """Pass comes third, so that a row shows it however many foes there are."""
     choices = foes.threats(fight, seat) if seat.npc else _attacks(fight, seat)
-    choices.insert(2, Pass().offer("Pass"))
+    choices.insert(2, _PASS)
     return list({choice.label: choice for choice in choices}.values())
 
 
@@ -54,17 +56,23 @@ def _attacks(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
     choices, last = [], fight.state.last_actions.get(seat.id)
     opponents = _opponents(fight, seat)
     for foe in opponents:
-        terms, attack = terms_to_hit(foe) or HOUSE_TERMS, Roll(target=foe.id)
+        terms = terms_to_hit(foe) or HOUSE_TERMS
         if foe.hidden:
-            choices.append(attack.offer(f"Attack {foe.name}"))
-        elif not (last and (last.terms, last.target) == (terms, foe.id)):
-            choices.append(attack.offer(f"Attack {foe.name}: {terms.short}"))
+            choices.append(_roll_choice(f"Attack {foe.name}", foe.id))
+        elif not (last and last.target == foe.id and last.terms == terms):
+            choices.append(_roll_choice(f"Attack {foe.name}: {terms.short}", foe.id))
     if last:
         at = f" at {fight.seat(last.target).name}" if last.target else ""
-        again = Roll(**dict(last.terms), target=last.target)
+        again = _roll_choice(f"Again: {last.terms.short}{at}", last.target, **vars(last.terms))
         place = 0 if any(foe.id == last.target for foe in opponents) else len(choices)
-        choices.insert(place, again.offer(f"Again: {last.terms.short}{at}"))
+        choices.insert(place, again)
     return choices
+
+
+@lru_cache(maxsize=1024)
+def _roll_choice(label: str, target: int | None, **terms: int | Difficulty) -> Choice:
+    """Every open turn is asked afresh after each move."""
+    return Roll.model_validate({"target": target, **terms}).offer(label)
 
 
 def all_rolls(fight: TactileFight, seat: TactileSeat) -> Iterator[Choice]:
@@ -120,8 +128,7 @@ def asks(fight: TactileFight) -> list[Ask]:
 
 
 def _turn_ask(fight: TactileFight, seat: TactileSeat) -> Ask:
-    choices, default = moves(fight, seat), Pass().offer("Pass")
-    return Ask(kind=TURN, seat=seat.id, text="your turn", choices=choices, default=default)
+    return Ask(kind=TURN, seat=seat.id, text="your turn", choices=moves(fight, seat), default=_PASS)
 
 
 def referee_ask(fight: TactileFight, players: list[TactileSeat]) -> Ask:

@@ -35,7 +35,7 @@ def test_a_lethal_loss_outlasts_timeouts_and_absence():
     table.away = {1, 2, None}
     threaten(table, "Kira", dice=[1])
     table.time_out()
-    assert table.awaited() == [("Kira", "dying"), ("Bo", "rescue")]
+    assert table.awaited() == [("Bo", "rescue"), ("Kira", "dying")]
     table.press("Bo", "Sacrifice")
     table.time_out()
     assert table.awaited() == [(None, "sacrifice")] and chits(table) == [1, 3]
@@ -75,7 +75,7 @@ def test_death_comes_when_accepted_or_when_every_ally_has_had_their_say():
     table = dying("Bo", "Cy")
     table.press("Bo", "Sacrifice")
     table.press(None, "Refuse")
-    assert table.awaited() == [("Kira", "dying"), ("Cy", "rescue")]
+    assert table.awaited() == [("Cy", "rescue"), ("Kira", "dying")]
     table.press("Cy", "Stand back")
     assert chits(table) == [0, 3, 3]
 
@@ -130,7 +130,7 @@ def test_two_dying_at_once_are_told_apart_and_one_chit_saves_one():
     table.press("Cy", "Sacrifice for Kira")
     table.press(None, "Approve")
     assert chits(table) == [1, 1, 0]
-    assert table.awaited() == [("Bo", "dying"), ("Kira", "rescue")]
+    assert table.awaited() == [("Kira", "rescue"), ("Bo", "dying")]
 
 
 def test_further_threats_wait_for_a_life_to_be_settled():
@@ -153,7 +153,7 @@ def test_rescuers_come_and_go():
     table.join("Cy", sheet())
     table.press("Bo", "Sacrifice")
     table.leave("Bo")
-    assert table.awaited() == [("Kira", "dying"), ("Cy", "rescue")]
+    assert table.awaited() == [("Cy", "rescue"), ("Kira", "dying")]
     table.leave("Cy")
     table.time_out()
     ask(table, "Kira")

@@ -45,7 +45,7 @@ async def test_the_example(table):
 async def test_the_demo_is_won_by_one_person_tapping(table):
     out = await table.run((ROOT / "bot/sandbox/demos/tactile.play").read_text())
     assert "⛔" not in out.text
-    await table.run("dice 5 1 1", "ana: [Roll]", "dice 4 1 1", "ana: [Attack Troll]")
+    await table.run("dice 4 1 1", "ana: [Attack Troll]")
     for _ in range(2):
         out = await table.run("dice 1 1", "ana: [Spend 1]", "dice 4 1 1", "ana: [Again]")
     assert "Troll is dead" in out.last.plain and "`/" not in out.text
