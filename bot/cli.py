@@ -102,6 +102,32 @@ def play(
     raise typer.Exit(asyncio.run(play(script, as_json=as_json, database=database)))
 
 
+@app.command()
+def simulate(
+    script: Annotated[Path, typer.Argument(help="A `play` script, or - for standard input.")],
+    fights: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100_000, help="How many to play.")
+    ] = 1000,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="S", min=0, help="The same seed gives the same result."),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="W", min=1, max=256, help="Processes.  [default: one for each core]"),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a script, then have tactics play out the encounter that it leaves open, many times."""
+    import secrets
+
+    from bot.sandbox.simulate import simulate
+    from bot.workers import cores
+
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    simulate(None if script == Path("-") else script, fights, seed, workers or cores(), as_json)
+
+
 @app.command(context_settings=_DASHES_ALLOWED)
 def roll(
     expression: Expression,

@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -23,6 +23,7 @@ import pebble
 from bot.errors import Refusal
 
 P = ParamSpec("P")
+S = TypeVar("S")
 T = TypeVar("T")
 
 WORKERS = 2
@@ -34,7 +35,8 @@ MEGABYTES = 512
 _NICENESS = 10
 _CLOCK_ALLOWANCE = 4
 """How many times its seconds a job may last, since it runs at a low priority."""
-_PRELOADED = ("bot.dice", "bot.services", "bot.systems", "bot.ui.odds")
+CLOCK_SECONDS = SECONDS * _CLOCK_ALLOWANCE
+_PRELOADED = ("bot.dice", "bot.services", "bot.systems", "bot.ui.odds", "bot.ui.simulating")
 _STARTING = threading.Lock()
 _RUNNING = threading.BoundedSemaphore(WORKERS)
 
@@ -95,6 +97,29 @@ def run_limited(job: Callable[[], T], stopping: threading.Event | None = None) -
             running.cancel()
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def side_by_side(job: Callable[[S], T], parts: Sequence[S], most: int) -> Iterator[Iterator[T]]:
+    """For the command line: each part's result in order, with no limits. Leaving stops the rest."""
+    if (processes := min(most, len(parts))) <= 1:
+        yield map(job, parts)
+        return
+    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = pebble.ProcessPool(processes, initializer=_follow_parent, context=context)
+    try:
+        with _same_code_without_main():
+            running = [pool.schedule(job, [part]) for part in parts]
+        yield (each.result() for each in running)
+    except pebble.ProcessExpired:
+        raise Refusal("The system stopped a worker. Try again with fewer of them.") from None
+    finally:
+        pool.stop()
+        pool.join()
+
+
 def _start(job: Callable[[], T]) -> Future[T]:
     if sys.platform == "win32":
         context = multiprocessing.get_context("spawn")
@@ -127,11 +152,15 @@ def _same_code_without_main() -> Iterator[None]:
 
 
 def _work(job: Callable[[], T], seconds: float, megabytes: int) -> T:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _follow_parent()
     _set_limits(seconds, megabytes)
     with suppress(MemoryError):
         return job()
     raise MemoryError  # A new error, so that the job's memory is freed before it is reported.
+
+
+def _follow_parent() -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:

@@ -6,7 +6,8 @@ from discord.app_commands import Group, Range
 
 from bot.services import suggestions
 from bot.services.play import answers, ending, gm, history, leaving, lobby, undo
-from bot.ui import files
+from bot.services.play.simulating import FEWEST_FIGHTS, MOST_FIGHTS, USUAL_FIGHTS
+from bot.ui import files, simulating
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
 from cogs.slash import AS, SAY, Option, Slash
@@ -71,6 +72,13 @@ Slash("leave", "Take your character out of a fight, from any channel", GROUP).wr
 )
 Slash("recap", "What has happened since your last move", GROUP).reads(history.recap)
 Slash("log", "The whole fight, as a Markdown file", GROUP).calls(_log)
+Slash("simulate", "GM: see privately how this fight is likely to go", GROUP).calls(
+    simulating.run,
+    fights=Option(
+        f"How many to play: {FEWEST_FIGHTS} to {MOST_FIGHTS:,}, and {USUAL_FIGHTS:,} by default",
+        type=Range[int, FEWEST_FIGHTS, MOST_FIGHTS],
+    ),
+)
 Slash("skip", "GM: take the default for whoever is awaited", GROUP).writes(
     gm.skip, character=Option("Only this one", SEATS)
 )

@@ -1,7 +1,7 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
-from cogs import campaign, dice, encounter, help, menu, orders, privacy, settings, sheet
+from cogs import campaign, dice, encounter, help, menu, orders, practice, privacy, settings, sheet
 from cogs.declared import game_cog
 
 SHARED = (
@@ -14,6 +14,7 @@ SHARED = (
     settings.GROUP,
     privacy.GROUP,
     menu.COMMAND,
+    practice.COMMAND,
     help.COMMAND,
 )
 GAMES = tuple(game_cog(game.SYSTEM) for game in (enneazatton, enferia, efe, tactile, freeform))

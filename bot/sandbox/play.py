@@ -27,7 +27,7 @@ Turnkeeper on a simulated Discord. Try these; `quit` or Ctrl-D leaves.
 async def play(script: Path | None, *, as_json: bool, database: Path | None) -> int:
     """Gives the exit status: 1 if the bot raised, else 2 if a bad line stopped the script."""
     typed = script is None and sys.stdin.isatty()
-    lines: Iterable[str] = read_text(script).split("\n") if script else _piped_lines()
+    lines = lines_of(script)
     async with open_sandbox(database) as sandbox:
         sandbox.folder = script.parent if script else Path()
         if typed:
@@ -51,9 +51,13 @@ async def play(script: Path | None, *, as_json: bool, database: Path | None) -> 
                 print(output.as_json(number, sandbox.take_posts()), flush=True)
             else:
                 _show(sandbox, None if typed else line)
-            if _report_errors(sandbox):
+            if report_errors(sandbox):
                 status = 1
-    return 1 if _report_errors(sandbox) else status
+    return 1 if report_errors(sandbox) else status
+
+
+def lines_of(script: Path | None) -> Iterable[str]:
+    return read_text(script).split("\n") if script else _piped_lines()
 
 
 def _show(sandbox: Sandbox, line: str | None) -> None:
@@ -64,7 +68,7 @@ def _show(sandbox: Sandbox, line: str | None) -> None:
     sys.stdout.flush()
 
 
-def _report_errors(sandbox: Sandbox) -> bool:
+def report_errors(sandbox: Sandbox) -> bool:
     errors = sandbox.take_errors()
     for error in errors:
         print("The bot raised an error:", file=sys.stderr)

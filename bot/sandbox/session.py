@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import discord
@@ -27,6 +27,7 @@ from bot.sandbox.posts import Post, read_post
 from bot.sandbox.pressing import Control, SentReplies, best_fit
 from bot.sandbox.simulator import Simulator
 from bot.sandbox.world import MANAGER, World
+from bot.services.call import Services
 from bot.text import escape, find, hint, quoted
 
 _WATCHED_LOGGERS = ("bot", "cogs", "discord", "asyncio")
@@ -69,6 +70,10 @@ class Sandbox:
         if self.place.channel == script.DIRECT:
             return self.world.user(self.user).dm_channel
         return self.world.channel(self.place.channel, self.place.thread)
+
+    @property
+    def services(self) -> Services:
+        return cast("Turnkeeper", self.env.bot).services
 
     @property
     def place_name(self) -> str:

@@ -11,7 +11,7 @@ from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership
 from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
-from bot.services.play import answers, calling, ending, gm, history, lobby, undo
+from bot.services.play import answers, calling, ending, gm, history, lobby, practice, undo
 from bot.services.privacy import deleting
 from bot.services.reply import Reply, panel
 from bot.services.rolls import history as roll_history
@@ -88,6 +88,7 @@ VERBS: dict[str, Handler] = {
     verbs.RESUME: _or_menu(_while_live(gm.resume)),
     verbs.CALL: _or_menu(_while_live(calling.call_players)),
     verbs.START: _or_menu(lambda call, _: lobby.start(call)),
+    verbs.PRACTICE: _writes(practice.start),
     verbs.SETUP: _reads(lambda call, _: campaign_setup.open_form(call)),
     verbs.HELP: _reads(help.press),
     verbs.DETAILS: _reads(history.details),

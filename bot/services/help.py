@@ -60,4 +60,8 @@ def _page(call: Call, name: str) -> Reply:
     ]
     menu = Select("Choose a topic or a game", verbs.HELP, "", picks[:MAX_PICKS])
     buttons = campaigns.setup_button(call) if name in (_FIRST_PAGE, "campaigns") else []
+    if name == _FIRST_PAGE:
+        buttons.append(Button("Practice", verbs.PRACTICE, ""))
+    elif name in call.services.systems and call.system(name).has_attacks:
+        buttons.append(Button("Practice", verbs.PRACTICE, name))
     return panel("", Card(title, tappable(call, text).strip().split("\n")), [menu], buttons)

@@ -11,6 +11,8 @@ from bot.storage.database import Transaction
 from bot.storage.queries import AWAITING, LIVE, select_fields, unindexed
 from bot.storage.tables import encounters, seats
 
+_PRACTICE = '"exhibition":true,"practice":true'
+
 
 class Overtaken(Exception):
     """Another writer stored a newer version first."""
@@ -39,6 +41,10 @@ class EncounterRow:
     """Why the bot's own posts are not getting through."""
     troubles_named: list[str] = field(default_factory=list)
     id: int = 0
+
+    @property
+    def is_practice(self) -> bool:
+        return _PRACTICE in self.state
 
 
 @dataclass
@@ -77,6 +83,7 @@ _UPDATE = update(encounters).where(
     encounters.c.guild_id == bindparam("guild"),
     encounters.c.version == bindparam("expected"),
 )
+_REAL = ~encounters.c.aside & ~encounters.c.state.contains(_PRACTICE)
 _CHANGING = ("live", "awaiting", "state", "version", "clocks", "next_due")
 
 
@@ -88,10 +95,15 @@ async def live_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterR
     return await tx.first_as(EncounterRow, _LIVE_HERE, {"guild": guild_id, "channel": channel_id})
 
 
-async def latest_in(tx: Transaction, guild_id: int, channel_id: int) -> EncounterRow | None:
-    if live := await live_in(tx, guild_id, channel_id):
+async def latest_in(
+    tx: Transaction, guild_id: int, channel_id: int, learner_id: int | None = None
+) -> EncounterRow | None:
+    """The live one, or else the newest. A practice fight counts only if it is that user's."""
+    live = await live_in(tx, guild_id, channel_id)
+    if live and (not live.is_practice or live.starter_id == learner_id):
         return live
     query = _ENCOUNTER.filter_by(guild_id=guild_id, channel_id=channel_id, aside=False)
+    query = query.where(or_(_REAL, encounters.c.starter_id == learner_id) if learner_id else _REAL)
     return await tx.first_as(EncounterRow, query.order_by(encounters.c.id.desc()).limit(1))
 
 
@@ -129,7 +141,7 @@ async def with_npcs_of(tx: Transaction, guild_id: int, user_id: int) -> list[Enc
 async def fought_under(
     tx: Transaction, guild_id: int, channel_ids: Collection[int]
 ) -> list[EncounterRow]:
-    query = _IN_GUILD.where(_under(channel_ids), ~encounters.c.aside).order_by(encounters.c.id)
+    query = _IN_GUILD.where(_under(channel_ids), _REAL).order_by(encounters.c.id)
     return await tx.all_as(EncounterRow, query, {"guild": guild_id})
 
 

@@ -6,6 +6,9 @@ from typing import Any, cast
 from discord import InteractionType
 
 from bot.services import buttons
+from bot.services.play.simulating import KEY as SIMULATE
+from bot.services.views import verbs
+from bot.ui import simulating
 from bot.ui.client import Interaction
 from bot.ui.controls import submitted
 from bot.ui.responding import handle
@@ -23,4 +26,7 @@ async def receive(interaction: Interaction) -> None:
         return
     if "values" in data:
         argument += ":" + ",".join(data["values"])
+    if verb == verbs.OPEN and argument == f"{verbs.AS_GM}:{SIMULATE}":
+        await simulating.run(interaction)  # Unlike the menu's other tools, it draws.
+        return
     await handle(interaction, partial(buttons.press, services, verb, argument))

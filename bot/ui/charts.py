@@ -14,10 +14,10 @@ from bot.dice import Distribution
 from bot.dice.outcomes import percent
 from bot.text import clip, plain
 
-_ALT_LIMIT = 1_024
-# A phone shows about a third of this width, so no text is smaller than _SMALL.
-_WIDTH, _HEIGHT, _MARGIN = 1080, 720, 36
-_LARGE, _NORMAL, _SMALL = 52, 38, 32
+ALT_LIMIT = 1_024
+# A phone shows about a third of this width, so no text is smaller than SMALL.
+WIDTH, _HEIGHT, MARGIN = 1080, 720, 36
+LARGE, NORMAL, SMALL = 52, 38, 32
 _TOP, _BASE = 170, 580
 _MAX_BARS = 100
 _MAX_WHOLE_BARS = 30
@@ -25,8 +25,8 @@ _MAX_WHOLE_BARS = 30
 _TAIL = Fraction(1, 2_000)
 
 # The panel is opaque, so the colours hold on any theme. Blue and orange survive colour blindness.
-_PANEL, _GRID, _INK, _FAINT = "#1e2029", "#41465a", "#f4f5f8", "#c0c5d4"
-_BLUE, _ORANGE = "#6cb8ff", "#e08a3c"
+_PANEL, GRID, INK, FAINT = "#1e2029", "#41465a", "#f4f5f8", "#c0c5d4"
+BLUE, ORANGE = "#6cb8ff", "#e08a3c"
 _font = cache(ImageFont.load_default)
 
 
@@ -75,17 +75,10 @@ def _round_up(least: float) -> int:
     return next(lead * power for lead in (1, 2, 5) if lead * power >= least)
 
 
-class _Canvas:
-    def __init__(self, bars: _Bars) -> None:
-        self.image = Image.new("RGB", (_WIDTH, _HEIGHT), _PANEL)
+class Picture:
+    def __init__(self, height: int) -> None:
+        self.image = Image.new("RGB", (WIDTH, height), _PANEL)
         self.draw = ImageDraw.Draw(self.image)
-        self.bars = bars
-        self.peak = max(bars.chances)
-        # With few bars, each is labelled with its chance, so no scale is needed.
-        self.labelled = len(bars.starts) <= 13
-        self.left = _MARGIN if self.labelled else _MARGIN + 90
-        self.slot = min((_WIDTH - _MARGIN - self.left) / len(bars.starts), 240)
-        self.left += round((_WIDTH - _MARGIN - self.left - self.slot * len(bars.starts)) / 2)
 
     def write(self, x: float, y: float, text: str, size: int, anchor: str, colour: str) -> None:
         self.draw.text((x, y), text, colour, _font(size), anchor)
@@ -93,16 +86,33 @@ class _Canvas:
     def length(self, text: str, size: int) -> float:
         return self.draw.textlength(text, _font(size))
 
+    def png(self) -> bytes:
+        png = io.BytesIO()
+        self.image.save(png, "PNG")
+        return png.getvalue()
+
+
+class _Canvas(Picture):
+    def __init__(self, bars: _Bars) -> None:
+        super().__init__(_HEIGHT)
+        self.bars = bars
+        self.peak = max(bars.chances)
+        # With few bars, each is labelled with its chance, so no scale is needed.
+        self.labelled = len(bars.starts) <= 13
+        self.left = MARGIN if self.labelled else MARGIN + 90
+        self.slot = min((WIDTH - MARGIN - self.left) / len(bars.starts), 240)
+        self.left += round((WIDTH - MARGIN - self.left - self.slot * len(bars.starts)) / 2)
+
     def y(self, chance: float) -> int:
         return round(_BASE - chance / self.peak * (_BASE - _TOP))
 
     def heading(self, distribution: Distribution) -> None:
         mean = f"Mean {distribution.mean_text()}"
         if distribution.chance is None:
-            self.write(_MARGIN, 82, mean, _LARGE, "ls", _INK)
+            self.write(MARGIN, 82, mean, LARGE, "ls", INK)
             return
-        self.write(_MARGIN, 82, f"Success {distribution.chance_text()}", _LARGE, "ls", _BLUE)
-        self.write(_WIDTH - _MARGIN, 82, mean, _NORMAL, "rs", _INK)
+        self.write(MARGIN, 82, f"Success {distribution.chance_text()}", LARGE, "ls", BLUE)
+        self.write(WIDTH - MARGIN, 82, mean, NORMAL, "rs", INK)
 
     def scale(self) -> None:
         hundredths = _round_up(self.peak * 10_000 / 5)
@@ -110,8 +120,8 @@ class _Canvas:
             if line > self.peak * 10_000 + 1e-6:
                 break
             y = self.y(line / 10_000)
-            self.draw.line((self.left, y, _WIDTH - _MARGIN, y), _GRID, 2)
-            self.write(self.left - 12, y, f"{line / 100:g}%", _NORMAL - 2, "rm", _FAINT)
+            self.draw.line((self.left, y, WIDTH - MARGIN, y), GRID, 2)
+            self.write(self.left - 12, y, f"{line / 100:g}%", NORMAL - 2, "rm", FAINT)
 
     def columns(self) -> None:
         gap = round(self.slot * 0.08) if self.slot > 16 else 0  # Finer gaps shimmer when scaled.
@@ -121,13 +131,13 @@ class _Canvas:
             left = round(self.left + bar * self.slot) + gap
             right = round(self.left + (bar + 1) * self.slot) - gap - 1
             top = min(self.y(chance), _BASE - 3)
-            self.draw.rectangle((left, top, right, _BASE), _BLUE)
+            self.draw.rectangle((left, top, right, _BASE), BLUE)
             if failure := self.bars.failures[bar]:
                 split = round(_BASE - (_BASE - top) * failure / chance)
-                self.draw.rectangle((left, split, right, _BASE), _ORANGE)
+                self.draw.rectangle((left, split, right, _BASE), ORANGE)
             if self.labelled:
-                size = _NORMAL if self.slot > 125 else _SMALL
-                self.write((left + right) / 2, top - 12, self._label(chance), size, "ms", _INK)
+                size = NORMAL if self.slot > 125 else SMALL
+                self.write((left + right) / 2, top - 12, self._label(chance), size, "ms", INK)
 
     def _label(self, chance: float) -> str:
         if self.slot > 105:
@@ -137,7 +147,7 @@ class _Canvas:
     def totals(self) -> None:
         bars = self.bars
         low, high = bars.starts[0], bars.starts[-1] + bars.width - bars.step
-        widest = max(self.length(str(total), _NORMAL) for total in (low, high))
+        widest = max(self.length(str(total), NORMAL) for total in (low, high))
         every = bars.width * _round_up((widest + 14) / self.slot)
         if every > bars.width:
             every = bars.width * _round_up((widest + 30) / self.slot)
@@ -145,23 +155,23 @@ class _Canvas:
         first = low + -low % every if low % bars.step == 0 else low
         for total in range(first, high + 1, every):
             x = self.left + (total - low + bars.step / 2) / bars.width * self.slot
-            self.draw.line((x, _BASE + 2, x, _BASE + 12), _FAINT, 3)
-            half = self.length(str(total), _NORMAL) / 2
-            if half <= x <= _WIDTH - half:
-                self.write(x, _BASE + 52, str(total), _NORMAL, "ms", _INK)
+            self.draw.line((x, _BASE + 2, x, _BASE + 12), FAINT, 3)
+            half = self.length(str(total), NORMAL) / 2
+            if half <= x <= WIDTH - half:
+                self.write(x, _BASE + 52, str(total), NORMAL, "ms", INK)
 
     def footer(self, distribution: Distribution) -> None:
-        x: float = _MARGIN
+        x: float = MARGIN
         y = _HEIGHT - 28
         if distribution.chance is not None:
-            for word, colour in (("fails", _ORANGE), ("succeeds", _BLUE)):
+            for word, colour in (("fails", ORANGE), ("succeeds", BLUE)):
                 self.draw.rectangle((x, y - 24, x + 24, y), colour)
-                self.write(x + 34, y, word, _SMALL, "ls", _FAINT)
-                x += self.length(word, _SMALL) + 62
+                self.write(x + 34, y, word, SMALL, "ls", FAINT)
+                x += self.length(word, SMALL) + 62
         note = ", ".join(_notes(distribution, self.bars))
-        while self.length(note, _SMALL) > _WIDTH - _MARGIN - x:
+        while self.length(note, SMALL) > WIDTH - MARGIN - x:
             note = note.rpartition(", ")[0]
-        self.write(_WIDTH - _MARGIN, y, note, _SMALL, "rs", _FAINT)
+        self.write(WIDTH - MARGIN, y, note, SMALL, "rs", FAINT)
 
 
 def _notes(distribution: Distribution, bars: _Bars) -> list[str]:
@@ -182,9 +192,7 @@ def chart(distribution: Distribution) -> bytes:
     canvas.columns()
     canvas.totals()
     canvas.footer(distribution)
-    png = io.BytesIO()
-    canvas.image.save(png, "PNG")
-    return png.getvalue()
+    return canvas.png()
 
 
 def alt_text(distribution: Distribution) -> str:
@@ -194,6 +202,6 @@ def alt_text(distribution: Distribution) -> str:
     if len(distribution.weights) <= _MAX_BARS:
         each = (f"{total}: {percent(chance)}" for total, chance in distribution.outcomes.items())
         full = f"{text} Chance of each total: {', '.join(each)}."
-        if len(full) <= _ALT_LIMIT:
+        if len(full) <= ALT_LIMIT:
             return full
-    return clip(text, _ALT_LIMIT)
+    return clip(text, ALT_LIMIT)

@@ -126,13 +126,20 @@ async def make(call: Call, wish: Wish, adult: bool) -> Character:
             "tick the box in the form, or give `adult:True`."
         )
     start = None if wish.from_scratch else _archetype(system, wish.archetype)
-    context, given = EditContext(call.options(system), wish.npc), start.values if start else {}
-    values = {**given, **_read_values(system, wish.values, given, context), ADULT: adult}
+    sheet = build(system, start, wish.values, EditContext(call.options(system), wish.npc), adult)
+    return await sheets.store_new(call, system, wish.name, sheet, wish.npc)
+
+
+def build(
+    system: AnySystem, start: Archetype | None, typed: str, context: EditContext, adult: bool
+) -> AnySheet:
+    given = start.values if start else {}
+    values = {**given, **_read_values(system, typed, given, context), ADULT: adult}
     sheet = _made(system, values, context)
     for edit in start.edits if start else ():
         edit.apply(sheet, context)
         sheet.fit_condition()
-    return await sheets.store_new(call, system, wish.name, sheet, wish.npc)
+    return sheet
 
 
 def _archetype(system: AnySystem, name: str | None) -> Archetype | None:

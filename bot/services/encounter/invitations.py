@@ -16,7 +16,7 @@ from bot.engine import (
 from bot.engine.checkpoint import Checkpoint
 from bot.errors import Refusal
 from bot.services.encounter import roster
-from bot.services.encounter.model import Encounter
+from bot.services.encounter.model import PRACTICE_IS_SOLO, Encounter
 from bot.services.encounter.write_back import stored_sheet
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
@@ -31,6 +31,8 @@ _MENTION = re.compile(r"<@!?(\d{1,18}|[1-8]\d{18})>")
 
 def seat_character(encounter: Encounter, character: Character, **seating: Any) -> AnySeat:
     """`seating` is as for `lifecycle.take_seat`. An NPC sheet gives a copy."""
+    if encounter.fight.practice:
+        raise Refusal(PRACTICE_IS_SOLO)
     scene, sheet = encounter.scene, stored_sheet(encounter.system, character)
     if row := former_seat(encounter, character):
         seat = _return_to_seat(encounter, character, row, seating.get("guest", False))

@@ -17,6 +17,10 @@ from bot.storage.encounters import EncounterRow, SeatRow
 
 MOST_KEPT_PARSED = 128
 LARGEST_KEPT_PARSED = 20_000
+PRACTICE_IS_SOLO = (
+    "This is a practice fight, for one learner and a ready character. "
+    "`/encounter start` ends it and opens a real one."
+)
 
 
 @dataclass
@@ -223,7 +227,9 @@ async def _assemble(call: Call, row: EncounterRow, system: AnySystem, fight: Any
     if row.root_id != call.place.root_id:
         campaign = await campaigns.linked_to(tx, guild_id, row.root_id)
     seats, away = await encounters.seats_and_absences(tx, row, call.now)
-    if system.keeps_table and not (fight.exhibition and row.id):
+    if fight.practice:
+        campaign, away = None, {}
+    elif system.keeps_table and not (fight.exhibition and row.id):
         # Read at every step, because other channels of the campaign draw on the same table.
         scope = campaigns.scope_of(campaign, row.root_id)
         table = await campaigns.table_state(tx, guild_id, scope, system.name)
@@ -255,7 +261,13 @@ async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | 
 
 
 async def live_row(call: Call) -> EncounterRow | None:
-    return await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
+    """To all but its learner, a channel with a practice fight has no encounter."""
+    row = await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
+    return None if row is None or _is_anothers_practice(call, row) else row
+
+
+def _is_anothers_practice(call: Call, row: EncounterRow) -> bool:
+    return row.starter_id != call.caller.user_id and row.is_practice
 
 
 async def here_if_open(call: Call) -> Encounter | None:
@@ -265,12 +277,16 @@ async def here_if_open(call: Call) -> Encounter | None:
 
 
 async def here(call: Call, *, leaving: bool = False) -> Encounter:
-    return await load(call, await live_row(call), leaving=leaving)
+    """With `leaving`, it may be another's practice fight, which a manager can thus end."""
+    row = await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
+    if row is not None and not leaving and _is_anothers_practice(call, row):
+        raise Refusal(PRACTICE_IS_SOLO)
+    return await load(call, row, leaving=leaving)
 
 
 async def latest(call: Call) -> Encounter:
     """This channel's encounter, or else the last one that it had."""
-    row = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id)
+    row = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id, call.user_id)
     return await load(call, row)
 
 

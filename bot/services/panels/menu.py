@@ -20,6 +20,7 @@ from bot.services.encounter.model import Encounter
 from bot.services.panels.catalogue import TOOLS
 from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.panels.move_list import move_select
+from bot.services.play import simulating
 from bot.services.play.answers import is_own
 from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Row, Select, panel
 from bot.services.views import verbs
@@ -78,12 +79,14 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
     elif not fight.aside:
         picks += _tools("roll status away use new")
     rows.append(_task_select("Other moves and commands", who, picks))
-    if is_gm and not fight.aside:
-        rows.append(_task_select("GM's tools", AS_GM, _tools(_GM_TOOLS_BY_PHASE[fight.phase])))
+    if is_gm and fight.practice:
+        rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
+    elif is_gm and not fight.aside:
+        tools = _tools(_GM_TOOLS_BY_PHASE[fight.phase])
+        rows.append(_task_select("GM's tools", AS_GM, tools + _simulation(encounter)))
     elif encounter.has_no_gm and encounter.is_player:
-        rows.append(
-            _task_select("The fight", AS_GM, _tools("undo" if fight.begun else "option end"))
-        )
+        tools = _tools("undo" if fight.begun else "option end")
+        rows.append(_task_select("The fight", AS_GM, tools + _simulation(encounter)))
     rows.append(_seat_select(encounter, seat))
     title = seat.name if seat else "GM" if is_gm else system.title
     buttons = _buttons(encounter, seat, who)
@@ -123,7 +126,7 @@ def _buttons(encounter: Encounter, seat: AnySeat | None, who: str) -> list[Butto
     if fight.aside:
         return []
     buttons = [Button("Narrate", verbs.OPEN, f"{who}:say")]
-    if seat is None and fight.phase is not Phase.ENDED:
+    if seat is None and fight.phase is not Phase.ENDED and not fight.practice:
         buttons.append(Button("Join", verbs.JOIN, id, primary=not encounter.viewer.gm))
     if seat is None and fight.phase is Phase.LOBBY and encounter.viewer.gm:
         buttons.append(Button("New NPC", verbs.NEW, "npc"))
@@ -151,6 +154,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None))
     if call.campaign is None or call.runs_campaign:
         buttons.append(Button("New NPC", verbs.NEW, "npc"))
+    buttons.append(Button("Practice", verbs.PRACTICE, ""))
     card = Card(who.name if who else "Turnkeeper", ["There is no encounter in this channel."])
     return panel(note, card, [Select("What to do", verbs.OPEN, key, picks[:MAX_PICKS])], buttons)
 
@@ -177,6 +181,19 @@ def _is_offered(command: Command, has_character: bool, is_gm: bool, fighting: bo
 
 def _tools(keys: str) -> list[Pick]:
     return [Pick(f"{TOOLS[key].title}…", key, TOOLS[key].about) for key in keys.split()]
+
+
+def _simulation(encounter: Encounter) -> list[Pick]:
+    fight = encounter.fight
+    ready = encounter.system.has_attacks and len({seat.side for seat in fight.seats}) > 1
+    if (
+        ready
+        and encounter.row.live
+        and not fight.decided
+        and simulating.is_open_to_caller(encounter)
+    ):
+        return [Pick("Simulate", simulating.KEY, "See privately how this fight is likely to go")]
+    return []
 
 
 def _task_select(placeholder: str, who: str, picks: list[Pick]) -> Select | None:

@@ -59,7 +59,9 @@ async def form_if_no_sheet(call: Call) -> Reply | None:
 
 
 async def press(call: Call, argument: str) -> Reply:
-    """`pc`, `npc`, or the draft of a form that was refused."""
+    """`pc`, `npc`, `pc:GAME`, or the draft of a form that was refused."""
+    if game := argument.partition(":")[2]:
+        return await creation.ask(call, Wish(system=game))
     if not argument.isdigit():
         return await open_form(call, npc=argument == "npc")
     row, wish = await _load(call, argument)

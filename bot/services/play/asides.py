@@ -24,6 +24,7 @@ DAYS_OPEN = 7
 
 async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
     """It borrows the GM and the options of this channel's encounter, if there is one."""
+    nearby = None if nearby and nearby.fight.practice else nearby
     options = nearby.fight.options if nearby else call.options(system)
     starter = nearby.row.starter_id if nearby and not nearby.has_no_gm else None
     return await fights.create(call, system, lifecycle.open_aside(system, options), starter)

@@ -10,7 +10,7 @@ from bot.services.encounter.commit import Step, commit
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Button, Reply, private
 from bot.services.views.turn_card import render
-from bot.storage import log
+from bot.storage import encounters, log
 
 DISCARD = "discard"
 
@@ -36,6 +36,15 @@ async def close(encounter: Encounter) -> None:
     await commit(encounter, undoable=False, posted_by_caller=False)
     versions = [unposted.version for unposted in await log.unposted(tx, row)]
     await log.schedule_post(tx, row.guild_id, row.id, versions, None)
+
+
+async def end_practice(successor: Encounter) -> None:
+    """A practice fight gives its channel up to an encounter that opens, or opens again."""
+    call = successor.call
+    row = await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
+    if row is not None and row.is_practice and row.id != successor.row.id:
+        await close(await fights.load(call, row, leaving=True))
+        successor.scene.report("gave way", "-# The practice fight here has ended, to make room.")
 
 
 def ending_scene(encounter: Encounter) -> AnyScene:

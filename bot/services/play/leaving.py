@@ -33,7 +33,9 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
     scene, shown = encounter.scene, call.allows(encounter.row.system)
     unmarked = "" if write_back else ", with the sheet as it was before"
     lifecycle.vacate(scene, seat, f"➖ {seat} leaves{unmarked}.")
-    if encounter.has_no_gm and all(other.npc for other in scene.fight.seats):
+    if (encounter.has_no_gm or scene.fight.practice) and all(
+        other.npc for other in scene.fight.seats
+    ):
         flow.act(scene, Finish(), None)
     step = await commit(encounter, actor=seat, keep_outcome=write_back, posted_by_caller=shown)
     if not write_back:

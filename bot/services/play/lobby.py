@@ -12,6 +12,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.write_back import stored_sheet
+from bot.services.play import ending
 from bot.services.reply import Reply, any_gm, channel_link
 from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
@@ -43,19 +44,23 @@ async def open_encounter(
     if call.campaign is not None and not call.runs_campaign:
         gms = any_gm(call.campaign.gm_ids)
         raise Refusal(f"In a campaign, only a GM starts an encounter: ask {gms}.")
-    if await fights.live_row(call):
+    if (row := await fights.live_row(call)) and not row.is_practice:
         raise Refusal(
             "This channel already has an encounter. Its GM can `/encounter end` it, "
             "or you can start yours in a thread."
         )
     fight = lifecycle.open_fight(system, call.options(system), order, exhibition)
-    return await fights.create(call, system, fight, call.user_id)
+    encounter = await fights.create(call, system, fight, call.user_id)
+    await ending.end_practice(encounter)
+    return encounter
 
 
 async def join(
     call: Call, as_: str | None = None, side: str | None = None, initiative: int | None = None
 ) -> Reply:
     encounter = await fights.here(call)
+    if encounter.fight.practice:
+        raise Refusal(fights.PRACTICE_IS_SOLO)
     if as_ is None and not await _has_character(call, encounter.system):
         seating = {"encounter": encounter.row.id, "side": side, "initiative": initiative}
         return await creation.ask(call, filled(creation.Wish, seating))

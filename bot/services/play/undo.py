@@ -7,6 +7,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
+from bot.services.play import ending
 from bot.services.reply import Button, Reply
 from bot.services.views.turn_card import render
 from bot.storage import characters, log
@@ -36,6 +37,8 @@ async def undo(call: Call, agreed: str | None = None) -> Reply:
     await _check_returning(encounter, earlier)
     if by_vote and (asking := await _vote(encounter, step)):
         return asking
+    if earlier.phase is not Phase.ENDED:
+        await ending.end_practice(encounter)
     lifecycle.restore(scene, earlier)
     by = "By agreement" if by_vote else "By the GM"
     scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_summary(step))
@@ -65,7 +68,7 @@ def _summary(step: LogRow) -> str:
 async def _check_returning(encounter: Encounter, earlier: AnyFight) -> None:
     """Undo must not seat anyone where seating is the owner's alone, nor one who was erased."""
     call, fight = encounter.call, encounter.fight
-    for seat in earlier.seats:
+    for seat in [] if fight.practice else earlier.seats:
         row = encounter.seats[seat.id]
         if seat.npc or (fight.has_seat(seat.id) and fight.phase is not Phase.ENDED):
             continue

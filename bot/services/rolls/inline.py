@@ -54,7 +54,7 @@ async def say(call: Call, text: str, as_: str | None = None) -> Reply:
     ):
         call.system(row.system)  # Words meant for it must not appear where it is shut.
     here = await fights.here_if_open(call)
-    is_gm = here.viewer.gm if here else call.runs_campaign
+    is_gm = here.viewer.gm if here and not here.fight.practice else call.runs_campaign
     narrates = is_gm and as_ is not None and fold(as_) == "gm"
     roller = None if narrates else await roster.speaker(call, as_, npcs=False)
     parts = _INLINE.split(clean_name(text, "text", MAX_TEXT))

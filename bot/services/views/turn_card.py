@@ -8,6 +8,7 @@ from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import MAX_ROWS, Button, Receipt, Reply, mention, private, timestamp
 from bot.services.views import verbs
+from bot.services.views.practice_notes import add_practice_notes
 from bot.services.views.status_card import status_card, turn_summary
 from bot.services.views.story import tell
 from bot.services.views.turn_buttons import add_buttons, shown_prompts
@@ -58,6 +59,8 @@ def announcement(
         reply.receipt = Receipt(
             row.guild_id, row.channel_id, row.id, versions, card, row.tracker_id, ended
         )
+    if fight.practice:
+        add_practice_notes(encounter, reply)
     return reply
 
 

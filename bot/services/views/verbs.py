@@ -1,6 +1,7 @@
 """The verbs of the buttons that turn posts and panels carry. `services.buttons` honours them."""
 
 CHOOSE, CONFIRM, JOIN, BEGIN, RESUME = "choose", "confirm", "join", "begin", "resume"
+PRACTICE = "practice"
 SETUP, START, CALL, HELP = "setup", "start", "call", "help"
 NAME_TAG, DETAILS, CLOSE = "tag", "details", "close"
 MENU, MOVE, ALWAYS, ORDER, RECAP, SHEET = "menu", "move", "always", "order", "recap", "sheet"
