@@ -116,7 +116,7 @@ def side_by_side(job: Callable[[S], T], parts: Sequence[S], most: int) -> Iterat
     except pebble.ProcessExpired:
         raise Refusal("The system stopped a worker. Try again with fewer of them.") from None
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

@@ -84,7 +84,7 @@ def chart(forecast: Forecast) -> bytes:
         canvas.whisker(_x(low), _x(high), canvas.y - _ROW // 2)
     if left := forecast.unfinished:
         canvas.row("unfinished", forecast.share(left), (left / total, FAINT))
-    canvas.heading("Falls", {"lives": _PALE, "dies": ORANGE} if forecast.is_deadly else {})
+    canvas.heading("Falls", {"and dies": ORANGE, "and lives": _PALE} if forecast.is_deadly else {})
     for number, fate in enumerate(fates, start=1):
         bars = (fate.falls / total, _PALE), (fate.dies / total, ORANGE)
         canvas.row(_spelt(fate.name, f"Character {number}"), forecast.share(fate.falls), *bars)

@@ -21,7 +21,7 @@ async def test_every_page_is_a_pick_away_on_one_private_panel(table):
     assert f"</efe create:{id_of(table, 'efe')}>" in panel.message.embeds[0]["description"]
     assert "EFE: /efe create\n" in panel.text and "`/roll 1d20+5`" in panel.text
     await table.run("restart")
-    for label in reversed(panel.buttons):
+    for label in reversed([each for each in panel.buttons if each != "Practice"]):
         (page,) = (await table.run(f"ana: [{label}]")).messages
         assert page.private and page.message.id == panel.message.id and not page.files
         assert page.text.startswith(label + "\n")

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from bot.systems import efe
+from bot.engine import Archetype
+from bot.systems import efe, enferia
 from tests.kit.setups import campaign, fight, refused
 from tests.kit.tapping import play_by_offers
 
@@ -10,7 +11,10 @@ ADULTS = "in arena adult\ngm: /settings system name:enferia enabled:true"
 
 
 @pytest.mark.parametrize("game", ["enneazatton", "efe", "enferia"])
-async def test_it_is_played_to_its_end_by_tapping_and_stores_no_sheet(table, game):
+async def test_it_is_played_to_its_end_by_tapping_and_stores_no_sheet(table, monkeypatch, game):
+    if not enferia.SYSTEM.archetypes:
+        ready = Archetype("Fighter", "Strong", {"body": 4, "outfit": "hat, boots"})
+        monkeypatch.setattr(type(enferia.SYSTEM), "archetypes", (ready,))
     opening = (await table.run(ADULTS, f"ana: /practice system:{game}")).last
     assert list(opening.offers) == ["ana"] and "More…" in opening.plain
     await play_by_offers(table, opening)

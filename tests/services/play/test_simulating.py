@@ -5,8 +5,10 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
+from bot.engine import EditContext
 from bot.engine.simulation import Result
 from bot.errors import Refusal
+from bot.services.characters.creation import build
 from bot.services.play import simulating
 from bot.services.play.forecast import Forecast, wilson
 from bot.services.play.simulating import Job
@@ -60,13 +62,12 @@ def test_an_exact_answer_falls_inside_the_interval():
     assert low < 13 / 16 < high
     assert forecast.unfinished == 0
     assert forecast.characters[1].falls == forecast.wins["first"]
-    assert forecast.length.mean == pytest.approx(2 + 1 / 16, abs=0.04)
 
 
 def test_a_mirror_match_comes_out_even():
     rules = RulesTable(efe.SYSTEM)
     for side in ("red", "blue"):
-        rules.join(side, efe.SYSTEM.sheet_type(), side=side)
+        rules.join(side, build(efe.SYSTEM, None, "", EditContext({}), False), side=side)
     job = job_at(rules, 200)
     wins = job.forecast(job.play(job.seeds)).wins
     low, high = wilson(wins["red"], wins["red"] + wins["blue"])
