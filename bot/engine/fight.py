@@ -124,7 +124,7 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     """A roll or question outside any fight: no turns, and over once nobody is awaited."""
     exhibition: bool = False
     practice: bool = False
-    """An exhibition of one learner's own. Storage knows one by these two fields, side by side."""
+    """An exhibition of one learner's own."""
     order: str = ""
     options: dict[str, OptionValue] = {}
     seats: list[Seat[SheetT]] = []

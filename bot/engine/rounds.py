@@ -252,7 +252,10 @@ class RoundSystem(System[SheetT, RoundStateT]):
         return f"Round {fight.state.rounds.number}"
 
     def elapsed(self, fight: Fight[SheetT, RoundStateT]) -> int:
-        return fight.state.rounds.number
+        """The round that opens after the deciding blow is not played."""
+        rounds = fight.state.rounds
+        unplayed = fight.decided and all(self.is_out(fight, fight.seat(s)) for s in rounds.done)
+        return rounds.number - 1 if unplayed else rounds.number
 
     def lineup(self, fight: Fight[SheetT, RoundStateT]) -> list[Seat[SheetT]]:
         return [fight.seat(seat) for seat in fight.state.rounds.lineup]

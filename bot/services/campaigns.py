@@ -128,7 +128,7 @@ async def _hand_over_npcs(call: Call, campaign: Campaign, former_gm: int) -> Non
     """The remaining GMs are now awaited wherever an NPC of the former one was."""
     for channel_id in await campaigns.channels(call.tx, campaign):
         for row in await encounters.open_under(call.tx, call.guild_id, channel_id):
-            if not (row.live and call.allows(row.system)) or row.is_practice:
+            if not (row.live and call.allows(row.system)) or row.practice:
                 continue
             encounter = await fights.load(call, row)
             theirs = [id for id, s in encounter.seats.items() if s.npc and s.user_id == former_gm]

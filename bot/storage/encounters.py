@@ -11,8 +11,6 @@ from bot.storage.database import Transaction
 from bot.storage.queries import AWAITING, LIVE, select_fields, unindexed
 from bot.storage.tables import encounters, seats
 
-_PRACTICE = '"exhibition":true,"practice":true'
-
 
 class Overtaken(Exception):
     """Another writer stored a newer version first."""
@@ -40,11 +38,8 @@ class EncounterRow:
     trouble: str | None = None
     """Why the bot's own posts are not getting through."""
     troubles_named: list[str] = field(default_factory=list)
+    practice: bool = False
     id: int = 0
-
-    @property
-    def is_practice(self) -> bool:
-        return _PRACTICE in self.state
 
 
 @dataclass
@@ -83,7 +78,7 @@ _UPDATE = update(encounters).where(
     encounters.c.guild_id == bindparam("guild"),
     encounters.c.version == bindparam("expected"),
 )
-_REAL = ~encounters.c.aside & ~encounters.c.state.contains(_PRACTICE)
+_REAL = ~encounters.c.aside & ~encounters.c.practice
 _CHANGING = ("live", "awaiting", "state", "version", "clocks", "next_due")
 
 
@@ -100,7 +95,7 @@ async def latest_in(
 ) -> EncounterRow | None:
     """The live one, or else the newest. A practice fight counts only if it is that user's."""
     live = await live_in(tx, guild_id, channel_id)
-    if live and (not live.is_practice or live.starter_id == learner_id):
+    if live and (not live.practice or live.starter_id == learner_id):
         return live
     query = _ENCOUNTER.filter_by(guild_id=guild_id, channel_id=channel_id, aside=False)
     query = query.where(or_(_REAL, encounters.c.starter_id == learner_id) if learner_id else _REAL)

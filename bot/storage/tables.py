@@ -15,6 +15,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -179,6 +180,7 @@ encounters = Table(
     Column("tracker_id", BigInteger),
     Column("trouble", Text),
     required("troubles_named", JSON),
+    required("practice", Boolean, server_default=false()),
     Index("encounters_by_channel", "guild_id", "channel_id"),
     partial_index("one_live_encounter", "channel_id", where="live", unique=True),
     partial_index("encounters_awaiting", "guild_id", where="awaiting"),

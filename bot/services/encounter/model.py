@@ -260,6 +260,7 @@ async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | 
     row = EncounterRow(
         place.guild_id, place.channel_id, place.root_id, system.name, starter, call.now, fight.aside
     )
+    row.practice = fight.practice
     return await _assemble(call, row, system, fight)
 
 
@@ -270,7 +271,7 @@ async def live_row(call: Call) -> EncounterRow | None:
 
 
 def _is_anothers_practice(call: Call, row: EncounterRow) -> bool:
-    return row.starter_id != call.caller.user_id and row.is_practice
+    return row.starter_id != call.caller.user_id and row.practice
 
 
 async def here_if_open(call: Call) -> Encounter | None:

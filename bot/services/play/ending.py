@@ -42,7 +42,7 @@ async def end_practice(successor: Encounter) -> None:
     """A practice fight gives its channel up to an encounter that opens, or opens again."""
     call = successor.call
     row = await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
-    if row is not None and row.is_practice and row.id != successor.row.id:
+    if row is not None and row.practice and row.id != successor.row.id:
         await close(await fights.load(call, row, leaving=True))
         successor.scene.report("gave way", "-# The practice fight here has ended, to make room.")
 

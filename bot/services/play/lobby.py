@@ -44,7 +44,7 @@ async def open_encounter(
     if call.campaign is not None and not call.runs_campaign:
         gms = any_gm(call.campaign.gm_ids)
         raise Refusal(f"In a campaign, only a GM starts an encounter: ask {gms}.")
-    if (row := await fights.live_row(call)) and not row.is_practice:
+    if (row := await fights.live_row(call)) and not row.practice:
         raise Refusal(
             "This channel already has an encounter. Its GM can `/encounter end` it, "
             "or you can start yours in a thread."

@@ -51,7 +51,7 @@ def _games(call: Call) -> list[AnySystem]:
 async def _require_room(call: Call) -> None:
     row = await encounters.live_in(call.tx, call.guild_id, call.place.channel_id)
     elsewhere = "Practise in another channel, or in a thread."
-    if row is not None and not row.is_practice:
+    if row is not None and not row.practice:
         raise Refusal(f"This channel has an encounter. {elsewhere}")
     others = row is not None and row.starter_id != call.user_id
     if row and row.starter_id and others and call.now < row.started_at + KEPT_FOR:

@@ -121,7 +121,7 @@ async def _finish(redaction: Redaction, forgotten: set[tuple[int, str]], call: C
     encounter.dump()
     await encounters.note(tx, row.guild_id, row.id, state=row.state)
     await erasure.forget_in(tx, row, traces.user_id)
-    for name in [] if row.is_practice else traces.names:  # A ready character's name is nobody's.
+    for name in [] if row.practice else traces.names:  # A ready character's name is nobody's.
         if (row.guild_id, name) not in forgotten:
             await erasure.forget_name(tx, row.guild_id, name, bold(name), SOMEONE)
             forgotten.add((row.guild_id, name))

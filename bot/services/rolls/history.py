@@ -27,7 +27,7 @@ async def record(call: Call, roller: LiveCharacter | None, text: str, secrecy: s
         if secrecy != OPEN and roller.character and roller.character.npc:
             # Nobody has met an NPC that has no seat, so even its name is part of the secret.
             roll.speaker, roll.text = None, f"{roller}: {text}"
-    if secrecy != OPEN and (here := await fights.live_row(call)) and not here.is_practice:
+    if secrecy != OPEN and (here := await fights.live_row(call)) and not here.practice:
         roll.encounter_id = here.id
     await rolls.add(call.tx, roll)
     return roll

@@ -11,17 +11,9 @@ MOST_LINES = 16
 KEPT_AT_START, KEPT_AT_END = 3, 6
 _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
-_NEVER_CUT = (
-    "tactic",
-    "say",
-    "default",
-    "decided",
-    "paused",
-    "queued",
-    "spared",
-    "reminder",
-    "stand-in",
-)
+_FALLS = ("down", "dying", "dead", "died", "defeated", "decided")
+_NOTICES = ("tactic", "default", "paused", "queued", "spared", "reminder", "stand-in")
+_NEVER_CUT = ("say", *_FALLS, *_NOTICES)
 
 
 class Story(NamedTuple):

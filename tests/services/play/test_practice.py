@@ -10,7 +10,7 @@ from tests.kit.tapping import play_by_offers
 ADULTS = "in arena adult\ngm: /settings system name:enferia enabled:true"
 
 
-@pytest.mark.parametrize("game", ["enneazatton", "efe", "enferia"])
+@pytest.mark.parametrize("game", ["enneazatton", "efe", "enferia", "tactile"])
 async def test_it_is_played_to_its_end_by_tapping_and_stores_no_sheet(table, monkeypatch, game):
     if not enferia.SYSTEM.archetypes:
         ready = Archetype("Fighter", "Strong", {"body": 4, "outfit": "hat, boots"})

@@ -62,6 +62,8 @@ def test_an_exact_answer_falls_inside_the_interval():
     assert low < 13 / 16 < high
     assert forecast.unfinished == 0
     assert forecast.characters[1].falls == forecast.wins["first"]
+    # A third round is played only if both need three tosses.
+    assert forecast.length.mean == pytest.approx(2 + 1 / 16, abs=0.04)
 
 
 def test_a_mirror_match_comes_out_even():

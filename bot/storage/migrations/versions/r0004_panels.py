@@ -8,6 +8,8 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    practice = sa.Column("practice", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("encounters", practice)
     op.add_column("campaigns", sa.Column("called_at", sa.BigInteger()))
     op.create_table(
         "drafts",
