@@ -1,4 +1,17 @@
-"""The `/help` topic."""
+"""The `/help` topic, and the hints for someone practising."""
+
+HINTS = {
+    "turn": "**Fight** attacks and, if that succeeds, attacks again. The higher d20 + Bonus wins.",
+    "attacked": "Respond to roll your own Bonus against the attack, in place of the Judge's.",
+    "ally attacked": "Step in to make the Response for your ally, with your own SkP.",
+    "counter": "Counter Intention costs 1 SkP. Win the roll, and their action fails.",
+    "tie": "Nothing comes of a tie, so a reroll pays for the attacker and seldom for the target.",
+    "after roll": "A Threshold can still change this roll. Let it stand to keep it for later.",
+    "follow up": "A successful Intention earns one Continuation, until someone else acts.",
+    "effect die": "A Threshold can change this die until the next roll.",
+    "odd or even": "Both calls are right half of the time.",
+    "roll": "You roll d20 + the Rating's Bonus against the Judge, and the higher total wins.",
+}
 
 HELP = """\
 A d20 game run by a **Judge**. Every roll is opposed: d20 + a Rating's Bonus, higher wins. \
@@ -12,8 +25,8 @@ a **Special Point**.
 
 **In an encounter**
 Your turn is one **Intention**. If it succeeds, you may **Continue** with a second action before \
-anyone else acts. When attacked, **Respond** (1 SkP, your Speed Bonus times a round): win, and \
-the attack fails. **More…** has every move, with its chance.
+anyone else acts. **Fight** does both. When attacked, **Respond** (1 SkP, your Speed Bonus \
+times a round): win, and the attack fails. **More…** has every move, with its chance.
 In your own words: `/efe intend action:Slash die:d8 then:Kick`, `/efe continue`, \
 `/efe respond` and `/efe use`. Name a `die` to deal damage.
 

@@ -37,6 +37,8 @@ class Plan(EffectOptions, Aimed):
     action: Annotated[str | None, Param("What you do")] = None
     target: Annotated[SeatRef | None, SeatParam("On whom")] = None
     using: str | None = None
+    best: bool | None = None
+    """For a declared Continuation: the hardest attack there is, chosen once it is due."""
 
 
 class Deed(Model):
@@ -187,6 +189,8 @@ class SeatState(Model):
 
     intentions: int = 0
     acted: bool = False
+    in_person: bool = False
+    """Whether its latest Intention came from a person, and not from orders left ahead."""
     owes_intention: bool = False
     responses: int = 0
     gambles: int = 0

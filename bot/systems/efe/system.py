@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.engine import Ask, Choice, Move, Standing
+from bot.engine import TURN, Ask, Choice, Move, Prompt, Standing
 from bot.engine.rounds import SIDES
+from bot.engine.tactics import tactic_of
+from bot.systems.efe import tactics
 from bot.systems.efe.archetypes import ARCHETYPES
 from bot.systems.efe.commands import COMMANDS
-from bot.systems.efe.help import HELP
+from bot.systems.efe.help import HELP, HINTS
 from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
 from bot.systems.efe.rules import turns
@@ -28,7 +30,7 @@ class Efe(turns.EfeRounds):
     archetypes = ARCHETYPES
     working_events = (
         *("roll", "effect", "paid", "used", "refund"),
-        *("response", "no response", "conceded", "stands"),
+        *("response", "no response", "conceded", "stands", "done"),
     )
     phrases = intentions.PHRASES
     phrase_help = intentions.PHRASE_HELP
@@ -38,6 +40,8 @@ class Efe(turns.EfeRounds):
     live_sheet = staticmethod(live_sheet)
     advance_aside = staticmethod(stages.proceed)
     moves_against = staticmethod(choices.turn_buttons)
+    tactics = staticmethod(tactics.answers)
+    reroll_secrets = staticmethod(turns.reroll_secrets)
 
     def all_moves(self, fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
         return choices.every_move(fight, seat, self.opponents(fight, seat))
@@ -83,7 +87,10 @@ class Efe(turns.EfeRounds):
 
     def waiting_on(self, fight: EfeFight) -> list[Ask]:
         """Follow-ups, Challenges, calls and approvals are open while the turns go on."""
-        asks = follow_ups.asks(fight) + effect_dice.asks(fight) + super().waiting_on(fight)
+        asks, others = follow_ups.asks(fight), super().waiting_on(fight)
+        if not all(ask.optional for ask in asks):
+            others = [ask for ask in others if not _is_a_tactics_turn(fight, ask)]
+        asks += effect_dice.asks(fight) + others
         rolls = [contest for contest in fight.state.contests if not contest.is_action]
         asks += [ask for contest in rolls for ask in stages.asks(fight, contest)]
         return asks + approvals.proposal_asks(fight)
@@ -100,12 +107,22 @@ class Efe(turns.EfeRounds):
         shown = [one for one in Resource if one is not Resource.SPECIAL or sheet.condition.special]
         return Standing([pool for pool in map(sheet.pool, shown) if pool.maximum], values, notes)
 
+    def health(self, fight: EfeFight, seat: EfeSeat) -> float:
+        return seat.sheet.condition.hp / seat.sheet.build.maximum(Resource.HP)
+
+    def hint(self, fight: EfeFight, prompt: Prompt) -> str:
+        return HINTS.get(prompt.kind, "")
+
     def footnotes(self, fight: EfeFight) -> list[str]:
         modifier = int(setting(fight, JUDGE_MODIFIER))
         return [f"The Judge rolls at {modifier:+}."] if modifier else []
 
     def read_move(self, fight: EfeFight, seat: EfeSeat, text: str) -> Move[EfeSheet, EfeState]:
         return intentions.read_intention(fight, seat, text) or super().read_move(fight, seat, text)
+
+
+def _is_a_tactics_turn(fight: EfeFight, ask: Ask) -> bool:
+    return ask.kind == TURN and bool(ask.seat and tactic_of(fight, fight.seat(ask.seat)))
 
 
 def _out_of_intentions(fight: EfeFight) -> list[EfeSeat]:

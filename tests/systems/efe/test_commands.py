@@ -51,11 +51,12 @@ async def test_the_example(table):
 
 async def test_the_demo_is_finished_by_one_person_tapping(table):
     out = await table.run((ROOT / "bot/sandbox/demos/efe.play").read_text())
-    assert "⛔" not in out.text and out.offers["ana"][:2] == ["Use Cleave", "Attack Troll"]
+    assert "⛔" not in out.text and out.offers["ana"][0] == "Fight Troll with Cleave"
     before = len(table.history())
     await play_by_offers(table, out.last)
     posts = [post.text for post in table.history()[before:]]
     assert not [text for text in posts if "`/" in text or "⏳ **Bram" in text]
+    assert not [text for text in posts if "⏳ **Troll" in text]
 
 
 def test_the_manual_and_the_help_name_every_command():

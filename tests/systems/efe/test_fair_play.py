@@ -201,7 +201,7 @@ def test_a_hidden_npcs_turn_names_nothing_on_its_sheet():
     ogre = sheet("Double Intention", "Resilience")
     table = duel(ogre=feature(ogre, "Hide", trigger="passive", status="Resistant"), hidden=True)
     strike(table, [10, 2], die=None, status="Frightened")
-    assert table.buttons("Ogre") == ["Attack Kira", "Pass"]
+    assert table.buttons("Ogre") == ["Fight Kira", "Attack Kira", "Pass"]
     assert SYSTEM.standing(table.fight, table.fight.find("Ogre")).notes == ["Frightened by Kira"]
 
 

@@ -56,4 +56,4 @@ def test_a_late_second_intention_offers_no_spell_that_silence_would_refuse():
     table.act("Kira", Intend(action="Wait"), dice=[2, 10])
     table.act("Ogre", attack(), dice=[2, 10])
     table.press("Ogre", "Double Intention")
-    assert table.buttons("Ogre") == ["Attack Kira", "Pass"]
+    assert table.buttons("Ogre") == ["Fight Kira", "Attack Kira", "Pass"]

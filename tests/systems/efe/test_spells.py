@@ -59,9 +59,14 @@ def test_a_spell_is_paid_for_once(using, left):
 
 def test_only_a_button_that_says_so_spends_sp():
     table = duel(sheet(magic=20), sheet(will=0, speed=0))
-    assert table.buttons("Kira") == ["Spell on Ogre", "Attack Ogre", "Pass"]
+    assert table.buttons("Kira") == [
+        "Fight Ogre with Magic",
+        "Spell on Ogre",
+        "Attack Ogre",
+        "Pass",
+    ]
     table.set("Kira", "SP", 0)
-    assert table.buttons("Kira") == ["Attack Ogre", "Pass"]
+    assert table.buttons("Kira") == ["Fight Ogre", "Attack Ogre", "Pass"]
     table.press("Kira", "Attack Ogre", dice=WIN)
     assert totals(table)[0] == 10 + 1
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.engine import filled
 from bot.engine.legal import chance_of, legal_moves
 from bot.errors import Refusal
 from bot.systems.efe import SYSTEM
@@ -23,13 +22,7 @@ from tests.systems.efe.cast import (
     strike,
     totals,
 )
-
-
-def made(archetype):
-    one = filled(Create, archetype.values).make(PLAYER)
-    for edit in archetype.edits:
-        edit.apply(one, PLAYER)
-    return one
+from tests.systems.efe.matches import made
 
 
 def chances(table, name):
@@ -45,14 +38,14 @@ def line(table, name):
 
 @pytest.mark.parametrize(
     ("index", "first"),
-    list(enumerate(["Use Cleave", "Use Ember", "Use Knives", "Spell on Ogre", "Use Bash"])),
+    list(enumerate(["Cleave", "Ember", "Knives", "Magic", "Bash"])),
 )
 def test_an_archetype_spends_its_budget_and_leads_with_its_best_blow(index, first):
     archetype = SYSTEM.archetypes[index]
     one = made(archetype)
     one.check_limits(PLAYER)
     assert one.sections()[-1].title == "Nothing left to spend" and len(archetype.about) <= 100
-    assert duel(one).buttons("Kira")[0] == first
+    assert duel(one).buttons("Kira")[0] == f"Fight Ogre with {first}"
 
 
 def test_the_budget_says_what_is_left():
@@ -71,15 +64,15 @@ def test_a_row_mixes_kinds_of_move_and_every_turn_label_can_be_queued():
     table.set("Bo", "HP", 0)
     table.set("Kira", "HP", 20)
     assert table.buttons("Kira")[:4] == [
+        "Fight Ogre with Bolt",
         "Use Bolt on Ogre",
-        "Spell on Ogre",
         "Heal Bo",
         "Use Tonic",
     ]
     fight, seat = table.fight, table.fight.find("Kira")
     blows = SYSTEM.moves_against(fight, seat, SYSTEM.opponents(fight, seat))
     blows = [choice for choice in blows if choice.action.kind == "intend"]
-    assert len(blows) == 3 * 6 + 1
+    assert len(blows) == 4 * 6 + 1
     for choice in blows:
         read = SYSTEM.read_move(fight, seat, choice.label)
         assert read.model_copy(update={"any_foe": False}).stored() == choice.action
@@ -91,9 +84,9 @@ def test_a_row_mixes_kinds_of_move_and_every_turn_label_can_be_queued():
 
 def test_a_blow_that_the_foe_is_immune_to_is_not_recommended():
     table = duel(feature(sheet(), "Torch", die=12, source="fire", cost=0))
-    assert table.buttons("Kira")[0] == "Use Torch"
+    assert table.buttons("Kira")[0] == "Fight Ogre with Torch"
     give(table, "Ogre", "Immune fire")
-    assert table.buttons("Kira")[0] == "Attack Ogre"
+    assert table.buttons("Kira")[0] == "Fight Ogre"
 
 
 def test_chances():

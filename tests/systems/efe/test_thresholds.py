@@ -184,7 +184,7 @@ def test_even_breathing():
 def test_gamble():
     table = duel(sheet("Gamble", will=15))
     table.act("Kira", POWER, dice=[5, 15])
-    assert table.buttons("Kira")[2:] == [
+    assert table.buttons("Kira")[3:] == [
         "Gamble: Kira's die",
         "Gamble: the Judge's die",
         "Let it stand",
@@ -244,7 +244,7 @@ def test_two_forced_successes_tie():
 def test_masterful_influence():
     table = duel(sheet("Masterful Influence"), dice=[3, 20, 12, 14, 7])
     table.act("Kira", Challenge(rating="Power", target="Ogre"), dice=[5, 11], by_gm=True)
-    assert table.buttons("Kira")[2:4] == [
+    assert table.buttons("Kira")[3:5] == [
         "Masterful Influence: 12 for Kira",
         "Masterful Influence: 3 for Ogre",
     ]

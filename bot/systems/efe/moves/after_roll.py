@@ -194,7 +194,7 @@ def _critical_offers(stake: Stake) -> list[Choice]:
     if contest.critical(own) or (stake.is_secret(own) and not seat.hidden):
         return []
     if seat.hidden:
-        return [veil(seat, ChangeRoll(threshold=INFLUENCE).offer(INFLUENCE), able=False)]
+        return [veil(seat, ChangeRoll(threshold=INFLUENCE).offer(INFLUENCE, order="-"))]
     return [
         ChangeRoll(threshold=INFLUENCE, whose=own.seat, amount=value).offer(
             f"{INFLUENCE}: {value} for {stake.owner(own)}", order="-"
@@ -207,8 +207,7 @@ def _offers(stake: Stake, threshold: Threshold) -> list[Choice]:
     seat, price = stake.seat, costs.attempt(_price, stake, threshold)
     left = costs.left_after(seat, price)
     if seat.hidden and not _why_unusable(stake, threshold):
-        able = price is not None and bool(_options(stake, threshold))
-        return [veil(seat, ChangeRoll(threshold=threshold).offer(threshold, left=left), able)]
+        return [veil(seat, ChangeRoll(threshold=threshold).offer(threshold, left=left))]
     if price is None:
         return []
     offers = []

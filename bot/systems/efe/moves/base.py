@@ -8,7 +8,7 @@ from bot.engine import Action, Aimed, Ask, Choice, Move, Outside, Param, Ruling,
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.tables import Threshold
-from bot.systems.efe.state import Contest, EfeScene, EfeSeat, EfeState
+from bot.systems.efe.state import Contest, EfeFight, EfeScene, EfeSeat, EfeState
 from bot.text import fold, plain
 
 
@@ -79,4 +79,10 @@ def asked_id(scene: EfeScene) -> int:
 
 def asked_about(scene: EfeScene) -> Contest:
     """The contest that the prompt in hand belongs to."""
-    return next(contest for contest in scene.state.contests if contest.id == asked_id(scene))
+    assert scene.prompt is not None
+    return contest_of(scene.fight, scene.prompt)
+
+
+def contest_of(fight: EfeFight, prompt: Ask) -> Contest:
+    asked = prompt.key.partition(":")[0]
+    return next(contest for contest in fight.state.contests if str(contest.id) == asked)

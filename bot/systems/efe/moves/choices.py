@@ -8,12 +8,10 @@ from bot.engine import Choice, OrderKind, Pass
 from bot.systems.efe.moves import after_roll, effect_dice, follow_ups, responses, ties, using
 from bot.systems.efe.moves.base import button
 from bot.systems.efe.moves.challenges import ROLL, Challenge
-from bot.systems.efe.moves.intentions import RECOVERIES, Intend
+from bot.systems.efe.moves.intentions import BEST, RECOVERIES, Intend
 from bot.systems.efe.moves.odd_even import OddOrEven
-from bot.systems.efe.rules import costs, deeds, rolling
+from bot.systems.efe.rules import blows, costs, deeds, rolling
 from bot.systems.efe.sheet.abilities import Ability, Trigger
-from bot.systems.efe.sheet.dice import total
-from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import Call, Effect, Rating, Resource, Threshold
 from bot.systems.efe.state import Act, Deed, EfeFight, EfeSeat, Plan
 
@@ -51,7 +49,7 @@ ORDER_KINDS = (
 
 
 def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> list[Choice]:
-    """The best blow at the first opponent, then one move of each other kind, then the rest."""
+    """Fight the first opponent, then one move of each other kind, then the rest."""
     sheet, ready = seat.sheet, _ready(fight, seat, Trigger.INTENTION)
     attacks, spells = list(map(_attack, opponents)), []
     if not seat.hidden and sheet.best((*deeds.ATTACK_RATINGS, Rating.MAGIC)) is Rating.MAGIC:
@@ -62,12 +60,11 @@ def turn_buttons(fight: EfeFight, seat: EfeSeat, opponents: list[EfeSeat]) -> li
     aimed = [one for one in ready if len(opponents) > 1 and one.harmful][:MAX_ABILITY_BUTTONS]
     uses = [Intend(using=one.name).offer(f"Use {one.name}") for one in plain]
     uses += [_use(one, foe) for foe in opponents for one in aimed]
-    plan = Plan(effect=Effect.DAMAGE, rating=Rating.MAGIC if spells else None)
-    leads = opponents and uses and _hits_harder(seat, (plain + aimed)[0], plan, opponents[0])
-    blows = [kind for kind in (uses if leads else [], spells, attacks) if kind]
-    choices = [*(kind[0] for kind in blows[:2]), *uses[: max(1, len(plain))]]
-    choices += _remedies(fight, seat, ready) + _thresholds(fight, seat)
-    choices += [one for same_foe in zip_longest(*blows) for one in same_foe if one] + uses
+    kinds = [kind for kind in (spells, attacks) if kind]
+    fights = _fights(fight, seat, opponents)
+    choices = [*fights[:1], *uses[: max(1, len(plain))], *_remedies(fight, seat, ready)]
+    choices += [kind[0] for kind in kinds[:1]] + _thresholds(fight, seat) + fights
+    choices += [one for same_foe in zip_longest(*kinds) for one in same_foe if one] + uses
     return [*{one.label: one for one in choices}.values(), button(Pass, "Pass")]
 
 
@@ -76,26 +73,15 @@ def _ready(fight: EfeFight, seat: EfeSeat, trigger: Trigger) -> list[Ability]:
     return [one for one in owned if costs.ready_price(fight, seat, one, act) is not None]
 
 
-def _hits_harder(seat: EfeSeat, ability: Ability, usual: Plan, foe: EfeSeat) -> bool:
-    def worth(deed: Deed) -> float:
-        return deed.die / 2 + total(0, seat.sheet.bonuses(deed.rating)) + bool(deed.status)
-
-    deed = deeds.fill(seat, Act.INTENTION, Plan(), ability)
-    seen = foe.sheet.condition.statuses
-    immune = any(one.name is StatusName.IMMUNE and one.covers(deed.source) for one in seen)
-    harder = worth(deed) > worth(deeds.fill(seat, Act.INTENTION, usual))
-    return deed.effect is Effect.DAMAGE and harder and not immune
-
-
 def _remedies(fight: EfeFight, seat: EfeSeat, ready: list[Ability]) -> list[Choice]:
     """For a fallen ally, for one's own wounds once they are bad, and to get up or free."""
     sheet, choices = seat.sheet, []
-    fallen = [one for one in _allies(fight, seat) if one.sheet.down and one is not seat]
+    fallen = [one for one in allies(fight, seat) if one.sheet.down and one is not seat]
     for ally in fallen[:1]:
-        cures = [_use(one, ally) for one in ready if _heals(one)]
+        cures = [_use(one, ally) for one in ready if heals(one)]
         choices.append(cures[0] if cures else _heal(ally))
     if 2 * sheet.condition.hp <= sheet.build.maximum(Resource.HP):
-        tonics = list(filter(_heals, _ready(fight, seat, Trigger.FREE)))[:1]
+        tonics = list(filter(heals, _ready(fight, seat, Trigger.FREE)))[:1]
         choices += [using.UseAbility(using=one.name).offer(f"Use {one.name}") for one in tonics]
     return choices + [Intend(action=a).offer(a) for a, s in RECOVERIES.items() if sheet.has(s)]
 
@@ -113,14 +99,15 @@ def _thresholds(fight: EfeFight, seat: EfeSeat) -> list[Choice]:
 
 def every_move(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> Iterator[Choice]:
     """Beyond the prompts' own buttons. The commands reach other targets and other options."""
-    sheet, allies = seat.sheet, _allies(fight, seat)
+    sheet, friends = seat.sheet, allies(fight, seat)
     for one in sheet.equipped(Trigger.INTENTION, Trigger.CONTINUATION, Trigger.FREE):
         has_button = one.trigger is Trigger.INTENTION and not seat.hidden
-        for target in foes if one.harmful else allies:
+        for target in foes if one.harmful else friends:
             if not (has_button and (len(foes) == 1 if one.harmful else target is seat)):
                 yield _use(one, target)
+    yield from _fights(fight, seat, foes)
     yield from (offer(foe) for offer in (_attack, _spell) for foe in foes)
-    yield from map(_heal, allies)
+    yield from map(_heal, friends)
     for foe in foes:
         yield follow_ups.Continue(target=foe.id).offer(f"Continue on {foe.name}")
     for one in sheet.equipped(Trigger.RESPONSE, Trigger.FREE):
@@ -143,13 +130,13 @@ def every_move(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> Iterator[
         yield OddOrEven(call=call).offer(f"Call {call}")
 
 
-def _allies(fight: EfeFight, seat: EfeSeat) -> list[EfeSeat]:
+def allies(fight: EfeFight, seat: EfeSeat) -> list[EfeSeat]:
     """With the seat itself. When all are on one side, each fights alone."""
     own = [other for other in fight.seats if other.side == seat.side]
     return [seat] if fight.most_sides <= 1 and len(own) == len(fight.seats) else own
 
 
-def _heals(ability: Ability) -> bool:
+def heals(ability: Ability) -> bool:
     return ability.effect is Effect.HEAL and not ability.harmful
 
 
@@ -162,6 +149,19 @@ def _use(ability: Ability, target: EfeSeat) -> Choice:
 
 def _heal(ally: EfeSeat) -> Choice:
     return Intend(effect=Effect.HEAL, target=ally.id).offer(f"Heal {ally.name}")
+
+
+def _fights(fight: EfeFight, seat: EfeSeat, foes: list[EfeSeat]) -> list[Choice]:
+    """A hidden seat's buttons must not tell what it owns or can pay for."""
+    able = [] if seat.hidden else blows.intentions(fight, seat)
+    return [fight_button(blows.against(f, able)[0].plan if able else blows.ATTACK, f) for f in foes]
+
+
+def fight_button(plan: Plan, foe: EfeSeat) -> Choice:
+    """An attack with its Continuation declared, which nobody's next move can cut off."""
+    means = plan.using or plan.rating
+    move = Intend(**vars(plan) | {"target": foe.id, "then": BEST})
+    return move.offer(f"Fight {foe.name} with {means}" if means else f"Fight {foe.name}")
 
 
 def _attack(foe: EfeSeat) -> Choice:

@@ -1,16 +1,17 @@
 """What builds on an action just made: a Continuation, Surge and Double Intention.
 
-None of them holds up the next turn. They lapse when another character acts.
+They lapse when another character acts, and hold up only one that plays itself.
 """
 
 from typing import Annotated
 
 from bot.engine import Ask, Choice, Outside, secret
+from bot.engine.tactics import tactic_of
 from bot.errors import Refusal
-from bot.systems.efe.moves.base import EfeMove, button, using_param
+from bot.systems.efe.moves.base import EfeMove, button, using_param, with_way_out
 from bot.systems.efe.moves.intentions import PlannedMove
 from bot.systems.efe.moves.veiled import veil
-from bot.systems.efe.rules import chances, costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import blows, chances, costs, deeds, refereeing, rolling
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.dice import modifier
 from bot.systems.efe.sheet.tables import STACK, Rating, Threshold
@@ -65,6 +66,9 @@ def play_declared(scene: EfeScene) -> bool:
         last = scene.state.of(seat).follow_up
         if last and last.then:
             plan, last.then = last.then, None
+            if plan.best:
+                _continue_with_best(scene, seat, last.deed)
+                return True
             try:
                 deed = _continuation(scene, seat, plan.pinned(scene.fight, exact=True))
                 deeds.declare(scene, seat, deed)
@@ -73,6 +77,14 @@ def play_declared(scene: EfeScene) -> bool:
                 scene.report("then", line + ": {reason}", line + ".", seat=seat, reason=reason)
             return True
     return False
+
+
+def _continue_with_best(scene: EfeScene, seat: EfeSeat, before: Deed) -> None:
+    """On the same foe or, if that one has fallen, on the next."""
+    foes = scene.system.opponents(scene.fight, seat)
+    foes.sort(key=lambda foe: (foe.id != before.target, foe.id != seat.aim))
+    if foes and (deed := blows.continuation(scene.fight, seat, foes[0], before)):
+        deeds.declare(scene, seat, deeds.aim(scene, seat, deed, foes[0].id))
 
 
 def _continuation(scene: EfeScene, actor: EfeSeat, plan: Plan) -> Deed:
@@ -148,6 +160,15 @@ class DoubleIntention(FollowUpMove):
         scene.report("threshold", line, seat=actor, threshold=Threshold.DOUBLE_INTENTION)
 
 
+class Done(EfeMove):
+    kind = "done"
+    answers = (FOLLOW_UP,)
+
+    def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
+        scene.state.edit(actor).follow_up = None
+        scene.report("done", "{seat} is done.", seat=actor)
+
+
 def doubling_offers(fight: EfeFight, seat: EfeSeat) -> list[Choice]:
     """The Double Intention button, if it may be used now."""
     record = fight.state.of(seat)
@@ -164,8 +185,23 @@ def asks(fight: EfeFight) -> list[Ask]:
         if last and not seat.sheet.down and (choices := _offers(fight, seat, last)):
             text = "act again, before anyone else does"
             ask = Ask(kind=FOLLOW_UP, seat=seat.id, text=text, choices=choices, optional=True)
+            if _would_be_cut_off(fight, seat, last, choices):
+                done = button(Done, "Done")
+                ask.text, ask.optional = "act again?", False
+                ask.choices, ask.default = with_way_out(choices, done), done
             found.append(ask)
     return found
+
+
+def _would_be_cut_off(fight: EfeFight, seat: EfeSeat, last: FollowUp, offers: list[Choice]) -> bool:
+    """A tactic would act at once, leaving no time to a person who has only just moved."""
+    if fight.decided or tactic_of(fight, seat) or not fight.state.of(seat).in_person:
+        return False
+    if last.deed.act is Act.RESPONSE or any(order.when == FOLLOW_UP for order in seat.orders):
+        return False
+    # Double Intention is also a button of the turn itself.
+    wanted = any(offer.label != Threshold.DOUBLE_INTENTION for offer in offers)
+    return wanted and any(tactic_of(fight, fight.seat(up)) for up in fight.state.rounds.up)
 
 
 def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
@@ -175,12 +211,10 @@ def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
         # A hidden seat's button must not tell whether it can pay for a spell.
         alike = Deed(act=Act.CONTINUATION, rating=Rating.POWER if seat.hidden else deed.rating)
         if costs.attempt(costs.deed_price, fight, seat, alike) is not None:
-            alike.rating = deed.rating
-            able = costs.attempt(costs.deed_price, fight, seat, alike) is not None
-            offers.append(veil(seat, button(Continue, "Continue"), able))
+            offers.append(veil(seat, button(Continue, "Continue")))
     if last.may_surge and not fallen:
         price = costs.attempt(costs.deed_price, fight, seat, deed, True)
         if price or seat.hidden:
             surge = Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price))
-            offers.append(veil(seat, surge, price is not None))
+            offers.append(veil(seat, surge))
     return offers if seat.hidden else offers + doubling_offers(fight, seat)

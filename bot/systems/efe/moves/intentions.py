@@ -28,6 +28,7 @@ _READY_MADE: dict[str, dict[str, object]] = {
     "Heal (HP)": {"effect": Effect.HEAL},
 }
 """Suggested actions that fill in other options. A bare `Attack` is the player's own word."""
+BEST = Plan(best=True)
 _DIE = re.compile(r"(?:\s+(?:with|for))?(?:^|\s+)1?d(\d{1,3})\b", re.IGNORECASE)
 _NO_DIE = re.compile(r",?\s*\bno (?:die|damage|effect)\s*$", re.IGNORECASE)
 
@@ -106,7 +107,7 @@ class Intend(PlannedMove):
 
     def needs_approval(self, scene: EfeScene, actor: EfeSeat) -> str:
         planned = [self._deed(scene, actor)]
-        if self.then:
+        if self.then and not self.then.best:
             with suppress(Refusal):  # It will be refused again when it is due.
                 planned.append(deeds.continued(actor, planned[0], self.then))
         requests = (refereeing.request_for(scene.fight, actor, deed) for deed in planned)
@@ -118,6 +119,7 @@ class Intend(PlannedMove):
         scene.state.lapse_follow_ups()
         record = scene.state.edit(actor)
         record.intentions, record.acted = record.intentions - 1, True
+        record.in_person = not scene.happened("order")
 
     def _deed(self, scene: EfeScene, actor: EfeSeat) -> Deed:
         deed = deeds.fill(actor, Act.INTENTION, self)
@@ -145,7 +147,10 @@ def read_intention(fight: EfeFight, seat: EfeSeat, text: str) -> Intend | None:
     if fold(text) == "pass":  # It may also begin an ability's name.
         return None
     first, *rest = re.split(r"\s+then\s+", text.strip(), maxsplit=1, flags=re.IGNORECASE)
-    plan, then = _read_plan(fight, seat, first), None
+    then, names = None, [ability.name for ability in seat.sheet.abilities()]
+    if fold(first.partition(" ")[0]) == "fight" and not candidates("fight", names):
+        first, then = "attack " + first.partition(" ")[2], None if rest else BEST
+    plan = _read_plan(fight, seat, first)
     if rest:
         with suppress(Refusal):
             then = _read_plan(fight, seat, rest[0])

@@ -110,7 +110,7 @@ class NoResponse(EfeMove):
             scene.report("no response", "That needs the word of {seat}'s own player.", seat=actor)
             return rolling.call_off(scene, contest)
         reason = barred(fight, contest, actor)
-        if not actor.hidden and _is_attack(fight, contest):
+        if not actor.hidden and is_attack(fight, contest):
             try:
                 _cost(fight, contest, actor, None)
             except Refusal as refusal:
@@ -170,7 +170,7 @@ def _base_price(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) 
     return costs.skp(0 if means else int(setting(fight, RESPONSE_COST)))
 
 
-def _is_attack(fight: EfeFight, contest: Contest) -> bool:
+def is_attack(fight: EfeFight, contest: Contest) -> bool:
     """Whether the target is asked. In an aside they always are, as the sheet is theirs."""
     deed, actor = contest.deed, rolling.actor_of(fight, contest)
     if deed.target is None or deed.target == actor.id:
@@ -184,7 +184,7 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     others = [s for s in fight.seats if s.id != actor.id and s.id not in contest.answered]
     what = f"{actor}'s {'attack' if deed.harmful else deed.act}"
     decline = button(NoResponse, "No response")
-    if deed.target is None or not _is_attack(fight, contest):
+    if deed.target is None or not is_attack(fight, contest):
         return [
             ask(contest, COUNTER, seat, f"oppose {what}?", [*offers, decline])
             for seat in others
@@ -224,9 +224,9 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
     offers = []
     for one in owned:
         try:
-            left, able = costs.left_after(seat, _cost(fight, contest, seat, one)[0]), True
+            left = costs.left_after(seat, _cost(fight, contest, seat, one)[0])
         except Refusal:
-            left, able = None, False
+            left = None
             if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:
                 continue
         if isinstance(one, Ability):
@@ -237,13 +237,14 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
             offer = Respond(using=one).offer(one, left=left)
         else:
             label = "Respond" if seat.id == contest.deed.target else "Step in"
-            offer = Respond().offer(label, order="Respond", left=left)
-        offers.append(veil(seat, offer, able))
+            plain = button(Respond, label).action
+            offer = Choice(label=label, action=plain, order="Respond", left=left)
+        offers.append(veil(seat, offer))
     return offers
 
 
 def _defends(fight: EfeFight, contest: Contest, seat: EfeSeat) -> bool:
-    return _is_attack(fight, contest) and fight.seat(contest.deed.target or 0).side == seat.side
+    return is_attack(fight, contest) and fight.seat(contest.deed.target or 0).side == seat.side
 
 
 def _opposed(fight: EfeFight, one: EfeSeat, other: EfeSeat) -> bool:

@@ -27,10 +27,17 @@ def proceed(scene: EfeScene) -> None:
     # An effect of one contest can end another, or leave nobody able to answer it.
     while True:
         _call_off_for_the_fallen(scene)
-        due = next((c for c in scene.state.contests if not asks(scene.fight, c)), None)
+        due = next((c for c in scene.state.contests if not _is_awaited(scene.fight, c)), None)
         if due is None:
             return
         _leave_stage(scene, due)
+
+
+def _is_awaited(fight: EfeFight, contest: Contest) -> bool:
+    """Without building the prompts, where the answer is plain."""
+    if contest.stage is Stage.RESPONSE and responses.is_attack(fight, contest):
+        return contest.deed.target not in contest.answered
+    return bool(asks(fight, contest))
 
 
 def _call_off_for_the_fallen(scene: EfeScene) -> None:

@@ -52,7 +52,7 @@ def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     for seat in rolling.seats_of(fight, *contest.sides):
         able = costs.attempt(costs.affordable, seat, price, "A reroll") is not None
         if price and (able or seat.hidden) and seat.id not in contest.answered:
-            pay = veil(seat, Pay().offer("Pay", left=costs.left_after(seat, price)), able)
+            pay = veil(seat, Pay().offer("Pay", left=costs.left_after(seat, price)))
             found.append(ask(contest, TIE, seat, text, [pay, button(Concede, "Concede")]))
     return found
 

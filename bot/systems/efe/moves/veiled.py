@@ -19,6 +19,12 @@ class Attempt(EfeMove):
     move: StoredAction
     name: str
 
+    def check(self, scene: EfeScene, actor: EfeSeat) -> None:
+        """A standing order is refused instead, so that it tries its next answer."""
+        by_order = scene.events and scene.events[-1].kind == "order"
+        if by_order and (refusal := self._refusal(scene, actor)):
+            raise refusal
+
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         """Only the Judge's menu shows it, so it says what the button is."""
         own = (p for p in scene.fight.prompts if p.seat == actor.id and self._is_on(p))
@@ -48,13 +54,19 @@ class Attempt(EfeMove):
         return why_not(scene.system, scene.fight, actor, move, scene.prompt)
 
 
-def veil(seat: EfeSeat, choice: Choice, able: bool) -> Choice:
-    """A Threshold goes by its place on the sheet. Standing orders pass over what is not `able`."""
+def veil(seat: EfeSeat, choice: Choice) -> Choice:
+    """A Threshold goes by its place on the sheet. Its `order` keeps its name."""
     if not seat.hidden:
         return choice
     label, owned = choice.label, list(map(str, seat.sheet.build.thresholds))
     return Attempt(move=choice.action, name=label).offer(
         f"Threshold {owned.index(label) + 1}" if label in owned else label,
-        order=(choice.order or label) if able else "-",
+        order=choice.order or label,
         left=choice.left,
     )
+
+
+def unveil(choice: Choice) -> Choice:
+    if choice.action.kind != Attempt.kind:
+        return choice
+    return choice.model_copy(update={"action": Attempt(**choice.action.data).move})

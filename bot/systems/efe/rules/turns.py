@@ -6,7 +6,7 @@ from bot.engine import Moment, RoundSystem, secret
 from bot.engine.durations import count_down
 from bot.systems.efe.rules import absences, charms, rolling
 from bot.systems.efe.rules.effects import end_statuses, hit, inflict
-from bot.systems.efe.sheet.dice import total
+from bot.systems.efe.sheet.dice import FACES, total
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import TICK_SOURCE, Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Resource, Threshold
@@ -132,6 +132,20 @@ def roll_influence(scene: EfeScene, seat: EfeSeat) -> None:
         record.influence = [scene.dice.roll(20) for _ in range(INFLUENCE_DICE)]
         line = "🌀 {seat} records Masterful Influence: {faces}"
         scene.report("influence", line, seat=seat, faces=secret(record.influence, seat))
+
+
+def reroll_secrets(scene: EfeScene) -> None:
+    """A hidden seat's recorded values, and its open d20s. Who is winning is public, and stays."""
+    hidden = {seat.id: seat for seat in scene.fight.seats if seat.hidden}
+    for record in map(scene.state.of, hidden.values()):
+        if record.influence:
+            record.influence = [scene.dice.roll(20) for _ in record.influence]
+    for contest in scene.state.contests:
+        for side in contest.sides:
+            if side.seat in hidden and side.natural and not contest.is_odd_or_even:
+                lead = contest.lead(side)
+                faces = [face for face in FACES if contest.lead(side, side, face) == lead]
+                side.natural = faces[scene.dice.pick(len(faces))]
 
 
 def _tick(scene: EfeScene, seat: EfeSeat, name: StatusName, amount: int) -> None:

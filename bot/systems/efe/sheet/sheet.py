@@ -69,13 +69,20 @@ class EfeSheet(Sheet[Build, Condition]):
         return list(self.condition.abilities_of(self.build))
 
     def find_ability(self, name: str) -> Ability:
+        for ability in self.condition.abilities_of(self.build):
+            if ability.name == name:
+                return ability
         what = "Feature, Special or Gear on this sheet"
         return find(name, self.abilities(), what, lambda ability: ability.name)
 
     def equipped(self, *triggers: Trigger) -> list[Ability]:
         """Those with one of these triggers, if any are given."""
-        found = [one for one in self.abilities() if not triggers or one.trigger in triggers]
-        return [one for one in found if not isinstance(one, Feature) or one.equipped]
+        return [
+            one
+            for one in self.condition.abilities_of(self.build)
+            if (not triggers or one.trigger in triggers)
+            and (type(one) is not Feature or one.equipped)
+        ]
 
     def used(self, ability: Ability) -> int:
         return self.condition.used.get(ability.name, 0)
@@ -90,8 +97,13 @@ class EfeSheet(Sheet[Build, Condition]):
 
     def statuses(self, name: StatusName) -> list[Status]:
         """Those at work, whether inflicted or kept up."""
-        held = [one for one in self.condition.statuses + self.kept_up() if one.name is name]
-        return [one for one in held if not self.is_suspended(one)]
+        held = self.condition.statuses
+        # Asked at every step, and few sheets keep anything up.
+        for ability in self.condition.abilities_of(self.build):
+            if ability.status is name and ability.trigger is Trigger.PASSIVE:
+                held = held + self.kept_up()
+                break
+        return [one for one in held if one.name is name and not self.is_suspended(one)]
 
     def is_suspended(self, status: Status) -> bool:
         return status.name is StatusName.IMMUNE and status.title in self.condition.suspended
@@ -103,7 +115,8 @@ class EfeSheet(Sheet[Build, Condition]):
         return [f"MS {self.movement}", f"Responses {self.responses}"]
 
     def has(self, name: StatusName, source: str | None = None) -> bool:
-        return any(source is None or status.covers(source) for status in self.statuses(name))
+        held = self.statuses(name)
+        return bool(held) and (source is None or any(status.covers(source) for status in held))
 
     def stacks(self, name: StatusName) -> int:
         return sum(status.amount for status in self.statuses(name))
