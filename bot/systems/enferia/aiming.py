@@ -64,19 +64,25 @@ def find_garment(wearer: EnferiaSeat, name: str) -> Garment:
     return garment
 
 
+def _waived(fight: EnferiaFight, wearer: EnferiaSeat) -> list[str]:
+    return [waiver.garment for waiver in fight.state.waivers if waiver.wearer == wearer.id]
+
+
 def blockers(fight: EnferiaFight, wearer: EnferiaSeat, garment: Garment) -> list[Garment]:
-    waived = [waiver.garment for waiver in fight.state.waivers if waiver.wearer == wearer.id]
+    waived = _waived(fight, wearer)
     return [] if garment.name in waived else [g for g in wearer.sheet.worn if g.blocks(garment)]
 
 
 def within_reach(fight: EnferiaFight, wearer: EnferiaSeat, to_split: bool = False) -> list[Garment]:
     """The easiest first or, for Damage, the dearest."""
-    garments = [g for g in wearer.sheet.at_stake if not blockers(fight, wearer, g)]
+    if to_split and not is_on(DAMAGING, fight):
+        return []
+    worn, waived = wearer.sheet.at_stake, _waived(fight, wearer)
+    garments = [g for g in worn if g.name in waived or not any(over.blocks(g) for over in worn)]
     garments.sort(key=lambda garment: (garment.cost, garment.security))
     if not to_split:
         return garments
-    splittable = [garment for garment in reversed(garments) if garment.cost >= LEAST_COST_TO_SPLIT]
-    return splittable if is_on(DAMAGING, fight) else []
+    return [garment for garment in reversed(garments) if garment.cost >= LEAST_COST_TO_SPLIT]
 
 
 def suggest_opponents(scene: EnferiaScene, actor: EnferiaSeat) -> list[Suggestion]:

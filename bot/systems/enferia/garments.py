@@ -32,7 +32,7 @@ class Layer(StrEnum):
 
 
 SCORING_ZONES = (Zone.UPPER, Zone.LOWER)
-_DEPTH = {Layer.INNER: 0, Layer.OUTER: 1, Layer.OUTERMOST: 2}
+_UNDER = {Layer.OUTER: (Layer.INNER,), Layer.OUTERMOST: (Layer.INNER, Layer.OUTER)}
 
 
 class Preset(NamedTuple):
@@ -126,10 +126,8 @@ class Garment(Model):
         return self.cost + self.security * ((self.cost + 1) // 2)
 
     def blocks(self, other: "Garment") -> bool:
-        if not self.counts or Layer.LOOSE in (self.layer, other.layer):
-            return False
-        overlaps = any(zone in other.covers for zone in self.covers)
-        return overlaps and _DEPTH[self.layer] > _DEPTH[other.layer]
+        above = other.layer in _UNDER.get(self.layer, ())
+        return above and self.counts and any(zone in other.covers for zone in self.covers)
 
     def changed(self, **fields: Any) -> "Garment":
         return Garment.model_validate({**self.model_dump(), **fields})

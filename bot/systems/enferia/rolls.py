@@ -11,6 +11,7 @@ from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat
 
 DIE = 6
 MAX_BOOST = 3
+_CHANCES = [Fraction(faces, DIE) for faces in range(DIE + 1)]
 WEAK_AGAINST = {Stat.BODY: Stat.CUNNING, Stat.MAGIC: Stat.BODY, Stat.CUNNING: Stat.MAGIC}
 
 
@@ -46,8 +47,8 @@ class LiveSheet(EnferiaSheet):
         return WEAK_AGAINST[self.best_stats[0]] if applies else None
 
     def defense_against(self, stat: Stat | None) -> Threshold:
-        changes = {}
-        if not self.energy:
+        changes, base = {}, super().defense
+        if not base:
             changes["no Energy"] = 0
         elif self.rock_paper_scissors and len(self.best_stats) == len(Stat):
             changes["even stats +1"] = 1
@@ -55,7 +56,7 @@ class LiveSheet(EnferiaSheet):
             changes[f"weak to {stat.title()} −1"] = -1
         if self.penalty:
             changes[f"held −{self.penalty}"] = -self.penalty
-        return Threshold("Defense", super().defense + sum(changes.values()), ", ".join(changes))
+        return Threshold("Defense", base + sum(changes.values()), ", ".join(changes))
 
 
 def live_sheet(fight: EnferiaFight, seat: EnferiaSeat) -> LiveSheet:
@@ -88,7 +89,7 @@ class Attempt:
         return self.total(face) - (self.threshold.value if self.threshold else 0)
 
     def chance(self) -> Fraction:
-        return Fraction(sum(self.margin(face) >= self.needs for face in range(1, DIE + 1)), DIE)
+        return _CHANCES[max(0, min(DIE, self.margin(DIE) - self.needs + 1))]
 
     def boosts(self) -> list["Attempt"]:
         """This roll with each boost that the actor can afford, from none up."""

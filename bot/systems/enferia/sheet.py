@@ -17,12 +17,17 @@ ENERGY_PER_POINT = 5
 BASE_DEFENSE = 3
 
 
+def defense_for(points: int) -> int:
+    return points // 2 + BASE_DEFENSE
+
+
 class Stat(StrEnum):
     BODY = "body"
     MAGIC = "magic"
     CUNNING = "cunning"
 
 
+_STATS = tuple(Stat)
 Rating = Annotated[int, Field(ge=0, le=MAX_STAT)]
 Parts = Annotated[list[Garment], Field(max_length=MAX_COST)]
 
@@ -50,17 +55,17 @@ class EnferiaSheet(Sheet[Build, Condition]):
 
     @property
     def best_stats(self) -> list[Stat]:
-        highest = max(map(self.stat, Stat))
-        return [stat for stat in Stat if self.stat(stat) == highest]
+        highest = max(self.build.body, self.build.magic, self.build.cunning)
+        return [stat for stat in _STATS if self.stat(stat) == highest]
 
     @property
     def points(self) -> int:
-        return sum(map(self.stat, Stat))
+        return self.build.body + self.build.magic + self.build.cunning
 
     @property
     def defense(self) -> int:
         """Before variants and holds."""
-        return self.points // 2 + BASE_DEFENSE if self.energy else 0
+        return defense_for(self.points) if self.energy else 0
 
     @property
     def outfit_price(self) -> int:
@@ -87,7 +92,8 @@ class EnferiaSheet(Sheet[Build, Condition]):
 
     @property
     def worn(self) -> list[Garment]:
-        return [part for garment in self.build.outfit for part in self.parts_of(garment)]
+        remains = self.condition.remains
+        return [part for whole in self.build.outfit for part in remains.get(whole.name, (whole,))]
 
     @property
     def at_stake(self) -> list[Garment]:
@@ -99,7 +105,13 @@ class EnferiaSheet(Sheet[Build, Condition]):
 
     @property
     def defeated(self) -> bool:
-        return not self.at_stake
+        # The engine asks this of every seat at every step, so it builds no list.
+        remains = self.condition.remains
+        for whole in self.build.outfit:
+            for part in remains.get(whole.name, (whole,)):
+                if part.counts:
+                    return False
+        return True
 
     def replace(self, old: Garment, new: list[Garment]) -> None:
         """Swap a worn garment for what an attack leaves of it. The outfit is untouched."""
