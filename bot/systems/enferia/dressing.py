@@ -20,7 +20,9 @@ _LAYER = Param(
     "Higher layers block lower ones; a loose garment blocks nothing",
     choices={layer.name: layer.value for layer in Layer},
 )
-_COST = "For a garment of your own, or to change one"
+_COST = "Only for a garment of your own, or to change one"
+_PUT_ON = "What to put on. Commas list several, and robe+1 adds Extra Security"
+_TAKE_OFF = "What to take off. Commas list several, or say all"
 _SECURITY = "Layers of Extra Security, each at half the garment's cost"
 
 
@@ -34,11 +36,26 @@ def _to_wear(scene: EnferiaScene, actor: EnferiaSeat, typed: str | None) -> list
     with suppress(Refusal):
         Wear(garment=(typed or "").rpartition(",")[0]).dress(sheet)
     taken = {fold(garment.name) for garment in sheet.build.outfit}
-    return [
-        Suggestion(name, f"{note}, leaves {left} Energy")
+    prices = {
+        Suggestion(name, _placed(note, CATALOGUE[name])): CATALOGUE[name].cost
         for name, note in _CATALOGUE
-        if fold(name) not in taken and (left := sheet.max_energy - CATALOGUE[name].cost) >= 0
+        if fold(name) not in taken
+    }
+    whole = [g for g in actor.sheet.at_stake if g in sheet.build.outfit]
+    for garment in (g for g in whole if g.security < garments.MAX_SECURITY):
+        secured = garment.changed(security=garment.security + 1)
+        entry = Suggestion(f"{garment.name}+{secured.security}", "Extra Security takes one hit")
+        prices[entry] = secured.price - garment.price
+    # A menu cuts off the last few, so accessories, which have no effect, go there.
+    return [
+        Suggestion(name, f"{note}, leaves {sheet.max_energy - price} Energy")
+        for (name, note), price in sorted(prices.items(), key=lambda each: not each[1])
+        if price <= sheet.max_energy
     ]
+
+
+def _placed(note: str, preset: garments.Preset) -> str:
+    return f"{note}, {' and '.join(preset.covers)}" if preset.cost and preset.covers else note
 
 
 def _to_drop(scene: EnferiaScene, actor: EnferiaSeat) -> list[Suggestion]:
@@ -74,7 +91,7 @@ class Create(Creation[EnferiaSheet]):
 
 
 class Wear(Edit[EnferiaSheet]):
-    garment: Annotated[str, Param(_OUTFIT, suggest=_to_wear, using=("garment",), commas=True)]
+    garment: Annotated[str, Param(_PUT_ON, suggest=_to_wear, using=("garment",), commas=True)]
     cost: Annotated[int | None, _up_to(garments.MAX_COST, _COST)] = None
     covers: Annotated[str | None, _ZONES] = None
     layer: Annotated[Layer | None, _LAYER] = None
@@ -139,9 +156,7 @@ class Wear(Edit[EnferiaSheet]):
 
 
 class Unwear(Edit[EnferiaSheet]):
-    garment: Annotated[
-        str, Param("Garments, with commas between, or all", suggest=_to_drop, commas=True)
-    ]
+    garment: Annotated[str, Param(_TAKE_OFF, suggest=_to_drop, commas=True)]
 
     def apply(self, sheet: EnferiaSheet, context: EditContext) -> str:
         _refuse_in_duel(context, "Outfits do not change")

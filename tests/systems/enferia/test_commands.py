@@ -54,7 +54,7 @@ async def test_dressing_shows_the_energy_left_as_you_go(table):
     assert (await table.run("ana: /enferia create name:Vera body:4")).refused
     assert (await table.run("ana: /enferia create name:Vera body:4 adult:false npc:true")).refused
     assert await table.complete("ana", "enferia wear", "garment", "robe+1, sock") == [
-        "robe+1, socks · cost 1, leaves 4 Energy"
+        "robe+1, socks · cost 1, feet, leaves 4 Energy"
     ]
     assert await table.complete("ana", "enferia wear", "garment", "robe+1, dres") == []
     out = await table.run("ana: /enferia wear garment:tunic cost:3 covers:upper layer:outer")
@@ -140,7 +140,7 @@ async def test_last_ditch_is_the_defenders_alone_and_outlasts_a_restart(table):
     await duel(table, "last_ditch", starter="ref")
     await table.run("dice 6", "ana: /strip robe boost:1", "bo: [Pass]")
     out = await table.run("dice 6", "ana: [Strip bra]")
-    assert (out.pings, out.buttons) == (["bo"], ["Cancel", "Downgrade", "Allow"])
+    assert (out.pings, out.offers) == (["bo"], {"bo": ["Cancel", "Downgrade", "Allow"]})
     await table.run("restart")
     for line in ["ana: [Allow]", "ref: [Allow]", "gm: [Allow]", "ref: /encounter skip"]:
         assert (await table.run(line)).refused, line
