@@ -13,6 +13,7 @@ from bot.systems.enferia.garments import exposed
 from bot.systems.enferia.rolls import DIE, LiveSheet, live_sheet
 from bot.systems.enferia.sheet import Condition, EnferiaSheet
 from bot.systems.enferia.state import EnferiaFight, EnferiaScene, EnferiaSeat, EnferiaState
+from bot.systems.enferia.tactics import answers, hint
 from bot.text import listing
 
 HELP = """\
@@ -76,6 +77,8 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
 
     sheet_type = EnferiaSheet
     state_type = EnferiaState
+    tactics = staticmethod(answers)
+    hint = staticmethod(hint)
 
     def default_side(self, name: str, npc: bool) -> str:
         return name
@@ -169,6 +172,10 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
         if isinstance(move, moves.GarmentAttack):
             return checked_garment(fight, self.opponents(fight, seat), move)
         return move
+
+    def health(self, fight: EnferiaFight, seat: EnferiaSeat) -> float:
+        """What is left of the outfit, by price."""
+        return sum(garment.price for garment in seat.sheet.worn) / (seat.sheet.outfit_price or 1)
 
     def live_sheet(self, fight: EnferiaFight, seat: EnferiaSeat) -> LiveSheet:
         return live_sheet(fight, seat)
