@@ -57,7 +57,7 @@ async def test_dressing_shows_the_energy_left_as_you_go(table):
     assert (await table.run("ana: /enferia create name:Vera body:4")).refused
     assert (await table.run("ana: /enferia create name:Vera body:4 adult:false npc:true")).refused
     assert await table.complete("ana", "enferia wear", "garment", "robe+1, sock") == [
-        "robe+1, socks · cost 1, leaves 4 Energy"
+        "robe+1, socks · cost 1, feet, leaves 4 Energy"
     ]
     assert await table.complete("ana", "enferia wear", "garment", "robe+1, dres") == []
     out = await table.run("ana: /enferia wear garment:tunic cost:3 covers:upper layer:outer")
