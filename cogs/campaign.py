@@ -69,7 +69,8 @@ Slash("deadline", "GM: how long a turn or prompt may wait", GROUP).writes(
     campaigns.set_deadline,
     hours="0 for no deadline",
     then=Option(
-        "remind tells the GM; pass takes the prompt's default", type=Literal["remind", "pass"]
+        "remind tells the GM; pass takes the default; autopilot also plays on after two misses",
+        type=Literal["remind", "pass", "autopilot"],
     ),
 )
 Slash("end", "GM: end the campaign; sheets stay with their owners", GROUP).writes(campaigns.end)

@@ -5,7 +5,7 @@ from typing import Literal
 from discord.app_commands import Group, Range
 
 from bot.services import suggestions
-from bot.services.play import answers, ending, gm, history, leaving, lobby, undo
+from bot.services.play import answers, autopilot, ending, gm, history, leaving, lobby, undo
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
@@ -16,6 +16,7 @@ SIDE = Option("Whose side", completer(suggestions.sides))
 INITIATIVE = Option(
     "A number to use instead of rolling, in games with initiative", type=Range[int, -999, 999]
 )
+TACTIC = Literal["aggressive", "cautious", "off"]
 
 
 async def _log(interaction: Interaction) -> None:
@@ -47,6 +48,16 @@ Slash("add", "GM: seat NPC copies of one of your sheets", GROUP).writes(
     side=SIDE,
     hidden="Keep its numbers from the players",
     initiative=INITIATIVE,
+    tactic=Option("How they play themselves", type=TACTIC),
+)
+Slash("autopilot", "Have a character play by itself, or take it back", GROUP).writes(
+    autopilot.give,
+    tactic=Option("How it plays", type=TACTIC),
+    as_=Option(
+        "Names with commas, a side or all. By default yours or, for a GM, every NPC",
+        completer(suggestions.actors, None, commas=True),
+        "character",
+    ),
 )
 Slash("option", "GM: set a rule option for this fight, in the lobby", GROUP).writes(
     lobby.set_option,

@@ -10,6 +10,7 @@ from bot.services.encounter import roster
 from bot.services.files import sheets as sheet_files
 from bot.services.files.schemas import SHEET_LIMITS
 from bot.services.panels import new_character, sheet_panel
+from bot.services.play import lending
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from cogs.slash import AS, Option, Slash
@@ -62,6 +63,11 @@ Slash("transfer", "Offer a character to someone else", GROUP).writes(
     receiver_id=Option(
         "Who may take it; yourself withdraws the offer", name="user", type=discord.User
     ),
+    name=OWN_OR_USUAL,
+)
+Slash("lend", "Let someone else play a character for you", GROUP).writes(
+    lending.lend,
+    borrower_id=Option("Who plays them; yourself takes them back", name="user", type=discord.User),
     name=OWN_OR_USUAL,
 )
 Slash("accept", "Take, or decline, a character offered to you", GROUP).writes(

@@ -20,6 +20,8 @@ class Viewer:
 
     seats: frozenset[int] = frozenset()
     gm: bool = False
+    on_loan: frozenset[int] = frozenset()
+    """Those of the seats that are only lent to them."""
 
 
 PUBLIC = Viewer()
@@ -51,6 +53,8 @@ class Event(Model):
     def read_by(self, viewer: Viewer) -> str | None:
         """The one filter between events and anything that leaves the bot."""
         if self.audience is Audience.OWNER and self.seat not in viewer.seats:
+            return None
+        if self.audience is Audience.OWNER and self.kind == "order" and self.seat in viewer.on_loan:
             return None
         if self.audience is Audience.GM and not viewer.gm:
             return None

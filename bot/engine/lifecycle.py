@@ -13,6 +13,7 @@ from bot.engine.options import Options, spell
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.sheet import Sheet
+from bot.engine.situation import NPC_TACTIC
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.text import MAX_NAME, bold, clean_name, escape, find, fold, whole_number
@@ -150,6 +151,7 @@ def return_to_seat(scene: AnyScene, seat_id: int, name: str) -> AnySeat:
         fight.seats = sorted([*fight.seats, departure.seat], key=lambda seat: seat.id)
     seat = fight.seat(seat_id)
     was, seat.name, seat.guest = seat.name, name, False
+    seat.misses, seat.covered = 0, False
     scene.report("joined", line, seat=seat, names=[was, name], returned=True)
     if not rewound:
         system.returned(scene, seat, departure.kept)
@@ -228,6 +230,9 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
     fight.gm_orders, fight.undo_votes = now.gm_orders, []
     fight.next_request, fight.fatal_prompts, fight.rewind = now.next_request, [], None
     requests = list(fight.requests)
+    keeps_tactics = now.phase is not Phase.LOBBY
+    if keeps_tactics and NPC_TACTIC.name in now.options:
+        fight.options[NPC_TACTIC.name] = now.options[NPC_TACTIC.name]
     names = {seat.name: now.seat(seat.id).name for seat in fight.seats if now.has_seat(seat.id)}
     if renamed := {old: new for old, new in names.items() if old != new}:
         pin_waiting_moves(scene.system, fight, set())
@@ -237,7 +242,8 @@ def restore(scene: AnyScene, earlier: AnyFight) -> None:
             current = now.seat(seat.id)
             seat.name, seat.orders = current.name, current.orders
             seat.pinned_orders = current.pinned_orders
-            seat.tactic, seat.covered, seat.misses = current.tactic, current.covered, current.misses
+            seat.covered, seat.misses = current.covered, current.misses
+            seat.tactic = current.tactic if keeps_tactics else seat.tactic
             if current.build_edits != seat.build_edits:
                 seat.sheet.build, seat.build_edits = current.sheet.build, current.build_edits
                 seat.sheet.fit_condition()

@@ -6,6 +6,7 @@ from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
 from bot.engine.scene import AnyScene
+from bot.engine.situation import TACTIC_ORDER
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.text import MAX_NOTE, clean_name, escape, find
@@ -19,6 +20,8 @@ def order_kinds(system: AnySystem) -> list[OrderKind]:
 
 
 def find_kind(system: AnySystem, when: str) -> OrderKind:
+    if when == TACTIC_ORDER.when:
+        system.require_attacks()
     return find(when, order_kinds(system), f"{system.title} prompt", lambda kind: kind.when)
 
 

@@ -360,7 +360,16 @@ class System(ABC, Generic[SheetT, StateT]):
         declared = next(option for option in self.options if option.name == name)
         return fight.options.get(name, declared.default)
 
+    def require_attacks(self) -> None:
+        if not self.has_attacks:
+            raise Refusal(
+                f"{self.title} has no attacks, so there is nothing for a tactic to play. "
+                "A game that is described in a rule file has them."
+            )
+
     def find_option(self, name: str) -> Option:
+        if name == NPC_TACTIC.name:
+            self.require_attacks()
         if not self.options:
             raise Refusal(f"{self.title} has no rule options.")
         return find(name, self.options, "rule option", lambda option: option.name)

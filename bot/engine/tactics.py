@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
+from bot.dice.source import SeededDice
 from bot.engine.actions import AnyAction, Move, Pass
-from bot.engine.fight import AnyFight, AnySeat, Focus, SeatRef
+from bot.engine.fight import AnyFight, AnySeat, Focus, Phase, SeatRef
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
 from bot.engine.prompts import APPROVAL, FINISH, NEWCOMER, TURN, Ask, Choice, Prompt
-from bot.engine.scene import AnyScene
+from bot.engine.scene import AnyScene, Scene
 from bot.engine.situation import CAUTIOUS, NPC_TACTIC, OFF, TACTIC_ORDER, Situation
+from bot.engine.system import AnySystem
 from bot.errors import Refusal
 
 TACTIC = "tactic"
@@ -29,9 +31,11 @@ def tactic_of(fight: AnyFight, seat: AnySeat) -> str | None:
 
 
 def is_on_autopilot(fight: AnyFight, seat_id: int | None) -> bool:
-    """A player's character that plays with nobody there."""
-    seat = fight.seat(seat_id) if seat_id else None
-    return seat is not None and not seat.npc and tactic_of(fight, seat) is not None
+    """A player's character that plays with nobody there, or the cover for an absent GM."""
+    if seat_id is None:
+        return any(seat.npc and seat.covered for seat in fight.seats)
+    seat = fight.seat(seat_id)
+    return seat.covered or (not seat.npc and tactic_of(fight, seat) is not None)
 
 
 def choose(scene: AnyScene, prompt: Prompt, tactic: str) -> AnyAction | None:
@@ -63,13 +67,15 @@ def first_legal(
             check(scene, action, seat, prompt)
         except Refusal:
             continue
-        if seat is None or seat.npc or not _needs_its_player(scene, seat, action):
+        if seat is None or not _needs_its_player(scene, seat, action):
             return action
     scene.prompt = None
     return None
 
 
 def _needs_its_player(scene: AnyScene, seat: AnySeat, action: AnyAction) -> bool:
+    if seat.npc and not seat.covered:
+        return False
     return isinstance(action, Move) and bool(action.finality(scene, seat))
 
 
@@ -87,8 +93,25 @@ def play_tactic(scene: AnyScene, prompt: Prompt) -> bool:
     return action is not None
 
 
+def held_prompts(system: AnySystem, fight: AnyFight) -> list[Prompt]:
+    """Those that a tactic would answer, but for an undo or the end of a command's budget."""
+    held, trial = [], None
+    piloted = [seat for seat in fight.seats if seat.focus or tactic_of(fight, seat)]
+    askers = {seat.id for seat in piloted} | {None for seat in piloted if seat.npc}
+    for prompt in fight.awaited() if fight.phase is Phase.RUNNING else []:
+        if prompt.seat in askers and prompt.kind not in _FOR_PEOPLE:
+            trial = trial or Scene(system, fight, SeededDice(0))
+            seat = trial.fight.seat(prompt.seat) if prompt.seat else None
+            trial.by_gm = seat is None or seat.npc
+            if (tactic := _tactic_for(trial, seat, prompt)) and choose(trial, prompt, tactic):
+                held.append(prompt)
+    return held
+
+
 def _tactic_for(scene: AnyScene, seat: AnySeat | None, prompt: Prompt) -> str | None:
     system, fight = scene.system, scene.fight
+    if prompt.id in fight.fatal_prompts:
+        return None
     if seat is None:
         npcs = [s for s in fight.seats if s.npc and not system.is_out(fight, s)]
         tactics = [tactic_of(fight, npc) for npc in npcs]
@@ -107,8 +130,9 @@ def _tactic_for(scene: AnyScene, seat: AnySeat | None, prompt: Prompt) -> str | 
 
 def _announce(scene: AnyScene, seat: AnySeat | None, tactic: str) -> None:
     """Once a step for each player's character, and once for all else."""
-    autopilot = seat is not None and is_on_autopilot(scene.fight, seat.id)
-    scene.timed_out |= autopilot
+    unattended = is_on_autopilot(scene.fight, seat.id if seat else None)
+    scene.timed_out |= unattended
+    autopilot = unattended and seat is not None and not seat.npc
     key = seat.id if seat and autopilot else None
     if key in scene.piloted:
         return

@@ -11,7 +11,18 @@ from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership
 from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
-from bot.services.play import answers, calling, ending, gm, history, lobby, undo
+from bot.services.play import (
+    answers,
+    autopilot,
+    calling,
+    ending,
+    gm,
+    history,
+    lending,
+    lobby,
+    silent,
+    undo,
+)
 from bot.services.privacy import deleting
 from bot.services.reply import Reply, panel
 from bot.services.rolls import history as roll_history
@@ -110,6 +121,13 @@ VERBS: dict[str, Handler] = {
     verbs.JOIN_AS: _writes(sheet_panel.join),
     verbs.INSTEAD: _writes(sheet_panel.instead),
     verbs.NEW: _writes(new_character.press),
+    verbs.PILOT_NPCS: _writes(autopilot.press_for_npcs),
+    verbs.TAKE_BACK: _or_menu(_while_live(autopilot.take_back)),
+    verbs.PLAY_ON: _or_menu(autopilot.play_on),
+    verbs.UNLEND: _writes(lending.press_take_back),
+    verbs.COVER: _writes(silent.cover),
+    verbs.LEND: _writes(silent.lend),
+    verbs.BENCH: _writes(silent.bench),
     ending.DISCARD: _writes(_discard),
     undo.AGREE: _writes(undo.undo),
     ownership.TAKE: _writes(partial(ownership.press, take=True)),

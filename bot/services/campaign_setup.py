@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
 from bot.services.encounter import model as fights
-from bot.services.encounter.clocks import PASS, REMIND
+from bot.services.encounter.clocks import AUTOPILOT, PASS, REMIND
 from bot.services.reply import (
     MAX_PICKS,
     Blank,
@@ -27,6 +27,7 @@ from bot.text import bold
 USUAL_HOURS = 24
 _HOURS = (1, 6, 12, USUAL_HOURS, 48, 72, 168)
 _PACES = (
+    Pick("Autopilot", AUTOPILOT, "The default is taken; after two misses, I play for them"),
     Pick("Remind the GM", REMIND, "The turn waits, and the GM is told"),
     Pick("Take the default", PASS, "The turn passes, and play goes on"),
 )
@@ -37,7 +38,7 @@ async def open_form(call: Call) -> Reply:
     games = [Pick(game.title, game.name, game.summary) for game in call.open_systems()]
     if not games:
         raise Refusal("No game is on here. A manager turns one on in `/settings system`.")
-    name, game, hours, pace = "", call.services.any_game, float(USUAL_HOURS), REMIND
+    name, game, hours, pace = "", call.services.any_game, float(USUAL_HOURS), AUTOPILOT
     if campaign is not None:
         name, game, pace = campaign.name, campaign.system, campaign.on_deadline
         hours = campaign.deadline_hours or 0
@@ -73,7 +74,7 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
     lines = [
         f"📚 {bold(campaign.name)} {news} in {channel_link(call.place.root_id)}, playing "
         f"{system.title}. GM: {', '.join(map(mention, campaign.gm_ids))}",
-        f"⏰ {campaigns.deadline_text(campaign)}",
+        f"⏰ {campaigns.deadline_text(call, campaign)}",
         *(
             f"-# `{option.name}` **{spell(chosen)}**: {option.help}"
             for option in system.options

@@ -5,7 +5,7 @@ from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
-from bot.services.encounter.clocks import PASS, REMIND
+from bot.services.encounter.clocks import AUTOPILOT, REMIND
 from bot.services.encounter.commit import commit
 from bot.services.reply import (
     STAND_IN,
@@ -150,7 +150,7 @@ async def set_option(call: Call, name: str, value: str) -> Reply:
 async def set_deadline(call: Call, hours: float, then: str | None = None) -> Reply:
     campaign = run_here(call)
     await save_with_deadline(call, campaign, hours, then or REMIND)
-    text = f"⏰ {deadline_text(campaign)}"
+    text = f"⏰ {deadline_text(call, campaign)}"
     return announce(call, campaign, call.with_warning(text) if hours else text)
 
 
@@ -170,7 +170,7 @@ async def show(call: Call) -> Reply:
     lines = [
         f"GMs: {', '.join(map(mention, campaign.gm_ids))}",
         f"Channels: {' '.join(map(channel_link, channels))}",
-        deadline_text(campaign),
+        deadline_text(call, campaign),
     ]
     values = in_force(system.options, campaign.options)
     lines += [f"`{o.name}` **{spell(values[o.name])}**: {o.help}" for o in system.options]
@@ -245,10 +245,14 @@ def announce(call: Call, campaign: Campaign, text: str) -> Reply:
     return Reply(text if call.user_id in campaign.gm_ids else f"{STAND_IN}\n{text}")
 
 
-def deadline_text(campaign: Campaign) -> str:
+def deadline_text(call: Call, campaign: Campaign) -> str:
     if not campaign.deadline_hours:
         return "Turns have no deadline."
-    then = "the default is taken" if campaign.on_deadline == PASS else "the GM is told"
+    then = "the GM is told" if campaign.on_deadline == REMIND else "the default is taken"
+    system = call.system(campaign.system)
+    if campaign.on_deadline == AUTOPILOT and not system.players_act_alone:
+        how = "autopilot plays for them" if system.has_attacks else "they count as away"
+        then += f". After someone's second miss, {how} until they next act"
     hours = in_hours(campaign.deadline_hours)
     return f"Deadline: {hours} to answer, with a reminder at half time; then {then}."
 

@@ -3,6 +3,7 @@
 from bot.engine import EVERYONE, AnySystem, Suggestion
 from bot.engine.authority import may_act_for
 from bot.engine.lifecycle import INITIATIVE, SIDE
+from bot.engine.situation import TACTIC_ORDER
 from bot.services import campaigns
 from bot.services.call import Call, UseCase
 from bot.services.encounter import model as fights
@@ -53,7 +54,8 @@ async def targets(call: Call, system_name: str, with_all: bool = False) -> list[
 
 
 async def seatable(call: Call, npc: bool) -> list[Suggestion]:
-    own = await roster.mine(call, (await fights.here(call)).system)
+    system = (await fights.here(call)).system
+    own = await roster.mine(call, system) + ([] if npc else await roster.on_loan(call, system))
     return _characters(call, [each for each in own if npc or not each.npc])
 
 
@@ -77,7 +79,8 @@ async def own_campaigns(call: Call) -> list[Suggestion]:
 
 async def sheet_fields(call: Call, name: str | None) -> list[Suggestion]:
     who = await roster.live_character(call, await roster.choose(call, name, as_gm=True))
-    return [Suggestion(field) for field in who.sheet.field_names()]
+    tactic = [TACTIC_ORDER.when] if who.system.has_attacks else []
+    return [Suggestion(field) for field in [*who.sheet.field_names(), *tactic]]
 
 
 async def seat_fields(call: Call, name: str | None) -> list[Suggestion]:

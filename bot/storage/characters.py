@@ -26,6 +26,8 @@ class Character:
     offered_to: int | None = None
     deleted_at: int | None = None
     id: int = 0
+    lent_to: int | None = None
+    """Who may seat and play it besides its owner."""
 
     @property
     def fingerprint(self) -> str:
@@ -61,6 +63,17 @@ async def named(tx: Transaction, guild_id: int, name: str) -> list[Character]:
 
 async def offered_to(tx: Transaction, guild_id: int, user_id: int) -> list[Character]:
     return await tx.all_as(Character, _NOT_DELETED.filter_by(guild_id=guild_id, offered_to=user_id))
+
+
+async def lent_to(tx: Transaction, guild_id: int, user_id: int) -> list[Character]:
+    return await tx.all_as(Character, _NOT_DELETED.filter_by(guild_id=guild_id, lent_to=user_id))
+
+
+async def end_loan(tx: Transaction, character: Character) -> None:
+    """Of the sheet, and of each seat that it has had."""
+    character.lent_to = None
+    await save(tx, character)
+    await tx.write(update(seats).filter_by(character_id=character.id).values(lent_to=None))
 
 
 async def brought_to(tx: Transaction, guild_id: int, scope: str) -> list[Character]:

@@ -55,6 +55,8 @@ class SeatRow:
     """What the write-back overwrote."""
     encounter_id: int = 0
     guild_id: int = 0
+    lent_to: int | None = None
+    """Who plays it in this encounter besides its owner."""
 
 
 _ENCOUNTER = select_fields(encounters, EncounterRow)

@@ -25,6 +25,8 @@ OWNING = (
 """A row that has the user in one of these is theirs, and goes with them."""
 NAMING = (
     characters.c.offered_to,
+    characters.c.lent_to,
+    seats.c.lent_to,
     encounters.c.starter_id,
     seats.c.user_id,
     log.c.actor_id,
@@ -33,7 +35,7 @@ NAMING = (
 """A row that has the user in one of these is shared, and stays without them."""
 
 _UNSEATED = {"live": False} | dict.fromkeys(
-    ["user_id", "character_id", "fingerprint", "replaced_sheet"]
+    ["user_id", "character_id", "fingerprint", "replaced_sheet", "lent_to"]
 )
 _PACKING = 4
 """Roughly how much larger a snapshot is once unpacked."""
@@ -84,6 +86,17 @@ async def character_names(tx: Transaction, user_id: int) -> list[tuple[int, str]
     """With the guild of each."""
     query = select(characters.c.guild_id, characters.c.name).filter_by(owner_id=user_id)
     return [(row.guild_id, row.name) for row in await tx.all(query.distinct())]
+
+
+async def borrowed_by(tx: Transaction, user_id: int) -> list[tuple[int, str, str]]:
+    """The guild, game and name of each character that is lent to them, if only for a fight."""
+    ids = union(
+        select(characters.c.id).filter_by(lent_to=user_id),
+        select(seats.c.character_id).filter_by(lent_to=user_id),
+    )
+    query = select(characters.c.guild_id, characters.c.system, characters.c.name)
+    rows = await tx.all(query.where(characters.c.id.in_(ids)).order_by(characters.c.id))
+    return [(row.guild_id, row.system, row.name) for row in rows]
 
 
 async def system_of(tx: Transaction, character_id: int) -> str | None:

@@ -89,6 +89,7 @@ characters = Table(
     required("chosen", Integer),
     Column("offered_to", BigInteger),
     Column("deleted_at", BigInteger),
+    Column("lent_to", BigInteger),
     Index("characters_by_owner", "owner_id", "guild_id"),
     partial_index(
         "one_name_per_owner",
@@ -99,6 +100,7 @@ characters = Table(
         unique=True,
     ),
     partial_index("characters_on_offer", "guild_id", "offered_to", where="offered_to IS NOT NULL"),
+    partial_index("characters_on_loan", "lent_to", "guild_id", where="lent_to IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 
@@ -198,7 +200,9 @@ seats = Table(
     required("live", Boolean),
     Column("fingerprint", Text),
     Column("replaced_sheet", Text),
+    Column("lent_to", BigInteger),
     Index("seats_by_user", "user_id", "guild_id"),
+    partial_index("seats_on_loan", "lent_to", where="lent_to IS NOT NULL"),
     partial_index("one_live_seat", "character_id", where="live", unique=True),
 )
 

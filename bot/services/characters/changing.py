@@ -10,7 +10,7 @@ from bot.engine.changes import CHANGED_SINCE, ChangeField, TakeBack, digest, fin
 from bot.engine.editing import SetField
 from bot.errors import Refusal
 from bot.services.call import Call
-from bot.services.characters import sheets
+from bot.services.characters import sheet_tactic, sheets
 from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet
@@ -29,6 +29,8 @@ async def set_field(call: Call, field: str, value: str, name: str | None = None)
 
 
 async def set_on(call: Call, character: Character, field: str, value: str) -> Reply:
+    if sheet_tactic.is_meant(call, character, field, value):
+        return await sheet_tactic.give(call, character, value)
     edit = SetField(field=field, value=value)
     if not _SIGNED.fullmatch(ascii_digits(value)):
         return await sheets.edit_sheet(call, character, edit)

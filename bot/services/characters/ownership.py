@@ -79,6 +79,7 @@ async def _settle_offer(call: Call, character: Character, take: bool) -> Reply:
     # The new owner has brought them nowhere, and the old owner's orders were private.
     await characters.withdraw_everywhere(call.tx, character)
     await sheet_edits.forget(call.tx, character.id)
+    await characters.end_loan(call.tx, character)
     character.owner_id, character.orders = call.user_id, []
     await characters.put_first(call.tx, character)
     return Reply(f"🎁 {bold(character.name)} now belongs to {mention(call.user_id)}.")
@@ -91,7 +92,7 @@ async def delete(call: Call, name: str) -> Reply:
     character = exact[0] if exact else await roster.choose(call, name)
     await _require_unseated(call, character)
     character.deleted_at, character.offered_to = call.now, None
-    await characters.save(call.tx, character)
+    await characters.end_loan(call.tx, character)
     return private(f"🗑️ {_named(call, character)} is deleted. `/sheet restore` brings them back.")
 
 

@@ -74,6 +74,8 @@ def sheet_card(who: LiveCharacter) -> Card:
     npc = who.seat.npc if who.seat else bool(who.character and who.character.npc)
     sections = [each for each in sheet.sections() if each.text and not (each.budget and npc)]
     lines += [f"**{section.title}**\n{section.text}" for section in sections]
+    if borrower := who.borrower:
+        lines.append(f"Lent to {mention(borrower)}.")
     if who.encounter is not None:
         lines.append(f"Live values, from {channel_link(who.encounter.row.channel_id)}.")
     return Card(who.name, lines, who.system.title + (" · NPC" if npc else ""))
@@ -97,8 +99,11 @@ async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
         exact = [seat for seat in found if fold(seat.name) == fold(name)]
         stored = candidates(name, await roster.mine(call), roster.name_of)
         for seat in exact or (found if len(found) == 1 and not stored else []):
-            if seat.npc or seat.id not in here.viewer.seats:
+            if seat.npc or seat.id not in here.viewer.seats - here.viewer.on_loan:
                 return await roster.in_seat(here, seat)
+    if name is not None and not candidates(name, await roster.mine(call), roster.name_of):
+        for lent in candidates(name, await roster.on_loan(call), roster.name_of):
+            return await roster.live_character(call, lent)
     return await roster.live_character(call, await roster.choose(call, name, as_gm=True))
 
 

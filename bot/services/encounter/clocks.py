@@ -6,7 +6,9 @@ from enum import IntEnum
 from bot.engine import FINISH, AnyFight, Model, Phase, Versioned
 from bot.storage.campaigns import Campaign
 
-PASS, REMIND = "pass", "remind"
+PASS, REMIND, AUTOPILOT = "pass", "remind", "autopilot"
+MISSES_ALLOWED = 2
+"""Deadlines that a silent player may cost before they are covered, or the GM is asked."""
 
 
 class Stage(IntEnum):
@@ -25,6 +27,8 @@ class Clocks(Versioned):
     """Seconds to answer in. 0 is no deadline."""
     passes: bool = False
     """Whether the default is taken at the deadline."""
+    covers: bool = False
+    """Whether a silent player's seats are then played for them."""
     paused_at: int | None = None
     prompts: dict[int, Clock] = {}
     returns: dict[int, int] = {}
@@ -35,16 +39,17 @@ class Clocks(Versioned):
     def follow(self, fight: AnyFight, campaign: Campaign | None, now: int) -> None:
         """Start, stop and drop clocks to match the fight. New terms start them afresh."""
         allowed = round((campaign.deadline_hours or 0) * 3600) if campaign else 0
-        passes = campaign is not None and campaign.on_deadline == PASS
+        then = campaign.on_deadline if campaign else REMIND
+        terms = allowed, then != REMIND, then == AUTOPILOT
         if fight.phase is Phase.PAUSED:
             self.paused_at = self.paused_at or now
         elif self.paused_at is not None:
             for clock in self.prompts.values():
                 clock.since += now - self.paused_at
             self.paused_at = None
-        running = self.prompts if (allowed, passes) == (self.allowed, self.passes) else {}
+        running = self.prompts if terms == (self.allowed, self.passes, self.covers) else {}
         timed = [p.id for p in fight.awaited() if p.kind != FINISH and fight.begun and allowed]
-        self.allowed, self.passes = allowed, passes
+        self.allowed, self.passes, self.covers = terms
         self.prompts = {id: running.get(id) or Clock(since=self.paused_at or now) for id in timed}
 
     def restart(self, prompt_ids: Iterable[int], now: int) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from bot.engine import Action, AnySeat, Phase
 from bot.engine.events import PUBLIC, Audience
+from bot.engine.reporting import make_event
 from bot.services.encounter import invitations, missed_posts, write_back
-from bot.services.encounter.log_entry import Entry, read
+from bot.services.encounter.log_entry import PILOTING, Entry, read
 from bot.services.encounter.model import Encounter, Outline
 from bot.storage import campaigns, encounters, log, rolls
 from bot.storage.campaigns import TableState
@@ -64,6 +65,13 @@ async def commit(
     )
     told = any(event.audience is Audience.EVERYONE for event in scene.events)
     step = Step(encounter, entry, after != before, told or after != before)
+    if encounter.uncovered:
+        back = "👋 The cover for {seats} ends, since their player is back."
+        entry.events = [
+            make_event(PILOTING, (back,), {"seats": encounter.uncovered}),
+            *scene.events,
+        ]
+        step.public, encounter.uncovered = True, []
     await _store_table(encounter)
     if row.aside:
         await _record_roll(encounter, entry)

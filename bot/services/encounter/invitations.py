@@ -42,8 +42,9 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
         seat.copy_of = character.id
     else:
         row.character_id, row.fingerprint = character.id, character.fingerprint
+        row.lent_to = character.lent_to
     encounter.bind(row)
-    if character.owner_id in encounter.away:
+    if all(user in encounter.away for user in (character.owner_id, row.lent_to) if user):
         scene.away.add(seat.id)
     return seat
 

@@ -7,6 +7,10 @@ from bot.engine.prompts import StoredAction
 from bot.storage.log import LogRow
 
 REMINDER = "reminder"
+PILOTING = "piloting"
+"""The kind of event that says who plays a seat from now on. No undo takes that back."""
+SILENT = "silent"
+"""The kind of event whose post asks the GM what to do about its seats."""
 
 
 class Entry(Versioned):

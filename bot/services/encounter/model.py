@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from bot.engine import AnyFight, AnyScene, AnySeat, AnySystem, Phase, Scene, StandingOrder, Viewer
 from bot.errors import Refusal
 from bot.services.call import Call
-from bot.services.encounter.clocks import Clocks
+from bot.services.encounter.clocks import AUTOPILOT, MISSES_ALLOWED, Clocks
 from bot.services.reply import STAND_IN, any_gm, mention
 from bot.storage import campaigns, encounters
 from bot.storage.campaigns import Campaign, TableState
@@ -54,6 +54,10 @@ class Encounter:
     table: TableState | None
     """As loaded, for a game that keeps one."""
     unsaved_seats: set[int] = field(default_factory=set)
+    attending: bool = True
+    """Whether this call shows that the caller is at the table."""
+    uncovered: list[AnySeat] = field(default_factory=list)
+    """The seats whose cover the step in hand has ended."""
 
     @cached_property
     def clocks(self) -> Clocks:
@@ -113,18 +117,23 @@ class Encounter:
     @property
     def viewer(self) -> Viewer:
         """What the caller sees unasked. In a fight, a manager sees no more than a player."""
-        return Viewer(self._own, self.is_gm)
+        return Viewer(self._own, self.is_gm, self._on_loan)
 
     @property
     def powers(self) -> Viewer:
         """What the caller may do when they ask for it by name."""
-        return Viewer(self._own, self.is_gm or self.call.caller.manages_server)
+        return Viewer(self._own, self.is_gm or self.call.caller.manages_server, self._on_loan)
 
     @property
     def _own(self) -> frozenset[int]:
         user = self.call.caller.user_id
-        theirs = [seat for seat in self.seats.values() if user and seat.user_id == user]
+        theirs = [s for s in self.seats.values() if user and user in (s.user_id, s.lent_to)]
         return frozenset([seat.seat_id for seat in theirs if not seat.npc or self._keeps_npcs])
+
+    @property
+    def _on_loan(self) -> frozenset[int]:
+        user = self.call.caller.user_id
+        return frozenset([s.seat_id for s in self.seats.values() if user and s.lent_to == user])
 
     @property
     def _keeps_npcs(self) -> bool:
@@ -146,6 +155,8 @@ class Encounter:
         seat = self.seats[seat_id]
         if seat.npc and self.campaign and seat.user_id not in self.gm_ids:
             return self.gm_ids
+        if seat.lent_to is not None and seat.lent_to not in self.away:
+            return [seat.lent_to]
         return [] if seat.user_id is None else [seat.user_id]
 
     def seat_of(self, character_id: int) -> AnySeat | None:
@@ -154,14 +165,38 @@ class Encounter:
 
     def is_away(self, seat_id: int | None) -> bool:
         users = self.users_of(seat_id)
-        return bool(users) and all(user in self.away for user in users)
+        if users and all(user in self.away for user in users):
+            return True
+        return any(seat.id == seat_id for seat in self._left_to_defaults)
+
+    @property
+    def _left_to_defaults(self) -> list[AnySeat]:
+        """Cover, in a game that no tactic can play."""
+        covers = self.campaign is not None and self.campaign.on_deadline == AUTOPILOT
+        if self.system.has_attacks or not covers:
+            return []
+        silent = [seat for seat in self.fight.seats if seat.misses >= MISSES_ALLOWED]
+        return [seat for seat in silent if seat.npc or not self.system.players_act_alone]
+
+    def _note_presence(self) -> None:
+        """Before the rules run, so that the cover plays no more for someone who is back."""
+        for seat in self.fight.seats:
+            if (seat.misses or seat.covered) and (
+                seat.id in self._own or (seat.npc and self.is_gm)
+            ):
+                if seat.covered or seat in self._left_to_defaults:
+                    self.uncovered.append(seat)
+                seat.misses, seat.covered, self.fight.rewind = 0, False, None
 
     @cached_property
     def scene(self) -> AnyScene:
         """The step in hand, until `commit` stores it."""
         call = self.call
+        if self.attending and self.is_here:
+            self._note_presence()
         seats = [None, *(seat.id for seat in self.fight.seats)]
-        away = filter(self.is_away, seats) if self.away else ()
+        away = [*filter(self.is_away, seats)] if self.away or self._left_to_defaults else []
+        away += [seat.id for seat in self.fight.seats if seat.covered]
         scene = Scene(self.system, self.fight, call.services.dice, away, call.budget, copy=False)
         scene.by_gm = self.viewer.gm
         return scene

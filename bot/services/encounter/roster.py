@@ -15,6 +15,8 @@ from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, candidates, find, fold
 
+ONLY_LENT = "{who} is only lent to you, and that is for their owner to do."
+
 _COPY_NUMBER = re.compile(r" \d+$")
 
 
@@ -49,6 +51,12 @@ class LiveCharacter:
         viewer = self.encounter.viewer
         return not viewer.gm and self.seat.id not in viewer.seats
 
+    @property
+    def borrower(self) -> int | None:
+        if self.encounter is not None and self.seat is not None:
+            return self.encounter.seats[self.seat.id].lent_to
+        return self.character.lent_to if self.character else None
+
     def require_readable(self) -> None:
         if self.is_veiled:
             raise Refusal(f"{self} is hidden, so only the encounter's GM may use their numbers.")
@@ -70,6 +78,11 @@ def visible(call: Call, found: list[Character], system: AnySystem | None = None)
 
 async def mine(call: Call, system: AnySystem | None = None) -> list[Character]:
     return visible(call, await characters.owned_by(call.tx, call.guild_id, call.user_id), system)
+
+
+async def on_loan(call: Call, system: AnySystem | None = None) -> list[Character]:
+    """Other people's characters that the caller may seat and play."""
+    return visible(call, await characters.lent_to(call.tx, call.guild_id, call.user_id), system)
 
 
 async def brought(call: Call, system: AnySystem | None = None) -> list[Character]:
@@ -128,7 +141,11 @@ async def choose(
     """A stored character of the caller's or, with `as_gm`, one in their charge."""
     own = await mine(call, system)
     if name is not None:
-        return closest(name, own, await in_my_charge(call, system) if as_gm else [])
+        in_charge = await in_my_charge(call, system) if as_gm else []
+        if not candidates(name, own + in_charge, name_of):
+            for lent in candidates(name, await on_loan(call, system), name_of):
+                raise Refusal(ONLY_LENT.format(who=bold(lent.name)))
+        return closest(name, own, in_charge)
     here = await fights.live_row(call)
     if here is not None and len(own) > 1 and not await chosen(call, own):
         held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
@@ -196,6 +213,8 @@ async def out_of_reach(call: Call) -> list[str]:
     """Sheets that might look lost: on offer to the caller, or of a game that is off."""
     offered = await offers(call)
     lines = [f"{bold(each.name)} is on offer to you: `/sheet accept`." for each in offered[:5]]
+    for each in (await on_loan(call))[:5]:
+        lines.append(f"{bold(each.name)} is lent to you, to play in encounters.")
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     shut = [call.system_for_leaving(each.system) for each in owned if not call.allows(each.system)]
     if any(call.place.adult or not system.adults_only for system in shut):
@@ -231,6 +250,7 @@ async def speaker(
     """Who rolls or speaks: `as`, else the chosen one, else the one seated here, else the usual one.
 
     With `moving`, it is for a move in the fight, so the seat comes before the chosen one.
+    Without `as_gm`, it is for what only an owner may do, so no seat that is lent to them counts.
     """
     encounter = await fights.here_if_open(call)
     own = await mine(call)
@@ -256,19 +276,21 @@ def _seat_meant(
     in_use: Character | None,
 ) -> AnySeat | None:
     fight, system = encounter.fight, encounter.system
-    seats = authority.own_seats(fight, encounter.viewer)
+    seats, lent = authority.own_seats(fight, encounter.viewer), encounter.viewer.on_loan
     if in_use is not None:
         seats = [s for s in seats if s is encounter.seat_of(in_use.id) or is_copy(s, in_use)]
     if name is None:
         awaited = {prompt.seat for prompt in fight.awaited()}
-        ranked = sorted(seats, key=lambda seat: (seat.npc, seat.id not in awaited))
+        seats = [seat for seat in seats if as_gm or seat.id not in lent]
+        ranked = sorted(seats, key=lambda seat: (seat.npc, seat.id in lent, seat.id not in awaited))
         return next(iter(ranked), None)
     if as_gm:
         seats = [s for s in fight.seats if authority.may_act_for(system, s, encounter.powers)]
     found = seats_named(name, seats)
     exact = [seat for seat in found if fold(seat.name) == fold(name)]
     if exact or (found and all(fold(each.name) != fold(name) for each in own)):
-        return (
-            found[0] if len(found) == 1 else find(name, found, "character", lambda seat: seat.name)
-        )
+        seat = found[0] if len(found) == 1 else find(name, found, "character", lambda s: s.name)
+        if seat.id in lent and not as_gm:
+            raise Refusal(ONLY_LENT.format(who=seat))
+        return seat
     return None

@@ -107,7 +107,7 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         system=system.name,
         options=dict(call.options(system)),
         deadline_hours=campaign.deadline_hours,
-        then="pass" if campaign.on_deadline == "pass" else "remind",
+        then=campaign.on_deadline,  # type: ignore[arg-type]
         macros=shared,
         table=table.numbers,
         gm_orders=[Order.of(order) for order in table.gm_orders if call.user_id in campaign.gm_ids],

@@ -68,7 +68,7 @@ class CampaignFile(Versioned):
     system: str
     options: dict[str, OptionValue] = {}
     deadline_hours: float | None = Field(default=None, allow_inf_nan=False)
-    then: Literal["remind", "pass"] = "remind"
+    then: Literal["remind", "pass", "autopilot"] = "remind"
     macros: Macros = {}
     table: dict[str, Annotated[int, Field(ge=0, le=999_999)]] = Field(default={}, max_length=20)
     gm_orders: list[Order] = Field(default=[], max_length=50)

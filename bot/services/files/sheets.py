@@ -117,7 +117,7 @@ async def _require_replaceable(
 
 async def _keep_as_deleted(call: Call, character: Character) -> None:
     """The old sheet is deleted as a copy, so the character keeps its id and its campaigns."""
-    old = replace(character, id=0, offered_to=None, deleted_at=call.now)
+    old = replace(character, id=0, offered_to=None, lent_to=None, deleted_at=call.now)
     await characters.save(call.tx, old)
     [held] = await macros.held_by(call.tx, _holder(character))
     await macros.remove(call.tx, _holder(character), *held)

@@ -11,6 +11,7 @@ from bot.engine import (
     Ruling,
     authority,
 )
+from bot.engine.tactics import tactic_of
 from bot.engine.views import view
 from bot.services import campaigns
 from bot.services.call import Call
@@ -22,7 +23,7 @@ from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.panels.move_list import move_select
 from bot.services.play.answers import is_own
 from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Row, Select, panel
-from bot.services.views import verbs
+from bot.services.views import piloting, verbs
 from bot.services.views.status_card import brief_line
 from bot.services.views.verbs import AS_GM
 from bot.storage import encounters
@@ -75,19 +76,33 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
     picks = _commands(system, seat is not None, is_gm, fighting) if not fight.aside else []
     if seat is not None and not fight.aside:
         picks += _tools("unorder roll status away use new" + ("" if seat.npc else " leave"))
+        picks += _tools(_piloting_tools(encounter, seat))
     elif not fight.aside:
         picks += _tools("roll status away use new")
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and not fight.aside:
-        rows.append(_task_select("GM's tools", AS_GM, _tools(_GM_TOOLS_BY_PHASE[fight.phase])))
+        keys = f"{_GM_TOOLS_BY_PHASE[fight.phase]} {_piloting_tools(encounter, None)}"
+        rows.append(_task_select("GM's tools", AS_GM, _tools(keys)))
     elif encounter.has_no_gm and encounter.is_player:
         rows.append(
             _task_select("The fight", AS_GM, _tools("undo" if fight.begun else "option end"))
         )
     rows.append(_seat_select(encounter, seat))
     title = seat.name if seat else "GM" if is_gm else system.title
-    buttons = _buttons(encounter, seat, who)
+    buttons = piloting.take_back_buttons(encounter) + _buttons(encounter, seat, who)
     return panel(note, Card(title, lines), [row for row in rows if row], buttons)
+
+
+def _piloting_tools(encounter: Encounter, seat: AnySeat | None) -> str:
+    fight, system, viewer = encounter.fight, encounter.system, encounter.viewer
+    if seat is None:
+        piloted = any(each.npc and tactic_of(fight, each) for each in fight.seats)
+        offered = {"takeover": piloted, "tactics": system.has_attacks}
+    else:
+        owned = not seat.npc and seat.id in viewer.seats - viewer.on_loan
+        lends = owned and not system.players_act_alone
+        offered = {"autopilot": system.has_attacks, "lend": lends, "join": not seat.npc}
+    return " ".join(key for key in offered if offered[key] and encounter.row.live)
 
 
 def _acting_seat(encounter: Encounter, wanted: str) -> AnySeat | None:
@@ -127,9 +142,10 @@ def _buttons(encounter: Encounter, seat: AnySeat | None, who: str) -> list[Butto
         buttons.append(Button("Join", verbs.JOIN, id, primary=not encounter.viewer.gm))
     if seat is None and fight.phase is Phase.LOBBY and encounter.viewer.gm:
         buttons.append(Button("New NPC", verbs.NEW, "npc"))
-    if seat is not None:
+    lent = seat is not None and seat.id in encounter.viewer.on_loan
+    if seat is not None and not lent:
         buttons.append(Button("Queue a move", verbs.OPEN, f"{who}:queue"))
-    if seat is not None or encounter.viewer.gm:
+    if (seat is not None or encounter.viewer.gm) and not lent:
         buttons.append(Button("Orders", verbs.OPEN, f"{who}:order"))
     if seat is not None:
         buttons.append(Button("Sheet", verbs.SHEET, who))

@@ -81,6 +81,8 @@ async def show(call: Call, name: str | None = None, public: bool = False) -> Rep
     who = await sheets.to_show(call, name, public)
     if public:
         return Reply(card=sheets.sheet_card(who))
+    if who.character and who.borrower == call.user_id and not await _may_edit(call, who.character):
+        return panel(card=sheets.sheet_card(who))
     return await _draw(await _subject_of(call, who))
 
 
@@ -254,6 +256,8 @@ async def _buttons(subject: _Subject) -> list[Button]:
             buttons.append(Button(f"Join as {who.name}", verbs.JOIN_AS, key, primary=first))
         elif here.viewer.gm:
             buttons.append(Button("Add to the fight", verbs.OPEN, f"{key}:copies", primary=True))
+    if subject.is_own and subject.stored and who.borrower:
+        buttons.append(Button("End the loan", verbs.UNLEND, str(subject.stored.id)))
     if subject.stored is not None:
         with suppress(Refusal):
             await changing.take_back(call, who)

@@ -6,10 +6,22 @@ from typing import Any
 
 from bot.engine import TURN, GuestsParam, Param, SeatParam, Suggestion
 from bot.engine.lifecycle import MAX_SEATS
+from bot.engine.situation import TACTICS
 from bot.services import suggestions
 from bot.services.call import Call
 from bot.services.panels.task import Suggest, Task, Values
-from bot.services.play import away, ending, gm, history, leaving, lobby, orders, undo
+from bot.services.play import (
+    autopilot,
+    away,
+    ending,
+    gm,
+    history,
+    leaving,
+    lending,
+    lobby,
+    orders,
+    undo,
+)
 from bot.services.reply import Reply
 from bot.services.rolls import inline, roll
 
@@ -50,6 +62,7 @@ def needed(help: str, label: str = "") -> Param:
 _SEATS = offering(suggestions.seats)
 _WHO = SeatParam("Who", required=True)
 _SAY = Param("A line of narration, shown and logged")
+_TACTIC = Param("How to play", required=True, choices={each: each for each in TACTICS})
 _KINDS = offering(orders.suggest_kinds, using=(AS,))
 
 PLAYER_TOOLS = {
@@ -98,6 +111,22 @@ PLAYER_TOOLS = {
         away.away,
         until=Param("How long", suggest=("1d", "3d", "1w", "2w", "back"), required=True),
     ),
+    "autopilot": tool(
+        "Autopilot", "Have me play your character", autopilot.give, takes_as=True, tactic=_TACTIC
+    ),
+    "lend": tool(
+        "Lend",
+        "Let another player play your character in this fight",
+        lending.lend_for_fight,
+        takes_as=True,
+        to=(SeatParam("Whose player", required=True), offering(lending.suggest, using=(AS,))),
+    ),
+    "join": tool(
+        "Seat another",
+        "Join with another character, or with one that is lent to you",
+        lobby.join,
+        as_=(needed("Who joins", "Character"), offering(suggestions.seatable, False)),
+    ),
     "leave": tool("Leave", "Take your character out of the fight", leaving.leave, takes_as=True),
 }
 
@@ -145,6 +174,14 @@ GM_TOOLS = {
         value=needed("Its new value"),
     ),
     "remove": tool("Remove", "Take someone out of the fight", gm.remove, character=(_WHO, _SEATS)),
+    "tactics": tool(
+        "Give a tactic",
+        "Have me play every NPC, or those that you choose",
+        autopilot.give_as_gm,
+        tactic=_TACTIC,
+        names=(GuestsParam("Every NPC, if you choose nobody", "Who"), _SEATS),
+    ),
+    "takeover": tool("Take over", "Play every NPC yourself", autopilot.take_over),
     "undo": tool("Undo", "Take back the last action", undo.undo),
     "pause": tool("Pause", "Stop moves and deadlines", gm.pause),
     "end": tool("End the fight", "End it, and write wounds back to the sheets", ending.end),

@@ -71,7 +71,8 @@ async def take_choice(
 ) -> Reply:
     """A tap. Whoever stands in confirms anything final first."""
     fight, system = encounter.fight, encounter.system
-    standing_in = not (confirmed or is_own(encounter, prompt))
+    gm_borrows = encounter.is_gm and prompt.seat in encounter.viewer.on_loan
+    standing_in = not confirmed and (gm_borrows or not is_own(encounter, prompt))
     if standing_in and prompt.seat and (final := finality_of(system, fight, prompt, choice)):
         authority.require_control(system, fight.seat(prompt.seat), encounter.powers)
         argument = f"0:{encounter.row.id}:{prompt.id}-{choice.id}"

@@ -33,6 +33,7 @@ async def away(call: Call, until: str | None = None) -> Reply:
     text = f"💤 {who} is away {when}. Their turns and prompts take the default, with no pings."
     reply = Reply(text)
     if (here := await fights.here_if_open(call)) is not None:
+        here.attending = False
         scene = here.scene
         scene.timed_out = True
         flow.reconsider(scene, scene.away)

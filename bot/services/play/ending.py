@@ -64,7 +64,8 @@ async def discard(encounter: Encounter) -> Reply:
     """Decline a write-back after the fact, since a GM can end a fight or remove a seat unasked."""
     if encounter.campaign is not None:
         raise Refusal("In a campaign, what happened stays on the sheet.")
-    rows = [encounter.seats[seat_id] for seat_id in encounter.viewer.seats]
+    viewer = encounter.viewer
+    rows = [encounter.seats[seat_id] for seat_id in viewer.seats - viewer.on_loan]
     written = [row for row in rows if row.replaced_sheet is not None]
     if not written:
         raise Refusal("That encounter has written nothing to a sheet of yours.")

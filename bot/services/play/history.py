@@ -8,6 +8,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.log_entry import REMINDER, Entry, read
 from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
+from bot.services.play.autopilot import note_presence
 from bot.services.play.calling import missing_players
 from bot.services.reply import Card, Reply, channel_link, private, whole_attachment
 from bot.services.views.status_card import status_card
@@ -20,6 +21,8 @@ async def status(call: Call) -> Reply:
     """Reposts the open prompts, and whatever failed to be posted."""
     rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
     encounter = await fights.load(call, await fights.live_row(call) or next(iter(rows), None))
+    if encounter.row.live and any(seat.misses or seat.covered for seat in encounter.fight.seats):
+        await note_presence(encounter)
     missed, warning = await take_over(encounter) if encounter.row.trouble else ([], None)
     reply = announcement(encounter, [*map(Entry.of, missed)], [m.version for m in missed])
     reply.card = status_card(encounter)

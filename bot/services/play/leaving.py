@@ -9,6 +9,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.roster import ONLY_LENT
 from bot.services.encounter.write_back import decline
 from bot.services.play import ending
 from bot.services.reply import Reply, channel_link, private
@@ -28,6 +29,8 @@ async def leave(call: Call, as_: str | None = None, write_back: bool = True) -> 
         if last is not None and (as_ is None or not seated):
             return await ending.discard(await fights.load(call, last, leaving=True))
     encounter, seat = _choose(call, seated, as_)
+    if not write_back and seat.id in encounter.viewer.on_loan:
+        raise Refusal(ONLY_LENT.format(who=seat))
     if not write_back and encounter.campaign is not None:
         raise Refusal("In a campaign, what happened stays on the sheet. Leave out `write_back`.")
     scene, shown = encounter.scene, call.allows(encounter.row.system)
@@ -91,6 +94,7 @@ def _choose(call: Call, seated: list[Seated], as_: str | None) -> Seated:
             return unique[0]
         return find(as_, shown, "seated character of yours", name)
     nearest = [place for place in seated if place[0].is_here] or seated
+    nearest = [each for each in nearest if each[1].id not in each[0].viewer.on_loan] or nearest
     if len(nearest) == 1:
         return nearest[0]
     names = listing([str(place[1]) for place in nearest if place in shown][:10], "or")

@@ -1,5 +1,6 @@
 """Opening an encounter, seating characters in it, and beginning it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.dice.source import SeededDice
@@ -61,7 +62,7 @@ async def join(
         return await creation.ask(call, filled(creation.Wish, seating))
     character = await _joiner(encounter, as_)
     scene, seat = encounter.scene, encounter.seat_of(character.id)
-    if seat is not None and seat.guest:
+    if seat is not None and seat.guest and character.owner_id == call.user_id:
         await invitations.accept(encounter, seat)
         scene.report("joined", "➕ {seat} joins.", seat=seat, names=[seat.name])
     elif held := await encounters.live_seat(call.tx, call.guild_id, character.id):
@@ -77,7 +78,8 @@ async def join(
         return render(await commit(encounter))
     else:
         seat = invitations.seat_character(encounter, character, side=side, initiative=initiative)
-        await characters.bring(call.tx, character, call.scope)
+        if character.owner_id == call.user_id:  # A borrower gives no GM the right to edit it.
+            await characters.bring(call.tx, character, call.scope)
     flow.settle(scene)
     return render(await commit(encounter, actor=seat, quiet_seats=[seat.id]))
 
@@ -85,7 +87,8 @@ async def join(
 async def _has_character(call: Call, system: AnySystem) -> bool:
     """One that is on offer to them counts, so that they hear of it before making another."""
     offered = roster.visible(call, await roster.offers(call), system)
-    return any(not each.npc for each in [*await roster.mine(call, system), *offered])
+    playable = [*await roster.mine(call, system), *await roster.on_loan(call, system)]
+    return any(not each.npc for each in [*playable, *offered])
 
 
 def _must_agree(encounter: Encounter, character: Character) -> list[int]:
@@ -117,20 +120,21 @@ def _ask_to_join(
 
 async def _joiner(encounter: Encounter, as_: str | None) -> Character:
     call, system = encounter.call, encounter.system
+    lent = await roster.on_loan(call, system)
     if as_ is None:
         own = await roster.mine(call, system)
-        character = await roster.usual(call, [each for each in own if not each.npc] or own)
+        character = await roster.usual(call, [each for each in own if not each.npc] or lent or own)
         if character is None:
             raise Refusal(await roster.none_yet(call, system))
     else:
-        character = await _own_sheet(encounter, as_)
+        character = await _own_sheet(encounter, as_, lent)
     if character.npc:
         raise Refusal(f"{bold(character.name)} is an NPC, which a GM seats with `/encounter add`.")
     return character
 
 
-async def _own_sheet(encounter: Encounter, name: str) -> Character:
-    character = roster.closest(name, await roster.mine(encounter.call))
+async def _own_sheet(encounter: Encounter, name: str, lent: Sequence[Character] = ()) -> Character:
+    character = roster.closest(name, await roster.mine(encounter.call), list(lent))
     if character.system != encounter.system.name:
         other, ours = encounter.call.system(character.system).title, encounter.system.title
         raise Refusal(f"{bold(character.name)} is made for {other}; this encounter plays {ours}.")
@@ -144,12 +148,17 @@ async def add(
     side: str | None = None,
     hidden: bool = False,
     initiative: int | None = None,
+    tactic: str | None = None,
 ) -> Reply:
     encounter = await fights.here(call)
     scene = encounter.gm_scene()
     character = replace(await _own_sheet(encounter, name), npc=True)  # Any sheet can be copied.
     seating = {"side": side, "hidden": hidden, "initiative": initiative}
     copies = [invitations.seat_character(encounter, character, **seating).id for _ in range(count)]
+    if tactic is not None:
+        encounter.system.require_attacks()
+        for seat_id in copies:
+            scene.fight.seat(seat_id).tactic = tactic
     flow.settle(scene)
     return render(await commit(encounter, quiet_seats=copies))
 

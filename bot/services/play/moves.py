@@ -16,7 +16,7 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.play import asides, ending, lobby
+from bot.services.play import asides, ending, lending, lobby
 from bot.services.reply import Reply, private
 from bot.text import candidates
 
@@ -78,6 +78,7 @@ async def move(
     actor = authority.choose_actor(encounter.system, encounter.fight, viewer, as_, action.answers)
     await _take_control(encounter, actor)
     await invitations.gather(encounter, action)
+    lending.refuse_if_final(encounter, action, actor, None)
     flow.act(encounter.scene, action, actor, say=say)
     return await conclude(encounter, action, actor)
 
@@ -95,6 +96,7 @@ async def answer_prompt(
         scene, actor = encounter.scene, encounter.fight.seat(prompt.seat)
         await _take_control(encounter, actor)
     await invitations.gather(encounter, action)
+    lending.refuse_if_final(encounter, action, actor, prompt)
     flow.answer(scene, prompt, choice, say)
     return await conclude(encounter, action, actor)
 

@@ -5,7 +5,7 @@ from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
-from bot.services.encounter.log_entry import Entry, read
+from bot.services.encounter.log_entry import PILOTING, SILENT, Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Button, Reply
 from bot.services.views.turn_card import render
@@ -53,7 +53,8 @@ def _argument(encounter: Encounter, step: LogRow) -> str:
 
 
 def _summary(step: LogRow) -> str:
-    events = [event for event in Entry.of(step).events if event.kind not in ("stand-in", "say")]
+    kept = ("stand-in", "say", PILOTING, SILENT)
+    events = [event for event in Entry.of(step).events if event.kind not in kept]
     lines = [line for text in read(events, PUBLIC) for line in text.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("-# ")] or ["a hidden step"]
     shown = [f"~~{escape(clip(plain(line), 200))}~~" for line in lines[:SUMMARY_LINES]]

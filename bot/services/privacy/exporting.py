@@ -47,6 +47,9 @@ async def export(call: Call, room: int) -> Reply:
     _add_rolls(found, rows["rolls"])
     for row in rows["absences"]:
         found.add("absences", row["guild_id"], until=_time(row["until"]))
+    for guild_id, system, name in await erasure.borrowed_by(call.tx, call.user_id):
+        if found.shows(system):
+            found.add("lent_to_you", guild_id, name=name, system=system)
     for row in rows["drafts"]:
         if found.shows(row["system"]):
             found.add("unsent_commands", row["guild_id"], **json.loads(row["data"]))
@@ -91,6 +94,7 @@ def _add_sheets(
                 row["guild_id"],
                 **{key: row[key] for key in ("name", "system", "npc", "orders")},
                 deleted=_time(row["deleted_at"]),
+                lent_to=row["lent_to"] and str(row["lent_to"]),
                 sheet=json.loads(row["sheet"]),
                 macros=held.get(row["id"], {}),
                 edits=undoable.get(row["id"], []),

@@ -1,14 +1,15 @@
-"""What the timer does for one encounter: remind at half time, then tell the GM or pass."""
+"""What the timer does for one encounter: remind at half time, then tell the GM, pass or cover."""
 
 from bot.engine import AnyScene, Phase, Prompt, flow
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.clocks import Clocks, Stage
 from bot.services.encounter.commit import commit
-from bot.services.encounter.log_entry import REMINDER
+from bot.services.encounter.log_entry import PILOTING, REMINDER
 from bot.services.encounter.missed_posts import restart_clocks
 from bot.services.encounter.model import Encounter
 from bot.services.play import asides
+from bot.services.timers import cover
 from bot.storage import encounters, log
 from bot.text import listing
 
@@ -33,18 +34,26 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
     if scene.fight.phase is Phase.RUNNING and scene.away:
         flow.reconsider(scene, scene.away)
     remind, overdue = _advance_clocks(encounter, serving_since)
-    if expired := [prompt for prompt in overdue if encounter.clocks.passes and prompt.default]:
+    silent = cover.count_misses(encounter, overdue)
+    cover.hand_over(encounter, silent, overdue)
+    expired = [prompt for prompt in _still_open(scene, overdue) if prompt.default]
+    if expired and encounter.clocks.passes:
         flow.time_out(scene, expired)
-    played = bool(scene.events)
+    cover.pause_if_deserted(scene)
+    played = any(event.kind != PILOTING for event in scene.events)
     remind, overdue = _still_open(scene, remind), _still_open(scene, overdue)
     remind = [prompt for prompt in remind if not encounter.is_away(prompt.seat)]
     if back := _still_open(scene, back):
         _remind(scene, "👋 Welcome back. This still waits for {who}.", back)
     if remind:
         _remind(scene, "⏰ Reminder for {who}: half the time is gone.", remind)
+    if again := cover.restart_clocks(encounter, overdue):
+        overdue = [prompt for prompt in overdue if prompt not in again]
+        _remind(scene, "⌛ The deadline has passed for {who}, who gets one more.", again)
     if overdue:
         advice = _gm_options(scene, overdue)
         _remind(scene, "⌛ The deadline has passed for {who}. " + advice, overdue)
+    cover.ask_gm(encounter, silent)
     if not scene.events:
         clocks = encounter.clocks
         values = {"clocks": clocks.model_dump_json(), "next_due": clocks.next_due()}
@@ -52,7 +61,7 @@ async def tick(call: Call, encounter_id: int, serving_since: int) -> None:
         return
     await asides.write_back(encounter)
     gm_needed = bool(overdue) or (played and scene.fight.phase is Phase.PAUSED)
-    pinged, gm = [prompt.id for prompt in remind + back], [None] if gm_needed else []
+    pinged, gm = [prompt.id for prompt in remind + back + again], [None] if gm_needed else []
     await commit(encounter, undoable=played, ping_prompts=pinged, ping_seats=gm)
 
 

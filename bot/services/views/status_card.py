@@ -7,6 +7,7 @@ from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Card
+from bot.services.views import piloting
 from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
@@ -53,6 +54,7 @@ def brief_line(encounter: Encounter, seat: SeatView) -> str:
     standing = seat.standing
     parts = [*map(str, standing.pools), *standing.values, *standing.notes]
     parts += ["away"] if encounter.is_away(seat.id) else []
+    parts += piloting.marks(encounter, seat.id)
     return " · ".join(filter(None, [_marker(seat) + bold(seat.name), *parts]))
 
 
@@ -64,6 +66,7 @@ def _seat_lines(encounter: Encounter, seat: SeatView) -> str:
     flags = {"hidden": seat.hidden, "invited": seat.guest, "away": encounter.is_away(seat.id)}
     tags = [escape(seat.side)] if seat.side != seat.name else []
     tags += [word for word, applies in flags.items() if applies]
+    tags += piloting.marks(encounter, seat.id)
     heading = _marker(seat) + bold(seat.name) + (f" ({', '.join(tags)})" if tags else "")
     heading = " · ".join([heading, *seat.standing.notes])
     pools = list(map(str, seat.standing.pools))

@@ -13,6 +13,8 @@ _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
 _NEVER_CUT = (
     "tactic",
+    "piloting",
+    "silent",
     "say",
     "default",
     "decided",

@@ -7,7 +7,7 @@ from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import MAX_ROWS, Button, Receipt, Reply, mention, private, timestamp
-from bot.services.views import verbs
+from bot.services.views import piloting, verbs
 from bot.services.views.status_card import status_card, turn_summary
 from bot.services.views.story import tell
 from bot.services.views.turn_buttons import add_buttons, shown_prompts
@@ -45,6 +45,7 @@ def announcement(
         reply.closing = closing(encounter, reply.pings)
         add_buttons(encounter, reply)
         reply.text = "\n".join(filter(None, [reply.text, _offers_line(encounter)]))
+    piloting.add_buttons(encounter, events, reply)
     if story.summed_up and versions:
         argument = f"{row.id}:{versions[0]}:{versions[-1]}"
         reply.buttons.append(Button("Details", verbs.DETAILS, argument))
@@ -131,6 +132,9 @@ def _pings(encounter: Encounter, entries: Sequence[Entry]) -> list[int]:
     held_up = any(map(encounter.is_away, seats))
     seats += [seat for entry in entries for seat in entry.ping_seats]
     users = dict.fromkeys(user for seat in seats for user in encounter.users_of(seat))
+    users |= dict.fromkeys(
+        piloting.owners_needed(encounter, [p for p in awaited if p.id in wanted])
+    )
     if held_up:
         # An absent player's prompt has no default, so the GM must learn that the table waits.
         users |= dict.fromkeys(gm for gm in encounter.gm_ids if gm != encounter.call.caller.user_id)

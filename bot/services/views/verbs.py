@@ -7,6 +7,8 @@ MENU, MOVE, ALWAYS, ORDER, RECAP, SHEET = "menu", "move", "always", "order", "re
 OPEN, PICK, PAGE, TYPE, SEND = "open", "pick", "page", "type", "send"
 NEW, FIELD, STEP, VALUE = "new", "field", "step", "value"
 JOIN_AS, UNDO_EDIT, INSTEAD = "joinas", "unedit", "instead"
+PILOT_NPCS, TAKE_BACK, PLAY_ON, UNLEND = "npcs", "takeback", "playon", "unlend"
+COVER, LEND, BENCH = "cover", "lend", "bench"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""

@@ -1,4 +1,4 @@
-"""What panels remember between taps, edits to take back, and when players were last called."""
+"""What panels remember between taps, edits to take back, the last call to players, and loans."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,12 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("campaigns", sa.Column("called_at", sa.BigInteger()))
+    lent = sa.text("lent_to IS NOT NULL")
+    for table, columns in (("characters", ["lent_to", "guild_id"]), ("seats", ["lent_to"])):
+        op.add_column(table, sa.Column("lent_to", sa.BigInteger()))
+        op.create_index(
+            f"{table}_on_loan", table, columns, sqlite_where=lent, postgresql_where=lent
+        )
     op.create_table(
         "drafts",
         sa.Column("id", sa.Integer(), primary_key=True),
