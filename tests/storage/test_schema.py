@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import pkgutil
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -35,7 +36,8 @@ async def definitions(tx):
     rows = await tx.all(text(SQLITE_DDL if tx.is_sqlite else POSTGRES_DDL))
     # SQLite writes an added column on the line of the closing bracket.
     texts = [row[0].removesuffix(")").strip() for row in rows]
-    return sorted(sorted(line.strip(" ,\t") for line in sql.split("\n")) for sql in texts)
+    # SQLite writes an added column on the line of the one before.
+    return sorted(sorted(part.strip() for part in re.split(r"[\n,]+ ?\n?", sql)) for sql in texts)
 
 
 async def test_the_migrations_make_exactly_the_declared_schema(database):

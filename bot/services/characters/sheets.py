@@ -101,9 +101,11 @@ async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
         for seat in exact or (found if len(found) == 1 and not stored else []):
             if seat.npc or seat.id not in here.viewer.seats - here.viewer.on_loan:
                 return await roster.in_seat(here, seat)
-    if name is not None and not candidates(name, await roster.mine(call), roster.name_of):
-        for lent in candidates(name, await roster.on_loan(call), roster.name_of):
-            return await roster.live_character(call, lent)
+    own, lent = await roster.mine(call), await roster.on_loan(call)
+    if name is not None:
+        own, lent = (candidates(name, each, roster.name_of) for each in (own, lent))
+    if lent and not own:
+        return await roster.live_character(call, lent[0])
     return await roster.live_character(call, await roster.choose(call, name, as_gm=True))
 
 

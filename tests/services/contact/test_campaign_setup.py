@@ -11,7 +11,7 @@ def games_listed(table, user="gm"):
 async def test_a_name_and_a_game_are_enough(table, monkeypatch):
     monkeypatch.setattr(type(efe.SYSTEM), "recommended_options", {"spell_cost": 2})
     out = await table.run("gm: /menu", "gm: [Set up]", "restart", "gm: form Name:Strahd Game:efe")
-    for said in ("Strahd", "EFE", "24 hours", "the GM is told", "approvals on", "spell_cost 2"):
+    for said in ("Strahd", "EFE", "24 hours", "second miss", "approvals on", "spell_cost 2"):
         assert said in out.last.plain
     out = await table.run("gm: [Open an encounter]")
     assert "EFE" in out.public and "approvals on" in out.plain

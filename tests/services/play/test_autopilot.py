@@ -118,3 +118,12 @@ async def test_a_game_without_attacks_refuses_on_every_path(table):
         "cy: /encounter autopilot tactic:cautious",
     ):
         await refused(table, line, "no attacks", "rule file")
+
+
+async def test_pressing_on_is_taken_back_from_the_menu(table, monkeypatch):
+    monkeypatch.setattr(type(table.bot.services.systems["enneazatton"]), "presses_on", True)
+    await lobby(table)
+    await table.run("dice 1 2 3\ndm: /encounter begin\nana: [Keep attacking Ogre]")
+    assert "pressing on" in await status(table)
+    await table.run("ana: /menu\nana: [Take back control]")
+    assert "pressing on" not in await status(table)

@@ -4,6 +4,7 @@ import json
 
 from bot.engine import Pass
 from tests.kit.setups import SHEETS, awaited, done, fight, refused, sheet, status, transcript
+from tests.services.play.test_autopilot import lobby
 
 ROUND = "bo: /encounter pass\ndm: /encounter pass"
 
@@ -58,6 +59,7 @@ async def test_the_borrower_has_none_of_an_owners_rights(table, monkeypatch):
 async def test_a_lent_character_is_seated_until_it_changes_hands(table):
     await table.run(SHEETS, "dm: /encounter start system:freeform")
     assert (await done(table, "ana: /sheet lend user:@eve")).pings == ["eve"]
+    assert "Lent to @eve" in await sheet(table, "eve")
     assert "Kira joins" in (await done(table, "eve: [Join]")).plain
     await done(table, "eve: /encounter leave")
     await done(table, "ana: /sheet transfer user:@bo\nbo: [Accept]")
@@ -81,3 +83,11 @@ async def test_a_loan_is_exported_and_erased(table):
     assert json.loads(data)["characters"][0]["lent_to"] == str(table.user_id("eve"))
     await table.run("eve: /privacy delete confirm:True")
     assert "lent" not in await status(table) and "Lent" not in await sheet(table, "ana")
+
+
+async def test_the_borrower_is_not_told_why_an_order_failed(table):
+    await lobby(table)
+    await table.run("ana: /orders set when:turn do:attack Ogre\nana: /sheet lend user:@cy")
+    await table.run("dm: /encounter remove character:Ogre\ndice 1 6\ndm: /encounter begin")
+    assert "order for the turn" in await transcript(table, "ana")
+    assert "order for the turn" not in await transcript(table, "cy")

@@ -160,5 +160,14 @@ async def test_cover_leaves_a_death_to_a_person(table):
     await lobby(table, "count:3 tactic:aggressive", SHEETS.replace("hp:12", "hp:1"))
     await begin(table)
     out = await table.run("wait 1d")
-    assert "autopilot plays" in out.plain and "no fair default" in out.plain
-    assert "dead" not in (await status(table)).lower()
+    assert "autopilot plays" in out.plain and "End encounter" in out.buttons
+    assert (await status(table)).count("Death dice 3") == 2, (
+        "both are dying, and neither has rolled"
+    )
+
+
+async def test_the_gm_chooses_among_several_silent_seats(table):
+    await campaign(table, "hours:2 then:pass")
+    await fight(table, "sides")
+    await table.run(DEADLINE, "dm: /encounter pass", DEADLINE, "dm: [Bench]\ndm: [Bram]")
+    assert "Kira" in await status(table) and "Bram" not in await status(table)
