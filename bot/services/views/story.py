@@ -13,7 +13,7 @@ _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
 _FALLS = ("down", "dying", "dead", "died", "defeated", "decided")
 _NOTICES = ("tactic", "default", "paused", "queued", "spared", "reminder", "stand-in")
-_NEVER_CUT = ("say", *_FALLS, *_NOTICES)
+_NEVER_CUT = ("say", "piloting", "silent", *_FALLS, *_NOTICES)
 
 
 class Story(NamedTuple):
