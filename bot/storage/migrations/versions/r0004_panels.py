@@ -8,10 +8,11 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    practice: sa.Column[bool] = sa.Column(
+    op.add_column(
+        "encounters", sa.Column("practice", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
         "practice", sa.Boolean(), nullable=False, server_default=sa.false()
     )
-    op.add_column("encounters", practice)
     op.add_column("campaigns", sa.Column("called_at", sa.BigInteger()))
     lent = sa.text("lent_to IS NOT NULL")
     for table, columns in (("characters", ["lent_to", "guild_id"]), ("seats", ["lent_to"])):
