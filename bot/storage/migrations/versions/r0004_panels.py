@@ -11,8 +11,6 @@ def upgrade() -> None:
     op.add_column(
         "encounters", sa.Column("practice", sa.Boolean(), nullable=False, server_default=sa.false())
     )
-        "practice", sa.Boolean(), nullable=False, server_default=sa.false()
-    )
     op.add_column("campaigns", sa.Column("called_at", sa.BigInteger()))
     lent = sa.text("lent_to IS NOT NULL")
     for table, columns in (("characters", ["lent_to", "guild_id"]), ("seats", ["lent_to"])):
