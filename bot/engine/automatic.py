@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from bot.engine.actions import AnyAction
-from bot.engine.approvals import REFUSED
 from bot.engine.checkpoint import Checkpoint
 from bot.engine.events import Audience
 from bot.engine.fight import AnyFight, AnySeat, Phase
@@ -13,7 +12,7 @@ from bot.engine.prompts import NEXT, TURN, Prompt, StandingOrder
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.engine.system import AnySystem
-from bot.engine.tactics import play_tactic, tactic_of
+from bot.engine.tactics import play_tactic, tactic_of, was_refused
 from bot.errors import Refusal
 from bot.text import escape, fold
 
@@ -68,10 +67,9 @@ def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
 
 def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:
     fight = scene.fight
-    if any(e.kind == REFUSED and e.seats.get("seat") == [prompt.seat] for e in scene.events):
-        return None  # It would only ask the GM again.
     orders = fight.gm_orders if prompt.seat is None else fight.seat(prompt.seat).orders
-    return next((order for order in orders if order.when == prompt.kind), None)
+    order = next((order for order in orders if order.when == prompt.kind), None)
+    return None if order is None or was_refused(scene, prompt.seat) else order
 
 
 def _play_standing_order(scene: AnyScene, prompt: Prompt) -> bool:
@@ -163,7 +161,7 @@ def _attempt(
     scene.budget.attempts += 1
     actor = None if prompt.seat is None else scene.fight.seat(prompt.seat)
     # The move is its owner's, so it gains nothing from whoever set it off.
-    scene.by_gm = actor is None or actor.npc
+    scene.by_gm, scene.by_order = actor is None or actor.npc, True
     try:
         scene.report("order", line, who=scene.fight.who(prompt), answer=answer and escape(answer))
         seat_guests(scene, action)
@@ -172,7 +170,7 @@ def _attempt(
         checkpoint.restore()
         return refusal
     finally:
-        scene.by_gm = by_gm
+        scene.by_gm, scene.by_order = by_gm, False
     return None
 
 

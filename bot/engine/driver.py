@@ -1,6 +1,7 @@
 """Plays a fight to its outcome with no services, for simulations, tests and benchmarks."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from bot.dice.source import DiceSource
@@ -27,9 +28,16 @@ class Played(NamedTuple):
 class SilentScene(Scene[Any, Any]):
     """Nobody reads a simulated fight, and rules only ask which kinds of event have happened."""
 
+    silent = True
+
     def report(self, kind: str, /, *wordings: str, **facts: object) -> Event:
-        self.events.append(Event(kind=kind, text="", seats={}, data={}, secret={}))
-        return self.events[-1]
+        self.events.append(event := _blank_event(kind))
+        return event
+
+
+@cache
+def _blank_event(kind: str) -> Event:
+    return Event(kind=kind, text="")
 
 
 def play_out(

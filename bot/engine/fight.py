@@ -28,11 +28,13 @@ class Phase(StrEnum):
 
 
 class Focus(Model):
-    """A player's word to keep attacking one opponent, until there is something new to decide."""
+    """A player's word to keep attacking, until there is something new to decide."""
 
     tactic: str
     health: float
     """Their own, when they gave it."""
+    company: tuple[int, int] = (0, 0)
+    """How many of their side stood then, and how many had ever joined the fight."""
 
 
 class Seat(Model, Generic[SheetT]):
@@ -57,7 +59,7 @@ class Seat(Model, Generic[SheetT]):
     tactic: str | None = None
     """Given in this fight. It comes before the sheet's own, and the fight's for all NPCs."""
     aim: int | None = None
-    """The opponent that a tactic last chose for it."""
+    """The opponent that it is fighting."""
     focus: Focus | None = None
     misses: int = 0
     """Deadlines that its player has missed since they last acted."""

@@ -11,7 +11,7 @@ from bot.engine.performing import perform, take
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.sparing import sparing_players
-from bot.engine.tactics import is_on_autopilot
+from bot.engine.tactics import is_on_autopilot, note_own_move
 from bot.text import plural
 
 
@@ -26,13 +26,13 @@ def act(
     """A person's move or ruling, and all that follows from it."""
     scene.fight.unattended = []
     perform(scene, action, actor, say, prompt)
+    note_own_move(scene, action, actor)
     settle(scene)
 
 
 def answer(scene: AnyScene, prompt: Prompt, choice: Choice, say: str | None = None) -> None:
-    scene.fight.unattended = []
-    take(scene, prompt, choice, say)
-    settle(scene)
+    actor = None if prompt.seat is None else scene.fight.seat(prompt.seat)
+    act(scene, scene.system.action(choice.action), actor, say=say, prompt=prompt)
 
 
 def skip(scene: AnyScene, prompts: list[Prompt]) -> None:

@@ -1,6 +1,6 @@
 """What the rules work on: the fight, the dice, and the events so far."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from bot.dice.budget import BudgetedDice
@@ -51,6 +51,9 @@ class Scene(Generic[SheetT, StateT]):
     Without `copy` it changes the fight that it is given, which a refusal then leaves unusable.
     """
 
+    silent = False
+    """Nobody will read its events, so costly wording may be skipped."""
+
     def __init__(
         self,
         system: "System[SheetT, StateT]",
@@ -85,6 +88,10 @@ class Scene(Generic[SheetT, StateT]):
         """Seats that must hear of this step although it asks them nothing; None for the GM."""
         self.piloted: set[int | None] = set()
         """The seats whose autopilot this step has announced."""
+        self.by_order = False
+        """Whether a standing order or a queued move gave the action in hand."""
+        self.memo: dict[Hashable, Any] = {}
+        """For tactics: sums that depend on the builds and the options alone."""
         self.approved = False
         """Whether the GM has approved the action in hand."""
         self.edits: list[SeatEdit] = []

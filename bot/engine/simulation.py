@@ -1,20 +1,20 @@
 """Plays a lobby or a fight out by tactics, on the real rules, once for each seed."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from bot.dice.source import DiceSource, SeededDice
-from bot.engine import flow, lifecycle
+from bot.dice.source import SeededDice
+from bot.engine import flow
 from bot.engine.actions import AnyAction, Finish
 from bot.engine.driver import SilentScene
-from bot.engine.fight import AnyFight, Phase
+from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import APPROVALS
 from bot.engine.performing import seat_guests
-from bot.engine.prompts import FINISH, TURN, Prompt
+from bot.engine.prompts import FINISH, TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
-from bot.engine.situation import CAUTIOUS, Situation
+from bot.engine.situation import CAUTIOUS, OFF, TACTIC_ORDER, Situation
 from bot.engine.system import AnySystem
-from bot.engine.tactics import PressOn, choose, tactic_of
+from bot.engine.tactics import PressOn, choose, focus_tactic, give_focus, tactic_of
 from bot.errors import Refusal
 
 MAX_MOVES = 3000
@@ -36,40 +36,50 @@ def simulate(system: AnySystem, state: str, seeds: Iterable[int]) -> list[Result
     """`state` is the fight's JSON. Each result depends on its own seed alone."""
     start = _prepared(system, system.fight_type.model_validate_json(state))
     given = (tactic_of(start, seat) for seat in start.seats)
-    tactic, data = next(filter(None, given), CAUTIOUS), start.model_dump(mode="json")
-    for seat in data["seats"]:
-        if not seat["npc"]:  # The loop plays them, so that no death waits for a person.
-            seat["tactic"], seat["covered"] = "off", False
-    own = {seat.id: tactic_of(start, seat) for seat in start.seats}
-    return [
-        _Run(system, system.fight_type.model_validate(data), SeededDice(seed), own, tactic).play()
-        for seed in seeds
-    ]
+    otherwise = next(filter(None, given), CAUTIOUS)
+    tactics = {seat.id: tactic_of(start, seat) for seat in start.seats}
+    for seat in start.seats:
+        # The loop plays the players, so that no death waits for a person.
+        seat.tactic, seat.covered = (seat.npc and tactics[seat.id]) or OFF, False
+    plan = _Plan(system, start.model_dump_json(), tactics, otherwise, {}, {})
+    return [_Run(plan, seed).play() for seed in seeds]
+
+
+class _Plan(NamedTuple):
+    """What the runs share."""
+
+    system: AnySystem
+    start: str
+    tactics: dict[int, str | None]
+    otherwise: str
+    memo: dict[Hashable, Any]
+    actions: dict[int, tuple[Choice, AnyAction]]
+    """By the identity of the choice, which games cache. Holding it keeps that identity unique."""
 
 
 def _prepared(system: AnySystem, fight: AnyFight) -> AnyFight:
     if not system.has_attacks:
         raise Refusal(f"{system.title} has no attacks, so tactics cannot play it.")
+    if fight.phase is Phase.ENDED:
+        raise Refusal("That encounter is over, so there is nothing to simulate.")
     if len({seat.side for seat in fight.seats}) < 2:
         raise Refusal("A simulation needs two sides. Seat the opponents first.")
     fight.requests, fight.newcomers, fight.departures, fight.rewind = [], [], [], None
     fight.options.pop(APPROVALS.name, None)
+    fight.fatal_prompts = []
     if fight.phase is Phase.PAUSED:
         fight.phase = Phase.RUNNING
     return fight
 
 
+def _has_orders(seat: AnySeat) -> bool:
+    return bool(seat.queued) or any(order.when != TACTIC_ORDER.when for order in seat.orders)
+
+
 class _Run:
-    def __init__(
-        self,
-        system: AnySystem,
-        fight: AnyFight,
-        dice: DiceSource,
-        tactics: dict[int, str | None],
-        otherwise: str,
-    ) -> None:
-        self.system, self.fight, self.dice = system, fight, dice
-        self.tactics, self.otherwise = tactics, otherwise
+    def __init__(self, plan: _Plan, seed: int) -> None:
+        self.system, start, self.tactics, self.otherwise, self.memo, self.actions = plan
+        self.fight, self.dice = self.system.fight_type.model_validate_json(start), SeededDice(seed)
         self.moves = self.waits = 0
 
     def play(self) -> Result:
@@ -77,9 +87,12 @@ class _Run:
         began = system.elapsed(fight) if fight.begun else 0
         if fight.begun:
             system.reroll_secrets(scene)
-            flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
         else:
-            lifecycle.begin(scene)
+            fight.phase = Phase.RUNNING
+            system.begin(scene)
+        if not fight.decided and not any(map(_has_orders, fight.seats)):
+            self._hurry(scene)
+        flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
         self._answer_until_decided()
         outcome, elapsed, waits = system.outcome(fight), system.elapsed(fight) - began, self.waits
         fallen = tuple(seat.id for seat in fight.seats if system.is_beaten(fight, seat))
@@ -90,7 +103,53 @@ class _Run:
         return Result(outcome.winner if outcome else None, fallen, dead, elapsed, waits)
 
     def _scene(self) -> AnyScene:
-        return SilentScene(self.system, self.fight, self.dice, copy=False)
+        scene = SilentScene(self.system, self.fight, self.dice, copy=False)
+        scene.memo = self.memo
+        return scene
+
+    def _hurry(self, scene: AnyScene) -> None:
+        """The same moves as the loop below, without building prompts that nobody would read."""
+        system, fight, budget, asked = self.system, self.fight, scene.budget, set[int]()
+        seats = {seat.id: seat for seat in fight.seats}
+        piloted = {seat.id: tactic_of(fight, seat) for seat in fight.seats}
+        while self.moves < MAX_MOVES:
+            scene.events.clear()
+            system.advance(scene)
+            if not (owed := system.bare_prompts(fight)):
+                return
+            for prompt in owed:
+                seat = seats[prompt.seat or 0]
+                if tactic := piloted[seat.id] or focus_tactic(scene, seat, prompt):
+                    break
+            else:
+                prompt = next((each for each in owed if each.id in asked), owed[0])
+                seat = seats[prompt.seat or 0]
+            playing = tactic or self.tactics[seat.id] or self.otherwise
+            situation = Situation(scene, seat, playing == CAUTIOUS)
+            target = situation.take_aim() if prompt.kind == TURN else None
+            if target is None and prompt.kind == TURN:
+                return
+            if tactic:
+                budget.tactics += 1
+            else:
+                if prompt.id not in asked:
+                    asked = self._wait_for(owed)
+                asked.discard(prompt.id)
+                budget.tactics = 0
+                if target is not None and system.presses_on:
+                    give_focus(scene, seat, target, playing)
+            choice = next(iter(system.tactics(situation, prompt)))
+            if (known := self.actions.get(id(choice))) is None:
+                known = self.actions[id(choice)] = choice, system.action(choice.action)
+            scene.prompt = prompt
+            known[1].perform(scene, seat)  # type: ignore[call-arg]
+            scene.prompt = None
+            self.moves += 1
+
+    def _wait_for(self, owed: Sequence[Prompt]) -> set[int]:
+        """All who are awaited together answer within one wait."""
+        self.waits += any(not self.tactics.get(each.seat or 0) for each in owed)
+        return {each.id for each in owed}
 
     def _answer_until_decided(self) -> None:
         fight, asked_together = self.fight, set[int]()
@@ -100,8 +159,7 @@ class _Run:
                 return
             prompt = next((p for p in owed if p.id in asked_together), None)
             if prompt is None:
-                prompt, asked_together = owed[0], {each.id for each in owed}
-                self.waits += any(not self.tactics.get(each.seat or 0) for each in owed)
+                prompt, asked_together = owed[0], self._wait_for(owed)
             scene, seat = self._scene(), fight.seat(prompt.seat) if prompt.seat else None
             scene.by_gm = seat is None or seat.npc
             if (action := self._answer(scene, prompt)) is None:

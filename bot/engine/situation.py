@@ -1,7 +1,6 @@
 """What a tactic makes of a fight, from what anyone at the table could see."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic
 
 from bot.engine.fight import Fight, Seat, StateT
@@ -18,7 +17,7 @@ BADLY_HURT = {False: 0.25, True: 0.5}
 """The share of health below which to heal, by whether the tactic is cautious."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Situation(Generic[SheetT, StateT]):
     scene: Scene[SheetT, StateT]
     seat: Seat[SheetT]
@@ -33,25 +32,34 @@ class Situation(Generic[SheetT, StateT]):
         known = other is self.seat or not other.hidden
         return self.scene.system.health(self.fight, other) if known else 1.0
 
-    @cached_property
+    @property
     def target(self) -> Seat[SheetT] | None:
         """The one it is fighting already. Else whoever has fewest on them, the weakest first."""
-        system, fight, seat = self.scene.system, self.fight, self.seat
+        system, fight, seat = self.scene.system, self.scene.fight, self.seat
+        if aim := seat.aim:
+            for foe in fight.seats:
+                if foe.id == aim:
+                    hostile = foe.side != seat.side or foe in system.opponents(fight, seat)
+                    if hostile and not system.is_beaten(fight, foe):
+                        return foe
         foes = [foe for foe in system.opponents(fight, seat) if not system.is_beaten(fight, foe)]
-        for foe in foes:
-            if foe.id == seat.aim:
-                return foe
-        allies = [s for s in fight.seats if s.side == seat.side and not system.is_out(fight, s)]
-        aims = [ally.aim for ally in allies]
+        aims = [s.aim for s in fight.seats if s.side == seat.side and not system.is_out(fight, s)]
 
         def order(foe: Seat[SheetT]) -> tuple[int, float, bool]:
             return aims.count(foe.id), self.health(foe), foe.aim != seat.id
 
         return min(foes, key=order, default=None)
 
-    @cached_property
+    def take_aim(self) -> Seat[SheetT] | None:
+        """Remembers the target, so that its allies look for others."""
+        if (target := self.target) is not None and target.id != self.seat.aim:
+            self.seat.aim = target.id
+        return target
+
+    @property
     def hurt(self) -> Seat[SheetT] | None:
         """The one on its own side, itself and the fallen included, who most needs healing."""
-        allies = [other for other in self.fight.seats if other.side == self.seat.side]
-        worst = min(allies, key=self.health)
+        system, fight, side = self.scene.system, self.fight, self.seat.side
+        allies = [s for s in fight.seats if s.side == side and not system.is_dead(fight, s)]
+        worst = min(allies, key=self.health, default=self.seat)
         return worst if self.health(worst) < BADLY_HURT[self.cautious] else None

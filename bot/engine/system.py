@@ -1,7 +1,7 @@
 """What a game provides. The engine owns seats, phases and prompts; the game owns the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic
@@ -298,7 +298,16 @@ class System(ABC, Generic[SheetT, StateT]):
             return [] if prompt.optional else prompt.choices
         foes = [situation.target] if situation.target else []
         aimed = self.moves_against(situation.fight, situation.seat, foes)
-        return sorted([*aimed, *prompt.choices], key=lambda move: move.action.kind == Pass.kind)
+        named = [c for foe in foes for c in prompt.choices if foe.name in c.action.data.values()]
+        moves = [*aimed, *named, *prompt.choices]
+        return sorted(moves, key=lambda move: move.action.kind == Pass.kind)
+
+    def bare_prompts(self, fight: Fight[SheetT, StateT]) -> Sequence[Prompt]:
+        """Speeds a simulation up: what `waiting_on` owes, in order, with only a kind and a seat.
+
+        The first of `tactics` is then played unchecked. Give none where that would not do.
+        """
+        return ()
 
     def tactics_for_gm(self, fight: Fight[SheetT, StateT], prompt: Prompt) -> Iterable[Choice]:
         """For a game whose NPCs act through the GM's prompts, once all of them have a tactic."""

@@ -1,21 +1,28 @@
 """Seats that play themselves: by a tactic, as cover for the absent, or to press an attack."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Any
 
 from bot.engine.actions import AnyAction, Move, Pass
+from bot.engine.approvals import REFUSED
+from bot.engine.budget import MAX_TACTICS
+from bot.engine.checkpoint import Checkpoint
 from bot.engine.fight import AnyFight, AnySeat, Focus, SeatRef
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
 from bot.engine.prompts import APPROVAL, FINISH, NEWCOMER, TURN, Ask, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.situation import CAUTIOUS, NPC_TACTIC, OFF, TACTIC_ORDER, Situation
+from bot.engine.system import AnySystem
 from bot.errors import Refusal
 
 TACTIC = "tactic"
 _FOR_PEOPLE = (NEWCOMER, APPROVAL, FINISH)
 _HURT_ENOUGH_TO_ASK = 0.5
-"""A focus ends once this share is left of the health that it began with."""
+"""A focus ends when the seat's health first falls to this."""
+_LONGEST_FOCUS = MAX_TACTICS * 3 // 4
+"""A focus ends before the budget does, so that a player is asked, and not the GM for an NPC."""
 
 
 def tactic_of(fight: AnyFight, seat: AnySeat) -> str | None:
@@ -43,8 +50,8 @@ def choose(scene: AnyScene, prompt: Prompt, tactic: str) -> AnyAction | None:
         return first_legal(scene, None, prompt, system.tactics_for_gm(fight, prompt))
     seat = fight.seat(prompt.seat)
     situation = Situation(scene, seat, tactic == CAUTIOUS)
-    if prompt.kind == TURN and situation.target and situation.target.id != seat.aim:
-        seat.aim = situation.target.id
+    if prompt.kind == TURN:
+        situation.take_aim()
     action = first_legal(scene, seat, prompt, system.tactics(situation, prompt))
     if action is None and prompt.kind == TURN:
         return first_legal(scene, seat, prompt, [prompt.default or Pass().offer("Pass")])
@@ -75,16 +82,38 @@ def _needs_its_player(scene: AnyScene, seat: AnySeat, action: AnyAction) -> bool
 
 def play_tactic(scene: AnyScene, prompt: Prompt) -> bool:
     seat = scene.fight.seat(prompt.seat) if prompt.seat else None
-    if (tactic := _tactic_for(scene, seat, prompt)) is None:
+    if (tactic := _tactic_for(scene, seat, prompt)) is None or was_refused(scene, prompt.seat):
         return False
     by_gm, scene.by_gm = scene.by_gm, seat is None or seat.npc
     try:
-        if (action := choose(scene, prompt, tactic)) is not None:
-            _announce(scene, seat, tactic)
-            perform(scene, action, seat, None, prompt)
+        action = choose(scene, prompt, tactic)
+        return action is not None and _play(scene, action, seat, prompt, tactic)
     finally:
         scene.by_gm = by_gm
-    return action is not None
+
+
+def _play(
+    scene: AnyScene, action: AnyAction, seat: AnySeat | None, prompt: Prompt, tactic: str
+) -> bool:
+    # A game written for the first release refuses in `perform`, and must not refuse a bystander.
+    unchecked = type(action).check is Move.check and not scene.silent
+    checkpoint = Checkpoint(scene) if unchecked else None
+    try:
+        _announce(scene, seat, tactic)
+        perform(scene, action, seat, None, prompt)
+    except Refusal:
+        if checkpoint is None:
+            raise
+        checkpoint.restore()
+        return False
+    return True
+
+
+def was_refused(scene: AnyScene, seat_id: int | None) -> bool:
+    """The GM has just refused its move, which an order or a tactic would only ask for again."""
+    if scene.fight.next_request == 1:
+        return False
+    return any(e.kind == REFUSED and e.seats.get("seat") == [seat_id] for e in scene.events)
 
 
 def _tactic_for(scene: AnyScene, seat: AnySeat | None, prompt: Prompt) -> str | None:
@@ -93,16 +122,30 @@ def _tactic_for(scene: AnyScene, seat: AnySeat | None, prompt: Prompt) -> str | 
         npcs = [s for s in fight.seats if s.npc and not system.is_out(fight, s)]
         tactics = [tactic_of(fight, npc) for npc in npcs]
         return tactics[0] if npcs and all(tactics) and not fight.decided else None
-    if (tactic := tactic_of(fight, seat)) or seat.focus is None:
-        return tactic
+    return tactic_of(fight, seat) or focus_tactic(scene, seat, prompt)
+
+
+def focus_tactic(scene: AnyScene, seat: AnySeat, prompt: Prompt) -> str | None:
+    """A focus answers every reaction, and ends at a turn that holds a real decision."""
+    if (focus := seat.focus) is None:
+        return None
     if prompt.kind != TURN:
-        # A prompt that has no fair default is a real decision.
-        return seat.focus.tactic if prompt.default or prompt.optional else None
-    foes = [foe for foe in system.opponents(fight, seat) if foe.id == seat.aim]
-    hurt = system.health(fight, seat) <= seat.focus.health * _HURT_ENOUGH_TO_ASK
-    if hurt or not foes or system.is_beaten(fight, foes[0]):
+        return focus.tactic
+    system, fight = scene.system, scene.fight
+    hurt = focus.health > _HURT_ENOUGH_TO_ASK >= system.health(fight, seat)
+    target = Situation(scene, seat, True).target
+    # It goes on to the next opponent unless an ally has fallen or someone has joined.
+    lost = target is None or (target.id != seat.aim and _company(scene, seat) != focus.company)
+    if hurt or lost or scene.budget.tactics >= _LONGEST_FOCUS:
         seat.focus = None
-    return seat.focus.tactic if seat.focus else None
+        return None
+    return focus.tactic
+
+
+def _company(scene: AnyScene, seat: AnySeat) -> tuple[int, int]:
+    fight, is_beaten = scene.fight, scene.system.is_beaten
+    allies = [s for s in fight.seats if s.side == seat.side and not is_beaten(fight, s)]
+    return len(allies), fight.next_seat
 
 
 def _announce(scene: AnyScene, seat: AnySeat | None, tactic: str) -> None:
@@ -131,27 +174,73 @@ class PressOn(Move[Any, Any]):
             raise Refusal(f"{target} is not an opponent who is standing.")
 
     def perform(self, scene: AnyScene, actor: AnySeat) -> None:
-        fight, prompt, tactic = scene.fight, scene.prompt, self.tactic or CAUTIOUS
+        prompt, tactic = scene.prompt, self.tactic or CAUTIOUS
         assert prompt is not None
-        target = fight.find(self.target)
-        actor.aim = target.id
-        actor.focus = Focus(tactic=tactic, health=scene.system.health(fight, actor))
-        line = "🎯 {seat} keeps at {target}, until that one falls or {seat} is badly hurt."
-        scene.report("press on", line, seat=actor, target=target)
+        give_focus(scene, actor, scene.fight.find(self.target), tactic)
         perform(scene, choose(scene, prompt, tactic) or Pass(), actor, None, prompt)
+
+
+def give_focus(scene: AnyScene, seat: AnySeat, target: AnySeat, tactic: str) -> None:
+    health = scene.system.health(scene.fight, seat)
+    seat.aim = target.id
+    seat.focus = Focus(tactic=tactic, health=health, company=_company(scene, seat))
+    line = "🎯 {seat} keeps attacking, {target} first, and rests and defends as needed"
+    # A hidden seat's wording must not tell its health.
+    fresh = health > _HURT_ENOUGH_TO_ASK or seat.hidden
+    line += ", until badly hurt." if fresh else "."
+    scene.report("press on", line, seat=seat, target=target)
+
+
+class LetUp(Move[Any, Any]):
+    kind = "let up"
+    answers = ()
+    anytime = True
+
+    def check(self, scene: AnyScene, actor: AnySeat) -> None:
+        if actor.focus is None:
+            raise Refusal(f"{actor} already chooses each move.")
+
+    def perform(self, scene: AnyScene, actor: AnySeat) -> None:
+        actor.focus = None
+        scene.report("let up", "✋ {seat} chooses each move again.", seat=actor)
+
+
+def note_own_move(scene: AnyScene, action: AnyAction, seat: AnySeat | None) -> None:
+    """After a move that a person chose for a turn: it ends a focus, and shows whom they fight."""
+    own_turn = TURN in action.answers and not isinstance(action, PressOn)
+    if seat is None or not (scene.system.presses_on and own_turn):
+        return
+    seat.focus, foes = None, [foe.id for foe in scene.system.opponents(scene.fight, seat)]
+    with suppress(Refusal):
+        named = action.pinned(scene.fight).targets()
+        seat.aim = next((foe for foe in foes if foe in named), seat.aim)
 
 
 def press_on_choice(target: AnySeat) -> Choice:
     return PressOn(target=target.id).offer(f"Keep attacking {target.name}")
 
 
+def focus_choices(system: AnySystem, fight: AnyFight, seat: AnySeat) -> list[Choice]:
+    if not system.presses_on:
+        return []
+    stop = [LetUp().offer("Stop attacking")] if seat.focus else []
+    return [*stop, *map(press_on_choice, system.opponents(fight, seat))]
+
+
 def with_press_on(scene: AnyScene, ask: Ask) -> Ask:
-    """Puts it first on a turn that a person will answer."""
+    """Puts it first on a turn that a person will answer, if that offers any attack."""
     fight = scene.fight
     if ask.kind != TURN or ask.seat is None or fight.decided:
         return ask
     seat = fight.seat(ask.seat)
-    target = None if tactic_of(fight, seat) else Situation(scene, seat, True).target
-    if target is None:
+    if tactic_of(fight, seat) or not any(_has_target(scene, each) for each in ask.choices):
+        return ask
+    situation = Situation(scene, seat, True)
+    # Taking aim keeps a posted button valid while allies answer. A focus aims for itself.
+    if (target := situation.target if seat.focus else situation.take_aim()) is None:
         return ask
     return ask.model_copy(update={"choices": [press_on_choice(target), *ask.choices]})
+
+
+def _has_target(scene: AnyScene, choice: Choice) -> bool:
+    return bool(scene.system.action(choice.action).references())

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from itertools import product
 
-from bot.engine import TURN, Action, Ask, Choice
+from bot.engine import TURN, Action, Ask, Choice, Prompt
 from bot.systems.enneazatton import defences, dying, gear, odds, plans, steps
 from bot.systems.enneazatton.attacks import ANY_WEAPON, PRIMARY_COST, SECONDARY_COST, Attack
 from bot.systems.enneazatton.clash import Defence
@@ -26,7 +26,7 @@ Foes = tuple[tuple[int, str], ...]
 
 
 @lru_cache(maxsize=256)
-def _choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
+def choice(move: type[Action], label: str, left: int | None = None, **values: Hashable) -> Choice:
     """Cached, since prompts are rebuilt after every action. Never change the result."""
     return move.model_validate(values).offer(label, left=left)
 
@@ -40,16 +40,16 @@ def turn(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Ask:
     ask = _turn(seat.id, fight.state.second, foes, stamina, both)
     if weapons:
         return ask
-    return ask.model_copy(update={"choices": [*_regaining(fight, seat), *ask.choices]})
+    return ask.model_copy(update={"choices": [*regaining(fight, seat), *ask.choices]})
 
 
 @lru_cache(maxsize=1024)
 def _turn(seat: int, second: int, foes: Foes, stamina: tuple[int, int] | None, both: bool) -> Ask:
     def attacks(verb: str, **how: Hashable) -> list[Choice]:
-        return [_choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
+        return [choice(Attack, f"{verb} {name}", target=foe, **how) for foe, name in foes]
 
     breathe, resting = (
-        _choice(steps.Breathe, "Breathe Deep"),
+        choice(steps.Breathe, "Breathe Deep"),
         attacks("Rest and attack", rest_first=True),
     )
     if stamina is None:
@@ -67,48 +67,72 @@ def _turn(seat: int, second: int, foes: Foes, stamina: tuple[int, int] | None, b
     return Ask(kind=TURN, seat=seat, text="your turn", choices=choices, default=breathe, key=key)
 
 
-def _regaining(fight: EnneaFight, seat: EnneaSeat) -> list[Choice]:
+def regaining(fight: EnneaFight, seat: EnneaSeat) -> list[Choice]:
     """The quickest first, and the shield last."""
     own = seat_state(fight, seat)
-    choices = [_choice(steps.Handle, f"Draw {n}", place="belt", item=n) for n in own.stored]
-    choices += [_choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped]
-    return sorted(choices, key=lambda choice: choice.action.data["item"] == SHIELD)
+    choices = [choice(steps.Handle, f"Draw {n}", place="belt", item=n) for n in own.stored]
+    choices += [choice(steps.Handle, f"Pick up {n}", place="ground", item=n) for n in own.dropped]
+    return sorted(choices, key=lambda each: each.action.data["item"] == SHIELD)
 
 
 def all_moves(fight: EnneaFight, seat: EnneaSeat, opponents: list[EnneaSeat]) -> Iterator[Choice]:
     """Rarer ones, such as the off hand or an untrained skill, are left to the commands."""
     if seat_state(fight, seat).strike:
         for weapon in gear.free_weapons(fight, seat):
-            yield _choice(Attack, f"Add {weapon.name}", secondary=weapon.name)
+            yield choice(Attack, f"Add {weapon.name}", secondary=weapon.name)
     else:
         yield from turn(fight, seat, opponents).choices
         yield _TO_FULL
         for foe, weapon in product(opponents, gear.held_weapons(fight, seat)[1:]):
             label = f"Attack {foe.name} with {weapon.name}"
-            yield _choice(Attack, label, target=foe.id, weapon=weapon.name)
+            yield choice(Attack, label, target=foe.id, weapon=weapon.name)
     attackers = {t.attacker.id: t.attacker.name for t in defences.threats(fight, seat)}
     prompt = fight.prompt_for(seat.id, Defend.answers)
     if len(attackers) > 1 or not (prompt and prompt.choices):
         for (attacker, name), how in product(attackers.items(), Defence):
-            yield _choice(Defend, f"{how} against {name}", how=how, against=attacker)
-    yield from _regaining(fight, seat)
-    yield _choice(plans.ClearPlan, "Clear plan")
-    yield from (_choice(steps.Travel, pace.capitalize(), pace=pace) for pace in steps.PACES)
-    yield _choice(steps.Drink, "Drink 30 ml", ml=30)
-    yield from (_choice(steps.Handle, label, place=place) for place, label in _ITEMS.items())
-    yield from (_choice(steps.Drop, f"Drop {n}", item=n) for n in gear.held_items(fight, seat))
+            yield choice(Defend, f"{how} against {name}", how=how, against=attacker)
+    yield from regaining(fight, seat)
+    yield choice(plans.ClearPlan, "Clear plan")
+    yield from (choice(steps.Travel, pace.capitalize(), pace=pace) for pace in steps.PACES)
+    yield choice(steps.Drink, "Drink 30 ml", ml=30)
+    yield from (choice(steps.Handle, label, place=place) for place, label in _ITEMS.items())
+    yield from (choice(steps.Drop, f"Drop {n}", item=n) for n in gear.held_items(fight, seat))
     for name in seat.sheet.build.training:
         if name not in FIGHTING_SKILLS:
-            yield _choice(odds.RollSkill, f"Roll {name}", name=name)
+            yield choice(odds.RollSkill, f"Roll {name}", name=name)
     for foe in fight.seats:
         if foe.sheet.down and foe.side != seat.side:
-            yield _choice(Attack, f"Strike the fallen {foe.name}", target=foe.id, even_if_down=True)
+            yield choice(Attack, f"Strike the fallen {foe.name}", target=foe.id, even_if_down=True)
 
 
 def up_now(fight: EnneaFight) -> list[int]:
     """Those with nothing left to resolve and no plan to follow."""
-    states, struck = fight.state.fighters, [late.strike.target for late in late_strikes(fight)]
-    return [s for s in fight.state.up if not (states[s].busy or states[s].plan or s in struck)]
+    clock = fight.state
+    states = clock.fighters
+    up = [s for s in clock.up if not ((own := states[s]).strike or own.task or own.plan)]
+    struck = [late.strike.target for late in late_strikes(fight)] if clock.late else ()
+    return [seat for seat in up if seat not in struck] if struck else up
+
+
+def bare_prompts(fight: EnneaFight) -> list[Prompt]:
+    clock, owed = fight.state, []
+    if clock.held or clock.late:
+        return []
+    for own in clock.fighters.values():
+        if (strike := own.strike) and strike.landing:
+            if strike.held:
+                return []
+            owed.append(_bare(ATTACKED, strike.target))
+    if len(owed) > 1:
+        owed.sort(key=lambda prompt: prompt.id)
+    for seat in up_now(fight):
+        owed.append(_bare(TURN, seat))
+    return owed
+
+
+@lru_cache(maxsize=256)
+def _bare(kind: str, seat: int) -> Prompt:
+    return Prompt(id=2 * seat + (kind == TURN), kind=kind, seat=seat, text="")
 
 
 def defence_asks(fight: EnneaFight, up: list[int]) -> tuple[list[Ask], list[Ask]]:
@@ -143,11 +167,11 @@ def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
         if seat.hidden
         else defences.best_first(fight, seat, threat, rolled)
     )
-    take_it = _choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT)
+    take_it = choice(Defend, Defence.TAKE_IT.value, how=Defence.TAKE_IT)
     choices = [
         take_it
         if how is Defence.TAKE_IT
-        else _choice(Defend, how.value, left, how=how, or_nearest=nearest)
+        else choice(Defend, how.value, left, how=how, or_nearest=nearest)
         for how in ranked
     ]
     # Everyone sees whether there is a default, so hidden numbers must not decide it.
@@ -160,7 +184,7 @@ def _at_impact(fight: EnneaFight, seat: EnneaSeat, threat: Threat) -> Ask:
 def _deadly_blow(fight: EnneaFight, threat: Threat) -> Ask:
     assert threat.strike.target is not None
     text = f"let {threat} reach {fight.seat(threat.strike.target)}, since no timer may risk a death"
-    choices, key = [_choice(LetLand, "Let it land")], _key(threat)
+    choices, key = [choice(LetLand, "Let it land")], _key(threat)
     return Ask(kind=DEADLY_BLOW, seat=None, text=text, choices=choices, key=key, open_ended=True)
 
 
@@ -175,7 +199,7 @@ def _offer_ahead(
     seat: int, hidden: bool, by: int, name: str, weapon: str, key: str, offers: tuple[Defence, ...]
 ) -> Ask:
     choices = [
-        _choice(Defend, f"Will {how.lower()}", how=how, against=by, or_nearest=hidden or None)
+        choice(Defend, f"Will {how.lower()}", how=how, against=by, or_nearest=hidden or None)
         for how in offers
     ]
     text = f"name a defence ahead of {bold(name)}'s {escape(weapon)}"
@@ -211,7 +235,7 @@ def leavers_death_dice(fight: EnneaFight) -> list[Ask]:
     if seat is None:
         return []
     labels = {"roll": "Roll death dice", "stabilise": "Stabilise", "leave": "Leave dying"}
-    choices = [_choice(SettleDying, label, how=how, seat=seat.id) for how, label in labels.items()]
+    choices = [choice(SettleDying, label, how=how, seat=seat.id) for how, label in labels.items()]
     text = f"settle the death dice of {seat}, who left"
     ask = Ask(kind=DEATH_DICE, seat=None, text=text, choices=choices, key=str(seat.id))
     return [ask.as_offer() if fight.exhibition else ask]

@@ -18,6 +18,8 @@ from bot.text import bold, candidates, fold
 PRIMARY_COST, PRIMARY_SECONDS = 3, 3
 SECONDARY_COST, SECONDARY_SECONDS = 1, 1
 ANY_WEAPON = "yes"
+_MOST_REROLLS = 200
+Faces = tuple[int, int, int]
 _SECONDARY_WORDS = SWITCH | {"none": False}
 
 
@@ -131,7 +133,7 @@ class Attack(Step):
         own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
         own.strike.at_fallen, own.entered = target.sheet.down, None
         own.shown = now + PRIMARY_SECONDS
-        own.due = now + max(1, PRIMARY_SECONDS - roll.showing(1).count("Agi"))
+        own.due = _due(own.strike)
         line = "⚔️ {seat} attacks {target} with {weapon}"
         line += " in the off hand" if self.hand == "off" else ""
         facts = {"target": target, "weapon": bold(weapons[0].name)}
@@ -213,12 +215,58 @@ def _add_secondary(scene: EnneaScene, actor: EnneaSeat, weapon: Weapon) -> None:
     own = seat_state(scene.fight, actor)
     assert own.strike is not None and own.due is not None
     primary = own.strike.blows[0].roll
-    faces = list(primary.faces)
-    lowest = faces.index(min(faces))
-    faces[lowest] = scene.dice.roll(6)
-    roll = Roll(actor.sheet.weapon_skill(weapon), (faces[0], faces[1], faces[2]), primary.needed)
+    lowest = primary.faces.index(min(primary.faces))
+    faces = _with_new_die(scene, primary.faces, lowest)
+    roll = Roll(actor.sheet.weapon_skill(weapon), faces, primary.needed)
     blow = Blow(roll=roll, damage=weapon.damage, rerolled=lowest)
     own.strike.blows.append(blow)
     actor.sheet.gain_stamina(-SECONDARY_COST)
     own.shown += SECONDARY_SECONDS
     own.due += SECONDARY_SECONDS - blow.showing(1).count("Agi")
+
+
+def reroll(scene: EnneaScene) -> None:
+    """Every die that the table has yet to see, and with it the second at which an attack lands."""
+    clock = scene.state
+    for late in clock.late:
+        _reroll(scene, late.strike)
+    for seat, own in clock.fighters.items():
+        if (strike := own.strike) is None:
+            continue
+        # Only a roll that agrees with what the table has seen will do. One is nearly always found.
+        arrived = strike.landing or own.shown <= clock.second
+        asked_about_a_hit = strike.landing and state.skips_misses(scene.fight)
+        for _ in range(_MOST_REROLLS):
+            _reroll(scene, strike)
+            fits_time = arrived or _due(strike) > clock.second
+            if fits_time and (strike.blows[0].roll.result.success or not asked_about_a_hit):
+                break
+        if not arrived:
+            own.due = max(_due(strike), clock.second + 1)
+            clock.remove_from_waves([seat])
+
+
+def _reroll(scene: EnneaScene, strike: Strike) -> None:
+    first = strike.blows[0]
+    if first.rerolled is not None:  # The primary has shown the other two.
+        first.roll.faces = _with_new_die(scene, first.roll.faces, first.rerolled)
+        return
+    first.roll = first.roll.skill.roll(scene.dice, first.roll.needed)
+    for second in strike.blows[1:]:
+        second.rerolled = first.roll.faces.index(min(first.roll.faces))
+        second.roll.faces = _with_new_die(scene, first.roll.faces, second.rerolled)
+
+
+def _with_new_die(scene: EnneaScene, faces: Faces, place: int) -> Faces:
+    changed = list(faces)
+    changed[place] = scene.dice.roll(6)
+    return changed[0], changed[1], changed[2]
+
+
+def _due(strike: Strike) -> int:
+    """Each Agility 1 brings it a second sooner."""
+    primary, *others = strike.blows
+    due = strike.announced + max(1, PRIMARY_SECONDS - primary.showing(1).count("Agi"))
+    for blow in others:
+        due += SECONDARY_SECONDS - blow.showing(1).count("Agi")
+    return due

@@ -76,7 +76,7 @@ def _just_decided(scene: EnneaScene) -> bool:
     return not scene.fight.decided and scene.system.outcome(scene.fight) is not None
 
 
-def _next_second(fight: EnneaFight) -> int:
+def next_second(fight: EnneaFight) -> int:
     """The standing have a turn due, and the dying a roll."""
     states = fight.state.fighters.values()
     return min([when for own in states if (when := own.due or own.death_roll)])
@@ -88,7 +88,7 @@ def _tick(scene: EnneaScene) -> bool:
     if all(seat.sheet.down for seat in fight.seats):
         clock.held = bool(dying.dying_seats(fight))
         return False
-    second = _next_second(fight)
+    second = next_second(fight)
     death_roll = second in [own.death_roll for own in clock.fighters.values()]
     clock.held = death_roll and (clock.held or scene.timed_out or _just_decided(scene))
     if not clock.held:
@@ -168,4 +168,4 @@ class SettleDying(Ruling[EnneaSheet, state.EnneaState]):
                 dying.roll_death_dice(scene, seat, until_settled=True)
         else:
             clock.held = False
-            _start_second(scene, _next_second(fight))
+            _start_second(scene, next_second(fight))

@@ -1,5 +1,6 @@
 """Choosing a defence: at impact, or ahead of it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated
@@ -49,6 +50,15 @@ class Threat:
             blows = chances.of_attack(self.blow.roll.skill, state.dice_needed(fight))
         known_hit = self.at_impact and state.skips_misses(fight)
         return (known_hit and chances.successes(blows)) or blows
+
+    def in_sight(self) -> Hashable:
+        """All that its chances at impact depend on."""
+        roll, new = self.blow.roll, self.blow.rerolled
+        kept = None if new is None else (new, roll.faces[:new], roll.faces[new + 1 :])
+        return self.attacker.id, roll.skill.name, roll.skill.targets, kept
+
+    def would_drop(self, seat: EnneaSeat) -> bool:
+        return not self.attacker.hidden and self.blow.damage >= seat.sheet.hp_left
 
     def __str__(self) -> str:
         return f"{self.attacker}'s {escape(self.blow.weapon)}"
@@ -143,15 +153,22 @@ def best_first(
 ) -> list[Defence]:
     """With Take it, which comes before any that is not worth its stamina.
 
-    Any gain is worth it against a blow that would drop them. A hidden attacker counts as average.
+    Any gain is worth it against a blow that would drop them.
     """
-    if threat.attacker.hidden:
-        blows, deadly = chances.of_attack(_UNKNOWN_ATTACK, state.dice_needed(fight)), False
-    else:
-        blows, deadly = threat.spread(fight), threat.blow.damage >= seat.sheet.hp_left
-    risks = {how: wound_chance(fight, blows, seat, how) for how in (Defence.TAKE_IT, *rolled)}
-    risks[Defence.TAKE_IT] -= 0 if deadly else WORTH_THE_STAMINA
+    risks = risks_of(fight, seat, threat, rolled)
+    risks[Defence.TAKE_IT] -= 0 if threat.would_drop(seat) else WORTH_THE_STAMINA
     return sorted(risks, key=risks.__getitem__)
+
+
+def risks_of(
+    fight: EnneaFight, seat: EnneaSeat, threat: Threat | None, rolled: list[Defence]
+) -> dict[Defence, Fraction]:
+    """The chance of a wound, Take it first. A hidden attacker, or none, counts as average."""
+    if threat is None or threat.attacker.hidden:
+        blows = chances.of_attack(_UNKNOWN_ATTACK, state.dice_needed(fight))
+    else:
+        blows = threat.spread(fight)
+    return {how: wound_chance(fight, blows, seat, how) for how in (Defence.TAKE_IT, *rolled)}
 
 
 def _suggest_attackers(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
@@ -209,8 +226,7 @@ class Defend(state.EnneaMove):
 
     def _how(self, scene: EnneaScene, actor: EnneaSeat) -> Defence:
         # A standing order presses the same buttons, but has its own list to fall back on.
-        ordered = bool(scene.events) and scene.events[-1].kind == "order"
-        if ordered or not self.or_nearest or self.how is Defence.TAKE_IT:
+        if scene.by_order or not self.or_nearest or self.how is Defence.TAKE_IT:
             return self.how
         fight, threat = scene.fight, self._threat(scene.fight, actor)
         able = possible(fight, actor, paying=threat.at_impact)

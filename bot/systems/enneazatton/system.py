@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from bot.engine import Ask, Choice, Move, OrderKind, System
+from bot.engine import TURN, Ask, Choice, Move, OrderKind, Prompt, System
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton import (
     absence,
     asks,
+    attacks,
     clock,
     commands,
     dying,
@@ -15,10 +16,11 @@ from bot.systems.enneazatton import (
     state,
     status,
     steps,
+    tactics,
 )
 from bot.systems.enneazatton.archetypes import ARCHETYPES
 from bot.systems.enneazatton.clash import ASK_DEFENCE, DEFENCES
-from bot.systems.enneazatton.defences import ATTACKED, VERBS
+from bot.systems.enneazatton.defences import ATTACKED, INCOMING, VERBS
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
@@ -42,7 +44,8 @@ A skill roll takes no time and costs 3 stamina, unless the GM makes it for you.
 quality, and Block may equal it. Or Take it. The attack's dice stay secret until it lands, and \
 an Agility 1 lands it early. Keep 3 stamina back, or you cannot defend.
 
-**Wait less:** `/ennea plan steps:breathe, breathe, attack Ogre` plays your next turns until you \
+**Wait less:** Keep attacking rests, attacks and defends for you until you are badly hurt. \
+`/ennea plan steps:breathe, breathe, attack Ogre` plays your next turns until you \
 are hurt, and `/ennea defend` names a defence ahead.
 
 **At 0 HP** the bot rolls your death dice every 10 seconds: a 1 adds one, a 6 takes one. \
@@ -56,6 +59,14 @@ Four is stable, none is dead.
 • The option `ask_defence:on_hit` asks for no defence against a miss.
 • With `defences:even`, Dodge's −1 is on its Agility die only, and Dodge and Parry win a tie \
 if their dice add up to less than the attack's."""
+
+HINTS = {
+    TURN: "An attack takes 3 seconds and 3 stamina, a breath gives 2 back, and a defence costs 3.",
+    ATTACKED: "A defence costs 3 stamina, and you choose it before you see the attack's dice.",
+    INCOMING: "Naming a defence ahead saves a wait, and you pay only when the blow arrives.",
+    clock.DEATH_DICE: "Each 1 adds a death die and each 6 takes one: four is stable, none is dead.",
+    clock.DEADLY_BLOW: "This blow could kill a player's character, so a person must let it land.",
+}
 
 
 def _check_initiative(seat: EnneaSeat, advice: str = "") -> None:
@@ -78,6 +89,8 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
     )
+    presses_on = True
+    time_unit = "second"
     sheet_type = EnneaSheet
     state_type = EnneaState
 
@@ -88,6 +101,10 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     set_aside = staticmethod(absence.set_aside)
     leaving = staticmethod(absence.leaving)
     returned = staticmethod(absence.returned)
+    bare_prompts = staticmethod(asks.bare_prompts)
+    tactics_for_gm = staticmethod(tactics.for_gm)
+    tactics = staticmethod(tactics.answers)
+    reroll_secrets = staticmethod(attacks.reroll)
 
     def admit(self, scene: EnneaScene, seat: EnneaSeat) -> None:
         if seat.sheet.dead:
@@ -176,6 +193,16 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
 
     def headline(self, fight: EnneaFight) -> str:
         return f"Second {fight.state.second}"
+
+    def elapsed(self, fight: EnneaFight) -> int:
+        return fight.state.second
+
+    def health(self, fight: EnneaFight, seat: EnneaSeat) -> float:
+        sheet = seat.sheet
+        return max(0, sheet.hp_left) / sheet.build.hp
+
+    def hint(self, fight: EnneaFight, prompt: Prompt) -> str:
+        return HINTS.get(prompt.kind, "")
 
     def all_moves(self, fight: EnneaFight, seat: EnneaSeat) -> Iterable[Choice]:
         return asks.all_moves(fight, seat, self.opponents(fight, seat))
