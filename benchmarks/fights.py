@@ -4,7 +4,7 @@ import random
 from itertools import cycle, islice
 
 from bot.dice.source import SeededDice
-from bot.engine import Creation, EditContext, Scene, filled, flow, lifecycle
+from bot.engine import Creation, EditContext, Scene, filled, lifecycle
 from bot.engine.driver import SilentScene, play
 from bot.engine.legal import legal_moves
 from bot.engine.options import in_force

@@ -176,9 +176,10 @@ class Fight(Versioned, Generic[SheetT, StateT]):
             if len(found := seats_named(name, self.seats)) == 1:
                 return found[0]
             return find(name, self.seats, "character here", lambda seat: seat.name)
-        if not self.has_seat(name):
-            raise Refusal("The target has left the fight. Choose another.")
-        return self.seat(name)
+        try:
+            return self.seat(name)
+        except LookupError:
+            raise Refusal("The target has left the fight. Choose another.") from None
 
     def side_named(self, name: str) -> list[Seat[SheetT]]:
         """Its members. A character of that very name comes before a side."""

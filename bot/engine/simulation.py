@@ -110,22 +110,22 @@ class _Run:
     def _hurry(self, scene: AnyScene) -> None:
         """The same moves as the loop below, without building prompts that nobody would read."""
         system, fight, budget, asked = self.system, self.fight, scene.budget, set[int]()
-        seats = {seat.id: seat for seat in fight.seats}
-        piloted = {seat.id: tactic_of(fight, seat) for seat in fight.seats}
+        seats: dict[int | None, AnySeat] = {seat.id: seat for seat in fight.seats}
+        piloted = {seat_id: tactic_of(fight, seat) for seat_id, seat in seats.items()}
         while self.moves < MAX_MOVES:
             scene.events.clear()
             system.advance(scene)
             if not (owed := system.bare_prompts(fight)):
                 return
             for prompt in owed:
-                seat = seats[prompt.seat or 0]
-                if tactic := piloted[seat.id] or focus_tactic(scene, seat, prompt):
+                situation = Situation(scene, seat := seats[prompt.seat], True)
+                if tactic := piloted[prompt.seat] or focus_tactic(situation, prompt):
                     break
             else:
                 prompt = next((each for each in owed if each.id in asked), owed[0])
-                seat = seats[prompt.seat or 0]
+                situation = Situation(scene, seat := seats[prompt.seat], True)
             playing = tactic or self.tactics[seat.id] or self.otherwise
-            situation = Situation(scene, seat, playing == CAUTIOUS)
+            situation.cautious = playing == CAUTIOUS
             target = situation.take_aim() if prompt.kind == TURN else None
             if target is None and prompt.kind == TURN:
                 return

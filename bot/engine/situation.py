@@ -22,6 +22,7 @@ class Situation(Generic[SheetT, StateT]):
     scene: Scene[SheetT, StateT]
     seat: Seat[SheetT]
     cautious: bool
+    _target: Seat[SheetT] | None = None
 
     @property
     def fight(self) -> Fight[SheetT, StateT]:
@@ -35,13 +36,19 @@ class Situation(Generic[SheetT, StateT]):
     @property
     def target(self) -> Seat[SheetT] | None:
         """The one it is fighting already. Else whoever has fewest on them, the weakest first."""
+        if self._target is None:
+            self._target = self._find_target()
+        return self._target
+
+    def _find_target(self) -> Seat[SheetT] | None:
         system, fight, seat = self.scene.system, self.scene.fight, self.seat
-        if aim := seat.aim:
-            for foe in fight.seats:
-                if foe.id == aim:
-                    hostile = foe.side != seat.side or foe in system.opponents(fight, seat)
-                    if hostile and not system.is_beaten(fight, foe):
-                        return foe
+        try:
+            foe = fight.seat(aim) if (aim := seat.aim) else None
+        except LookupError:  # They have left.
+            foe = None
+        hostile = foe and (foe.side != seat.side or foe in system.opponents(fight, seat))
+        if foe and hostile and not system.is_beaten(fight, foe):
+            return foe
         foes = [foe for foe in system.opponents(fight, seat) if not system.is_beaten(fight, foe)]
         aims = [s.aim for s in fight.seats if s.side == seat.side and not system.is_out(fight, s)]
 

@@ -122,18 +122,19 @@ def _tactic_for(scene: AnyScene, seat: AnySeat | None, prompt: Prompt) -> str | 
         npcs = [s for s in fight.seats if s.npc and not system.is_out(fight, s)]
         tactics = [tactic_of(fight, npc) for npc in npcs]
         return tactics[0] if npcs and all(tactics) and not fight.decided else None
-    return tactic_of(fight, seat) or focus_tactic(scene, seat, prompt)
+    return tactic_of(fight, seat) or focus_tactic(Situation(scene, seat, True), prompt)
 
 
-def focus_tactic(scene: AnyScene, seat: AnySeat, prompt: Prompt) -> str | None:
+def focus_tactic(situation: Situation[Any, Any], prompt: Prompt) -> str | None:
     """A focus answers every reaction, and ends at a turn that holds a real decision."""
+    scene, seat = situation.scene, situation.seat
     if (focus := seat.focus) is None:
         return None
     if prompt.kind != TURN:
         return focus.tactic
     system, fight = scene.system, scene.fight
     hurt = focus.health > _HURT_ENOUGH_TO_ASK >= system.health(fight, seat)
-    target = Situation(scene, seat, True).target
+    target = situation.target
     # It goes on to the next opponent unless an ally has fallen or someone has joined.
     lost = target is None or (target.id != seat.aim and _company(scene, seat) != focus.company)
     if hurt or lost or scene.budget.tactics >= _LONGEST_FOCUS:

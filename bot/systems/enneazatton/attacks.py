@@ -123,22 +123,27 @@ class Attack(Step):
             gear.report_stamina(scene, actor, "announced", line, weapon=name, until=own.shown)
             return
         target, weapons = self._target(scene, actor), self._weapons(scene.fight, actor)
-        if self._must_rest(actor, _cost(weapons)):
+        if self.rest_first and self._must_rest(actor, _cost(weapons)):
             if _cost(weapons) <= actor.sheet.max_stamina:
                 self.plan_next(scene, actor, f"rest and attack {target.name}")
             Breathe().perform(scene, actor)
             return
-        roll = self._skill(scene.fight, actor).roll(scene.dice, state.dice_needed(scene.fight))
+        skill = attack_skill(actor, weapons[0], self.hand)
+        roll = skill.roll(scene.dice, state.dice_needed(scene.fight))
         actor.sheet.gain_stamina(-PRIMARY_COST)
         own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
         own.strike.at_fallen, own.entered = target.sheet.down, None
         own.shown = now + PRIMARY_SECONDS
         own.due = _due(own.strike)
+        if len(weapons) > 1:
+            _add_secondary(scene, actor, weapons[1])
+        if scene.silent:
+            scene.report("announced")
+            return
         line = "⚔️ {seat} attacks {target} with {weapon}"
         line += " in the off hand" if self.hand == "off" else ""
         facts = {"target": target, "weapon": bold(weapons[0].name)}
-        if self._two_weapons:
-            _add_secondary(scene, actor, weapons[1])
+        if len(weapons) > 1:
             line, facts["secondary"] = line + " and {secondary}", bold(weapons[1].name)
         line += as_planned(scene) + ", landing by second {until}."
         gear.report_stamina(scene, actor, "announced", line, until=own.shown, **facts)
@@ -168,6 +173,12 @@ class Attack(Step):
         held = gear.held_weapons(fight, actor)
         if not held:
             raise Refusal(gear.no_weapon(actor))
+        if self.weapon is None and self.secondary in (None, ANY_WEAPON):
+            return (
+                held[:1]
+                if self.secondary is None
+                else [held[0], _second_weapon(actor, held[1:], None)]
+            )
         second = gear.held_weapon(fight, actor, name) if (name := self._secondary_name) else None
         if self.weapon is not None:
             first = gear.held_weapon(fight, actor, self.weapon)

@@ -1,7 +1,9 @@
 """A character's numbers: attributes, training, gear, health and stamina."""
 
-from collections.abc import Mapping
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from functools import cache
+from operator import attrgetter
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -61,6 +63,11 @@ class Condition(Model):
     """Days already spent on regaining the next point."""
 
 
+@cache
+def _bases(attributes: Trio) -> Callable[[Build], Any]:
+    return attrgetter(*(BUILD_FIELDS[attribute] for attribute in attributes))
+
+
 class Character(Sheet[Build, Condition]):
     def base(self, attribute: Attribute) -> int:
         return int(getattr(self.build, BUILD_FIELDS[attribute]))
@@ -109,7 +116,11 @@ class Character(Sheet[Build, Condition]):
         self.condition.stamina = stamina
 
     def gain_stamina(self, amount: int) -> None:
-        self.condition.stamina = max(0, min(self.max_stamina, self.stamina_left + amount))
+        stamina = self.stamina_left + amount
+        # Past the model's own assignment, which costs more than the rest of a breath.
+        vars(self.condition)["stamina"] = (
+            min(self.max_stamina, stamina) if amount > 0 else max(0, stamina)
+        )
 
     @property
     def down(self) -> bool:
@@ -159,11 +170,14 @@ class Character(Sheet[Build, Condition]):
         return self.skill_from(name, attributes, self.build.training.get(name, 0))
 
     def weapon_skill(self, weapon: Weapon) -> Skill:
-        general = self.build.skills.get(skills.WEAPONS) or SKILLS[skills.WEAPONS]
-        points = max(weapon.points, self.build.training.get(skills.WEAPONS, 0))
+        build = self.build
+        general = build.skills.get(skills.WEAPONS) or SKILLS[skills.WEAPONS]
+        points = max(weapon.points, build.training.get(skills.WEAPONS, 0))
         return self.skill_from(weapon.name, weapon.attributes or general, points)
 
     def skill_from(self, name: str, attributes: Trio, points: int = 0) -> Skill:
+        if not self.condition.drained:
+            return Skill(name, attributes, _bases(attributes)(self.build), points)
         first, second, third = map(self.rating, attributes)
         return Skill(name, attributes, (first, second, third), points)
 

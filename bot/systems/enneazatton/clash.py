@@ -67,7 +67,8 @@ class Blow:
     def result(self) -> Result:
         """Dexterity raises the quality of a hit, never of a miss."""
         result = self.roll.result
-        return result.raised(self.showing(1).count("Dex")) if result.success else result
+        lucky = result.success and result.ones
+        return result.raised(self.showing(1).count("Dex")) if lucky else result
 
     def total_damage(self) -> tuple[int, str]:
         """The total, and its working."""

@@ -1,5 +1,6 @@
 """The count-up clock: who acts in each second, and what resolves before anyone is asked."""
 
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from bot.engine import Phase, Ruling, SeatParam, SeatRef
@@ -8,6 +9,7 @@ from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 
 DEATH_DICE, DEADLY_BLOW = "death dice", "deadly blow"
+_PLAN, _DUE, _DEATH_ROLL = attrgetter("plan"), attrgetter("due"), attrgetter("death_roll")
 
 
 def advance(scene: EnneaScene) -> None:
@@ -18,31 +20,48 @@ def advance(scene: EnneaScene) -> None:
 
 def _step(scene: EnneaScene) -> bool:
     """Do the next thing that needs nobody. False when there is none."""
-    fight, clock = scene.fight, scene.state
-    states, now = clock.fighters, clock.second
-    waves = [due for group in clock.waves if (due := [s for s in group if states[s].due == now])]
-    clock.waves[:] = waves
-    arrived = [(late.attacker, late.strike) for late in state.late_strikes(fight)]
-    arrived += [(s, own.strike) for s, own in states.items() if own.strike and own.strike.landing]
-    if not (waves or arrived):
+    fight = scene.fight
+    clock = fight.state
+    states, up = clock.fighters, _wave_now(clock)
+    arrived = [(x.attacker, x.strike) for x in state.late_strikes(fight)] if clock.late else []
+    for seat, own in states.items():
+        if own.strike and own.strike.landing:
+            arrived.append((seat, own.strike))
+    if not (up or arrived):
         return _tick(scene)
     if clock.held:  # Assigning to a model is slow, and this runs several times an action.
         clock.held = False
-    if any(_land(scene, attacker, strike) for attacker, strike in arrived):
-        return True
-    for seat in clock.up:
-        own = states[seat]
-        if own.strike and not own.strike.landing and _land(scene, seat, own.strike):
+    for attacker, strike in arrived:
+        if _land(scene, attacker, strike):
             return True
+    # An attack that is still here is waiting for its defence, and plans wait with it.
+    waiting, planning = bool(arrived), None
+    for seat in up:
+        own = states[seat]
+        if own.strike:
+            if not own.strike.landing and _land(scene, seat, own.strike):
+                return True
+            waiting = True
         if own.task:
             steps.finish_task(scene, fight.seat(seat), own.task)
-            return True
-    planning = [seat for seat in clock.up if states[seat].plan]
-    # An attack that is still here is waiting for its defence, and plans wait with it.
-    if not planning or arrived or any(states[seat].strike for seat in clock.up):
+        if own.plan:
+            planning = planning or seat
+    if waiting or planning is None:
         return False
-    plans.follow(scene, fight.seat(planning[0]))
+    plans.follow(scene, fight.seat(planning))
     return True
+
+
+def _wave_now(clock: state.EnneaState) -> list[int]:
+    """Drops from the waves whoever is no longer due, and gives the first that is left."""
+    states, now, waves = clock.fighters, clock.second, clock.waves
+    for wave in waves:
+        for seat in wave[:]:
+            if states[seat].due != now:
+                wave.remove(seat)
+    while [] in waves:
+        waves.remove([])
+    return waves[0] if waves else []
 
 
 def _land(scene: EnneaScene, attacker: int, strike: state.Strike) -> bool:
@@ -66,8 +85,9 @@ def schedule(fight: EnneaFight, seat: EnneaSeat) -> None:
 
 
 def _drop_plans_if_decided(scene: EnneaScene) -> None:
-    if [own for own in scene.state.fighters.values() if own.plan] and _just_decided(scene):
-        for seat in scene.fight.seats:
+    fight = scene.fight
+    if any(map(_PLAN, fight.state.fighters.values())) and _just_decided(scene):
+        for seat in fight.seats:
             plans.drop(scene, seat, "📋 {seat} has no opponent left, so their plan is dropped.")
 
 
@@ -85,34 +105,42 @@ def next_second(fight: EnneaFight) -> int:
 def _tick(scene: EnneaScene) -> bool:
     """Move to the next second in which anything happens, or stop before a death roll for the GM."""
     fight, clock = scene.fight, scene.state
-    if all(seat.sheet.down for seat in fight.seats):
+    states = clock.fighters.values()
+    if not any(map(_DUE, states)):
         clock.held = bool(dying.dying_seats(fight))
         return False
     second = next_second(fight)
-    death_roll = second in [own.death_roll for own in clock.fighters.values()]
-    clock.held = death_roll and (clock.held or scene.timed_out or _just_decided(scene))
-    if not clock.held:
+    death_roll = second in map(_DEATH_ROLL, states)
+    held = death_roll and (clock.held or scene.timed_out or _just_decided(scene))
+    if held != clock.held:
+        clock.held = held
+    if not held:
         _start_second(scene, second)
-    return not clock.held
+    return not held
 
 
 def _start_second(scene: EnneaScene, second: int) -> None:
     fight, clock = scene.fight, scene.state
     clock.second = second
-    told = [event for event in scene.events if event.text]
-    if told and told[-1].kind == "second":  # Nothing was told of that one.
-        scene.events[:] = [event for event in scene.events if event is not told[-1]]
-    scene.report("second", "\n⏱️ **Second {second}**", second=second)
-    teams: dict[tuple[bool, str, int | None], list[EnneaSeat]] = {}
-    at_odds = _fighting_own_side(fight)
+    if not scene.silent:
+        told = next((event for event in reversed(scene.events) if event.text), None)
+        if told and told.kind == "second":  # Nothing was told of that one.
+            scene.events[:] = [event for event in scene.events if event is not told]
+        scene.report("second", "\n⏱️ **Second {second}**", second=second)
+    states, due = clock.fighters, []
     for seat in fight.seats:
-        own = clock.fighters[seat.id]
+        own = states[seat.id]
         if own.death_roll == second:
             dying.roll_death_dice(scene, seat)
         elif own.due == second:
-            alone = seat.id if seat.id in at_odds else None
-            teams.setdefault((seat.npc, seat.side, alone), []).append(seat)
-    clock.waves = [[seat.id for seat in team] for team in sorted(teams.values(), key=_precedence)]
+            due.append(seat)
+    teams: dict[tuple[bool, str, int | None], list[EnneaSeat]] = {}
+    at_odds = _fighting_own_side(fight) if len(due) > 1 else ()
+    for seat in due:
+        alone = seat.id if seat.id in at_odds else None
+        teams.setdefault((seat.npc, seat.side, alone), []).append(seat)
+    ordered = sorted(teams.values(), key=_precedence) if len(teams) > 1 else teams.values()
+    clock.waves[:] = [[seat.id for seat in team] for team in ordered]
 
 
 def _fighting_own_side(fight: EnneaFight) -> set[int]:
@@ -126,7 +154,7 @@ def _fighting_own_side(fight: EnneaFight) -> set[int]:
 
 def _precedence(team: list[EnneaSeat]) -> tuple[bool, int, int]:
     """Players before NPCs, then the lowest stamina, then joining order."""
-    return team[0].npc, min(seat.sheet.stamina_left for seat in team), team[0].id
+    return team[0].npc, min([seat.sheet.stamina_left for seat in team]), team[0].id
 
 
 class LetLand(Ruling[EnneaSheet, state.EnneaState]):

@@ -1,7 +1,7 @@
 """Choosing a defence: at impact, or ahead of it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
@@ -80,6 +80,17 @@ def threats(fight: EnneaFight, seat: EnneaSeat | None = None) -> list[Threat]:
     ]
 
 
+def landing_on(fight: EnneaFight, seat: EnneaSeat) -> Threat | None:
+    """The blow that has reached it. They arrive one at a time."""
+    clock, seat_id = fight.state, seat.id
+    if clock.late:
+        return next((threat for threat in threats(fight, seat) if threat.at_impact), None)
+    for attacker, own in clock.fighters.items():
+        if (strike := own.strike) and strike.landing and strike.target == seat_id:
+            return Threat(fight.seat(attacker), strike, strike.blows[0])
+    return None
+
+
 def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
     if how is Defence.PARRY:
         return seat.sheet.weapon_skill(_parrying_weapon(fight, seat, weapon))
@@ -90,7 +101,7 @@ def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str 
         return skill.modified("dodging", -1)
     # A Dodge that was edited to roll no Agility takes it where that die would be.
     die = skill.attributes.index("Agi") if "Agi" in skill.attributes else 1
-    return replace(skill, only_die=die).modified(f"dodging: {skill.attributes[die]}", -1)
+    return skill.modified(f"dodging: {skill.attributes[die]}", -1, only_die=die)
 
 
 def _parrying_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str | None) -> Weapon:
@@ -117,9 +128,14 @@ def why_not(
     return None
 
 
+def is_asked(seat: EnneaSeat) -> bool:
+    """Whether it gets a choice at impact. A hidden combatant always does."""
+    return seat.hidden or seat.sheet.stamina_left >= DEFENCE_COST
+
+
 def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
     """A hidden combatant's offer ignores its stamina and gear, to keep them secret."""
-    if paying and not seat.hidden and seat.sheet.stamina_left < DEFENCE_COST:
+    if paying and not is_asked(seat):
         return []
     parry = [Defence.PARRY] if seat.hidden or gear.free_weapons(fight, seat) else []
     block = [Defence.BLOCK] if seat.hidden or gear.has_shield(fight, seat) else []
@@ -234,6 +250,8 @@ class Defend(state.EnneaMove):
 
     def _threat(self, fight: EnneaFight, actor: EnneaSeat) -> Threat:
         """The first blow with no defence named, or else the first, whose defence is replaced."""
+        if self.against is None and (here := landing_on(fight, actor)) and not here.blow.defence:
+            return here
         coming, whose = threats(fight, actor), "No attack"
         if self.against is not None:
             attacker = fight.find(self.against)

@@ -38,6 +38,8 @@ def roll_death_dice(scene: EnneaScene, seat: EnneaSeat, *, until_settled: bool =
 
 
 def report_health(scene: EnneaScene, seat: EnneaSeat) -> None:
+    if scene.silent:
+        return update_timeline(scene, seat)
     sheet, health = seat.sheet, seat.sheet.health
     lines = _SIGNS[health] + " {seat} is {detail}.", _SIGNS[health] + " {seat} is {health}."
     detail, dice = secret(sheet.describe_health(), seat), secret(sheet.condition.death_dice, seat)

@@ -19,7 +19,8 @@ def live_sheet(fight: EnneaFight, seat: EnneaSeat) -> EnneaSheet:
 
 
 def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
-    weapons, away = seat.sheet.build.weapons, out_of_hand(fight, seat)
+    weapons, own = seat.sheet.build.weapons, seat_state(fight, seat)
+    away = own.dropped + own.stored
     return [weapon for weapon in weapons if weapon.name not in away] if away else weapons
 
 
@@ -29,13 +30,18 @@ def no_weapon(seat: EnneaSeat) -> str:
 
 def free_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
     """Those with no attack pending."""
-    strike = seat_state(fight, seat).strike
-    swinging = [blow.weapon for blow in strike.blows] if strike else []
-    return [weapon for weapon in held_weapons(fight, seat) if weapon.name not in swinging]
+    held, strike = held_weapons(fight, seat), seat_state(fight, seat).strike
+    if strike is None:
+        return held
+    swinging = [blow.roll.skill.name for blow in strike.blows]
+    return [weapon for weapon in held if weapon.name not in swinging]
 
 
 def has_shield(fight: EnneaFight, seat: EnneaSeat) -> bool:
-    return seat.sheet.build.shield > 0 and SHIELD not in out_of_hand(fight, seat)
+    if not seat.sheet.build.shield:
+        return False
+    own = seat_state(fight, seat)
+    return SHIELD not in own.dropped and SHIELD not in own.stored
 
 
 def held_items(fight: EnneaFight, seat: EnneaSeat) -> list[str]:
@@ -71,5 +77,6 @@ def report_stamina(
     scene: EnneaScene, seat: EnneaSeat, kind: str, line: str, **facts: object
 ) -> None:
     """An event about `{seat}` that ends with their stamina, unless they are hidden."""
-    stamina = secret(seat.sheet.stamina, seat)
-    scene.report(kind, line + " {stamina}", line, seat=seat, stamina=stamina, **facts)
+    if not scene.silent:
+        stamina = secret(seat.sheet.stamina, seat)
+        scene.report(kind, line + " {stamina}", line, seat=seat, stamina=stamina, **facts)

@@ -27,12 +27,12 @@ _VERDICTS = {Outcome.MISS: "💨 **Miss**", Outcome.HIT: "🎯 **Hit**"}
 def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
     """Land the attacker's next blow. False if it must wait for a defence, or for the GM."""
     target = None if strike.target is None else scene.fight.seat(strike.target)
-    if target is None or target.sheet.dead or (target.sheet.down and not strike.at_fallen):
+    if target is None or (target.sheet.down and (target.sheet.dead or not strike.at_fallen)):
         _find_nobody(scene, attacker, target, strike)
         _end_attack(scene, attacker, strike)
         return True
     # One blow at a time, since each defence changes what the next can afford.
-    if not strike.landing and any(t.at_impact for t in defences.threats(scene.fight, target)):
+    if not strike.landing and defences.landing_on(scene.fight, target):
         return False
     strike.landing, blow = True, strike.blows[0]
     how, unattended = _chosen_defence(scene, target, blow), strike.held or scene.timed_out
@@ -85,25 +85,28 @@ def _chosen_defence(scene: EnneaScene, target: EnneaSeat, blow: Blow) -> Defence
         facts = {"seat": target, "how": how.lower(), "reason": secret(reason, target)}
         scene.report("unready", line + " {reason}", line, **facts)
         blow.defence = None
-    return blow.defence or (None if defences.on_offer(fight, target) else Defence.TAKE_IT)
+    return blow.defence or (None if defences.is_asked(target) else Defence.TAKE_IT)
 
 
 def _resolve(
     scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, strike: Strike, how: Defence
 ) -> None:
     blow = strike.blows.pop(0)
-    attack = _show_attack(scene, attacker, target, blow)
+    attack = blow.result
+    if not scene.silent:
+        _show_attack(scene, attacker, target, blow)
     defence = None if how is Defence.TAKE_IT else _defend(scene, target, how, blow.parry_with)
     even = state.defences_are_even(scene.fight)
     outcome = clash.decide(attack, how, defence, even)
-    verdict = _VERDICTS.get(outcome) or "🛡️ **" + _STOPPED[how] + "**"
-    why = secret(
-        _explain(attack, defence, outcome, even and how is not Defence.BLOCK), attacker, target
-    )
-    facts = {"attacker": attacker, "target": target, "outcome": outcome, "why": why}
-    goes_without_saying = outcome is Outcome.HIT and defence is None and not target.sheet.dying
-    lines = [""] if goes_without_saying else [verdict + "{why}.", verdict + "."]
-    scene.report("outcome", *lines, **facts)
+    if not scene.silent:
+        verdict = _VERDICTS.get(outcome) or "🛡️ **" + _STOPPED[how] + "**"
+        why = secret(
+            _explain(attack, defence, outcome, even and how is not Defence.BLOCK), attacker, target
+        )
+        facts = {"attacker": attacker, "target": target, "outcome": outcome, "why": why}
+        goes_without_saying = outcome is Outcome.HIT and defence is None and not target.sheet.dying
+        lines = [""] if goes_without_saying else [verdict + "{why}.", verdict + "."]
+        scene.report("outcome", *lines, **facts)
     if defence is not None:
         # The attacker of a late strike has long since moved on.
         if how is Defence.PARRY and defence.ones and strike.absent is None:
@@ -116,10 +119,10 @@ def _resolve(
     strike.fumbled |= attack.sixes == 3
 
 
-def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> Result:
+def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow) -> None:
     line = "⚔️ {attacker}'s {weapon}" + ("" if blow.rerolled is None else " (secondary)")
     ending = ", who does not defend." if blow.defence is Defence.TAKE_IT else "."
-    if not target.sheet.down and not defences.on_offer(scene.fight, target):
+    if not target.sheet.down and not defences.is_asked(target):
         ending = ", who has no stamina to defend."
     line += " reaches {target}" + ending
     scene.report("impact", line, attacker=attacker, target=target, weapon=escape(blow.weapon))
@@ -127,20 +130,21 @@ def _show_attack(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow
     triggers = [f"{one} {clash.TRIGGERS[one]}" for one in ones if one in clash.TRIGGERS]
     notes = [f"✨ Natural 1: {', '.join(triggers)}"] if triggers else []
     notes += benefits_and_setbacks([o for o in ones if o not in clash.TRIGGERS], blow.showing(6))
-    _report_roll(scene, attacker, "attack roll", blow.roll, result := blow.result, notes)
-    return result
+    _report_roll(scene, attacker, "attack roll", blow.roll, blow.result, notes)
 
 
 def _defend(scene: EnneaScene, target: EnneaSeat, how: Defence, weapon: str | None) -> Result:
     skill = defences.defence_skill(scene.fight, target, how, weapon)
     roll = skill.roll(scene.dice, state.dice_needed(scene.fight))
     target.sheet.gain_stamina(-defences.DEFENCE_COST)
-    report_stamina(scene, target, "defence", "🛡️ {seat} tries to {how}.", how=how.lower())
     own = seat_state(scene.fight, target).strike
-    instinct = sum(blow.showing(1).count("Ins") for blow in own.blows) if own else 0
-    notes = benefits_and_setbacks([], roll.showing(6))
-    notes += [f"✨ Instinct, from their own attack: +{instinct} quality"] if instinct else []
-    _report_roll(scene, target, "defence roll", roll, result := roll.result.raised(instinct), notes)
+    instinct = sum([blow.showing(1).count("Ins") for blow in own.blows]) if own else 0
+    result = roll.result.raised(instinct)
+    if not scene.silent:
+        report_stamina(scene, target, "defence", "🛡️ {seat} tries to {how}.", how=how.lower())
+        notes = benefits_and_setbacks([], roll.showing(6))
+        notes += [f"✨ Instinct, from their own attack: +{instinct} quality"] if instinct else []
+        _report_roll(scene, target, "defence roll", roll, result, notes)
     return result
 
 
@@ -223,6 +227,16 @@ def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow
         return
     total, working = blow.total_damage()
     sheet.hp_left -= total
+    if not scene.silent:
+        _report_wound(scene, attacker, target, total, working)
+    if sheet.down:
+        dying.report_health(scene, target)
+    plans.drop(scene, target, "📋 {seat} is hurt, so their plan is dropped.")
+
+
+def _report_wound(
+    scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, total: int, working: str
+) -> None:
     scene.report(
         "wound",
         "💥 {target} takes {working}. {hp}",
@@ -233,11 +247,8 @@ def _wound(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blow
         target=target,
         working=secret(working, attacker),
         damage=secret(total, attacker if target.hidden else None),
-        hp=secret(sheet.hp, target),
+        hp=secret(target.sheet.hp, target),
     )
-    if sheet.down:
-        dying.report_health(scene, target)
-    plans.drop(scene, target, "📋 {seat} is hurt, so their plan is dropped.")
 
 
 def _end_attack(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> None:
@@ -247,7 +258,7 @@ def _end_attack(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> None:
         return
     own, delay = seat_state(scene.fight, attacker), strike.parry_delay
     own.strike = None
-    if strike.fumbled or any(blow.roll.result.sixes == 3 for blow in strike.blows):
+    if strike.fumbled or (strike.blows and any(b.roll.result.sixes == 3 for b in strike.blows)):
         attacker.sheet.condition.stamina, delay = 0, delay + FUMBLE_SECONDS
         line = "😵 {seat} overreaches, and needs {seconds} seconds to recover."
         report_stamina(scene, attacker, "fumble", line, seconds=FUMBLE_SECONDS)

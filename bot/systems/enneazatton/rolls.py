@@ -1,6 +1,6 @@
 """Three dice, each against its own attribute."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,20 +32,22 @@ class Skill:
 
     @property
     def targets(self) -> tuple[int, int, int]:
-        shift = sum(self.modifiers.values())
-        if not shift:
+        if not (shift := self.modifiers and sum(self.modifiers.values())):
             return self.ratings
-        first, second, third = (
-            max(0, rating + shift) if self.only_die in (None, die) else rating
-            for die, rating in enumerate(self.ratings)
-        )
-        return first, second, third
+        targets = list(self.ratings)
+        for die in (0, 1, 2) if self.only_die is None else (self.only_die,):
+            targets[die] = max(0, targets[die] + shift)
+        return targets[0], targets[1], targets[2]
 
-    def modified(self, reason: str, amount: int) -> "Skill":
-        return replace(self, modifiers={**self.modifiers, reason: amount}) if amount else self
+    def modified(self, reason: str, amount: int, only_die: int | None = None) -> "Skill":
+        if not amount:
+            return self
+        modifiers, die = {**self.modifiers, reason: amount}, self.only_die
+        die = die if only_die is None else only_die
+        return Skill(self.name, self.attributes, self.ratings, self.points, modifiers, die)
 
     def roll(self, dice: DiceSource, needed: int) -> "Roll":
-        return Roll(skill=self, faces=(dice.roll(6), dice.roll(6), dice.roll(6)), needed=needed)
+        return Roll(self, (dice.roll(6), dice.roll(6), dice.roll(6)), needed)
 
 
 class Result(NamedTuple):

@@ -119,10 +119,11 @@ def late_strikes(fight: EnneaFight) -> list[LateStrike]:
 
 def attacker_seat(fight: EnneaFight, seat_id: int) -> EnneaSeat:
     """A late strike outlasts its attacker's seat."""
-    if fight.has_seat(seat_id):
+    try:
         return fight.seat(seat_id)
-    sheet = EnneaSheet(build=Build(), condition=Condition())
-    return EnneaSeat(id=seat_id, name="Someone", side="", sheet=sheet, npc=True, hidden=True)
+    except LookupError:
+        sheet = EnneaSheet(build=Build(), condition=Condition())
+        return EnneaSeat(id=seat_id, name="Someone", side="", sheet=sheet, npc=True, hidden=True)
 
 
 def defences_are_even(fight: EnneaFight) -> bool:

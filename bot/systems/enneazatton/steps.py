@@ -80,7 +80,9 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
         seat.sheet.gain_stamina(task.stamina)
         task.stamina, paid = 0, f" {seat.sheet.stamina}"
     own.task, own.entered = task, None
-    own.due = own.shown = scene.state.second + seconds
+    own.due = own.shown = scene.fight.state.second + seconds
+    if scene.silent and scene.prompt:  # A plan's steps are counted by their events.
+        return
     line = sign + " {seat} is {doing}" + as_planned(scene)
     lines = [line + ", until second {until}.{paid}", line + ", until second {until}.", line + "."]
     if task.doing == BREATHING and scene.prompt is None:
@@ -101,7 +103,7 @@ def finish_task(scene: EnneaScene, seat: EnneaSeat, task: Task) -> None:
         seat.sheet.gain_stamina(task.stamina)
         if task.doing != BREATHING:
             gear.report_stamina(scene, seat, "resolved", line, done=task.done)
-        elif not own.plan:
+        elif not (own.plan or scene.silent):
             gear.report_stamina(scene, seat, "breath", line, done=task.done)
     elif task.working:
         roll = {"working": secret(task.working, seat), "faces": secret(task.faces, seat)}
@@ -148,8 +150,7 @@ class Breathe(Step):
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if self.until is not None:
             self.plan_next(scene, actor, f"breathe to {self.until}")
-        task = Task(doing=BREATHING, done="draws breath", stamina=BREATH)
-        _start(scene, actor, "💨", 1, task)
+        _start(scene, actor, "💨", 1, Task(BREATHING, "draws breath", stamina=BREATH))
 
 
 class Travel(Step):

@@ -65,13 +65,11 @@ def _attack(target: int, both: bool) -> Choice:
 def _should_save(situation: EnneaSituation) -> bool:
     """Whether someone is after it, and it has a good defence that works in mid-attack."""
     scene, seat = situation.scene, situation.seat
-    gain = _best_defence(scene, seat, None)[0]
-    desperate = seat.sheet.hp_left <= LAST_HIT_POINTS
-    if gain < (WORTH_DEFENDING[True] if desperate else WORTH_SAVING_FOR):
-        return False
+    desperate, seat_id = seat.sheet.hp_left <= LAST_HIT_POINTS, seat.id
     for own in scene.fight.state.fighters.values():
-        if own.strike and own.strike.target == seat.id:
-            return True
+        if own.strike and own.strike.target == seat_id:
+            gain = _best_defence(scene, seat, None)[0]
+            return gain >= (WORTH_DEFENDING[True] if desperate else WORTH_SAVING_FOR)
     return False
 
 
@@ -79,7 +77,8 @@ def _defence(situation: EnneaSituation) -> Choice:
     scene, seat = situation.scene, situation.seat
     if seat.sheet.stamina_left < DEFENCE_COST:  # A hidden seat is asked all the same.
         return _DEFEND[Defence.TAKE_IT]
-    threat = defences.threats(scene.fight, seat)[0]
+    threat = defences.landing_on(scene.fight, seat)
+    assert threat is not None
     gain, how = _best_defence(scene, seat, threat)
     pays = threat.would_drop(seat) or gain >= WORTH_DEFENDING[situation.cautious]
     return _DEFEND[how if pays else Defence.TAKE_IT]

@@ -44,7 +44,7 @@ def test_the_row_has_more_than_attacks_and_every_usual_move_can_be_queued():
     table = duel(character(TWO_WEAPONS, agility=4, willpower=5))
     for number in range(5):
         table.join(f"Rat {number}", character(), npc=True, initiative=30)
-    assert table.buttons("Kira")[:3] == ["Attack Ogre", "Two weapons on Ogre", "Breathe Deep"]
+    assert table.buttons("Kira")[1:4] == ["Attack Ogre", "Two weapons on Ogre", "Breathe Deep"]
     fight, kira = table.fight, table.fight.find("Kira")
     usual = SYSTEM.moves_against(fight, kira, SYSTEM.opponents(fight, kira))
     assert len(usual) == 6 + 6 + 2

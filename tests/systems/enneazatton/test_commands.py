@@ -120,7 +120,9 @@ async def test_a_gm_defends_ahead_for_the_one_npc_in_danger(table):
     await duel(table, "1 6")
     await table.run("dice 1\ngm: /encounter add character:Ogre")
     out = await table.run("dice 2 3 4\nana: /ennea attack target:Ogre")
-    assert out.offers == {"gm": ["Attack Kira", "Breathe Deep", "Breathe to full"]}
+    assert out.offers == {
+        "gm": ["Keep attacking Kira", "Attack Kira", "Breathe Deep", "Breathe to full"]
+    }
     assert "Ogre will dodge" in (await table.run("gm: /ennea defend how:dodge")).plain
 
 

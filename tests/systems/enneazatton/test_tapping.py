@@ -41,4 +41,4 @@ async def test_ana_finishes_the_demo_alone_by_its_blue_buttons(table, seed):
         assert "/ennea" not in post.text
         labels.append(post.offers["ana"][0])
         post = (await table.press("ana", labels[-1], on=post)).last
-    assert (labels[0], labels[-1]) == ("Attack Ogre", "End encounter")
+    assert (labels[0], labels[-1]) == ("Keep attacking Ogre", "End encounter")
