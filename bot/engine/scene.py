@@ -118,6 +118,12 @@ class Scene(Generic[SheetT, StateT]):
         self.events.append(event)
         return event
 
+    def drop_if_last(self, kind: str) -> None:
+        """Takes back a heading under which nothing has been told."""
+        told = next((event for event in reversed(self.events) if event.text), None)
+        if told and told.kind == kind:
+            self.events[:] = [event for event in self.events if event is not told]
+
     def happened(self, kind: str) -> bool:
         return any(event.kind == kind for event in self.events)
 

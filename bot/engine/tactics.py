@@ -132,15 +132,20 @@ def focus_tactic(situation: Situation[Any, Any], prompt: Prompt) -> str | None:
         return None
     if prompt.kind != TURN:
         return focus.tactic
-    system, fight = scene.system, scene.fight
-    hurt = focus.health > _HURT_ENOUGH_TO_ASK >= system.health(fight, seat)
     target = situation.target
-    # It goes on to the next opponent unless an ally has fallen or someone has joined.
-    lost = target is None or (target.id != seat.aim and _company(scene, seat) != focus.company)
-    if hurt or lost or scene.budget.tactics >= _LONGEST_FOCUS:
-        seat.focus = None
-        return None
-    return focus.tactic
+    if target is None:
+        line = ""
+    elif focus.health > _HURT_ENOUGH_TO_ASK >= scene.system.health(scene.fight, seat):
+        line = "✋ {seat} is badly hurt, and chooses what to do."
+    elif target.id != seat.aim and _company(scene, seat) != focus.company:
+        line = "✋ The sides have changed, so {seat} chooses the next opponent."
+    elif scene.budget.tactics >= _LONGEST_FOCUS:
+        line = "✋ That was a long stretch, so {seat} is asked again."
+    else:
+        return focus.tactic
+    seat.focus = None
+    scene.report(TACTIC, line, seat=seat)
+    return None
 
 
 def _company(scene: AnyScene, seat: AnySeat) -> tuple[int, int]:
@@ -182,13 +187,12 @@ class PressOn(Move[Any, Any]):
 
 
 def give_focus(scene: AnyScene, seat: AnySeat, target: AnySeat, tactic: str) -> None:
-    health = scene.system.health(scene.fight, seat)
+    # Stopping when hurt would tell a hidden seat's health.
+    health = 0.0 if seat.hidden else scene.system.health(scene.fight, seat)
     seat.aim = target.id
     seat.focus = Focus(tactic=tactic, health=health, company=_company(scene, seat))
-    line = "🎯 {seat} keeps attacking, {target} first, and rests and defends as needed"
-    # A hidden seat's wording must not tell its health.
-    fresh = health > _HURT_ENOUGH_TO_ASK or seat.hidden
-    line += ", until badly hurt." if fresh else "."
+    line = "🎯 {seat} keeps attacking, {target} first, resting and defending as needed"
+    line += ", until badly hurt." if health > _HURT_ENOUGH_TO_ASK else "."
     scene.report("press on", line, seat=seat, target=target)
 
 

@@ -123,9 +123,7 @@ def _start_second(scene: EnneaScene, second: int) -> None:
     fight, clock = scene.fight, scene.state
     clock.second = second
     if not scene.silent:
-        told = next((event for event in reversed(scene.events) if event.text), None)
-        if told and told.kind == "second":  # Nothing was told of that one.
-            scene.events[:] = [event for event in scene.events if event is not told]
+        scene.drop_if_last("second")
         scene.report("second", "\n⏱️ **Second {second}**", second=second)
     states, due = clock.fighters, []
     for seat in fight.seats:
