@@ -19,7 +19,7 @@ def sheet_of(system, archetype=None):
     """With no archetype, what the game's `create` command makes from a name alone."""
     context = EditContext(in_force(system.options, {}), npc=True, by_gm=True)
     (form,) = (each.form for each in system.commands if issubclass(each.form, Creation))
-    sheet = filled(form, archetype.values if archetype else {}).make(context)
+    sheet = filled(form, {**(archetype.values if archetype else {}), "adult": True}).make(context)
     for edit in archetype.edits if archetype else ():
         edit.apply(sheet, context)
         sheet.fit_condition()

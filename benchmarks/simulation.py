@@ -61,11 +61,12 @@ def main():
         teams = {"archetypes": team(system)} if system.archetypes else {}
         if system is enneazatton.SYSTEM:
             teams["defaults"] = team(system, archetypes=False)
+            teams["all Guards"] = team(system, 1) * 4  # Shields make the longest fights.
         for name, sheets in teams.items():
             for tactic in (AGGRESSIVE, CAUTIOUS):
                 fight, rolls = cost(system, mirror(system, sheets, tactic), options.fights)
                 times = f"{fight * 1000:7.1f} ms{rolls * 1000:7.1f} ms{fight / rolls:7.2f}"
-                print(f"{system.title:12}{name:11}{tactic:11}{times}", flush=True)
+                print(f"{system.name:12}{name:11}{tactic:11}{times}", flush=True)
                 if options.wins:
                     report_wins(system, sheets, tactic, options.fights)
 

@@ -112,11 +112,13 @@ class _Run:
         system, fight, budget, asked = self.system, self.fight, scene.budget, set[int]()
         seats: dict[int | None, AnySeat] = {seat.id: seat for seat in fight.seats}
         piloted = {seat_id: tactic_of(fight, seat) for seat_id, seat in seats.items()}
+        owed: list[Prompt] = []
         while self.moves < MAX_MOVES:
-            scene.events.clear()
-            system.advance(scene)
-            if not (owed := system.bare_prompts(fight)):
-                return
+            if not owed:
+                scene.events.clear()
+                system.advance(scene)
+                if not (owed := list(system.bare_prompts(fight))):
+                    return
             for prompt in owed:
                 situation = Situation(scene, seat := seats[prompt.seat], True)
                 if tactic := piloted[prompt.seat] or focus_tactic(situation, prompt):
@@ -138,13 +140,15 @@ class _Run:
                 budget.tactics = 0
                 if target is not None and system.presses_on:
                     give_focus(scene, seat, target, playing)
-            choice = next(iter(system.tactics(situation, prompt)))
+            choice, *_ = system.tactics(situation, prompt)
             if (known := self.actions.get(id(choice))) is None:
                 known = self.actions[id(choice)] = choice, system.action(choice.action)
             scene.prompt = prompt
             known[1].perform(scene, seat)  # type: ignore[call-arg]
             scene.prompt = None
             self.moves += 1
+            others = target is not None and len(owed) > 1
+            owed = [each for each in owed if each is not prompt] if others else []
 
     def _wait_for(self, owed: Sequence[Prompt]) -> set[int]:
         """All who are awaited together answer within one wait."""

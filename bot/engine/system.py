@@ -305,7 +305,8 @@ class System(ABC, Generic[SheetT, StateT]):
     def bare_prompts(self, fight: Fight[SheetT, StateT]) -> Sequence[Prompt]:
         """Speeds a simulation up: what `waiting_on` owes, in order, with only a kind and a seat.
 
-        The first of `tactics` is then played unchecked. Give none where that would not do.
+        The first of `tactics` is then played unchecked, and turns that are owed together are all
+        played before `advance`. Give none where that would not do.
         """
         return ()
 

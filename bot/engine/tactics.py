@@ -58,6 +58,12 @@ def choose(scene: AnyScene, prompt: Prompt, tactic: str) -> AnyAction | None:
     return action
 
 
+def _require_no_second_request(scene: AnyScene, seat: AnySeat | None, action: AnyAction) -> None:
+    refused = seat is not None and was_refused(scene, seat.id) and scene.is_refereed(seat)
+    if refused and seat and isinstance(action, Move) and action.needs_approval(scene, seat):
+        raise Refusal("The GM has just refused it.")
+
+
 def first_legal(
     scene: AnyScene, seat: AnySeat | None, prompt: Prompt, choices: Iterable[Choice]
 ) -> AnyAction | None:
@@ -68,6 +74,7 @@ def first_legal(
         try:
             seat_guests(scene, action)
             check(scene, action, seat, prompt)
+            _require_no_second_request(scene, seat, action)
         except Refusal:
             continue
         if seat is None or seat.npc or not _needs_its_player(scene, seat, action):
@@ -82,7 +89,7 @@ def _needs_its_player(scene: AnyScene, seat: AnySeat, action: AnyAction) -> bool
 
 def play_tactic(scene: AnyScene, prompt: Prompt) -> bool:
     seat = scene.fight.seat(prompt.seat) if prompt.seat else None
-    if (tactic := _tactic_for(scene, seat, prompt)) is None or was_refused(scene, prompt.seat):
+    if (tactic := _tactic_for(scene, seat, prompt)) is None:
         return False
     by_gm, scene.by_gm = scene.by_gm, seat is None or seat.npc
     try:

@@ -83,11 +83,11 @@ def test_a_move_that_refuses_in_perform_is_left_to_a_person(monkeypatch):
 
 def test_a_tactic_does_not_ask_again_for_what_the_gm_refused(monkeypatch):
     monkeypatch.setattr(Toss, "needs_approval", lambda *_: "a toss")
-    table = begun()
+    table = begun(tactic="off")
     table.fight.options["approvals"] = True
     autopilot(table, "Ana")
     table.press(None, "Refuse")
-    assert table.awaited() == [("Ana", "turn")]
+    assert "passed" in table.kinds and table.awaited() == [("Rat", "turn")]
 
 
 def test_undo_takes_back_what_tactics_played_and_keeps_the_tactic():

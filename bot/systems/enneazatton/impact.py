@@ -206,6 +206,8 @@ def _absorb(scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, blow: Blo
     sheet, (total, working) = target.sheet, blow.total_damage()
     before, excess = sheet.stamina, max(0, total - sheet.build.shield)
     sheet.gain_stamina(-excess)
+    if scene.silent:
+        return
     effect = "{excess} comes off stamina." if excess else "nothing gets through."
     line = "{working} on Shield {shield}, so " + effect + " {target}: {stamina}"
     facts = {"working": working, "damage": total, "shield": sheet.build.shield, "excess": excess}

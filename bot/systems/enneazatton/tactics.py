@@ -89,7 +89,7 @@ def _best_defence(
 ) -> tuple[float, Defence]:
     """By how much it lowers the chance of a wound. With no threat, its weapons count as busy."""
     fight = scene.fight
-    free = gear.free_weapons(fight, seat) if threat else []
+    free = gear.free_weapons(fight, seat) if threat else None
     shield = gear.has_shield(fight, seat)
     key = seat.id, shield, free[0].name if free else None, threat and threat.in_sight()
     if (best := scene.memo.get(key)) is None:
