@@ -41,9 +41,10 @@ def begun_table(seed):
 
 def choose(prompt, rng):
     """A turn attacks someone if it can and otherwise breathes. Any other button is random."""
+    choices = sorted(prompt.choices, key=lambda choice: choice.label)  # Revisions differ in order.
     if prompt.kind != TURN:
-        return rng.choice(prompt.choices)
-    attacks = [choice for choice in prompt.choices if choice.label.startswith(("Attack", "Two"))]
+        return rng.choice(choices)
+    attacks = [choice for choice in choices if choice.label.startswith(("Attack", "Two"))]
     return rng.choice(attacks) if attacks else prompt.default
 
 

@@ -9,7 +9,7 @@ from bot.engine.performing import check, seat_guests
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.scene import AnyScene, Scene
 from bot.engine.system import AnySystem
-from bot.engine.tactics import focus_choices
+from bot.engine.tactics import press_on_choice
 from bot.errors import Refusal
 
 _UNUSED_DICE = SeededDice(0)
@@ -30,7 +30,8 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
     moves = [LegalMove(c, p) for p in fight.prompts if p.seat == seat_id for c in p.choices]
     if seat is not None and fight.begun:
         offered = {move.choice.id for move in moves}
-        for choice in [*system.all_moves(fight, seat), *focus_choices(system, fight, seat)]:
+        foes = system.opponents(fight, seat) if system.presses_on else []
+        for choice in [*map(press_on_choice, foes), *system.all_moves(fight, seat)]:
             if (choice_id := choice.id) not in offered:
                 offered.add(choice_id)
                 moves.append(LegalMove(choice, None))

@@ -14,7 +14,6 @@ from bot.engine.performing import check, perform, seat_guests
 from bot.engine.prompts import APPROVAL, FINISH, NEWCOMER, TURN, Ask, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.situation import CAUTIOUS, NPC_TACTIC, OFF, TACTIC_ORDER, Situation
-from bot.engine.system import AnySystem
 from bot.errors import Refusal
 
 TACTIC = "tactic"
@@ -203,20 +202,6 @@ def give_focus(scene: AnyScene, seat: AnySeat, target: AnySeat, tactic: str) -> 
     scene.report("press on", line, seat=seat, target=target)
 
 
-class LetUp(Move[Any, Any]):
-    kind = "let up"
-    answers = ()
-    anytime = True
-
-    def check(self, scene: AnyScene, actor: AnySeat) -> None:
-        if actor.focus is None:
-            raise Refusal(f"{actor} already chooses each move.")
-
-    def perform(self, scene: AnyScene, actor: AnySeat) -> None:
-        actor.focus = None
-        scene.report("let up", "✋ {seat} chooses each move again.", seat=actor)
-
-
 def note_own_move(scene: AnyScene, action: AnyAction, seat: AnySeat | None) -> None:
     """After a move that a person chose for a turn: it ends a focus, and shows whom they fight."""
     own_turn = TURN in action.answers and not isinstance(action, PressOn)
@@ -230,13 +215,6 @@ def note_own_move(scene: AnyScene, action: AnyAction, seat: AnySeat | None) -> N
 
 def press_on_choice(target: AnySeat) -> Choice:
     return PressOn(target=target.id).offer(f"Keep attacking {target.name}")
-
-
-def focus_choices(system: AnySystem, fight: AnyFight, seat: AnySeat) -> list[Choice]:
-    if not system.presses_on:
-        return []
-    stop = [LetUp().offer("Stop attacking")] if seat.focus else []
-    return [*stop, *map(press_on_choice, system.opponents(fight, seat))]
 
 
 def with_press_on(scene: AnyScene, ask: Ask) -> Ask:

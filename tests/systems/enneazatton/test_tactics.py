@@ -117,16 +117,6 @@ def test_a_hidden_npc_does_not_show_by_stopping_that_it_is_hurt():
     assert table.awaited() == [("Kira", "turn")]
 
 
-def test_stop_attacking_gives_the_next_turn_back():
-    table = duel()
-    assert "Stop attacking" not in table.legal("Kira")
-    table.press("Kira", "Keep attacking", dice=MISS)
-    assert "Stop attacking" in table.legal("Kira")
-    table.act("Kira", tactics.LetUp())
-    table.press("Ogre", "Take it")
-    assert table.awaited() == [("Kira", "turn")]
-
-
 def test_the_button_follows_whom_a_player_attacked_by_hand():
     table = brawl(["Kira"], {"Rat": 9, "Bat": 9})
     table.act("Kira", Attack(target="bat"), dice=MISS)
