@@ -44,7 +44,7 @@ def choose(prompt, rng):
     choices = sorted(prompt.choices, key=lambda choice: choice.label)  # Revisions differ in order.
     if prompt.kind != TURN:
         return rng.choice(choices)
-    attacks = [choice for choice in choices if choice.label.startswith(("Attack", "Two"))]
+    attacks = [choice for choice in choices if choice.label.startswith("Attack")]
     return rng.choice(attacks) if attacks else prompt.default
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Any
 
 from bot.engine.actions import AnyAction, Move, Pass
@@ -214,7 +215,12 @@ def note_own_move(scene: AnyScene, action: AnyAction, seat: AnySeat | None) -> N
 
 
 def press_on_choice(target: AnySeat) -> Choice:
-    return PressOn(target=target.id).offer(f"Keep attacking {target.name}")
+    return _press_on_choice(target.id, target.name)
+
+
+@lru_cache(maxsize=256)
+def _press_on_choice(target: int, name: str) -> Choice:
+    return PressOn(target=target).offer(f"Keep attacking {name}")
 
 
 def with_press_on(scene: AnyScene, ask: Ask) -> Ask:
