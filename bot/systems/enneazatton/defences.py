@@ -1,6 +1,7 @@
 """Choosing a defence: at impact, or ahead of it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
@@ -50,6 +51,15 @@ class Threat:
         known_hit = self.at_impact and state.skips_misses(fight)
         return (known_hit and chances.successes(blows)) or blows
 
+    def in_sight(self) -> Hashable:
+        """All that its chances at impact depend on."""
+        roll, new = self.blow.roll, self.blow.rerolled
+        kept = None if new is None else (new, roll.faces[:new], roll.faces[new + 1 :])
+        return self.attacker.id, roll.skill.name, roll.skill.targets, kept
+
+    def would_drop(self, seat: EnneaSeat) -> bool:
+        return not self.attacker.hidden and self.blow.damage >= seat.sheet.hp_left
+
     def __str__(self) -> str:
         return f"{self.attacker}'s {escape(self.blow.weapon)}"
 
@@ -70,6 +80,17 @@ def threats(fight: EnneaFight, seat: EnneaSeat | None = None) -> list[Threat]:
     ]
 
 
+def landing_on(fight: EnneaFight, seat: EnneaSeat) -> Threat | None:
+    """The blow that has reached it. They arrive one at a time."""
+    clock, seat_id = fight.state, seat.id
+    if clock.late:
+        return next((threat for threat in threats(fight, seat) if threat.at_impact), None)
+    for attacker, own in clock.fighters.items():
+        if (strike := own.strike) and strike.landing and strike.target == seat_id:
+            return Threat(fight.seat(attacker), strike, strike.blows[0])
+    return None
+
+
 def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str | None) -> Skill:
     if how is Defence.PARRY:
         return seat.sheet.weapon_skill(_parrying_weapon(fight, seat, weapon))
@@ -80,7 +101,7 @@ def defence_skill(fight: EnneaFight, seat: EnneaSeat, how: Defence, weapon: str 
         return skill.modified("dodging", -1)
     # A Dodge that was edited to roll no Agility takes it where that die would be.
     die = skill.attributes.index("Agi") if "Agi" in skill.attributes else 1
-    return replace(skill, only_die=die).modified(f"dodging: {skill.attributes[die]}", -1)
+    return skill.modified(f"dodging: {skill.attributes[die]}", -1, only_die=die)
 
 
 def _parrying_weapon(fight: EnneaFight, seat: EnneaSeat, typed: str | None) -> Weapon:
@@ -107,9 +128,14 @@ def why_not(
     return None
 
 
+def is_asked(seat: EnneaSeat) -> bool:
+    """Whether it gets a choice at impact. A hidden combatant always does."""
+    return seat.hidden or seat.sheet.stamina_left >= DEFENCE_COST
+
+
 def on_offer(fight: EnneaFight, seat: EnneaSeat, *, paying: bool = True) -> list[Defence]:
     """A hidden combatant's offer ignores its stamina and gear, to keep them secret."""
-    if paying and not seat.hidden and seat.sheet.stamina_left < DEFENCE_COST:
+    if paying and not is_asked(seat):
         return []
     parry = [Defence.PARRY] if seat.hidden or gear.free_weapons(fight, seat) else []
     block = [Defence.BLOCK] if seat.hidden or gear.has_shield(fight, seat) else []
@@ -143,15 +169,22 @@ def best_first(
 ) -> list[Defence]:
     """With Take it, which comes before any that is not worth its stamina.
 
-    Any gain is worth it against a blow that would drop them. A hidden attacker counts as average.
+    Any gain is worth it against a blow that would drop them.
     """
-    if threat.attacker.hidden:
-        blows, deadly = chances.of_attack(_UNKNOWN_ATTACK, state.dice_needed(fight)), False
-    else:
-        blows, deadly = threat.spread(fight), threat.blow.damage >= seat.sheet.hp_left
-    risks = {how: wound_chance(fight, blows, seat, how) for how in (Defence.TAKE_IT, *rolled)}
-    risks[Defence.TAKE_IT] -= 0 if deadly else WORTH_THE_STAMINA
+    risks = risks_of(fight, seat, threat, rolled)
+    risks[Defence.TAKE_IT] -= 0 if threat.would_drop(seat) else WORTH_THE_STAMINA
     return sorted(risks, key=risks.__getitem__)
+
+
+def risks_of(
+    fight: EnneaFight, seat: EnneaSeat, threat: Threat | None, rolled: list[Defence]
+) -> dict[Defence, Fraction]:
+    """The chance of a wound, Take it first. A hidden attacker, or none, counts as average."""
+    if threat is None or threat.attacker.hidden:
+        blows = chances.of_attack(_UNKNOWN_ATTACK, state.dice_needed(fight))
+    else:
+        blows = threat.spread(fight)
+    return {how: wound_chance(fight, blows, seat, how) for how in (Defence.TAKE_IT, *rolled)}
 
 
 def _suggest_attackers(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
@@ -209,8 +242,7 @@ class Defend(state.EnneaMove):
 
     def _how(self, scene: EnneaScene, actor: EnneaSeat) -> Defence:
         # A standing order presses the same buttons, but has its own list to fall back on.
-        ordered = bool(scene.events) and scene.events[-1].kind == "order"
-        if ordered or not self.or_nearest or self.how is Defence.TAKE_IT:
+        if scene.by_order or not self.or_nearest or self.how is Defence.TAKE_IT:
             return self.how
         fight, threat = scene.fight, self._threat(scene.fight, actor)
         able = possible(fight, actor, paying=threat.at_impact)
@@ -218,6 +250,8 @@ class Defend(state.EnneaMove):
 
     def _threat(self, fight: EnneaFight, actor: EnneaSeat) -> Threat:
         """The first blow with no defence named, or else the first, whose defence is replaced."""
+        if self.against is None and (here := landing_on(fight, actor)) and not here.blow.defence:
+            return here
         coming, whose = threats(fight, actor), "No attack"
         if self.against is not None:
             attacker = fight.find(self.against)
