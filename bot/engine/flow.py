@@ -72,6 +72,8 @@ def settle(scene: AnyScene) -> None:
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:
     """Apply a new order or absence to the prompts that these seats already have."""
+    if any(seat.npc and seat.id in seats for seat in scene.fight.seats):
+        seats = seats | {None}  # In some games NPCs act through the GM's prompts.
     scene.untried |= {prompt.id for prompt in scene.fight.prompts if prompt.seat in seats}
     settle(scene)
 

@@ -81,6 +81,7 @@ class _Run:
         self.system, start, self.tactics, self.otherwise, self.memo, self.actions = plan
         self.fight, self.dice = self.system.fight_type.model_validate_json(start), SeededDice(seed)
         self.moves = self.waits = 0
+        self.offers_seen: set[int] = set()
 
     def play(self) -> Result:
         system, fight, scene = self.system, self.fight, self._scene()
@@ -161,6 +162,8 @@ class _Run:
             owed = [p for p in fight.prompts if not p.optional and p.kind != FINISH]
             if not owed:
                 return
+            if self._take_an_offer():
+                continue
             prompt = next((p for p in owed if p.id in asked_together), None)
             if prompt is None:
                 prompt, asked_together = owed[0], self._wait_for(owed)
@@ -171,6 +174,19 @@ class _Run:
             seat_guests(scene, action)
             flow.act(scene, action, seat, prompt=prompt)
             self.moves += 1 + scene.budget.played + scene.budget.tactics
+
+    def _take_an_offer(self) -> bool:
+        """Players take what holds nobody up, as NPCs on a tactic do, and it costs no wait."""
+        for prompt in self.fight.prompts:
+            if prompt.optional and prompt.seat and prompt.id not in self.offers_seen:
+                self.offers_seen.add(prompt.id)
+                scene, seat = self._scene(), self.fight.seat(prompt.seat)
+                scene.by_gm = seat.npc
+                if action := choose(scene, prompt, self.tactics[seat.id] or self.otherwise):
+                    flow.act(scene, action, seat, prompt=prompt)
+                    self.moves += 1
+                    return True
+        return False
 
     def _answer(self, scene: AnyScene, prompt: Prompt) -> AnyAction | None:
         """What only a person may answer gets the recommended button."""

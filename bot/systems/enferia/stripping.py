@@ -113,7 +113,7 @@ class LastDitch(Move[EnferiaSheet, EnferiaState]):
         if price is None:
             raise Refusal("A garment of cost 1 cannot be downgraded. Choose Cancel or Allow.")
         # A hidden wearer's button takes a cheaper answer. An order has fallbacks of its own.
-        ordered = bool(scene.events) and scene.events[-1].kind == "order"
+        ordered = scene.by_order
         if price > actor.sheet.energy and (ordered or not actor.hidden):
             raise Refusal(
                 f"That costs {price} Energy, and {actor} has {actor.sheet.energy_pool}. "
