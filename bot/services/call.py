@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.dice.budget import BudgetedDice
@@ -19,6 +19,7 @@ from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
 from bot.storage.rolls import Roll
 from bot.storage.servers import Server
+from bot.storage.story import Passage
 from bot.text import bold, candidates, listing, mistyped, quoted
 from bot.workers import Workers
 
@@ -112,6 +113,13 @@ class Call:
         place, campaign_id = self.place, self.campaign.id if self.campaign else None
         made = place.guild_id, place.channel_id, self.caller.user_id, self.now, text, secrecy
         return Roll(*made, None, None, place.adult, campaign_id, None)
+
+    def new_passage(self, kind: str, text: str, **more: Any) -> Passage:
+        """For the story of this channel's campaign. Store it with `story.save`."""
+        place, campaign = self.place, self.campaign
+        where = place.guild_id, campaign.id if campaign else None, place.channel_id
+        more = {"system": campaign.system if campaign else None, "adult": place.adult} | more
+        return Passage(*where, self.now, self.caller.user_id, kind, text, **more)
 
     def with_warning(self, text: str) -> str:
         """For the start of anything that relies on the bot's own posts."""

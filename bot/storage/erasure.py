@@ -21,6 +21,7 @@ OWNING = (
     tables.macros.c.user_id,
     rolls.c.user_id,
     tables.drafts.c.user_id,
+    tables.story.c.user_id,
 )
 """A row that has the user in one of these is theirs, and goes with them."""
 NAMING = (

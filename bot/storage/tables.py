@@ -294,5 +294,26 @@ drafts = Table(
     sqlite_autoincrement=True,
 )
 
+story = Table(
+    "story",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    Column("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE")),
+    required("channel_id", BigInteger),
+    required("at", BigInteger),
+    Column("user_id", BigInteger, index=True),
+    required("kind", Text),
+    required("text", Text),
+    Column("speaker", Text),
+    Column("readers", JSON(none_as_null=True)),
+    Column("system", Text),
+    required("adult", Boolean),
+    required("undone", Boolean),
+    required("data", JSON),
+    Index("story_by_campaign", "campaign_id", "id"),
+    sqlite_autoincrement=True,
+)
+
 TABLES = metadata.sorted_tables
 """Each comes after those it refers to."""

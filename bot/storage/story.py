@@ -1,0 +1,42 @@
+"""What is told and done outside fights, in order."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.storage.database import Transaction
+from bot.storage.queries import select_fields
+from bot.storage.tables import story
+
+POST, SCENE, CHECK, GOODS, REST, CLOCK = "post", "scene", "check", "goods", "rest", "clock"
+
+
+@dataclass
+class Passage:
+    guild_id: int
+    campaign_id: int | None
+    channel_id: int
+    at: int
+    user_id: int | None
+    kind: str
+    text: str
+    """A post's is its author's own Markdown, and a scene's is plain. Any other is the bot's."""
+    speaker: str | None = None
+    readers: list[int] | None = None
+    """None is everyone. Otherwise only these users, its author, and the campaign's GMs."""
+    system: str | None = None
+    """The game whose gate it is behind."""
+    adult: bool = False
+    """Made in an age-restricted channel."""
+    undone: bool = False
+    data: dict[str, Any] = field(default_factory=dict)
+    """A post's `rolls` are lines of the bot's Markdown, which outlast any edit of its text."""
+    id: int = 0
+
+
+async def save(tx: Transaction, passage: Passage) -> None:
+    passage.id = await tx.save(story, **vars(passage))
+
+
+async def by_id(tx: Transaction, guild_id: int, passage_id: int) -> Passage | None:
+    query = select_fields(story, Passage).filter_by(guild_id=guild_id, id=passage_id)
+    return await tx.first_as(Passage, query)
