@@ -20,7 +20,10 @@ SUMMARY_LINES = 8
 
 async def undo(call: Call, agreed: str | None = None) -> Reply:
     """`agreed` is the argument of an Agree button, which names the step that it was asked for."""
-    encounter = await fights.latest(call)
+    try:
+        encounter = await fights.latest(call)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\n`/sheet undo` takes back an edit of a sheet.") from None
     by_vote = encounter.has_no_gm and (encounter.is_player or not encounter.powers.gm)
     scene = encounter.scene if by_vote else encounter.gm_scene()
     found = await log.last_undoable(call.tx, encounter.row)

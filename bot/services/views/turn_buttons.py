@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from bot.engine import TURN, AnyFight, Choice, OrderKind, Phase, Prompt
 from bot.engine.legal import finality_of
+from bot.engine.prompts import NEWCOMER
 from bot.services.encounter.model import Encounter
 from bot.services.reply import MAX_ROWS, ROW_WIDTH, Button, Reply
 from bot.services.views import verbs
@@ -113,14 +114,14 @@ def _add_hands(encounter: Encounter, reply: Reply) -> None:
 
 
 def _hands(encounter: Encounter) -> list[_Hand]:
-    """A GM has one for the NPCs, and one for what is asked of the GM."""
+    """A GM has one for the NPCs, and one for what is asked of the GM. A vote has its own too."""
     fight = encounter.fight
-    grouped: dict[tuple[tuple[int, ...], bool], list[Prompt]] = {}
+    grouped: dict[tuple[tuple[int, ...], bool, bool], list[Prompt]] = {}
     for prompt in shown_prompts(fight):
-        key = tuple(encounter.users_of(prompt.seat)), prompt.seat is None
+        key = tuple(encounter.users_of(prompt.seat)), prompt.seat is None, prompt.kind == NEWCOMER
         grouped.setdefault(key, []).append(prompt)
     hands: list[_Hand] = []
-    for (users, of_gm), prompts in grouped.items():
+    for (users, of_gm, _), prompts in grouped.items():
         if of_gm:  # Or a long list of names would push Approve out of the row.
             prompts.sort(key=lambda prompt: (prompt.optional, len(prompt.choices)))
         hand = _hand(encounter, users, prompts)

@@ -129,3 +129,9 @@ async def test_a_gm_who_only_asked_to_join_is_still_the_gm(table):
     await begin(table, "cy")
     await table.run(ASK, "ana: [Refuse]")
     assert "GM pauses" in (await table.run("cy: /encounter pause")).plain
+
+
+async def test_a_vote_has_its_buttons_beside_those_of_a_turn(table):
+    await begin(table)
+    offers = (await table.run(ASK)).offers
+    assert offers["bo"] == offers["ana"][-2:] == ["Agree", "Refuse"] and len(offers["ana"]) > 2
