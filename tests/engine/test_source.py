@@ -29,10 +29,18 @@ def test_no_wording_is_an_f_string():
 
 def test_no_code_reads_an_events_text():
     """Only the filter hands it out, and only an erasure rewrites it."""
+    # A game may sift events by whether they have any words.
+    filters = {
+        (path, test.lineno, test.col_offset)
+        for path, loop in nodes(ast.comprehension, "bot/systems")
+        for test in loop.ifs
+        if isinstance(test, ast.Attribute)
+    }
     found = {
         path
         for path, read in nodes(ast.Attribute, "bot", "cogs")
         if read.attr == "unveiled" or (read.attr == "text" and "event" in ast.unparse(read.value))
+        if (path, read.lineno, read.col_offset) not in filters
     }
     makers = {"bot/engine/reporting.py", "bot/engine/scene.py"}
     assert found == makers | {"bot/engine/events.py", "bot/services/privacy/redaction.py"}

@@ -27,7 +27,7 @@ async def test_a_port_in_use_is_refused():
 def test_the_demo_is_played_in_a_browser():
     with browser.open_demo(width=1280, height=720) as page:
         assert page.viewer == "ana"
-        expect(page.timeline.get_by_text("You are ana")).to_be_in_viewport(ratio=1)
+        expect(page.timeline.get_by_text("You are Kira")).to_be_in_viewport(ratio=1)
         page.press("Attack Ogre")
         expect(page.timeline).to_contain_text("Kira attacks Ogre")
         page.press("Take it")

@@ -46,7 +46,7 @@ async def test_suggestions_in_a_fight(table):
         ("bo", "campaign link", "campaign", "", {}, []),
         ("ana", "freeform change", "target", "", {}, ["Bram", "Ogre", "Kira"]),
         ("dm", "freeform change", "value", "", {}, ["hp", "ac", "init"]),
-        ("bo", "freeform effect", "name", "", {}, ["Blessed"]),
+        ("bo", "freeform effect", "name", "bl", {}, ["Blessed"]),
         ("bo", "orders set", "when", "", {}, ["turn"]),
         ("bo", "orders queue", "move", "", {}, ["Pass"]),
         ("gm", "settings system", "name", "en", {}, ["enneazatton"]),
@@ -71,7 +71,7 @@ async def test_rule_options_are_suggested_explained_and_inherited(table):
     await done(table, "ana: /ennea create name:Kira\nana: [Join]\ndm: [Begin]")
     assert "lobby" in (await table.run("dm: /encounter option name:dice_needed value:2")).private
     when = {"when": "attacked"}
-    assert await offered(table, "ana", "orders set", "when") == ["attacked", "turn"]
+    assert await offered(table, "ana", "orders set", "when") == ["attacked", "tactic", "turn"]
     assert [s.lower() for s in await offered(table, "ana", "orders set", "do", "p", **when)] == [
         "parry"
     ]

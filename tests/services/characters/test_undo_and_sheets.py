@@ -182,7 +182,7 @@ async def test_the_life_of_a_sheet(table):
     assert "hp 5/5" in await sheet(table, "ana", "Wyn")
 
     offer = await done(table, "ana: /sheet transfer user:@bo character:Wyn")
-    assert offer.pings == ["bo"] and offer.buttons == ["Accept", "Decline", "More…"]
+    assert offer.pings == ["bo"] and offer.buttons == ["Accept", "Decline"]
     assert await table.complete("bo", "sheet accept", "character") == ["Wyn · Freeform"]
     await refused(table, "bo: /sheet show character:Wyn")
     await refused(table, "cy: [Accept]", "@bo")
@@ -220,6 +220,9 @@ async def test_which_character_rolls(table):
     await done(table, "ana: /sheet use character:Nell\nin tavern")
     assert await roller() == "Mara", "the one chosen for this channel"
     await done(table, "in tavern/brawl\nbo: /encounter start system:freeform")
-    await done(table, "ana: /encounter join as:Lena\nana: /sheet use character:Mara")
+    await done(table, "ana: /encounter join as:Lena")
+    assert await roller() == "Mara", "the one chosen, before the one seated"
+    await done(table, "ana: /encounter leave\nin cellar\nbo: /encounter start system:freeform")
+    await done(table, "ana: /encounter join as:Lena")
     assert await roller() == "Lena", "the one seated here"
     assert await roller("as:kira") == "Kira"

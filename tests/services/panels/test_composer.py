@@ -127,6 +127,7 @@ async def test_options_are_paged_and_a_choice_outlasts_its_page(table):
         ana: /encounter join
         dm: /encounter add character:Ogre
         dm: /encounter begin
+        dm: /encounter turn Kira
         ana: /menu
     """)
     (intend,) = (command for command in efe.SYSTEM.commands if command.name == "efe intend")

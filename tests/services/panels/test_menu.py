@@ -42,6 +42,11 @@ async def test_a_gm_runs_a_fight_with_every_tool(table):
     assert "Paused" in await use("pause")
     assert (await taps(table, "dm", "Resume")).pings == ["ana"]
     assert "ended" in await use("end")
+    await table.run("dm: /ennea create name:Troll npc:true")
+    await table.run("dm: /encounter start system:enneazatton\ndm: /encounter add character:Troll")
+    assert "cautious" in await use("tactics", "cautious") and "🤖" in await status(table)
+    await use("takeover")
+    assert "🤖" not in await status(table)
     assert used == set(GM_TOOLS)
 
 

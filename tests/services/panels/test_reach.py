@@ -1,6 +1,8 @@
 """Every move of every game can be reached by tapping, whenever it was added."""
 
 import importlib
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 from typing import get_args, get_type_hints
 
@@ -11,6 +13,7 @@ from bot.engine.legal import legal_moves
 from bot.services.panels.composer import MENUS_A_PAGE
 from bot.services.panels.fields import Field
 from bot.services.panels.game_tasks import key_of, task_of
+from bot.services.panels.menu import _closed_commands
 from bot.services.panels.move_list import move_select, pages_of_moves
 from bot.services.reply import MAX_PICKS
 from cogs.registry import GAMES
@@ -28,11 +31,12 @@ EXEMPT = {
         "ready conviction": _BY_USE,
         "use ability": _BY_USE,
         "ask for calls": "`/efe ask` becomes it, for odd or even",
-        "roll": _RARE,
+        **dict.fromkeys(["roll", "pay", "concede", "done"], _RARE),
         "set off": "a Critical makes it, so that it can wait for approval",
         "keep immunities": "the rules make it, so that it can wait for approval",
     },
     "enneazatton": {"let land": _RARE},
+    "tactile": dict.fromkeys(["rule on defence", "settle leaver"], _RARE),
     "freeform": {"change and pass": "it is a queued change; in turn it is Change and then Pass"},
 }
 """The kinds that neither a command declares nor the fights below offer, and why that is right."""
@@ -85,24 +89,65 @@ async def settable(table, user, out):
     return found
 
 
+def moment_for(system, command):
+    """The first state of a random fight in which a player may give it, and their seat's id."""
+    found = []
+
+    def watch(table):
+        encounter = SimpleNamespace(system=system, fight=table.fight, is_gm=False)
+        for seat in [] if found or not table.fight.begun else table.fight.seats:
+            if not seat.npc and command not in _closed_commands(encounter, seat):
+                found.append((system.copy(table.fight), seat.id))
+
+    for seed in range(30):
+        random_fight(autoplayer(system), seed, steps=40, watch=watch)
+        if found:
+            return found[0]
+    raise AssertionError(f"No menu ever offers /{command.name}.")
+
+
+def stage(table, fight, seat_id):
+    """Puts that state in place of the stored one, with ana in that seat and dm in the others."""
+    with closing(sqlite3.connect(table.database)) as database, database:
+        (row,) = database.execute("SELECT guild_id, id FROM encounters")
+        database.execute("UPDATE encounters SET state = ?", [fight.model_dump_json()])
+        database.execute("DELETE FROM seats")
+        for seat in [*fight.seats, *(departure.seat for departure in fight.departures)]:
+            user = table.user_id("ana" if seat.id == seat_id else "dm")
+            database.execute(
+                "INSERT INTO seats (guild_id, encounter_id, seat_id, user_id, npc, live) "
+                "VALUES (?, ?, ?, ?, ?, 1)",
+                [*row, seat.id, user, seat.npc],
+            )
+
+
+def on_menu(menu):
+    return {o["value"]: o["label"] for part in parts(menu) for o in part.get("options", [])}
+
+
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_every_command_is_on_a_menu_and_every_parameter_on_its_panel(table, system):
     await seated(table, system)
     await table.run("dm: /menu")
     menus = {"ana": await table.run("ana: /menu"), "dm": await table.run("dm: [As the GM]")}
-    offered = {
-        option["value"]: (user, option["label"])
-        for user in ("dm", "ana")
-        for part in parts(menus[user])
-        for option in part.get("options", [])
-    }
-    for command in system.commands:
-        if not is_on_the_sheet(command):
-            user, label = offered[key_of(system, command)]
-            panel = await table.press(user, label, on=menus[user])
-            params = task_of(system, command).params
-            wanted = [Field(key, param, []).label for key, param in params.items()]
-            assert sorted(await settable(table, user, panel)) == sorted(wanted), command.name
+    left = {key_of(system, each): each for each in system.commands if not is_on_the_sheet(each)}
+
+    async def open_all(user, menu):
+        for key, label in on_menu(menu).items():
+            if command := left.pop(key, None):
+                panel = await table.press(user, label, on=menu)
+                params = task_of(system, command).params
+                wanted = [Field(name, param, []).label for name, param in params.items()]
+                assert sorted(await settable(table, user, panel)) == sorted(wanted), key
+
+    for user, menu in menus.items():
+        await open_all(user, menu)
+    # A menu leaves out what could only be refused, so the rest each need their moment.
+    while left:
+        key, command = next(iter(left.items()))
+        stage(table, *moment_for(system, command))
+        await open_all("ana", await table.run("ana: /menu"))
+        assert key not in left
 
 
 def commanded(system):

@@ -23,8 +23,9 @@ async def test_a_fight_by_buttons_from_lobby_to_end(table):
     assert lobby.buttons == ["Join", "Begin", "More…"] and not lobby.pings
     await refused(table, "bo: /encounter start system:freeform", "already has an encounter")
     await refused(table, "dm: [Begin]", "Nobody is seated")
-    await refused(table, "zed: [Join]", "/freeform create")
-    await refused(table, "dm: [Join]", "NPC", "/encounter add")
+    for user in ("zed", "dm"):  # An NPC is no character to join with.
+        assert "Name" in (await table.run(f"{user}: [Join]")).form
+    await refused(table, "dm: /encounter join as:Ogre", "NPC", "/encounter add")
     await refused(table, "dm: /encounter option name:x value:on", "no rule option", "approvals")
     await done(table, "ana: [Join]\nbo: [Join]")
     await refused(table, "bo: [Join]", "already seated")

@@ -155,7 +155,7 @@ async def test_a_gm_who_goes_strands_nobody(table):
         """,
     )
     out = await table.run("ana: /privacy delete confirm:true")
-    assert "A server manager can run" in out.public and "Optional for Bram: your turn" in out.plain
+    assert "A server manager can run" in out.public and "Optional for Bram: a turn" in out.plain
     assert out.public.count("data was deleted") == 2, "once for both Ogres, and once for the GM"
     assert await traces(table) == []
     out = await table.run(

@@ -54,7 +54,8 @@ async def test_timeouts_pass_and_a_whole_round_of_them_pauses(table):
     assert (await table.press("ana", "Pass", on=out)).refused
 
     assert (await done(table, "dm: /encounter undo")).pings == ["ana"]
-    assert await pings_after(table, "601m") == ["ana", "bo"]
+    out = await table.run("wait 601m")
+    assert out.pings == ["ana", "bo", "dm"] and "second deadline missed by Kira" in out.plain
     assert (await done(table, "bo: [Pass]")).pings == ["dm"]
     out = await table.run("wait 60d")
     assert out.pings == ["dm", "ana", "ana", "bo", "bo", "dm"]

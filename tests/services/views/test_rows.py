@@ -99,7 +99,7 @@ async def test_forty_seats_with_the_longest_names_fit(table, own_moves):
     out = (await table.run(*(f"p{n}: [Move {n}a]" for n in range(1, 8)))).last
     assert out.offers == {"dm": moves(8, "abcd")} and not out.files
     panel = await table.run("dm: [More…]", "dm: [Change…]")
-    assert "Another target…" in panel.last.buttons
+    assert "Something else…" in panel.last.buttons
 
 
 async def test_the_first_line_says_who_is_up_and_only_touched_seats_follow(table):

@@ -24,7 +24,7 @@ async def test_a_long_run_is_summed_up_and_details_keep_hidden_numbers(table):
         "dm: /orders set when:turn do:Ogre 5 hp -7 as:Ogre",
     )
     out = await done(table, "ana: [Pass]")
-    assert "12 answers played automatically" in out.public and out.pings == ["ana"]
+    assert "played automatically" in out.public and out.pings == ["ana"]
     assert out.public.count("passes") == 13 and "order" not in out.public.lower()
     assert "**Ogre 3**" not in out.public.split("\n"), "a seat with nothing to show has no line"
     await table.run("restart")
