@@ -8,7 +8,7 @@ from bot.dice import odds
 from bot.ui import charts
 from bot.ui.charts import alt_text, chart
 
-BLUE, ORANGE = ImageColor.getrgb(charts._BLUE), ImageColor.getrgb(charts._ORANGE)
+BLUE, ORANGE = ImageColor.getrgb(charts.BLUE), ImageColor.getrgb(charts.ORANGE)
 
 
 def drawn(text):

@@ -54,16 +54,19 @@ def parts(out):
     return [part for row in out.messages[-1].message.components for part in row["components"]]
 
 
-async def seated(table, system):
-    """A fight of ana's Kira against dm's Ogre."""
+async def make_sheets(table, system):
+    """Kira is ana's, and the Ogre dm's."""
     create = next(c for c in system.commands if issubclass(c.form, Creation))
     needed = TO_CREATE.get(system.name, "")
     await table.run("in arena adult")
     if system.adults_only:
         await table.run(f"gm: /settings system name:{system.name} enabled:true")
+    await table.run(f"ana: /{create.name} name:Kira {needed}")
+    await table.run(f"dm: /{create.name} name:Ogre npc:true {needed}")
+
+
+async def begin(table, system):
     out = await table.run(f"""
-        ana: /{create.name} name:Kira {needed}
-        dm: /{create.name} name:Ogre npc:true {needed}
         dm: /encounter start system:{system.name}
         ana: /encounter join
         dm: /encounter add character:Ogre
@@ -127,9 +130,6 @@ def on_menu(menu):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 async def test_every_command_is_on_a_menu_and_every_parameter_on_its_panel(table, system):
-    await seated(table, system)
-    await table.run("dm: /menu")
-    menus = {"ana": await table.run("ana: /menu"), "dm": await table.run("dm: [As the GM]")}
     left = {key_of(system, each): each for each in system.commands if not is_on_the_sheet(each)}
 
     async def open_all(user, menu):
@@ -140,8 +140,11 @@ async def test_every_command_is_on_a_menu_and_every_parameter_on_its_panel(table
                 wanted = [Field(name, param, []).label for name, param in params.items()]
                 assert sorted(await settable(table, user, panel)) == sorted(wanted), key
 
-    for user, menu in menus.items():
-        await open_all(user, menu)
+    await make_sheets(table, system)
+    await open_all("ana", await table.run("ana: /menu"))
+    await begin(table, system)
+    await open_all("ana", await table.run("ana: /menu"))
+    await open_all("dm", (await table.run("dm: /menu", "dm: [As the GM]")).last)
     # A menu leaves out what could only be refused, so the rest each need their moment.
     while left:
         key, command = next(iter(left.items()))
