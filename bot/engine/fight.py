@@ -205,9 +205,9 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     def waiting_sentence(self) -> str:
         """What a refusal says is awaited instead."""
         if self.phase is Phase.LOBBY:
-            return "The encounter has not begun: its GM starts it with `/encounter begin`."
+            return "The encounter has not begun: its GM presses **Begin**."
         if self.phase is Phase.PAUSED:
-            return "The encounter is paused: its GM goes on with `/encounter resume`."
+            return "The encounter is paused: its GM presses **Resume**."
         owed = [
             f"{self.addressee(prompt)} ({'their turn' if prompt.kind == TURN else prompt.text})"
             for prompt in self.awaited()

@@ -183,7 +183,7 @@ def begin(scene: AnyScene, *, empty: bool = False) -> None:
     if fight.phase is not Phase.LOBBY:
         raise Refusal(f"The encounter has already begun. {fight.waiting_sentence()}")
     if not fight.seats and not empty:
-        raise Refusal("Nobody is seated. Use `/encounter join`, or `/encounter add` for NPCs.")
+        raise Refusal("Nobody is seated. Press **Join**, or **Add NPCs**.")
     fight.phase = Phase.RUNNING
     scene.report("begun", "⚔️ The encounter begins.")
     scene.system.begin(scene)

@@ -12,7 +12,7 @@ from bot.engine.sheet import SheetT
 
 AGGRESSIVE, CAUTIOUS, OFF = "aggressive", "cautious", "off"
 TACTICS = (AGGRESSIVE, CAUTIOUS, OFF)
-NPC_TACTIC = Option("npc_tactic", OFF, "How NPCs with no tactic play themselves.", TACTICS)
+NPC_TACTIC = Option("npc_tactic", OFF, "NPCs play themselves so, unless given a tactic.", TACTICS)
 TACTIC_ORDER = OrderKind("tactic", TACTICS, "Play by a tactic, where no other order applies")
 BADLY_HURT = {False: 0.25, True: 0.5}
 """The share of health below which to heal, by whether the tactic is cautious."""

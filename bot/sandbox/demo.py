@@ -68,6 +68,7 @@ async def open_demo(system: str, port: int | None = None) -> AsyncIterator[simco
 async def _set_up(sandbox: Sandbox, lines: list[str]) -> list[str]:
     """Plays the script, and gives the users who are awaited."""
     sandbox.world.forbid_pinning()  # The page has no list of pins to keep a tracker in.
+    sandbox.services.commands.clear()  # It shows a command's mention as raw markup.
     awaited: list[str] = []
     for step in filter(None, map(parse_line, lines)):
         posts = await _perform(sandbox, step)

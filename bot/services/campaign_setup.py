@@ -76,7 +76,8 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
         f"{system.title}. GM: {', '.join(map(mention, campaign.gm_ids))}",
         f"⏰ {campaigns.deadline_text(call, campaign)}",
         *(
-            f"-# `{option.name}` **{spell(chosen)}**: {option.help}"
+            f"-# `{option.name}` **{spell(chosen)}**: "
+            + option.help.removeprefix(f"With `{spell(chosen)}`, ")
             for option in system.options
             if (chosen := campaign.options.get(option.name, option.default)) != option.default
         ),

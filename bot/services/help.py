@@ -47,8 +47,8 @@ async def suggest_topics(call: Call) -> list[Suggestion]:
 
 def _pages(call: Call) -> dict[str, tuple[str, str]]:
     games = call.open_systems()
-    first = [START, "**Games**", *(f"{game.title}: `{game.create_command}`" for game in games)]
-    pages = {_FIRST_PAGE: ("Getting started", "\n".join(first)), **TOPICS}
+    first = f"{START}\n**Games:** {', '.join(game.title for game in games)}"
+    pages = {_FIRST_PAGE: ("Getting started", first), **TOPICS}
     return pages | {game.name: (game.title, game.help) for game in games}
 
 
@@ -61,6 +61,7 @@ def _page(call: Call, name: str) -> Reply:
     menu = Select("Choose a topic or a game", verbs.HELP, "", picks[:MAX_PICKS])
     buttons = campaigns.setup_button(call) if name in (_FIRST_PAGE, "campaigns") else []
     if name == _FIRST_PAGE:
+        buttons.append(Button("New character", verbs.NEW, "pc"))
         buttons.append(Button("Practice", verbs.PRACTICE, ""))
     elif name in call.services.systems and call.system(name).has_attacks:
         buttons.append(Button("Practice", verbs.PRACTICE, name))

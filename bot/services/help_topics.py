@@ -6,12 +6,74 @@ from bot.services.rolls.macros import MAX_MACROS
 
 START = """\
 I roll dice, keep sheets, and run fights in which I know whose move it is.
-**1.** Make a character with your game's `create` command, below.
-**2.** Someone opens a fight with `/encounter start`, and is its GM.
-**3.** Players press **Join**, the GM presses **Begin**, and I ping whoever is up.
+**1.** The GM runs `/setup`, then presses **Open an encounter**.
+**2.** Players press **Join**, which also makes a character. So does `/sheet create`.
+**3.** The GM presses **Begin**. I ping whoever is up, and they press a button.
+`/menu` shows all that you can do now.
+`/practice` is a fight for you alone.
 `/roll 1d20+5` works at any time."""
 
 TOPICS: dict[str, tuple[str, str]] = {
+    "sheets": (
+        "Sheets",
+        """\
+`/sheet create` makes a character, kept in this server. You can have several.
+`/sheet show` opens its panel, where you adjust values and gear by tapping.
+`/sheet change` adds to a value or takes from it, and `/sheet undo` takes back the last edit.
+`/sheet lend` lets someone else play a character for you.
+`/sheet list`, `/sheet transfer`, `/sheet delete` and `/sheet restore` look after them.
+A command uses the character named in `as`, else the one seated here, else the one you chose \
+here with `/sheet use`, else your latest. The first letters of a name will do.
+An NPC's sheet is private and free of budgets, and a GM seats copies of it.""",
+    ),
+    "encounters": (
+        "Encounters",
+        """\
+One fight runs in each channel or thread. Press **Join**, and I ping you when you are awaited.
+The blue button is the usual move. **More…** or `/menu` has every other, with its chance, and \
+**Narrate**. A refusal is private and costs nothing.
+**Recap** tells you what you missed, and `/encounter log` gives the whole fight as a file.
+`/encounter status` reposts what is awaited, with fresh buttons.
+`/encounter leave` takes your character out, from any channel. Wounds go back to the sheet. \
+If you rejoin, your seat is as you left it.
+`/practice` tries a game out, and changes no sheet.""",
+    ),
+    "orders": (
+        "Keeping the game moving",
+        """\
+**Always do this** answers a prompt for you from then on. `/orders set` does too, and takes \
+fallbacks: `do:parry, take it`.
+**Queue a move**, in `/menu`, leaves your next move. If it is no longer legal, you are pinged.
+Both are private until used. `/orders show` and `/orders clear` manage them.
+`/encounter autopilot` has me play your character, and `/sheet lend` has a friend do it.
+`/away` makes your turns take their default, with no pings. Use it again when you are back.
+`/waiting` lists every fight in this server that awaits you.""",
+    ),
+    "gm": (
+        "Running a fight",
+        """\
+Press **Open an encounter** in `/menu`, then **Add NPCs** and **Begin**. The GM is whoever opened \
+it or, in a campaign, its GMs.
+**More…** has the **GM's tools**: undo, skip, give the turn, set a value, remove, pause and end. \
+It also lets you act for any seat. All of this is announced.
+`/encounter autopilot` has NPCs play themselves.
+`/encounter simulate` shows you privately how the fight is likely to go.
+**Rule options** are set in the lobby. With `approvals` on, what players give themselves \
+mid-fight waits for your **Approve**; `/orders set when:approval` answers for you.
+When one side is left, you choose **End encounter** or **Play on**.""",
+    ),
+    "campaigns": (
+        "Campaigns",
+        """\
+`/setup` ties this channel and its threads to a game, a deadline and you as GM. Use it again to \
+change them. It needs Manage Channels, or the role named in `/settings gm-role`.
+`/campaign deadline` reminds players at half time, then tells the GM. With `then:pass` it takes \
+the default instead, and with `then:autopilot` I also play for whoever misses twice. No timer \
+settles a death.
+`/campaign link` adds a channel or forum, `/campaign gm` a GM, and `/campaign option` a rule.
+A campaign's GMs can change the sheets that players create, choose or seat in it.
+`/campaign show` describes it, and `/campaign export` saves it.""",
+    ),
     "dice": (
         "Dice",
         f"""\
@@ -52,63 +114,6 @@ ac = 15
 ```
 `/campaign export` saves a campaign's rules, sheets and transcripts. `/campaign import` starts it \
 in another channel or server, and offers each sheet to its player.""",
-    ),
-    "sheets": (
-        "Sheets",
-        """\
-Each game's `create` command makes a character, kept in this server. You can have several.
-`/sheet show`, `list`, `set`, `rename`, `transfer`, `delete` and `restore` look after them.
-A command uses the character named in `as`, else the one seated here, else the one you chose \
-here with `/sheet use`, else your latest. Results name the character.
-Names are forgiving: the first letters will do.
-With `npc:True`, a sheet is private and free of budgets, and a GM seats copies of it.""",
-    ),
-    "encounters": (
-        "Encounters",
-        """\
-One fight runs in each channel or thread. `/encounter start` opens it, players `join`, and the \
-GM can `add` NPCs before `begin`.
-I ping whoever is awaited. Answer with a button, or with your game's commands; `say` adds a line \
-of narration. A refusal is private and costs nothing.
-`/encounter status` reposts what is awaited, with fresh buttons.
-`/encounter pass` ends your turn, and `answer` does what a button does.
-`/encounter recap` tells you what you missed, and `log` gives the whole fight as a file.
-`/encounter leave` takes your character out, from any channel. Wounds go back to the sheet. \
-If you rejoin, your seat is as you left it.""",
-    ),
-    "orders": (
-        "Keeping the game moving",
-        """\
-`/orders set when:attacked do:parry keep:3` answers a prompt for you, here only while 3 stamina \
-would be left. `do:parry, take it` gives a fallback; otherwise you are asked as usual.
-`/orders queue` leaves your next move. If it is no longer legal, you are pinged with the reason.
-Both are private until used. `/orders show` and `clear` manage them.
-`/away until:3d` makes your turns take their default, with no pings. `/away` again ends it.
-`/waiting` lists every fight in this server that awaits you.""",
-    ),
-    "gm": (
-        "Running a fight",
-        """\
-The GM is whoever started the encounter or, in a campaign, its GMs. All of this is announced.
-`/encounter add` seats copies of your sheet; `hidden:True` keeps its numbers from the players.
-`as` lets you act for any seat. `/encounter set` changes a value on one.
-`/encounter skip` takes the default for whoever is awaited; `turn` gives someone the turn.
-`/encounter undo` takes back a whole action, as often as you need. Undone rolls stay in the log.
-`/encounter remove`, `pause`, `resume` and `end` do what they say.
-`/encounter option` sets a rule for one fight, in the lobby. With `approvals` on, what players \
-give themselves mid-fight waits for your **Approve**; `/orders set when:approval` answers for you.
-When one side is left, nobody but you is awaited: **End encounter** or **Play on**.""",
-    ),
-    "campaigns": (
-        "Campaigns",
-        """\
-`/campaign start` ties this channel and its threads to a game and to you as GM. It needs Manage \
-Channels, or the role named in `/settings gm-role`.
-`/campaign link` adds a channel or forum, `gm` a GM, and `option` a rule.
-`/campaign deadline hours:24` reminds players at half time, then tells the GM; with `then:pass` \
-it takes the default instead. No timer settles a death.
-A campaign's GMs can change the sheets that players create, choose or seat in it.
-`/campaign show` describes it, and `export` saves it.""",
     ),
     "privacy": (
         "Privacy",

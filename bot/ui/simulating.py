@@ -21,9 +21,9 @@ async def run(interaction: Interaction, fights: int = simulating.USUAL_FIGHTS) -
 
 def answer(job: simulating.Job) -> Reply:
     forecast, asked = job.forecast(job.play_in_time()), len(job.seeds)
-    fitted = f"{forecast.fights:,} of the" if forecast.fights < asked else "All"
+    played = f"had time for {forecast.fights:,} of the" if forecast.fights < asked else "played"
     text = (
-        f"🔮 {fitted} {asked:,} fights asked for fitted in my time. Nothing was changed.\n"
+        f"🔮 I {played} {asked:,} fights. Nothing was changed.\n"
         "-# Tactics played every seat. People will play differently."
     )
     chart = File("forecast.png", forecast_chart.chart(forecast), forecast_chart.alt_text(forecast))

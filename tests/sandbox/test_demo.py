@@ -17,6 +17,20 @@ async def test_each_demo_opens_with_a_welcome_and_a_move_for_its_first_viewer(sy
         assert any(f"<@{viewer.id}>" in message.content and message.components for message in rest)
 
 
+@pytest.mark.parametrize("system", demo.demo_systems())
+async def test_one_person_finishes_each_demo_by_tapping(table, system):
+    lines = (demo._SCRIPTS / f"{system}.play").read_text().splitlines()
+    out = (await table.run(*(line for line in lines if not line.startswith("#")))).last
+    for _ in range(200):
+        (post,) = [post for post in out.messages if post.offers]
+        assert "ana" in post.offers and "`/" not in out.text
+        label = post.offers["ana"][0]
+        out = await table.press("ana", label, on=post)
+        if label == "End encounter":
+            break
+    assert "has ended" in out.public
+
+
 async def test_a_port_in_use_is_refused():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refusal, match="--port"):
         async with demo.open_demo("freeform", taken.getsockname()[1]):

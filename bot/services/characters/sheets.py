@@ -77,7 +77,8 @@ def sheet_card(who: LiveCharacter) -> Card:
     if borrower := who.borrower:
         lines.append(f"Lent to {mention(borrower)}.")
     if who.encounter is not None:
-        lines.append(f"Live values, from {channel_link(who.encounter.row.channel_id)}.")
+        there = channel_link(who.encounter.row.channel_id)
+        lines.append(f"Live values, from {'this fight' if who.encounter.is_here else there}.")
     return Card(who.name, lines, who.system.title + (" · NPC" if npc else ""))
 
 

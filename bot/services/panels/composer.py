@@ -69,6 +69,12 @@ class _Work:
         owed = [p.id for p in fight.awaited() if p.seat and fight.seat(p.seat).name == name]
         return f"{here.row.id}:{owed if name else here.row.version}"
 
+    async def run(self) -> Reply:
+        reply = await self.task.run(self.call, read_values(self.task, self.draft.texts))
+        verb, key = self.draft.back
+        to_sheet = self.task.edits and verb == verbs.SHEET
+        return await sheet_panel.after(self.call, key, reply) if to_sheet else reply
+
     def missing(self) -> list[str]:
         return [k for k, p in self.task.params.items() if p.required and k not in self.draft.texts]
 
@@ -100,6 +106,8 @@ async def open_task(call: Call, argument: str) -> Reply:
     work = _Work(call, row, draft, find_task(call, key))
     if work.task.instead and (reply := await work.task.instead(call)):
         return reply
+    if work.task.is_instant:
+        return await work.run()
     draft.moment = await work.moment()
     await work.save()
     fields = await work.fields()
@@ -150,10 +158,7 @@ async def send(services: Services, draft_id: str, caller: Caller) -> Reply:
             await work.save()
             return await _show(work, Refusal(_MOVED_ON))
         await drafts.remove(call.tx, work.row)
-        reply = await work.task.run(call, read_values(work.task, work.draft.texts))
-        verb, key = work.draft.back
-        to_sheet = work.task.edits and verb == verbs.SHEET
-        return await sheet_panel.after(call, key, reply) if to_sheet else reply
+        return await work.run()
 
     async def explain(call: Call, refusal: Refusal) -> Reply:
         return await _show(await _load(call, draft_id), refusal)

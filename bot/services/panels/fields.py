@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.engine import GuestsParam, Param, SeatParam, Suggestion
+from bot.engine import Param, SeatParam, Suggestion
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.panels.task import Task, Values
@@ -32,7 +32,7 @@ class Field:
 
     @property
     def takes_several(self) -> bool:
-        return isinstance(self.param, GuestsParam)
+        return self.param.commas
 
     def holds(self, text: str | None, value: str) -> bool:
         return f",{value}," in f",{text or ''}," if self.takes_several else value == text
@@ -40,6 +40,9 @@ class Field:
     def picks(self, text: str | None) -> list[Pick]:
         shown = self.listed[: MAX_PICKS - 1]
         picks = [Pick(s.value, s.value, s.note, self.holds(text, s.value)) for s in shown]
+        for index in [index for index, pick in enumerate(picks) if pick.chosen][:1]:
+            # A closed menu shows its picks in place of its name.
+            picks[index] = picks[index]._replace(label=f"{self.label}: {picks[index].label}")
         closed = self.param.choices or self.param.type is bool or isinstance(self.param, SeatParam)
         every_number = self.param.range and len(shown) > self.param.range[1] - self.param.range[0]
         if shown != self.listed or not (closed or every_number):
@@ -67,8 +70,9 @@ async def _listed(call: Call, task: Task, key: str, values: Values) -> list[Sugg
         return [Suggestion(label) for label in param.choices or _YES_OR_NO]
     found = []
     if key in task.suggestions:
+        others = {name: value for name, value in values.items() if name != key}
         try:
-            found = await task.suggestions[key](call, values)
+            found = await task.suggestions[key](call, others)
         except Refusal:  # It depends on a field that is not filled in yet.
             return []
     elif not callable(param.suggest):

@@ -23,7 +23,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.panels.task import Task, Values
 from bot.services.play import answers, moves
-from bot.services.reply import Reply
+from bot.services.reply import Pick, Reply
 from bot.text import escape
 
 
@@ -33,6 +33,10 @@ def key_of(system: AnySystem, command: Command) -> str:
 
 def leads_to(command: Command, kind: type[Any]) -> bool:
     return any(issubclass(request, kind) for request in command.requests())
+
+
+def pick_of(system: AnySystem, command: Command) -> Pick:
+    return task_of(system, command).pick(key_of(system, command))
 
 
 def task_of(system: AnySystem, command: Command) -> Task:

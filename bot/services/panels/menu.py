@@ -21,7 +21,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
 from bot.services.panels.catalogue import TOOLS
-from bot.services.panels.game_tasks import key_of, leads_to
+from bot.services.panels.game_tasks import key_of, leads_to, pick_of
 from bot.services.panels.move_list import move_select
 from bot.services.play import simulating
 from bot.services.play.answers import is_own
@@ -171,11 +171,13 @@ async def _between_fights(call: Call, note: str) -> Reply:
     key = f"c{character.id}" if character else ""
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += _tools("roll order unorder away use" if who else "roll away")
-    picks += _tools("start") if call.campaign is None or call.runs_campaign else []
-    buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
+    picks += _tools("start") if call.campaign is None else []
+    opens = call.campaign is not None and call.runs_campaign
+    buttons = [Button("Open an encounter", verbs.START, "", primary=True)] if opens else []
+    buttons.append(Button("Narrate", verbs.OPEN, f"{key}:say"))
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
     buttons += campaigns.setup_button(call)
-    buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None))
+    buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None and not opens))
     if call.campaign is None or call.runs_campaign:
         buttons.append(Button("New NPC", verbs.NEW, "npc"))
     buttons.append(Button("Practice", verbs.PRACTICE, ""))
@@ -185,7 +187,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
 
 def _commands(system: AnySystem, has_character: bool, is_gm: bool, fighting: bool) -> list[Pick]:
     return [
-        Pick(f"{command.title}…", key_of(system, command), command.description)
+        pick_of(system, command)
         for command in system.commands
         if _is_offered(command, has_character, is_gm, fighting)
     ]
@@ -219,7 +221,7 @@ def _closed_commands(encounter: Encounter, seat: AnySeat) -> list[Command]:
 
 
 def _tools(keys: str) -> list[Pick]:
-    return [Pick(f"{TOOLS[key].title}…", key, TOOLS[key].about) for key in keys.split()]
+    return [TOOLS[key].pick(key) for key in keys.split()]
 
 
 def _simulation(encounter: Encounter) -> list[Pick]:

@@ -13,7 +13,7 @@ from bot.services.characters import changing, sheets
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
-from bot.services.panels.game_tasks import key_of, leads_to
+from bot.services.panels.game_tasks import leads_to, pick_of
 from bot.services.play import gm, lobby
 from bot.services.reply import MAX_PICKS, Blank, Button, Dialog, Pick, Reply, Row, Select, panel
 from bot.services.views import verbs
@@ -238,11 +238,7 @@ async def _tasks(subject: _Subject) -> list[Pick]:
         return []
     if (await roster.choose(call, stored.name, as_gm=True)).id != stored.id:
         return []
-    picks = [
-        Pick(f"{command.title}…", key_of(system, command), command.description)
-        for command in system.commands
-        if leads_to(command, Edit)
-    ]
+    picks = [pick_of(system, command) for command in system.commands if leads_to(command, Edit)]
     picks.append(Pick("Set by name…", "sheet-set", "Type any value's name, and what it becomes"))
     return picks + [Pick("Rename…", "rename", "Give them another name")] * subject.is_own
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.engine import Param, Suggestion
 from bot.services.call import Call
-from bot.services.reply import Reply
+from bot.services.reply import Pick, Reply
 
 Values = Mapping[str, Any]
 """By field. `as` names the character that the panel was opened for, if any."""
@@ -32,3 +32,11 @@ class Task:
     """It changes a sheet, and leads back to that sheet's panel."""
     timely: bool = False
     """It acts on the fight as it stands, so a panel asks again if the fight has moved on."""
+
+    @property
+    def is_instant(self) -> bool:
+        """It has nothing to ask and nothing to confirm, so it needs no panel."""
+        return not (self.params or self.timely or self.instead)
+
+    def pick(self, key: str) -> Pick:
+        return Pick(self.title + ("" if self.is_instant else "…"), key, self.about)

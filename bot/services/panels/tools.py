@@ -138,7 +138,7 @@ GM_TOOLS = {
         "Open an encounter",
         "A lobby in this channel, which players then join",
         lobby.start,
-        system_name=(Param("The game", "Game"), offering(suggestions.systems)),
+        system_name=(needed("The rules to play by", "Game"), offering(suggestions.systems)),
     ),
     "add": tool(
         "Add NPCs",
@@ -146,8 +146,9 @@ GM_TOOLS = {
         lobby.add,
         name=(needed("The sheet to copy", "Sheet"), offering(suggestions.seatable, True)),
         count=Param("How many", type=int, range=(1, MAX_SEATS)),
-        hidden=Param("Keep its numbers from the players", type=bool),
-        side=(Param("Whose side"), offering(suggestions.sides)),
+        hidden=Param("Hide its numbers", type=bool),
+        side=(Param("Whom it fights for"), offering(suggestions.sides)),
+        tactic=replace(_TACTIC, help="How it plays itself", required=False),
     ),
     "option": tool(
         "Rule options",

@@ -14,6 +14,7 @@ from bot.services.encounter.roster import LiveCharacter
 from bot.storage import characters, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
+from bot.text import hint, mistyped, quoted
 
 _CHECK_DICE = ("3d6", "1d20", "2d6", "1d100")
 """`Sheet.check` refuses all but its own game's dice."""
@@ -38,11 +39,20 @@ class RollContext:
         with suppress(Refusal):
             parse(text, self.names)
             return text
+        if check := self._as_check(text):
+            return check
+        if not mistyped(text, [*self.names.values, *self.names.macros]):
+            near = mistyped(text, self.roller.live_sheet.named_fields())
+            if checks := [name for name in near if self._as_check(name)]:
+                raise dice.DiceError(f"I cannot roll {quoted(text)}.{hint(text, checks)}")
+        return text
+
+    def _as_check(self, text: str) -> str | None:
         for pool in _CHECK_DICE:
             with suppress(Refusal):
                 if isinstance(parse(f"{pool} vs {text}", self.names).rolls[0].test, Check):
                     return f"{pool} vs {text}"
-        return text
+        return None
 
     def draws_on_sheet(self, text: str) -> bool:
         text = self.in_full(text)

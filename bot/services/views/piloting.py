@@ -13,7 +13,7 @@ from bot.services.reply import Button, Reply, mention
 from bot.services.views import verbs
 
 ANYONE = "anyone"
-"""Ends the argument of a Play on button that every player may press."""
+"""Ends the argument of a Run autopilot button that every player may press."""
 _MOST_SILENT = 20
 
 
@@ -36,8 +36,8 @@ def add_buttons(encounter: Encounter, events: Sequence[Event], reply: Reply) -> 
     ran_out = any(event.kind == "automatic" for event in events)
     if (reply.rows or ran_out) and (held := held_prompts(encounter.system, fight)):
         argument = f"{id}:{held[0].id}:{ANYONE if ran_out else ''}"
-        reply.buttons.insert(0, Button("Play on", verbs.PLAY_ON, argument, primary=True))
-        reply.text = f"{reply.text}\n-# Autopilot waits. **Play on** lets it go on.".strip()
+        reply.buttons.insert(0, Button("Run autopilot", verbs.PLAY_ON, argument, primary=True))
+        reply.text = f"{reply.text}\n-# Autopilot waits until you press **Run autopilot**.".strip()
     asked = [seat for event in events if event.kind == SILENT for seat in event.seats["seats"]]
     if seats := still_silent(encounter, asked)[:_MOST_SILENT]:
         argument = f"{id}:{'.'.join(str(seat.id) for seat in seats)}"

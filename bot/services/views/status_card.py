@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine import PUBLIC, Event, Phase, Viewer
-from bot.engine.options import in_force, spell
+from bot.engine.options import spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Card
@@ -24,14 +24,21 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
     lines = [_seat_lines(encounter, seat) for seat in seen.seats] or ["Nobody is seated."]
     if seen.footnotes:
         lines += ["", *seen.footnotes]
-    elif fight.phase is Phase.LOBBY and system.options:
-        options = in_force(system.options, fight.options)
-        lines.append("\nRules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
+    elif fight.phase is Phase.LOBBY and (rules := _changed_rules(encounter)):
+        lines.append(f"\nRules: {' · '.join(rules)}")
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
     title = _TITLES.get(fight.phase, seen.headline)
     title += " · paused" if fight.phase is Phase.PAUSED else ""
     return Card(title, lines, " · ".join(filter(None, footer)))
+
+
+def _changed_rules(encounter: Encounter) -> list[str]:
+    return [
+        f"{option.name.replace('_', ' ')} **{spell(chosen)}**"
+        for option in encounter.system.options
+        if (chosen := encounter.fight.options.get(option.name, option.default)) != option.default
+    ]
 
 
 def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:

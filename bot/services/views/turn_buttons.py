@@ -60,7 +60,8 @@ def add_buttons(encounter: Encounter, reply: Reply) -> None:
     if fight.phase is Phase.LOBBY:
         join, begin = Button("Join", verbs.JOIN, id, primary=True), Button("Begin", verbs.BEGIN, id)
         call = [Button("Call players", verbs.CALL, id)] if encounter.campaign else []
-        reply.rows = [[join, begin, *call, more]]
+        add = [] if encounter.has_no_gm else [Button("Add NPCs", verbs.OPEN, f"{verbs.AS_GM}:add")]
+        reply.rows = [[join, begin, *add, *call, more]]
     elif fight.phase is Phase.PAUSED:
         reply.rows = [[Button("Resume", verbs.RESUME, id), more]]
     else:

@@ -62,6 +62,8 @@ def announcement(
         )
     if fight.practice:
         add_practice_notes(encounter, reply)
+    elif encounter.campaign and not fight.aside and any(e.kind == "ended" for e in events):
+        reply.buttons.append(Button("Open an encounter", verbs.START, ""))
     return reply
 
 

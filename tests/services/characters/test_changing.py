@@ -132,6 +132,7 @@ async def test_a_skill_rolls_by_its_name(table):
         assert texts[0].partition("Roll #")[0] == texts[1].partition("Roll #")[0]
         assert "⛔" not in texts[0]
     assert "Stealth" in (await table.run("cy: /say I creep [[stealth]]")).public
+    await refused(table, "cy: /roll stelth", "Did you mean Stealth?")
     await table.run("cy: /macro set name:stealth dice:1d4")
     assert "1d4" in await said(table, "cy: /roll stealth")
     await refused(table, "cy: /roll nonsense", "no sheet value or macro")

@@ -18,10 +18,12 @@ def id_of(table, name):
 async def test_every_page_is_a_pick_away_on_one_private_panel(table):
     first = await table.run("ana: /help")
     (panel,) = first.messages
-    assert f"</efe create:{id_of(table, 'efe')}>" in panel.message.embeds[0]["description"]
-    assert "EFE: /efe create\n" in panel.text and "`/roll 1d20+5`" in panel.text
+    assert f"</sheet create:{id_of(table, 'sheet')}>" in panel.message.embeds[0]["description"]
+    assert "So does /sheet create.\n" in panel.text and "`/roll 1d20+5`" in panel.text
     await table.run("restart")
-    for label in reversed([each for each in panel.buttons if each != "Practice"]):
+    for label in reversed(
+        [each for each in panel.buttons if each not in ("Practice", "New character")]
+    ):
         (page,) = (await table.run(f"ana: [{label}]")).messages
         assert page.private and page.message.id == panel.message.id and not page.files
         assert page.text.startswith(label + "\n")

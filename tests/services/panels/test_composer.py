@@ -106,7 +106,7 @@ async def test_odd_names_are_picked_as_they_are(table, name):
     await table.run(*CHANGE[:2], f"ana: [{name}]")
     panel = await table.run("ana: [hp]")
     chosen = [o["label"] for o in select_of(panel, "Target")["options"] if o.get("default")]
-    assert name in panel.plain and name in chosen
+    assert name in panel.plain and f"Target: {name}" in chosen
     out = await table.run("ana: [Do it]", "ana: form Amount:-5")
     assert "hp 2/7" in out.last.plain and "hp 30/30" in await status(table)
 

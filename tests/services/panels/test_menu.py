@@ -21,7 +21,8 @@ async def test_a_gm_runs_a_fight_with_every_tool(table):
 
     async def use(key, *steps):
         used.add(key)
-        out = await taps(table, "dm", f"{GM_TOOLS[key].title}…", *steps, "Do it")
+        sending = [] if GM_TOOLS[key].is_instant else ["Do it"]
+        out = await taps(table, "dm", GM_TOOLS[key].pick(key).label, *steps, *sending)
         assert out.public, out
         return out.plain
 
@@ -55,7 +56,7 @@ async def test_a_player_narrates_queues_orders_rolls_and_leaves(table):
     assert "117" in (await taps(table, "bo", "Dice", "form Dice:1d20+100")).public
     assert "hp 20/20" in (await taps(table, "bo", "Sheet")).plain
     assert "Round 1" in (await taps(table, "bo", "Recap")).private
-    assert "Ogre" in (await taps(table, "bo", "Status", "Do it")).public
+    assert "Ogre" in (await taps(table, "bo", "Status")).public
     assert "away" in (await taps(table, "bo", "Away", "3d", "Do it")).text
     assert (await taps(table, "bo", "Leave", "Do it")).public
     assert "Bram" not in await status(table)
@@ -91,8 +92,8 @@ async def test_after_the_end_old_buttons_give_the_menu_between_fights(table):
     await done(table, "dm: /encounter end")
     for label in ("More…", "Pass"):
         out = await table.press("ana", label, on=opening)
-        assert "There is no encounter" in out.text and "Open an encounter…" not in out.buttons
-    assert "Lobby" in (await taps(table, "dm", "Open an encounter", "Do it")).public
+        assert "There is no encounter" in out.text and "Open an encounter" not in out.buttons
+    assert "Lobby" in (await taps(table, "dm", "Open an encounter")).public
 
 
 async def test_in_an_aside_the_menu_has_its_choices_alone(table):

@@ -69,15 +69,15 @@ async def test_a_tactic_answers_an_open_prompt_and_waits_after_an_undo(table):
     await begin(table)
     assert await awaited(table) == ["Ogre"]
     out = await done(table, "dm: /encounter autopilot tactic:aggressive")
-    assert "ana" in out.pings and "Play on" not in out.buttons
+    assert "ana" in out.pings and "Run autopilot" not in out.buttons
     out = await done(table, "dm: /encounter undo")
-    assert "Play on" in out.buttons and await awaited(table) == ["Ogre"]
+    assert "Run autopilot" in out.buttons and await awaited(table) == ["Ogre"]
     await table.run("ana: /say text:Well?\nwait 2d")
-    assert (await table.run("ana: [Play on]")).refused
+    assert (await table.run("ana: [Run autopilot]")).refused
     assert await awaited(table) == ["Ogre"]
-    await done(table, "dm: [Play on]")
+    await done(table, "dm: [Run autopilot]")
     assert "Ogre" not in await awaited(table)
-    await table.run("dm: /encounter undo\ndm: /menu\ndm: [Take over]\ndm: [Do it]")
+    await table.run("dm: /encounter undo\ndm: /menu\ndm: [Take over]")
     assert await piloted(table) == [] and await awaited(table) == ["Ogre"]
 
 
@@ -86,11 +86,11 @@ async def test_one_button_goes_on_when_the_budget_is_spent(table, monkeypatch):
     await lobby(table)
     await table.run("dm: /encounter autopilot tactic:cautious character:all")
     first = await begin(table)
-    assert "stops here" in first.plain and first.buttons.count("Play on") == 1
-    assert (await table.run("zed: [Play on]")).refused
-    await done(table, "bo: [Play on]")
+    assert "stops here" in first.plain and first.buttons.count("Run autopilot") == 1
+    assert (await table.run("zed: [Run autopilot]")).refused
+    await done(table, "bo: [Run autopilot]")
     assert (await transcript(table)).count("stops here") == 2
-    assert "out of date" in (await table.press("bo", "Play on", on=first)).plain
+    assert "out of date" in (await table.press("bo", "Run autopilot", on=first)).plain
 
 
 async def test_a_sheet_takes_its_tactic_into_a_fight(table):

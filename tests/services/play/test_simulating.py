@@ -111,7 +111,7 @@ async def test_only_the_gm_simulates_and_nothing_changes(table):
         await table.run("dm: /encounter simulate fights:10001")
     out = await table.run("dm: /encounter simulate fights:10")
     assert not out.public and out.files["forecast.png"].startswith(b"\x89PNG")
-    for words in ("All 10 fights", "Tactics played", "Ogre falls", "deadline of 12 hours"):
+    for words in ("played 10 fights", "Tactics played", "Ogre falls", "deadline of 12 hours"):
         assert words in out.plain
     assert stored(table) == before and list(table.sandbox.dice.faces) == [6, 6]
 

@@ -20,7 +20,7 @@ async def test_a_fight_by_buttons_from_lobby_to_end(table):
     await refused(table, "dm: /encounter start", "system")
     await refused(table, "dm: /encounter start system:freefrom", "freeform")
     lobby = await done(table, "dm: /encounter start system:FREE")
-    assert lobby.buttons == ["Join", "Begin", "More…"] and not lobby.pings
+    assert lobby.buttons == ["Join", "Begin", "Add NPCs", "More…"] and not lobby.pings
     await refused(table, "bo: /encounter start system:freeform", "already has an encounter")
     await refused(table, "dm: [Begin]", "Nobody is seated")
     await refused(table, "zed: [Join]", "/freeform create")

@@ -158,4 +158,4 @@ async def test_the_sheet_panel_dresses_and_rests(table):
     for pick, energy in [("leather armor", "4/10"), ("skirt+1", "2/8")]:
         out = await table.run("ana: [Wear…]", f"ana: [{pick}]", "ana: [Do it]")
         assert f"Energy {energy}" in out.last.text
-    assert "Energy 8/8" in (await table.run("ana: [Rest…]", "ana: [Do it]")).last.text
+    assert "Energy 8/8" in (await table.run("ana: [Rest]")).text
