@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine import PUBLIC, Event, Phase, Viewer
-from bot.engine.options import spell
+from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Card
@@ -24,7 +24,7 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
     lines = [_seat_lines(encounter, seat) for seat in seen.seats] or ["Nobody is seated."]
     if seen.footnotes:
         lines += ["", *seen.footnotes]
-    elif fight.phase is Phase.LOBBY and (rules := _changed_rules(encounter)):
+    elif fight.phase is Phase.LOBBY and (rules := _rules(encounter)):
         lines.append(f"\nRules: {' · '.join(rules)}")
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
@@ -33,12 +33,12 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
     return Card(title, lines, " · ".join(filter(None, footer)))
 
 
-def _changed_rules(encounter: Encounter) -> list[str]:
-    return [
-        f"{option.name.replace('_', ' ')} **{spell(chosen)}**"
-        for option in encounter.system.options
-        if (chosen := encounter.fight.options.get(option.name, option.default)) != option.default
-    ]
+def _rules(encounter: Encounter) -> list[str]:
+    """Those that were changed, or all where joining is agreeing to them."""
+    system = encounter.system
+    chosen = in_force(system.options, encounter.fight.options)
+    shown = (o for o in system.options if system.players_act_alone or chosen[o.name] != o.default)
+    return [f"`{option.name}` {spell(chosen[option.name])}" for option in shown]
 
 
 def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:
