@@ -24,14 +24,21 @@ def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
     lines = [_seat_lines(encounter, seat) for seat in seen.seats] or ["Nobody is seated."]
     if seen.footnotes:
         lines += ["", *seen.footnotes]
-    elif fight.phase is Phase.LOBBY and system.options:
-        options = in_force(system.options, fight.options)
-        lines.append("\nRules: " + " · ".join(f"`{k}` {spell(v)}" for k, v in options.items()))
+    elif fight.phase is Phase.LOBBY and (rules := _rules(encounter)):
+        lines.append(f"\nRules: {' · '.join(rules)}")
     footer = [system.title, f"order: {fight.order}" if fight.order else ""]
     footer.append("exhibition: no sheet changes" if fight.exhibition else "")
     title = _TITLES.get(fight.phase, seen.headline)
     title += " · paused" if fight.phase is Phase.PAUSED else ""
     return Card(title, lines, " · ".join(filter(None, footer)))
+
+
+def _rules(encounter: Encounter) -> list[str]:
+    """Those that were changed, or all where joining is agreeing to them."""
+    system = encounter.system
+    chosen = in_force(system.options, encounter.fight.options)
+    shown = (o for o in system.options if system.players_act_alone or chosen[o.name] != o.default)
+    return [f"`{option.name}` {spell(chosen[option.name])}" for option in shown]
 
 
 def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:
