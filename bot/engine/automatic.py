@@ -31,7 +31,7 @@ def take_default(scene: AnyScene, prompt: Prompt, line: str, unattended: bool) -
             scene.report(
                 "paused",
                 "⏸️ A whole round went by with nobody here, so the encounter is paused. "
-                "`/encounter resume` goes on.",
+                "**Resume** goes on.",
             )
 
 
