@@ -1,7 +1,19 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
-from cogs import campaign, dice, encounter, help, menu, orders, practice, privacy, settings, sheet
+from cogs import (
+    ask,
+    campaign,
+    dice,
+    encounter,
+    help,
+    menu,
+    orders,
+    practice,
+    privacy,
+    settings,
+    sheet,
+)
 from cogs.declared import game_cog
 
 SHARED = (
@@ -13,6 +25,7 @@ SHARED = (
     *orders.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
+    ask.COMMAND,
     menu.COMMAND,
     practice.COMMAND,
     help.COMMAND,

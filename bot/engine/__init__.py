@@ -12,6 +12,7 @@ from bot.engine.actions import (
     Ruling,
     Suggestion,
 )
+from bot.engine.checks import OwnCheck, Wanted
 from bot.engine.commands import Archetype, Command, Form, filled
 from bot.engine.durations import Duration, Moment, Timed
 from bot.engine.events import PUBLIC, Event, Viewer
@@ -21,7 +22,17 @@ from bot.engine.model import Model, Versioned
 from bot.engine.options import Option, Options
 from bot.engine.params import GuestsParam, Param, SeatParam
 from bot.engine.phrases import Phrase
-from bot.engine.prompts import APPROVAL, FINISH, TURN, Ask, Choice, OrderKind, Prompt, StandingOrder
+from bot.engine.prompts import (
+    APPROVAL,
+    ASKED,
+    FINISH,
+    TURN,
+    Ask,
+    Choice,
+    OrderKind,
+    Prompt,
+    StandingOrder,
+)
 from bot.engine.reporting import secret
 from bot.engine.rounds import RoundState, RoundSystem
 from bot.engine.scene import AnyScene, Scene

@@ -1,6 +1,6 @@
 """Turns what a game is waiting for into stored prompts, and notices when one side is left."""
 
-from bot.engine import approvals, newcomers
+from bot.engine import approvals, checks, newcomers
 from bot.engine.actions import Finish, PlayOn
 from bot.engine.fight import AnyFight, Phase
 from bot.engine.prompts import FINISH, NEXT, TURN, Ask, Prompt
@@ -39,12 +39,14 @@ def _asks(scene: AnyScene) -> list[Ask]:
     if fight.phase is Phase.ENDED:
         for request in list(fight.requests):
             approvals.lapse(scene, request, "the fight is over")
-        fight.newcomers = []
+        fight.newcomers, fight.checks = [], []
         return system.after_end(fight)
     if fight.aside:
         system.advance_aside(scene)
-        return system.waiting_on(fight)
+        return system.waiting_on(fight) + checks.follow(scene)
     system.advance(scene)
+    if fight.checks:
+        checks.follow(scene)
     asks = system.waiting_on(fight)
     _note_decision(scene)
     if system.presses_on:

@@ -68,7 +68,7 @@ def play_automatically(scene: AnyScene, prompt: Prompt) -> bool:
 def _order_for(scene: AnyScene, prompt: Prompt) -> StandingOrder | None:
     fight = scene.fight
     orders = fight.gm_orders if prompt.seat is None else fight.seat(prompt.seat).orders
-    order = next((order for order in orders if order.when == prompt.kind), None)
+    order = next((order for order in orders if order.when in (prompt.kind, prompt.order)), None)
     return None if order is None or was_refused(scene, prompt.seat) else order
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from bot.engine.groups import Group
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
 from bot.engine.prompts import TURN, Prompt, QueuedMove, StandingOrder, StoredAction
@@ -67,6 +68,8 @@ class Seat(Model, Generic[SheetT]):
     """The cautious tactic plays it, until its player next acts."""
     copy_of: int | None = None
     """The id of the stored sheet that an NPC was copied from."""
+    stands_for: tuple[int, int] | None = None
+    """In an aside: the encounter and the seat of the NPC that it borrows."""
 
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
@@ -124,6 +127,11 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     phase: Phase = Phase.LOBBY
     aside: bool = False
     """A roll or question outside any fight: no turns, and over once nobody is awaited."""
+    asked: bool = False
+    """An aside that `/ask` opened, for one check."""
+    secret: bool = False
+    """Such an aside, whose results only the GM may read."""
+    checks: list[Group] = []
     exhibition: bool = False
     practice: bool = False
     """An exhibition of one learner's own."""

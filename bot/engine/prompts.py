@@ -12,6 +12,7 @@ NEXT = "next"
 FINISH = "finish"
 APPROVAL = "approval"
 NEWCOMER = "newcomer"
+ASKED = "asked"
 
 
 class StoredAction(Model):
@@ -54,6 +55,8 @@ class Ask(Model):
     """An offer that holds nobody up: it has buttons, but no ping and no deadline."""
     secret: bool = False
     """The answer is not named when a standing order gives it."""
+    order: str = ""
+    """A shared kind of standing order that answers it, besides its own kind."""
     open_ended: bool = False
     """Commands can answer beyond the choices, so a lone choice is not taken unasked.
 
@@ -93,6 +96,7 @@ class OrderKind:
 APPROVAL_ORDER = OrderKind(
     APPROVAL, ("approve", "refuse"), "What a player asks you to approve", for_gm=True
 )
+ASKED_ORDER = OrderKind(ASKED, ("roll",), "The GM asks you for a roll")
 
 
 class StandingOrder(Model):

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from bot.dice.budget import BudgetedDice
+from bot.dice.names import Names
 from bot.dice.source import DiceSource
 from bot.engine.budget import Budget
 from bot.engine.events import Audience, Event
@@ -96,6 +97,8 @@ class Scene(Generic[SheetT, StateT]):
         """Whether the GM has approved the action in hand."""
         self.edits: list[SeatEdit] = []
         """Those of this step that must also reach the stored builds."""
+        self.names: dict[int, Names] = {}
+        """For a check that was asked for: what words mean to each seat now, macros included."""
         self.untried: set[int] = set()
         """Prompts that automatic play has yet to look at."""
 

@@ -15,11 +15,22 @@ from bot.engine.actions import (
     descendants,
     kinds_under,
 )
+from bot.engine.checks import OwnCheck, Wanted
 from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
 from bot.engine.options import APPROVALS, Option, Options, OptionValue
 from bot.engine.phrases import Phrase, read_phrase
-from bot.engine.prompts import APPROVAL_ORDER, TURN, Ask, Choice, OrderKind, Prompt, StoredAction
+from bot.engine.prompts import (
+    APPROVAL_ORDER,
+    ASKED,
+    ASKED_ORDER,
+    TURN,
+    Ask,
+    Choice,
+    OrderKind,
+    Prompt,
+    StoredAction,
+)
 from bot.engine.scene import Scene
 from bot.engine.sheet import Edit, Pool, SheetT
 from bot.engine.situation import NPC_TACTIC, TACTIC_ORDER, Situation
@@ -74,6 +85,12 @@ class System(ABC, Generic[SheetT, StateT]):
     phrase_help: ClassVar[str] = ""
     """Examples of them, for a refusal."""
     order_kinds: ClassVar[tuple[OrderKind, ...]] = ()
+    check_dice: ClassVar[str] = ""
+    """What `Sheet.check` takes before `vs`. If that declines, `/ask` adds a bare value to them."""
+    check_totals: ClassVar[range | None] = None
+    """The results that `Sheet.check` can be asked to reach, if they are few."""
+    check_examples: ClassVar[Sequence[str]] = ()
+    """What `/ask` suggests. By default, the values on the players' sheets."""
     turn_orders: ClassVar[tuple[str, ...]] = ()
     """The values `order` may take, the default first. Empty if the game takes no rounds."""
     has_attacks: ClassVar[bool] = True
@@ -99,8 +116,10 @@ class System(ABC, Generic[SheetT, StateT]):
         """Adds the options and orders that the engine gives to every game that they fit."""
         super().__init_subclass__(**kwargs)
         cls.options = tuple(each for each in cls.options if each not in (APPROVALS, NPC_TACTIC))
-        shared = (APPROVAL_ORDER, TACTIC_ORDER)
+        shared = (ASKED_ORDER, APPROVAL_ORDER, TACTIC_ORDER)
         cls.order_kinds = tuple(kind for kind in cls.order_kinds if kind not in shared)
+        if all(kind.when != ASKED for kind in cls.order_kinds):
+            cls.order_kinds += (ASKED_ORDER,)
         if not cls.needs_no_gm:
             cls.options += (APPROVALS,)
             cls.order_kinds += (APPROVAL_ORDER,)
@@ -209,6 +228,19 @@ class System(ABC, Generic[SheetT, StateT]):
         scene.fight.phase = Phase.ENDED
         scene.report("ended", "🏁 The encounter has ended.")
 
+    # Checks that the GM asks for, in a game that has rules of its own for them.
+
+    def own_check(self, scene: Scene[SheetT, StateT], wanted: Wanted) -> OwnCheck | None:
+        """With None, the engine rolls it as dice. If `fight.secret`, ask nothing after the dice."""
+        return None
+
+    def open_rolls(self, fight: Fight[SheetT, StateT]) -> Collection[int]:
+        """The ids of those that have yet to be made, or to stand."""
+        return ()
+
+    def close_rolls(self, scene: Scene[SheetT, StateT]) -> None:
+        """In an aside: dice that have fallen stand, and the other rolls are called off."""
+
     # Sides and sheets.
 
     def default_side(self, name: str, npc: bool) -> str:
@@ -274,7 +306,8 @@ class System(ABC, Generic[SheetT, StateT]):
 
     def standing_defence(self, fight: Fight[SheetT, StateT]) -> OrderKind | None:
         """The order that is offered to whoever joins."""
-        own = (kind for kind in self.order_kinds if not kind.for_gm and kind != TACTIC_ORDER)
+        shared = (ASKED_ORDER, TACTIC_ORDER)
+        own = (kind for kind in self.order_kinds if not kind.for_gm and kind not in shared)
         return next(own, None)
 
     def read_move(

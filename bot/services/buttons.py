@@ -13,6 +13,7 @@ from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
 from bot.services.play import (
     answers,
+    asking,
     autopilot,
     calling,
     ending,
@@ -104,6 +105,7 @@ VERBS: dict[str, Handler] = {
     verbs.SETUP: _reads(lambda call, _: campaign_setup.open_form(call)),
     verbs.HELP: _reads(help.press),
     verbs.DETAILS: _reads(history.details),
+    verbs.RESULTS: _reads(asking.results),
     verbs.RECAP: _reads(lambda call, _: history.recap(call)),
     verbs.CLOSE: _reads(_close),
     verbs.MENU: _reads(menu.press),

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bot.engine import Action, AnySeat, Phase
+from bot.engine import Action, AnySeat, Phase, Viewer
 from bot.engine.events import PUBLIC, Audience
 from bot.engine.reporting import make_event
+from bot.engine.summing_up import SUMMED_UP
 from bot.services.encounter import invitations, missed_posts, write_back
 from bot.services.encounter.log_entry import PILOTING, Entry, read
 from bot.services.encounter.model import Encounter, Outline
-from bot.storage import campaigns, encounters, log, rolls
+from bot.storage import campaigns, encounters, log, rolls, story
 from bot.storage.campaigns import TableState
 from bot.storage.log import LogRow
 
@@ -75,7 +76,8 @@ async def commit(
     await _store_table(encounter)
     if row.aside:
         await _record_roll(encounter, entry)
-        if not row.id and not fight.prompts:
+        await _record_summing_up(encounter, entry)
+        if not (row.id or fight.prompts or fight.secret):
             return Step(encounter, entry, step.moved_on, public=True)
         undoable = False
     else:
@@ -127,6 +129,17 @@ async def _store_table(encounter: Encounter) -> None:
         name = encounter.system.name
         await campaigns.save_table_state(call.tx, call.guild_id, encounter.scope, name, table)
         encounter.table = table
+
+
+async def _record_summing_up(aside: Encounter, entry: Entry) -> None:
+    """A secret one has no author, who could read it: the caller is whoever rolled last."""
+    call, secret = aside.call, aside.fight.secret
+    lines = read((e for e in entry.events if e.kind == SUMMED_UP), Viewer(gm=secret))
+    if lines and aside.campaign is not None:
+        passage = call.new_passage(story.CHECK, "\n".join(lines), system=aside.system.name)
+        if secret:
+            passage.user_id, passage.readers = None, []
+        await story.save(call.tx, passage)
 
 
 async def _record_roll(aside: Encounter, entry: Entry) -> None:

@@ -247,7 +247,14 @@ class Aside(Encounter):
 
     @property
     def viewer(self) -> Viewer:
-        """A server manager who takes no part in it stands in as its GM."""
+        """A server manager who takes no part in it stands in as its GM.
+
+        In a check that was asked for, which may hold secrets, only the one who asked does.
+        """
+        if self.fight.asked:
+            return (
+                self.powers if self.row.starter_id == self.call.caller.user_id else super().viewer
+            )
         return super().viewer if self.is_player else self.powers
 
     @property

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.engine import AnySeat, AnySystem, authority
+from bot.engine import AnySeat, AnySystem, StandingOrder, authority
 from bot.engine.fight import seats_named
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
@@ -56,6 +56,13 @@ class LiveCharacter:
         if self.encounter is not None and self.seat is not None:
             return self.encounter.seats[self.seat.id].lent_to
         return self.character.lent_to if self.character else None
+
+    @property
+    def orders(self) -> list[StandingOrder]:
+        if self.seat is not None:
+            return list(self.seat.orders)
+        assert self.character is not None
+        return [StandingOrder.model_validate(order) for order in self.character.orders]
 
     def require_readable(self) -> None:
         if self.is_veiled:

@@ -90,6 +90,7 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
         rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
     elif is_gm and not fight.aside:
         tools = _tools(f"{_GM_TOOLS_BY_PHASE[fight.phase]} {_piloting_tools(encounter, None)}")
+        tools += _tools("ask")
         rows.append(_task_select("GM's tools", AS_GM, tools + _simulation(encounter)))
     elif encounter.has_no_gm and encounter.is_player:
         tools = _tools("undo" if fight.begun else "option end")
@@ -171,6 +172,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     key = f"c{character.id}" if character else ""
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += _tools("roll order unorder away use" if who else "roll away")
+    picks += _tools("ask") if call.runs_campaign else []
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []

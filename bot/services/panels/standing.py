@@ -1,6 +1,7 @@
 """Standing orders by tapping: Always do this, and the defence offered on joining."""
 
-from bot.engine import AnySeat, OrderKind, authority
+from bot.engine import ASKED, AnySeat, OrderKind, authority
+from bot.engine.orders import find_kind
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -25,6 +26,9 @@ async def offer(call: Call, argument: str) -> Reply:
                 encounter, fight.seat(prompt.seat), kind, answers, "Now and from now on"
             )
     seats = sorted(authority.own_seats(fight, encounter.viewer), key=lambda seat: seat.npc)
+    if seats and fight.asked:
+        kind = find_kind(encounter.system, ASKED)
+        return _choices(encounter, seats[0], kind, list(kind.answers), "From now on")
     kind = encounter.system.standing_defence(fight)
     if not seats or kind is None or not encounter.row.live:
         raise Refusal("A standing order is for a character of yours in this fight.")

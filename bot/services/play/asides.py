@@ -1,6 +1,8 @@
 """Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
 
 from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
+from bot.engine.check_dice import names_of
+from bot.engine.checks import RollCheck
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
@@ -15,7 +17,9 @@ from bot.services.encounter.write_back import (
     withhold_if_away,
 )
 from bot.services.reply import channel_link, timestamp
+from bot.services.rolls.context import macros_by_holder, merged
 from bot.storage import characters, encounters, log
+from bot.storage.encounters import SeatRow
 from bot.text import candidates
 
 MAX_OPEN = 30
@@ -45,7 +49,8 @@ async def owed(
             continue
         own = [seat for seat in encounter.fight.seats if seat.id in encounter.viewer.seats]
         for seat in own if name is None else candidates(name, own, lambda seat: seat.name):
-            if prompt := encounter.fight.prompt_for(seat.id, action.answers):
+            prompt = encounter.fight.prompt_for(seat.id, action.answers)
+            if prompt and all(each.action.kind != RollCheck.kind for each in prompt.choices):
                 return encounter, prompt
     return None
 
@@ -62,13 +67,53 @@ async def seat_caller(aside: Encounter, name: str | None, *, sheetless: bool = F
     return seat
 
 
-async def catch_up(aside: Encounter) -> None:
-    """Borrowed sheets may have changed since the last step."""
+def borrow_seat(aside: Encounter, fight: Encounter, npc: AnySeat) -> AnySeat:
+    """For an NPC of that fight, whose numbers are in its seat and on no stored sheet."""
+    seat = lifecycle.take_seat(aside.scene, npc.name, npc.sheet, npc=True, hidden=npc.hidden)
+    seat.stands_for = fight.row.id, npc.id
+    aside.bind(SeatRow(seat.id, fight.seats[npc.id].user_id, npc=True))
+    return seat
+
+
+async def _behind(aside: Encounter, seat: AnySeat) -> roster.LiveCharacter | None:
+    """Whom the seat borrows, if they are still there."""
     call = aside.call
+    if seat.stands_for is None:
+        held = await characters.by_id(call.tx, call.guild_id, aside.seats[seat.id].character_id)
+        return await roster.live_character(call, held) if held else None
+    fight_id, seat_id = seat.stands_for
+    row = await encounters.by_id(call.tx, call.guild_id, fight_id)
+    fight = await fights.load(call, row) if row and row.live else None
+    if fight is None or not fight.fight.has_seat(seat_id):
+        return None
+    return await roster.in_seat(fight, fight.fight.seat(seat_id))
+
+
+async def catch_up(aside: Encounter) -> None:
+    """Borrowed sheets may have changed since the last step, and so may macros and orders."""
     for seat in aside.borrowed_seats:
-        character_id = aside.seats[seat.id].character_id
-        if character := await characters.by_id(call.tx, call.guild_id, character_id):
-            seat.sheet = (await roster.live_character(call, character)).lent_sheet()
+        if (who := await _behind(aside, seat)) is None:
+            continue
+        seat.sheet = who.lent_sheet()
+        if aside.fight.asked:
+            user_id = aside.seats[seat.id].user_id
+            macros = merged(await macros_by_holder(aside.call, who, user_id)) if user_id else {}
+            aside.scene.names[seat.id] = names_of(who.live_sheet, who.options, macros)
+            seat.orders = who.orders
+
+
+async def follow_orders(call: Call) -> None:
+    """Lets the caller's new order answer the checks that they are being asked for here."""
+    for row in await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id):
+        aside = await fights.load(call, row) if row.aside and call.allows(row.system) else None
+        if aside is not None and aside.fight.asked and aside.viewer.seats:
+            await catch_up(aside)
+            for seat_id in aside.viewer.seats:
+                await invitations.accept(aside, aside.fight.seat(seat_id))
+            flow.reconsider(aside.scene, set(aside.viewer.seats))
+            if aside.scene.events:
+                await write_back(aside)
+                await commit(aside, posted_by_caller=False)
 
 
 def call_off(scene: AnyScene, why: str) -> None:
@@ -100,13 +145,15 @@ async def write_back(aside: Encounter) -> None:
     """Store what the step did to borrowed sheets."""
     call = aside.call
     for seat in aside.borrowed_seats:
-        row = aside.seats[seat.id]
-        character = await characters.by_id(call.tx, call.guild_id, row.character_id)
-        if character is None:
+        if (who := await _behind(aside, seat)) is None:
             continue
-        who = await roster.live_character(call, character)
+        row, character = aside.seats[seat.id], who.character
+        if character is None:
+            if who.sheet.condition != seat.sheet.condition:
+                await _store(aside, who, seat.sheet)
+            continue
         await withhold_if_away(aside, character, seat, seat.sheet, who.sheet)
-        if who.sheet.condition == seat.sheet.condition:
+        if seat.sheet.condition in (who.sheet.condition, who.lent_sheet().condition):
             continue
         if seat.guest or character.owner_id != row.user_id:
             raise Refusal(
@@ -119,16 +166,20 @@ async def write_back(aside: Encounter) -> None:
 
 
 async def _store(aside: Encounter, who: roster.LiveCharacter, changed: AnySheet) -> None:
-    assert who.character is not None
     if who.encounter is None or who.seat is None:
+        assert who.character is not None
         who.sheet.condition = changed.condition
         await characters.save_sheet(aside.call.tx, who.character, dump_sheet(who.sheet))
         return
     # The GM may still settle what was asked here before the fight began.
     left_over = aside.row.id > 0 and who.encounter.is_here and who.encounter.is_gm
-    if who.encounter.fight.begun and not left_over:
+    if who.encounter.fight.begun and not (left_over or aside.fight.asked):
         where = channel_link(who.encounter.row.channel_id)
         raise Refusal(f"{who} is in the encounter in {where}, so that can only happen there.")
     who.seat.sheet.condition = changed.condition
+    if aside.fight.asked:
+        # A step of its own, or undoing the move before it would take this back unseen.
+        line = "-# The roll that the GM asked for has changed {seat}'s sheet."
+        who.encounter.scene.report("carried over", line, seat=who.seat)
     flow.settle(who.encounter.scene)
-    await commit(who.encounter)
+    await commit(who.encounter, posted_by_caller=not aside.fight.asked)

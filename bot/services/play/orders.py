@@ -37,7 +37,9 @@ async def set_order(
     who = holder if isinstance(holder, LiveCharacter) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."
-    return await _change(call, holder, text, order.when, order)
+    reply = await _change(call, holder, text, order.when, order)
+    await asides.follow_orders(call)
+    return reply
 
 
 async def clear(call: Call, when: str | None = None, as_: str | None = None) -> Reply:
@@ -58,7 +60,7 @@ async def clear(call: Call, when: str | None = None, as_: str | None = None) -> 
 async def show(call: Call, as_: str | None = None) -> Reply:
     lines = []
     if who := await roster.speaker(call, as_, as_gm=False):
-        lines = [f"📜 Orders of {who}", *_described(who.system, _orders_of(who))]
+        lines = [f"📜 Orders of {who}", *_described(who.system, who.orders)]
         if who.seat and who.seat.queued:
             lines.append(f"📨 Queued: {escape(who.seat.queued.text)}")
     if table := await _gm_table(call, as_):
@@ -111,13 +113,6 @@ def _gm_kinds(system: AnySystem) -> list[OrderKind]:
     return [kind for kind in system.order_kinds if kind.for_gm]
 
 
-def _orders_of(who: LiveCharacter) -> list[StandingOrder]:
-    if who.seat is not None:
-        return list(who.seat.orders)
-    assert who.character is not None
-    return [StandingOrder.model_validate(order) for order in who.character.orders]
-
-
 async def _gm_table(call: Call, as_: str | None) -> Encounter | None:
     """Where the caller's orders as GM are kept: this encounter, or the table between fights."""
     if as_ is not None:
@@ -159,7 +154,7 @@ async def _change(
         flow.reconsider(scene, {None})
     else:
         if holder.character is not None:
-            holder.character.orders = [order.model_dump() for order in changed(_orders_of(holder))]
+            holder.character.orders = [order.model_dump() for order in changed(holder.orders)]
             await characters.save(call.tx, holder.character)
         if holder.encounter is None or holder.seat is None:
             return private(text)

@@ -1,22 +1,18 @@
 """Who is rolling, what the words in their dice mean, and whether the table may see the result."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from bot import dice
-from bot.dice.names import Check, Names
+from bot.dice.names import Names
 from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
-from bot.errors import Refusal
+from bot.engine.check_dice import in_full, names_of
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.storage import characters, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
-
-_CHECK_DICE = ("3d6", "1d20", "2d6", "1d100")
-"""`Sheet.check` refuses all but its own game's dice."""
 
 
 @dataclass
@@ -32,17 +28,9 @@ class RollContext:
         return self.hidden and self.draws_on_sheet(text)
 
     def in_full(self, text: str) -> str:
-        """`stealth` is `3d6 vs stealth`, if it means nothing else and is a check."""
         if self.roller is None or self.names is None:
             return text
-        with suppress(Refusal):
-            parse(text, self.names)
-            return text
-        for pool in _CHECK_DICE:
-            with suppress(Refusal):
-                if isinstance(parse(f"{pool} vs {text}", self.names).rolls[0].test, Check):
-                    return f"{pool} vs {text}"
-        return text
+        return in_full(text, self.names, self.roller.system.check_dice)
 
     def draws_on_sheet(self, text: str) -> bool:
         text = self.in_full(text)
@@ -73,17 +61,16 @@ async def context_of(call: Call, roller: LiveCharacter | None, *texts: str) -> R
         except dice.DiceError:
             roller.require_readable()
         return RollContext(roller, names)
-    sheet, options = roller.live_sheet, roller.options
-    names = Names(sheet.values(), in_reach, lambda p, words: sheet.check(p, words, options))
+    names = names_of(roller.live_sheet, roller.options, in_reach)
     own_macros = any(held for holder, held in by_holder.items() if holder.kind == "character")
     return RollContext(roller, names, await roster.is_hidden(call, roller), own_macros)
 
 
 async def macros_by_holder(
-    call: Call, roller: LiveCharacter | None
+    call: Call, roller: LiveCharacter | None, user_id: int | None = None
 ) -> dict[Holder, dict[str, str]]:
-    """The macros in reach. Where names clash, the earlier holder's wins."""
-    holders = [Holder("user", call.user_id, NO_SERVER)]
+    """Those in the caller's or that user's reach. Where names clash, the earlier holder's wins."""
+    holders = [Holder("user", user_id or call.user_id, NO_SERVER)]
     if roller is not None and (character := await _sheet_behind(call, roller)):
         holders.insert(0, Holder("character", character.id, call.guild_id))
     if call.campaign is not None and call.allows(call.campaign.system):

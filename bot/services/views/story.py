@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.engine import PUBLIC, AnySystem, Event
+from bot.engine.summing_up import SUMMED_UP
 from bot.text import plural
 
 SMALL = "-# "
@@ -13,7 +14,7 @@ _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
 _FALLS = ("down", "dying", "dead", "died", "defeated", "decided")
 _NOTICES = ("tactic", "default", "paused", "queued", "spared", "reminder", "stand-in")
-_NEVER_CUT = ("say", "piloting", "silent", *_FALLS, *_NOTICES)
+_NEVER_CUT = ("say", "piloting", "silent", SUMMED_UP, *_FALLS, *_NOTICES)
 
 
 class Story(NamedTuple):

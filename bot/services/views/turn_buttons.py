@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from bot.engine import TURN, AnyFight, Choice, OrderKind, Phase, Prompt
+from bot.engine import ASKED, TURN, AnyFight, Choice, OrderKind, Phase, Prompt
 from bot.engine.legal import finality_of
 from bot.services.encounter.model import Encounter
 from bot.services.reply import MAX_ROWS, ROW_WIDTH, Button, Reply
@@ -49,9 +49,11 @@ def shown_prompts(fight: AnyFight) -> list[Prompt]:
 
 def order_kind(encounter: Encounter, prompt: Prompt) -> OrderKind | None:
     """The standing order that could answer it."""
-    kinds = [] if encounter.fight.aside else encounter.system.order_kinds
+    fight, when = encounter.fight, prompt.order or prompt.kind
+    offered = not fight.aside or (fight.asked and when == ASKED)
+    kinds = encounter.system.order_kinds if offered else ()
     for_gm = prompt.seat is None
-    return next((k for k in kinds if k.when == prompt.kind and k.for_gm == for_gm), None)
+    return next((k for k in kinds if k.when == when and k.for_gm == for_gm), None)
 
 
 def add_buttons(encounter: Encounter, reply: Reply) -> None:

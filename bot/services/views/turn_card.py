@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.engine import PUBLIC, TURN, Event, Phase, Prompt
+from bot.engine.checks import CLOSE
 from bot.services.encounter.commit import Step
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
@@ -44,6 +45,8 @@ def announcement(
     if story.summed_up and versions:
         argument = f"{row.id}:{versions[0]}:{versions[-1]}"
         reply.buttons.append(Button("Details", verbs.DETAILS, argument))
+    if fight.secret:
+        reply.buttons.append(Button("Results", verbs.RESULTS, str(row.id)))
     if board or reply.pings:
         reply.card = turn_summary(encounter, events)
         reply.closing = closing(encounter, reply.pings)
@@ -72,7 +75,7 @@ def _joined(events: Sequence[Event]) -> list[int]:
 def _secrets(encounter: Encounter, entry: Entry) -> Reply | None:
     """What the caller may read of an entry that the table may not."""
     stepped_in = any(e.kind == "stand-in" for e in entry.events) and not encounter.is_player
-    viewer = encounter.powers if stepped_in else encounter.viewer
+    viewer = encounter.powers if stepped_in and not encounter.fight.asked else encounter.viewer
     own = [event for event in entry.events if event.read_by(viewer) != event.read_by(PUBLIC)]
     return private("\n".join(read(own, viewer))) if own else None
 
@@ -110,7 +113,7 @@ def _offers_line(encounter: Encounter) -> str:
         return "-# Players press Join, then whoever runs it presses Begin."
     groups: dict[str, list[Prompt]] = {}
     for prompt in shown_prompts(fight) if fight.phase is not Phase.PAUSED else []:
-        if prompt.optional:
+        if prompt.optional and prompt.kind != CLOSE:
             groups.setdefault("a turn" if prompt.kind == TURN else prompt.text, []).append(prompt)
     lines = [f"-# Optional for {_names(encounter, each)}: {text}" for text, each in groups.items()]
     return "\n".join(lines[:_MOST_OFFER_LINES])

@@ -80,6 +80,8 @@ class Side(Model):
     conviction: int = 0
     forced: bool = False
     surged: bool = False
+    fixed: bool = False
+    """The Judge has set a number, which is in `extra`, and rolls no die."""
 
     def score(self, face: int) -> tuple[bool, int]:
         """What it is ranked by with that face: first a sure success, then the total."""

@@ -9,7 +9,15 @@ from bot.systems.efe import tactics
 from bot.systems.efe.archetypes import ARCHETYPES
 from bot.systems.efe.commands import COMMANDS
 from bot.systems.efe.help import HELP, HINTS
-from bot.systems.efe.moves import approvals, choices, effect_dice, follow_ups, intentions, stages
+from bot.systems.efe.moves import (
+    approvals,
+    asked,
+    choices,
+    effect_dice,
+    follow_ups,
+    intentions,
+    stages,
+)
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
 from bot.systems.efe.rules import turns
 from bot.systems.efe.rules.live import live_sheet
@@ -35,10 +43,15 @@ class Efe(turns.EfeRounds):
     phrases = intentions.PHRASES
     phrase_help = intentions.PHRASE_HELP
     order_kinds = choices.ORDER_KINDS
+    check_dice = "1d20"
+    check_examples = asked.EXAMPLES
     sheet_type = EfeSheet
     state_type = EfeState
     live_sheet = staticmethod(live_sheet)
     advance_aside = staticmethod(stages.proceed)
+    own_check = staticmethod(asked.own_check)
+    open_rolls = staticmethod(asked.open_rolls)
+    close_rolls = staticmethod(asked.close_rolls)
     moves_against = staticmethod(choices.turn_buttons)
     tactics = staticmethod(tactics.answers)
     reroll_secrets = staticmethod(turns.reroll_secrets)

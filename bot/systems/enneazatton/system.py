@@ -24,6 +24,7 @@ from bot.systems.enneazatton.defences import ATTACKED, INCOMING, VERBS
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
+from bot.systems.enneazatton.skills import ATTRIBUTES, GENERAL_SKILLS, TRAINED_SKILLS
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, EnneaState
 
 LATEST_START = 60
@@ -89,6 +90,9 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),
     )
+    check_dice = "3d6"
+    check_totals = range(1, 4)
+    check_examples = (*TRAINED_SKILLS, *GENERAL_SKILLS, *ATTRIBUTES.values())
     presses_on = True
     time_unit = "second"
     sheet_type = EnneaSheet

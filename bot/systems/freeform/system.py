@@ -43,6 +43,7 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     help = HELP
     commands = COMMANDS
     has_attacks = False
+    check_dice = "1d20"
     archetypes = ARCHETYPES
     working_events = ("rolled", "acted")
     sheet_type = FreeformSheet

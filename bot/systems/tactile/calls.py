@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import Annotated, ClassVar
 
 from bot.dice.outcomes import percent
-from bot.engine import Ask, Outside, Param, SeatParam, SeatRef, filled
+from bot.engine import Ask, Outside, Param, SeatParam, SeatRef, checks, filled
 from bot.engine.prompts import NEXT
 from bot.errors import Refusal
 from bot.systems.tactile import chits, outcomes, possessions, rolls, tokens
@@ -17,7 +17,7 @@ from bot.systems.tactile.actions import (
 )
 from bot.systems.tactile.state import Request, TactileFight, TactileScene, TactileSeat
 from bot.systems.tactile.terms import GivenTerms, Terms
-from bot.text import clean_name, escape, plural
+from bot.text import bold, clean_name, escape, plural
 
 DEFENCE = "defence"
 MAX_OWED = 10
@@ -46,8 +46,7 @@ class CallForRolls(TactileRuling):
 
     def perform(self, scene: TactileScene) -> None:
         state, seats, request = scene.state, self.seats(scene), self.request(scene)
-        made = [request.model_copy(update={"id": state.new_id(), "seat": s.id}) for s in seats]
-        state.requests += made
+        made = [owe(scene, seat, request) for seat in seats]
         state.foes_next = not request.defence
         if self.repeatable:
             kept = [call for call in state.last_calls if call.defence != request.defence]
@@ -56,6 +55,7 @@ class CallForRolls(TactileRuling):
             # The player has said what they do, and this is the roll for it.
             for seat in seats:
                 state.end_turn(seat.id)
+            checks.gather(scene, bold(str(request.terms)), {each.seat: each.id for each in made})
         end_npc_turns(scene)
         announce(scene, seats, request)
 
@@ -231,6 +231,12 @@ class Withdraw(ForCharacters):
         state = scene.state
         owing = {request.seat for request in state.requests} | {hand.seat for hand in state.hands}
         return [seat for seat in self.seats(scene) if seat.id in owing]
+
+
+def owe(scene: TactileScene, seat: TactileSeat, request: Request) -> Request:
+    owed = request.model_copy(update={"id": scene.state.new_id(), "seat": seat.id})
+    scene.state.requests.append(owed)
+    return owed
 
 
 def end_npc_turns(scene: TactileScene) -> None:

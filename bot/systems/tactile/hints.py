@@ -1,10 +1,10 @@
 """A sentence for each kind of prompt, for someone who is practising."""
 
-from bot.engine import TURN
+from bot.engine import ASKED, TURN
 from bot.engine.prompts import NEXT
 from bot.systems.tactile.cards import PICK
 from bot.systems.tactile.outcomes import SPOIL
-from bot.systems.tactile.rolls import ASKED, THREATENED
+from bot.systems.tactile.rolls import THREATENED
 from bot.systems.tactile.sacrifice import COVER, DYING, RESCUE
 
 HINTS = {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.engine import Ask
+from bot.engine import Ask, checks
 from bot.engine.options import APPROVALS
 from bot.errors import Refusal
 from bot.systems.tactile import chits, possessions, tokens
@@ -106,7 +106,9 @@ def conclude(scene: TactileScene, throw: Throw) -> None:
     target = None if request.target is None else scene.fight.seat(request.target)
     whose = "{seat}'s defence" if request.defence else "{seat}'s attack" if target else "{seat}"
     facts = {"seat": seat, "target": target, "defence": request.defence}
-    if terms.hits(throw.faces) < terms.needed:
+    hits = terms.hits(throw.faces)
+    checks.record(scene, request.id, 1 if hits >= terms.needed else -1, hits)
+    if hits < terms.needed:
         scene.report("failure", "❌ **Failure**: " + whose + " fails.", **facts)
         pay_for_failure(scene, seat, request)
         return

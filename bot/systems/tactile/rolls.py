@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import TURN, Ask, Choice, Outside, Param, Phase, SeatParam, SeatRef
+from bot.engine import ASKED, TURN, Ask, Choice, Outside, Param, Phase, SeatParam, SeatRef
 from bot.engine.approvals import RuleOnRequest
 from bot.engine.tactics import tactic_of
 from bot.errors import Refusal
@@ -14,7 +14,7 @@ from bot.systems.tactile.state import Request, TactileFight, TactileScene, Tacti
 from bot.systems.tactile.terms import HOUSE_TERMS, MAX_DICE, GivenTerms, Terms
 from bot.text import plural
 
-ASKED, THREATENED = "asked", "threatened"
+THREATENED = "threatened"
 MOST_SPEND_BUTTONS = 5
 TARGET = "Makes it an attack on them"
 

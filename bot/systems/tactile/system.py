@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.engine import Ask, Choice, OrderKind, Pass, Prompt, Standing, System
+from bot.engine import ASKED, Ask, Choice, OrderKind, Pass, Prompt, Standing, System
 from bot.engine.prompts import NEXT
 from bot.systems.tactile import (
     absence,
+    asked,
     calls,
     cards,
     chits,
@@ -25,7 +26,7 @@ from bot.systems.tactile.commands import COMMANDS
 from bot.systems.tactile.help import HELP
 from bot.systems.tactile.hints import HINTS
 from bot.systems.tactile.outcomes import SPOIL
-from bot.systems.tactile.rolls import ASKED, THREATENED
+from bot.systems.tactile.rolls import THREATENED
 from bot.systems.tactile.sacrifice import RESCUE, SACRIFICE
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import TactileFight, TactileScene, TactileSeat, TactileState
@@ -59,6 +60,10 @@ class Tactile(System[TactileSheet, TactileState]):
         OrderKind(possessions.ITEM, _VERDICTS, "A possession asked for", for_gm=True),
         OrderKind(NEXT, (turns.ALL, turns.FOES), "Who acts, when nobody is awaited", for_gm=True),
     )
+    check_examples = asked.EXAMPLES
+    own_check = staticmethod(asked.own_check)
+    open_rolls = staticmethod(asked.open_rolls)
+    close_rolls = staticmethod(asked.close_rolls)
 
     def begin(self, scene: TactileScene) -> None:
         if tokens.referee_spoils(scene.fight):
@@ -69,6 +74,9 @@ class Tactile(System[TactileSheet, TactileState]):
         rolls.release_attacks(scene)
         outcomes.settle_throws(scene)
         chits.settle_losses(scene)
+
+    def advance_aside(self, scene: TactileScene) -> None:
+        outcomes.settle_throws(scene)
 
     def waiting_on(self, fight: TactileFight) -> list[Ask]:
         asks = rolls.asks(fight) + outcomes.asks(fight) + sacrifice.asks(fight)

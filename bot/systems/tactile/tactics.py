@@ -1,13 +1,13 @@
 """Play with nobody there: a character's rolls and tokens, and the referee's side of a fight."""
 
-from bot.engine import TURN, Choice, GiveTurn, Prompt, Situation
+from bot.engine import ASKED, TURN, Choice, GiveTurn, Prompt, Situation
 from bot.engine.approvals import REFUSED
 from bot.engine.prompts import NEXT
 from bot.engine.situation import AGGRESSIVE
 from bot.engine.tactics import tactic_of
 from bot.systems.tactile import cards, foes, tokens
 from bot.systems.tactile.outcomes import SPOIL, LetItStand, Spoil
-from bot.systems.tactile.rolls import ASKED, THREATENED, Roll, terms_to_hit
+from bot.systems.tactile.rolls import THREATENED, Roll, terms_to_hit
 from bot.systems.tactile.sheet import TactileSheet
 from bot.systems.tactile.state import Request, TactileFight, TactileSeat, TactileState
 from bot.systems.tactile.terms import HOUSE_TERMS

@@ -43,4 +43,6 @@ def price_to_spoil(throw: Throw) -> int:
 
 
 def can_spoil(fight: TactileFight, throw: Throw) -> bool:
-    return referee_spoils(fight) and 0 < price_to_spoil(throw) <= referee_tokens(fight)
+    """Never a secret roll, since the question would tell the table that it had succeeded."""
+    spoils = referee_spoils(fight) and not fight.secret
+    return spoils and 0 < price_to_spoil(throw) <= referee_tokens(fight)

@@ -41,7 +41,8 @@ class Stake(NamedTuple):
     @property
     def sides(self) -> list[Side]:
         """Its own first. Among many parties, only the first few dice get buttons."""
-        return [self.own, *(side for side in self.contest.sides if side is not self.own)][:3]
+        others = (side for side in self.contest.sides if side is not self.own and not side.fixed)
+        return [self.own, *others][:3]
 
     @property
     def lead(self) -> int:
@@ -149,7 +150,7 @@ class ChangeRoll(EfeMove):
             if side := stake.contest.side_of(None if self.whose == JUDGE_ID else self.whose):
                 return side
             raise Refusal("That character has no die in this roll.")
-        sides = {stake.owner(side): side for side in stake.contest.sides}
+        sides = {stake.owner(side): side for side in stake.contest.sides if not side.fixed}
         if rolling.JUDGE in sides:
             sides.setdefault("Judge", sides[rolling.JUDGE])
         return find_value(self.whose, sides, "roller")

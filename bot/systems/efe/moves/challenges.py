@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.engine import Ask, GuestsParam, Param, SeatParam, SeatRef, filled
+from bot.engine import ASKED, Ask, GuestsParam, Param, SeatParam, SeatRef, checks, filled
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, EfeRuling, NamesGuests, ask, asked_about, button
 from bot.systems.efe.options import JUDGE_MODIFIER, TieOption
@@ -106,14 +106,20 @@ class JudgeAsks(EfeRuling):
 class AskForRoll(JudgeAsks, Terms):
     kind = "ask for roll"
 
+    @property
+    def title(self) -> str:
+        return f"**{self.rating}{self.modifier:+}**" if self.modifier else f"**{self.rating}**"
+
     def perform(self, scene: EfeScene) -> None:
         line = "⚖️ The Judge asks {seats} for a {rating} Challenge."
         scene.report("challenge", line, seats=scene.guests, rating=self.rating)
+        rolls = {}
         for seat in scene.guests:
             # There is nothing to decide, so only one whose sheet the Judge may not change is
             # awaited: their press is what lets a Special Point reach it.
             stage = Stage.ASKED if seat.guest else Stage.READY
-            rolling.open_contest(scene, self.contest(scene.fight, seat, stage))
+            rolls[seat.id] = rolling.open_contest(scene, self.contest(scene.fight, seat, stage))
+        checks.gather(scene, self.title, rolls)
 
 
 class Roll(EfeMove):
@@ -128,7 +134,7 @@ class Roll(EfeMove):
 
 
 def _chance(scene: EfeScene, contest: Contest) -> str:
-    if chances.is_secret(scene, *contest.sides):
+    if scene.fight.secret or contest.sides[-1].fixed or chances.is_secret(scene, *contest.sides):
         return ""
     own, other = (chances.added(scene.fight, side) for side in contest.sides)
     return f"{chances.to_win(own, other)} to win"
@@ -136,4 +142,4 @@ def _chance(scene: EfeScene, contest: Contest) -> str:
 
 def asks(fight: EfeFight, contest: Contest) -> list[Ask]:
     seat, text = rolling.actor_of(fight, contest), f"roll a {contest.deed.rating} Challenge"
-    return [ask(contest, ROLL, seat, text, [button(Roll, "Roll")], open_ended=True)]
+    return [ask(contest, ROLL, seat, text, [button(Roll, "Roll")], open_ended=True, order=ASKED)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.engine import Ask, GuestsParam, Param, SeatRef, filled
+from bot.engine import Ask, GuestsParam, Param, SeatRef, checks, filled
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, EfeRuling, ask, asked_about, button
 from bot.systems.efe.moves.challenges import JudgeAsks
@@ -71,8 +71,12 @@ class AskForCalls(JudgeAsks):
 
     def perform(self, scene: EfeScene) -> None:
         scene.report("odd or even", "⚖️ The Judge asks {seats} for Odd or Even.", seats=scene.guests)
-        for seat in scene.guests:
-            rolling.open_contest(scene, Contest(stage=Stage.CALLS, sides=[_party(seat.id)]))
+        rolls = {seat.id: ask_for_call(scene, seat) for seat in scene.guests}
+        checks.gather(scene, "**Odd or Even**", rolls)
+
+
+def ask_for_call(scene: EfeScene, seat: EfeSeat) -> int:
+    return rolling.open_contest(scene, Contest(stage=Stage.CALLS, sides=[_party(seat.id)]))
 
 
 def _party(seat: int | None, call: Call | None = None) -> Side:

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
+from bot.engine import checks
 from bot.engine.performing import request_approval
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import FreeMove
 from bot.systems.efe.rules import costs, deeds, refereeing, rolling, turns
 from bot.systems.efe.rules.effects import take_effect
 from bot.systems.efe.sheet.abilities import Ability, Trigger
+from bot.systems.efe.sheet.dice import total
 from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import Act, Contest, Deed, EfeScene, EfeSeat, FollowUp, Plan, Side
 from bot.text import bold, escape, listing
@@ -27,7 +29,9 @@ def resolve(scene: EfeScene, contest: Contest) -> None:
         if contest.earns and side.seat is not None:
             rolling.earn_point(scene, fight.seat(side.seat), side.natural)
     if not contest.is_action:
-        return
+        own = contest.sides[0]
+        result = None if contest.is_odd_or_even else total(own.natural, own.modifiers)
+        return checks.record(scene, contest.id, contest.verdict(), result)
     if winner is not None and winner.seat is not None:
         seat = fight.seat(winner.seat)
         target = fight.seat(winner.deed.target or seat.id)

@@ -63,6 +63,10 @@ def _leave_stage(scene: EfeScene, contest: Contest) -> None:
         for side in contest.sides:
             rolling.roll_side(scene, side)
         contest.enter(Stage.AFTER_ROLL)
+        if scene.fight.secret:
+            # A Threshold's prompt, a tie's or a Special Point would each tell of the dice.
+            contest.earns = False
+            resolve(scene, contest)
     elif contest.stage is Stage.AFTER_ROLL and contest.verdict() == 0:
         scene.report("tie", "🟰 A **tie**.")
         contest.enter(Stage.TIE)

@@ -21,7 +21,11 @@ class Pay(EfeMove):
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         contest = asked_about(scene)
-        if contest.is_odd_or_even or chances.is_secret(scene, *contest.sides):
+        if (
+            contest.is_odd_or_even
+            or contest.sides[-1].fixed
+            or chances.is_secret(scene, *contest.sides)
+        ):
             return ""
         sides = sorted(contest.sides, key=lambda side: side.seat != actor.id)
         own, other = (chances.added(scene.fight, side) for side in sides)

@@ -21,9 +21,10 @@ def require_room(fight: EfeFight, rolls: int = 1) -> None:
         raise Refusal(f"{MAX_OPEN} rolls are already open. {fight.waiting_sentence()}")
 
 
-def open_contest(scene: EfeScene, contest: Contest) -> None:
+def open_contest(scene: EfeScene, contest: Contest) -> int:
     contest.id, scene.state.last_effect = scene.state.new_id(), None
     scene.state.contests.append(contest)
+    return contest.id
 
 
 def call_off(scene: EfeScene, contest: Contest) -> None:
@@ -69,8 +70,10 @@ def modifiers_for(sheet: EfeSheet, act: Act, rating: Rating) -> list[Modifier]:
 
 
 def roll_side(scene: EfeScene, side: Side) -> None:
-    side.natural, side.forced, side.conviction = scene.dice.roll(20), False, 0
     side.modifiers = list(side.extra)
+    if side.fixed:
+        return
+    side.natural, side.forced, side.conviction = scene.dice.roll(20), False, 0
     if side.seat is not None and side.call is None:
         seat = scene.fight.seat(side.seat)
         side.modifiers[:0] = modifiers_for(seat.sheet, side.deed.act, side.deed.rating)

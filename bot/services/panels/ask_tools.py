@@ -1,0 +1,17 @@
+"""`/ask` as a task."""
+
+from bot.engine import GuestsParam, Param
+from bot.services.panels.tools import needed, offering, tool
+from bot.services.play import asking
+
+ASK_TOOLS = {
+    "ask": tool(
+        "Ask for a check",
+        "Everyone gets a Roll button, and I sum up the results",
+        asking.ask,
+        check=(needed("A skill, a value, dice or a macro"), offering(asking.suggest_checks)),
+        who=(GuestsParam("Everyone, if you choose nobody"), offering(asking.suggest_names, True)),
+        against=(Param("A number to reach, or a character"), offering(asking.suggest_names, False)),
+        secret=Param("Only the GMs see the results", type=bool),
+    )
+}
