@@ -20,7 +20,7 @@ from bot.text import MAX_NAME, bold, clean_name, escape, find, fold, whole_numbe
 
 MAX_SEATS = 40
 SIDE, INITIATIVE = "side", "initiative"
-_REWOUND = {"format", "state", "seats", "decided", "playing_on", "unattended", "requests"}
+_REWOUND = {"format", "state", "seats", "decided", "playing_on", "unattended", "requests", "checks"}
 
 
 def open_fight(

@@ -56,7 +56,7 @@ async def test_secret_results_and_hidden_numbers_reach_only_the_gm(table):
     await campaign(table)
     await table.run(PARTY)
     await table.run("""
-        ana: /macro save name:sneak dice:1d20+800
+        ana: /macro set name:sneak dice:1d20+800
         dm: /encounter start
         ana: /encounter join initiative:9
         dm: /encounter add character:Ogre hidden:true initiative:1
@@ -111,8 +111,8 @@ async def test_an_enneazatton_skill_is_asked_by_tapping_and_costs_no_stamina(tab
 async def test_efe_asks_for_the_judges_challenge_even_beside_a_fight(table):
     await campaign(table, system="efe")
     await table.run("""
-        ana: /efe create name:Kira power:6 health:6
-        bo: /efe create name:Bram power:6 health:6
+        ana: /efe create name:Kira power:6 health:6 will:4
+        bo: /efe create name:Bram power:6 health:6 will:4
     """)
     out = await table.run("dice 9 3 2 8\ndm: /efe ask rating:Power")
     assert "1 of 2 made it" in out.plain

@@ -141,7 +141,11 @@ def test_secrets_are_rolled_afresh_and_the_loser_is_still_losing():
 
 
 def test_every_prompt_with_a_standing_order_has_a_hint():
-    assert {kind.when for kind in SYSTEM.order_kinds} - set(HINTS) == {"approval", "tactic"}
+    assert {kind.when for kind in SYSTEM.order_kinds} - set(HINTS) == {
+        "approval",
+        "asked",
+        "tactic",
+    }
 
 
 @BOTH
