@@ -74,7 +74,7 @@ Slash("deadline", "GM: how long a turn or prompt may wait", GROUP).writes(
     ),
 )
 Slash("end", "GM: end the campaign; sheets stay with their owners", GROUP).writes(campaigns.end)
-Slash("export", "Save this campaign's rules, sheets and transcripts as files", GROUP).calls(
+Slash("export", "Save this campaign's rules, sheets and story as files", GROUP).calls(
     files.export_campaign
 )
 Slash("import", "Start a campaign here from an exported file", GROUP).imports(

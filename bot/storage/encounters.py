@@ -142,6 +142,13 @@ async def fought_under(
     return await tx.all_as(EncounterRow, query, {"guild": guild_id})
 
 
+async def ids_fought_under(
+    tx: Transaction, guild_id: int, channel_ids: Collection[int]
+) -> list[int]:
+    query = select(encounters.c.id).filter_by(guild_id=guild_id).where(_under(channel_ids), _REAL)
+    return [row.id for row in await tx.all(query)]
+
+
 async def save(tx: Transaction, row: EncounterRow) -> None:
     """Store the next version."""
     row.version += 1

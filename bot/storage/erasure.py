@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Table, Text, bindparam, delete, func, select, union, update
 
-from bot.storage import tables
+from bot.storage import story, tables
 from bot.storage.campaigns import ALL_CAMPAIGNS, Campaign
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
@@ -52,6 +52,7 @@ _OF_GUILDS = [t for t in tables.TABLES if "guild_id" in t.c and not _goes_with_p
 async def guilds_of(tx: Transaction, user_id: int) -> list[int]:
     queries = [select(each.table.c.guild_id).where(each == user_id) for each in OWNING + NAMING]
     found = {row.guild_id for row in await tx.all(union(*queries))}
+    found |= {passage.guild_id for passage in await story.shared_with(tx, user_id)}
     return sorted(found | {campaign.guild_id for campaign in await campaigns_of(tx, user_id)})
 
 
@@ -132,6 +133,7 @@ async def forget_name(tx: Transaction, guild_id: int, name: str, shown: str, ins
         return
     about = (rolls.c.speaker == name) | (func.replace(rolls.c.text, shown, "") != rolls.c.text)
     await tx.write(delete(rolls).where(rolls.c.guild_id == guild_id, about))
+    await story.forget_name(tx, guild_id, name, shown, instead)
     in_guild = select(campaigns.c.id).filter_by(guild_id=guild_id)
     text = func.replace(sheet_changes.c.text, shown, instead)
     changes = update(sheet_changes).where(sheet_changes.c.campaign_id.in_(in_guild))

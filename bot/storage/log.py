@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, insert, or_, select, update
 
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
-from bot.storage.queries import AWAITING, select_fields, unindexed
+from bot.storage.queries import AWAITING, LIVE, select_fields, unindexed
 from bot.storage.tables import encounters, log
 
 PAGE_ROWS = 100
@@ -99,6 +99,27 @@ async def last_move_of(tx: Transaction, row: EncounterRow, user_id: int) -> int:
     query = _ROWS.where(steps_of(row), log.c.actor_id == user_id, _UNDOABLE)
     found = await tx.first(query.order_by(log.c.version.desc()).limit(1))
     return found.version if found else 0
+
+
+async def last_time_of(tx: Transaction, encounter_ids: Collection[int], user_id: int) -> int:
+    """When the user last made a move in any of these, or 0."""
+    query = select(func.max(log.c.at)).where(log.c.encounter_id.in_(encounter_ids))
+    found = await tx.first(query.where(log.c.actor_id == user_id, _UNDOABLE, ~log.c.undone))
+    return (found[0] if found else None) or 0
+
+
+async def moved_since(tx: Transaction, encounter_ids: Collection[int], since: int) -> list[int]:
+    """Those that are live, or whose last step is no older than that, oldest first."""
+    last = (log.c.encounter_id == encounters.c.id) & (log.c.version == encounters.c.version)
+    query = select(encounters.c.id).join(log, last).where(encounters.c.id.in_(encounter_ids))
+    return sorted(each.id for each in await tx.all(query.where(or_(LIVE, log.c.at >= since))))
+
+
+async def telling_of(tx: Transaction, row: EncounterRow, kinds: Collection[str]) -> list[LogRow]:
+    """The latest steps that stand and may hold an event of these kinds. The rest are not loaded."""
+    holds = or_(*(log.c.entry.contains(f'"kind":"{kind}"') for kind in kinds))
+    query = _ROWS.where(steps_of(row), ~log.c.undone, holds).order_by(log.c.version.desc())
+    return (await tx.all_as(LogRow, query.limit(2 * PAGE_ROWS)))[::-1]
 
 
 async def last_undoable(tx: Transaction, row: EncounterRow) -> tuple[LogRow, str] | None:

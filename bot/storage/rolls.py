@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, text, update
+from sqlalchemy import delete, insert, select, text, update
 
 from bot.storage.database import Transaction
 from bot.storage.queries import select_fields
@@ -67,6 +67,13 @@ async def latest(
         query = query.where(~rolls.c.adult)
     query = query.order_by(rolls.c.number.desc()).limit(count).offset(skip)
     return await tx.all_as(Roll, query)
+
+
+async def last_time_of(tx: Transaction, guild_id: int, campaign_id: int, user_id: int) -> int:
+    """0 if the user has no roll in that campaign."""
+    mine = select(rolls.c.at).filter_by(guild_id=guild_id, user_id=user_id, campaign_id=campaign_id)
+    row = await tx.first(mine.order_by(rolls.c.number.desc()).limit(1))
+    return row.at if row else 0
 
 
 async def mark_revealed(tx: Transaction, roll: Roll) -> None:

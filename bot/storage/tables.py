@@ -312,6 +312,8 @@ story = Table(
     required("undone", Boolean),
     required("data", JSON),
     Index("story_by_campaign", "campaign_id", "id"),
+    Index("story_by_time", "campaign_id", "at", "id"),
+    partial_index("story_secrets", "guild_id", where="readers IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

@@ -8,7 +8,7 @@ from discord import InteractionType
 from bot.services import buttons
 from bot.services.play.simulating import KEY as SIMULATE
 from bot.services.views import verbs
-from bot.ui import simulating
+from bot.ui import recap, simulating
 from bot.ui.client import Interaction
 from bot.ui.controls import submitted
 from bot.ui.responding import handle
@@ -28,5 +28,8 @@ async def receive(interaction: Interaction) -> None:
         argument += ":" + ",".join(data["values"])
     if verb == verbs.OPEN and argument == f"{verbs.AS_GM}:{SIMULATE}":
         await simulating.run(interaction)  # Unlike the menu's other tools, it draws.
+        return
+    if verb == verbs.STORY:
+        await recap.run(interaction, argument)  # It must ask Discord what the caller can read.
         return
     await handle(interaction, partial(buttons.press, services, verb, argument))

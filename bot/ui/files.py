@@ -61,9 +61,14 @@ async def _download(file: discord.Attachment) -> bytes:
 async def export_campaign(interaction: Interaction) -> None:
     async def work(caller: Caller) -> Reply:
         services, room = interaction.client.services, upload_limit(interaction)
-        ids = await services.read(caller, campaign_files.fought_in)
+        ids = await services.read(caller, campaign_files.played_in)
         channels = await readable.among(interaction, ids)
-        export = partial(campaign_files.export_campaign, readable=channels, room=room)
+        audiences = {
+            id: await readable.audience(interaction, id) for id in ids if channels[id] is not False
+        }
+        export = partial(
+            campaign_files.export_campaign, readable=channels, room=room, audiences=audiences
+        )
         return await in_worker.read(services, caller, export)
 
     await _handle(interaction, work)

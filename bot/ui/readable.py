@@ -1,6 +1,6 @@
 """The channels whose history the caller may be shown in the current channel."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
 import discord
@@ -30,6 +30,22 @@ async def among(interaction: discord.Interaction, ids: Iterable[int]) -> dict[in
     """Asks Discord about the rest. None stands for a channel that has been deleted."""
     cached = in_cache(interaction)
     return {id: id in cached or await _ask(interaction, id) for id in ids}
+
+
+async def audience(interaction: discord.Interaction, channel_id: int) -> Hashable:
+    """Equal for channels that the same people can see, and None where nobody is shut out."""
+    channel: object = None
+    with suppress(*NOT_SENT):
+        channel = await find_channel(interaction.client, channel_id)
+    if isinstance(channel, discord.Thread):
+        channel = None if channel.is_private() else channel.parent
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return channel_id
+    rules = {(who.id, rule.view_channel) for who, rule in channel.overwrites.items()}
+    shuts, everyone = any(may is False for _, may in rules), channel.guild.default_role
+    if not shuts and everyone and everyone.permissions.view_channel:
+        return None
+    return frozenset(rule for rule in rules if rule[1] is not None)
 
 
 async def _ask(interaction: discord.Interaction, channel_id: int) -> bool | None:

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
-from bot.storage import campaigns, characters, encounters, housekeeping, log, servers, timers
+from bot.storage import campaigns, characters, encounters, housekeeping, log, servers, story, timers
 from bot.storage.database import Database
 from bot.storage.encounters import EncounterRow
 from bot.storage.engines import file_url
@@ -47,6 +47,9 @@ QUERIES = [
     (log.last_undoable, [ROW], {"log": "encounter_id=?"}),
     (log.unposted, [ROW], {"log": "post_after>?"}),
     (log.schedule_post, [1, 1, [1], None], {"log": f"{VERSION}=?"}),
+    (log.telling_of, [ROW, ["down"]], {"log": "encounter_id=?"}),
+    (story.latest, [1, story.Sight(1, [1], [], False), 9], {"story": "campaign_id=? AND at>?"}),
+    (story.last_time_of, [1, 1], {"story": "campaign_id=?"}),
     (characters.by_id, [1, 1], {"characters": BY_ID}),
     (characters.owned_by, [1, 1], {"characters": "owner_id=?"}),
     (characters.named, [1, "Kira"], {"characters": "folded_name=?"}),

@@ -1,10 +1,11 @@
 """`/campaign export` and `/campaign import`."""
 
-from collections.abc import Mapping
+import time
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
+from bot import workers
 from bot.engine.options import Options, OptionValue, in_force, spell
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
@@ -12,46 +13,67 @@ from bot.errors import Refusal
 from bot.services import campaigns, in_worker
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
-from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.write_back import dump_sheet
 from bot.services.files import schemas
 from bot.services.files import sheets as sheet_files
+from bot.services.files import story as story_files
 from bot.services.files.parse import refusal
 from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Member, Order, naming
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
+from bot.services.story import page, sight, whole
 from bot.storage import campaigns as stored
-from bot.storage import characters, encounters, importing, macros
+from bot.storage import characters, importing, macros, story
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.characters import Character
-from bot.storage.encounters import EncounterRow
 from bot.storage.macros import Holder
 from bot.text import MAX_NAME, bold, fold, plural
 
 _BETWEEN = "\n---\n\n"
+_PAGE_BY = workers.SECONDS * 2 / 3
+"""Seconds into an export at which the page stops growing, so that the worker still finishes."""
 
 
-async def fought_in(call: Call) -> set[int]:
-    """The channels and threads that hold this campaign's encounters."""
-    return {row.channel_id for row in await _encounters(call)}
+async def played_in(call: Call) -> set[int]:
+    """The channels and threads that hold this campaign's encounters and its story."""
+    told = await story.channels_of(call.tx, campaigns.here(call).id)
+    return told | {row.channel_id for row in await sight.fought(call)}
 
 
-async def export_campaign(call: Call, readable: Mapping[int, bool | None], room: int) -> Reply:
-    """`readable` says which channels the caller can read, with None for deleted ones."""
+async def export_campaign(
+    call: Call, readable: sight.Readable, room: int, audiences: story_files.Audiences | None = None
+) -> Reply:
     campaign = campaigns.here(call)
+    until = time.process_time() + _PAGE_BY
     file = await _file_of(call, campaign)
     data, stem = schemas.write_file(file), schemas.file_name(campaign.name)
     if len(data) > room:
         raise Refusal("These sheets pass this server's upload limit. `/sheet export` takes each.")
-    rows = await _encounters(call)
-    texts = [t for row in rows if (t := await _transcript(call, row, readable.get(row.channel_id)))]
-    packed, kept = pack(stem, texts, room - len(data))
+    rows = await sight.fought(call)
+    seen = [each for row in rows if (each := await sight.fight(call, row, readable))]
+    texts = [await history.transcript(each, each.viewer) for each in seen]
+    tale = await whole.gather(call, readable, seen)
+    spare = min(room // 3, min(room, CAMPAIGN_LIMITS.kilobytes << 10) - len(data))
+    file.story, file_is_cut = story_files.entries(call, tale.told, audiences or {}, spare)
+    data = schemas.write_file(file)
+    room -= len(data)
+    web = page.build(
+        campaign.name, tale.told, tale.transcripts, {}, room * 2 // 3, tale.is_cut, until
+    )
+    pages = [File(f"{stem}-story.html", web.data)] if len(web.data) <= room else []
+    packed, kept = pack(stem, texts, room - sum(len(each.data) for each in pages))
     lines = [
         f"📦 {bold(campaign.name)}: its rules, {plural(len(file.characters), 'sheet')} and "
-        f"{plural(kept, 'transcript')}, as far as you may see them.",
+        f"{plural(kept, 'transcript')}, with its story, as far as you may see them.",
         "`/campaign import` reads the JSON file in any server.",
     ]
+    if pages:
+        lines.append("Open the HTML file in a browser to read the story.")
+    if web.is_cut:
+        lines.append("The story is too long for one page, which keeps the newest part.")
+    if file_is_cut or tale.is_cut:
+        lines.append(f"The JSON file keeps the newest {plural(len(file.story), 'passage')}.")
     if kept < len(texts):
         lines.append(f"The oldest {len(texts) - kept} did not fit: use `/encounter log` in each.")
     if len(texts) < len(rows):
@@ -60,7 +82,10 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
         )
     if call.runs_campaign:
         lines.append("-# These files hold the GM's secrets too. Read them before you share them.")
-    return Reply("\n".join(lines), private=True, files=[File(f"{stem}.json", data), *packed])
+    elif any(each.readers is not None for each in tale.told):
+        lines.append("-# The page holds your secrets too. Read it before you share it.")
+    files = [File(f"{stem}.json", data), *packed, *pages]
+    return Reply("\n".join(lines), private=True, files=files)
 
 
 def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
@@ -71,21 +96,6 @@ def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
             return [file], len(texts)
         texts = texts[max(1, len(texts) - len(texts) * room // len(file.data)) :]
     return [], 0
-
-
-async def _encounters(call: Call) -> list[EncounterRow]:
-    channels = await stored.channels(call.tx, campaigns.here(call))
-    return await encounters.fought_under(call.tx, call.guild_id, channels)
-
-
-async def _transcript(call: Call, row: EncounterRow, readable: bool | None) -> str | None:
-    if readable is False or not call.allows(row.system):
-        return None
-    encounter = await fights.load(call, row)
-    # Nobody can tell who could read a deleted channel, so only those who took part get it.
-    if readable is None and not (encounter.viewer.seats or row.starter_id == call.user_id):
-        return None
-    return await history.transcript(encounter, encounter.viewer)
 
 
 async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
@@ -143,6 +153,7 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     gm_orders = schemas.read_orders(system, file.gm_orders, ("gm_orders",), for_gm=True)
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     schemas.read_macros(file.macros, (), ("macros",))
+    story_files.check(file.story)
     drafts = []
     for index, member in enumerate(file.characters):
         game = systems[member.system]
@@ -196,6 +207,7 @@ async def _store(checked: _Checked, call: Call) -> Reply:
         cast.append((character, draft.macros))
         (secret if member.npc else public).append(_line(character, member, draft))
     await importing.add_characters(call.tx, cast, call.scope)
+    await story_files.store(call, file.story)
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."

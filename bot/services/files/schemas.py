@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NewType, TypeVar
 
 from pydantic import Field
 
@@ -26,7 +26,12 @@ from bot.text import MAX_NAME, fold
 
 SHEET_LIMITS = Limits(kilobytes=512, values=10_000)
 CAMPAIGN_LIMITS = Limits(kilobytes=4096, values=200_000)
+MAX_PASSAGES = 5000
+MAX_TOLD = 4000
+MAX_ROLLS = 20
 
+Prose = NewType("Prose", str)
+"""Text whose line breaks are kept."""
 Macros = Annotated[dict[str, str], Field(max_length=macros.MAX_MACROS)]
 
 
@@ -62,6 +67,20 @@ class Member(CharacterEntry):
     """A Discord id, as text because other tools round such large numbers."""
 
 
+class Told(Model):
+    """A passage of the story."""
+
+    kind: str = Field(max_length=20)
+    at: int = Field(ge=0)
+    speaker: str | None = Field(default=None, max_length=MAX_NAME)
+    text: Prose = Field(max_length=MAX_TOLD)
+    rolls: list[Prose] = Field(default=[], max_length=MAX_ROLLS)
+    secret: bool = False
+    adult: bool = False
+    system: str | None = Field(default=None, max_length=MAX_NAME)
+    """The game whose gate it is behind, if not the campaign's."""
+
+
 class CampaignFile(Versioned):
     turnkeeper: Literal["campaign"] = "campaign"
     name: str
@@ -73,6 +92,7 @@ class CampaignFile(Versioned):
     table: dict[str, Annotated[int, Field(ge=0, le=999_999)]] = Field(default={}, max_length=20)
     gm_orders: list[Order] = Field(default=[], max_length=50)
     characters: list[Member] = Field(default=[], max_length=MAX_SHEETS)
+    story: list[Told] = Field(default=[], max_length=MAX_PASSAGES)
 
 
 F = TypeVar("F", SheetFile, CampaignFile)

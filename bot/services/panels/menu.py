@@ -172,7 +172,9 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += _tools("roll order unorder away use" if who else "roll away")
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
+    picks += _tools("scene") if playing and call.runs_campaign else []
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
+    buttons += [Button("Recap", verbs.STORY, "")] if playing else []
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
     buttons += campaigns.setup_button(call)
     buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None))

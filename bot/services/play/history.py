@@ -10,7 +10,8 @@ from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
 from bot.services.play.autopilot import note_presence
 from bot.services.play.calling import missing_players
-from bot.services.reply import Card, Reply, channel_link, private, whole_attachment
+from bot.services.reply import Button, Card, Reply, channel_link, private, whole_attachment
+from bot.services.views import verbs
 from bot.services.views.status_card import status_card
 from bot.services.views.turn_card import announcement, closing, owed_text
 from bot.storage import encounters, log
@@ -34,7 +35,11 @@ async def status(call: Call) -> Reply:
 
 
 async def recap(call: Call) -> Reply:
-    encounter = await fights.latest(call)
+    row = await encounters.latest_in(call.tx, call.guild_id, call.place.channel_id, call.user_id)
+    if row is None and call.campaign and call.allows(call.campaign.system):
+        text = "There is no encounter in this channel. `/recap` tells the campaign's story."
+        return Reply(text, private=True, buttons=[Button("Recap", verbs.STORY, "", primary=True)])
+    encounter = await fights.load(call, row)
     since = await log.last_move_of(call.tx, encounter.row, call.user_id)
     rows = await log.entries(call.tx, encounter.row, after=since, newest=True)
     lines = [line for row in rows for line in _lines(row, encounter.viewer)]

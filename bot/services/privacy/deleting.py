@@ -11,7 +11,7 @@ from bot.services.encounter.model import Encounter
 from bot.services.play import asides, ending
 from bot.services.privacy.redaction import SOMEONE, Redaction, Traces
 from bot.services.reply import Button, Reply, private
-from bot.storage import characters, encounters, erasure
+from bot.storage import characters, encounters, erasure, story
 from bot.storage.outages import Outage
 from bot.text import bold
 
@@ -20,7 +20,7 @@ CONFIRM_WITHIN = 15 * 60
 
 _WARNING = """\
 ⚠️ This erases all that I store about you, **in every server, for good**: your sheets and NPCs, \
-macros, rolls, orders, and your moves and narration in encounter logs.
+macros, rolls, posts, orders, and your moves and narration in encounter logs.
 Your characters leave their fights, and you stop being a GM. `/privacy export` saves a copy first.
 -# Press the button, or use `/privacy delete confirm:True`."""
 _DONE = """\
@@ -68,12 +68,14 @@ async def erase(services: Services, caller: Caller) -> Reply:
 
 async def _forget_user(call: Call) -> bool:
     """False if they have entered another encounter meanwhile."""
-    for guild_id in await erasure.guilds_of(call.tx, call.user_id):
+    guild_ids = await erasure.guilds_of(call.tx, call.user_id)
+    for guild_id in guild_ids:
         await call.tx.lock(guild_id)
     if await erasure.encounters_of(call.tx, call.user_id):
         return False
     names = await erasure.character_names(call.tx, call.user_id)
     await erasure.forget_user(call.tx, call.user_id)
+    await story.forget_user(call.tx, guild_ids, call.user_id, SOMEONE)
     for guild_id, name in names:
         await erasure.forget_name(call.tx, guild_id, name, bold(name), SOMEONE)
     return True

@@ -8,7 +8,7 @@ from bot.engine import AnySeat, Viewer
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.reply import Reply, whole_attachment
-from bot.storage import encounters, erasure, log
+from bot.storage import encounters, erasure, log, story
 from bot.storage.encounters import EncounterRow
 from bot.text import plain
 
@@ -45,6 +45,7 @@ async def export(call: Call, room: int) -> Reply:
     rows = await erasure.rows_of(call.tx, call.user_id)
     _add_sheets(found, rows["characters"], rows["macros"], rows["sheet_edits"])
     _add_rolls(found, rows["rolls"])
+    await _add_story(found, rows["story"])
     for row in rows["absences"]:
         found.add("absences", row["guild_id"], until=_time(row["until"]))
     for guild_id, system, name in await erasure.borrowed_by(call.tx, call.user_id):
@@ -113,6 +114,28 @@ def _add_rolls(found: _Export, rolls: list[Record]) -> None:
                 secrecy=row["secrecy"],
                 text=plain(row["text"]),
             )
+
+
+async def _add_story(found: _Export, own: list[Record]) -> None:
+    for each in (story.Passage(**row) for row in own):
+        if found.shows(each.system, each.adult):
+            typed = each.kind in (story.POST, story.SCENE)
+            found.add(
+                "story",
+                each.guild_id,
+                channel=str(each.channel_id),
+                at=_time(each.at),
+                kind=each.kind,
+                character=each.speaker,
+                text=each.text if typed else plain(each.text),
+                rolls=[plain(line) for line in each.rolls],
+                secret=each.readers is not None,
+                undone=each.undone,
+            )
+    for each in await story.shared_with(found.call.tx, found.call.user_id):
+        if found.shows(each.system, each.adult):
+            where = str(each.channel_id)
+            found.add("secrets_told_to_you", each.guild_id, channel=where, at=_time(each.at))
 
 
 async def _add_campaigns(found: _Export, changes: list[Record]) -> None:

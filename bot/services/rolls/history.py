@@ -7,7 +7,7 @@ from bot.services.call import NO_SERVER, Call, Services
 from bot.services.encounter import model as fights
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.reply import STAND_IN, Card, Reply, channel_link, mention, private, timestamp
-from bot.storage import campaigns, encounters, rolls
+from bot.storage import campaigns, encounters, rolls, story
 from bot.storage.rolls import HIDDEN, OPEN, REVEALED, SECRET, Roll, Sight
 from bot.text import bold
 
@@ -37,6 +37,7 @@ async def forget_old(services: Services) -> None:
     """A daily chore."""
     before = services.clock() - SECONDS_KEPT
     await services.database.write(NO_SERVER, lambda tx: rolls.forget(tx, before))
+    await services.database.write(NO_SERVER, lambda tx: story.forget_strays(tx, before))
 
 
 async def list_rolls(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.engine import PUBLIC, AnySystem, Event
+from bot.engine import PUBLIC, AnySystem, Event, Viewer
 from bot.text import plural
 
 SMALL = "-# "
@@ -22,7 +22,7 @@ class Story(NamedTuple):
 
 
 def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -> Story:
-    told = [(event, _lines(system, event)) for event in events]
+    told = [(event, lines_of(system, event)) for event in events]
     automatic = any(event.kind in _AUTOMATIC for event in events)
     lines = [line for _, own in told for line in own]
     if in_full or not automatic or len(lines) <= MOST_LINES:
@@ -38,8 +38,8 @@ def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -
     return Story("\n".join([*kept, note]), True)
 
 
-def _lines(system: AnySystem, event: Event) -> list[str]:
-    lines = [line for line in (event.read_by(PUBLIC) or "").split("\n") if line.strip()]
+def lines_of(system: AnySystem, event: Event, viewer: Viewer = PUBLIC) -> list[str]:
+    lines = [line for line in (event.read_by(viewer) or "").split("\n") if line.strip()]
     if event.kind in _WORKING or event.kind in system.working_events:
         return [SMALL + line.removeprefix(SMALL) for line in lines]
     return lines

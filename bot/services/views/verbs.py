@@ -10,6 +10,7 @@ NEW, FIELD, STEP, VALUE = "new", "field", "step", "value"
 JOIN_AS, UNDO_EDIT, INSTEAD = "joinas", "unedit", "instead"
 PILOT_NPCS, TAKE_BACK, PLAY_ON, UNLEND = "npcs", "takeback", "playon", "unlend"
 COVER, LEND, BENCH = "cover", "lend", "bench"
+STORY = "story"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""

@@ -28,3 +28,8 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("story_by_campaign", "story", ["campaign_id", "id"])
+    op.create_index("story_by_time", "story", ["campaign_id", "at", "id"])
+    secret = sa.text("readers IS NOT NULL")
+    op.create_index(
+        "story_secrets", "story", ["guild_id"], sqlite_where=secret, postgresql_where=secret
+    )

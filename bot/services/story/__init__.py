@@ -1,0 +1,1 @@
+"""A campaign's story: its scenes, its recap, and the page that holds it all."""
