@@ -45,6 +45,11 @@ class Passage:
         return list(self.data.get("rolls") or [])
 
     @property
+    def shown(self) -> str:
+        """A deleted post stays for the sake of its rolls."""
+        return self.text or "-# This post was deleted."
+
+    @property
     def imported(self) -> bool:
         return IMPORTED in self.data
 
@@ -142,10 +147,20 @@ async def forget_user(tx: Transaction, guild_ids: list[int], user_id: int, inste
 
 
 async def forget_name(tx: Transaction, guild_id: int, name: str, shown: str, instead: str) -> None:
-    """From the bot's lines, and from over what others posted under it. Typed words stay."""
+    """From the bot's lines, and as the speaker or a hearer of others' posts. Typed words stay."""
     await _blank(tx, guild_id, shown, instead, story.c.kind.not_in([POST, SCENE]))
     spoken = update(story).where(_in_guild(guild_id), story.c.speaker == name)
     await tx.write(spoken.values(speaker=instead))
+    for id, data in await _data_with(tx, guild_id, json.dumps(name)):
+        if name in data.get("to", []):
+            data["to"] = [instead if each == name else each for each in data["to"]]
+            await tx.write(update(story).filter_by(id=id).values(data=data))
+
+
+async def _data_with(tx: Transaction, guild_id: int, spelt: str) -> list[tuple[int, Any]]:
+    holds = story.c.data.cast(Text).contains(spelt, autoescape=True)
+    query = select(story.c.id, story.c.data).where(_in_guild(guild_id), holds)
+    return [(row.id, row.data) for row in await tx.all(query)]
 
 
 async def _blank(
@@ -156,10 +171,9 @@ async def _blank(
     changed = update(story).where(_in_guild(guild_id), texts, text != story.c.text)
     await tx.write(changed.values(text=text))
     spelt = json.dumps(shown)[1:-1]
-    holds = story.c.data.cast(Text).contains(spelt, autoescape=True)
-    for row in await tx.all(select(story.c.id, story.c.data).where(_in_guild(guild_id), holds)):
-        data = json.loads(json.dumps(row.data).replace(spelt, instead))
-        await tx.write(update(story).filter_by(id=row.id).values(data=data))
+    for id, data in await _data_with(tx, guild_id, spelt):
+        blanked = json.loads(json.dumps(data).replace(spelt, instead))
+        await tx.write(update(story).filter_by(id=id).values(data=blanked))
 
 
 async def forget_strays(tx: Transaction, before: int) -> None:

@@ -25,6 +25,7 @@ OF_NO_GUILD = {"meta", "requests"}
 def test_every_column_that_could_name_a_user_is_accounted_for():
     wide = [c for table in TABLES for c in table.c if isinstance(c.type, BigInteger | JSON)]
     handled = {str(column) for column in erasure.OWNING + erasure.NAMING} | {"campaigns.gm_ids"}
+    handled |= {"story.readers", "story.data"}  # By story.forget_user.
     assert {str(column) for column in wide if column.name not in NOT_PEOPLE} == handled
 
 

@@ -27,7 +27,8 @@ from bot.text import MAX_NAME, fold
 SHEET_LIMITS = Limits(kilobytes=512, values=10_000)
 CAMPAIGN_LIMITS = Limits(kilobytes=4096, values=200_000)
 MAX_PASSAGES = 5000
-MAX_TOLD = 4000
+MAX_TOLD = 4500
+"""A post's 4,000 characters, with its rolls' results in their places."""
 MAX_ROLLS = 20
 
 Prose = NewType("Prose", str)

@@ -118,7 +118,7 @@ def _content(passage: Passage) -> str:
     rolls = "".join(map(to_html, passage.rolls))
     return (
         f"<bdi>{escape(passage.speaker or 'Someone')}</bdi></header>\n"
-        f'<div class="words">{to_html(passage.text)}</div>'
+        f'<div class="words">{to_html(passage.shown)}</div>'
     ) + (f'<div class="record">{rolls}</div>' if rolls else "")
 
 

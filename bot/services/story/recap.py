@@ -139,8 +139,8 @@ def _text(passage: Passage) -> str:
     is_post = passage.kind == story.POST
     speaker = [bold(passage.speaker or "Someone")] if is_post else []
     if passage.imported:
-        return "\n".join([*note, *speaker, _quoted("\n".join([passage.text, *passage.rolls]))])
-    text = _quoted(passage.text) if is_post else passage.text
+        return "\n".join([*note, *speaker, _quoted("\n".join([passage.shown, *passage.rolls]))])
+    text = _quoted(passage.shown) if is_post else passage.text
     return "\n".join([*note, *speaker, text, *passage.rolls])
 
 

@@ -130,9 +130,9 @@ async def test_secrets_reach_only_their_readers_and_an_import_keeps_them_for_gms
     file = json.loads(data)
     file["story"].append({"kind": "check", "at": 10**12, "text": "🎲 <@55> rolls 20"})
     await table.run("server other", "in table")
-    bad = file | {"story": [{"kind": "post", "at": 1, "text": "x" * 4001}]}
+    bad = file | {"story": [{"kind": "post", "at": 1, "text": "x" * 4501}]}
     out = await table.run(f"gm: /campaign import file:{table.attach('a.json', json.dumps(bad))}")
-    assert "`story[1].text`" in out.private and "4000" in out.private
+    assert "`story[1].text`" in out.private and "4500" in out.private
     await table.run(f"gm: /campaign import file:{table.attach('b.json', json.dumps(file))}")
     out = await table.run("bo: /recap")
     assert words(out.text) == "OPEN" and out.text.count("imported, not verified") == 2
@@ -148,7 +148,8 @@ async def test_a_user_takes_their_part_of_the_story_with_them(table):
     ana, bo = table.user_id("ana"), table.user_id("bo")
     await tell(table, "ana", "*Mine*")
     await tell(table, "gm", f"**Kira** (<@{ana}>) gains a rope", story.GOODS)
-    await tell(table, "gm", "Psst", to=["ana", "bo"], speaker="Kira", data={"rolls": ["**Zoë** 4"]})
+    about = {"rolls": ["**Zoë** 4"], "to": ["Zoë", "Bram"]}
+    await tell(table, "gm", "Psst", to=["ana", "bo"], speaker="Kira", data=about)
     [data] = (await table.run("ana: /privacy export")).files.values()
     data = json.loads(data)
     assert [each["text"] for each in data["story"]] == ["*Mine*"]
@@ -156,7 +157,7 @@ async def test_a_user_takes_their_part_of_the_story_with_them(table):
     await table.run("ana: /privacy delete confirm:true")
     assert [(row.text, row.speaker, row.readers, row.data) for row in await stored(table)] == [
         ("someone (someone) gains a rope", None, None, {}),
-        ("Psst", "someone", [bo], {"rolls": ["someone 4"]}),
+        ("Psst", "someone", [bo], {"rolls": ["someone 4"], "to": ["someone", "Bram"]}),
     ]
     await table.run("bo: /privacy delete confirm:true", "in tavern")
     await tell(table, "gm", "Outside any campaign")
