@@ -13,6 +13,7 @@ from cogs import (
     privacy,
     settings,
     sheet,
+    story,
 )
 from cogs.declared import game_cog
 
@@ -23,6 +24,7 @@ SHARED = (
     campaign.GROUP,
     campaign.SETUP,
     *orders.COMMANDS,
+    *story.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
     ask.COMMAND,

@@ -174,9 +174,11 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks += _tools("roll order unorder away use" if who else "roll away")
     picks += _tools("ask") if call.runs_campaign else []
     picks += _tools("start") if call.campaign is None else []
+    picks += _tools("scene") if playing and call.runs_campaign else []
     opens = call.campaign is not None and call.runs_campaign
     buttons = [Button("Open an encounter", verbs.START, "", primary=True)] if opens else []
     buttons.append(Button("Narrate", verbs.OPEN, f"{key}:say"))
+    buttons += [Button("Recap", verbs.STORY, "")] if playing else []
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
     buttons += campaigns.setup_button(call)
     buttons.append(Button("New character", verbs.NEW, "pc", primary=who is None and not opens))
