@@ -8,6 +8,7 @@ from discord import ChannelType, app_commands
 from bot.services import campaign_setup, campaigns, suggestions
 from bot.services.files import campaigns as campaign_files
 from bot.services.files.schemas import CAMPAIGN_LIMITS
+from bot.services.party import overview
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
@@ -72,6 +73,9 @@ Slash("deadline", "GM: how long a turn or prompt may wait", GROUP).writes(
         "remind tells the GM; pass takes the default; autopilot also plays on after two misses",
         type=Literal["remind", "pass", "autopilot"],
     ),
+)
+Slash("sheets", "GM: let players read each other's sheets in /party", GROUP).writes(
+    overview.share_sheets, shared="False makes them private"
 )
 Slash("end", "GM: end the campaign; sheets stay with their owners", GROUP).writes(campaigns.end)
 Slash("export", "Save this campaign's rules, sheets and transcripts as files", GROUP).calls(

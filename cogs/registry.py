@@ -1,7 +1,19 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
-from cogs import campaign, dice, encounter, help, menu, orders, practice, privacy, settings, sheet
+from cogs import (
+    campaign,
+    dice,
+    encounter,
+    help,
+    menu,
+    orders,
+    party,
+    practice,
+    privacy,
+    settings,
+    sheet,
+)
 from cogs.declared import game_cog
 
 SHARED = (
@@ -11,6 +23,7 @@ SHARED = (
     campaign.GROUP,
     campaign.SETUP,
     *orders.COMMANDS,
+    *party.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
     menu.COMMAND,

@@ -10,6 +10,7 @@ from bot.services.encounter import roster
 from bot.services.files import sheets as sheet_files
 from bot.services.files.schemas import SHEET_LIMITS
 from bot.services.panels import new_character, sheet_panel
+from bot.services.party import undoing
 from bot.services.play import lending
 from bot.ui import files
 from bot.ui.autocomplete import completer
@@ -51,8 +52,8 @@ Slash("change", "Add to a value on a sheet, or take from it", GROUP).writes(
     amount="3 adds, -3 takes away. Dice work too: -1d6",
     name=ANY_OR_USUAL,
 )
-Slash("undo", "Take back the last edit of a sheet", GROUP).writes(
-    changing.undo,
+Slash("undo", "Take back the last edit of a sheet, gift or award", GROUP).writes(
+    undoing.undo_last,
     name=Option("Whose, if not the one you last edited", ANY_OR_USUAL.complete, "character"),
 )
 Slash("rename", "Rename a character", GROUP).writes(

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from bot.engine.goods import Goods, counted
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
 from bot.engine.prompts import TURN, Prompt, QueuedMove, StandingOrder, StoredAction
@@ -67,6 +68,12 @@ class Seat(Model, Generic[SheetT]):
     """The cautious tactic plays it, until its player next acts."""
     copy_of: int | None = None
     """The id of the stored sheet that an NPC was copied from."""
+    goods: Goods | None = None
+    """In a game that `trades`: a copy to read. A character's is read afresh at every step."""
+
+    @property
+    def held(self) -> Goods:
+        return counted(self.sheet.listed_goods()) if self.goods is None else self.goods
 
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
@@ -133,6 +140,8 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     """In joining order."""
     table: dict[str, int] = {}
     """Numbers that outlast the fight, for games that declare `keeps_table`."""
+    traded: dict[int, Goods] = {}
+    """By seat, the sum of the goods that moves have gained and lost."""
     prompts: list[Prompt] = []
     gm_orders: list[StandingOrder] = []
     next_seat: int = 1

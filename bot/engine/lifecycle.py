@@ -111,6 +111,7 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     pin_waiting_moves(scene.system, fight, {seat.id})
     scene.report("left", "{line}", line=line, seat=seat)
     before, table = fight.model_dump(mode="json", include=_REWOUND), dict(fight.table)
+    traded = dict(fight.traded)
     for request in [each for each in fight.requests if seat.id in (each.seat, *each.targets)]:
         why = "they have left" if request.seat == seat.id else "its target has left"
         approvals.lapse(scene, request, why)
@@ -129,7 +130,8 @@ def vacate(scene: AnyScene, seat: AnySeat, line: str) -> None:
     fight.prompts = [prompt for prompt in fight.prompts if prompt.seat != seat.id]
     flow.settle(scene)
     # Going back past dice that everyone has seen would be a second try at them.
-    if may_return and not scene.dice.drawn and not scene.edits and fight.table == table:
+    lasting = scene.edits or fight.table != table or fight.traded != traded
+    if may_return and not scene.dice.drawn and not lasting:
         fight.rewind = Rewind(seat=seat.id, fight=before)
 
 
@@ -144,6 +146,8 @@ def return_to_seat(scene: AnyScene, seat_id: int, name: str) -> AnySeat:
     line = "➕ {seat} is back, just as they left."
     if rewound := rewind is not None and rewind.seat == seat_id:
         earlier = system.fight_type.model_validate(rewind.fight)
+        for other in earlier.seats:
+            other.goods = fight.seat(other.id).goods if fight.has_seat(other.id) else None
         for field in _REWOUND - {"format"}:
             setattr(fight, field, getattr(earlier, field))
         line += " Play goes back to where it stood."

@@ -8,6 +8,7 @@ from bot.dice.source import DiceSource
 from bot.engine.budget import Budget
 from bot.engine.events import Audience, Event
 from bot.engine.fight import Fight, Seat, SeatRef, StateT
+from bot.engine.goods import added
 from bot.engine.options import APPROVALS, OptionValue, in_force
 from bot.engine.prompts import TURN, Prompt
 from bot.engine.reporting import make_event, secret
@@ -178,6 +179,15 @@ class Scene(Generic[SheetT, StateT]):
             facts = {"pool": pool.label, "held": pool.current, "short": taken - pool.current}
             line = "⚠️ {seat} had only {held} {pool}, so that fell short by {short}."
             self.report("short", line, seat=seat, **{k: secret(v, seat) for k, v in facts.items()})
+
+    def trade(self, seat: Seat[SheetT], name: str, amount: int) -> None:
+        """The seat gains or loses goods. The rules have checked that it can."""
+        seat.goods, traded = added(seat.held, name, amount), self.fight.traded
+        if self.fight.aside or not seat.guest:
+            traded[seat.id] = added(traded.get(seat.id, {}), name, amount)
+        elif not self.happened("not kept"):
+            line = "-# {seat} is only invited, so their own possessions stay as they were."
+            self.report("not kept", line, seat=seat)
 
     def result(self) -> Fight[SheetT, StateT]:
         """The new state, validated, since assignments are not."""

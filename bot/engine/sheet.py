@@ -63,6 +63,10 @@ class Sheet(Versioned, Generic[BuildT, ConditionT]):
     def values(self) -> dict[str, int]:
         """What names are worth in `/roll 1d20+Name`."""
 
+    def listed_goods(self) -> list[str]:
+        """What an archetype or a file has put on it, which a new character starts with."""
+        return []
+
     def field_names(self) -> list[str]:
         return [field.name for field in self.fields()]
 

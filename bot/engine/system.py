@@ -84,6 +84,8 @@ class System(ABC, Generic[SheetT, StateT]):
     """What `elapsed` counts."""
     keeps_table: ClassVar[bool] = False
     """Whether `fight.table` lasts from fight to fight, per campaign or else per channel."""
+    trades: ClassVar[bool] = False
+    """Whether its moves read `Seat.held` and call `Scene.trade`."""
     adults_only: ClassVar[bool] = False
     """Off until a manager turns it on, and then only in age-restricted channels."""
     players_act_alone: ClassVar[bool] = False
@@ -231,6 +233,10 @@ class System(ABC, Generic[SheetT, StateT]):
         if members and not standing:
             raise Refusal(f"Nobody of {bold(members[0].side)} is standing. Name who you mean.")
         return standing
+
+    def rest(self, days: int) -> Edit[SheetT]:
+        """`/rest`, outside a fight. A game that does not count days ignores them."""
+        raise Refusal(f"{self.title} has no rule for resting.")
 
     def blank_sheet(self) -> SheetT:
         """For someone with no character in a `sheetless` move."""

@@ -11,6 +11,7 @@ from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership
 from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
+from bot.services.party import overview, undoing
 from bot.services.play import (
     answers,
     autopilot,
@@ -123,6 +124,11 @@ VERBS: dict[str, Handler] = {
     verbs.JOIN_AS: _writes(sheet_panel.join),
     verbs.INSTEAD: _writes(sheet_panel.instead),
     verbs.NEW: _writes(new_character.press),
+    verbs.PARTY: _reads(lambda call, _: overview.show(call)),
+    verbs.PARTY_SHEET: _reads(overview.open_sheet),
+    verbs.OPEN_SHEETS: _writes(lambda call, to: overview.share_sheets(call, to == "1")),
+    verbs.UNDO_GOODS: _writes(undoing.undo_goods),
+    verbs.UNDO_REST: _writes(undoing.undo_rest),
     verbs.PILOT_NPCS: _writes(autopilot.press_for_npcs),
     verbs.TAKE_BACK: _or_menu(_while_live(autopilot.take_back)),
     verbs.PLAY_ON: _or_menu(autopilot.play_on),

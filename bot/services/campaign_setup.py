@@ -65,7 +65,7 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
     system, name = call.find_system(texts["game"]), texts.get("name", "")
     if campaign is None:
         campaign, news = await campaigns.found(call, name, system.name), "begins"
-        campaign.options = _recommended(system)
+        campaign.options, campaign.open_sheets = _recommended(system), True
     else:
         campaign.name, news = await campaigns.free_name(call, name), "goes on"
         if campaign.system != system.name:
@@ -81,6 +81,8 @@ async def submit(call: Call, argument: str, texts: dict[str, str]) -> Reply:
             if (chosen := campaign.options.get(option.name, option.default)) != option.default
         ),
     ]
+    if campaign.open_sheets:
+        lines.append("-# `/party` shows everyone's sheets. A GM can make them private there.")
     reply = campaigns.announce(call, campaign, call.with_warning("\n".join(lines)))
     if await fights.live_row(call) is None:
         reply.buttons.append(Button("Open an encounter", verbs.START, "", primary=True))

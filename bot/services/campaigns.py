@@ -1,5 +1,6 @@
 """`/campaign`: channels that share GMs, a game, rule options and deadlines."""
 
+from bot.engine.goods import listed
 from bot.engine.options import in_force, spell
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -18,7 +19,7 @@ from bot.services.reply import (
     timestamp,
 )
 from bot.services.views import verbs
-from bot.storage import campaigns, encounters
+from bot.storage import campaigns, encounters, goods
 from bot.storage.campaigns import Campaign
 from bot.text import bold, clean_name, clip, find, fold, listing
 
@@ -191,9 +192,11 @@ async def end(call: Call) -> Reply:
         if row.live:
             where = channel_link(row.channel_id)
             raise Refusal(f"An encounter is still open in {where}. `/encounter end` it first.")
+    stash = await goods.in_stash(call.tx, campaign) if call.allows(campaign.system) else {}
     await campaigns.remove(call.tx, campaign)
     name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
-    return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.")
+    left = f"\nIts stash ends with it, and held: {listed(stash)}." if stash else ""
+    return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.{left}")
 
 
 def here(call: Call, gated: bool = True) -> Campaign:

@@ -22,6 +22,8 @@ class Campaign:
     id: int = 0
     called_at: int | None = None
     """When its players were last called to a lobby."""
+    open_sheets: bool = False
+    """Whether everyone may read the party's whole sheets."""
 
 
 @dataclass

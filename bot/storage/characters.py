@@ -28,6 +28,8 @@ class Character:
     id: int = 0
     lent_to: int | None = None
     """Who may seat and play it besides its owner."""
+    goods: dict[str, int] = field(default_factory=dict, compare=False)
+    """Only `storage.goods` writes these, so that no copy of a sheet brings old ones back."""
 
     @property
     def fingerprint(self) -> str:
@@ -100,7 +102,8 @@ async def was_seated(tx: Transaction, character: Character) -> bool:
 
 
 async def save(tx: Transaction, character: Character) -> None:
-    character.id = await tx.save(characters, **vars(character), folded_name=fold(character.name))
+    values = {name: value for name, value in vars(character).items() if name != "goods"}
+    character.id = await tx.save(characters, **values, folded_name=fold(character.name))
 
 
 async def save_sheet(tx: Transaction, character: Character, sheet: str) -> None:

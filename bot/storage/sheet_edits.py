@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from bot.storage.database import Transaction
 from bot.storage.queries import select_fields
@@ -26,6 +26,8 @@ class SheetEdit:
     """A digest of the sheet that it left."""
     text: str
     id: int = 0
+    passage_id: int | None = None
+    """Where the story tells of it."""
 
 
 _NEWEST_FIRST = select_fields(sheet_edits, SheetEdit).order_by(sheet_edits.c.id.desc())
@@ -46,6 +48,10 @@ async def add(tx: Transaction, edit: SheetEdit) -> None:
     kept = sheet_edits.c.id.in_(newest.limit(MOST_KEPT - 1))
     await tx.write(delete(sheet_edits).filter_by(**theirs).where(~kept))
     edit.id = await tx.save(sheet_edits, **vars(edit))
+
+
+async def tie_to_passage(tx: Transaction, edit: SheetEdit, passage_id: int) -> None:
+    await tx.write(update(sheet_edits).filter_by(id=edit.id).values(passage_id=passage_id))
 
 
 async def forget(tx: Transaction, character_id: int, since: int = 0) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from sqlalchemy import update
+
 from bot.storage.database import Transaction
 from bot.storage.queries import select_fields
 from bot.storage.tables import story
@@ -35,6 +37,15 @@ class Passage:
 
 async def save(tx: Transaction, passage: Passage) -> None:
     passage.id = await tx.save(story, **vars(passage))
+
+
+async def mark_undone(tx: Transaction, passage_id: int) -> None:
+    await tx.write(update(story).filter_by(id=passage_id).values(undone=True))
+
+
+async def between(tx: Transaction, guild_id: int, first: int, last: int) -> list[Passage]:
+    query = select_fields(story, Passage).where(story.c.id.between(first, last))
+    return await tx.all_as(Passage, query.filter_by(guild_id=guild_id).order_by(story.c.id))
 
 
 async def by_id(tx: Transaction, guild_id: int, passage_id: int) -> Passage | None:

@@ -64,6 +64,7 @@ campaigns = Table(
     Column("deadline_hours", Float),
     required("on_deadline", Text),
     Column("called_at", BigInteger),
+    required("open_sheets", Boolean, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -91,6 +92,7 @@ characters = Table(
     Column("offered_to", BigInteger),
     Column("deleted_at", BigInteger),
     Column("lent_to", BigInteger),
+    required("goods", JSON, server_default="{}"),
     Index("characters_by_owner", "owner_id", "guild_id"),
     partial_index(
         "one_name_per_owner",
@@ -141,7 +143,29 @@ sheet_edits = Table(
     required("before", Text),
     required("after", Text),
     required("text", Text),
+    Column("passage_id", Integer),
     sqlite_autoincrement=True,
+)
+
+stashes = Table(
+    "stashes",
+    metadata,
+    key("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE")),
+    required("guild_id", BigInteger),
+    required("goods", JSON),
+)
+
+# What undoes an award or a gift. A row outlives its character, so that no gift is half undone.
+goods_changes = Table(
+    "goods_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("passage_id", Integer, ForeignKey("story.id", ondelete="CASCADE"), index=True),
+    Column("character_id", Integer, index=True),
+    required("name", Text),
+    required("amount", Integer),
+    required("after_edit", Integer),
 )
 
 table_states = Table(

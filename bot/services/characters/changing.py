@@ -16,8 +16,9 @@ from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Button, Reply, private
 from bot.services.views import verbs
-from bot.storage import sheet_edits
+from bot.storage import characters, sheet_edits
 from bot.storage.characters import Character
+from bot.storage.sheet_edits import SheetEdit
 from bot.text import ascii_digits, escape
 
 _SIGNED = re.compile(r"[+-][0-9]{1,6}")
@@ -95,17 +96,18 @@ def read_change(call: Call, who: LiveCharacter, field: str, amount: str) -> Chan
     return ChangeField(field=field, amount=total, working=result.text(300).replace("\n", " "))
 
 
+async def last_edit(call: Call) -> SheetEdit | None:
+    """The caller's, of the sheet in use or of one in their charge."""
+    own = await roster.mine(call)
+    chosen = await roster.chosen(call, own)
+    reach = [*([chosen] if chosen else own), *await roster.in_my_charge(call)]
+    return await sheet_edits.last_by(call.tx, call.user_id, [each.id for each in reach])
+
+
 async def undo(call: Call, name: str | None = None) -> Reply:
-    """With no name: the caller's last edit, of the sheet in use or of one in their charge."""
-    if name is None:
-        own = await roster.mine(call)
-        chosen = await roster.chosen(call, own)
-        reach = {
-            c.id: c for c in [*([chosen] if chosen else own), *await roster.in_my_charge(call)]
-        }
-        if last := await sheet_edits.last_by(call.tx, call.user_id, list(reach)):
-            return await undo_edit(call, reach[last.character_id])
-    return await undo_edit(call, await roster.choose(call, name, as_gm=True))
+    last = await last_edit(call) if name is None else None
+    edited = await characters.by_id(call.tx, call.guild_id, last.character_id) if last else None
+    return await undo_edit(call, edited or await roster.choose(call, name, as_gm=True))
 
 
 async def undo_edit(call: Call, character: Character) -> Reply:

@@ -8,7 +8,7 @@ from bot.services.encounter import roster
 from bot.services.encounter.commit import commit
 from bot.services.reply import Button, Reply, mention, private
 from bot.services.views.turn_card import render
-from bot.storage import characters, encounters, sheet_edits
+from bot.storage import characters, encounters, goods, sheet_edits
 from bot.storage.characters import Character
 from bot.text import bold, clean_name, find, fold
 
@@ -79,6 +79,7 @@ async def _settle_offer(call: Call, character: Character, take: bool) -> Reply:
     # The new owner has brought them nowhere, and the old owner's orders were private.
     await characters.withdraw_everywhere(call.tx, character)
     await sheet_edits.forget(call.tx, character.id)
+    await goods.make_final(call.tx, character.id)
     await characters.end_loan(call.tx, character)
     character.owner_id, character.orders = call.user_id, []
     await characters.put_first(call.tx, character)

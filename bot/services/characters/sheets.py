@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.engine import AnySystem, Creation, Edit, EditContext, editing
+from bot.engine import AnySystem, Creation, Edit, EditContext, editing, goods
 from bot.engine.fight import seats_named
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -17,6 +17,7 @@ from bot.services.encounter.write_back import AnySheet, dump_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
 from bot.storage import characters, encounters
+from bot.storage import goods as stored_goods
 from bot.storage.characters import Character
 from bot.text import bold, candidates, clean_name, fold
 
@@ -51,6 +52,8 @@ async def store_new(
     character = Character(call.guild_id, call.user_id, system.name, name, npc, dump_sheet(sheet))
     await characters.put_first(call.tx, character)
     await characters.bring(call.tx, character, call.scope)
+    if held := goods.counted(sheet.listed_goods()):
+        await stored_goods.save(call.tx, character, held)
     return character
 
 
@@ -74,6 +77,8 @@ def sheet_card(who: LiveCharacter) -> Card:
     npc = who.seat.npc if who.seat else bool(who.character and who.character.npc)
     sections = [each for each in sheet.sections() if each.text and not (each.budget and npc)]
     lines += [f"**{section.title}**\n{section.text}" for section in sections]
+    if who.goods:
+        lines.append(f"**Possessions**\n{goods.listed(who.goods)}")
     if borrower := who.borrower:
         lines.append(f"Lent to {mention(borrower)}.")
     if who.encounter is not None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.engine import Action, AnySeat, Phase
 from bot.engine.events import PUBLIC, Audience
 from bot.engine.reporting import make_event
-from bot.services.encounter import invitations, missed_posts, write_back
+from bot.services.encounter import invitations, missed_posts, trades, write_back
 from bot.services.encounter.log_entry import PILOTING, Entry, read
 from bot.services.encounter.model import Encounter, Outline
 from bot.storage import campaigns, encounters, log, rolls
@@ -51,6 +51,7 @@ async def commit(
         row.live = fight.phase is not Phase.ENDED
         await write_back.store_edits(encounter)
         await write_back.follow(encounter, scene.departed, keep_outcome=keep_outcome)
+    await trades.store(encounter)
     del encounter.scene
     after = encounter.outline = Outline.of(fight)
     fresh = [p for p in fight.awaited() if p.id not in before.pinged and p.seat not in quiet_seats]

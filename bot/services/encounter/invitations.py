@@ -40,6 +40,8 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
         seat = lifecycle.take_seat(scene, character.name, sheet, npc=character.npc, **seating)
         row = SeatRow(seat.id, character.owner_id, npc=character.npc)
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
+    if encounter.system.trades:
+        seat.goods = character.goods
     if character.npc:
         seat.copy_of = character.id
     else:

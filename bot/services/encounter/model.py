@@ -7,11 +7,12 @@ from typing import ClassVar
 from pydantic_core import from_json
 
 from bot.engine import AnyFight, AnyScene, AnySeat, AnySystem, Phase, Scene, StandingOrder, Viewer
+from bot.engine.goods import Goods
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.clocks import AUTOPILOT, MISSES_ALLOWED, Clocks
 from bot.services.reply import STAND_IN, any_gm, mention
-from bot.storage import campaigns, encounters
+from bot.storage import campaigns, encounters, goods
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.encounters import EncounterRow, SeatRow
 
@@ -32,6 +33,7 @@ class Outline:
     prompts: list[tuple[int, bool]]
     pinged: set[int] = field(compare=False)
     table: dict[str, int] = field(compare=False)
+    traded: dict[int, Goods] = field(compare=False)
 
     @classmethod
     def of(cls, fight: AnyFight) -> "Outline":
@@ -40,7 +42,7 @@ class Outline:
             [(p.id, p.optional) for p in fight.prompts],
         )
         pinged = set() if fight.phase is Phase.PAUSED else {p.id for p in fight.awaited()}
-        return cls(fight.phase, seats, prompts, pinged, dict(fight.table))
+        return cls(fight.phase, seats, prompts, pinged, dict(fight.table), dict(fight.traded))
 
 
 @dataclass
@@ -274,9 +276,19 @@ async def _assemble(call: Call, row: EncounterRow, system: AnySystem, fight: Any
         if fight.table != table.numbers:
             fight.table, row.state = dict(table.numbers), ""
         fight.gm_orders = [StandingOrder.model_validate(order) for order in table.gm_orders]
+    if system.trades and not fight.exhibition:
+        await _read_goods(call, fight, seats)
     row.state = row.state or fight.model_dump_json()  # Undo goes back to this text.
     kind, shared = Aside if row.aside else Encounter, None if fight.exhibition else table
     return kind(call, row, system, fight, seats, campaign, away, Outline.of(fight), shared)
+
+
+async def _read_goods(call: Call, fight: AnyFight, rows: dict[int, SeatRow]) -> None:
+    """At every step, because goods also change hands outside the fight."""
+    seated = {id: seat for seat in fight.seats if (id := rows[seat.id].character_id)}
+    if seated:
+        for id, held in (await goods.of_characters(call.tx, list(seated))).items():
+            seated[id].goods = held
 
 
 async def load(call: Call, row: EncounterRow | None, *, leaving: bool = False) -> Encounter:

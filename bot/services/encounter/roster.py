@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.engine import AnySeat, AnySystem, authority
 from bot.engine.fight import seats_named
+from bot.engine.goods import Goods
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -42,6 +43,12 @@ class LiveCharacter:
             return self.sheet
         sheet: AnySheet = self.system.live_sheet(self.encounter.fight, self.seat)
         return sheet
+
+    @property
+    def goods(self) -> Goods:
+        if self.character is not None:
+            return self.character.goods
+        return self.seat.held if self.seat else {}
 
     @property
     def is_veiled(self) -> bool:

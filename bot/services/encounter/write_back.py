@@ -9,7 +9,7 @@ from bot.engine.scene import SeatEdit
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
-from bot.storage import campaigns, characters, encounters, sheet_edits
+from bot.storage import campaigns, characters, encounters, sheet_edits, story
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
 from bot.storage.sheet_edits import SheetEdit
@@ -58,6 +58,9 @@ async def apply_edit(
     what = edit.apply(sheet, context)
     sheet.fit_condition()
     if isinstance(edit, TakeBack):
+        last = await sheet_edits.last_of(call.tx, character.id)
+        if last is not None and last.id == edit.edit_id and last.passage_id is not None:
+            await story.mark_undone(call.tx, last.passage_id)
         await sheet_edits.forget(call.tx, character.id, since=edit.edit_id)
     elif (after := digest(sheet)) != was:
         actor = character.owner_id if context.approved else call.caller.user_id

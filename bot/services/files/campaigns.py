@@ -22,7 +22,7 @@ from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Mem
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.storage import campaigns as stored
-from bot.storage import characters, encounters, importing, macros
+from bot.storage import characters, encounters, goods, importing, macros
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.characters import Character
 from bot.storage.encounters import EncounterRow
@@ -111,6 +111,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         macros=shared,
         table=table.numbers,
         gm_orders=[Order.of(order) for order in table.gm_orders if call.user_id in campaign.gm_ids],
+        open_sheets=campaign.open_sheets,
+        stash=await goods.in_stash(call.tx, campaign),
         characters=members,
     )
 
@@ -143,6 +145,7 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     gm_orders = schemas.read_orders(system, file.gm_orders, ("gm_orders",), for_gm=True)
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     schemas.read_macros(file.macros, (), ("macros",))
+    file.stash = schemas.read_goods(file.stash, ("stash",))
     drafts = []
     for index, member in enumerate(file.characters):
         game = systems[member.system]
@@ -172,6 +175,8 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     system = call.find_system(file.system)
     campaign = await campaigns.found(call, file.name, system.name)
     campaign.options = dict(checked.options)
+    campaign.open_sheets = file.open_sheets
+    await goods.save(call.tx, campaign, file.stash)
     with naming(("deadline_hours",)):
         await campaigns.set_deadline(call, file.deadline_hours or 0, file.then)
     await macros.add(call.tx, Holder("campaign", campaign.id, call.guild_id), file.macros)
@@ -218,6 +223,7 @@ def _character(call: Call, member: Member, draft: Draft, name: str) -> Character
     system, sheet = call.find_system(member.system).name, dump_sheet(draft.sheet)
     character = Character(call.guild_id, call.user_id, system, name, member.npc, sheet)
     character.orders, character.offered_to = draft.orders, _heir(call, member)
+    character.goods = draft.goods
     return character
 
 

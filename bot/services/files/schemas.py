@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import Field
 
 from bot.dice.vocabulary import name_key
-from bot.engine import orders
+from bot.engine import goods, orders
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
 from bot.engine.prompts import StandingOrder
@@ -28,6 +28,9 @@ SHEET_LIMITS = Limits(kilobytes=512, values=10_000)
 CAMPAIGN_LIMITS = Limits(kilobytes=4096, values=200_000)
 
 Macros = Annotated[dict[str, str], Field(max_length=macros.MAX_MACROS)]
+Counts = Annotated[
+    dict[str, Annotated[int, Field(ge=1, le=goods.MAX_COUNT)]], Field(max_length=goods.MAX_KINDS)
+]
 
 
 class Order(Model):
@@ -49,6 +52,7 @@ class CharacterEntry(Model):
     """The version of the game's `build` and `condition`. None is the current one."""
     build: dict[str, Any] = {}
     condition: dict[str, Any] = {}
+    goods: Counts = {}
     macros: Macros = {}
     orders: list[Order] = Field(default=[], max_length=50)
 
@@ -72,6 +76,8 @@ class CampaignFile(Versioned):
     macros: Macros = {}
     table: dict[str, Annotated[int, Field(ge=0, le=999_999)]] = Field(default={}, max_length=20)
     gm_orders: list[Order] = Field(default=[], max_length=50)
+    open_sheets: bool = False
+    stash: Counts = {}
     characters: list[Member] = Field(default=[], max_length=MAX_SHEETS)
 
 
@@ -125,6 +131,7 @@ class Draft:
     macros: dict[str, str]
     orders: list[dict[str, Any]]
     adjustments: list[str]
+    goods: goods.Goods
 
 
 def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: Path = ()) -> Draft:
@@ -142,7 +149,16 @@ def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: 
         read_macros(entry.macros, sheet.values(), (*path, "macros")),
         read_orders(system, entry.orders, (*path, "orders"), for_gm=False),
         list(_changes(given, sheet.condition.model_dump(mode="json"), (*path, "condition"))),
+        read_goods(entry.goods, (*path, "goods"), sheet.listed_goods()),
     )
+
+
+def read_goods(typed: dict[str, int], path: Path, listed: Iterable[str] = ()) -> goods.Goods:
+    held = goods.counted(listed)
+    for name, count in typed.items():
+        with naming(path):
+            held = goods.changed(held, goods.read_name(name), count, "It")
+    return held
 
 
 def read_macros(typed: dict[str, str], values: Iterable[str], path: Path) -> dict[str, str]:

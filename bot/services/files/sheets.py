@@ -14,7 +14,7 @@ from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.files import schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
 from bot.services.reply import File, Reply
-from bot.storage import characters, encounters, macros
+from bot.storage import characters, encounters, goods, macros
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
 from bot.text import bold, clean_name, fold
@@ -35,7 +35,9 @@ async def entry_of(call: Call, character: Character) -> CharacterEntry:
     sheet = live.sheet
     if live.encounter is not None and live.encounter.fight.exhibition:
         sheet = stored_sheet(live.system, character)  # An exhibition's wounds are not kept.
+    sheet.listed_goods().clear()  # What they started with is counted among their goods.
     entry = entry_from(live.system, character.name, character.npc, sheet)
+    entry.goods = character.goods
     [entry.macros] = await macros.held_by(call.tx, _holder(character))
     if character.owner_id == call.user_id:
         entry.orders = [Order.of(order) for order in character.orders]
@@ -85,6 +87,7 @@ async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> 
     character = next((each for each in owned if fold(each.name) == fold(file.name)), None)
     if character is None:
         character = await sheets.store_new(call, system, file.name, draft.sheet, file.npc)
+        await goods.save(call.tx, character, draft.goods)
         lines = [f"📄 {bold(character.name)} is imported."]
     else:
         await _require_replaceable(call, character, system, file.npc, overwrite)
@@ -94,6 +97,8 @@ async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> 
             f"📄 {bold(character.name)} is replaced by the file.",
             "-# To have the old sheet back: `/sheet rename` this one, then `/sheet restore`.",
         ]
+        if draft.goods != character.goods:
+            lines.append("-# They keep the possessions that they have, and not the file's.")
     character.orders = draft.orders
     await characters.save(call.tx, character)
     await macros.add(call.tx, _holder(character), draft.macros)

@@ -244,6 +244,8 @@ async def _tasks(subject: _Subject) -> list[Pick]:
         if leads_to(command, Edit)
     ]
     picks.append(Pick("Set by name…", "sheet-set", "Type any value's name, and what it becomes"))
+    if subject.is_own and stored.goods:
+        picks.append(Pick("Give…", "give", "Give, spend or drop a possession"))
     return picks + [Pick("Rename…", "rename", "Give them another name")] * subject.is_own
 
 

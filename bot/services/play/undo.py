@@ -4,6 +4,7 @@ from bot.engine import PUBLIC, AnyFight, Phase, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
+from bot.services.encounter import trades
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import PILOTING, SILENT, Entry, read
 from bot.services.encounter.model import Encounter
@@ -39,6 +40,7 @@ async def undo(call: Call, agreed: str | None = None) -> Reply:
         return asking
     if earlier.phase is not Phase.ENDED:
         await ending.end_practice(encounter)
+    await trades.undo_listed(encounter, earlier)
     lifecycle.restore(scene, earlier)
     by = "By agreement" if by_vote else "By the GM"
     scene.report("undone", "↩️ {by}, undone:\n{step}", by=by, step=_summary(step))

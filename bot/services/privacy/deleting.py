@@ -180,6 +180,7 @@ def _strip(encounter: Encounter, traces: Traces) -> None:
         fight.state, fight.phase = system.state_type(), Phase.ENDED
         for seat in fight.seats:
             seat.orders, seat.pinned_orders, seat.queued = [], {}, None
+    fight.traded = {id: sums for id, sums in fight.traded.items() if id not in traces.seats}
     for name in traces.names:
         system.forget(fight, name)
     stock = {system.default_side("", npc) for npc in (False, True)}

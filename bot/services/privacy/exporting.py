@@ -92,7 +92,7 @@ def _add_sheets(
             found.add(
                 "characters",
                 row["guild_id"],
-                **{key: row[key] for key in ("name", "system", "npc", "orders")},
+                **{key: row[key] for key in ("name", "system", "npc", "orders", "goods")},
                 deleted=_time(row["deleted_at"]),
                 lent_to=row["lent_to"] and str(row["lent_to"]),
                 sheet=json.loads(row["sheet"]),

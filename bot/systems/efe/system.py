@@ -14,6 +14,7 @@ from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
 from bot.systems.efe.rules import turns
 from bot.systems.efe.rules.live import live_sheet
 from bot.systems.efe.sheet.character import Build, Condition
+from bot.systems.efe.sheet.edits import Rest
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.tables import Resource
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
@@ -94,6 +95,9 @@ class Efe(turns.EfeRounds):
         rolls = [contest for contest in fight.state.contests if not contest.is_action]
         asks += [ask for contest in rolls for ask in stages.asks(fight, contest)]
         return asks + approvals.proposal_asks(fight)
+
+    def rest(self, days: int) -> Rest:
+        return Rest()
 
     def standing(self, fight: EfeFight, seat: EfeSeat) -> Standing:
         sheet = live_sheet(fight, seat)

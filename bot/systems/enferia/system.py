@@ -10,6 +10,7 @@ from bot.errors import Refusal
 from bot.systems.enferia import absence, buttons, moves, options, state, stripping
 from bot.systems.enferia.archetypes import ARCHETYPES
 from bot.systems.enferia.commands import COMMANDS, PHRASES, as_phrase, checked_garment
+from bot.systems.enferia.dressing import Rest
 from bot.systems.enferia.garments import exposed
 from bot.systems.enferia.rolls import DIE, LiveSheet, live_sheet
 from bot.systems.enferia.sheet import Condition, EnferiaSheet
@@ -148,6 +149,9 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     def overridden(self, scene: EnferiaScene, seat: EnferiaSeat) -> None:
         defense = secret(live_sheet(scene.fight, seat).defense_against(None), seat)
         scene.report("defense", "{seat} has {defense}.", seat=seat, defense=defense)
+
+    def rest(self, days: int) -> Rest:
+        return Rest()
 
     def is_dead(self, fight: EnferiaFight, seat: EnferiaSeat) -> bool:
         return False

@@ -21,6 +21,7 @@ from bot.systems.enneazatton import (
 from bot.systems.enneazatton.archetypes import ARCHETYPES
 from bot.systems.enneazatton.clash import ASK_DEFENCE, DEFENCES
 from bot.systems.enneazatton.defences import ATTACKED, INCOMING, VERBS
+from bot.systems.enneazatton.edits import Recover
 from bot.systems.enneazatton.plans import Plan
 from bot.systems.enneazatton.rolls import DICE_NEEDED
 from bot.systems.enneazatton.sheet import EnneaSheet
@@ -172,6 +173,9 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         return seat.sheet.down
 
     is_beaten = is_out
+
+    def rest(self, days: int) -> Recover:
+        return Recover(days=days)
 
     def is_dead(self, fight: EnneaFight, seat: EnneaSeat) -> bool:
         return seat.sheet.dead

@@ -204,3 +204,10 @@ class Note(Edit[FreeformSheet]):
 
     def could_help(self, before: FreeformSheet, after: FreeformSheet) -> bool:
         return False
+
+
+class Rest(Edit[FreeformSheet]):
+    def apply(self, sheet: FreeformSheet, context: EditContext) -> str:
+        for name, most in sheet.build.pools.items():
+            sheet.condition.pools[name] = 0 if fold(name) in DAMAGE else most
+        return f"rested. {' · '.join(map(str, sheet.pools()))}".strip()

@@ -10,7 +10,7 @@ from bot.errors import Refusal
 from bot.systems.freeform.commands import ARCHETYPES, COMMANDS
 from bot.systems.freeform.hitting import Hit, can_be_hit, damage_of
 from bot.systems.freeform.moves import Change, ChangeAndPass, end_effect
-from bot.systems.freeform.sheet import Effect, FreeformSheet
+from bot.systems.freeform.sheet import Effect, FreeformSheet, Rest
 from bot.systems.freeform.state import FreeformFight, FreeformScene, FreeformSeat, FreeformState
 from bot.text import candidates, fold
 
@@ -62,6 +62,9 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
             total=secret(face + bonus, seat),
         )
         return face + bonus
+
+    def rest(self, days: int) -> Rest:
+        return Rest()
 
     def is_dead(self, fight: FreeformFight, seat: FreeformSeat) -> bool:
         return False

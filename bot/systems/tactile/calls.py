@@ -197,7 +197,7 @@ class Trade(NewCallForRolls):
             request.give = possessions.find_owned(seat, self.give)
         if self.gain is not None:
             request.gain = possessions.read_names(self.gain)
-            possessions.require_room(seat, len(request.gain) - len(request.give))
+            possessions.require_room(seat, request.gain, request.give)
         return request
 
 

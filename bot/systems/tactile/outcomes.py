@@ -1,7 +1,5 @@
 """Dice on the table: showing them, the referee's chance to spoil them, and what follows."""
 
-from collections import Counter
-
 from bot.engine import Ask
 from bot.engine.options import APPROVALS
 from bot.errors import Refusal
@@ -118,7 +116,7 @@ def conclude(scene: TactileScene, throw: Throw) -> None:
         owed = Request(seat=target.id, terms=terms, defence=True, against=seat.id, unset=unset)
         owed.id = state.new_id()
         state.requests.append(owed)
-    if Counter(request.give) <= Counter(seat.sheet.condition.possessions):
+    if possessions.owns(seat, request.give):
         possessions.lose(scene, seat, request.give)
         possessions.gain(scene, seat, request.gain)
     else:

@@ -1,11 +1,12 @@
-"""Possessions: notes on the sheet, which the referee confirms."""
+"""Possessions: a character's goods, which the referee confirms."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from bot.engine import Ask, Outside, Param, Suggestion, secret
+from bot.engine import Ask, Outside, Param, Suggestion, goods, secret
 from bot.errors import Refusal
 from bot.systems.tactile.actions import TactileMove, Verdict
-from bot.systems.tactile.sheet import MAX_POSSESSIONS, POSSESSION_LENGTH
+from bot.systems.tactile.sheet import POSSESSION_LENGTH
 from bot.systems.tactile.state import Claim, TactileFight, TactileScene, TactileSeat
 from bot.text import clean_name, escape, find, listing
 
@@ -14,7 +15,7 @@ MAX_AT_ONCE = 10
 
 
 def _suggest_owned(scene: TactileScene, actor: TactileSeat) -> list[Suggestion]:
-    return [Suggestion(name) for name in actor.sheet.condition.possessions]
+    return [Suggestion(name) for name in actor.held]
 
 
 class Item(TactileMove):
@@ -32,8 +33,10 @@ class Item(TactileMove):
         if self.remove:
             find_owned(actor, self.names)
         else:
-            pending = sum(len(c.possessions) for c in scene.state.claims if c.seat == actor.id)
-            require_room(actor, pending + len(read_names(self.names)))
+            pending = [n for c in scene.state.claims if c.seat == actor.id for n in c.possessions]
+            require_room(actor, pending + read_names(self.names))
+            if len(pending) >= goods.MAX_KINDS:
+                raise Refusal(f"{actor} has asked for {len(pending)} things. Wait for the referee.")
 
     def perform(self, scene: TactileScene, actor: TactileSeat) -> None:
         state, wanted = scene.state, read_names(self.names)
@@ -74,36 +77,49 @@ def listed(possessions: list[str]) -> str:
 
 def find_owned(seat: TactileSeat, text: str) -> list[str]:
     """The possessions that these words name. Two of a kind are named twice."""
-    left, found = list(seat.sheet.condition.possessions), []
+    left, found = seat.held, []
     for name in read_names(text):
-        found.append(find(name, dict.fromkeys(left), f"possession of {seat}"))
-        left.remove(found[-1])
+        found.append(find(name, left, f"possession of {seat}"))
+        left = goods.added(left, found[-1], -1)
     return found
 
 
-def require_room(seat: TactileSeat, more: int) -> None:
-    if len(seat.sheet.condition.possessions) + more > MAX_POSSESSIONS:
+def owns(seat: TactileSeat, possessions: list[str]) -> bool:
+    wanted = goods.counted(possessions)
+    return all(goods.count_of(seat.held, name) >= count for name, count in wanted.items())
+
+
+def require_room(seat: TactileSeat, gained: list[str], given: Sequence[str] = ()) -> None:
+    change = goods.difference(goods.counted(gained), goods.counted(given))
+    held = seat.held
+    for name, amount in change.items():
+        held = goods.added(held, name, amount)
+    if len(held) > goods.MAX_KINDS:
         raise Refusal(
-            f"A sheet lists at most {MAX_POSSESSIONS} possessions. "
+            f"A sheet lists at most {goods.MAX_KINDS} kinds of possession. "
             f"{seat} can drop some with `/tactile item remove:True`."
         )
 
 
 def gain(scene: TactileScene, seat: TactileSeat, possessions: list[str]) -> None:
     """Never refuses: the sheet may have filled up while dice or the referee were awaited."""
-    owned = seat.sheet.condition.possessions
-    room = MAX_POSSESSIONS - len(owned)
-    owned += possessions[:room]
-    if gained := listed(possessions[:room]):
+    taken, left = [], []
+    for name in possessions:
+        if goods.has_room(seat.held, name, 1):
+            scene.trade(seat, name, 1)
+            taken.append(name)
+        else:
+            left.append(name)
+    if gained := listed(taken):
         scene.report("item", "🎒 {seat} gains {gained}.", seat=seat, gained=secret(gained, seat))
-    if excess := listed(possessions[room:]):
+    if excess := listed(left):
         line = "🎒 {seat}'s sheet has no room for {excess}."
         scene.report("item", line, seat=seat, excess=secret(excess, seat))
 
 
 def lose(scene: TactileScene, seat: TactileSeat, possessions: list[str]) -> None:
     for name in possessions:
-        seat.sheet.condition.possessions.remove(name)
+        scene.trade(seat, name, -1)
     if lost := listed(possessions):
         scene.report("item", "🎒 {seat} parts with {lost}.", seat=seat, lost=secret(lost, seat))
 

@@ -45,6 +45,7 @@ class Condition(Model):
     tokens_spent: int = Field(default=0, ge=-MAX_SURPLUS, le=MAX_TOKENS)
     chits_lost: int = Field(default=0, ge=-MAX_SURPLUS, le=MAX_CHITS)
     possessions: list[Possession] = Field(default=[], max_length=MAX_POSSESSIONS)
+    """Only what a character starts with. Play changes their goods, which no sheet holds."""
     advancement: list[AdvanceNote] = Field(default=[], max_length=MAX_ADVANCES)
 
 
@@ -132,9 +133,11 @@ class TactileSheet(Sheet[Build, Condition]):
             Section("Description", escape(self.build.description)),
             Section("To hit it", str(self.build.hit or "")),
             Section("To defend against it", str(self.build.threat or "")),
-            Section("Possessions", ", ".join(map(escape, self.condition.possessions))),
             Section("Better at", "\n".join(f"• {escape(n)}" for n in self.condition.advancement)),
         ]
+
+    def listed_goods(self) -> list[str]:
+        return self.condition.possessions
 
     def values(self) -> dict[str, int]:
         return {"Tokens": self.tokens, "Chits": self.chits}

@@ -1,10 +1,11 @@
 """The game as the engine sees it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from bot.engine import Ask, Choice, OrderKind, Pass, Prompt, Standing, System
 from bot.engine.prompts import NEXT
+from bot.errors import Refusal
 from bot.systems.tactile import (
     absence,
     calls,
@@ -47,6 +48,7 @@ class Tactile(System[TactileSheet, TactileState]):
     state_type = TactileState
     commands = COMMANDS
     archetypes = ARCHETYPES
+    trades = True
     working_events = ("aim", "stands", "turn")
     order_kinds = (
         OrderKind(THREATENED, (*_ROLLING, "no defence"), "A defence roll", reserve="tokens"),
@@ -124,6 +126,12 @@ class Tactile(System[TactileSheet, TactileState]):
         line += ", in place of {replaced}." if replaced else "."
         scene.report("turn", line, seats=seats, replaced=replaced)
 
+    def rest(self, days: int) -> NoReturn:
+        raise Refusal(
+            "In Tactile, rest restores nothing by itself. The referee gives tokens back with "
+            "`/tactile session`, and heals with `/tactile chits`."
+        )
+
     def is_out(self, fight: TactileFight, seat: TactileSeat) -> bool:
         return seat.sheet.dead
 
@@ -160,7 +168,7 @@ class Tactile(System[TactileSheet, TactileState]):
         yield from turns.all_rolls(fight, seat)
         for other in fight.seats:
             yield sacrifice.sacrifice_choice(seat, other, named=True)
-        for name in dict.fromkeys(seat.sheet.condition.possessions):
+        for name in seat.held:
             yield possessions.Item(names=name, remove=True).offer(f"Drop {name}")
 
     def read_move(

@@ -243,7 +243,7 @@ async def test_the_fullest_sheet_can_be_shown(table):
         *[f"gm: /tactile advance character:Kira note:{'n' * 99}{n % 10}" for n in range(25)]
     )
     shown = await sheet_of(table, "ana")
-    assert shown.count("p" * 50) == 40 and shown.count("n" * 99) == 25
+    assert "p" * 50 + " ×40" in shown and shown.count("n" * 99) == 25
 
 
 ATTACK = ("dice 6 1 1", "ana: /tactile roll dice:1 difficulty:easy target:Cy")

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from bot.engine import EditContext, Section
@@ -6,7 +8,7 @@ from bot.errors import Refusal
 from bot.systems.tactile.calls import Trade
 from bot.systems.tactile.possessions import Item
 from bot.systems.tactile.sessions import Advance
-from bot.systems.tactile.sheet import MAX_POSSESSIONS, NewCharacter, TactileSheet
+from bot.systems.tactile.sheet import NewCharacter, TactileSheet
 from tests.systems.tactile.scenes import REFEREE_NEXT, chits, scene, sheet
 
 OWNER = EditContext({})
@@ -17,7 +19,7 @@ def pools(character):
 
 
 def possessions(table):
-    return table.sheet("Kira").condition.possessions
+    return list(Counter(table.fight.find("Kira").held).elements())
 
 
 def test_new_characters():
@@ -84,16 +86,16 @@ def test_a_possession_can_be_confirmed_after_the_scene():
 
 def test_a_full_sheet_refuses_more():
     table = scene("Kira")
-    possessions(table).extend(["pebble"] * (MAX_POSSESSIONS - 1))
+    table.fight.find("Kira").goods = {f"pebble {n}": 2 for n in range(99)}
     table.act("Kira", Item(names="rope"))
-    with pytest.raises(Refusal, match="at most 40"):
+    with pytest.raises(Refusal, match="at most 100 kinds"):
         table.act("Kira", Item(names="lamp"))
 
 
 @pytest.mark.parametrize(("face", "owned"), [(4, ["coin", "sword"]), (3, ["coin", "coin"])])
 def test_a_trade_moves_goods_and_never_costs_a_chit(face, owned):
     table = scene("Kira")
-    possessions(table).extend(["coin", "coin"])
+    table.fight.find("Kira").goods = {"coin": 2}
     table.act(None, Trade(characters="Kira", dice=1, difficulty="medium", gain="sword", give="co"))
     table.press("Kira", "Roll", dice=[face])
     assert possessions(table) == owned and chits(table) == [3]
@@ -101,7 +103,7 @@ def test_a_trade_moves_goods_and_never_costs_a_chit(face, owned):
 
 def test_a_trade_falls_through_when_the_price_is_gone():
     table = scene("Kira")
-    possessions(table).append("coin")
+    table.fight.find("Kira").goods = {"coin": 1}
     table.act(None, Trade(characters="Kira", dice=1, difficulty="easy", gain="sword", give="coin"))
     table.act("Kira", Item(names="coin", remove=True))
     table.press("Kira", "Roll", dice=[6])

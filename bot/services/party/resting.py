@@ -1,0 +1,84 @@
+"""`/rest`."""
+
+import re
+
+from bot.engine import EVERYONE, EditContext
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.characters import sheets
+from bot.services.encounter import roster
+from bot.services.party import members
+from bot.services.reply import Button, Reply, private
+from bot.services.views import verbs
+from bot.storage import sheet_edits, story
+from bot.storage.characters import Character
+from bot.storage.story import Passage
+from bot.text import ascii_digits, bold, fold, listing, quoted
+
+MAX_DAYS = 365
+_LENGTH = re.compile(r"([0-9]{1,4}|an?)?(d|days?|nights?|long|w|weeks?)?")
+
+
+async def rest(call: Call, who: str | None = None, length: str | None = None) -> Reply:
+    """With nobody named, a GM rests the party, and a player the character in use."""
+    days = _read_days(length or "1")
+    if who is None and not call.runs_campaign:
+        cast = [await roster.choose(call, None)]
+    else:
+        cast = await members.several(call, await members.split(call, who or EVERYONE))
+    passages, left_out = [], dict[tuple[bool, str], list[str]]()
+    for character in cast:
+        try:
+            what = await _foresee(call, character, days)
+        except Refusal as refusal:
+            left_out.setdefault((character.npc, str(refusal)), []).append(bold(character.name))
+        else:
+            passages.append(await _rest(call, character, days, what))
+    lines = [(each.readers is not None, each.text) for each in passages]
+    for (npc, why), names in left_out.items():
+        lines.append((npc, f"Left out: {listing(names)}. {why}"))
+    if not passages:
+        raise Refusal("\n".join(["Nobody rests.", *(line for _, line in lines)]))
+    told, secret = ("\n".join(line for npc, line in lines if npc is kind) for kind in (False, True))
+    reply = Reply(told, whisper=private(secret) if secret else None) if told else private(secret)
+    reply.buttons.append(Button("Undo", verbs.UNDO_REST, f"{passages[0].id}:{passages[-1].id}"))
+    return reply
+
+
+def _read_days(length: str) -> int:
+    if (found := _LENGTH.fullmatch(fold(ascii_digits(length)))) and found[0]:
+        number, unit = found[1] or "", found[2] or ""
+        days = (int(number) if number.isdigit() else 1) * (7 if unit.startswith("w") else 1)
+        if 1 <= days <= MAX_DAYS:
+            return days
+    raise Refusal(f"`length` is 1 to {MAX_DAYS} days, as in `2 weeks`, not {quoted(length)}.")
+
+
+async def _foresee(call: Call, character: Character, days: int) -> str:
+    """What the rest would do, or the reason against it. It changes nothing."""
+    who = await roster.live_character(call, character)
+    if character.owner_id != call.user_id:
+        if who.system.players_act_alone:
+            raise Refusal("In this game only their own player rests them.")
+        if not call.runs_campaign:
+            raise Refusal("Only their player or the GM rests them.")
+    if who.encounter and who.encounter.fight.begun:
+        raise Refusal("Nobody rests in a fight that has begun.")
+    if who.encounter and who.encounter.fight.exhibition:
+        raise Refusal("An exhibition would not keep the rest.")
+    context = EditContext(who.options, character.npc, call.runs_campaign)
+    return who.system.rest(days).apply(who.sheet.model_copy(deep=True), context)
+
+
+async def _rest(call: Call, character: Character, days: int, what: str) -> Passage:
+    """A passage each, since `/sheet undo` takes back one character's rest."""
+    earlier = await sheet_edits.last_of(call.tx, character.id)
+    await sheets.edit_sheet(call, character, call.system(character.system).rest(days), quiet=True)
+    made = await sheet_edits.last_of(call.tx, character.id)
+    text = f"🏕️ {bold(character.name)}: {what}"
+    passage = members.passage_about(call, story.REST, text, [character], character.npc)
+    passage.data = {"character": character.id} if made != earlier else {}
+    await story.save(call.tx, passage)
+    if made is not None and made != earlier:
+        await sheet_edits.tie_to_passage(call.tx, made, passage.id)
+    return passage
