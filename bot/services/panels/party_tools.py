@@ -18,8 +18,11 @@ _GIVE = tool(
     "Give",
     "Give, spend or drop something, or take it from the stash",
     dealing.give,
-    what=(needed("The thing"), _things),
-    to=(needed("Who gets it"), offering(members.suggest, members.STASH, dealing.NOBODY)),
+    what=(needed("Item or money", "Thing"), _things),
+    to=(
+        needed("Who gets it", "Receiver"),
+        offering(members.suggest, members.STASH, dealing.NOBODY),
+    ),
     amount=Param("1 if left out", type=int),
     source=(Param("If not your character", "From"), offering(dealing.suggest_givers)),
 )
@@ -44,7 +47,7 @@ PARTY_TOOLS = {
         "Award",
         "Give or take items, money or experience",
         dealing.award,
-        what=(needed("The thing"), offering(dealing.suggest_awards)),
+        what=(needed("Item or money", "Thing"), offering(dealing.suggest_awards)),
         amount=Param("For each. Negative takes away", type=int, required=True),
         who=(
             GuestsParam("Everyone, if you choose nobody"),

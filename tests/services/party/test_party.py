@@ -150,3 +150,21 @@ async def test_tactile_trades_the_same_goods_and_undo_conserves_them(table):
     await table.run("gm: /encounter end", "bo: /tactile item name:coin remove:true")
     shown = await says(table, "gm: /inventory")
     assert "Kira: sling, coin\nBram: coin ×40\nThe stash: coin ×8" in shown
+
+
+async def test_no_copy_or_declined_write_back_touches_goods(table):
+    await table.run("""
+        ana: /sheet create name:Kira system:tactile archetype:Bruiser
+        bo: /tactile create name:Bram
+        ana: /encounter start system:tactile
+        ana: /encounter join
+        ana: /encounter add character:Kira
+        ana: /encounter begin
+        ana: /tactile item name:shield remove:true as:Kira 2
+        ana: /give what:maul to:Bram
+        ana: /encounter leave write_back:false
+        ana: /encounter join
+    """)
+    assert "no possession" in await says(table, "ana: /tactile item name:maul remove:true as:Kira")
+    assert (await says(table, "ana: /encounter end", "ana: /inventory")).endswith("Kira: shield")
+    assert (await says(table, "bo: /inventory")).endswith("Bram: maul")
