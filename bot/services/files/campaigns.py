@@ -24,7 +24,7 @@ from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.services.story import page, sight, whole
 from bot.storage import campaigns as stored
-from bot.storage import characters, importing, macros, story
+from bot.storage import characters, goods, importing, macros, story
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
@@ -121,6 +121,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         macros=shared,
         table=table.numbers,
         gm_orders=[Order.of(order) for order in table.gm_orders if call.user_id in campaign.gm_ids],
+        open_sheets=campaign.open_sheets,
+        stash=await goods.in_stash(call.tx, campaign),
         characters=members,
     )
 
@@ -154,6 +156,7 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     schemas.read_macros(file.macros, (), ("macros",))
     story_files.check(file.story)
+    file.stash = schemas.read_goods(file.stash, ("stash",))
     drafts = []
     for index, member in enumerate(file.characters):
         game = systems[member.system]
@@ -183,6 +186,8 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     system = call.find_system(file.system)
     campaign = await campaigns.found(call, file.name, system.name)
     campaign.options = dict(checked.options)
+    campaign.open_sheets = file.open_sheets
+    await goods.save(call.tx, campaign, file.stash)
     with naming(("deadline_hours",)):
         await campaigns.set_deadline(call, file.deadline_hours or 0, file.then)
     await macros.add(call.tx, Holder("campaign", campaign.id, call.guild_id), file.macros)
@@ -230,6 +235,7 @@ def _character(call: Call, member: Member, draft: Draft, name: str) -> Character
     system, sheet = call.find_system(member.system).name, dump_sheet(draft.sheet)
     character = Character(call.guild_id, call.user_id, system, name, member.npc, sheet)
     character.orders, character.offered_to = draft.orders, _heir(call, member)
+    character.goods = draft.goods
     return character
 
 

@@ -12,6 +12,8 @@ PILOT_NPCS, TAKE_BACK, PLAY_ON, UNLEND = "npcs", "takeback", "playon", "unlend"
 COVER, LEND, BENCH = "cover", "lend", "bench"
 RESULTS = "results"
 STORY = "story"
+PARTY, PARTY_SHEET, OPEN_SHEETS = "party", "member", "opensheets"
+UNDO_GOODS, UNDO_REST = "ungive", "unrest"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""
