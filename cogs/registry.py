@@ -1,7 +1,20 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
-from cogs import campaign, dice, encounter, help, menu, orders, practice, privacy, settings, sheet
+from cogs import (
+    bestiary,
+    campaign,
+    clock,
+    dice,
+    encounter,
+    help,
+    menu,
+    orders,
+    practice,
+    privacy,
+    settings,
+    sheet,
+)
 from cogs.declared import game_cog
 
 SHARED = (
@@ -10,6 +23,8 @@ SHARED = (
     encounter.GROUP,
     campaign.GROUP,
     campaign.SETUP,
+    bestiary.GROUP,
+    clock.GROUP,
     *orders.COMMANDS,
     settings.GROUP,
     privacy.GROUP,

@@ -56,7 +56,9 @@ Slash("undo", "Take back the last edit of a sheet", GROUP).writes(
     name=Option("Whose, if not the one you last edited", ANY_OR_USUAL.complete, "character"),
 )
 Slash("rename", "Rename a character", GROUP).writes(
-    ownership.rename, new_name=Option("The new name", name="name"), name=OWN_OR_USUAL
+    ownership.rename,
+    new_name=Option("The new name", name="name"),
+    name=Option(AS.description, completer(suggestions.own_or_shared), "character"),
 )
 Slash("transfer", "Offer a character to someone else", GROUP).writes(
     ownership.offer,

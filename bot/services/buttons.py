@@ -6,7 +6,8 @@ from functools import partial
 
 from bot.engine import Phase
 from bot.errors import Refusal
-from bot.services import campaign_setup, help
+from bot.services import campaign_setup, campaigns, help, progress_clocks
+from bot.services.bestiary import browsing, keeping
 from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership
 from bot.services.encounter import model as fights
@@ -130,6 +131,12 @@ VERBS: dict[str, Handler] = {
     verbs.COVER: _writes(silent.cover),
     verbs.LEND: _writes(silent.lend),
     verbs.BENCH: _writes(silent.bench),
+    verbs.BEASTS: _reads(browsing.turn_page),
+    verbs.BEAST: _reads(browsing.press),
+    verbs.BEAST_OUT: _writes(keeping.press_remove),
+    verbs.BEAST_BACK: _writes(keeping.press_restore),
+    verbs.CLOCK: _writes(progress_clocks.press),
+    verbs.END_CAMPAIGN: _writes(campaigns.end),
     ending.DISCARD: _writes(_discard),
     undo.AGREE: _writes(undo.undo),
     ownership.TAKE: _writes(partial(ownership.press, take=True)),
@@ -144,6 +151,8 @@ FORMS: dict[str, FormHandler] = {
     verbs.TYPE: composer.submit,
     verbs.VALUE: sheet_panel.submit,
     verbs.NEW: new_character.submit,
+    verbs.BEASTS: browsing.submit_search,
+    verbs.BEAST: browsing.submit_notes,
 }
 
 

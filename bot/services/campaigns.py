@@ -18,7 +18,7 @@ from bot.services.reply import (
     timestamp,
 )
 from bot.services.views import verbs
-from bot.storage import campaigns, encounters
+from bot.storage import bestiary, campaigns, encounters, progress_clocks
 from bot.storage.campaigns import Campaign
 from bot.text import bold, clean_name, clip, find, fold, listing
 
@@ -27,6 +27,7 @@ MAX_GMS = 20
 MAX_NAME = 80
 MAX_HOURS = 24 * 60
 MIN_HOURS = 0.1
+CONFIRM_WITHIN = 15 * 60
 
 
 async def start(call: Call, name: str, system_name: str) -> Reply:
@@ -184,16 +185,36 @@ async def show(call: Call) -> Reply:
     return Reply(card=Card(campaign.name, lines, system.title))
 
 
-async def end(call: Call) -> Reply:
+async def end(call: Call, confirmed: str = "") -> Reply:
+    """`confirmed` is `CAMPAIGN:TIME`, from the button under the warning."""
     campaign = run_here(call, gated=False)
     channels = await campaigns.channels(call.tx, campaign)
     for row in await encounters.fought_under(call.tx, call.guild_id, channels):
         if row.live:
             where = channel_link(row.channel_id)
             raise Refusal(f"An encounter is still open in {where}. `/encounter end` it first.")
+    campaign_id, _, asked_at = confirmed.partition(":")
+    if campaign_id != str(campaign.id) or call.now - int(asked_at) > CONFIRM_WITHIN:
+        keeps = await bestiary.size(call.tx, campaign) or await progress_clocks.of(
+            call.tx, campaign
+        )
+        if keeps or confirmed:
+            return _end_warning(call, campaign)
+    await bestiary.clear(call.tx, campaign)
     await campaigns.remove(call.tx, campaign)
     name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
     return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.")
+
+
+def _end_warning(call: Call, campaign: Campaign) -> Reply:
+    text = (
+        "⚠️ Ending this campaign deletes its bestiary and its clocks **for good**. "
+        "A GM's `/campaign export` saves them first."
+    )
+    sure = Button(
+        "End it and delete them", verbs.END_CAMPAIGN, f"{campaign.id}:{call.now}", danger=True
+    )
+    return Reply(text, private=True, buttons=[sure, Button("Keep it", verbs.CLOSE, "")])
 
 
 def here(call: Call, gated: bool = True) -> Campaign:
@@ -208,6 +229,14 @@ def run_here(call: Call, gated: bool = True) -> Campaign:
     campaign = here(call, gated)
     if not call.runs_campaign:
         raise Refusal(f"Only this campaign's GM may do that: ask {any_gm(campaign.gm_ids)}.")
+    return campaign
+
+
+def require_own_gm(call: Call) -> Campaign:
+    """For the GMs' secrets, where a server manager cannot stand in unseen."""
+    campaign = run_here(call)
+    if call.user_id not in campaign.gm_ids:
+        raise Refusal("Only this campaign's own GMs may do that. `/campaign gm` makes you one.")
     return campaign
 
 

@@ -6,9 +6,10 @@ from bot.engine.lifecycle import INITIATIVE, SIDE
 from bot.engine.situation import TACTIC_ORDER
 from bot.services import campaigns
 from bot.services.call import Call, UseCase
+from bot.services.encounter import beasts, roster
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
 from bot.services.play import leaving
+from bot.services.reply import MAX_PICKS
 from bot.storage.characters import Character
 
 
@@ -23,8 +24,19 @@ async def characters(call: Call, source: UseCase[list[Character]]) -> list[Sugge
     return _characters(call, await source(call))
 
 
+async def shared(call: Call, system: AnySystem | None = None) -> list[Suggestion]:
+    """The bestiary is too large to hand over whole, so the database narrows it."""
+    found = await beasts.names(call, call.caller.typed, system, MAX_PICKS)
+    return [Suggestion(each.name, "bestiary") for each in found]
+
+
+async def own_or_shared(call: Call) -> list[Suggestion]:
+    return _characters(call, await roster.mine(call)) + await shared(call)
+
+
 async def sheets(call: Call) -> list[Suggestion]:
-    return _characters(call, await roster.mine(call) + await roster.in_my_charge(call))
+    stored = await roster.mine(call) + await roster.in_my_charge(call)
+    return _characters(call, stored) + await shared(call)
 
 
 async def actors(call: Call, system_name: str | None = None) -> list[Suggestion]:
@@ -35,7 +47,7 @@ async def actors(call: Call, system_name: str | None = None) -> list[Suggestion]
     if here is not None and system in (None, here.system):
         allowed = [s for s in here.fight.seats if may_act_for(here.system, s, here.powers)]
         seated = [Suggestion(seat.name, "seated here") for seat in allowed]
-    return seated + _characters(call, await roster.mine(call, system))
+    return seated + _characters(call, await roster.mine(call, system)) + await shared(call, system)
 
 
 async def seats(call: Call) -> list[Suggestion]:
@@ -56,7 +68,8 @@ async def targets(call: Call, system_name: str, with_all: bool = False) -> list[
 async def seatable(call: Call, npc: bool) -> list[Suggestion]:
     system = (await fights.here(call)).system
     own = await roster.mine(call, system) + ([] if npc else await roster.on_loan(call, system))
-    return _characters(call, [each for each in own if npc or not each.npc])
+    found = _characters(call, [each for each in own if npc or not each.npc])
+    return found + (await shared(call, system) if npc else [])
 
 
 async def leavers(call: Call) -> list[Suggestion]:

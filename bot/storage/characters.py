@@ -30,6 +30,11 @@ class Character:
     """Who may seat and play it besides its owner."""
 
     @property
+    def is_shared(self) -> bool:
+        """It is in a campaign's bestiary, and `owner_id` is no user's."""
+        return self.owner_id < 0
+
+    @property
     def fingerprint(self) -> str:
         """Differs whenever the sheet or its owner does."""
         return hashlib.sha256(f"{self.owner_id}:{self.sheet}".encode()).hexdigest()[:20]

@@ -135,6 +135,12 @@ async def with_npcs_of(tx: Transaction, guild_id: int, user_id: int) -> list[Enc
     return await tx.all_as(EncounterRow, _ENCOUNTER.where(encounters.c.id.in_(theirs), LIVE))
 
 
+async def with_hidden_seats(tx: Transaction, guild_id: int) -> list[EncounterRow]:
+    """The live ones that may have any, told from their text so that the rest are not parsed."""
+    query = _IN_GUILD.where(LIVE, encounters.c.state.contains('"hidden":true'))
+    return await tx.all_as(EncounterRow, query, {"guild": guild_id})
+
+
 async def fought_under(
     tx: Transaction, guild_id: int, channel_ids: Collection[int]
 ) -> list[EncounterRow]:

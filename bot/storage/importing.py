@@ -19,20 +19,23 @@ _ADD_MACROS = """
 
 
 async def add_characters(
-    tx: Transaction, cast: list[tuple[Character, dict[str, str]]], scope: str
+    tx: Transaction, cast: list[tuple[Character, dict[str, str]]], scope: str | None
 ) -> None:
-    """One owner's, each with its macros. Those not on offer are also brought to the scope."""
+    """One owner's, each with its macros. Those not on offer are also brought to any scope."""
     if not cast:
         return
     rows = [vars(each) | {"folded_name": fold(each.name)} for each, _ in cast]
     add = insert(characters).returning(characters.c.name, characters.c.id)
     added = await tx.write(add, [{k: row[k] for k in row if k != "id"} for row in rows])
     ids = {row.name: row.id for row in added}
+    for each, _ in cast:
+        each.id = ids[each.name]
 
-    brought = select(literal(scope), characters.c.id, characters.c.guild_id, false())
-    brought = brought.where(characters.c.id.in_(ids.values()), characters.c.offered_to.is_(None))
-    columns = ["scope", "character_id", "guild_id", "chosen"]
-    await tx.write(insert(presences).from_select(columns, brought))
+    if scope is not None:
+        brought = select(literal(scope), characters.c.id, characters.c.guild_id, false())
+        unoffered = characters.c.id.in_(ids.values()), characters.c.offered_to.is_(None)
+        columns = ["scope", "character_id", "guild_id", "chosen"]
+        await tx.write(insert(presences).from_select(columns, brought.where(*unoffered)))
 
     add_macros = _ADD_MACROS.format(each_text="json_each" if tx.is_sqlite else "json_each_text")
     macros = json.dumps({ids[each.name]: named for each, named in cast}, ensure_ascii=False)

@@ -75,6 +75,8 @@ campaign_channels = Table(
     required("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE"), index=True),
 )
 
+IN_BESTIARY = "owner_id < 0 AND deleted_at IS NULL"
+
 characters = Table(
     "characters",
     metadata,
@@ -102,6 +104,33 @@ characters = Table(
     ),
     partial_index("characters_on_offer", "guild_id", "offered_to", where="offered_to IS NOT NULL"),
     partial_index("characters_on_loan", "lent_to", "guild_id", where="lent_to IS NOT NULL"),
+    partial_index(
+        "bestiary_by_name", "owner_id", "folded_name", "system", "name", where=IN_BESTIARY
+    ),
+    sqlite_autoincrement=True,
+)
+
+# They are the campaign's, as the sheet is, so they name no author.
+bestiary_notes = Table(
+    "bestiary_notes",
+    metadata,
+    key("character_id", Integer, ForeignKey("characters.id", ondelete="CASCADE")),
+    required("guild_id", BigInteger),
+    required("folded", Text),
+    required("text", Text),
+)
+
+progress_clocks = Table(
+    "progress_clocks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger),
+    required("campaign_id", Integer, ForeignKey("campaigns.id", ondelete="CASCADE"), index=True),
+    required("name", Text),
+    required("segments", Integer),
+    required("filled", Integer),
+    required("secret", Boolean),
+    required("ticks", JSON),
     sqlite_autoincrement=True,
 )
 

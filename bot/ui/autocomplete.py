@@ -1,6 +1,7 @@
 """Turns a use case that lists suggestions into an autocomplete callback."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -33,12 +34,12 @@ def completer(
 
     async def complete(interaction: Interaction, current: str) -> list[app_commands.Choice[str]]:
         typed = [getattr(interaction.namespace, option) for option in using]
-        read, caller = interaction.client.services.read, caller_of(interaction)
+        head, comma, last = current.rpartition(",") if commas else ("", "", current)
+        read, caller = interaction.client.services.read, replace(caller_of(interaction), typed=last)
         try:
             found = await read(caller, lambda call: source(call, *fixed, *typed))
         except Refusal:
             return []
-        head, comma, last = current.rpartition(",") if commas else ("", "", current)
         return _choices(found, last, f"{head}, " if comma else "")
 
     return complete

@@ -7,13 +7,23 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
-from bot.storage import campaigns, characters, encounters, housekeeping, log, servers, timers
+from bot.storage import (
+    bestiary,
+    campaigns,
+    characters,
+    encounters,
+    housekeeping,
+    log,
+    servers,
+    timers,
+)
 from bot.storage.database import Database
 from bot.storage.encounters import EncounterRow
 from bot.storage.engines import file_url
 from bot.storage.timers import Shards
 
 ROW = EncounterRow(1, 1, 1, "freeform", 1, 0, id=1)
+SHELF = bestiary.Shelf(campaigns.Campaign(1, "Saga", "efe", [1], id=1), ["efe"])
 BY_ID = "rowid=?"
 VERSION = "encounter_id=? AND version"
 
@@ -50,6 +60,8 @@ QUERIES = [
     (characters.by_id, [1, 1], {"characters": BY_ID}),
     (characters.owned_by, [1, 1], {"characters": "owner_id=?"}),
     (characters.named, [1, "Kira"], {"characters": "folded_name=?"}),
+    (bestiary.starting, [SHELF, "Wolf", 8], {"characters": "bestiary_by_name (owner_id=?"}),
+    (bestiary.names, [SHELF, "", 25], {"characters": "bestiary_by_name (owner_id=?"}),
     (characters.offered_to, [1, 1], {"characters": "offered_to=?"}),
     (characters.brought_to, [1, "channel:1"], {"characters": BY_ID, "presences": "scope=?"}),
     (

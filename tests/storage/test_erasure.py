@@ -18,6 +18,7 @@ NOT_PEOPLE = {
     *("at", "started_at", "deleted_at", "removed_at", "until", "next_due", "post_after"),
     *("number", "last", "systems", "options", "orders", "gm_orders", "numbers", "troubles_named"),
     "called_at",
+    "ticks",
 }
 OF_NO_GUILD = {"meta", "requests"}
 

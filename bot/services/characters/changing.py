@@ -11,7 +11,7 @@ from bot.engine.editing import SetField
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheet_tactic, sheets
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Button, Reply, private
@@ -100,9 +100,8 @@ async def undo(call: Call, name: str | None = None) -> Reply:
     if name is None:
         own = await roster.mine(call)
         chosen = await roster.chosen(call, own)
-        reach = {
-            c.id: c for c in [*([chosen] if chosen else own), *await roster.in_my_charge(call)]
-        }
+        others = await roster.in_my_charge(call) + await beasts.last_edited(call)
+        reach = {c.id: c for c in [*([chosen] if chosen else own), *others]}
         if last := await sheet_edits.last_by(call.tx, call.user_id, list(reach)):
             return await undo_edit(call, reach[last.character_id])
     return await undo_edit(call, await roster.choose(call, name, as_gm=True))

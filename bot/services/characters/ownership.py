@@ -19,7 +19,10 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
     character = await roster.choose(call, name)
     who = await roster.live_character(call, character)
     character.name = clean_name(new_name)
-    await sheets.require_room(call, character.name, but=character)
+    if character.is_shared:
+        await sheets.require_bestiary_name(call, character, "Choose another name.")
+    else:
+        await sheets.require_room(call, character.name, but=character)
     await characters.save(call.tx, character)
     text = f"✏️ {who} is now called {bold(character.name)}."
     if who.encounter is None or who.seat is None:
@@ -33,7 +36,7 @@ async def rename(call: Call, new_name: str, name: str | None = None) -> Reply:
 
 
 async def offer(call: Call, receiver_id: int, name: str | None = None) -> Reply:
-    character = await roster.choose(call, name)
+    character = await roster.choose_own(call, name)
     if name is None and receiver_id != call.user_id:
         await roster.require_chosen(call, character, "character")
     await _require_unseated(call, character)
@@ -89,7 +92,7 @@ async def delete(call: Call, name: str) -> Reply:
     """Works behind the gate too, given the exact name, and then repeats nothing of the sheet."""
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     exact = [each for each in owned if fold(each.name) == fold(name)]
-    character = exact[0] if exact else await roster.choose(call, name)
+    character = exact[0] if exact else await roster.choose_own(call, name)
     await _require_unseated(call, character)
     character.deleted_at, character.offered_to = call.now, None
     await characters.end_loan(call.tx, character)

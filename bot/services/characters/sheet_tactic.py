@@ -4,7 +4,7 @@ from bot.engine import StandingOrder, flow
 from bot.engine.situation import OFF, TACTIC_ORDER, TACTICS
 from bot.errors import Refusal
 from bot.services.call import Call
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import PILOTING
 from bot.services.encounter.write_back import record_gm_change, stored_sheet
@@ -26,7 +26,7 @@ def is_meant(call: Call, character: Character, field: str, value: str) -> bool:
 
 
 async def give(call: Call, character: Character, typed: str) -> Reply:
-    who, own = await roster.live_character(call, character), character.owner_id == call.user_id
+    who, own = await roster.live_character(call, character), beasts.holds(call, character)
     who.system.require_attacks()
     tactic = find(typed, TACTICS, "tactic")
     if not own and who.system.players_act_alone:

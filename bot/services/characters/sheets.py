@@ -6,8 +6,8 @@ from bot.engine import AnySystem, Creation, Edit, EditContext, editing
 from bot.engine.fight import seats_named
 from bot.errors import Refusal
 from bot.services.call import Call
+from bot.services.encounter import beasts, roster, write_back
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster, write_back
 from bot.services.encounter.commit import commit
 from bot.services.encounter.invitations import ELSEWHERE
 from bot.services.encounter.log_entry import read
@@ -16,7 +16,7 @@ from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet, dump_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
-from bot.storage import characters, encounters
+from bot.storage import bestiary, characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, candidates, clean_name, fold
 
@@ -54,9 +54,20 @@ async def store_new(
     return character
 
 
-async def require_room(call: Call, name: str, but: Character | None = None) -> None:
+def _require_not_gm(name: str) -> None:
     if fold(name) in GM_NAMES:
         raise Refusal("That name would read as the GM's own words. Choose another.")
+
+
+async def require_bestiary_name(call: Call, beast: Character, advice: str) -> None:
+    assert call.campaign is not None
+    _require_not_gm(beast.name)
+    if await bestiary.has_name(call.tx, call.campaign, beast.name, but=beast.id):
+        raise Refusal(f"The bestiary already has {bold(beast.name)}. {advice}")
+
+
+async def require_room(call: Call, name: str, but: Character | None = None) -> None:
+    _require_not_gm(name)
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     others = [each for each in owned if but is None or each.id != but.id]
     if any(fold(each.name) == fold(name) for each in others):
@@ -98,6 +109,7 @@ async def _character_to_show(call: Call, name: str | None) -> LiveCharacter:
         found = seats_named(name, seats)
         exact = [seat for seat in found if fold(seat.name) == fold(name)]
         stored = candidates(name, await roster.mine(call), roster.name_of)
+        stored += [b for b in await beasts.called(call, name) if fold(b.name) == fold(name)]
         for seat in exact or (found if len(found) == 1 and not stored else []):
             if seat.npc or seat.id not in here.viewer.seats - here.viewer.on_loan:
                 return await roster.in_seat(here, seat)
@@ -129,7 +141,7 @@ async def list_sheets(call: Call) -> Reply:
 
 
 async def use(call: Call, name: str) -> Reply:
-    character = await roster.choose(call, name)
+    character = await roster.choose_own(call, name)
     await characters.put_first(call.tx, character)
     await characters.choose(call.tx, character, call.scope)
     where = bold(call.campaign.name) if call.campaign else "this channel"
@@ -151,7 +163,7 @@ async def edit_sheet(
 ) -> Reply:
     """With `quiet`, the caller posts the reply's text itself, so a fight here posts nothing."""
     who = await roster.live_character(call, character)
-    own = character.owner_id == call.user_id
+    own = beasts.holds(call, character)
     is_gm = call.campaign is not None and call.user_id in call.campaign.gm_ids
     by = None if own else "The GM" if is_gm else "A server manager"
     by_gm = who.encounter.viewer.gm if who.encounter else call.runs_campaign

@@ -15,7 +15,7 @@ from bot.engine import (
 )
 from bot.engine.checkpoint import Checkpoint
 from bot.errors import Refusal
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.model import PRACTICE_IS_SOLO, Encounter
 from bot.services.encounter.write_back import stored_sheet
 from bot.storage import characters, encounters
@@ -34,11 +34,12 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
     if encounter.fight.practice:
         raise Refusal(PRACTICE_IS_SOLO)
     scene, sheet = encounter.scene, stored_sheet(encounter.system, character)
+    user_id = encounter.call.user_id if character.is_shared else character.owner_id
     if row := former_seat(encounter, character):
         seat = _return_to_seat(encounter, character, row, seating.get("guest", False))
     else:
         seat = lifecycle.take_seat(scene, character.name, sheet, npc=character.npc, **seating)
-        row = SeatRow(seat.id, character.owner_id, npc=character.npc)
+        row = SeatRow(seat.id, user_id, npc=character.npc)
     seat.orders = [StandingOrder.model_validate(order) for order in character.orders]
     if character.npc:
         seat.copy_of = character.id
@@ -46,7 +47,7 @@ def seat_character(encounter: Encounter, character: Character, **seating: Any) -
         row.character_id, row.fingerprint = character.id, character.fingerprint
         row.lent_to = character.lent_to
     encounter.bind(row)
-    if all(user in encounter.away for user in (character.owner_id, row.lent_to) if user):
+    if all(user in encounter.away for user in (user_id, row.lent_to) if user):
         scene.away.add(seat.id)
     return seat
 
@@ -183,7 +184,8 @@ class _Guests:
         strangers = [each for each in found if not each.npc]
         if candidates(name, seated) and not strangers:
             return self.fight.find(name)
-        groups = await roster.brought(call, system), await self.own_characters(), strangers
+        groups = [await roster.brought(call, system), await self.own_characters(), strangers]
+        groups += [await beasts.called(call, name, system)] if self.encounter.row.aside else []
         if not any(candidates(name, group, roster.name_of) for group in groups):
             known = {*(each.name for group in groups for each in group), *seated}
             raise Refusal(f"There is no character called {bold(name[:60])}.{hint(name, known)}")
@@ -202,7 +204,7 @@ class _Guests:
     async def invite(self, character: Character) -> AnySeat:
         if seat := self.encounter.seat_of(character.id):
             return seat
-        if character.owner_id != self.call.user_id and self.system.players_act_alone:
+        if not beasts.holds(self.call, character) and self.system.players_act_alone:
             raise Refusal(f"In this game only {bold(character.name)}'s own player brings them in.")
         return await self.seat(character)
 
@@ -211,7 +213,7 @@ class _Guests:
 
     async def is_guest(self, character: Character, system: AnySystem | None) -> bool:
         in_charge = [each.id for each in await roster.in_my_charge(self.call, system)]
-        return character.owner_id != self.call.user_id and character.id not in in_charge
+        return not beasts.holds(self.call, character) and character.id not in in_charge
 
     async def own_characters(self) -> list[Character]:
         return [each for each in await roster.mine(self.call, self.system) if not each.npc]

@@ -8,12 +8,13 @@ from bot.engine.fight import seats_named
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
 from bot.services.call import Call
+from bot.services.encounter import beasts
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.write_back import AnySheet, stored_sheet, with_condition
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
-from bot.text import bold, candidates, find, fold
+from bot.text import bold, candidates, find, fold, hint, quoted
 
 ONLY_LENT = "{who} is only lent to you, and that is for their owner to do."
 
@@ -135,17 +136,44 @@ def closest(name: str, *groups: list[Character]) -> Character:
     return find(name, pool or everyone, "character of yours", name_of)
 
 
+async def closest_or_shared(
+    call: Call, name: str, system: AnySystem | None, *groups: list[Character]
+) -> Character:
+    """As `closest`, with the bestiary as the last group for those who keep it."""
+    everyone = [each for group in groups for each in group]
+    if any(fold(each.name) == fold(name) for each in everyone):
+        return closest(name, *groups)
+    shared = await beasts.called(call, name, system)
+    unknown = not (shared or candidates(name, everyone, name_of))
+    if unknown and (listed := await beasts.names(call, system=system)):
+        known = [*map(name_of, everyone), *(each.name for each in listed)]
+        raise Refusal(f"There is no character of yours called {quoted(name)}.{hint(name, known)}")
+    return closest(name, *groups, shared)
+
+
+async def choose_own(call: Call, name: str | None) -> Character:
+    """As `choose`, for what only a sheet with a person for its owner can do."""
+    character = await choose(call, name)
+    if character.is_shared:
+        raise Refusal(
+            f"{bold(character.name)} belongs to the campaign's bestiary, not to you. "
+            "Name it with `as` to play it; `/bestiary remove` takes it out."
+        )
+    return character
+
+
 async def choose(
     call: Call, name: str | None, system: AnySystem | None = None, *, as_gm: bool = False
 ) -> Character:
-    """A stored character of the caller's or, with `as_gm`, one in their charge."""
+    """A stored character of the caller's or their bestiary's or, with `as_gm`, in their charge."""
     own = await mine(call, system)
     if name is not None:
         in_charge = await in_my_charge(call, system) if as_gm else []
         if not candidates(name, own + in_charge, name_of):
             for lent in candidates(name, await on_loan(call, system), name_of):
-                raise Refusal(ONLY_LENT.format(who=bold(lent.name)))
-        return closest(name, own, in_charge)
+                if not await beasts.called(call, name, system):
+                    raise Refusal(ONLY_LENT.format(who=bold(lent.name)))
+        return await closest_or_shared(call, name, system, own, in_charge)
     here = await fights.live_row(call)
     if here is not None and len(own) > 1 and not await chosen(call, own):
         held = await encounters.live_seats_of(call.tx, call.guild_id, call.user_id)
@@ -189,7 +217,11 @@ async def is_hidden(call: Call, who: LiveCharacter) -> bool:
     """A hidden NPC, or the sheet that one was copied from."""
     if who.seat is not None or who.character is None:
         return who.seat is not None and who.seat.hidden
-    for row in await encounters.with_npcs_of(call.tx, call.guild_id, who.character.owner_id):
+    if who.character.is_shared:  # Anyone who is or was a GM may have seated it.
+        rows = await encounters.with_hidden_seats(call.tx, call.guild_id)
+    else:
+        rows = await encounters.with_npcs_of(call.tx, call.guild_id, who.character.owner_id)
+    for row in rows:
         if row.system == who.system.name:
             seats = (await fights.load(call, row)).fight.seats
             if any(seat.hidden and is_copy(seat, who.character) for seat in seats):
@@ -255,14 +287,17 @@ async def speaker(
     encounter = await fights.here_if_open(call)
     own = await mine(call)
     in_use = await chosen(call, own) if encounter and own and not (name or moving) else None
-    if encounter and (seat := _seat_meant(encounter, name, own, as_gm, in_use)):
-        return await in_seat(encounter, seat)
+    if encounter is not None:
+        seated = name and any(fold(each.name) == fold(name) for each in encounter.fight.seats)
+        shared = [] if seated else await beasts.called(call, name)
+        if seat := _seat_meant(encounter, name, own + shared, as_gm, in_use):
+            return await in_seat(encounter, seat)
     if name is None:
         character = await usual(call, own, npcs=npcs)
         return await live_character(call, character) if character else None
     in_charge = await in_my_charge(call) if as_gm else []
     playable = [each for each in in_charge if not call.system(each.system).players_act_alone]
-    who = await live_character(call, closest(name, own, playable))
+    who = await live_character(call, await closest_or_shared(call, name, None, own, playable))
     if who.encounter is not None and who.encounter.is_here and who.seat is not None:
         return await in_seat(who.encounter, who.seat)
     return who

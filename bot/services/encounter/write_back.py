@@ -40,6 +40,8 @@ def with_condition(system: AnySystem, character: Character, source: AnySheet) ->
 
 async def record_gm_change(call: Call, character: Character, what: str) -> None:
     """Log a change that a campaign's GM made to someone else's sheet."""
+    if character.is_shared:
+        return
     if call.campaign is not None and call.caller.user_id not in (None, character.owner_id):
         change = campaigns.SheetChange(character.id, call.user_id, call.now, what)
         await campaigns.record_change(call.tx, call.campaign, change)

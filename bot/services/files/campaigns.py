@@ -15,10 +15,18 @@ from bot.services.characters import sheets
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.write_back import dump_sheet
-from bot.services.files import schemas
+from bot.services.files import keepers, schemas
 from bot.services.files import sheets as sheet_files
-from bot.services.files.parse import refusal
-from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Member, Order, naming
+from bot.services.files.parse import Path, refusal
+from bot.services.files.schemas import (
+    CAMPAIGN_LIMITS,
+    CampaignFile,
+    CharacterEntry,
+    Draft,
+    Member,
+    Order,
+    naming,
+)
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.storage import campaigns as stored
@@ -42,16 +50,20 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
     campaign = campaigns.here(call)
     file = await _file_of(call, campaign)
     data, stem = schemas.write_file(file), schemas.file_name(campaign.name)
-    if len(data) > room:
+    saved = attachment(f"{stem}.json", data, room)
+    if len(saved.data) > room:
         raise Refusal("These sheets pass this server's upload limit. `/sheet export` takes each.")
     rows = await _encounters(call)
     texts = [t for row in rows if (t := await _transcript(call, row, readable.get(row.channel_id)))]
-    packed, kept = pack(stem, texts, room - len(data))
+    packed, kept = pack(stem, texts, room - len(saved.data))
     lines = [
         f"📦 {bold(campaign.name)}: its rules, {plural(len(file.characters), 'sheet')} and "
         f"{plural(kept, 'transcript')}, as far as you may see them.",
         "`/campaign import` reads the JSON file in any server.",
+        *await keepers.summary(call, file),
     ]
+    if len(data) > CAMPAIGN_LIMITS.kilobytes * 1024:
+        lines.append(f"⚠️ An import takes {CAMPAIGN_LIMITS.kilobytes:,} KB, and this holds more.")
     if kept < len(texts):
         lines.append(f"The oldest {len(texts) - kept} did not fit: use `/encounter log` in each.")
     if len(texts) < len(rows):
@@ -60,7 +72,7 @@ async def export_campaign(call: Call, readable: Mapping[int, bool | None], room:
         )
     if call.runs_campaign:
         lines.append("-# These files hold the GM's secrets too. Read them before you share them.")
-    return Reply("\n".join(lines), private=True, files=[File(f"{stem}.json", data), *packed])
+    return Reply("\n".join(lines), private=True, files=[saved, *packed])
 
 
 def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
@@ -112,6 +124,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         table=table.numbers,
         gm_orders=[Order.of(order) for order in table.gm_orders if call.user_id in campaign.gm_ids],
         characters=members,
+        clocks=await keepers.clocks_of(call),
+        bestiary=await keepers.beasts_of(call),
     )
 
 
@@ -121,6 +135,7 @@ class _Checked:
     options: dict[str, OptionValue]
     table: TableState
     drafts: list[Draft]
+    kept: keepers.Kept
 
 
 async def import_campaign(
@@ -134,7 +149,9 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     campaigns.require_organiser(call)
     file = schemas.read_file(CampaignFile, data, CAMPAIGN_LIMITS)
     file.name = name or file.name
-    named = dict.fromkeys([file.system, *(member.system for member in file.characters)])
+    named = dict.fromkeys(
+        [file.system, *(member.system for member in [*file.characters, *file.bestiary])]
+    )
     systems = {typed: sheet_files.importable_system(call, typed, adult) for typed in named}
     system = systems[file.system]
     options = _read_options(system, file.options)
@@ -143,16 +160,18 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     gm_orders = schemas.read_orders(system, file.gm_orders, ("gm_orders",), for_gm=True)
     table = TableState({key.lower(): number for key, number in file.table.items()}, gm_orders)
     schemas.read_macros(file.macros, (), ("macros",))
-    drafts = []
-    for index, member in enumerate(file.characters):
+
+    def draft(member: CharacterEntry, path: Path) -> Draft:
         game = systems[member.system]
         rules = in_force(game.options, options if game is system else {})
         context = EditContext(rules, member.npc, by_gm=True)
         try:
-            drafts.append(schemas.draft(game, member, context, ("characters", index)))
+            return schemas.draft(game, member, context, path)
         except Refusal as refused:
             raise Refusal(f"In the sheet of {bold(member.name)}: {refused}") from None
-    return _Checked(file, options, table, drafts)
+
+    drafts = [draft(each, ("characters", index)) for index, each in enumerate(file.characters)]
+    return _Checked(file, options, table, drafts, keepers.check(call, file, draft))
 
 
 def _read_options(system: AnySystem, typed: Options) -> dict[str, OptionValue]:
@@ -199,11 +218,12 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."
-    return Reply(
+    reply = Reply(
         call.with_warning(text),
         card=Card("Characters", public, system.title) if public else None,
         whisper=Reply(private=True, card=Card("Your NPCs", secret)) if secret else None,
     )
+    return await keepers.store(call, checked.kept, reply)
 
 
 def _heir(call: Call, member: Member) -> int | None:

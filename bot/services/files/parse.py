@@ -1,8 +1,11 @@
 """An uploaded file's bytes to plain data, within limits. Its text tells JSON from TOML."""
 
+import io
 import json
 import re
 import tomllib
+import zipfile
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +30,8 @@ _REPEATED = object()  # The value of a repeated JSON key, of which `json` would 
 class Limits:
     kilobytes: int
     values: int
+    zipped: bool = False
+    """It may come as a zip of one file, as an export too large to attach does."""
 
     def require_size(self, size: int) -> None:
         if size > self.kilobytes * 1024:
@@ -47,6 +52,8 @@ def refusal(path: Path, problem: str) -> Refusal:
 
 def parse(data: bytes, limits: Limits) -> dict[str, Any]:
     limits.require_size(len(data))
+    if limits.zipped and data.startswith(b"PK\3\4"):
+        data = _unzipped(data, limits) or data
     if b"\0\0\0\0" in data[:64] or data.startswith((b"PK\3\4", b"%PDF", b"\x89PNG", b"{\\rtf")):
         raise Refusal("That file is not plain text. Send JSON or TOML, saved as text.")
     text = decode_text(data, "the file").rstrip("\0\x1a")
@@ -60,6 +67,21 @@ def parse(data: bytes, limits: Limits) -> dict[str, Any]:
         raise Refusal(_TOO_DEEP) from None
     _check_values(tree, limits)
     return tree
+
+
+def _unzipped(data: bytes, limits: Limits) -> bytes | None:
+    """None for any archive but an intact one of a single JSON file."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            (member,) = archive.infolist()
+            plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+            if not (plain and member.filename.endswith(".json")):
+                return None
+            limits.require_size(member.file_size)
+            with archive.open(member) as inside:
+                return inside.read(member.file_size)
+    except (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError):
+        return None
 
 
 def _parse_with_any_quotes(text: str) -> dict[str, Any]:

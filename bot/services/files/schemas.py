@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NewType, TypeVar
 
 from pydantic import Field
 
@@ -17,17 +17,21 @@ from bot.engine.prompts import StandingOrder
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
+from bot.services.bestiary.keeping import MAX_BEASTS
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
 from bot.services.files import parse, validation
 from bot.services.files.parse import Limits, Path, refusal, spell_path
+from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros
 from bot.text import MAX_NAME, fold
 
 SHEET_LIMITS = Limits(kilobytes=512, values=10_000)
-CAMPAIGN_LIMITS = Limits(kilobytes=4096, values=200_000)
+CAMPAIGN_LIMITS = Limits(kilobytes=24_576, values=600_000, zipped=True)
 
 Macros = Annotated[dict[str, str], Field(max_length=macros.MAX_MACROS)]
+Paragraphs = NewType("Paragraphs", str)
+"""Keeps its line breaks, where a `str` is read as one line."""
 
 
 class Order(Model):
@@ -62,6 +66,18 @@ class Member(CharacterEntry):
     """A Discord id, as text because other tools round such large numbers."""
 
 
+class Beast(CharacterEntry):
+    npc: bool = True
+    notes: Paragraphs = Paragraphs("")
+
+
+class ClockEntry(Model):
+    name: str = Field(min_length=1, max_length=MAX_NAME)
+    segments: int = Field(ge=MIN_SEGMENTS, le=MAX_SEGMENTS)
+    filled: int = Field(default=0, ge=0)
+    secret: bool = False
+
+
 class CampaignFile(Versioned):
     turnkeeper: Literal["campaign"] = "campaign"
     name: str
@@ -73,6 +89,8 @@ class CampaignFile(Versioned):
     table: dict[str, Annotated[int, Field(ge=0, le=999_999)]] = Field(default={}, max_length=20)
     gm_orders: list[Order] = Field(default=[], max_length=50)
     characters: list[Member] = Field(default=[], max_length=MAX_SHEETS)
+    clocks: list[ClockEntry] = Field(default=[], max_length=MAX_CLOCKS)
+    bestiary: list[Beast] = Field(default=[], max_length=MAX_BEASTS)
 
 
 F = TypeVar("F", SheetFile, CampaignFile)
@@ -107,7 +125,13 @@ def _upgraded(
 
 def write_file(file: SheetFile | CampaignFile) -> bytes:
     heading = {"turnkeeper": file.turnkeeper, "format": file.format}
-    text = json.dumps(heading | file.model_dump(mode="json"), indent=2, ensure_ascii=False)
+    tree: dict[str, Any] = heading | file.model_dump(mode="json")
+    # One line each, since indenting would double the size of a large bestiary.
+    beasts = [json.dumps(each, ensure_ascii=False) for each in tree.pop("bestiary", [])]
+    text = json.dumps(tree, indent=2, ensure_ascii=False)
+    if beasts:
+        lines = ",\n    ".join(beasts)
+        text = text.removesuffix("\n}") + f',\n  "bestiary": [\n    {lines}\n  ]\n}}'
     return f"{text}\n".encode()
 
 

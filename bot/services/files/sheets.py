@@ -9,7 +9,7 @@ from bot.errors import Refusal
 from bot.services import in_worker
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.files import schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
@@ -37,7 +37,7 @@ async def entry_of(call: Call, character: Character) -> CharacterEntry:
         sheet = stored_sheet(live.system, character)  # An exhibition's wounds are not kept.
     entry = entry_from(live.system, character.name, character.npc, sheet)
     [entry.macros] = await macros.held_by(call.tx, _holder(character))
-    if character.owner_id == call.user_id:
+    if beasts.holds(call, character):
         entry.orders = [Order.of(order) for order in character.orders]
     return entry
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.engine import Versioned
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services
+from bot.services.encounter import beasts
 from bot.services.encounter import model as fights
 from bot.services.panels import sheet_panel
 from bot.services.panels.catalogue import find_task
@@ -90,7 +91,7 @@ async def open_task(call: Call, argument: str) -> Reply:
         draft.back = verbs.MENU, f"{encounter_id}:{seat_id}:0:0"
     elif who.startswith("c"):
         character = await characters.by_id(call.tx, call.guild_id, int(who[1:]))
-        if character is None:
+        if character is None or (character.is_shared and not beasts.holds(call, character)):
             raise Refusal("That character is gone.")
         draft.texts["as"], system = character.name, call.system(character.system).name
         draft.back = verbs.SHEET, who

@@ -20,6 +20,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
+from bot.services.panels import keeper_tools
 from bot.services.panels.catalogue import TOOLS
 from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.panels.move_list import move_select
@@ -85,6 +86,7 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
         picks += _tools(_piloting_tools(encounter, seat))
     elif not fight.aside:
         picks += _tools("roll status away use new")
+    picks += [] if fight.aside else _tools(keeper_tools.offered(encounter.call))
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and fight.practice:
         rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
@@ -172,6 +174,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += _tools("roll order unorder away use" if who else "roll away")
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
+    picks += _tools(keeper_tools.offered(call))
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
     buttons += campaigns.setup_button(call)

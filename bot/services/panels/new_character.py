@@ -7,8 +7,8 @@ from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import creation, sheets
 from bot.services.characters.creation import Wish
+from bot.services.encounter import beasts, roster
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
 from bot.services.panels import sheet_panel
 from bot.services.play import lobby
 from bot.services.reply import Button, Reply, panel
@@ -55,7 +55,8 @@ async def form_if_no_sheet(call: Call) -> Reply | None:
     """For a GM who would add NPCs, and has none to add."""
     here = await fights.here(call)
     here.require_gm()
-    return None if await roster.mine(call, here.system) else await open_form(call, npc=True)
+    has_any = await roster.mine(call, here.system) or await beasts.names(call, "", here.system, 1)
+    return None if has_any else await open_form(call, npc=True)
 
 
 async def press(call: Call, argument: str) -> Reply:

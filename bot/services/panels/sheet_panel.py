@@ -10,8 +10,8 @@ from bot.engine.changes import ChangeField, is_pool, number_in
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import changing, sheets
+from bot.services.encounter import beasts, roster
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.play import gm, lobby
@@ -36,7 +36,7 @@ class _Subject:
 
     @property
     def is_own(self) -> bool:
-        return self.stored is not None and self.stored.owner_id == self.call.user_id
+        return self.stored is not None and beasts.holds(self.call, self.stored)
 
     def field(self, name: str) -> SheetField:
         if name not in (fields := self.who.sheet.named_fields()):
@@ -66,7 +66,7 @@ async def _find(call: Call, key: str) -> _Subject:
 
 
 async def _may_edit(call: Call, character: Character) -> bool:
-    return character.owner_id == call.user_id or character in await roster.in_my_charge(call)
+    return beasts.holds(call, character) or character in await roster.in_my_charge(call)
 
 
 async def _subject_of(call: Call, who: LiveCharacter) -> _Subject:
@@ -254,10 +254,12 @@ async def _buttons(subject: _Subject) -> list[Button]:
         if not subject.stored.npc:
             first = here.fight.phase is Phase.LOBBY
             buttons.append(Button(f"Join as {who.name}", verbs.JOIN_AS, key, primary=first))
-        elif here.viewer.gm:
+        elif here.viewer.gm and await roster.choose(call, who.name) == subject.stored:
             buttons.append(Button("Add to the fight", verbs.OPEN, f"{key}:copies", primary=True))
     if subject.is_own and subject.stored and who.borrower:
         buttons.append(Button("End the loan", verbs.UNLEND, str(subject.stored.id)))
+    if subject.stored is not None and subject.stored.is_shared:
+        buttons.append(Button("Notes", verbs.BEAST, f"notes:{subject.stored.id}"))
     if subject.stored is not None:
         with suppress(Refusal):
             await changing.take_back(call, who)

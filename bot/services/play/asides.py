@@ -3,7 +3,7 @@
 from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
 from bot.errors import Refusal
 from bot.services.call import Call
-from bot.services.encounter import invitations, roster
+from bot.services.encounter import beasts, invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
@@ -57,7 +57,7 @@ async def seat_caller(aside: Encounter, name: str | None, *, sheetless: bool = F
         return invitations.seat_user(aside, call.user_id)
     character = await roster.choose_in_public(call, name, system)
     seat = await invitations.borrow(aside, character, guest=False)
-    if character.owner_id != call.user_id:
+    if not beasts.holds(call, character):
         aside.scene.report("stand-in", "🛡️ The GM acts for {seat}.", seat=seat)
     return seat
 
@@ -108,7 +108,7 @@ async def write_back(aside: Encounter) -> None:
         await withhold_if_away(aside, character, seat, seat.sheet, who.sheet)
         if who.sheet.condition == seat.sheet.condition:
             continue
-        if seat.guest or character.owner_id != row.user_id:
+        if seat.guest or not beasts.is_held_by(character, row.user_id, aside.campaign):
             raise Refusal(
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."

@@ -2,12 +2,13 @@
 
 from bot.engine import EVERYONE, AnySeat, Phase, authority, flow
 from bot.engine.fight import seats_named
+from bot.engine.lifecycle import MAX_SEATS
 from bot.engine.situation import NPC_TACTIC, OFF
 from bot.engine.tactics import held_prompts, tactic_of
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheet_tactic
-from bot.services.encounter import invitations, roster
+from bot.services.encounter import beasts, invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import PILOTING
@@ -30,6 +31,8 @@ async def give(call: Call, tactic: str, as_: str | None = None) -> Reply:
     seats: dict[int, AnySeat] = {}
     stored: dict[int, Character] = {}
     sheets = await roster.mine(call) + await roster.in_my_charge(call)
+    for typed in {as_, *as_.split(",")[:MAX_SEATS]} if as_ else ():
+        sheets += await beasts.called(call, typed)
     for name in _names(here, sheets, as_):
         if here and name and (found := _seats_meant(here, name, sheets)):
             seats |= {seat.id: seat for seat in found}

@@ -139,7 +139,8 @@ async def _joiner(encounter: Encounter, as_: str | None) -> Character:
 
 
 async def _own_sheet(encounter: Encounter, name: str, lent: Sequence[Character] = ()) -> Character:
-    character = roster.closest(name, await roster.mine(encounter.call), list(lent))
+    own = await roster.mine(encounter.call)
+    character = await roster.closest_or_shared(encounter.call, name, None, own, list(lent))
     if character.system != encounter.system.name:
         other, ours = encounter.call.system(character.system).title, encounter.system.title
         raise Refusal(f"{bold(character.name)} is made for {other}; this encounter plays {ours}.")

@@ -9,7 +9,7 @@ from bot.dice.parser import parse
 from bot.dice.vocabulary import name_key
 from bot.errors import Refusal
 from bot.services.call import NO_SERVER, Call
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.storage import characters, macros
 from bot.storage.characters import Character
@@ -103,6 +103,10 @@ async def _sheet_behind(call: Call, roller: LiveCharacter) -> Character | None:
     seat = roller.seat
     if roller.character or not (seat and seat.npc and roller.encounter):
         return roller.character
+    if seat.copy_of is not None and beasts.shelf(call):
+        source = await characters.by_id(call.tx, call.guild_id, seat.copy_of)
+        if source is not None and source.is_shared and beasts.holds(call, source):
+            return source
     owner_id = roller.encounter.seats[seat.id].user_id
     owned = await characters.owned_by(call.tx, call.guild_id, owner_id) if owner_id else []
     sheets = [c for c in owned if c.system == roller.system.name and roster.is_copy(seat, c)]

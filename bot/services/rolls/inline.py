@@ -8,8 +8,8 @@ from bot.engine import Event
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters.sheets import GM_NAMES
+from bot.services.encounter import beasts, roster
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import LiveCharacter
@@ -140,4 +140,4 @@ def _is_anothers(call: Call, roller: LiveCharacter | None) -> bool:
         return False
     if roller.seat is not None and roller.encounter is not None:
         return not roller.seat.npc and roller.seat.id not in roller.encounter.viewer.seats
-    return roller.character is not None and roller.character.owner_id != call.user_id
+    return roller.character is not None and not beasts.holds(call, roller.character)

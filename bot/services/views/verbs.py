@@ -10,6 +10,8 @@ NEW, FIELD, STEP, VALUE = "new", "field", "step", "value"
 JOIN_AS, UNDO_EDIT, INSTEAD = "joinas", "unedit", "instead"
 PILOT_NPCS, TAKE_BACK, PLAY_ON, UNLEND = "npcs", "takeback", "playon", "unlend"
 COVER, LEND, BENCH = "cover", "lend", "bench"
+BEASTS, BEAST, BEAST_OUT, BEAST_BACK = "beasts", "beast", "unbeast", "rebeast"
+CLOCK, END_CAMPAIGN = "clock", "endcampaign"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""

@@ -1,0 +1,1 @@
+"""NPC sheets that a campaign's GMs share."""

@@ -1,0 +1,111 @@
+"""The bestiary and the clocks in a campaign's file."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+from bot.services import campaigns, progress_clocks
+from bot.services.bestiary.browsing import clean_notes
+from bot.services.call import Call
+from bot.services.characters.sheets import GM_NAMES
+from bot.services.encounter import beasts
+from bot.services.encounter.write_back import dump_sheet, stored_sheet
+from bot.services.files import sheets as sheet_files
+from bot.services.files.parse import Path, refusal
+from bot.services.files.schemas import (
+    Beast,
+    CampaignFile,
+    CharacterEntry,
+    ClockEntry,
+    Draft,
+    Order,
+    Paragraphs,
+    naming,
+)
+from bot.services.reply import Reply
+from bot.storage import bestiary, importing
+from bot.storage import progress_clocks as stored_clocks
+from bot.storage.bestiary import Notes
+from bot.storage.characters import Character
+from bot.storage.progress_clocks import Clock
+from bot.text import fold, plural
+
+Checked = tuple[Character, dict[str, str], Notes]
+
+
+async def beasts_of(call: Call) -> list[Beast]:
+    shelf, entries = beasts.shelf(call), []
+    for each, macros, notes in await bestiary.whole(call.tx, shelf) if shelf else []:
+        system = call.system(each.system)
+        entry = sheet_files.entry_from(system, each.name, True, stored_sheet(system, each))
+        entry.macros, entry.orders = macros, [Order.of(order) for order in each.orders]
+        entries.append(Beast(**vars(entry), notes=Paragraphs(notes)))
+    return entries
+
+
+async def clocks_of(call: Call) -> list[ClockEntry]:
+    return [
+        ClockEntry(name=each.name, segments=each.segments, filled=each.filled, secret=each.secret)
+        for each in await progress_clocks.visible(call)
+    ]
+
+
+async def summary(call: Call, file: CampaignFile) -> list[str]:
+    shelf = beasts.shelf(call)
+    if shelf is None or not (kept := await bestiary.size(call.tx, shelf.campaign)):
+        return []
+    shut = kept - len(file.bestiary)
+    left_out = f" Left out: {shut} of a game that is shut here." if shut else ""
+    return [f"It holds {plural(len(file.bestiary), 'NPC')} of the bestiary.{left_out}"]
+
+
+@dataclass
+class Kept:
+    """Ready to store, so that the writer has no sheet to dump and no text to fold."""
+
+    beasts: list[Checked]
+    clocks: list[ClockEntry]
+
+
+def check(call: Call, file: CampaignFile, draft: Callable[[CharacterEntry, Path], Draft]) -> Kept:
+    _require_distinct("clocks", (each.name for each in file.clocks))
+    _require_distinct("bestiary", (each.name for each in file.bestiary))
+    for index, clock in enumerate(file.clocks):
+        if clock.filled > clock.segments:
+            raise refusal(("clocks", index, "filled"), "is more than its `segments`.")
+    checked = []
+    for index, beast in enumerate(file.bestiary):
+        with naming(("bestiary", index)):
+            if fold(beast.name) in GM_NAMES or not beast.npc:
+                raise Refusal("It must be an NPC, with a name that does not read as the GM's.")
+            notes = Notes.of(clean_notes(beast.notes))
+        made, system = draft(beast, ("bestiary", index)), call.find_system(beast.system).name
+        sheet = dump_sheet(made.sheet)
+        character = Character(call.guild_id, 0, system, beast.name, True, sheet, made.orders)
+        checked.append((character, made.macros, notes))
+    file.bestiary = []  # Or it would be sent back from the worker twice.
+    return Kept(checked, file.clocks)
+
+
+def _require_distinct(key: str, names: Iterable[str]) -> None:
+    seen = set()
+    for index, name in enumerate(map(fold, names)):
+        if name in seen:
+            raise refusal((key, index, "name"), "is given twice. Rename one.")
+        seen.add(name)
+
+
+async def store(call: Call, kept: Kept, reply: Reply) -> Reply:
+    """Adds what only the importer may hear to the import's reply."""
+    campaign = campaigns.here(call)
+    for clock in kept.clocks:
+        await stored_clocks.save(call.tx, Clock(call.guild_id, campaign.id, **vars(clock)))
+    if kept.beasts:
+        for character, _, _ in kept.beasts:
+            call.system(character.system)
+            character.owner_id = bestiary.owner_id(campaign)
+        await importing.add_characters(call.tx, [(c, held) for c, held, _ in kept.beasts], None)
+        await bestiary.save_notes(call.tx, [(c, notes) for c, _, notes in kept.beasts])
+        reply.whisper = reply.whisper or Reply(private=True)
+        reply.whisper.text = f"📖 The bestiary has {plural(len(kept.beasts), 'NPC')}."
+    return reply
