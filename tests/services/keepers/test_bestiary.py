@@ -169,3 +169,18 @@ def test_a_zip_is_held_to_the_limit_once_unpacked():
         parse(zipped({"name": "x" * 5000}), limits)
     with pytest.raises(Refusal, match="not plain text"):
         parse(zipped({})[:-30], limits)
+
+
+async def test_a_sheet_of_an_adult_game_stays_behind_its_gate(table):
+    await table.run("""
+        in arena adult
+        gm: /settings system name:enferia enabled:true
+        gm: /campaign start name:Saga system:freeform
+        gm: /enferia create name:Golem body:4 adult:true npc:true
+        gm: /bestiary add Golem
+    """)
+    shown = await table.run("gm: /bestiary show Golem")
+    out = await table.run("in arena ordinary\n/bestiary list\n/bestiary show Gol\n/sheet show Gol")
+    assert "Golem" in shown.text and "Golem" not in out.text
+    assert await table.complete("gm", "bestiary show", "character") == []
+    assert (await table.press("gm", "Notes", on=shown)).text.startswith("⛔")
