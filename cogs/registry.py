@@ -3,7 +3,9 @@
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
 from cogs import (
     ask,
+    bestiary,
     campaign,
+    clock,
     dice,
     encounter,
     help,
@@ -24,6 +26,8 @@ SHARED = (
     encounter.GROUP,
     campaign.GROUP,
     campaign.SETUP,
+    bestiary.GROUP,
+    clock.GROUP,
     *orders.COMMANDS,
     *story.COMMANDS,
     *party.COMMANDS,

@@ -19,7 +19,7 @@ from bot.services.reply import (
     timestamp,
 )
 from bot.services.views import verbs
-from bot.storage import campaigns, encounters, goods
+from bot.storage import bestiary, campaigns, encounters, goods, progress_clocks, story
 from bot.storage.campaigns import Campaign
 from bot.text import bold, clean_name, clip, find, fold, listing
 
@@ -28,6 +28,7 @@ MAX_GMS = 20
 MAX_NAME = 80
 MAX_HOURS = 24 * 60
 MIN_HOURS = 0.1
+CONFIRM_WITHIN = 15 * 60
 
 
 async def start(call: Call, name: str, system_name: str) -> Reply:
@@ -185,7 +186,8 @@ async def show(call: Call) -> Reply:
     return Reply(card=Card(campaign.name, lines, system.title))
 
 
-async def end(call: Call) -> Reply:
+async def end(call: Call, confirmed: str = "") -> Reply:
+    """`confirmed` is `CAMPAIGN:TIME`, from the button under the warning."""
     campaign = run_here(call, gated=False)
     channels = await campaigns.channels(call.tx, campaign)
     for row in await encounters.fought_under(call.tx, call.guild_id, channels):
@@ -193,10 +195,36 @@ async def end(call: Call) -> Reply:
             where = channel_link(row.channel_id)
             raise Refusal(f"An encounter is still open in {where}. `/encounter end` it first.")
     stash = await goods.in_stash(call.tx, campaign) if call.allows(campaign.system) else {}
+    campaign_id, _, asked_at = confirmed.partition(":")
+    is_confirmed = campaign_id == str(campaign.id) and call.now - int(asked_at) <= CONFIRM_WITHIN
+    if not is_confirmed and (confirmed or await _keeps_anything(call, campaign)):
+        return _end_warning(call, campaign)
+    await bestiary.clear(call.tx, campaign)
     await campaigns.remove(call.tx, campaign)
     name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
     left = f"\nIts stash ends with it, and held: {listed(stash)}." if stash else ""
     return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.{left}")
+
+
+async def _keeps_anything(call: Call, campaign: Campaign) -> bool:
+    tx = call.tx
+    return bool(
+        await bestiary.size(tx, campaign)
+        or await progress_clocks.of(tx, campaign)
+        or await goods.in_stash(tx, campaign)
+        or await story.channels_of(tx, campaign.id)
+    )
+
+
+def _end_warning(call: Call, campaign: Campaign) -> Reply:
+    text = (
+        "⚠️ Ending this campaign deletes its story, stash, bestiary and clocks **for good**. "
+        "A GM's `/campaign export` saves them first."
+    )
+    sure = Button(
+        "End it and delete them", verbs.END_CAMPAIGN, f"{campaign.id}:{call.now}", danger=True
+    )
+    return Reply(text, private=True, buttons=[sure, Button("Keep it", verbs.CLOSE, "")])
 
 
 def here(call: Call, gated: bool = True) -> Campaign:
@@ -211,6 +239,14 @@ def run_here(call: Call, gated: bool = True) -> Campaign:
     campaign = here(call, gated)
     if not call.runs_campaign:
         raise Refusal(f"Only this campaign's GM may do that: ask {any_gm(campaign.gm_ids)}.")
+    return campaign
+
+
+def require_own_gm(call: Call) -> Campaign:
+    """For the GMs' secrets, where a server manager cannot stand in unseen."""
+    campaign = run_here(call)
+    if call.user_id not in campaign.gm_ids:
+        raise Refusal("Only this campaign's own GMs may do that. `/campaign gm` makes you one.")
     return campaign
 
 

@@ -19,6 +19,7 @@ NOT_PEOPLE = {
     *("number", "last", "systems", "options", "orders", "gm_orders", "numbers", "troubles_named"),
     "called_at",
     "goods",
+    "ticks",
 }
 OF_NO_GUILD = {"meta", "requests"}
 

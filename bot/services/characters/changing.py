@@ -11,7 +11,7 @@ from bot.engine.editing import SetField
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheet_tactic, sheets
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Button, Reply, private
@@ -101,6 +101,7 @@ async def last_edit(call: Call) -> SheetEdit | None:
     own = await roster.mine(call)
     chosen = await roster.chosen(call, own)
     reach = [*([chosen] if chosen else own), *await roster.in_my_charge(call)]
+    reach += await beasts.last_edited(call)
     return await sheet_edits.last_by(call.tx, call.user_id, [each.id for each in reach])
 
 

@@ -15,11 +15,19 @@ from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
 from bot.services.encounter import roster
 from bot.services.encounter.write_back import dump_sheet
-from bot.services.files import schemas
+from bot.services.files import keepers, schemas
 from bot.services.files import sheets as sheet_files
 from bot.services.files import story as story_files
-from bot.services.files.parse import refusal
-from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Member, Order, naming
+from bot.services.files.parse import Path, refusal
+from bot.services.files.schemas import (
+    CAMPAIGN_LIMITS,
+    CampaignFile,
+    CharacterEntry,
+    Draft,
+    Member,
+    Order,
+    naming,
+)
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.services.story import page, sight, whole
@@ -48,16 +56,18 @@ async def export_campaign(
     until = time.process_time() + _PAGE_BY
     file = await _file_of(call, campaign)
     data, stem = schemas.write_file(file), schemas.file_name(campaign.name)
-    if len(data) > room:
+    saved = attachment(f"{stem}.json", data, room)
+    if len(saved.data) > room:
         raise Refusal("These sheets pass this server's upload limit. `/sheet export` takes each.")
     rows = await sight.fought(call)
     seen = [each for row in rows if (each := await sight.fight(call, row, readable))]
     texts = [await history.transcript(each, each.viewer) for each in seen]
     tale = await whole.gather(call, readable, seen)
-    spare = min(room // 3, min(room, CAMPAIGN_LIMITS.kilobytes << 10) - len(data))
+    spare = min(room // 3, room - len(saved.data), (CAMPAIGN_LIMITS.kilobytes << 10) - len(data))
     file.story, file_is_cut = story_files.entries(call, tale.told, audiences or {}, spare)
     data = schemas.write_file(file)
-    room -= len(data)
+    saved = attachment(f"{stem}.json", data, room)
+    room -= len(saved.data)
     web = page.build(
         campaign.name, tale.told, tale.transcripts, {}, room * 2 // 3, tale.is_cut, until
     )
@@ -67,6 +77,7 @@ async def export_campaign(
         f"📦 {bold(campaign.name)}: its rules, {plural(len(file.characters), 'sheet')} and "
         f"{plural(kept, 'transcript')}, with its story, as far as you may see them.",
         "`/campaign import` reads the JSON file in any server.",
+        *await keepers.summary(call, file),
     ]
     if pages:
         lines.append("Open the HTML file in a browser to read the story.")
@@ -74,6 +85,8 @@ async def export_campaign(
         lines.append("The story is too long for one page, which keeps the newest part.")
     if file_is_cut or tale.is_cut:
         lines.append(f"The JSON file keeps the newest {plural(len(file.story), 'passage')}.")
+    if len(data) > CAMPAIGN_LIMITS.kilobytes * 1024:
+        lines.append(f"⚠️ An import takes {CAMPAIGN_LIMITS.kilobytes:,} KB, and this holds more.")
     if kept < len(texts):
         lines.append(f"The oldest {len(texts) - kept} did not fit: use `/encounter log` in each.")
     if len(texts) < len(rows):
@@ -84,8 +97,7 @@ async def export_campaign(
         lines.append("-# These files hold the GM's secrets too. Read them before you share them.")
     elif any(each.readers is not None for each in tale.told):
         lines.append("-# The page holds your secrets too. Read it before you share it.")
-    files = [File(f"{stem}.json", data), *packed, *pages]
-    return Reply("\n".join(lines), private=True, files=files)
+    return Reply("\n".join(lines), private=True, files=[saved, *packed, *pages])
 
 
 def pack(stem: str, texts: list[str], room: int) -> tuple[list[File], int]:
@@ -124,6 +136,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         open_sheets=campaign.open_sheets,
         stash=await goods.in_stash(call.tx, campaign),
         characters=members,
+        clocks=await keepers.clocks_of(call),
+        bestiary=await keepers.beasts_of(call),
     )
 
 
@@ -133,6 +147,7 @@ class _Checked:
     options: dict[str, OptionValue]
     table: TableState
     drafts: list[Draft]
+    kept: keepers.Kept
 
 
 async def import_campaign(
@@ -146,7 +161,9 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     campaigns.require_organiser(call)
     file = schemas.read_file(CampaignFile, data, CAMPAIGN_LIMITS)
     file.name = name or file.name
-    named = dict.fromkeys([file.system, *(member.system for member in file.characters)])
+    named = dict.fromkeys(
+        [file.system, *(member.system for member in [*file.characters, *file.bestiary])]
+    )
     systems = {typed: sheet_files.importable_system(call, typed, adult) for typed in named}
     system = systems[file.system]
     options = _read_options(system, file.options)
@@ -157,16 +174,18 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
     schemas.read_macros(file.macros, (), ("macros",))
     story_files.check(file.story)
     file.stash = schemas.read_goods(file.stash, ("stash",))
-    drafts = []
-    for index, member in enumerate(file.characters):
+
+    def draft(member: CharacterEntry, path: Path) -> Draft:
         game = systems[member.system]
         rules = in_force(game.options, options if game is system else {})
         context = EditContext(rules, member.npc, by_gm=True)
         try:
-            drafts.append(schemas.draft(game, member, context, ("characters", index)))
+            return schemas.draft(game, member, context, path)
         except Refusal as refused:
             raise Refusal(f"In the sheet of {bold(member.name)}: {refused}") from None
-    return _Checked(file, options, table, drafts)
+
+    drafts = [draft(each, ("characters", index)) for index, each in enumerate(file.characters)]
+    return _Checked(file, options, table, drafts, keepers.check(call, file, draft))
 
 
 def _read_options(system: AnySystem, typed: Options) -> dict[str, OptionValue]:
@@ -216,11 +235,12 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."
-    return Reply(
+    reply = Reply(
         call.with_warning(text),
         card=Card("Characters", public, system.title) if public else None,
         whisper=Reply(private=True, card=Card("Your NPCs", secret)) if secret else None,
     )
+    return await keepers.store(call, checked.kept, reply)
 
 
 def _heir(call: Call, member: Member) -> int | None:

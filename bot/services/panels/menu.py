@@ -20,7 +20,7 @@ from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
 from bot.services.encounter.model import Encounter
-from bot.services.panels import party_tools
+from bot.services.panels import keeper_tools, party_tools
 from bot.services.panels.catalogue import TOOLS
 from bot.services.panels.game_tasks import key_of, leads_to, pick_of
 from bot.services.panels.move_list import move_select
@@ -88,6 +88,7 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
         picks += _tools("roll status away use new")
     if not (fight.aside or fight.practice):
         picks += _tools(party_tools.keys_here(encounter.call, fighting))
+    picks += [] if fight.aside else _tools(keeper_tools.offered(encounter.call))
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and fight.practice:
         rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
@@ -179,6 +180,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks += _tools(party_tools.keys_here(call, False)) if who or playing else []
     picks += _tools("start") if call.campaign is None else []
     picks += _tools("scene") if playing and call.runs_campaign else []
+    picks += _tools(keeper_tools.offered(call))
     opens = call.campaign is not None and call.runs_campaign
     buttons = [Button("Open an encounter", verbs.START, "", primary=True)] if opens else []
     buttons.append(Button("Narrate", verbs.OPEN, f"{key}:say"))

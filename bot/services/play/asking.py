@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.engine import EVERYONE, PUBLIC, AnySeat, AnySystem, Suggestion, checks, flow
 from bot.errors import Refusal
 from bot.services.call import Call
-from bot.services.encounter import invitations, roster
+from bot.services.encounter import beasts, invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import Entry, read
@@ -104,7 +104,9 @@ async def suggest_names(call: Call, rolling: bool) -> list[Suggestion]:
     return everyone + [Suggestion(name, note) for name, note in names.items()]
 
 
-async def _table(call: Call) -> tuple[Encounter, Encounter | None, list[_Member]]:
+async def _table(
+    call: Call, opponent: str | None = None
+) -> tuple[Encounter, Encounter | None, list[_Member]]:
     """A new aside, the fight here, and whom its GM may name. Anyone else is refused."""
     here = await fights.here_if_open(call)
     here = None if here and here.fight.practice else here
@@ -125,6 +127,7 @@ async def _table(call: Call) -> tuple[Encounter, Encounter | None, list[_Member]
         members.append(_Member(seat.name, seat.npc, held or seat, seat.side))
         seated.add(held.id if held else None)
     own_npcs = [each for each in await roster.mine(call, system) if each.npc]
+    own_npcs += await beasts.called(call, opponent and opponent.partition(":")[0], system)
     for character in [*await roster.brought(call, system), *own_npcs]:
         if character.id not in seated:
             members.append(_Member(character.name, character.npc, character))

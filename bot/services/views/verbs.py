@@ -14,6 +14,8 @@ RESULTS = "results"
 STORY = "story"
 PARTY, PARTY_SHEET, OPEN_SHEETS = "party", "member", "opensheets"
 UNDO_GOODS, UNDO_REST = "ungive", "unrest"
+BEASTS, BEAST, BEAST_OUT, BEAST_BACK = "beasts", "beast", "unbeast", "rebeast"
+CLOCK, END_CAMPAIGN = "clock", "endcampaign"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""
