@@ -46,7 +46,7 @@ async def ask(
     against: str | None = None,
     secret: bool = False,
 ) -> Reply:
-    aside, here, members = await _table(call)
+    aside, here, members = await _table(call, against)
     scene = aside.gm_scene()
     if call.campaign is not None or not aside.is_gm:
         aside.row.starter_id = call.user_id
