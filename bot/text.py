@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 MAX_NAME = 40
 MAX_NOTE = 500
+SPOILER = re.compile(r"\|\|(.+?)\|\|", re.DOTALL)
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#-]")
 _LINK = re.compile(
@@ -47,7 +48,11 @@ def escape(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", one_line(text))
     # Discord formats nothing inside a link, and would take a backslash for a part of it.
     escaped = _LINK.sub(lambda link: link[0].replace("\\", ""), escaped)
-    return _MENTION.sub("@" + _ZERO_WIDTH_SPACE, escaped)
+    return without_pings(escaped)
+
+
+def without_pings(text: str) -> str:
+    return _MENTION.sub("@" + _ZERO_WIDTH_SPACE, text)
 
 
 def bold(text: str) -> str:
@@ -57,6 +62,11 @@ def bold(text: str) -> str:
 def plain(markdown: str) -> str:
     """The bot's own Markdown as bare text, for terminals and autocomplete."""
     return _ESCAPED.sub(lambda found: found[1] or "", markdown).replace(_ZERO_WIDTH_SPACE, "")
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, the stricter way to count."""
+    return len(text.encode("utf-16", "replace")) // 2 - 1  # Less its byte order mark.
 
 
 def clip(text: str, limit: int) -> str:

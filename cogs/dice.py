@@ -3,11 +3,13 @@
 import discord
 from discord.app_commands import Group, Range, context_menu
 
+from bot.services.panels import narrating
+from bot.services.posts import voices
 from bot.services.rolls import history, inline, macros, roll
 from bot.ui import odds, readable
 from bot.ui.autocomplete import completer
 from bot.ui.client import Interaction
-from bot.ui.responding import run_read, run_write
+from bot.ui.responding import handle, run_read, run_write
 from cogs.slash import AS, Option, Slash, anywhere
 
 DICE = completer(macros.suggest_dice, using=("dice", "as"))
@@ -38,6 +40,13 @@ async def _rolls(
         await run_read(interaction, history.list_rolls, channels, user, here, page)
 
 
+async def _say(
+    interaction: Interaction, text: str | None = None, as_: str | None = None, to: str | None = None
+) -> None:
+    services = interaction.client.services
+    await handle(interaction, lambda caller: narrating.say(services, caller, text, as_, to))
+
+
 ROLL = Slash("roll", "Roll dice").writes(
     roll.roll,
     text=Option("Such as 1d20+5, 4d6kh3, 3d6 vs Agi or a macro. /help dice has more", DICE, "dice"),
@@ -57,8 +66,16 @@ ROLLS = Slash("rolls", "This server's rolls, even if their messages are gone").c
     number="One roll, by its number",
     reveal="Show that secret roll to the channel",
 )
-SAY = Slash("say", "Post in character, with dice rolled in place").writes(
-    inline.say, text="Such as: I leap the gap [[1d20+3]] and draw my sword", as_=AS
+SAY = Slash("say", "Post in character, with dice rolled in place").calls(
+    _say,
+    text="Such as: I leap the gap [[1d20+3]]. Leave it out for a form with paragraphs",
+    as_=Option(
+        "Who speaks, if not your usual character. A GM may give any name", AS.complete, "as"
+    ),
+    to=Option(
+        "Whisper it to these characters, @users or the GM",
+        completer(voices.suggest_hearers, commas=True),
+    ),
 )
 
 MACRO = Group(name="macro", description="Saved rolls")

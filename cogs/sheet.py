@@ -58,6 +58,12 @@ Slash("undo", "Take back the last edit of a sheet", GROUP).writes(
 Slash("rename", "Rename a character", GROUP).writes(
     ownership.rename, new_name=Option("The new name", name="name"), name=OWN_OR_USUAL
 )
+Slash("portrait", "Give a character a picture, for their sheet and posts", GROUP).calls(
+    files.portrait,
+    file="A PNG, JPEG, WebP or GIF",
+    name=ANY_OR_USUAL,
+    remove="Take the picture away",
+)
 Slash("transfer", "Offer a character to someone else", GROUP).writes(
     ownership.offer,
     receiver_id=Option(

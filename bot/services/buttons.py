@@ -8,7 +8,7 @@ from bot.engine import Phase
 from bot.errors import Refusal
 from bot.services import campaign_setup, help
 from bot.services.call import Call, Caller, Services, UseCase
-from bot.services.characters import ownership
+from bot.services.characters import ownership, portraits
 from bot.services.encounter import model as fights
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
 from bot.services.play import (
@@ -24,6 +24,7 @@ from bot.services.play import (
     silent,
     undo,
 )
+from bot.services.posts import changing, showing
 from bot.services.privacy import deleting
 from bot.services.reply import Reply, panel
 from bot.services.rolls import history as roll_history
@@ -134,6 +135,10 @@ VERBS: dict[str, Handler] = {
     undo.AGREE: _writes(undo.undo),
     ownership.TAKE: _writes(partial(ownership.press, take=True)),
     ownership.DECLINE: _writes(partial(ownership.press, take=False)),
+    portraits.REMOVE: _writes(portraits.press_remove),
+    showing.READ: _reads(changing.read),
+    showing.EDIT: _reads(changing.open_form),
+    showing.DELETE: _writes(changing.delete),
     roll_history.REVEAL: _writes(roll_history.reveal),
     roll_history.PEEK: _writes(roll_history.peek),
     deleting.ERASE: deleting.press,
@@ -141,6 +146,7 @@ VERBS: dict[str, Handler] = {
 
 FORMS: dict[str, FormHandler] = {
     verbs.SETUP: _set_up,
+    showing.EDIT: changing.submit,
     verbs.TYPE: composer.submit,
     verbs.VALUE: sheet_panel.submit,
     verbs.NEW: new_character.submit,

@@ -64,6 +64,8 @@ class Caller:
     role_ids: Collection[int] = ()
     posting_warning: str | None = None
     """What is wrong and how to fix it, if the bot cannot post here by itself."""
+    message_id: int | None = None
+    """The message whose button was pressed."""
 
 
 @dataclass

@@ -89,6 +89,15 @@ class Card:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """A user's own Markdown, under a name in plain text."""
+
+    name: str
+    text: str
+    footer: str = ""
+
+
+@dataclass(frozen=True)
 class File:
     name: str
     data: bytes
@@ -132,6 +141,15 @@ class Reply:
     whisper: "Reply | None" = None
     """A second, private message for the caller."""
     receipt: Receipt | None = None
+    frame: Frame | None = None
+    portrait: bytes | None = None
+    """A WebP image, beside the frame or else the card."""
+    replaces: int | None = None
+    """The public message that this is an edit of."""
+    apart: bool = False
+    """Not posted as the command's response, from which anyone can read the command's options."""
+    then: "Reply | None" = None
+    """A second public message."""
 
 
 def private(text: str) -> Reply:

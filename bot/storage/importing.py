@@ -28,6 +28,8 @@ async def add_characters(
     add = insert(characters).returning(characters.c.name, characters.c.id)
     added = await tx.write(add, [{k: row[k] for k in row if k != "id"} for row in rows])
     ids = {row.name: row.id for row in added}
+    for each, _ in cast:
+        each.id = ids[each.name]
 
     brought = select(literal(scope), characters.c.id, characters.c.guild_id, false())
     brought = brought.where(characters.c.id.in_(ids.values()), characters.c.offered_to.is_(None))

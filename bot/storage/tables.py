@@ -105,6 +105,13 @@ characters = Table(
     sqlite_autoincrement=True,
 )
 
+portraits = Table(
+    "portraits",
+    metadata,
+    key("character_id", Integer, ForeignKey("characters.id", ondelete="CASCADE")),
+    required("image", LargeBinary),
+)
+
 # A scope is `campaign:ID` or, without a campaign, `channel:ID`.
 presences = Table(
     "presences",

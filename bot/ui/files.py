@@ -8,13 +8,14 @@ import discord
 from bot.errors import Refusal
 from bot.services import in_worker
 from bot.services.call import Caller
+from bot.services.characters import portraits
 from bot.services.files import campaigns as campaign_files
 from bot.services.files.parse import Limits
 from bot.services.reply import Reply
 from bot.ui import readable
 from bot.ui.client import Interaction
 from bot.ui.posting import NOT_SENT
-from bot.ui.responding import handle
+from bot.ui.responding import handle, run_write
 
 ADULT = "For a game that is for adults: confirm that its characters are adults"
 MAX_UPLOAD = 25 << 20
@@ -49,6 +50,19 @@ async def receive(
             raise Refusal(f"{refusal}\n-# Nothing was imported. `/help files` has more.") from None
 
     await _handle(interaction, work)
+
+
+async def portrait(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    name: str | None = None,
+    remove: bool = False,
+) -> None:
+    if file is None or remove:
+        await run_write(interaction, portraits.show, name, remove)
+        return
+    services, download = interaction.client.services, partial(_download, file)
+    await _handle(interaction, lambda c: portraits.upload(services, c, name, file.size, download))
 
 
 async def _download(file: discord.Attachment) -> bytes:

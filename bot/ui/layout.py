@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.services.reply import Card, File, Reply, mention
-from bot.text import clip, escape, plain
+from bot.services.reply import Card, File, Frame, Reply, mention
+from bot.text import clip, escape, plain, size
 from bot.ui.controls import view_of
 
 CONTENT = 2000
 DESCRIPTION = 4096
 EMBEDS = 5500  # Discord allows 6,000 with titles and footers.
 COLOUR = discord.Colour(0x5B7FDE)
+FRAME_COLOUR = discord.Colour(0xC9A24B)
+PORTRAIT = "portrait.webp"
 
 _CUT = "-# Shortened to fit. The attached file has it all."
 
@@ -37,12 +39,24 @@ def arguments_of(reply: Reply) -> dict[str, Any]:
     return arguments | {"view": view} if view else arguments
 
 
-def size(text: str) -> int:
-    """In UTF-16 units, the stricter way to count."""
-    return len(text.encode("utf-16", "replace")) // 2 - 1  # Less its byte order mark.
-
-
 def lay_out(reply: Reply) -> Layout:
+    content, embeds, files = _fit(reply)
+    if reply.frame is not None:
+        embeds.insert(0, _frame_embed(reply.frame))
+    if reply.portrait is not None and embeds:
+        titled = next((each for each in embeds if each.author or each.title), embeds[0])
+        titled.set_thumbnail(url=f"attachment://{PORTRAIT}")
+        files = [*files, File(PORTRAIT, reply.portrait, "Portrait")]
+    return Layout(content, embeds, files)
+
+
+def _frame_embed(frame: Frame) -> discord.Embed:
+    embed = discord.Embed(description=_shorten(frame.text, DESCRIPTION), colour=FRAME_COLOUR)
+    embed.set_author(name=frame.name)
+    return embed.set_footer(text=frame.footer) if frame.footer else embed
+
+
+def _fit(reply: Reply) -> Layout:
     content = "\n".join(filter(None, [reply.closing, reply.text]))
     card_lines = reply.card.lines if reply.card else []
     story: list[str] = []

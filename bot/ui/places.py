@@ -34,6 +34,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         manages_channels=permissions.manage_channels,
         role_ids=[guild_id, *map(int, roles)],  # The first is @everyone's.
         posting_warning=posting_warning(interaction),
+        message_id=interaction.message.id if interaction.message else None,
     )
 
 

@@ -13,7 +13,7 @@ from bot.services.call import NO_SERVER, Caller, Place, Services
 from bot.services.reply import Dialog, Receipt, Reply, mention
 from bot.services.timers import outbox
 from bot.ui.controls import modal_of
-from bot.ui.layout import arguments_of
+from bot.ui.layout import PORTRAIT, arguments_of
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,11 @@ async def deliver(
         await _open_form(interaction, reply.dialog)
     elif reply.private:
         await tell_privately(interaction, reply)
-    elif interaction.response.is_done():
+    elif reply.replaces is not None:
+        await _edit(interaction, caller.place, reply, reply.replaces)
+    elif reply.apart or interaction.response.is_done():
+        if not interaction.response.is_done():
+            await defer(interaction)
         await _deliver_late(services, interaction, caller, reply)
     else:
         try:
@@ -53,8 +57,34 @@ async def deliver(
             await _deliver_late(services, interaction, caller, allowed)
         else:
             await _posted(services, reply.receipt)
+    if reply.then is not None:
+        services.on_reply(reply.then)
+        with suppress(*NOT_SENT):  # The timer posts it instead.
+            await interaction.followup.send(**arguments_of(reply.then))
+            await _posted(services, reply.then.receipt)
     if reply.whisper is not None:
         await tell_privately(interaction, reply.whisper)
+
+
+async def _edit(interaction: Interaction, place: Place, reply: Reply, message_id: int) -> None:
+    arguments = {"view": None} | arguments_of(reply)
+    arguments["attachments"] = arguments.pop("files")
+    tapped = interaction.message is not None and interaction.message.id == message_id
+    try:
+        if tapped and not interaction.response.is_done():  # This way needs no permission.
+            await interaction.response.edit_message(**arguments)
+            return
+        if not interaction.response.is_done():
+            await defer(interaction)
+        channel = interaction.client.get_partial_messageable(place.channel_id)
+        await channel.get_partial_message(message_id).edit(**arguments)
+        outcome = "Done."
+    except NOT_SENT as error:
+        log.warning("A post could not be edited: %s", error)
+        outcome = (
+            "My records are changed, but Discord did not let me change the message. Try again."
+        )
+    await tell_privately(interaction, Reply(outcome))
 
 
 async def _open_form(interaction: Interaction, dialog: Dialog) -> None:
@@ -84,7 +114,8 @@ async def _answer(interaction: Interaction, reply: Reply, private: bool) -> None
     # An upload counts towards the 3 seconds. But a public defer would silence pings, and a whisper
     # could end up in it; if such a reply is late, it goes to the channel.
     may_defer = private or not (reply.pings or reply.whisper)
-    if arguments["files"] and may_defer and not interaction.response.is_done():
+    uploads = any(file.filename != PORTRAIT for file in arguments["files"])  # That one is tiny.
+    if uploads and may_defer and not interaction.response.is_done():
         await defer(interaction, private)
     if interaction.extras.get(THINKING):
         arguments["attachments"] = arguments.pop("files")

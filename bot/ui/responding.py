@@ -51,7 +51,7 @@ async def handle(interaction: Interaction, work: Callable[[Caller], Awaitable[Re
     try:
         await posting.deliver(client.services, interaction, caller, reply)
         if not reply.private:
-            await client.trackers.update(reply.receipt)
+            await client.trackers.update((reply.then or reply).receipt)
         await client.presence.tell_once(interaction, caller, reply)
     except Exception:
         log.exception("A reply failed after its action was stored")

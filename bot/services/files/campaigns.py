@@ -22,7 +22,7 @@ from bot.services.files.schemas import CAMPAIGN_LIMITS, CampaignFile, Draft, Mem
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.storage import campaigns as stored
-from bot.storage import characters, encounters, importing, macros
+from bot.storage import characters, encounters, importing, macros, portraits
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.characters import Character
 from bot.storage.encounters import EncounterRow
@@ -196,6 +196,8 @@ async def _store(checked: _Checked, call: Call) -> Reply:
         cast.append((character, draft.macros))
         (secret if member.npc else public).append(_line(character, member, draft))
     await importing.add_characters(call.tx, cast, call.scope)
+    drawn = zip(cast, checked.drafts, strict=True)
+    await portraits.save(call.tx, {each.id: draft.portrait for (each, _), draft in drawn})
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."

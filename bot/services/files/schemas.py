@@ -1,5 +1,6 @@
 """The layout of exported files, and the checks that turn one character's entry into a sheet."""
 
+import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from bot.engine.prompts import StandingOrder
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
+from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
 from bot.services.files import parse, validation
@@ -51,6 +53,8 @@ class CharacterEntry(Model):
     condition: dict[str, Any] = {}
     macros: Macros = {}
     orders: list[Order] = Field(default=[], max_length=50)
+    portrait: str | None = None
+    """A picture, in Base64."""
 
 
 class SheetFile(CharacterEntry, Versioned):
@@ -125,6 +129,7 @@ class Draft:
     macros: dict[str, str]
     orders: list[dict[str, Any]]
     adjustments: list[str]
+    portrait: bytes | None
 
 
 def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: Path = ()) -> Draft:
@@ -142,7 +147,18 @@ def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: 
         read_macros(entry.macros, sheet.values(), (*path, "macros")),
         read_orders(system, entry.orders, (*path, "orders"), for_gm=False),
         list(_changes(given, sheet.condition.model_dump(mode="json"), (*path, "condition"))),
+        _read_portrait(system, entry.portrait, (*path, "portrait")) if entry.portrait else None,
     )
+
+
+def _read_portrait(system: AnySystem, text: str, path: Path) -> bytes:
+    try:
+        data = base64.b64decode(text)
+    except ValueError:
+        raise refusal(path, "is not Base64. Take it out, and use `/sheet portrait`.") from None
+    with naming(path):
+        portraits.require_allowed(system)
+        return pictures.shrink(data)
 
 
 def read_macros(typed: dict[str, str], values: Iterable[str], path: Path) -> dict[str, str]:

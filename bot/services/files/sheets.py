@@ -1,5 +1,6 @@
 """`/sheet export` and `/sheet import`."""
 
+import base64
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,7 @@ from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.files import schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
 from bot.services.reply import File, Reply
-from bot.storage import characters, encounters, macros
+from bot.storage import characters, encounters, macros, portraits
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
 from bot.text import bold, clean_name, fold
@@ -37,6 +38,8 @@ async def entry_of(call: Call, character: Character) -> CharacterEntry:
         sheet = stored_sheet(live.system, character)  # An exhibition's wounds are not kept.
     entry = entry_from(live.system, character.name, character.npc, sheet)
     [entry.macros] = await macros.held_by(call.tx, _holder(character))
+    if image := await portraits.of(call.tx, character.id):
+        entry.portrait = base64.b64encode(image).decode()
     if character.owner_id == call.user_id:
         entry.orders = [Order.of(order) for order in character.orders]
     return entry
@@ -97,10 +100,12 @@ async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> 
     character.orders = draft.orders
     await characters.save(call.tx, character)
     await macros.add(call.tx, _holder(character), draft.macros)
+    if draft.portrait:
+        await portraits.save(call.tx, {character.id: draft.portrait})
     if draft.adjustments:
         lines.append(f"Brought within the build: {', '.join(draft.adjustments)}.")
     card = sheets.sheet_card(await roster.live_character(call, character))
-    return Reply("\n".join(lines), private=character.npc, card=card)
+    return Reply("\n".join(lines), private=character.npc, card=card, portrait=draft.portrait)
 
 
 async def _require_replaceable(
@@ -119,6 +124,7 @@ async def _keep_as_deleted(call: Call, character: Character) -> None:
     """The old sheet is deleted as a copy, so the character keeps its id and its campaigns."""
     old = replace(character, id=0, offered_to=None, lent_to=None, deleted_at=call.now)
     await characters.save(call.tx, old)
+    await portraits.save(call.tx, {old.id: await portraits.of(call.tx, character.id)})
     [held] = await macros.held_by(call.tx, _holder(character))
     await macros.remove(call.tx, _holder(character), *held)
     await macros.add(call.tx, _holder(old), held)

@@ -3,11 +3,13 @@
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.panels import game_tasks
+from bot.services.panels.post_tools import POST_TOOLS
 from bot.services.panels.sheet_tools import SHEET_TOOLS
 from bot.services.panels.task import Task
 from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
 
 TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS
+TOOLS |= POST_TOOLS
 
 
 def find_task(call: Call, key: str) -> Task:

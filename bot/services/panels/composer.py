@@ -79,10 +79,13 @@ class _Work:
         return Reply(private=True, dialog=form)
 
 
-async def open_task(call: Call, argument: str) -> Reply:
+async def open_task(call: Call, argument: str, texts: dict[str, str] | None = None) -> Reply:
     """`WHO:KEY`. WHO is `sENCOUNTER.SEAT`, `cCHARACTER`, or anything else for nobody."""
     who, key = argument.split(":", 1)
-    draft, system = Draft(task=key), key.partition("/")[0] if "/" in key else None
+    draft, system = (
+        Draft(task=key, texts=texts or {}),
+        key.partition("/")[0] if "/" in key else None,
+    )
     if who.startswith("s"):
         encounter_id, seat_id = map(int, who[1:].split("."))
         encounter = await fights.of_button(call, encounter_id)
@@ -95,7 +98,7 @@ async def open_task(call: Call, argument: str) -> Reply:
         draft.texts["as"], system = character.name, call.system(character.system).name
         draft.back = verbs.SHEET, who
     if "/" not in key:  # A shared tool may list names from any game, so the strictest gate holds.
-        system = next((game.name for game in call.open_systems() if game.adults_only), system)
+        system = _adult_game(call) or system
     row = DraftRow(call.guild_id, call.user_id, call.now, system, "")
     work = _Work(call, row, draft, find_task(call, key))
     if work.task.instead and (reply := await work.task.instead(call)):
@@ -106,6 +109,17 @@ async def open_task(call: Call, argument: str) -> Reply:
     if work.missing() and len(fields) <= MAX_BLANKS and not any(f.listed for f in fields):
         return work.dialog(fields, send=True)
     return await _show(work)
+
+
+async def keep(call: Call, key: str, texts: dict[str, str]) -> Button:
+    """Stores a refused command, and gives the button that opens it as a form."""
+    row = DraftRow(call.guild_id, call.user_id, call.now, _adult_game(call), "")
+    await _Work(call, row, Draft(task=key, texts=texts), find_task(call, key)).save()
+    return Button("Try again", verbs.TYPE, f"{row.id}:0{AND_SEND}", primary=True)
+
+
+def _adult_game(call: Call) -> str | None:
+    return next((game.name for game in call.open_systems() if game.adults_only), None)
 
 
 async def pick(call: Call, argument: str) -> Reply:
@@ -128,11 +142,11 @@ async def turn_page(call: Call, draft_id: str) -> Reply:
 
 
 async def open_form(call: Call, argument: str) -> Reply:
-    draft_id, start = argument.split(":")
+    draft_id, start = argument.removesuffix(AND_SEND).split(":")
     work = await _load(call, draft_id)
     typed = [field for field in await work.fields() if not field.listed]
     chosen = typed[int(start) :][:MAX_BLANKS]
-    return work.dialog(chosen, send=False) if chosen else await _show(work)
+    return work.dialog(chosen, argument.endswith(AND_SEND)) if chosen else await _show(work)
 
 
 async def send(services: Services, draft_id: str, caller: Caller) -> Reply:

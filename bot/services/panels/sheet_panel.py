@@ -16,8 +16,9 @@ from bot.services.encounter.roster import LiveCharacter
 from bot.services.panels.game_tasks import key_of, leads_to
 from bot.services.play import gm, lobby
 from bot.services.reply import MAX_PICKS, Blank, Button, Dialog, Pick, Reply, Row, Select, panel
+from bot.services.rolls.context import sheet_behind
 from bot.services.views import verbs
-from bot.storage import characters
+from bot.storage import characters, portraits
 from bot.storage.characters import Character
 from bot.text import escape
 
@@ -80,10 +81,16 @@ async def show(call: Call, name: str | None = None, public: bool = False) -> Rep
     """`/sheet show`."""
     who = await sheets.to_show(call, name, public)
     if public:
-        return Reply(card=sheets.sheet_card(who))
+        return await _with_portrait(call, who, Reply(card=sheets.sheet_card(who)))
     if who.character and who.borrower == call.user_id and not await _may_edit(call, who.character):
-        return panel(card=sheets.sheet_card(who))
+        return await _with_portrait(call, who, panel(card=sheets.sheet_card(who)))
     return await _draw(await _subject_of(call, who))
+
+
+async def _with_portrait(call: Call, who: LiveCharacter, reply: Reply) -> Reply:
+    character = await sheet_behind(call, who)
+    reply.portrait = await portraits.of(call.tx, character.id if character else None)
+    return reply
 
 
 async def press(call: Call, key: str) -> Reply:
@@ -192,7 +199,7 @@ async def _draw(subject: _Subject, name: str = "", note: str = "", start: int = 
     who, key = subject.who, subject.key
     card, fields = sheets.sheet_card(who), list(who.sheet.fields())
     if subject.stored is None and not (who.encounter and who.encounter.powers.gm):
-        return panel(note, card)
+        return await _with_portrait(subject.call, who, panel(note, card))
     rows: list[Row] = []
     field = next((each for each in fields if each.name == name), None)
     if field is not None:
@@ -203,7 +210,7 @@ async def _draw(subject: _Subject, name: str = "", note: str = "", start: int = 
         rows.append(_steps(subject, field, number))
     if tasks := await _tasks(subject):
         rows.append(Select("Gear, abilities and more", verbs.OPEN, key, tasks[:MAX_PICKS]))
-    return panel(note, card, rows, await _buttons(subject))
+    return await _with_portrait(subject.call, who, panel(note, card, rows, await _buttons(subject)))
 
 
 def _picks(fields: list[SheetField], chosen: SheetField | None, start: int) -> list[Pick]:

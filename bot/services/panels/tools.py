@@ -23,7 +23,7 @@ from bot.services.play import (
     undo,
 )
 from bot.services.reply import Reply
-from bot.services.rolls import inline, roll
+from bot.services.rolls import roll
 
 AS = "as"
 
@@ -67,13 +67,6 @@ _TACTIC = Param("How to play", required=True, choices={each: each for each in TA
 _KINDS = offering(orders.suggest_kinds, using=(AS,))
 
 PLAYER_TOOLS = {
-    "say": tool(
-        "Narrate",
-        "Post in character",
-        inline.say,
-        takes_as=True,
-        text=Param("Dice go in double brackets: [[1d20+3]]", required=True, long=inline.MAX_TEXT),
-    ),
     "queue": tool(
         "Queue a move",
         "Leave your next move, to be played when your turn comes",

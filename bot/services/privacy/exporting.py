@@ -1,5 +1,6 @@
 """`/privacy export`: one file for every server, with nobody else's secrets in it."""
 
+import base64
 import json
 from datetime import UTC, datetime
 from typing import Any
@@ -8,7 +9,7 @@ from bot.engine import AnySeat, Viewer
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.reply import Reply, whole_attachment
-from bot.storage import encounters, erasure, log
+from bot.storage import encounters, erasure, log, portraits
 from bot.storage.encounters import EncounterRow
 from bot.text import plain
 
@@ -44,6 +45,11 @@ async def export(call: Call, room: int) -> Reply:
     found = _Export(call)
     rows = await erasure.rows_of(call.tx, call.user_id)
     _add_sheets(found, rows["characters"], rows["macros"], rows["sheet_edits"])
+    images = await portraits.owned_by(call.tx, call.user_id)
+    for row in rows["characters"]:
+        if image := images.get(row["id"]):
+            webp = base64.b64encode(image).decode()
+            found.add("portraits", row["guild_id"], character=row["name"], webp=webp)
     _add_rolls(found, rows["rolls"])
     for row in rows["absences"]:
         found.add("absences", row["guild_id"], until=_time(row["until"]))

@@ -84,7 +84,7 @@ async def macros_by_holder(
 ) -> dict[Holder, dict[str, str]]:
     """The macros in reach. Where names clash, the earlier holder's wins."""
     holders = [Holder("user", call.user_id, NO_SERVER)]
-    if roller is not None and (character := await _sheet_behind(call, roller)):
+    if roller is not None and (character := await sheet_behind(call, roller)):
         holders.insert(0, Holder("character", character.id, call.guild_id))
     if call.campaign is not None and call.allows(call.campaign.system):
         holders.append(Holder("campaign", call.campaign.id, call.guild_id))
@@ -99,7 +99,7 @@ def merged(by_holder: dict[Holder, dict[str, str]]) -> dict[str, str]:
     return dict(first.values())
 
 
-async def _sheet_behind(call: Call, roller: LiveCharacter) -> Character | None:
+async def sheet_behind(call: Call, roller: LiveCharacter) -> Character | None:
     seat = roller.seat
     if roller.character or not (seat and seat.npc and roller.encounter):
         return roller.character

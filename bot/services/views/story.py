@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.engine import PUBLIC, AnySystem, Event
-from bot.text import plural
+from bot.text import SPOILER, plural
 
 SMALL = "-# "
 MOST_LINES = 16
@@ -40,6 +40,8 @@ def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -
 
 def _lines(system: AnySystem, event: Event) -> list[str]:
     lines = [line for line in (event.read_by(PUBLIC) or "").split("\n") if line.strip()]
+    if event.kind == "say":  # A post that is told late is content, which a notification shows.
+        lines = [SPOILER.sub("(spoiler)", line) for line in lines]
     if event.kind in _WORKING or event.kind in system.working_events:
         return [SMALL + line.removeprefix(SMALL) for line in lines]
     return lines

@@ -1,0 +1,16 @@
+"""Characters' portraits."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0008"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    character = sa.ForeignKey("characters.id", ondelete="CASCADE")
+    op.create_table(
+        "portraits",
+        sa.Column("character_id", sa.Integer(), character, primary_key=True, autoincrement=False),
+        sa.Column("image", sa.LargeBinary(), nullable=False),
+    )
