@@ -69,9 +69,7 @@ ROLLS = Slash("rolls", "This server's rolls, even if their messages are gone").c
 SAY = Slash("say", "Post in character, with dice rolled in place").calls(
     _say,
     text="Such as: I leap the gap [[1d20+3]]. Leave it out for a form with paragraphs",
-    as_=Option(
-        "Who speaks, if not your usual character. A GM may give any name", AS.complete, "as"
-    ),
+    as_=Option("Who speaks. A GM may give any name", AS.complete, "as"),
     to=Option(
         "Whisper it to these characters, @users or the GM",
         completer(voices.suggest_hearers, commas=True),

@@ -81,9 +81,7 @@ async def _edit(interaction: Interaction, place: Place, reply: Reply, message_id
         outcome = "Done."
     except NOT_SENT as error:
         log.warning("A post could not be edited: %s", error)
-        outcome = (
-            "My records are changed, but Discord did not let me change the message. Try again."
-        )
+        outcome = "It is stored, but Discord did not let me change the message. Try again."
     await tell_privately(interaction, Reply(outcome))
 
 

@@ -39,16 +39,15 @@ async def say(call: Call, text: str, as_: str | None = None, to: str | None = No
         if post.system is not None:
             call.system(post.system)  # Or nobody could open it.
     rolled = await inline.roll_all(call, voice.who, typed, OPEN if to is None else SECRET)
-    spoiled = [prose.is_spoiled(text, at) for at in inline.positions(text)]
+    spoiled = [prose.is_spoiled(text, *span) for span in inline.spans(text)]
     post.data["rolls"], unveiled = (_roll_lines(rolled, spoiled, hide) for hide in (True, False))
     if rolled:
         post.data["dice"] = [_kept(*each) for each in zip(typed, rolled, strict=True)]
     write(post, between, post.data.get("dice", []))
     secret = "\n".join(unveiled) if unveiled != post.data["rolls"] else ""
     turn = None
-    if here and not (
-        voice.who and voice.who.system.adults_only and voice.who.system != here.system
-    ):
+    adult = voice.who.system if voice.who and voice.who.system.adults_only else None
+    if here is not None and adult in (None, here.system):
         turn = await _log(here, post, secret)
     await story.save(call.tx, post)
     reply = await showing.in_public(call, post)

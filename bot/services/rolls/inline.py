@@ -50,8 +50,8 @@ def split(text: str) -> tuple[list[str], list[str]]:
     return parts[::2], parts[1::2]
 
 
-def positions(text: str) -> list[int]:
-    return [found.start() for found in _INLINE.finditer(text)]
+def spans(text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in _INLINE.finditer(text)]
 
 
 async def log_event(encounter: Encounter, event: Event) -> Reply:

@@ -104,7 +104,7 @@ async def test_a_portrait_is_shown_exported_imported_and_removed(table):
     for line in ("ana: /sheet show", "ana: /say Hi"):
         out = await table.run(line)
         assert out.files == {"portrait.webp": image}
-        assert "portrait.webp" in out.last.message.embeds[0]["thumbnail"]["url"]
+        assert "portrait.webp" in out.messages[-1].message.embeds[0]["thumbnail"]["url"]
     await table.run("ana: [Edit]", "ana: form Text:Ho")
     assert [name for name, _ in table.history()[-1].files] == ["portrait.webp"]
     await table.run("ana: [Delete]")
@@ -126,7 +126,7 @@ async def test_a_portrait_is_shown_exported_imported_and_removed(table):
 async def test_a_game_for_adults_takes_no_portrait_and_no_gms_words(table):
     path = table.attach("photo.png", saved(flag(), "PNG"))
     await table.run(
-        "in den nsfw",
+        "in den adult",
         "gm: /settings system name:enferia enabled:True",
         "gm: /campaign start name:C system:enferia",
         "ana: /sheet create name:Vex system:enferia adult:True",

@@ -26,7 +26,7 @@ async def test_a_post_is_as_typed_and_its_rolls_outlast_edits_and_its_deletion(t
     assert (await table.run(CAMPAIGN, FIGHT, "ana: /say")).form[0] == "Text"
     typed = '*So.* "Hi" https://example.com/a_b @bo\\n\\n||Trap [[1d6]]||\\n🎲 Roll #9: 20 [[1d20]]'
     out = await table.run("dice 4 11", f"ana: form Text:{typed}")
-    message, post = out.last.message, await stored(table, 1)
+    message, post = out.messages[-1].message, await stored(table, 1)
     frame = message.embeds[0]
     assert frame["author"]["name"] == post.speaker == "Kira" and not out.pings
     assert frame["description"] == post.text and post.data["character"] == 1
@@ -59,11 +59,11 @@ async def test_the_longest_post_fits_and_a_refused_one_is_kept_whole(table):
     out = await table.run("ana: /say", f"ana: form Text:{text} As:Nobody")
     assert "Nobody" in out.private and not out.public
     out = await table.run("ana: [Text]", "ana: form As:", "ana: [Do it]")
-    assert out.last.message.embeds[0]["description"].endswith("x" * 3930)
-    assert out.last.message.content.count("Roll #") == 10
+    assert out.messages[-1].message.embeds[0]["description"].endswith("x" * 3930)
+    assert out.messages[-1].message.content.count("Roll #") == 10
     assert "limit is 4,000" in (await table.run("ana: /say " + "y" * 4001)).private
     out = await table.run("ana: /say ||Secret||")
-    assert out.last.message.content and "Secret" not in out.last.message.content
+    assert out.messages[-1].message.content and "Secret" not in out.messages[-1].message.content
 
 
 async def test_a_whisper_reaches_only_its_hearers_and_the_gms(table):
@@ -71,7 +71,7 @@ async def test_a_whisper_reaches_only_its_hearers_and_the_gms(table):
     table.grant("eve", manage_guild=True)
     out = await table.run("dice 77", "ana: /say text:Zyx [[1d100[Zyx]]] to:bor, @cy")
     assert set(out.pings) == {"bo", "cy"} and "Zyx" not in out.text
-    assert not out.last.message.interaction_metadata  # Which would show the command's options.
+    assert not out.messages[-1].message.interaction_metadata  # It would show the options.
     for user in ("ana", "bo", "cy", "gm"):
         out = await table.run(f"{user}: [Read]")
         assert "Zyx **77**" in out.private and not out.public
@@ -88,7 +88,7 @@ async def test_a_gm_speaks_as_anyone_but_gives_no_npc_away(table):
     await table.run(CAMPAIGN, "gm: /freeform create name:Guardian npc:True")
 
     async def said(options):
-        message = (await table.run(f"gm: /say text:Hm {options}")).last.message
+        message = (await table.run(f"gm: /say text:Hm {options}")).messages[-1].message
         return message.embeds[0]["author"]["name"], message.content
 
     assert await said("") == ("GM", "")

@@ -19,8 +19,8 @@ gm: /encounter begin
 async def test_say_rolls_in_place_and_enters_the_transcript(table):
     await table.run(FIGHT)
     out = await table.run("dice 11 6", "ana: /say I leap [[1d20+Power]] and cut [[1d8[fire]]].")
-    assert "Kira: “I leap 14 [1d20 (11) + Power (3)] and cut 6 [1d8 (6) [fire]].”" in out.plain
-    assert "2 rolls: #1, #2" in out.public and not out.pings
+    assert "Kira\nI leap 14 [1d20 (11) + Power (3)] and cut 6 [1d8 (6) [fire]]." in out.plain
+    assert "Roll #2: **6**" in out.messages[-1].message.content and not out.pings
     [log] = (await table.run("bo: /encounter log")).files.values()
     assert "I leap **14**" in log.decode()
 
@@ -28,12 +28,12 @@ async def test_say_rolls_in_place_and_enters_the_transcript(table):
 async def test_say_costs_no_turn_and_undo_passes_over_it(table):
     await table.run(FIGHT, "ana: /encounter pass", "ana: /say Onward", "gm: /encounter undo")
     assert "Round 1" in (await table.run("bo: /encounter status")).text
-    assert "~~**Kira**: “Onward" not in (await table.run("bo: /encounter recap")).text
+    assert "\n> **Kira**: Onward" in (await table.run("bo: /encounter recap")).text
 
 
 async def test_typed_text_cannot_pass_for_a_roll_or_ping(table):
     out = await table.run(r"ana: /say **20** \[1d20 (20)\] -# 🎲 1 roll: #9 @everyone @bo")
-    assert "**20**" not in out.public and "\n" not in out.public and not out.pings
+    assert not out.messages[-1].message.content and not out.pings
 
 
 @pytest.mark.parametrize("text", ["a [[1d]] b", "a [[1d6 b", "a [[]] b", "a " + "[[1d6]]" * 11])
@@ -47,7 +47,7 @@ async def test_only_the_gm_speaks_for_others_and_is_seen_to(table):
     await table.run(FIGHT)
     assert (await table.run("bo: /say text:I yield as:Kira", "bo: /say text:Hm as:GM")).refused
     assert "The GM speaks for" in (await table.run("gm: /say text:I yield as:Kira")).public
-    assert "GM: “Night falls”" in (await table.run("gm: /say text:Night falls as:GM")).plain
+    assert "GM\nNight falls" in (await table.run("gm: /say text:Night falls as:GM")).plain
 
 
 async def test_a_post_is_rolled_by_its_author_once(table):
