@@ -67,7 +67,8 @@ async def deliver(
 
 
 async def _edit(interaction: Interaction, place: Place, reply: Reply, message_id: int) -> None:
-    arguments = {"view": None} | arguments_of(reply)
+    arguments = arguments_of(reply)
+    arguments.setdefault("view", None)
     arguments["attachments"] = arguments.pop("files")
     tapped = interaction.message is not None and interaction.message.id == message_id
     try:

@@ -46,7 +46,7 @@ PROMISED = {
     "freeform create": "NAME values",
     **dict.fromkeys(("freeform change", "freeform effect", "macro list", "macro remove")),
     "macro set": "NAME DICE",
-    "say": "TEXT",
+    "say": "text as to",
     "settings system": "NAME ENABLED",
     **dict.fromkeys(("settings show", "settings gm-role", "privacy export", "privacy delete")),
     "help": "topic",

@@ -85,6 +85,7 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
         picks += _tools(_piloting_tools(encounter, seat))
     elif not fight.aside:
         picks += _tools("roll status away use new")
+    picks += [] if fight.aside else _tools("speak")
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and fight.practice:
         rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
@@ -172,6 +173,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks = _commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += _tools("roll order unorder away use" if who else "roll away")
     picks += _tools("start") if call.campaign is None or call.runs_campaign else []
+    picks += _tools("speak")
     buttons = [Button("Narrate", verbs.OPEN, f"{key}:say")]
     buttons += [Button("Sheet", verbs.SHEET, key)] if who else []
     buttons += campaigns.setup_button(call)

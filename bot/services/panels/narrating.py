@@ -12,13 +12,16 @@ async def say(
     services: Services, caller: Caller, text: str | None, as_: str | None, to: str | None
 ) -> Reply:
     given = {key: value for key, value in {"text": text, "as": as_, "to": to}.items() if value}
+    task = "speak" if as_ or to else "say"
 
     async def keep(call: Call) -> Reply:
-        button = await composer.keep(call, "say", given)
+        button = await composer.keep(call, task, given)
         return Reply(f"⛔ {reason}\nYour text: {escape(text or '')}", True, buttons=[button])
 
     if text is None:
-        return await services.write(caller, lambda call: composer.open_task(call, ":say", given))
+        return await services.write(
+            caller, lambda call: composer.open_task(call, f":{task}", given)
+        )
     try:
         return await services.write(caller, lambda call: saying.say(call, text, as_, to))
     except Refusal as refusal:

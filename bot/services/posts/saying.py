@@ -105,7 +105,8 @@ def _roll_lines(rolled: list[Rolled], spoiled: list[bool], hide: bool) -> list[s
 
 async def _log(here: Encounter, post: Passage, unveiled: str) -> Reply:
     """Gives what the fight has to say besides, such as that an absent player's cover ends."""
-    events = [Event(kind="say", text=showing.in_log(post))]
+    await story.save(here.call.tx, post)  # For its id.
+    events = [Event(kind="say", text=showing.in_log(post), data={"post": post.id})]
     if post.data["rolls"] and post.readers is None:
         events.append(Event(kind="say", text="\n".join(post.data["rolls"]), unveiled=unveiled))
     here.scene.events += events

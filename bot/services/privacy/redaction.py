@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bot.engine import Event
 from bot.services.encounter.log_entry import Entry
-from bot.storage import erasure, log
+from bot.storage import erasure, log, story
 from bot.storage.database import Transaction
 from bot.storage.encounters import EncounterRow
 from bot.storage.log import LogRow
@@ -113,6 +113,9 @@ class Redaction:
         for step in steps:
             entry = Entry.of(step)
             kept = _without(traces, step, entry)
+            for event in entry.events:
+                if event.kind == "say" and isinstance(post_id := event.data.get("post"), int):
+                    await _blank_post(tx, self.row.guild_id, post_id, traces)
             if kept.events == [ERASED] and self._in_gap and step.post_after is None:
                 kept.events = []  # A run of erased steps is marked once.
             elif kept.events:
@@ -129,6 +132,24 @@ class Redaction:
     @property
     def names(self) -> set[str]:
         return self.traces.names - self.others
+
+
+async def _blank_post(tx: Transaction, guild_id: int, post_id: int, traces: Traces) -> None:
+    """A post made in the fight is also in the story, from which an edit rewrites the log."""
+    post = await story.by_id(tx, guild_id, post_id)
+    if post is None or post.user_id == traces.user_id:
+        return
+    data = dict(post.data)
+    for key in data.keys() & {"typed", "note"}:
+        data[key] = traces.blank(data[key])
+    for key in data.keys() & {"to", "rolls"}:
+        data[key] = [*map(traces.blank, data[key])]
+    speaker = traces.blank(post.speaker or "")
+    if speaker != post.speaker:
+        data.pop("character", None)
+    blanked = replace(post, text=traces.blank(post.text), speaker=speaker, data=data)
+    if blanked != post:
+        await story.save(tx, blanked)
 
 
 def _names_in(event: Event) -> Iterable[str]:

@@ -23,7 +23,7 @@ async def transcript(table, user="bo"):
 
 
 async def test_a_post_is_as_typed_and_its_rolls_outlast_edits_and_its_deletion(table):
-    assert (await table.run(CAMPAIGN, FIGHT, "ana: /say")).form[0] == "Text"
+    assert (await table.run(CAMPAIGN, FIGHT, "ana: /say")).form == ["Text"]
     typed = '*So.* "Hi" https://example.com/a_b @bo\\n\\n||Trap [[1d6]]||\\n🎲 Roll #9: 20 [[1d20]]'
     out = await table.run("dice 4 11", f"ana: form Text:{typed}")
     message, post = out.messages[-1].message, await stored(table, 1)
@@ -56,7 +56,7 @@ async def test_a_post_is_as_typed_and_its_rolls_outlast_edits_and_its_deletion(t
 
 async def test_the_longest_post_fits_and_a_refused_one_is_kept_whole(table):
     text = "[[8d6]]" * 10 + "x" * 3930
-    out = await table.run("ana: /say", f"ana: form Text:{text} As:Nobody")
+    out = await table.run("ana: /say as:Nobody", f"ana: form Text:{text}")
     assert "Nobody" in out.private and not out.public
     out = await table.run("ana: [Text]", "ana: form As:", "ana: [Do it]")
     assert out.messages[-1].message.embeds[0]["description"].endswith("x" * 3930)
@@ -81,7 +81,9 @@ async def test_a_whisper_reaches_only_its_hearers_and_the_gms(table):
     await table.run("gm: /freeform create name:Duke npc:True")
     assert (await table.run("ana: /say text:Hm to:Duke")).refused
     assert await table.complete("ana", "say", "to", "Du") == []
-    assert (await table.run("ana: /say text:Hm to:gm")).pings == ["gm"]
+    assert (await table.run("ana: /menu", "ana: [Speak]", "ana: form Text:Hm To:gm")).pings == [
+        "gm"
+    ]
 
 
 async def test_a_gm_speaks_as_anyone_but_gives_no_npc_away(table):
