@@ -61,6 +61,12 @@ Slash("rename", "Rename a character", GROUP).writes(
     new_name=Option("The new name", name="name"),
     name=Option(AS.description, completer(suggestions.own_or_shared), "character"),
 )
+Slash("portrait", "Give a character a picture, for their sheet and posts", GROUP).calls(
+    files.portrait,
+    file="A PNG, JPEG, WebP or GIF",
+    name=ANY_OR_USUAL,
+    remove="Take the picture away",
+)
 Slash("transfer", "Offer a character to someone else", GROUP).writes(
     ownership.offer,
     receiver_id=Option(

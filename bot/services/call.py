@@ -66,6 +66,8 @@ class Caller:
     """What is wrong and how to fix it, if the bot cannot post here by itself."""
     typed: str = ""
     """For autocomplete: the name as far as it is typed."""
+    message_id: int | None = None
+    """The message whose button was pressed."""
 
 
 @dataclass

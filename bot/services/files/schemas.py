@@ -1,5 +1,6 @@
 """The layout of exported files, and the checks that turn one character's entry into a sheet."""
 
+import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.bestiary.keeping import MAX_BEASTS
+from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
 from bot.services.files import parse, validation
@@ -63,6 +65,8 @@ class CharacterEntry(Model):
     goods: Counts = {}
     macros: Macros = {}
     orders: list[Order] = Field(default=[], max_length=50)
+    portrait: str | None = None
+    """A picture, in Base64."""
 
 
 class SheetFile(CharacterEntry, Versioned):
@@ -175,6 +179,7 @@ class Draft:
     orders: list[dict[str, Any]]
     adjustments: list[str]
     goods: goods.Goods
+    portrait: bytes | None
 
 
 def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: Path = ()) -> Draft:
@@ -193,6 +198,7 @@ def draft(system: AnySystem, entry: CharacterEntry, context: EditContext, path: 
         read_orders(system, entry.orders, (*path, "orders"), for_gm=False),
         list(_changes(given, sheet.condition.model_dump(mode="json"), (*path, "condition"))),
         read_goods(entry.goods, (*path, "goods"), sheet.listed_goods()),
+        _read_portrait(system, entry.portrait, (*path, "portrait")) if entry.portrait else None,
     )
 
 
@@ -202,6 +208,16 @@ def read_goods(typed: dict[str, int], path: Path, listed: Iterable[str] = ()) ->
         with naming(path):
             held = goods.changed(held, goods.read_name(name), count, "It")
     return held
+
+
+def _read_portrait(system: AnySystem, text: str, path: Path) -> bytes:
+    try:
+        data = base64.b64decode(text)
+    except ValueError:
+        raise refusal(path, "is not Base64. Take it out, and use `/sheet portrait`.") from None
+    with naming(path):
+        portraits.require_allowed(system)
+        return pictures.shrink(data)
 
 
 def read_macros(typed: dict[str, str], values: Iterable[str], path: Path) -> dict[str, str]:

@@ -6,12 +6,14 @@ from bot.services.panels import game_tasks
 from bot.services.panels.ask_tools import ASK_TOOLS
 from bot.services.panels.keeper_tools import KEEPER_TOOLS
 from bot.services.panels.party_tools import PARTY_TOOLS
+from bot.services.panels.post_tools import POST_TOOLS
 from bot.services.panels.sheet_tools import SHEET_TOOLS
 from bot.services.panels.story_tools import STORY_TOOLS
 from bot.services.panels.task import Task
 from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
 
-TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS | PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS
+TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS | POST_TOOLS
+TOOLS |= PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS
 
 
 def find_task(call: Call, key: str) -> Task:

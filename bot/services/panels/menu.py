@@ -89,6 +89,7 @@ def _in_encounter(encounter: Encounter, wanted: str, page: int, note: str) -> Re
     if not (fight.aside or fight.practice):
         picks += _tools(party_tools.keys_here(encounter.call, fighting))
     picks += [] if fight.aside else _tools(keeper_tools.offered(encounter.call))
+    picks += [] if fight.aside else _tools("speak")
     rows.append(_task_select("Other moves and commands", who, picks))
     if is_gm and fight.practice:
         rows.append(_task_select("The fight", AS_GM, _tools("undo end") + _simulation(encounter)))
@@ -181,6 +182,7 @@ async def _between_fights(call: Call, note: str) -> Reply:
     picks += _tools("start") if call.campaign is None else []
     picks += _tools("scene") if playing and call.runs_campaign else []
     picks += _tools(keeper_tools.offered(call))
+    picks += _tools("speak")
     opens = call.campaign is not None and call.runs_campaign
     buttons = [Button("Open an encounter", verbs.START, "", primary=True)] if opens else []
     buttons.append(Button("Narrate", verbs.OPEN, f"{key}:say"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.engine import PUBLIC, AnySystem, Event, Viewer
 from bot.engine.summing_up import SUMMED_UP
-from bot.text import plural
+from bot.text import SPOILER, plural
 
 SMALL = "-# "
 MOST_LINES = 16
@@ -41,6 +41,8 @@ def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -
 
 def lines_of(system: AnySystem, event: Event, viewer: Viewer = PUBLIC) -> list[str]:
     lines = [line for line in (event.read_by(viewer) or "").split("\n") if line.strip()]
+    if event.kind == "say":  # A post that is told late is content, which a notification shows.
+        lines = [SPOILER.sub("(spoiler)", line) for line in lines]
     if event.kind in _WORKING or event.kind in system.working_events:
         return [SMALL + line.removeprefix(SMALL) for line in lines]
     return lines

@@ -8,7 +8,7 @@ from alembic import op
 
 from bot.text import fold
 
-revision = "0007"
+revision = "0006"
 down_revision = "0005"
 
 _TACTILE_SHEETS = """
