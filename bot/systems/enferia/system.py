@@ -61,7 +61,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     options = (*options.VARIANTS, options.STAT_POINTS)
     commands = COMMANDS
     archetypes = ARCHETYPES
-    working_events = ("roll", "energy", "hold ended", "variants")
+    working_events = ("introduced", "roll", "energy", "hold ended", "variants")
     phrases = PHRASES
     phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."
     order_kinds = (stripping.ORDER,)
