@@ -199,20 +199,26 @@ async def end(call: Call, confirmed: str = "") -> Reply:
     is_confirmed = campaign_id == str(campaign.id) and call.now - int(asked_at) <= CONFIRM_WITHIN
     if not is_confirmed and (confirmed or await _keeps_anything(call, campaign)):
         return _end_warning(call, campaign)
+    untold = ""
+    if not is_confirmed and await story.channels_of(call.tx, campaign.id):
+        await story.release_posts(call.tx, campaign.id)
+        untold = "\n-# Its posts stay on Discord, but its recap and its story's page end with it."
     await bestiary.clear(call.tx, campaign)
     await campaigns.remove(call.tx, campaign)
     name = bold(campaign.name) if call.allows(campaign.system) else "The campaign"
     left = f"\nIts stash ends with it, and held: {listed(stash)}." if stash else ""
-    return announce(call, campaign, f"📚 {name} has ended. Sheets stay with their owners.{left}")
+    text = f"📚 {name} has ended. Sheets stay with their owners.{left}{untold}"
+    return announce(call, campaign, text)
 
 
 async def _keeps_anything(call: Call, campaign: Campaign) -> bool:
+    """Posts and rolls alone do not count: released scripts make them, and press no button."""
     tx = call.tx
     return bool(
         await bestiary.size(tx, campaign)
         or await progress_clocks.of(tx, campaign)
         or await goods.in_stash(tx, campaign)
-        or await story.channels_of(tx, campaign.id)
+        or await story.is_curated(tx, campaign.id)
     )
 
 

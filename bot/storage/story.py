@@ -45,6 +45,11 @@ class Passage:
         return list(self.data.get("rolls") or [])
 
     @property
+    def note(self) -> str:
+        """The bot's Markdown, which says that a GM wrote this post."""
+        return str(self.data.get("note") or "")
+
+    @property
     def shown(self) -> str:
         """A deleted post stays for the sake of its rolls."""
         return self.text or "-# This post was deleted."
@@ -125,6 +130,20 @@ async def latest_channels(tx: Transaction, campaign_id: int, most: int, since: i
 async def channels_of(tx: Transaction, campaign_id: int, **only: int) -> set[int]:
     query = select(story.c.channel_id).filter_by(campaign_id=campaign_id, **only).distinct()
     return {row.channel_id for row in await tx.all(query)}
+
+
+async def is_curated(tx: Transaction, campaign_id: int) -> bool:
+    """Whether someone marked a scene, whispered or rested there."""
+    whisper = (story.c.kind == POST) & story.c.readers.is_not(None)
+    query = select(story.c.id).filter_by(campaign_id=campaign_id, undone=False)
+    query = query.where(story.c.user_id.is_not(None), story.c.kind.in_([SCENE, REST]) | whisper)
+    return await tx.first(query.limit(1)) is not None
+
+
+async def release_posts(tx: Transaction, campaign_id: int) -> None:
+    """They become posts of no campaign, so that their authors can still edit and delete them."""
+    posts = update(story).filter_by(campaign_id=campaign_id, kind=POST)
+    await tx.write(posts.where(story.c.user_id.is_not(None)).values(campaign_id=None))
 
 
 async def last_time_of(tx: Transaction, campaign_id: int, user_id: int) -> int:

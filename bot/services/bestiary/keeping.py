@@ -10,7 +10,7 @@ from bot.services.characters import sheets
 from bot.services.encounter import beasts, roster
 from bot.services.reply import Button, Reply, panel
 from bot.services.views import verbs
-from bot.storage import bestiary, characters, macros
+from bot.storage import bestiary, characters, macros, portraits
 from bot.storage.bestiary import Shelf
 from bot.storage.characters import Character
 from bot.storage.macros import Holder
@@ -62,6 +62,7 @@ async def add(call: Call, character: str, name: str | None = None) -> Reply:
         await characters.save(call.tx, beast)
         [held] = await macros.held_by(call.tx, Holder("character", source.id, call.guild_id))
         await macros.add(call.tx, Holder("character", beast.id, call.guild_id), held)
+        await portraits.save(call.tx, {beast.id: await portraits.of(call.tx, source.id)})
         text = f"📖 {bold(beast.name)} is copied to the bestiary, as an NPC."
     text += "\n-# It is the campaign's: all its GMs may use it, and it stays if you leave."
     notes = Button("Notes", verbs.BEAST, f"notes:{beast.id}")

@@ -6,7 +6,7 @@ from bot.engine import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import pictures
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.reply import Button, Card, Reply, panel
 from bot.storage import characters, portraits
 from bot.storage.characters import Character
@@ -59,10 +59,11 @@ async def _choose(call: Call, name: str | None) -> Character:
 
 async def _by_id(call: Call, character_id: int) -> Character:
     character = await characters.by_id(call.tx, call.guild_id, character_id)
-    if character is None or character not in await roster.mine(call) + await roster.in_my_charge(
-        call
+    if character is None or not (
+        beasts.holds(call, character) or character in await roster.in_my_charge(call)
     ):
         raise Refusal("That character is gone, or is no longer yours to change.")
+    call.system(character.system)
     return character
 
 

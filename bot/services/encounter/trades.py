@@ -3,6 +3,7 @@
 from bot.engine import AnyFight, goods
 from bot.engine.goods import Goods
 from bot.errors import Refusal
+from bot.services.encounter import beasts
 from bot.services.encounter.model import Encounter
 from bot.storage import characters, story
 from bot.storage import goods as stored
@@ -36,7 +37,8 @@ async def _apply(encounter: Encounter, seat_id: int, change: Goods) -> Character
     if character is None:
         return None
     name, held = bold(character.name), character.goods
-    if character.owner_id != row.user_id or (fight.aside and fight.seat(seat_id).guest):
+    is_theirs = beasts.is_held_by(character, row.user_id, encounter.campaign)
+    if not is_theirs or (fight.aside and fight.seat(seat_id).guest):
         raise Refusal(
             f"That would change the sheet of {name}, which only its owner or their "
             "campaign's GM may do outside an encounter."

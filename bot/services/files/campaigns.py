@@ -69,7 +69,13 @@ async def export_campaign(
     saved = attachment(f"{stem}.json", data, room)
     room -= len(saved.data)
     web = page.build(
-        campaign.name, tale.told, tale.transcripts, {}, room * 2 // 3, tale.is_cut, until
+        campaign.name,
+        tale.told,
+        tale.transcripts,
+        tale.portraits,
+        room * 2 // 3,
+        tale.is_cut,
+        until,
     )
     pages = [File(f"{stem}-story.html", web.data)] if len(web.data) <= room else []
     packed, kept = pack(stem, texts, room - sum(len(each.data) for each in pages))

@@ -1,7 +1,9 @@
 """The bestiary and the clocks in a campaign's file."""
 
+import base64
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.services import campaigns, progress_clocks
@@ -13,6 +15,7 @@ from bot.services.encounter.write_back import dump_sheet, stored_sheet
 from bot.services.files import sheets as sheet_files
 from bot.services.files.parse import Path, refusal
 from bot.services.files.schemas import (
+    MAX_BEAST_PORTRAITS,
     Beast,
     CampaignFile,
     CharacterEntry,
@@ -23,21 +26,36 @@ from bot.services.files.schemas import (
     naming,
 )
 from bot.services.reply import Reply
-from bot.storage import bestiary, importing
+from bot.storage import bestiary, importing, portraits
 from bot.storage import progress_clocks as stored_clocks
 from bot.storage.bestiary import Notes
 from bot.storage.characters import Character
 from bot.storage.progress_clocks import Clock
 from bot.text import fold, plural
 
-Checked = tuple[Character, dict[str, str], Notes]
+
+class Checked(NamedTuple):
+    character: Character
+    macros: dict[str, str]
+    notes: Notes
+    portrait: bytes | None
 
 
 async def beasts_of(call: Call) -> list[Beast]:
-    shelf, entries = beasts.shelf(call), []
-    for each, macros, notes in await bestiary.whole(call.tx, shelf) if shelf else []:
+    if (shelf := beasts.shelf(call)) is None:
+        return []
+    kept, entries = await bestiary.whole(call.tx, shelf), []
+    drawn = await portraits.ids_owned_by(call.tx, bestiary.owner_id(shelf.campaign))
+    ids = [each.id for each, _, _ in kept if each.id in drawn]
+    images = await portraits.of_each(call.tx, ids[:MAX_BEAST_PORTRAITS])
+    for each, macros, notes in kept:
         system = call.system(each.system)
-        entry = sheet_files.entry_from(system, each.name, True, stored_sheet(system, each))
+        sheet = stored_sheet(system, each)
+        sheet.listed_goods().clear()  # What it started with is counted among its goods.
+        entry = sheet_files.entry_from(system, each.name, True, sheet)
+        entry.goods = each.goods
+        if image := images.get(each.id):
+            entry.portrait = base64.b64encode(image).decode()
         entry.macros, entry.orders = macros, [Order.of(order) for order in each.orders]
         entries.append(Beast(**vars(entry), notes=Prose(notes)))
     return entries
@@ -56,7 +74,13 @@ async def summary(call: Call, file: CampaignFile) -> list[str]:
         return []
     shut = kept - len(file.bestiary)
     left_out = f" Left out: {shut} of a game that is shut here." if shut else ""
+    if _portraits_in(file) == MAX_BEAST_PORTRAITS:
+        left_out += f" Only the first {MAX_BEAST_PORTRAITS} portraits are kept."
     return [f"It holds {plural(len(file.bestiary), 'NPC')} of the bestiary.{left_out}"]
+
+
+def _portraits_in(file: CampaignFile) -> int:
+    return sum(bool(each.portrait) for each in file.bestiary)
 
 
 @dataclass
@@ -73,6 +97,8 @@ def check(call: Call, file: CampaignFile, draft: Callable[[CharacterEntry, Path]
     for index, clock in enumerate(file.clocks):
         if clock.filled > clock.segments:
             raise refusal(("clocks", index, "filled"), "is more than its `segments`.")
+    if _portraits_in(file) > MAX_BEAST_PORTRAITS:
+        raise refusal(("bestiary",), f"has over {MAX_BEAST_PORTRAITS} portraits. Take some out.")
     checked = []
     for index, beast in enumerate(file.bestiary):
         with naming(("bestiary", index)):
@@ -82,7 +108,8 @@ def check(call: Call, file: CampaignFile, draft: Callable[[CharacterEntry, Path]
         made, system = draft(beast, ("bestiary", index)), call.find_system(beast.system).name
         sheet = dump_sheet(made.sheet)
         character = Character(call.guild_id, 0, system, beast.name, True, sheet, made.orders)
-        checked.append((character, made.macros, notes))
+        character.goods = made.goods
+        checked.append(Checked(character, made.macros, notes, made.portrait))
     file.bestiary = []  # Or it would be sent back from the worker twice.
     return Kept(checked, file.clocks)
 
@@ -101,11 +128,14 @@ async def store(call: Call, kept: Kept, reply: Reply) -> Reply:
     for clock in kept.clocks:
         await stored_clocks.save(call.tx, Clock(call.guild_id, campaign.id, **vars(clock)))
     if kept.beasts:
-        for character, _, _ in kept.beasts:
+        for character, *_ in kept.beasts:
             call.system(character.system)
             character.owner_id = bestiary.owner_id(campaign)
-        await importing.add_characters(call.tx, [(c, held) for c, held, _ in kept.beasts], None)
-        await bestiary.save_notes(call.tx, [(c, notes) for c, _, notes in kept.beasts])
+        await importing.add_characters(
+            call.tx, [(b.character, b.macros) for b in kept.beasts], None
+        )
+        await bestiary.save_notes(call.tx, [(b.character, b.notes) for b in kept.beasts])
+        await portraits.save(call.tx, {b.character.id: b.portrait for b in kept.beasts})
         reply.whisper = reply.whisper or Reply(private=True)
         reply.whisper.text = f"📖 The bestiary has {plural(len(kept.beasts), 'NPC')}."
     return reply

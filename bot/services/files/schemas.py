@@ -34,6 +34,9 @@ MAX_PASSAGES = 5000
 MAX_TOLD = 4500
 """A post's 4,000 characters, with its rolls' results in their places."""
 MAX_ROLLS = 20
+MAX_NOTE = 400
+MAX_BEAST_PORTRAITS = 100
+"""An import checks and shrinks each one, within a worker's time."""
 
 Prose = NewType("Prose", str)
 """Text whose line breaks are kept."""
@@ -86,6 +89,8 @@ class Told(Model):
     speaker: str | None = Field(default=None, max_length=MAX_NAME)
     text: Prose = Field(max_length=MAX_TOLD)
     rolls: list[Prose] = Field(default=[], max_length=MAX_ROLLS)
+    note: Prose = Field(default=Prose(""), max_length=MAX_NOTE)
+    """Says that a GM wrote this post."""
     secret: bool = False
     adult: bool = False
     system: str | None = Field(default=None, max_length=MAX_NAME)

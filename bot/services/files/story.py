@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from bot.services import campaigns
 from bot.services.call import Call
 from bot.services.files.parse import refusal
-from bot.services.files.schemas import MAX_PASSAGES, MAX_ROLLS, MAX_TOLD, Prose, Told
+from bot.services.files.schemas import MAX_NOTE, MAX_PASSAGES, MAX_ROLLS, MAX_TOLD, Prose, Told
 from bot.services.story import sight
 from bot.services.story.markdown import without_ids
 from bot.services.story.scenes import MAX_TITLE
@@ -15,7 +15,7 @@ from bot.storage.story import Passage
 from bot.text import MAX_NAME, clip, one_line
 
 MAX_BYTES = 2 << 20
-_LAYOUT = 220
+_LAYOUT = 230
 """Bytes that a passage's field names and indents take in the file."""
 
 Audiences = Mapping[int, Hashable]
@@ -39,6 +39,7 @@ def entries(
             speaker=passage.speaker and clip(passage.speaker, MAX_NAME),
             text=_portable(passage.text),
             rolls=[_portable(line) for line in passage.rolls[:MAX_ROLLS]],
+            note=Prose(clip(without_ids(passage.note), MAX_NOTE)),
             secret=secret,
             adult=passage.adult,
             system=None if passage.system == campaign.system else passage.system,
@@ -72,6 +73,7 @@ def check(told: list[Told]) -> None:
         lines = map(one_line, without_ids(entry.text).splitlines())
         entry.text = Prose((" " if entry.kind == story.SCENE else "\n").join(lines).strip())
         entry.rolls = [Prose(without_ids(one_line(line))) for line in entry.rolls]
+        entry.note = Prose("\n".join(map(one_line, without_ids(entry.note).splitlines())).strip())
         if entry.kind == story.SCENE and not 0 < len(entry.text) <= MAX_TITLE:
             raise refusal(("story", index, "text"), f"must have 1 to {MAX_TITLE} characters.")
         if len(entry.text) + sum(map(len, entry.rolls)) > 2 * MAX_TOLD:
@@ -87,5 +89,7 @@ async def store(call: Call, told: list[Told]) -> None:
         passage.adult |= entry.adult
         passage.system = entry.system or passage.system
         passage.data = {story.IMPORTED: True, "rolls": entry.rolls}
+        if entry.note and entry.kind == story.POST:
+            passage.data["note"] = entry.note
         passages.append(passage)
     await story.add_all(call.tx, passages)

@@ -124,4 +124,4 @@ async def suggest_things(call: Call, source: str | None) -> list[Suggestion]:
 
 async def suggest_givers(call: Call) -> list[Suggestion]:
     shared = [Suggestion(members.STASH, "shared by the party")] if call.campaign else []
-    return shared + [Suggestion(each.name) for each in await roster.mine(call)]
+    return shared + await members.suggest_own(call)

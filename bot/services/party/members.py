@@ -6,7 +6,7 @@ from bot.engine import EVERYONE, Suggestion
 from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.storage.characters import Character
 from bot.storage.story import Passage
 from bot.text import candidates, find, fold, hint, quoted
@@ -23,10 +23,13 @@ async def party(call: Call) -> list[Character]:
 
 
 async def named(call: Call, name: str) -> Character:
-    """One of the party, or else of the caller's own."""
+    """One of the party, or else of the caller's own or their bestiary's."""
     members, own = await party(call), await roster.mine(call)
     everyone = {each.id: each for each in [*members, *own]}.values()
     found = candidates(name, everyone, roster.name_of)
+    if all(fold(each.name) != fold(name) for each in found):
+        shared = await beasts.called(call, name)
+        found = [each for each in shared if fold(each.name) == fold(name)] or found or shared
     if not found:
         near = hint(name, dict.fromkeys(map(roster.name_of, everyone)))
         raise Refusal(f"There is no character called {quoted(name)} here.{near}")
@@ -77,7 +80,7 @@ def is_open(call: Call, character: Character) -> bool:
 
 
 def may_read(call: Call, character: Character) -> bool:
-    return character.owner_id == call.user_id or call.runs_campaign or is_open(call, character)
+    return beasts.holds(call, character) or call.runs_campaign or is_open(call, character)
 
 
 def passage_about(
@@ -89,6 +92,11 @@ def passage_about(
         if passage.system is None or call.system(character.system).adults_only:
             passage.system = character.system
     return passage
+
+
+async def suggest_own(call: Call) -> list[Suggestion]:
+    shared = [Suggestion(each.name, "bestiary") for each in await beasts.names(call)]
+    return [Suggestion(each.name) for each in await roster.mine(call)] + shared
 
 
 async def suggest(call: Call, *words: str) -> list[Suggestion]:

@@ -103,5 +103,5 @@ async def inventory(call: Call, name: str | None = None) -> Reply:
 
 async def suggest_readable(call: Call) -> list[Suggestion]:
     party = [each for each in await members.party(call) if members.may_read(call, each)]
-    names = [each.name for each in [*party, *await roster.mine(call)]]
-    return [Suggestion(name) for name in [members.STASH] * bool(call.campaign) + names]
+    names = [members.STASH] * bool(call.campaign) + [each.name for each in party]
+    return [*map(Suggestion, names), *await members.suggest_own(call)]

@@ -6,7 +6,7 @@ from bot.engine import EVERYONE, EditContext
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.party import members
 from bot.services.reply import Button, Reply, private
 from bot.services.views import verbs
@@ -57,7 +57,7 @@ def _read_days(length: str) -> int:
 async def _foresee(call: Call, character: Character, days: int) -> str:
     """What the rest would do, or the reason against it. It changes nothing."""
     who = await roster.live_character(call, character)
-    if character.owner_id != call.user_id:
+    if not beasts.holds(call, character):
         if who.system.players_act_alone:
             raise Refusal("In this game only their own player rests them.")
         if not call.runs_campaign:

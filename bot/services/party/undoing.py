@@ -3,7 +3,7 @@
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import changing, sheets
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.party import holdings
 from bot.services.reply import Reply
 from bot.storage import characters, goods, sheet_edits, story
@@ -59,7 +59,7 @@ async def undo_rest(call: Call, argument: str) -> Reply:
             last = await sheet_edits.last_of(call.tx, character.id)
             if last is None or last.passage_id != passage.id:
                 raise Refusal(f"The sheet of {who} has changed since, so that rest stays.")
-            if who.system.players_act_alone and character.owner_id != call.user_id:
+            if who.system.players_act_alone and not beasts.holds(call, character):
                 raise Refusal(f"In this game only {who}'s own player undoes their rest.")
             if who.encounter and who.encounter.fight.begun:
                 raise Refusal(f"{who} is in a fight that has begun, so that rest stays.")
@@ -86,6 +86,8 @@ async def _character(call: Call, character_id: int) -> Character:
     character = await characters.by_id(call.tx, call.guild_id, character_id)
     if character is None:
         raise Refusal("A character in that has been deleted, so it cannot be undone.")
+    if character.is_shared and not beasts.holds(call, character):
+        raise Refusal("That changed an NPC, so only this campaign's own GMs can undo it.")
     call.system(character.system)
     return character
 

@@ -22,6 +22,8 @@ from bot.text import candidates, clean_name, find, first_copy, fold, whole_numbe
 
 MAX_CHECK = 100
 MAX_NUMBER = 9999
+_MOST_SHARED = 25
+"""Names in `who` that are looked for in the bestiary."""
 
 _NUMBER = re.compile(r"(?:(?:dc|ac|tn) ?)?([-+−]?\d+)", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?(\d+)>")
@@ -46,7 +48,7 @@ async def ask(
     against: str | None = None,
     secret: bool = False,
 ) -> Reply:
-    aside, here, members = await _table(call, against)
+    aside, here, members = await _table(call, who or "", against or "")
     scene = aside.gm_scene()
     if call.campaign is not None or not aside.is_gm:
         aside.row.starter_id = call.user_id
@@ -98,14 +100,17 @@ async def suggest_checks(call: Call) -> list[Suggestion]:
 
 async def suggest_names(call: Call, rolling: bool) -> list[Suggestion]:
     """Those who roll are mostly the players, and those who oppose them the NPCs."""
-    members = sorted((await _table(call))[2], key=lambda member: member.npc == rolling)
+    aside, _, members = await _table(call)
+    members.sort(key=lambda member: member.npc == rolling)
     names = {member.name: "NPC" if member.npc else "" for member in members}
+    for each in await beasts.names(call, system=aside.system):
+        names.setdefault(each.name, "bestiary")
     everyone = [Suggestion(EVERYONE, "every player character")] if rolling else []
     return everyone + [Suggestion(name, note) for name, note in names.items()]
 
 
 async def _table(
-    call: Call, opponent: str | None = None
+    call: Call, who: str = "", against: str = ""
 ) -> tuple[Encounter, Encounter | None, list[_Member]]:
     """A new aside, the fight here, and whom its GM may name. Anyone else is refused."""
     here = await fights.here_if_open(call)
@@ -126,9 +131,15 @@ async def _table(
         held = await characters.by_id(call.tx, call.guild_id, here.seats[seat.id].character_id)
         members.append(_Member(seat.name, seat.npc, held or seat, seat.side))
         seated.add(held.id if held else None)
-    own_npcs = [each for each in await roster.mine(call, system) if each.npc]
-    own_npcs += await beasts.called(call, opponent and opponent.partition(":")[0], system)
-    for character in [*await roster.brought(call, system), *own_npcs]:
+    cast = await roster.brought(call, system)
+    cast += [each for each in await roster.mine(call, system) if each.npc]
+    for name in dict.fromkeys([who, *who.split(",")[:_MOST_SHARED], against.partition(":")[0]]):
+        known = candidates(name.strip(), [m.name for m in members] + [c.name for c in cast])
+        for each in await beasts.called(call, name.strip(), system):
+            # First letters that already mean someone here must go on meaning them.
+            if each not in cast and (not known or fold(each.name) == fold(name)):
+                cast.append(each)
+    for character in cast:
         if character.id not in seated:
             members.append(_Member(character.name, character.npc, character))
     return aside, here, members
@@ -187,9 +198,7 @@ async def _seat(aside: Encounter, here: Encounter | None, member: _Member) -> An
     source = member.source
     if isinstance(source, Character):
         there = here.seat_of(source.id) if here else None
-        in_charge = source.owner_id == aside.call.user_id or roster.runs_table(
-            aside.call, aside.system
-        )
+        in_charge = beasts.holds(aside.call, source) or roster.runs_table(aside.call, aside.system)
         seat = await invitations.borrow(aside, source, there.guest if there else not in_charge)
         if here and there:
             aside.seats[seat.id].lent_to = here.seats[there.id].lent_to

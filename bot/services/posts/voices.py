@@ -8,7 +8,7 @@ from bot.engine import EVERYONE, Suggestion
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters.sheets import GM_NAMES
-from bot.services.encounter import roster
+from bot.services.encounter import beasts, roster
 from bot.services.encounter.model import Encounter, here_if_open
 from bot.services.encounter.roster import LiveCharacter
 from bot.services.reply import STAND_IN
@@ -104,7 +104,7 @@ def _is_unmet(who: LiveCharacter, typed: str) -> bool:
 def _is_anothers(call: Call, who: LiveCharacter) -> bool:
     if who.seat is not None and who.encounter is not None:
         return not who.seat.npc and who.seat.id not in who.encounter.viewer.seats
-    return who.character is not None and who.character.owner_id != call.user_id
+    return who.character is not None and not beasts.holds(call, who.character)
 
 
 async def hearers(call: Call, here: Encounter | None, typed: str) -> tuple[list[str], list[int]]:

@@ -75,7 +75,7 @@ def build(
     is_cut: bool = False,
     until: float = math.inf,
 ) -> Page:
-    """Transcripts are by the id of a fight's summary, and portraits are PNGs by character id.
+    """Transcripts are by the id of a fight's summary, and portraits are WebPs by character id.
 
     The room goes to the passages, then to portraits, then to transcripts, the newest first.
     So does the processor's time, up to `until`.
@@ -92,8 +92,8 @@ def build(
     drawn = set()
     for id in dict.fromkeys(passage.data.get("character") for passage, _ in kept):
         if id is not None and id in portraits:
-            png = b64encode(portraits[id]).decode()
-            if left.take(rule := f".p{id}{{background-image:url(data:image/png;base64,{png})}}\n"):
+            url = f"data:image/webp;base64,{b64encode(portraits[id]).decode()}"
+            if left.take(rule := f".p{id}{{background-image:url({url})}}\n"):
                 style += rule
                 drawn.add(id)
     folds = {}
@@ -116,8 +116,9 @@ def _content(passage: Passage) -> str:
     if passage.kind != story.POST:
         return to_html(passage.text)
     rolls = "".join(map(to_html, passage.rolls))
+    note = f'<div class="note">{to_html(passage.note)}</div>' if passage.note else ""
     return (
-        f"<bdi>{escape(passage.speaker or 'Someone')}</bdi></header>\n"
+        f"<bdi>{escape(passage.speaker or 'Someone')}</bdi></header>\n{note}"
         f'<div class="words">{to_html(passage.shown)}</div>'
     ) + (f'<div class="record">{rolls}</div>' if rolls else "")
 

@@ -138,10 +138,12 @@ def _text(passage: Passage) -> str:
         return "\n".join([f"### 🎬 {escape(passage.text)}", *note])
     is_post = passage.kind == story.POST
     speaker = [bold(passage.speaker or "Someone")] if is_post else []
+    voiced = passage.note.splitlines()
     if passage.imported:
-        return "\n".join([*note, *speaker, _quoted("\n".join([passage.shown, *passage.rolls]))])
+        claimed = "\n".join([*voiced, passage.shown, *passage.rolls])
+        return "\n".join([*note, *speaker, _quoted(claimed)])
     text = _quoted(passage.shown) if is_post else passage.text
-    return "\n".join([*note, *speaker, text, *passage.rolls])
+    return "\n".join([*note, *speaker, *voiced, text, *passage.rolls])
 
 
 def _quoted(text: str) -> str:
