@@ -31,6 +31,7 @@ async def save(folder):
                     for post in out.messages
                     for row in post.message.components
                     for button in row["components"]
+                    if "label" in button and not button.get("disabled")
                 }
                 user, name = CREATED.search(part).groups()
                 await _keep(table, f"{user}: /sheet export {name}", folder / f"{game}.json")
