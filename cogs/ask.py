@@ -6,7 +6,9 @@ from cogs.slash import Option, Slash
 
 COMMAND = Slash("ask", "GM: ask for a roll, and have the group's results summed up").writes(
     asking.ask,
-    check=Option("A skill, a value, dice or a macro", completer(asking.suggest_checks)),
+    check=Option(
+        "A skill, a value, a macro, or dice: 1d20 Perception", completer(asking.suggest_checks)
+    ),
     who=Option(
         "Names with commas, or a side; everyone if left out",
         completer(asking.suggest_names, True, commas=True),

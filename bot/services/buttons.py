@@ -115,7 +115,7 @@ VERBS: dict[str, Handler] = {
     verbs.MOVE: _or_menu(_move),
     verbs.ALWAYS: _reads(standing.offer),
     verbs.ORDER: _writes(standing.give),
-    verbs.OPEN: _writes(composer.open_task),
+    verbs.OPEN: _writes(menu.pick),
     verbs.PICK: _writes(composer.pick),
     verbs.PAGE: _writes(composer.turn_page),
     verbs.TYPE: _reads(composer.open_form),

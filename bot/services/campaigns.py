@@ -229,7 +229,7 @@ def _end_warning(call: Call, campaign: Campaign) -> Reply:
 
 def here(call: Call, gated: bool = True) -> Campaign:
     if call.campaign is None:
-        raise Refusal("This channel belongs to no campaign. Begin one with `/campaign start`.")
+        raise Refusal("This channel belongs to no campaign. Use `/setup` or `/campaign start`.")
     if gated:
         call.system(call.campaign.system)
     return call.campaign

@@ -9,7 +9,7 @@ I roll dice, keep sheets, and run fights in which I know whose move it is.
 **1.** The GM runs `/setup`, then presses **Open an encounter**.
 **2.** Players press **Join**, which also makes a character. So does `/sheet create`.
 **3.** The GM presses **Begin**. I ping whoever is up, and they press a button.
-`/menu` shows all that you can do now.
+`/menu` shows all that you can do now, and `/recap` what you missed.
 `/practice` is a fight for you alone.
 `/roll 1d20+5` works at any time."""
 
@@ -73,6 +73,29 @@ settles a death.
 `/campaign link` adds a channel or forum, `/campaign gm` a GM, and `/campaign option` a rule.
 A campaign's GMs can change the sheets that players create, choose or seat in it.
 `/campaign show` describes it, and `/campaign export` saves it.""",
+    ),
+    "party": (
+        "Between fights",
+        """\
+`/menu` has all of these under **Party and story**.
+`/ask` gives everyone, or those named, a **Roll** button, and sums up the results. For the GM.
+`/party` shows the characters and their shared stash, and `/rest` rests them.
+`/award` is how the GM hands out items, money and experience. `/inventory` lists them.
+`/give` passes something on. Give to `stash` to share it, to yourself to take it from the stash, \
+or to `nobody` to spend it.
+`/clock list` shows the progress clocks. The GM has `/clock set` and `/clock tick`.
+`/bestiary add` shares an NPC among the campaign's GMs, and `/bestiary list` finds one.""",
+    ),
+    "story": (
+        "The story",
+        """\
+`/say` opens a form for a post in character. Dice go in double brackets: `[[1d20+3]]`.
+Its `to` whispers to characters or the GM. With `as`, a GM speaks under any name.
+**Edit** and **Delete** change your own post, but never its rolls.
+`/sheet portrait` puts a picture beside your posts.
+`/scene` is the GM's heading for a scene.
+`/recap` tells what has happened since you last took part.
+`/campaign export` includes the whole story as a web page.""",
     ),
     "dice": (
         "Dice",

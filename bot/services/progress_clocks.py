@@ -148,7 +148,8 @@ async def _remove(call: Call, clock: Clock) -> Reply:
 async def list_clocks(call: Call) -> Reply:
     found = await visible(call)
     lines = [_line(each) + " · full" * (each.filled == each.segments) for each in found]
-    card, menu = Card("Clocks", lines or ["None to show."]), Button("Menu", verbs.MENU, ":::0")
+    card = Card("Clocks", lines or ["None to show."])
+    menu = Button("Menu", verbs.MENU, verbs.MENU_HERE)
     if call.user_id not in campaigns.here(call).gm_ids:
         return panel(card=card, buttons=[menu])
     picks = [Pick(each.name, str(each.id), face(each)) for each in found]
@@ -156,7 +157,7 @@ async def list_clocks(call: Call) -> Reply:
         Select("Change one", verbs.CLOCK, f"show:{start}", picks[start : start + MAX_PICKS])
         for start in range(0, len(picks), MAX_PICKS)
     ]
-    return panel("", card, rows, [Button("New or resize", verbs.OPEN, ":clock-set"), menu])
+    return panel("", card, rows, [Button("Set a clock", verbs.OPEN, ":clock-set"), menu])
 
 
 async def press(call: Call, argument: str) -> Reply:

@@ -47,7 +47,7 @@ async def test_suggestions_in_a_fight(table):
         ("ana", "freeform change", "target", "", {}, ["Bram", "Ogre", "Kira"]),
         ("dm", "freeform change", "value", "", {}, ["hp", "ac", "init"]),
         ("bo", "freeform effect", "name", "bl", {}, ["Blessed"]),
-        ("bo", "orders set", "when", "", {}, ["turn"]),
+        ("bo", "orders set", "when", "", {}, ["asked", "turn"]),
         ("bo", "orders queue", "move", "", {}, ["Pass"]),
         ("gm", "settings system", "name", "en", {}, ["enneazatton"]),
         ("bo", "help", "topic", "freef", {}, ["freeform"]),
@@ -71,7 +71,12 @@ async def test_rule_options_are_suggested_explained_and_inherited(table):
     await done(table, "ana: /ennea create name:Kira\nana: [Join]\ndm: [Begin]")
     assert "lobby" in (await table.run("dm: /encounter option name:dice_needed value:2")).private
     when = {"when": "attacked"}
-    assert await offered(table, "ana", "orders set", "when") == ["attacked", "tactic", "turn"]
+    assert await offered(table, "ana", "orders set", "when") == [
+        "attacked",
+        "asked",
+        "tactic",
+        "turn",
+    ]
     assert [s.lower() for s in await offered(table, "ana", "orders set", "do", "p", **when)] == [
         "parry"
     ]

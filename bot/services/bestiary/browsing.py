@@ -43,7 +43,7 @@ async def list_beasts(call: Call, search: str = "", page: int = 1) -> Reply:
     picks = [Pick(each.name, str(each.id), call.system(each.system).title) for each in found]
     card = Card("Bestiary", lines, f"{plural(total, 'NPC')} · page {page} of {pages}" * bool(found))
     rows = [Select("Show one", verbs.BEAST, "show", picks)] if found else []
-    return panel("", card, rows, [*buttons, Button("Menu", verbs.MENU, ":::0")])
+    return panel("", card, rows, [*buttons, Button("Menu", verbs.MENU, verbs.MENU_HERE)])
 
 
 async def turn_page(call: Call, argument: str) -> Reply:

@@ -38,7 +38,7 @@ class Draft(Versioned):
     task: str
     texts: dict[str, str] = {}
     page: int = 0
-    back: tuple[str, str] = (verbs.MENU, ":::0")
+    back: tuple[str, str] = (verbs.MENU, verbs.MENU_HERE)
     """The verb and argument of the panel that it was opened from."""
     moment: str = ""
     """Where the fight stood, for a timely task."""
@@ -87,7 +87,8 @@ class _Work:
 
 
 async def open_task(call: Call, argument: str, texts: dict[str, str] | None = None) -> Reply:
-    """`WHO:KEY`. WHO is `sENCOUNTER.SEAT`, `cCHARACTER`, or anything else for nobody."""
+    """`WHO:KEY`. WHO is `sENCOUNTER.SEAT`, `cCHARACTER` from its sheet or `mCHARACTER` from the
+    menu. Anything else is nobody."""
     who, key = argument.split(":", 1)
     draft, system = (
         Draft(task=key, texts=texts or {}),
@@ -98,12 +99,12 @@ async def open_task(call: Call, argument: str, texts: dict[str, str] | None = No
         encounter = await fights.of_button(call, encounter_id)
         draft.texts["as"], system = encounter.fight.find(seat_id).name, encounter.system.name
         draft.back = verbs.MENU, f"{encounter_id}:{seat_id}:0:0"
-    elif who.startswith("c"):
+    elif who.startswith(("c", "m")):
         character = await characters.by_id(call.tx, call.guild_id, int(who[1:]))
         if character is None or (character.is_shared and not beasts.holds(call, character)):
             raise Refusal("That character is gone.")
         draft.texts["as"], system = character.name, call.system(character.system).name
-        draft.back = verbs.SHEET, who
+        draft.back = (verbs.SHEET, who) if who.startswith("c") else draft.back
     if "/" not in key:  # A shared tool may list names from any game, so the strictest gate holds.
         system = _adult_game(call) or system
     row = DraftRow(call.guild_id, call.user_id, call.now, system, "")

@@ -5,8 +5,7 @@ from dataclasses import replace
 from bot.engine import Param
 from bot.services import progress_clocks
 from bot.services.bestiary import browsing, keeping
-from bot.services.call import Call, UseCase
-from bot.services.encounter import beasts
+from bot.services.call import UseCase
 from bot.services.panels.task import Task
 from bot.services.panels.tools import needed, offering, tool
 from bot.services.progress_clocks import MAX_SEGMENTS, MIN_SEGMENTS
@@ -17,18 +16,11 @@ def _opens(title: str, about: str, use_case: UseCase[Reply]) -> Task:
     return replace(tool(title, about, use_case), instead=use_case)
 
 
-def offered(call: Call) -> str:
-    """The keys of those that the caller can use here."""
-    if beasts.shelf(call):
-        return "clocks bestiary"
-    return "clocks" if call.campaign and call.allows(call.campaign.system) else ""
-
-
 KEEPER_TOOLS = {
     "bestiary": _opens("Bestiary", "The NPCs that the GMs share", browsing.list_beasts),
     "beast-add": tool(
         "Add to the bestiary",
-        "Share one of your sheets with the campaign's GMs",
+        "Move one of your sheets there, for all the campaign's GMs",
         keeping.add,
         character=(needed("One of your sheets", "Sheet"), offering(keeping.suggest_own)),
         name=Param("Another name for it"),

@@ -20,7 +20,7 @@ _GIVE = tool(
     dealing.give,
     what=(needed("Item or money", "Thing"), _things),
     to=(
-        needed("Who gets it", "Receiver"),
+        needed("Yourself takes from the stash", "Receiver"),
         offering(members.suggest, members.STASH, dealing.NOBODY),
     ),
     amount=Param("1 if left out", type=int),
@@ -62,12 +62,3 @@ PARTY_TOOLS = {
         length=Param("Days, if the game counts them", suggest=("1 day", "3 days", "1 week")),
     ),
 }
-
-
-def keys_here(call: Call, fighting: bool) -> str:
-    """In a fight, the party's panel leads to the others."""
-    if call.campaign is None:
-        return "inventory" if fighting else "inventory give rest"
-    if fighting:
-        return "party"
-    return "party inventory give rest" + (" award" if call.runs_campaign else "")

@@ -269,4 +269,4 @@ async def _buttons(subject: _Subject) -> list[Button]:
         with suppress(Refusal):
             await changing.take_back(call, who)
             buttons.append(Button("Undo edit", verbs.UNDO_EDIT, key))
-    return [*buttons, Button("Menu", verbs.MENU, ":::0")]
+    return [*buttons, Button("Menu", verbs.MENU, verbs.MENU_HERE)]

@@ -97,7 +97,7 @@ async def _deal(call: Call, text: str, name: str, changes: list[tuple[Holding, i
     made = [stored.Change(holder.id, name, amount) for holder, amount in changes]
     await stored.record(call.tx, call.guild_id, passage.id, made)
     shown = [h for h in holders if secret or not h.character or members.is_open(call, h.character)]
-    if totals := " · ".join(f"{each} {goods.count_of(each.goods, name)}" for each in shown):
+    if totals := " · ".join(f"{each} ×{goods.count_of(each.goods, name)}" for each in shown):
         text += f"\n-# Now held: {totals}"
     return Reply(text, secret, buttons=[Button("Undo", verbs.UNDO_GOODS, str(passage.id))])
 

@@ -41,7 +41,7 @@ async def show(call: Call) -> Reply:
     buttons = _buttons(call, "give", "rest")
     if call.runs_campaign:
         label, to = ("Make sheets private", 0) if campaign.open_sheets else ("Share sheets", 1)
-        buttons.append(Button(label, verbs.OPEN_SHEETS, str(to)))
+        buttons.insert(-1, Button(label, verbs.OPEN_SHEETS, str(to)))
     footer = "Everyone can read these sheets" if campaign.open_sheets else "Sheets are private"
     return panel(card=Card(campaign.name, lines, footer), rows=rows, buttons=buttons)
 
@@ -55,7 +55,8 @@ async def _line(call: Call, character: Character) -> str:
 
 def _buttons(call: Call, *tools: str) -> list[Button]:
     keys = [*tools, "award"] if call.runs_campaign else tools
-    return [Button(f"{key.capitalize()}…", verbs.OPEN, f":{key}") for key in keys]
+    menu = Button("Menu", verbs.MENU, verbs.MENU_HERE)
+    return [*(Button(f"{key.capitalize()}…", verbs.OPEN, f":{key}") for key in keys), menu]
 
 
 async def open_sheet(call: Call, argument: str) -> Reply:

@@ -19,3 +19,5 @@ CLOCK, END_CAMPAIGN = "clock", "endcampaign"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""
+MENU_HERE = ":::rest"
+"""The argument of the menu that the caller would have if no roll awaited them."""

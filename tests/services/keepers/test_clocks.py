@@ -40,7 +40,7 @@ async def test_a_secret_clock_reaches_only_the_gms_until_it_is_revealed(table):
     out = await table.run("""
         dm: /menu
         dm: [Clocks…]
-        dm: [New or resize]
+        dm: [Set a clock]
         dm: [6]
         dm: [Yes]
         dm: [Do it]

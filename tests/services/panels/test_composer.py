@@ -133,7 +133,7 @@ async def test_options_are_paged_and_a_choice_outlasts_its_page(table):
     (intend,) = (command for command in efe.SYSTEM.commands if command.name == "efe intend")
     first = await table.run(f"ana: [{intend.title}…]")
     (turn,) = [label for label in first.buttons if label.startswith("Other options 1/")]
-    await table.run("ana: [Ogre]")
+    first = await table.run("ana: [Ogre]")
     pages = [await table.run("ana: [Other options]") for _ in range(int(turn[-1]))]
     assert all("Target: Ogre" in page.plain for page in pages)
     assert pages[0].buttons != first.buttons == pages[-1].buttons

@@ -106,6 +106,6 @@ async def test_in_an_aside_the_menu_has_its_choices_alone(table):
     await table.run("ana: /efe create name:Kira", "bo: /efe create name:Bram")
     asked = await done(table, "bo: /oddeven call:odd against:Kira")
     out = await taps(table, "ana")
-    assert rows_of(out) == [["Make a move now"]]
+    assert rows_of(out) == [["Make a move now"], ["Everything else"]]
     assert set(asked.offers["ana"]) <= set(labels(out, "Make a move"))
     assert (await table.press("ana", out.buttons[0], on=out)).public

@@ -13,7 +13,7 @@ from bot.engine.legal import legal_moves
 from bot.services.panels.composer import MENUS_A_PAGE
 from bot.services.panels.fields import Field
 from bot.services.panels.game_tasks import key_of, task_of
-from bot.services.panels.menu import _closed_commands
+from bot.services.panels.menu_picks import closed_commands
 from bot.services.panels.move_list import move_select, pages_of_moves
 from bot.services.reply import MAX_PICKS
 from cogs.registry import GAMES
@@ -99,7 +99,7 @@ def moment_for(system, command):
     def watch(table):
         encounter = SimpleNamespace(system=system, fight=table.fight, is_gm=False)
         for seat in [] if found or not table.fight.begun else table.fight.seats:
-            if not seat.npc and command not in _closed_commands(encounter, seat):
+            if not seat.npc and command not in closed_commands(encounter, seat):
                 found.append((system.copy(table.fight), seat.id))
 
     for seed in range(30):

@@ -55,6 +55,18 @@ CAMPAIGN_DUEL = """
     ana: /strip garment:loincloth target:ZyxSophie say:ZyxWords
     ana: /orders queue move:grapple ZyxSophie
 """
+# What a campaign keeps beside its fights. It ends on a check that is still open.
+CAMPAIGN_THINGS = """
+    ref: /scene title:ZyxScene
+    ref: /clock set name:ZyxClock segments:4
+    ref: /clock tick name:ZyxClock
+    ref: /award what:ZyxCoin amount:3 who:stash
+    ana: /give what:ZyxCoin to:ZyxMira
+    ref: /enferia create name:ZyxBeast body:4 adult:true outfit:hat npc:true
+    ref: /bestiary add character:ZyxBeast
+    ana: /say text:ZyxWhisper to:GM
+    ref: /ask check:1d6+Cunning who:ZyxMira secret:true
+"""
 # A duel with no GM that has ended, then a second that awaits ana and a vote to undo.
 DUEL_WITH_NO_GM = """
     ana: /encounter start system:enferia
@@ -97,10 +109,11 @@ TYPED_SHEET = {
 }
 # The set-up, the way there, and who tries. Other games' many commands fall to the first user
 # alone, who is a GM, a player and a manager in turn.
+WHOLE_CAMPAIGN = CAMPAIGN_DUEL + CAMPAIGN_THINGS
 PLACES = {
-    "an ordinary channel": (CAMPAIGN_DUEL, "in table" + OTHER_FIGHT, ["ref", "ana", "gm"]),
-    "a thread of one": (CAMPAIGN_DUEL, "in table/side", ["ana", "ref", "gm"]),
-    "a channel no longer restricted": (CAMPAIGN_DUEL, "in arena ordinary", ["gm", "bo", "ref"]),
+    "an ordinary channel": (WHOLE_CAMPAIGN, "in table" + OTHER_FIGHT, ["ref", "ana", "gm"]),
+    "a thread of one": (WHOLE_CAMPAIGN, "in table/side", ["ana", "ref", "gm"]),
+    "a channel no longer restricted": (WHOLE_CAMPAIGN, "in arena ordinary", ["gm", "bo", "ref"]),
     "a thread no longer restricted": (
         "in arena/ring" + DUEL_WITH_NO_GM,
         "in arena ordinary\nin arena/ring",
@@ -158,7 +171,11 @@ class Walk:
                 for label in fresh:
                     self.pressed.add((user, command.name, label))
                     out.lines += (await self.table.press(user, label, on=out)).lines
-                self.note(f"{user}: {line}", out.messages, line, command.name in WAYS_OUT)
+                # An absence takes defaults wherever the game is still open, and is told only there.
+                may_change = command.name in WAYS_OUT or (
+                    command.name == "away" and self.restricted
+                )
+                self.note(f"{user}: {line}", out.messages, line, may_change)
 
     async def menus(self, user):
         for spec in registered(self.table, AppCommandType.message):
@@ -222,10 +239,11 @@ async def test_nothing_plays_or_reveals_the_game_in(table, place, learnt):
 
 
 async def test_the_walk_finds_the_game_where_it_is_open(table):
-    posted = await prepare(table, CAMPAIGN_DUEL)
+    posted = await prepare(table, WHOLE_CAMPAIGN)
     learnt = await walking.learn_arguments(table, "bo")
     files = await game_files(table)
     only = {"sheet show", "sheet import", "encounter log", "privacy export", "rolls", "help"}
+    only |= {"party", "inventory", "recap", "clock list"}
     with checkpoint(table) as saved:
         walk = Walk(table, saved)
         await walk.commands("bo", learnt, files, [c for c in commands(table) if c.name in only])
@@ -235,6 +253,8 @@ async def test_the_walk_finds_the_game_where_it_is_open(table):
     assert "loincloth" in walk.holes["bo: /encounter log"]
     assert "Zyx" in walk.holes["bo: /privacy export"]
     assert "Zyx" in walk.holes["bo: /rolls"]
+    for command in ("party", "inventory", "recap", "clock list"):
+        assert "Zyx" in walk.holes[f"bo: /{command}"]
     imports = [found for attempt, found in walk.holes.items() if "import" in attempt]
     assert sum("changed what is stored" in found for found in imports) >= 2
     assert "Meepo" in walk.holes["bo: /help topic:enferia"]
@@ -286,6 +306,20 @@ async def test_a_draft_of_a_gms_tool_shows_nothing_once_the_game_is_shut(table, 
     await prepare(table, CAMPAIGN_DUEL)
     opened = await tap(table, "ref", "/menu", "Set a value…", "ZyxSophie")
     opened += await tap(table, "ref", "/menu", "Add NPCs…", "ZyxGolem")
+    await table.run(shut)
+    with checkpoint(table) as saved:
+        walk = Walk(table, saved)
+        await walk.panels(opened)
+    assert walk.holes == {}
+
+
+@pytest.mark.parametrize("shut", SHUTTING)
+async def test_the_campaigns_panels_show_nothing_once_the_game_is_shut(table, shut):
+    await prepare(table, WHOLE_CAMPAIGN)
+    opened = await tap(table, "ana", "/menu", "Everything else", "Give…", "ZyxCoin")
+    for tool in ("Party…", "Inventory…", "Award…", "Clocks…", "Bestiary…", "Ask for a check…"):
+        opened += (await tap(table, "ref", "/menu", "As the GM", tool))[-1:]
+    opened += await tap(table, "ref", "/menu", "As ZyxGolem", "/recap", "/bestiary show ZyxBeast")
     await table.run(shut)
     with checkpoint(table) as saved:
         walk = Walk(table, saved)

@@ -24,6 +24,10 @@ _STORED = (
     "SELECT id, owner_id, name, sheet, orders, offered_to, deleted_at FROM characters "
     "WHERE system = :game",
     "SELECT * FROM campaigns WHERE system = :game",
+    *(
+        f"SELECT * FROM {kept} WHERE campaign_id IN (SELECT id FROM campaigns WHERE system = :game)"
+        for kept in ("progress_clocks", "stashes", "story")
+    ),
 )
 
 
