@@ -1,5 +1,7 @@
 """`/help`: a private panel, with a menu of its topics."""
 
+import re
+
 from bot.engine import Suggestion
 from bot.services import campaigns
 from bot.services.call import Call
@@ -21,6 +23,7 @@ async def show(call: Call, topic: str | None = None) -> Reply:
     names = [name for name in pages if name != _FIRST_PAGE or name == topic]
     named = {spelt: name for name in names for spelt in (name, pages[name][0])}
     found = candidates(topic, names) or [named[key] for key in candidates(topic, named)]
+    found = found or _about_command(topic)
     if len(found) == 1:
         return _page(call, found[0])
     if near := found or list(dict.fromkeys(named[key] for key in mistyped(topic, named))):
@@ -33,6 +36,13 @@ async def show(call: Call, topic: str | None = None) -> Reply:
     reply.text, reply.card = f"{quoted(topic)} {lack}.{advice}", None
     reply.buttons = [Button(pages[name][0], verbs.HELP, f":{name}") for name in near[:5]]
     return reply
+
+
+def _about_command(typed: str) -> list[str]:
+    """The topic that names it most often."""
+    command = re.compile(rf"`/{re.escape(typed.strip().lstrip('/').lower())}[ `]")
+    counts = {name: len(command.findall(text)) for name, (_, text) in TOPICS.items()}
+    return [max(counts, key=counts.__getitem__)] if any(counts.values()) else []
 
 
 async def press(call: Call, argument: str) -> Reply:

@@ -25,7 +25,7 @@ def run(tmp_path, capsys):
 
 
 async def test_offers_selects_and_forms(run):
-    taps = "ana: [More]\n[Narrate]\nform Text:One: two\\nthree\n[Pass]\n/menu\n[Status]\n"
+    taps = "ana: [More]\n[Narrate]\nform Text:One: two\\nthree\n[Pass]\n/menu\n[Leave]\n"
     status, lines, _ = await run(OPENING + taps + "form Text:late")
     (begun, *_), (menu,), (form,), (said,), _, _, (panel,) = lines[3:]
     assert begun["offers"] == {"ana": ["Pass"]} and begun["form"] == []

@@ -30,6 +30,12 @@ async def test_every_page_is_a_pick_away_on_one_private_panel(table):
     assert (await table.run("ana: /help topic:sheet")).text.startswith("Sheets\n")
 
 
+async def test_a_commands_name_finds_its_topic(table):
+    titles = {"bestiary": "Between fights", "/ask": "Between fights", "Recap": "The story"}
+    for typed, title in titles.items():
+        assert (await table.run(f"ana: /help topic:{typed}")).text.startswith(title + "\n")
+
+
 async def test_only_whole_commands_are_mentioned_and_adult_ones_only_inside_the_gate(table):
     def shown(text, adult):
         place = SimpleNamespace(adult=adult)
