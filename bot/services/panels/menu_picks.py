@@ -2,13 +2,13 @@
 
 from bot.engine import AnySeat, AnySystem, Command, Model, Move, Outside, Question, Ruling
 from bot.engine.legal import legal_moves
-from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import beasts
 from bot.services.encounter.model import Encounter
 from bot.services.panels.catalogue import TOOLS
 from bot.services.panels.game_tasks import leads_to, pick_of
 from bot.services.panels.menu_layout import Section
+from bot.services.party import resting
 from bot.services.reply import Pick
 
 
@@ -33,21 +33,13 @@ def campaign_section(
         "give": deals,
         "rest": deals
         and system
-        and _has_rest(system)
+        and resting.has_rule(system)
         and not (encounter and encounter.fight.begun),
         "clocks": playing,
         "bestiary": beasts.shelf(call),
     }
     keys = " ".join(key for key in offered if offered[key])
     return Section("campaign", "Party and story", "table", tools(keys))
-
-
-def _has_rest(system: AnySystem) -> bool:
-    try:
-        system.rest(1)
-    except Refusal:
-        return False
-    return True
 
 
 def commands(system: AnySystem, has_character: bool, is_gm: bool, fighting: bool) -> list[Pick]:

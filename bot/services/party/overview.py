@@ -6,7 +6,7 @@ from bot.services import campaigns
 from bot.services.call import Call
 from bot.services.characters import sheets
 from bot.services.encounter import roster
-from bot.services.party import holdings, members
+from bot.services.party import holdings, members, resting
 from bot.services.reply import (
     MAX_PICKS,
     MAX_ROWS,
@@ -38,7 +38,8 @@ async def show(call: Call) -> Reply:
         Select("Open a sheet", verbs.PARTY_SHEET, str(start), picks[start : start + MAX_PICKS])
         for start in range(0, len(picks), MAX_PICKS)
     ]
-    buttons = _buttons(call, "give", "rest")
+    rests = resting.has_rule(call.system(campaign.system))
+    buttons = _buttons(call, "give", *["rest"] * rests)
     if call.runs_campaign:
         label, to = ("Make sheets private", 0) if campaign.open_sheets else ("Share sheets", 1)
         buttons.insert(-1, Button(label, verbs.OPEN_SHEETS, str(to)))

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine import EVERYONE, EditContext
+from bot.engine import EVERYONE, AnySystem, EditContext
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
@@ -36,13 +36,21 @@ async def rest(call: Call, who: str | None = None, length: str | None = None) ->
             passages.append(await _rest(call, character, days, what))
     lines = [(each.readers is not None, each.text) for each in passages]
     for (npc, why), names in left_out.items():
-        lines.append((npc, f"Left out: {listing(names)}. {why}"))
+        lines.append((npc, f"{listing(names)} cannot rest. {why}"))
     if not passages:
-        raise Refusal("\n".join(["Nobody rests.", *(line for _, line in lines)]))
+        raise Refusal("\n".join(line for _, line in lines) or "There is nobody to rest.")
     told, secret = ("\n".join(line for npc, line in lines if npc is kind) for kind in (False, True))
     reply = Reply(told, whisper=private(secret) if secret else None) if told else private(secret)
     reply.buttons.append(Button("Undo", verbs.UNDO_REST, f"{passages[0].id}:{passages[-1].id}"))
     return reply
+
+
+def has_rule(system: AnySystem) -> bool:
+    try:
+        system.rest(1)
+    except Refusal:
+        return False
+    return True
 
 
 def _read_days(length: str) -> int:

@@ -10,7 +10,7 @@ from bot.storage import campaigns as stored
 from bot.storage import encounters, log, rolls, story
 from bot.storage.encounters import EncounterRow
 from bot.storage.story import Passage
-from bot.text import bold, clip, escape
+from bot.text import bold, clip, escape, listing
 
 MOST_PASSAGES = 200
 MOST_FIGHTS = 10
@@ -131,7 +131,9 @@ def _page(call: Call, told: list[Passage]) -> list[str]:
 
 def _text(passage: Passage) -> str:
     """What a user typed, or a file claims, is quoted, so it cannot pass for the bot's own lines."""
-    notes = ["🔒 secret"] * (passage.readers is not None)
+    hearers = listing(map(bold, passage.data.get("to", [])))
+    lock = f"🔒 whispered to {hearers}" if hearers else "🔒 secret"
+    notes = [lock] * (passage.readers is not None)
     notes += ["📦 imported, not verified"] * passage.imported
     note = [f"-# {' · '.join(notes)}"] if notes else []
     if passage.kind == story.SCENE:

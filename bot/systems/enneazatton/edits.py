@@ -175,7 +175,8 @@ def _rest_one_day(sheet: EnneaSheet) -> None:
 
 
 def _gains(before: EnneaSheet, after: EnneaSheet) -> str:
-    lines = [f"{after.hp} (+{after.hp.current - before.hp.current})"]
+    healed = after.hp.current - before.hp.current
+    lines = [f"{after.hp} (+{healed})" if healed else str(after.hp)]
     if before.down:
         lines.append("Still down." if after.down else "Back on their feet.")
     for attribute in before.condition.drained:

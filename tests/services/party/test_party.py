@@ -104,9 +104,9 @@ async def test_rest_goes_by_each_game_and_names_who_is_left_out(table):
         "Kira: rested. hp 10/10",
         "Edda: 3 days of rest",
         "Finn: rested",
-        "Left out: Bram. Nobody rests in a fight",
-        "Left out: Vex. In this game only their own player",
-        "Left out: Wren. In Tactile",
+        "Bram cannot rest. Nobody rests in a fight",
+        "Vex cannot rest. In this game only their own player",
+        "Wren cannot rest. In Tactile",
     ):
         assert said in rest.plain
     assert "Vex: rested" in await says(table, "di: /rest")
