@@ -8,8 +8,10 @@ import pytest
 
 from tests.kit.discord_table import open_table
 
+FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+
+@pytest.fixture(params=FOLDERS, ids=lambda path: path.name)
 def folder(request):
     return request.param
 
@@ -106,3 +108,19 @@ async def test_an_exported_campaign_imports(table, folder):
     await table.run(f"gm: /campaign import file:{folder / 'campaign.json'}")
     assert "mode hard" in (await table.run("gm: /campaign show")).plain
     assert "Chits 2/2" in (await table.run("bo: /sheet accept\nbo: /sheet show")).plain
+
+
+@pytest.mark.parametrize("folder", FOLDERS[2:], ids=lambda path: path.name)
+async def test_a_saved_campaign_keeps_its_story_and_all_that_was_open(saved):
+    await enter(saved, "between")
+    for script, shown in (
+        ("ed: [Read]", "I know that"),
+        ("dice 12\ndi: [Roll]", "1 of 1 made it"),
+        ("gm: [Approve]", "Stealth 0 → 1"),
+        ("ed: /encounter join\ned: /sheet show", "HP 4/10"),
+        ("di: [Undo]\ndi: /inventory", "gold ×10"),
+        ("gm: [Tick]", "4/4"),
+        ("gm: /bestiary list", "Wolf"),
+        ("zed: /recap", "The ferry"),
+    ):
+        assert shown in (await saved.run(script)).plain, script
