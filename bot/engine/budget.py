@@ -20,10 +20,10 @@ MAX_LOGGED = 60_000
 @dataclass(slots=True)
 class Budget(DiceBudget):
     played: int = 0
-    tactics: int = 0
     attempts: int = 0
     copied: int = 0
     logged: int = 0
+    tactics: int = 0
 
     @property
     def exhausted(self) -> bool:

@@ -46,9 +46,9 @@ class Param:
     """The value of a clause that captures nothing."""
     read: Callable[..., object] | None = None
     """Gets the fight, the seat and typed text, where the type alone cannot make the value."""
-
-    long: int = 0
+    long: int = field(default=0, kw_only=True)
     """How many characters a form allows, if it is a text of several lines."""
+
     # `parameters` fills these in from the field.
     type: type = str
     required: bool = False

@@ -1,11 +1,15 @@
 """A game written to the first release's guide still runs."""
 
+import inspect
+
 import pytest
 
 from bot import app
 from bot.dice.source import SeededDice
 from bot.engine import driver
+from bot.engine.budget import Budget
 from bot.engine.legal import legal_moves
+from bot.engine.params import GuestsParam
 from tests.kit.discord_table import open_table
 from tests.kit.rules_table import RulesTable
 from tests.released.coin_game import SYSTEM, Commands, Gambler
@@ -51,3 +55,14 @@ def test_it_gets_legal_moves_and_the_driver_unasked():
 
     # Rook lasts three tosses at most, and can take at most 4 of Kira's 9 meanwhile.
     assert driver.play_out(SYSTEM, table.fight, SeededDice(0), first).outcome.winner == "party"
+
+
+@pytest.mark.parametrize(
+    ("model", "start", "released"),
+    [
+        (Budget, 3, ["played", "attempts", "copied", "logged"]),
+        (GuestsParam, 11, ["read", "type", "required", "guest", "suggest_all"]),
+    ],
+)
+def test_arguments_keep_their_places(model, start, released):
+    assert list(inspect.signature(model).parameters)[start:][: len(released)] == released
