@@ -41,7 +41,8 @@ async def _publish(call: Call, context: RollContext, text: str) -> Reply:
     roller = context.roller
     if roller is None or roller.encounter is None or not roller.encounter.is_here:
         return Reply(text)
-    return await inline.log_event(roller.encounter, Event(kind="roll", text=text))
+    # A game's own rolls are of the kind "roll", which may be shown as working.
+    return await inline.log_event(roller.encounter, Event(kind="dice", text=text))
 
 
 async def prepare(call: Call, text: str, as_: str | None) -> RollContext:

@@ -175,3 +175,14 @@ async def test_a_games_roll_outside_a_fight_is_recorded(table):
     await table.run("ana: /tactile roll dice:2 difficulty:medium")
     text = (await table.run("gm: /rolls")).text
     assert "#1" in text and "Kira" in text and "6" in text
+
+
+async def test_a_roll_in_a_fight_is_not_shown_as_the_games_working(table):
+    out = await table.run("""
+        ana: /efe create name:Kira
+        gm: /encounter start system:efe
+        ana: /encounter join
+        dice 1 2 3
+        ana: /roll 3d6
+    """)
+    assert "3d6 (1, 2, 3) = **6**" in out.last.public.splitlines()
