@@ -74,6 +74,8 @@ async def _begin(call: Call, system: AnySystem) -> Reply:
         encounter.bind(SeatRow(seat.id, call.user_id, npc=npc))
     del scene.events[told:]
     line = "🎓 Practice at **{game}**. You are {seat}, and {foe} plays itself. No sheet changes."
+    if system.adults_only:
+        line += " Both characters are adults."
     scene.report("opened", line, game=system.title, seat=fight.seats[0], foe=fight.seats[1])
     lifecycle.begin(scene)
     return render(await commit(encounter, undoable=False))

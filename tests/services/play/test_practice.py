@@ -17,6 +17,7 @@ async def test_it_is_played_to_its_end_by_tapping_and_stores_no_sheet(table, mon
         monkeypatch.setattr(type(enferia.SYSTEM), "archetypes", (ready,))
     opening = (await table.run(ADULTS, f"ana: /practice system:{game}")).last
     assert list(opening.offers) == ["ana"] and "More…" in opening.plain
+    assert ("are adults" in opening.plain) == (game == "enferia")
     await play_by_offers(table, opening)
     assert not table.pinned()
     assert "no character" in (await table.run("ana: /sheet list")).text
