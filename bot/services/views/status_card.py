@@ -11,7 +11,8 @@ from bot.services.views import piloting
 from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
-_ABOUT_NOBODY = ("paused", "resumed", "play on", "stand-in", "say", "roll")
+MOST_SEAT_LINES = 4
+_ABOUT_NOBODY = ("paused", "resumed", "play on", "stand-in", "say", "roll", "dice")
 
 _TITLES = {Phase.LOBBY: "Lobby", Phase.ENDED: "Ended"}
 
@@ -54,7 +55,20 @@ def turn_summary(encounter: Encounter, events: Sequence[Event]) -> Card | None:
     seen = view(encounter.system, fight, PUBLIC)
     seats = [seat for seat in seen.seats if everyone or seat.awaited or seat.id in touched]
     lines = [line for seat in seats if (line := brief_line(encounter, seat)) != bold(seat.name)]
+    if len(lines) > MOST_SEAT_LINES and not everyone:
+        lines = [brief_line(encounter, seat) for seat in seats if seat.awaited]
+        lines += _side_lines([seat for seat in seats if not seat.awaited])
     return Card(_TITLES.get(fight.phase, seen.headline), lines) if lines else None
+
+
+def _side_lines(seats: list[SeatView]) -> list[str]:
+    """A line for each side, with each seat's first pool. The tracker has the rest."""
+    sides: dict[str, list[str]] = {}
+    for seat in sorted(seats, key=lambda seat: seat.id):
+        if seat.standing.pools or seat.out:
+            parts = [_marker(seat) + bold(seat.name), *map(str, seat.standing.pools[:1])]
+            sides.setdefault(seat.side, []).append(" ".join(parts))
+    return [" · ".join(each) for each in sides.values()]
 
 
 def brief_line(encounter: Encounter, seat: SeatView) -> str:

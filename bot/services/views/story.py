@@ -1,19 +1,21 @@
 """What happened, as a turn post tells it: the working in small text, and a long run summed up."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.engine import PUBLIC, AnySystem, Event, Viewer
 from bot.engine.summing_up import SUMMED_UP
-from bot.text import SPOILER, plural
+from bot.text import SPOILER
 
 SMALL = "-# "
-MOST_LINES = 16
-KEPT_AT_START, KEPT_AT_END = 3, 6
+MOST_LINES = 9
+KEPT_AT_START, HIGHLIGHTS, MOST_NOTICES = 2, 4, 40
+_NOTE = f"{SMALL}⏩ Summed up, since much was played automatically. **Details** has it all."
 _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
 _FALLS = ("down", "dying", "dead", "died", "defeated", "decided")
 _NOTICES = ("tactic", "default", "paused", "queued", "spared", "reminder", "stand-in")
+_HARMS = ("wound", "hp", "chit", "changed", "removed", "damaged")
 _NEVER_CUT = ("say", "piloting", "silent", SUMMED_UP, *_FALLS, *_NOTICES)
 
 
@@ -22,21 +24,34 @@ class Story(NamedTuple):
     summed_up: bool
 
 
-def tell(system: AnySystem, events: Sequence[Event], *, in_full: bool = False) -> Story:
+def tell(
+    system: AnySystem,
+    events: Sequence[Event],
+    awaited: Collection[int | None] = (),
+    *,
+    in_full: bool = False,
+) -> Story:
     told = [(event, lines_of(system, event)) for event in events]
     automatic = any(event.kind in _AUTOMATIC for event in events)
     lines = [line for _, own in told for line in own]
     if in_full or not automatic or len(lines) <= MOST_LINES:
         return Story("\n".join(lines), False)
     results = [(event, line) for event, own in told for line in own if not line.startswith(SMALL)]
-    kept = [line for _, line in results]
-    if len(results) > MOST_LINES:
-        middle = results[KEPT_AT_START:-KEPT_AT_END]
-        between = [line for event, line in middle if event.kind in _NEVER_CUT][:MOST_LINES]
-        gap = f"{SMALL}… {plural(len(middle) - len(between), 'more line')} …"
-        kept = [*kept[:KEPT_AT_START], *between, gap, *kept[-KEPT_AT_END:]]
-    note = f"{SMALL}⏩ Summed up, since much was played automatically. **Details** has it all."
-    return Story("\n".join([*kept, note]), True)
+    if len(results) <= MOST_LINES:
+        return Story("\n".join([*(line for _, line in results), _NOTE]), True)
+    opening = [line for _, line in results[:KEPT_AT_START]]
+    return Story("\n".join([*opening, _NOTE, *_highlights(results[KEPT_AT_START:], awaited)]), True)
+
+
+def _highlights(results: list[tuple[Event, str]], awaited: Collection[int | None]) -> list[str]:
+    """Falls and notices, an ending that concerns whoever is up, and the latest harm that fits."""
+    kinds = [event.kind for event, _ in results]
+    kept = [index for index, kind in enumerate(kinds) if kind in _NEVER_CUT][:MOST_NOTICES]
+    if any(seat in awaited for seats in results[-1][0].seats.values() for seat in seats):
+        kept.append(len(results) - 1)
+    harms = [index for index, kind in enumerate(kinds) if kind in _HARMS and index not in kept]
+    kept += harms[::-1][: max(0, HIGHLIGHTS - len(kept))]
+    return [results[index][1] for index in sorted(set(kept))]
 
 
 def lines_of(system: AnySystem, event: Event, viewer: Viewer = PUBLIC) -> list[str]:

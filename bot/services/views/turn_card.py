@@ -39,7 +39,8 @@ def announcement(
     """The public post for these log entries, against the fight as it stands now."""
     fight, row = encounter.fight, encounter.row
     events = [event for entry in entries for event in entry.events]
-    story, versions = tell(encounter.system, events, in_full=not row.id), tuple(versions)
+    awaited = {prompt.seat for prompt in fight.awaited()}
+    story, versions = tell(encounter.system, events, awaited, in_full=not row.id), tuple(versions)
     reply = Reply(story.text, pings=_pings(encounter, entries))
     card = status_card(encounter)
     if story.summed_up and versions:

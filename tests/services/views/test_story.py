@@ -25,7 +25,7 @@ async def test_a_long_run_is_summed_up_and_details_keep_hidden_numbers(table):
     )
     out = await done(table, "ana: [Pass]")
     assert "played automatically" in out.public and out.pings == ["ana"]
-    assert out.public.count("passes") == 13 and "order" not in out.public.lower()
+    assert out.public.count("passes") == 1 and "order" not in out.public.lower()
     assert "**Ogre 3**" not in out.public.split("\n"), "a seat with nothing to show has no line"
     await table.run("restart")
     details = await table.press("ana", "Details", on=out)
