@@ -13,8 +13,11 @@ KEPT_AT_START, HIGHLIGHTS, MOST_NOTICES = 2, 4, 40
 _NOTE = f"{SMALL}⏩ Summed up, since much was played automatically. **Details** has it all."
 _AUTOMATIC = ("order", "default", "tactic")
 _WORKING = ("order", "initiative", "late")
-_FALLS = ("down", "dying", "dead", "died", "defeated", "decided")
-_NOTICES = ("tactic", "default", "paused", "queued", "spared", "reminder", "stand-in")
+_FALLS = ("down", "up", "dying", "revived", "dead", "died", "defeated", "decided", "ended")
+_NOTICES = (
+    *("automatic", "tactic", "default", "paused", "queued", "spared", "reminder", "stand-in"),
+    *("joined", "left", "edited", "undone", "short", "withheld"),
+)
 _HARMS = ("wound", "hp", "chit", "changed", "removed", "damaged")
 _NEVER_CUT = ("say", "piloting", "silent", SUMMED_UP, *_FALLS, *_NOTICES)
 
