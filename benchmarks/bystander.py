@@ -29,6 +29,7 @@ MACROS = {"one": "1", "long": "+".join(["q"] * 245), "wide": "+".join(["1"] * 24
 MACROS |= dict.fromkeys(NAMES[:96], "+".join(["wide", *["long"] * 9]))
 SHEET = {"system": "freeform", "name": "Hob", "build": {"numbers": {"q": 1}}, "macros": MACROS}
 CAST = [SHEET | {"name": f"Hob {n}", "macros": dict.fromkeys(NAMES, "1d6")} for n in range(200)]
+TWENTY, FORTY = (",".join(each["name"] for each in CAST[:count]) for count in (20, 40))
 FILES = {
     "sheet.json": SHEET,
     "campaign.json": {"name": "Vale", "system": "freeform", "characters": CAST},
@@ -51,6 +52,15 @@ AUTOMATIC = [
     *FIGHT[2:4],
     "/encounter add character:X count:20",
     "/encounter add character:X count:19",
+    "/encounter begin",
+]
+BATTLE = [
+    "/ennea create name:Me hp:999",
+    "/ennea create name:X hp:999 npc:True",
+    "/encounter start system:enneazatton",
+    "/encounter join as:Me",
+    "/encounter add character:X count:20 tactic:cautious",
+    "/encounter add character:X count:19 side:party tactic:cautious",
     "/encounter begin",
 ]
 
@@ -78,6 +88,13 @@ KINDS = {
     "macro": Kind(f"/macro set name:{NAMES[0]} dice:{MACROS[NAMES[0]]} as:Hob", WITH_MACROS),
     "automatic play": Kind("/encounter pass as:Me", AUTOMATIC),
     "autocomplete": Kind("/roll 1+", WITH_CAST, autocomplete=True),
+    "tactics": Kind("/encounter skip character:Me", BATTLE),
+    "simulation": Kind("/encounter simulate fights:10000", BATTLE[:-1]),
+    "menu": Kind("/menu", BATTLE),
+    "party": Kind("/party", WITH_CAST),
+    "award": Kind("/award what:gold amount:1", WITH_CAST),
+    "rest": Kind(f"/rest who:{TWENTY}", WITH_CAST),
+    "ask": Kind(f"/ask check:10000d6 who:{FORTY}", WITH_CAST),
 }
 
 

@@ -34,6 +34,7 @@ LIMITS = {
     "services.play.asking:MAX_CHECK": "`/ask` | {} characters",
     "engine.goods:MAX_KINDS": "stash | {} kinds",
     "services.party.resting:MAX_DAYS": "A rest | {} days",
+    "services.party.resting:MAX_RESTING": "for {} characters at once",
     "services.progress_clocks:MAX_CLOCKS": "Clocks in a campaign | {},",
     "services.posts.voices:MAX_HEARERS": "whisper | {}",
     "services.characters.pictures:MAX_MEGABYTES": "A portrait | {} MB",

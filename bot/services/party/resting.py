@@ -16,6 +16,8 @@ from bot.storage.story import Passage
 from bot.text import ascii_digits, bold, fold, listing, quoted
 
 MAX_DAYS = 365
+MAX_RESTING = 20
+"""More in one transaction would keep other servers waiting."""
 _LENGTH = re.compile(r"([0-9]{1,4}|an?)?(d|days?|nights?|long|w|weeks?)?")
 
 
@@ -26,6 +28,8 @@ async def rest(call: Call, who: str | None = None, length: str | None = None) ->
         cast = [await roster.choose(call, None)]
     else:
         cast = await members.several(call, await members.split(call, who or EVERYONE))
+    if len(cast) > MAX_RESTING:
+        raise Refusal(f"At most {MAX_RESTING} characters rest at once. Name them in `who`.")
     passages, left_out = [], dict[tuple[bool, str], list[str]]()
     for character in cast:
         try:

@@ -168,3 +168,12 @@ async def test_no_copy_or_declined_write_back_touches_goods(table):
     assert "no possession" in await says(table, "ana: /tactile item name:maul remove:true as:Kira")
     assert (await says(table, "ana: /encounter end", "ana: /inventory")).endswith("Kira: shield")
     assert (await says(table, "bo: /inventory")).endswith("Bram: maul")
+
+
+async def test_too_many_to_rest_at_once_are_refused(table):
+    await table.run(
+        "gm: /campaign start name:Host system:freeform",
+        *(f"ana: /freeform create name:Hob {n} values:hp=1/5" for n in range(21)),
+    )
+    assert "At most 20" in (await table.run("gm: /rest")).private
+    assert "hp 5/5" in (await table.run("gm: /rest who:Hob 20")).plain
