@@ -45,6 +45,8 @@ class Table:
         tags = [b for b in buttons if b.get("disabled") and name in b["label"][:-1].split(", ")]
         own = buttons[buttons.index(tags[0]) :] if tags else buttons
         button = next(button for button in own if button["style"] == PRIMARY)
+        if button["label"].startswith("Keep attacking"):  # It would play many moves.
+            button = own[own.index(button) + 1]
         self.moves += 1
         if self.moves % 2:
             message, exchange = await self.type(int(user), self.command(name, button["label"]))
