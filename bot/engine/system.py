@@ -80,6 +80,8 @@ class System(ABC, Generic[SheetT, StateT]):
     """What `/setup` chooses, where that is not the default."""
     working_events: ClassVar[Collection[str]] = ()
     """The kinds of event that posts show in small text, and that a summary leaves out."""
+    harm_events: ClassVar[Collection[str]] = ()
+    """The kinds that tell of a loss, the latest of which a summary keeps."""
     phrases: ClassVar[tuple[Phrase, ...]] = ()
     """The moves that can be typed into `/orders`. With none, a button's label is typed."""
     phrase_help: ClassVar[str] = ""

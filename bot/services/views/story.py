@@ -18,7 +18,6 @@ _NOTICES = (
     *("automatic", "tactic", "default", "paused", "queued", "spared", "reminder", "stand-in"),
     *("joined", "left", "edited", "undone", "short", "withheld"),
 )
-_HARMS = ("wound", "hp", "chit", "changed", "removed", "damaged")
 _NEVER_CUT = ("say", "piloting", "silent", SUMMED_UP, *_FALLS, *_NOTICES)
 
 
@@ -43,16 +42,19 @@ def tell(
     if len(results) <= MOST_LINES:
         return Story("\n".join([*(line for _, line in results), _NOTE]), True)
     opening = [line for _, line in results[:KEPT_AT_START]]
-    return Story("\n".join([*opening, _NOTE, *_highlights(results[KEPT_AT_START:], awaited)]), True)
+    highlights = _highlights(system, results[KEPT_AT_START:], awaited)
+    return Story("\n".join([*opening, _NOTE, *highlights]), True)
 
 
-def _highlights(results: list[tuple[Event, str]], awaited: Collection[int | None]) -> list[str]:
+def _highlights(
+    system: AnySystem, results: list[tuple[Event, str]], awaited: Collection[int | None]
+) -> list[str]:
     """Falls and notices, an ending that concerns whoever is up, and the latest harm that fits."""
     kinds = [event.kind for event, _ in results]
     kept = [index for index, kind in enumerate(kinds) if kind in _NEVER_CUT][:MOST_NOTICES]
     if any(seat in awaited for seats in results[-1][0].seats.values() for seat in seats):
         kept.append(len(results) - 1)
-    harms = [index for index, kind in enumerate(kinds) if kind in _HARMS and index not in kept]
+    harms = [i for i, kind in enumerate(kinds) if kind in system.harm_events and i not in kept]
     kept += harms[::-1][: max(0, HIGHLIGHTS - len(kept))]
     return [results[index][1] for index in sorted(set(kept))]
 

@@ -37,6 +37,7 @@ class Efe(turns.EfeRounds):
     options = OPTIONS
     commands = COMMANDS
     archetypes = ARCHETYPES
+    harm_events = ("hp",)
     working_events = (
         *("roll", "effect", "paid", "used", "refund"),
         *("response", "no response", "conceded", "stands", "done"),

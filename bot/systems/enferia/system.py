@@ -62,6 +62,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     options = (*options.VARIANTS, options.STAT_POINTS)
     commands = COMMANDS
     archetypes = ARCHETYPES
+    harm_events = ("removed", "damaged")
     working_events = ("introduced", "roll", "energy", "hold ended", "variants")
     phrases = PHRASES
     phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."

@@ -87,6 +87,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     commands = commands.COMMANDS
     archetypes = ARCHETYPES
     recommended_options = {DEFENCES.name: "even"}
+    harm_events = ("wound",)
     working_events = ("second", "breath", "attack roll", "defence", "defence roll", "paid", "plan")
     order_kinds = (
         OrderKind(ATTACKED, tuple(VERBS), "How to defend when an attack lands", reserve="stamina"),

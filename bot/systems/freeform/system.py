@@ -45,6 +45,7 @@ class Freeform(RoundSystem[FreeformSheet, FreeformState]):
     has_attacks = False
     check_dice = "1d20"
     archetypes = ARCHETYPES
+    harm_events = ("changed",)
     working_events = ("rolled", "acted")
     sheet_type = FreeformSheet
     state_type = FreeformState

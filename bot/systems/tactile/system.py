@@ -50,6 +50,7 @@ class Tactile(System[TactileSheet, TactileState]):
     commands = COMMANDS
     archetypes = ARCHETYPES
     trades = True
+    harm_events = ("chit",)
     working_events = ("aim", "stands", "turn")
     order_kinds = (
         OrderKind(THREATENED, (*_ROLLING, "no defence"), "A defence roll", reserve="tokens"),

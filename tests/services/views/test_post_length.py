@@ -40,3 +40,17 @@ async def test_a_summary_tells_every_fall_and_a_crowd_takes_a_line_a_side(table)
     assert sum("is down" in line for line in lines) == 8
     (crowd,) = [line for line in lines if "✖" in line]
     assert crowd.count("hp 0/3") == 8
+
+
+async def test_a_summary_keeps_the_latest_harm(table):
+    await table.run(
+        "ana: /freeform create name:Kira values:hp=50/50",
+        "dm: /freeform create name:Rat values:hp=3/3 npc:true",
+        "dm: /orders set when:turn do:Kira hp -1 as:Rat",
+        "dm: /encounter start system:freeform order:initiative",
+        "ana: /encounter join initiative:20",
+        "dm: /encounter add character:Rat count:12 initiative:1",
+        "dm: /encounter begin",
+    )
+    post = (await table.run("ana: [Pass]")).last.plain
+    assert "→ hp 38/50" in post and "→ hp 39/50" in post and "→ hp 45/50" not in post
