@@ -10,8 +10,8 @@ import discord
 from discord import app_commands
 
 from bot.engine import commands
+from bot.parsing import Limits
 from bot.services import suggestions
-from bot.services.files.parse import Limits
 from bot.services.reply import Reply
 from bot.ui.autocomplete import Completer, completer
 from bot.ui.files import receive, run_in_worker

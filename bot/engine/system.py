@@ -93,6 +93,8 @@ class System(ABC, Generic[SheetT, StateT]):
     """The results that `Sheet.check` can be asked to reach, if they are few."""
     check_examples: ClassVar[Sequence[str]] = ()
     """What `/ask` suggests. By default, the values on the players' sheets."""
+    rest_names: ClassVar[Sequence[str]] = ()
+    """The kinds of rest that it has in place of a number of days."""
     turn_orders: ClassVar[tuple[str, ...]] = ()
     """The values `order` may take, the default first. Empty if the game takes no rounds."""
     has_attacks: ClassVar[bool] = True
@@ -272,6 +274,10 @@ class System(ABC, Generic[SheetT, StateT]):
         """`/rest`, outside a fight. A game that does not count days ignores them."""
         raise Refusal(f"{self.title} has no rule for resting.")
 
+    def named_rest(self, name: str) -> Edit[SheetT] | None:
+        """The rest that `length` names among `rest_names`, if it is no number of days."""
+        return None
+
     def blank_sheet(self) -> SheetT:
         """For someone with no character in a `sheetless` move."""
         raise Refusal(f"You need a character for that: make one with `{self.create_command}`.")
@@ -415,7 +421,8 @@ class System(ABC, Generic[SheetT, StateT]):
         if not self.has_attacks:
             raise Refusal(
                 f"{self.title} has no attacks, so there is nothing for a tactic to play. "
-                "A game that is described in a rule file has them."
+                "The games `5e`, `pbta`, `fitd` and `d100` have them, and `/game install` adds "
+                "your own from a rule file."
             )
 
     def find_option(self, name: str) -> Option:

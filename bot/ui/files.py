@@ -6,11 +6,11 @@ from functools import partial
 import discord
 
 from bot.errors import Refusal
+from bot.parsing import Limits
 from bot.services import in_worker
 from bot.services.call import Caller
 from bot.services.characters import portraits
 from bot.services.files import campaigns as campaign_files
-from bot.services.files.parse import Limits
 from bot.services.reply import Reply
 from bot.ui import readable
 from bot.ui.client import Interaction

@@ -10,6 +10,7 @@ from bot.engine.options import Options, OptionValue, in_force, spell
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
+from bot.parsing import Path, refusal
 from bot.services import campaigns, in_worker
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
@@ -18,7 +19,6 @@ from bot.services.encounter.write_back import dump_sheet
 from bot.services.files import keepers, schemas
 from bot.services.files import sheets as sheet_files
 from bot.services.files import story as story_files
-from bot.services.files.parse import Path, refusal
 from bot.services.files.schemas import (
     CAMPAIGN_LIMITS,
     CampaignFile,

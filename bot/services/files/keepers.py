@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.errors import Refusal
+from bot.parsing import Path, refusal
 from bot.services import campaigns, progress_clocks
 from bot.services.bestiary.browsing import clean_notes
 from bot.services.call import Call
@@ -13,7 +14,6 @@ from bot.services.characters.sheets import GM_NAMES
 from bot.services.encounter import beasts
 from bot.services.encounter.write_back import dump_sheet, stored_sheet
 from bot.services.files import sheets as sheet_files
-from bot.services.files.parse import Path, refusal
 from bot.services.files.schemas import (
     MAX_BEAST_PORTRAITS,
     Beast,

@@ -18,12 +18,12 @@ from bot.engine.prompts import StandingOrder
 from bot.engine.sheet import EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
+from bot.parsing import Limits, Path, refusal, spell_path
 from bot.services.bestiary.keeping import MAX_BEASTS
 from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
 from bot.services.files import parse, validation
-from bot.services.files.parse import Limits, Path, refusal, spell_path
 from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros
 from bot.text import MAX_NAME, fold

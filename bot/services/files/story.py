@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
+from bot.parsing import refusal
 from bot.services import campaigns
 from bot.services.call import Call
-from bot.services.files.parse import refusal
 from bot.services.files.schemas import MAX_NOTE, MAX_PASSAGES, MAX_ROLLS, MAX_TOLD, Prose, Told
 from bot.services.story import sight
 from bot.services.story.markdown import without_ids

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from bot.errors import Refusal
+from bot.parsing import Limits, parse
 from bot.services.bestiary import keeping
 from bot.services.characters import sheets
-from bot.services.files.parse import Limits, parse
 from tests.kit.setups import campaign, done, refused
 from tests.storage.samples import dump, everything_in
 

@@ -22,7 +22,7 @@ _TYPOGRAPHY = str.maketrans("“”„‘’−–\u00a0\u202f\u3000", '"""\'\'-
 # tomllib takes time and memory by the square of a dotted key's length.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
-_TOO_DEEP = f"The file nests deeper than {MAX_DEPTH} levels, which no sheet needs."
+_TOO_DEEP = f"The file nests deeper than {MAX_DEPTH} levels, the limit."
 _REPEATED = object()  # The value of a repeated JSON key, of which `json` would keep the last.
 
 
@@ -51,6 +51,10 @@ def refusal(path: Path, problem: str) -> Refusal:
 
 
 def parse(data: bytes, limits: Limits) -> dict[str, Any]:
+    return parse_text(read_text(data, limits), limits)
+
+
+def read_text(data: bytes, limits: Limits) -> str:
     limits.require_size(len(data))
     if limits.zipped and data.startswith(b"PK\3\4"):
         data = _unzipped(data, limits) or data
@@ -61,6 +65,10 @@ def parse(data: bytes, limits: Limits) -> dict[str, Any]:
         text = re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
     if not text.strip():
         raise Refusal("That file is empty.")
+    return text
+
+
+def parse_text(text: str, limits: Limits) -> dict[str, Any]:
     try:
         tree = _parse_with_any_quotes(text)
     except RecursionError:

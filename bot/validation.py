@@ -13,7 +13,7 @@ import pydantic
 from pydantic import BaseModel, BeforeValidator, Strict
 
 from bot.errors import Refusal
-from bot.services.files.parse import Path, refusal, spell_path
+from bot.parsing import Path, refusal, spell_path
 from bot.switches import SWITCH
 from bot.text import ascii_digits, escape, fold, hint, one_line, quoted
 
@@ -22,9 +22,11 @@ M = TypeVar("M", bound=BaseModel)
 # A third decimal would be ambiguous: 1.000 is a thousand in much of the world.
 _WHOLE = re.compile(r"([+-]?[0-9]{1,19})(?:\.00?)?")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,12}(?:\.[0-9]{1,12})?")
-_ERRORS_SHOWN = 5
 _WANTED = {
     "int_type": "a whole number",
+    "int_parsing": "a whole number",
+    "int_from_float": "a whole number",
+    "bool_parsing": "true or false",
     "float_type": "a number",
     "bool_type": "true or false",
     "string_type": "text in quotes",
@@ -35,17 +37,17 @@ _WANTED = {
 }
 
 
-class _Problem(ValueError):
+class Problem(ValueError):
     """The rest of a sentence that starts with a field, then any key under that field."""
 
 
 def conform(model: type[BaseModel], data: Any, path: Path = ()) -> dict[str, Any]:
     """The data in the model's own spellings and types. Ranges are left to `validate`."""
-    return _validated(_forgiving_model(model), data, path).model_dump(exclude_unset=True)
+    return validated(_forgiving_model(model), data, path).model_dump(exclude_unset=True)
 
 
 def validate(model: type[M], data: Any, path: Path = ()) -> M:
-    made = _validated(model, data, path)
+    made = validated(model, data, path)
     _require_kept(data, made.model_dump(), path)
     return made
 
@@ -70,7 +72,7 @@ def _forgiving(kind: Any) -> Any:
         size = len(parts) if origin is tuple and ... not in parts else None
         before = _table if origin is dict else partial(_list, size)
         return Annotated[origin[tuple(map(_forgiving, parts))], BeforeValidator(before)]
-    if scalar := {int: whole, float: _decimal, bool: _switch, str: _text}.get(kind):
+    if scalar := {int: whole, float: _decimal, bool: _switch, str: as_text}.get(kind):
         return Annotated[kind, Strict(), BeforeValidator(scalar)]
     if origin is Literal or isinstance(kind, type(Enum)):
         return Annotated[Any, BeforeValidator(partial(_choice, parts or [m.value for m in kind]))]
@@ -80,29 +82,34 @@ def _forgiving(kind: Any) -> Any:
 def _fields(model: type[BaseModel], value: Any) -> Any:
     if isinstance(value, str) and "name" in model.model_fields:
         return {"name": value}
+    otherwise = " An export shows every field."
+    more = " A character's ratings go under `build`." if "build" in model.model_fields else ""
+    return spell_fields(model, value, otherwise, more)
+
+
+def spell_fields(model: type[BaseModel], value: Any, otherwise: str, more: str = "") -> Any:
+    """A table's keys as the model spells them. `otherwise` is advice for a key like none."""
     if not isinstance(value, dict):
         return value
-    _require_distinct(value, field_key)
+    require_distinct(value, field_key)
     known = {field_key(name): name for name in model.model_fields}
     for key in value:
         if field_key(key) not in known:
-            advice = hint(key[:60], known.values()) or " An export shows every field."
-            if "build" in known:
-                advice += " A character's ratings go under `build`."
-            raise _Problem(f"is not a field that I know.{advice}", key)
+            advice = hint(key[:60], known.values()) or otherwise
+            raise Problem(f"is not a field that I know.{advice}{more}", key)
     return {known[field_key(key)]: item for key, item in value.items()}
 
 
 def _table(value: Any) -> Any:
     if isinstance(value, dict):
-        _require_distinct(value, lambda key: fold(_text(key)))
+        require_distinct(value, lambda key: fold(as_text(key)))
     return value
 
 
 def _list(size: int | None, value: Any) -> Any:
     items = value if isinstance(value, list) or value in (None, "") else [value]
     if size and isinstance(items, list) and len(items) != size:
-        raise _Problem(f"must be a list of {size} entries, and has {len(items)}.")
+        raise Problem(f"must be a list of {size} entries, and has {len(items)}.")
     return items
 
 
@@ -112,8 +119,8 @@ def _choice(choices: Iterable[Any], value: Any) -> Any:
 
 def _option(value: Any) -> Any:
     if not isinstance(value, int | float | str):
-        raise _Problem(f"must be a word or a number, not {_shown(value)}.")
-    return whole(value) if isinstance(whole(value), int) else _text(str(value))
+        raise Problem(f"must be a word or a number, not {_shown(value)}.")
+    return whole(value) if isinstance(whole(value), int) else as_text(str(value))
 
 
 def whole(value: Any) -> Any:
@@ -130,7 +137,7 @@ def _switch(value: Any) -> Any:
     return SWITCH.get(fold(str(whole(value))), value)
 
 
-def _text(value: Any) -> Any:
+def as_text(value: Any) -> Any:
     given = whole(value) if isinstance(value, float) else value
     if type(given) not in (str, int):
         return value
@@ -142,11 +149,11 @@ def field_key(name: str) -> str:
     return fold(name.replace("-", " "))
 
 
-def _require_distinct(keys: Iterable[str], meaning: Callable[[str], str]) -> None:
+def require_distinct(keys: Iterable[str], meaning: Callable[[str], str]) -> None:
     seen: dict[str, str] = {}
     for key in keys:
         if (old := seen.setdefault(meaning(key), key)) != key:
-            raise _Problem(f"is given twice, as {_shown(old)} and {_shown(key)}. Keep one.", old)
+            raise Problem(f"is given twice, as {_shown(old)} and {_shown(key)}. Keep one.", old)
 
 
 def _require_kept(given: Any, kept: Any, path: Path) -> None:
@@ -158,18 +165,18 @@ def _require_kept(given: Any, kept: Any, path: Path) -> None:
             _require_kept(given[key], kept[key], (*path, key))
 
 
-def _validated(model: type[M], data: Any, path: Path) -> M:
+def validated(model: type[M], data: Any, path: Path, shown: int = 5) -> M:
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
-        problems = (_explain(path, dict(each)) for each in error.errors()[:_ERRORS_SHOWN])
+        problems = (_explain(path, dict(each)) for each in error.errors()[:shown])
         raise Refusal("\n".join(problems)) from None
 
 
 def _explain(path: Path, error: dict[str, Any]) -> str:
     path = (*path, *(part for part in error["loc"] if part != "[key]"))
     where, context = spell_path(path), error.get("ctx", {})
-    if isinstance(problem := context.get("error"), _Problem):
+    if isinstance(problem := context.get("error"), Problem):
         return f"{spell_path((*path, *problem.args[1:]))} {problem.args[0]}"
     if wanted := _WANTED.get(error["type"]) or context.get("expected", "").replace("'", "`"):
         return f"{where} must be {wanted}, not {_shown(error['input'])}."
