@@ -21,7 +21,7 @@ LETTER = r"[^\W\d]"
 SIGN = r"(?:>=|<=|=>|=<|==|[=>≥≤]|<(?![@#:]|a:))"
 KEYWORD = rf"(?:advantage|adv|disadvantage|dis|vs|under)(?!{LETTER})"
 PUNCTUATION = r" +\-*/()\[\];#<>=≥≤≠!"
-TERM_END = rf"(?=$|[ +\-*/()\[;#<>=≥≤≠]|!=|{KEYWORD})"
+TERM_END = rf"(?=$|[ +\-*/()\[;#<>=≥≤≠,}}]|!=|{KEYWORD})"
 # Without a count, `df` may be the start of a name.
 DICE = rf"(?:[0-9]*d(?:[0-9]+|%)|[0-9]+df|df(?!{LETTER})|df(?=[a-z]{{1,3}}[0-9<>]))"
 
@@ -36,6 +36,8 @@ class Cursor:
         self.typed = one_line(text)
         self.text = tidy(self.typed)
         self.position = 0
+        self.brackets = 0
+        """How many are open here."""
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.position)

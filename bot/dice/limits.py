@@ -22,6 +22,7 @@ TOO_MANY_DICE = (
 )
 TOO_MANY_MACROS = f"Those macros expand past the limit of {MAX_EXPANDED:,} characters. Use fewer."
 TOO_MANY_DIGITS = f"Numbers and results are limited to {MAX_DIGITS} digits. Use smaller numbers."
+TOO_FEW_FACES = "`u` needs a different face for each die. Roll fewer dice, or larger ones."
 DIVISION_BY_ZERO = "That divides by zero. Divide by something that cannot be 0."
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from bot.dice.cursor import DICE, KEYWORD, PUNCTUATION, quote, tidy
 from bot.dice.limits import DiceError
 from bot.dice.names import Names
+from bot.dice.operators import OPERATORS
 from bot.dice.parser import parse_with
-from bot.dice.pool_parser import OPERATORS
 from bot.dice.vocabulary import AnySheet
 from bot.text import clean_name
 

@@ -1,8 +1,6 @@
 """Text to tree. Whatever has two meanings is refused, with the spelling for each."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -19,28 +17,23 @@ from bot.dice.cursor import (
     read_number,
     read_sign,
 )
+from bot.dice.expressions import LABEL, PRODUCT, Allowance, ExpressionParser
 from bot.dice.limits import DiceError
 from bot.dice.names import Check, Names
-from bot.dice.pool_parser import OPERATORS, read_pool
+from bot.dice.operators import OPERATORS
+from bot.dice.pool_parser import DIGIT_DICE
 from bot.dice.rewriting import as_plain_pool, with_advantage
-from bot.dice.tree import Chain, Group, Negative, Node, Number, Request, Roll, Target
-from bot.dice.vocabulary import Macro, Vocabulary
+from bot.dice.settling import settle
+from bot.dice.tree import Chain, Group, Node, Number, Request, Roll, Target
+from bot.dice.vocabulary import AnySheet, Macro, Vocabulary
 from bot.text import bold
 
-_NAME_START = rf"(?!{DICE})[^0-9{PUNCTUATION}]"
-_NAME = re.compile(_NAME_START)
+_NAME = re.compile(rf"(?!{DICE})[^0-9,}}{PUNCTUATION}]")
+_DIGIT_DICE = re.compile(DIGIT_DICE)
 _TIMES = re.compile(
-    rf"([0-9]+)(?:x ?| x(?:(?!{LETTER})|(?={DICE})) ?| (?=[0-9(]|{DICE}|(?!{KEYWORD}){LETTER}))"
+    rf"([0-9]+)(?:x ?| x(?:(?!{LETTER})|(?={DICE})) ?| (?=[0-9({{]|{DICE}|(?!{KEYWORD}){LETTER}))"
 )
 _SPLIT_DICE = re.compile(rf"([0-9]+) (?=d)({DICE})")
-_SUM = re.compile(r" ?([-+])")
-_PRODUCT = re.compile(r" ?([*/])(?:(?<=/)/)?")
-_SIGNS = re.compile(r"[-+ ]*")
-_NUMBER = re.compile(r"[0-9]+")
-_OPEN = re.compile(r"\(")
-_CLOSE = re.compile(r" ?\)")
-_LABEL = re.compile(r" ?\[([^\[\]]*)\]")
-_TERM_END = re.compile(TERM_END)
 _ADVANTAGE = re.compile(rf" ?(adv|dis)(?:antage|advantage)?{TERM_END}")
 _VERSUS = re.compile(rf" ?vs(?!{LETTER})\.? ?(?:(?:dc|ac|tn) ?(?=[0-9]))?")
 _COMPARISON = re.compile(rf" ?({SIGN}|!=|≠|under(?!{LETTER}))")
@@ -49,33 +42,6 @@ _WORDS = re.compile(r"([^;#]*)")
 _COMMENT = re.compile(rf"([^;#]*(?:#(?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)?)")
 _NOTATION = re.compile(rf"{KEYWORD}|{DICE}|{OPERATORS}|(?:[-+*/]|{SIGN}) ?[0-9]")
 _SEPARATORS = re.compile(r"[; ]*")
-_END = re.compile(r" ?(?:$|[;#])")
-
-_NOT_COMMENTS = [
-    (re.compile(pattern), advice)
-    for pattern, advice in [
-        (r" ?\)", "closes a parenthesis that was never opened."),
-        (r" ?\[", "starts a label. Close it with `]`, as in `1d6[fire]`."),
-        (r" ?x ?[0-9]", "has several meanings. `*2` multiplies, `2x 1d6` repeats, `!` explodes."),
-        (rf", ?{DICE}", "follows a comma. Put `;` between rolls, as in `1d20; 1d8`."),
-        (r"[.,][0-9]", "is not a whole number. Divide instead, as in `3d6*3/2`."),
-        (
-            rf" ?(?:{SIGN}|!=|≠|(?:vs|under)(?!{LETTER}))",
-            "starts a test. A roll takes one, at its end, outside any parentheses.",
-        ),
-        (
-            rf" ?\(*(?:{DICE}|[0-9]+{TERM_END})",
-            "needs `+`, `-`, `*` or `/` before it, or `;` for another roll, or `#` for a comment.",
-        ),
-        (rf" ?{OPERATORS}", "must come straight after dice, as in `4d6kh3+2`."),
-        (r" ?[—―±^%&|\\·•⋅⁺⁻] ?[0-9]", "is not arithmetic. Use `+`, `-`, `*` or `/`."),
-        (
-            r"[^ ]",
-            "is not dice notation. Operators look like `kh3`, `!`, `ro1`, `min2` or `cs>=7`; "
-            "a comment needs a space or `#` before it.",
-        ),
-    ]
-]
 
 
 class _NamesNeeded(Exception):
@@ -95,15 +61,14 @@ class _Draft:
     comment: str = ""
 
 
-class _Context:
+class _Context(Allowance):
     """What the parsers of one request and of its macros share: names and budget."""
 
     def __init__(self, vocabulary: Vocabulary | None) -> None:
+        super().__init__()
         self._vocabulary = vocabulary
         self.expanding: list[str] = []
-        self.depth = 0
         self.characters = 0
-        self.terms = 0
         self._expansions: dict[tuple[object, ...], tuple[list[_Draft], int]] = {}
         self.used_names = False
 
@@ -113,23 +78,9 @@ class _Context:
             raise _NamesNeeded
         return self._vocabulary
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
-        self.depth += 1
-        if self.depth > limits.MAX_NESTING:
-            raise DiceError(
-                f"Parentheses and macros are limited to {limits.MAX_NESTING} levels of nesting. "
-                "Use fewer."
-            )
-        yield
-        self.depth -= 1
-
-    def count_term(self) -> None:
-        self.terms += 1
-        if self.terms > limits.MAX_TERMS:
-            raise DiceError(
-                f"Those macros hold more than {limits.MAX_TERMS} terms, the limit. Use fewer."
-            )
+    def settled(self, node: Node, advantage: str = "") -> Node:
+        guessing = isinstance(self._vocabulary, AnySheet)
+        return with_advantage(settle(node, guessing=guessing), advantage)
 
     def expand(self, macro: Macro) -> list[_Draft]:
         if macro.name in self.expanding:
@@ -159,9 +110,9 @@ class _Context:
             raise DiceError(limits.TOO_MANY_MACROS)
 
 
-class _Parser:
+class _Parser(ExpressionParser):
     def __init__(self, text: str, context: _Context) -> None:
-        self.cursor = Cursor(text)
+        super().__init__(text, context)
         self.context = context
         self.advantage = ""
 
@@ -196,7 +147,7 @@ class _Parser:
 
     def _leading_name(self) -> list[_Draft]:
         """Whatever follows a macro's name here is added to its first roll."""
-        if not self.cursor.peek(_NAME):
+        if not self._at_name():
             return []
         entry = self._name(leads=True)
         if isinstance(entry, Number):
@@ -205,47 +156,22 @@ class _Parser:
         self.advantage = first.advantage
         body = first.node
         self._advantage()
-        if isinstance(body, Chain) and (self.cursor.peek(_PRODUCT) or self.cursor.peek(_LABEL)):
+        if isinstance(body, Chain) and (self.cursor.peek(PRODUCT) or self.cursor.peek(LABEL)):
             body = Group(body)
         return [replace(first, node=self._sum(self._suffixes(body)), macro=entry.name), *others]
 
-    def _sum(self, first: Node | None = None, *, leads: bool = False) -> Node:
-        return self._chain(self._product(first or self._term(leads=leads)), _SUM, self._product)
+    def _at_name(self) -> bool:
+        if not self.cursor.peek(_NAME) or self._at_bracket():
+            return False
+        # A macro may have been saved under such a name.
+        digits = self.cursor.peek(_DIGIT_DICE)
+        return not digits or self.context.vocabulary.has(digits[0])
 
-    def _product(self, first: Node | None = None) -> Node:
-        return self._chain(first or self._term(), _PRODUCT, self._term)
-
-    def _chain(self, first: Node, signs: re.Pattern[str], operand: Callable[[], Node]) -> Node:
-        rest = []
-        while found := self.cursor.take(signs):
-            rest.append((found[1], operand()))
-        return Chain(first, tuple(rest)) if rest else first
-
-    def _term(self, *, leads: bool = False) -> Node:
-        signs = self.cursor.take(_SIGNS)
-        negations = signs[0].count("-") if signs else 0
-        node = self._suffixes(self._atom(leads=leads and not negations))
-        return Negative(node) if negations % 2 else node
-
-    def _atom(self, *, leads: bool) -> Node:
-        cursor = self.cursor
-        if pool := read_pool(cursor, leads=leads):
-            return pool
-        if found := cursor.take(_NUMBER):
-            return Number(read_number(found[0]))
-        if cursor.take(_OPEN):
-            with self.context.nested():
-                inner = self._sum(leads=True)
-            if not cursor.take(_CLOSE):
-                self._refuse_notation()
-                raise DiceError("A parenthesis is never closed. Add `)` before any comment.")
-            return Group(inner)
-        if cursor.peek(_NAME):
-            entry = self._name(leads=False)
-            return entry if isinstance(entry, Number) else self._macro_term(entry)
-        before = cursor.typed[: cursor.position].strip()
-        place = f"after {quote(before[-30:])}" if before else f"before {cursor.next_word()}"
-        raise DiceError(f"Dice or a number must come {place}, as in `1d20+5`.")
+    def _named_term(self) -> Node | None:
+        if not self._at_name():
+            return None
+        entry = self._name(leads=False)
+        return entry if isinstance(entry, Number) else self._macro_term(entry)
 
     def _name(self, *, leads: bool) -> Number | Macro:
         entry = self.context.vocabulary.read(self.cursor, self.context.expanding, leads=leads)
@@ -259,18 +185,12 @@ class _Parser:
                 f"The macro {bold(macro.name)} holds several rolls or a test, so it cannot be "
                 "part of a sum. Put it at the start of the roll."
             )
-        return Group(with_advantage(first.node, first.advantage), macro=macro.name)
+        return Group(self.context.settled(first.node, first.advantage), macro=macro.name)
 
     def _suffixes(self, node: Node) -> Node:
-        self.context.count_term()
-        if not self.cursor.peek(_TERM_END):
-            self._refuse_notation()
-        labels = []
-        while self.cursor.peek(_LABEL):
-            labels.append(self.cursor.take_typed(_LABEL))
+        node = super()._suffixes(node)
         self._advantage()
-        label = ", ".join(filter(None, labels))
-        return Group(node, label=label) if label else node
+        return node
 
     def _advantage(self) -> None:
         while found := self.cursor.take(_ADVANTAGE):
@@ -283,7 +203,7 @@ class _Parser:
 
     def _test(self) -> Target | str | None:
         if self.cursor.take(_VERSUS):
-            if self.cursor.peek(_NAME):
+            if self._at_name():
                 return self.cursor.take_typed(_WORDS)
             return Target(">=", self._sum())
         if found := self.cursor.take(_COMPARISON):
@@ -291,16 +211,8 @@ class _Parser:
         return None
 
     def _comment(self) -> str:
-        self._refuse_notation()
+        self._refuse_leftover()
         return self.cursor.take_typed(_COMMENT).lstrip("#＃ ")
-
-    def _refuse_notation(self) -> None:
-        """What is left unread may only be a comment."""
-        if self.cursor.peek(_END):
-            return
-        for pattern, advice in _NOT_COMMENTS:
-            if self.cursor.peek(pattern):
-                raise DiceError(f"{self.cursor.next_word()} {advice}")
 
     def named_target(self, draft: _Draft) -> _Draft:
         """Reads words after `vs` that the game did not claim."""
@@ -324,7 +236,9 @@ def _check_rolls(count: int) -> int:
 
 def _finish(draft: _Draft, context: _Context) -> Roll:
     test: Target | Check | str | None = draft.test
-    node = with_advantage(draft.node, draft.advantage)
+    node = context.settled(draft.node, draft.advantage)
+    if isinstance(test, Target):
+        test = Target(test.sign, context.settled(test.node))
     comment = draft.comment
     if isinstance(test, str):
         check = context.vocabulary.check(as_plain_pool(node), test)

@@ -2,41 +2,37 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 
-from bot.dice.cursor import DICE, KEYWORD, LETTER, SIGN, TERM_END, Cursor, read_number, read_sign
-from bot.dice.limits import MAX_DICE, MAX_SIDES, TOO_MANY_DICE, DiceError
+from bot.dice.cursor import DICE, SIGN, Cursor, read_number, read_sign
+from bot.dice.limits import MAX_DICE, MAX_SIDES, TOO_FEW_FACES, TOO_MANY_DICE, DiceError
+from bot.dice.operators import ONE_OPERATOR, OPERATORS, with_operator
 from bot.dice.spelling import spell_pool
-from bot.dice.tree import FUDGE_FACES, Clamp, Condition, Explode, Keep, Operator, Pool, Reroll
-
-_KEEPS = {  # spelling: (highest, drop)
-    "kh": (True, False),
-    "kl": (False, False),
-    "k": (True, False),
-    "dh": (True, True),
-    "ph": (True, True),
-    "dl": (False, True),
-    "pl": (False, True),
-    "d": (False, True),
-}
-_COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
-
-_CONDITION = rf"(?: ?{SIGN} ?-?[0-9]+|[0-9]+)"
-# Letters may not follow an operator that has no number, or `deed` would be four operators.
-_NO_NUMBER = rf"(?:(?!{LETTER})|(?={KEYWORD}))"
-_ONE_OPERATOR = (
-    rf"(?>(?:{'|'.join(_KEEPS)})(?:[0-9]+|{_NO_NUMBER})"
-    rf"|(?:min|max|mi|ma)-?[0-9]+"
-    rf"|(?:!!|!(?!=)){_CONDITION}?"
-    rf"|i?e(?:{_CONDITION}|{_NO_NUMBER})"
-    rf"|(?:ro|rr|r|cs|t|f){_CONDITION})"
+from bot.dice.tree import (
+    FUDGE_FACES,
+    Chain,
+    Computed,
+    Condition,
+    Group,
+    Keep,
+    Node,
+    Number,
+    Pool,
+    Unique,
+    kept_places,
 )
-OPERATORS = rf"{_ONE_OPERATOR}++{TERM_END}"
 
+DIGIT_DICE = r"dd[1-9]{2,3}(?![0-9])"
+
+_COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
 _DICE = re.compile(DICE)
-_OPERATOR = re.compile(_ONE_OPERATOR)
+_DIGIT_DICE = re.compile(DIGIT_DICE)
+_SIDES = re.compile(r"[0-9]+|[%f]")
+_OPERATOR = re.compile(ONE_OPERATOR)
 _OPERATORS = re.compile(rf"( ?)({OPERATORS})")
-_PARTS = re.compile(rf"([a-z]+|!+) ?({SIGN})? ?(-?[0-9]+)?")
-_BARE_COMPARISON = re.compile(rf" ?({SIGN}|!=) ?(-?[0-9]++)(?!d[0-9%f])")
+_KEEP = re.compile(r"(?:k[hlm]?|d[hl]?|p[hl])[0-9]*")
+_BARE_KEEP = re.compile(r"[kd][0-9]*")
+_BARE_COMPARISON = re.compile(rf" ?({SIGN}|!=) ?(-?[0-9]++)(?!d[0-9%f(])")
 _ARITHMETIC = re.compile(r" ?[-+*/]")
 
 
@@ -46,40 +42,105 @@ def read_pool(cursor: Cursor, *, leads: bool) -> Pool | None:
     if not found:
         return None
     count, _, sides = found[0].partition("d")
-    pool = Pool(read_number(count or "1"), _faces(sides))
-    if pool.count > MAX_DICE:
-        raise DiceError(TOO_MANY_DICE)
-    pool = _read_operators(cursor, pool)
+    pool = build_pool(read_number(count or "1"), _faces(sides))
+    pool, _ = _read_operators(cursor, pool)
     if leads and pool.success is None:
         pool = _read_bare_count(cursor, pool)
+    return _checked(pool)
+
+
+def read_computed(cursor: Cursor, count: Node | int, size: Node | None, *, leads: bool) -> Computed:
+    """The rest of a pool whose count or size is in brackets, from after the `d` or that size."""
+    if size is None:
+        found = cursor.take(_SIDES)
+        assert found
+        faces = _faces(found[0])
+    else:
+        faces = faces_of(MAX_SIDES)
+    # A stand-in, to refuse now what would be wrong whatever the values.
+    pool = build_pool(count if isinstance(count, int) else MAX_DICE, faces)
+    pool = replace(pool, count_from=None if isinstance(count, int) else count, size_from=size)
+    pool, spellings = _read_operators(cursor, pool)
+    found = cursor.peek(_BARE_COMPARISON)
+    if leads and found and not pool.success and _kept(pool) > 1 and read_number(found[2]) in faces:
+        raise DiceError(
+            f"`{found[0].strip()}` has two meanings here. Write `cs{found[1]}{found[2]}` to count "
+            "dice, or use `vs` or `under` to test the total."
+        )
+    _checked(replace(pool, count=0))
+    return Computed(count, size or faces, spellings)
+
+
+def read_digit_dice(cursor: Cursor) -> Node | None:
+    """`dd66`: one die for each digit."""
+    found = cursor.take(_DIGIT_DICE)
+    if not found:
+        return None
+    *higher, units = (Pool(1, faces_of(int(digit))) for digit in found[0][2:])
+    first, *rest = (
+        Chain(die, (("*", Number(10 ** (len(higher) - place))),))
+        for place, die in enumerate(higher)
+    )
+    return Group(Chain(first, tuple(("+", term) for term in (*rest, units))), macro=found[0])
+
+
+def read_keeps(cursor: Cursor, size: int, *, braces: bool, leads: bool) -> tuple[Keep, ...]:
+    """What follows `size` sub-rolls."""
+    pool, spellings = _read_operators(cursor, Pool(size, faces_of(MAX_SIDES)))
+    if spellings and size == 1:
+        raise DiceError("Put commas between the rolls, as in `{1d8,1d6}kh1`, or write `4d6kh3`.")
+    if (
+        len(spellings) > 1
+        or not all(map(_KEEP.fullmatch, spellings))
+        or (not braces and any(map(_BARE_KEEP.fullmatch, spellings)))
+    ):
+        raise DiceError("Sub-rolls take one of `kh`, `kl`, `km`, `dh` and `dl`: `{1d8,1d6}kh1`.")
+    if braces and leads and cursor.peek(_BARE_COMPARISON):
+        raise DiceError("Sub-rolls cannot be counted. To test their total, use `vs` or `under`.")
+    return tuple(keep for keep in pool.operators if isinstance(keep, Keep))
+
+
+def build_pool(count: int, faces: range, spellings: tuple[str, ...] = ()) -> Pool:
+    if count > MAX_DICE:
+        raise DiceError(TOO_MANY_DICE)
+    return _checked(reduce(with_operator, spellings, Pool(count, faces)))
+
+
+def _checked(pool: Pool) -> Pool:
     if pool.failure and pool.success is None:
         raise DiceError("`f` takes failures from successes, so count those too: `5d10cs>=7f1`.")
+    if Unique() in pool.operators and pool.count > len(pool.faces):
+        raise DiceError(TOO_FEW_FACES)
     return pool
 
 
+def faces_of(sides: int) -> range:
+    if not 1 <= sides <= MAX_SIDES:
+        raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides, not {sides:,}.")
+    return range(1, sides + 1)
+
+
 def _faces(sides: str) -> range:
-    if sides == "f":
-        return FUDGE_FACES
-    number = 100 if sides == "%" else read_number(sides)
-    if not 1 <= number <= MAX_SIDES:
-        raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides, not {number:,}.")
-    return range(1, number + 1)
+    return FUDGE_FACES if sides == "f" else faces_of(100 if sides == "%" else read_number(sides))
 
 
-def _read_operators(cursor: Cursor, pool: Pool) -> Pool:
+def _read_operators(cursor: Cursor, pool: Pool) -> tuple[Pool, tuple[str, ...]]:
+    """The pool with them, and their spellings."""
+    spellings = []
     while run := cursor.take(_OPERATORS):
         if "!!!" in run[2]:
             raise DiceError("Use `!` for extra dice, or `!!` to add them into the same die.")
         for found in _OPERATOR.finditer(run[2]):
-            before, pool = pool, _with_operator(pool, found[0])
+            before, pool = pool, with_operator(pool, found[0])
+            spellings.append(found[0])
             if run[1] and found.start() == 0:
                 _refuse_doubtful_drop(before, pool, found[0])
-    return pool
+    return pool, tuple(spellings)
 
 
 def _refuse_doubtful_drop(before: Pool, after: Pool, word: str) -> None:
     """Standing apart, `d6` is as likely a die that lost its plus sign."""
-    if word[0] not in "dp":
+    if word[0] not in "dp" or word[:2] == "ds":
         return
     dice, drops_all = spell_pool(before), _kept(after) == 0
     if word[0] == "d" and word[1:].isdigit() and (drops_all or int(word[1:]) in _COMMON_DICE):
@@ -91,75 +152,9 @@ def _refuse_doubtful_drop(before: Pool, after: Pool, word: str) -> None:
         raise DiceError(f"`{word}` would drop all of `{dice}`. Put `#` before a comment.")
 
 
-def _with_operator(pool: Pool, spelling: str) -> Pool:
-    parts = _PARTS.fullmatch(spelling)
-    assert parts
-    word, sign, digits = parts[1], read_sign(parts[2] or ""), parts[3]
-    number = read_number(digits) if digits else None
-    operator: Operator
-    if word in _KEEPS:
-        operator = Keep(1 if number is None else number, *_KEEPS[word])
-    elif number is None:
-        operator = _explode(pool, word, Condition("=", pool.faces[-1]))
-    elif word in ("!", "!!", "e", "ie"):
-        operator = _explode(pool, word, Condition(sign or (">=" if word == "ie" else "="), number))
-    elif word[0] == "m":
-        operator = Clamp(number, is_minimum=word[1] == "i")
-    elif word[0] == "r":
-        operator = _reroll(pool, spelling.replace(" ", ""), Condition(sign or "=", number))
-    elif word == "f":
-        return _with_failure(pool, sign, number)
-    elif pool.success:
-        raise DiceError("A pool is counted once. Use one `cs` or `t`.")
-    else:
-        return replace(pool, success=Condition(sign or (">=" if word == "t" else "="), number))
-    return replace(pool, operators=(*pool.operators, operator))
-
-
-def _explode(pool: Pool, word: str, on: Condition) -> Explode:
-    matching = len(on.among(pool.faces))
-    if matching == len(pool.faces):
-        raise DiceError("Every face would explode, so the roll would never end. Name fewer faces.")
-    if not matching and on.sign != "=":
-        raise DiceError(
-            f"No face is `{on.sign}{on.number}`, so nothing would explode. To test the total, "
-            f"write `({spell_pool(pool)}{word}){on.sign}{on.number}`."
-        )
-    return Explode(on, compound=word == "!!")
-
-
-def _reroll(pool: Pool, spelling: str, on: Condition) -> Reroll:
-    if spelling[1] not in "or":
-        raise DiceError(
-            f"`{spelling}` differs between dice bots. Write `ro{spelling[1:]}` to reroll once, "
-            f"or `rr{spelling[1:]}` to reroll until it is clear."
-        )
-    once = spelling[1] == "o"
-    if not once and len(on.among(pool.faces)) == len(pool.faces):
-        raise DiceError("Every face would be rerolled for ever. Name fewer faces, or use `ro`.")
-    return Reroll(on, once)
-
-
-def _with_failure(pool: Pool, sign: str, number: int) -> Pool:
-    if pool.failure:
-        raise DiceError("Failures are counted once. Use one `f`, such as `f<=2`.")
-    if not sign and number > pool.faces[0]:
-        # The dialect that writes `t7` means "or less" here; the others mean the face alone.
-        if pool.success is None or pool.success.sign != ">=" or pool.bare_count:
-            raise DiceError(
-                f"`f{number}` differs between dice bots. Write `f<={number}` or `f={number}`."
-            )
-        sign = "<="
-    return replace(pool, failure=Condition(sign or "=", number))
-
-
 def _kept(pool: Pool) -> int:
     """How many dice stay when none explodes."""
-    size = pool.count
-    for operator in pool.operators:
-        if isinstance(operator, Keep):
-            size = len(operator.survivors(size))
-    return size
+    return len(kept_places(pool.count, pool.operators))
 
 
 def _read_bare_count(cursor: Cursor, pool: Pool) -> Pool:
@@ -177,7 +172,7 @@ def _read_bare_count(cursor: Cursor, pool: Pool) -> Pool:
         return pool
     cursor.position = found.end()
     counted = replace(pool, success=Condition(sign, number), bare_count=True)
-    counted = _read_operators(cursor, counted)
+    counted, _ = _read_operators(cursor, counted)
     if size == 2 or cursor.peek(_ARITHMETIC):
         also = "" if " vs " in total else " (`vs` tests for at least a number)"
         raise DiceError(

@@ -1,11 +1,24 @@
 """Rolled dice to Discord Markdown. What does not fit loses detail, never a total."""
 
+import re
+from collections.abc import Iterator
 from operator import attrgetter
 
 from bot.dice.names import Check
-from bot.dice.roller import Dice, Outcome, Rolled
-from bot.dice.spelling import describe_faces, spell, spell_pool, spell_target
-from bot.dice.tree import FUDGE_FACES, Number, Pool, Roll, Target, pools_in
+from bot.dice.roller import Branches, Dice, Outcome, Rolled
+from bot.dice.spelling import describe_faces, spell, spell_keeps, spell_pool, spell_target
+from bot.dice.tree import (
+    FUDGE_FACES,
+    Branching,
+    If,
+    Node,
+    Number,
+    Pool,
+    Roll,
+    RolledCount,
+    Target,
+    pools_in,
+)
 from bot.text import bold, clip, escape
 
 MESSAGE_LIMIT = 1_800
@@ -20,7 +33,8 @@ _DETAIL = (  # (dice shown per pool, characters per comment)
 )
 _VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
 _MARKS = {True: " ✅", False: " ❌", None: ""}
-_SCORES = {1: "✓", 0: "", -1: "✗"}
+_SCORES = {2: "✓✓", 1: "✓", 0: "", -1: "✗"}
+_STRUCK = re.compile(r"(?<!\\)~~")
 _TOTAL = attrgetter("total")
 _SLOT = "\0"  # Users' text has lost its control characters by now.
 
@@ -47,7 +61,7 @@ class Result:
             text = wording["macro"] + _line(outcome, wording, _EVERY) + wording["ending"]
             if len(text) <= limit:
                 return text
-        sizes = [len(_values(rolled)) for outcome in self._outcomes for rolled in outcome.pools]
+        sizes = [size for outcome in self._outcomes for size in _sizes(outcome.pools)]
         for dice_shown, comment_limit in _DETAIL:
             if sum(min(size, dice_shown) for size in sizes) * len("1, ") > limit:
                 continue
@@ -95,13 +109,28 @@ def _comment(roll: Roll, limit: int) -> str:
     return f" · “{escape(clip(roll.comment, limit))}”" if roll.comment else ""
 
 
-def _word(roll: Roll) -> dict[str, str]:
-    def slot(pool: Pool) -> str:
-        return spell_pool(pool) + _SLOT
+def bare_working(outcome: Outcome, limit: int) -> str:
+    """The fullest working that fits, ending in the total."""
+    wording, total = outcome.roll.wording or _word(outcome.roll), f"= **{outcome.total}**"
+    for dice_shown in (limit, 20, 12, 6, 3, 0):
+        shown = tuple(_faces(rolled, dice_shown) for rolled in outcome.pools)
+        if len(text := f"{wording['working'] % shown} {total}") <= limit:
+            return text
+    return f"… {total}"
 
-    working, target = spell(roll.node, slot), ""
+
+def _slot(node: Pool | Branching) -> str:
+    return spell_pool(node) + _SLOT if isinstance(node, Pool) else _SLOT
+
+
+def _template(text: str) -> str:
+    return text.replace("%", "%%").replace(_SLOT, "%s")
+
+
+def _word(roll: Roll) -> dict[str, str]:
+    working, target = spell(roll.node, _slot), ""
     if isinstance(roll.test, Target):
-        target = " " + spell_target(roll.test, slot)
+        target = " " + spell_target(roll.test, _slot)
     if roll.advantage:
         working += f" with {roll.advantage}"
     counted = [pool.success for pool in pools_in(roll.node) if pool.bare_count and pool.success]
@@ -112,8 +141,8 @@ def _word(roll: Roll) -> dict[str, str]:
     roll.wording.update(
         one=" success" if counts else "",
         many=" successes" if counts else "",
-        working=working.replace("%", "%%").replace(_SLOT, "%s"),
-        target=target.replace("%", "%%").replace(_SLOT, "%s"),
+        working=_template(working),
+        target=_template(target),
         macro=f"{bold(roll.macro)}: " if roll.macro else "",
         note=note,
         ending=_comment(roll, _EVERY) + note,
@@ -140,7 +169,7 @@ def _sides(outcome: Outcome, shown: tuple[str, ...]) -> tuple[str, str]:
     """The working of the total, and of what it is tested against."""
     roll = outcome.roll
     wording = roll.wording or _word(roll)
-    own = len(list(pools_in(roll.node)))
+    own = wording["working"].replace("%%", "").count("%s")
     target = wording["target"] % shown[own:]
     if isinstance(roll.test, Target) and not isinstance(roll.test.node, Number):
         target += f" = {outcome.target}"
@@ -158,14 +187,36 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 
 
-def _values(rolled: Rolled) -> list[int]:
-    return rolled.values if isinstance(rolled, Dice) else rolled
+def _sizes(pools: list[Rolled]) -> Iterator[int]:
+    for rolled in pools:
+        if isinstance(rolled, Branches):
+            for _, inner in rolled.parts:
+                yield from _sizes(inner)
+        else:
+            yield len(rolled.values if isinstance(rolled, Dice) else rolled)
+
+
+def _part(node: Node, pools: list[Rolled], limit: int) -> str:
+    return _template(spell(node, _slot)) % tuple(_faces(rolled, limit) for rolled in pools)
+
+
+def _branches(branches: Branches, limit: int) -> str:
+    node, texts = branches.node, [_part(*part, limit) for part in branches.parts]
+    if isinstance(node, If):
+        return f"({texts[0]}? → {texts[1]})"
+    if isinstance(node, RolledCount):
+        return f"({texts[0]} dice → {texts[1]})"
+    for place in branches.dropped:
+        texts[place] = f"~~{_STRUCK.sub('', texts[place])}~~"
+    return "{" + ", ".join(texts) + "}" + spell_keeps(node)
 
 
 def _faces(rolled: Rolled, limit: int) -> str:
     if type(rolled) is list and len(rolled) <= limit and rolled:
         return f" ({repr(rolled)[1:-1]})"
-    values = _values(rolled)
+    if isinstance(rolled, Branches):
+        return _branches(rolled, limit)
+    values = rolled.values if isinstance(rolled, Dice) else rolled
     if not limit or not values:
         return ""
     texts = _marked(rolled, limit) if isinstance(rolled, Dice) else map(str, values[:limit])

@@ -1,10 +1,24 @@
-"""What `adv`, `dis` and a game's own checks make of a finished tree."""
+"""What `adv`, `dis`, a critical hit and a game's own checks make of a finished tree."""
 
 from dataclasses import replace
 
 from bot.dice.limits import DiceError
 from bot.dice.names import PlainPool
-from bot.dice.tree import Chain, Explode, Group, Keep, Negative, Node, Number, Pool, pools_in
+from bot.dice.tree import (
+    Chain,
+    Explode,
+    Group,
+    If,
+    Keep,
+    Negative,
+    Node,
+    Number,
+    Pool,
+    RolledCount,
+    SubRolls,
+    pools_in,
+    with_parts,
+)
 
 _D20 = range(1, 21)
 
@@ -23,7 +37,39 @@ def with_advantage(node: Node, advantage: str) -> Node:
         )
     die = chosen[0]
     keep_one = Keep(1, highest=advantage == "advantage")
-    return _swap(node, die, replace(die, count=2, operators=(*die.operators, keep_one)))
+    return _swap(
+        node, die, replace(die, count=2, count_from=None, operators=(*die.operators, keep_one))
+    )
+
+
+def with_any_advantage(node: Node, advantage: str) -> Node:
+    """Where `with_advantage` would refuse, rolls the first pool twice."""
+    try:
+        return with_advantage(node, advantage)
+    except DiceError:
+        pools = list(pools_in(node))
+        first = next((pool for pool in pools if pool.count), pools[0])
+        keep_one = Keep(1, highest=advantage == "advantage")
+        return _swap(node, first, SubRolls((first, first), (keep_one,)))
+
+
+def multiplied(node: Node, times: int) -> Node:
+    """With that many times the dice, rolled and kept, outside the test of an `if`."""
+    if times == 1:
+        return node
+    if isinstance(node, Pool):
+        operators = tuple(
+            replace(each, count=each.count * times) if isinstance(each, Keep) else each
+            for each in node.operators
+        )
+        return replace(node, count=node.count * times, count_from=None, operators=operators)
+    if isinstance(node, RolledCount):
+        pool = multiplied(node.pool, times)
+        assert isinstance(pool, Pool)
+        return RolledCount(Group(Chain(node.count, (("*", Number(times)),))), pool)
+    if isinstance(node, If):
+        return If(node.test, multiplied(node.then, times), multiplied(node.otherwise, times))
+    return with_parts(node, lambda part: multiplied(part, times))
 
 
 def _is_one_die(pool: Pool) -> bool:
@@ -33,13 +79,8 @@ def _is_one_die(pool: Pool) -> bool:
     )
 
 
-def _swap(node: Node, old: Pool, new: Pool) -> Node:
-    if isinstance(node, Chain):
-        rest = tuple((sign, _swap(term, old, new)) for sign, term in node.rest)
-        return Chain(_swap(node.first, old, new), rest)
-    if isinstance(node, Group | Negative):
-        return replace(node, inner=_swap(node.inner, old, new))
-    return new if node is old else node
+def _swap(node: Node, old: Pool, new: Node) -> Node:
+    return new if node is old else with_parts(node, lambda part: _swap(part, old, new))
 
 
 def as_plain_pool(node: Node) -> PlainPool | None:

@@ -1,17 +1,24 @@
 """Tree to rolled dice, under one budget for the whole request."""
 
-from dataclasses import dataclass
+import math
+from bisect import bisect_left, insort
+from dataclasses import dataclass, replace
 
 from bot.dice import limits
+from bot.dice.arithmetic import OF_MANY, OF_ONE, calculate
 from bot.dice.budget import BudgetedDice, DiceBudget
 from bot.dice.limits import DiceError
 from bot.dice.names import Check
 from bot.dice.source import DiceSource, SystemDice
 from bot.dice.tree import (
     COMPARISONS,
+    Branching,
+    Call,
     Chain,
     Clamp,
     Explode,
+    Group,
+    If,
     Keep,
     Negative,
     Node,
@@ -20,6 +27,10 @@ from bot.dice.tree import (
     Request,
     Reroll,
     Roll,
+    RolledCount,
+    SubRolls,
+    Unique,
+    kept_places,
 )
 
 
@@ -38,7 +49,17 @@ class Dice:
         """How a die came by a value that is not its face: `6+4`, `1→2`."""
 
 
-Rolled = Dice | list[int]
+@dataclass(slots=True)
+class Branches:
+    """The parts of a branching node that were rolled, each with its own dice."""
+
+    node: Branching
+    parts: list[tuple[Node, list["Rolled"]]]
+    dropped: frozenset[int] = frozenset()
+    """The places in `parts` that are not added to the total."""
+
+
+Rolled = Dice | Branches | list[int]
 """A pool with no operators needs only its faces."""
 
 
@@ -51,22 +72,6 @@ class Outcome:
     target: int = 0
     working: str = ""
     """A game's own account of its check."""
-
-
-def calculate(sign: str, left: int, right: int) -> int:
-    if sign == "+":
-        value = left + right
-    elif sign == "-":
-        value = left - right
-    elif sign == "*":
-        value = left * right
-    elif right:
-        value = left // right
-    else:
-        raise DiceError(limits.DIVISION_BY_ZERO)
-    if not -limits.MAX_NUMBER <= value <= limits.MAX_NUMBER:
-        raise DiceError(limits.TOO_MANY_DIGITS)
-    return value
 
 
 class Roller:
@@ -128,7 +133,39 @@ class Roller:
             return value
         if isinstance(node, Number):
             return node.value
-        return -self._value(node.inner) if isinstance(node, Negative) else self._value(node.inner)
+        if isinstance(node, Group):
+            return self._value(node.inner)
+        if isinstance(node, Negative):
+            return -self._value(node.inner)
+        if isinstance(node, Call):
+            function = OF_ONE.get(node.function) or OF_MANY[node.function]
+            return function(*map(self._value, node.items))
+        assert isinstance(node, If | SubRolls | RolledCount)
+        return self._branching(node)
+
+    def _branching(self, node: Branching) -> int:
+        branches, outer = Branches(node, []), self._pools
+        outer.append(branches)
+
+        def part(item: Node) -> int:
+            self._pools = []
+            branches.parts.append((item, self._pools))
+            return self._value(item)
+
+        if isinstance(node, If):
+            total = part(node.then if part(node.test) else node.otherwise)
+        elif isinstance(node, RolledCount):
+            total = part(replace(node.pool, count=max(math.floor(part(node.count)), 0)))
+        else:
+            totals = [*map(part, node.items)]
+            order = sorted(range(len(totals)), key=totals.__getitem__)
+            kept = [order[place] for place in kept_places(len(order), node.keeps)]
+            branches.dropped = frozenset(order).difference(kept)
+            total = 0
+            for place in kept:
+                total = calculate("+", total, totals[place])
+        self._pools = outer
+        return total
 
     def _operated(self, dice: Dice) -> int:
         self._pools.append(dice)
@@ -159,6 +196,8 @@ class Roller:
                 _clamp(dice, kept, operator)
             elif isinstance(operator, Reroll):
                 kept = self._reroll(dice, kept, operator)
+            elif isinstance(operator, Unique):
+                kept = self._unique(dice)
             elif operator.compound:
                 self._compound(dice, kept, operator)
             else:
@@ -187,12 +226,31 @@ class Roller:
                 staying.append(die)
         return staying
 
+    def _unique(self, dice: Dice) -> list[int]:
+        """A repeat is rerolled among the faces that are free, which always ends."""
+        faces, values = dice.pool.faces, dice.values
+        if len(values) > len(faces):
+            raise DiceError(limits.TOO_FEW_FACES)
+        first = {value: die for die, value in reversed([*enumerate(values)])}
+        kept, taken = sorted(first.values()), sorted(first)
+        for _ in range(len(values) - len(first)):
+            [free] = self._throw(1, faces[: len(faces) - len(taken)])
+            face = free + bisect_left(range(len(taken)), free + 1, key=lambda n: taken[n] - n)
+            insort(taken, face)
+            kept.append(len(values))
+            values.append(face)
+        return kept
+
     def _explode(self, dice: Dice, kept: list[int], explode: Explode) -> None:
-        matching = explode.on.values
-        for die in kept:  # Grows as it goes.
-            if dice.values[die] in matching:
+        matching, values, rolled_before = explode.on.values, dice.values, len(dice.values)
+        for die in kept[:] if explode.once else kept:  # Grows as it goes.
+            if values[die] in matching:
                 dice.exploded.add(die)
                 kept.append(self._add_die(dice))
+        if explode.penalty:
+            for die in range(rolled_before, len(values)):
+                dice.stories[die] = f"{values[die]}→{values[die] - explode.penalty}"
+                values[die] -= explode.penalty
 
     def _compound(self, dice: Dice, kept: list[int], explode: Explode) -> None:
         matching = explode.on.values
@@ -200,11 +258,17 @@ class Roller:
             if dice.values[die] not in matching:
                 continue
             extras = self._throw(1, dice.pool.faces)
-            while extras[-1] in matching:
+            while extras[-1] in matching and not explode.once:
                 extras += self._throw(1, dice.pool.faces)
+            extras = [extra - explode.penalty for extra in extras]
             story = dice.stories.get(die, str(dice.values[die]))
             dice.stories[die] = story + "".join(f"{extra:+}" for extra in extras)
             dice.values[die] += sum(extras)
+
+
+def constant(node: Node) -> int:
+    """The value of a settled tree with no dice."""
+    return Roller(SystemDice()).outcome(Roll(node)).total
 
 
 def _clamp(dice: Dice, kept: list[int], clamp: Clamp) -> None:

@@ -1,12 +1,15 @@
 """A tree written out again, so that players see how their roll was read."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.dice import tree
 from bot.text import escape
 
 # Typographic signs, because Markdown makes lists and italics of the plain ones.
-_ARITHMETIC = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ "}
+_ARITHMETIC = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ ", tree.EXACT_DIVISION: " ÷ "}
+_COMPARISONS = {">=": " ≥ ", "<=": " ≤ ", ">": " > ", "<": " \\< ", "=": " is ", "!=": " ≠ "}
+_SIGNS = _ARITHMETIC | _COMPARISONS
 _TESTS = {">=": "vs", "<=": "vs at most", ">": "vs more than", "<": "vs less than"} | {
     "=": "vs exactly",
     "!=": "vs anything but",
@@ -15,7 +18,9 @@ _FACES = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "les
 
 
 def spell_pool(pool: tree.Pool) -> str:
-    text = f"{pool.count}d{'F' if pool.faces == tree.FUDGE_FACES else len(pool.faces)}"
+    count = spell(pool.count_from) if pool.count_from else pool.count
+    sides = "F" if pool.faces == tree.FUDGE_FACES else len(pool.faces)
+    text = f"{count}d{spell(pool.size_from) if pool.size_from else sides}"
     for operator in pool.operators:
         spelling = _spell_operator(operator, pool.faces)
         if text[-1] == spelling[0] == "!":  # Two explosions must not read as one `!!`.
@@ -23,6 +28,8 @@ def spell_pool(pool: tree.Pool) -> str:
         text += spelling
     if pool.success:
         text += f"cs{pool.success.sign}{pool.success.number}"
+    if pool.double:
+        text += f"ds{pool.double.number}"
     if pool.failure:
         plain = pool.failure == tree.Condition("=", 1)
         text += "f1" if plain else f"f{pool.failure.sign}{pool.failure.number}"
@@ -30,6 +37,10 @@ def spell_pool(pool: tree.Pool) -> str:
 
 
 def _spell_operator(operator: tree.Operator, faces: range) -> str:
+    if isinstance(operator, tree.Unique):
+        return "u"
+    if isinstance(operator, tree.Keep) and operator.middle:
+        return f"km{operator.count}"
     if isinstance(operator, tree.Keep):
         return f"{'d' if operator.drop else 'k'}{'h' if operator.highest else 'l'}{operator.count}"
     if isinstance(operator, tree.Clamp):
@@ -38,22 +49,45 @@ def _spell_operator(operator: tree.Operator, faces: range) -> str:
     which = str(on.number) if on.sign == "=" and on.number >= 0 else f"{on.sign}{on.number}"
     if isinstance(operator, tree.Reroll):
         return ("ro" if operator.once else "rr") + which
+    word = "!" * (1 + operator.compound) + "o" * operator.once + "p" * operator.penalty
     if on == tree.Condition("=", faces[-1]):
-        return "!!" if operator.compound else "!"
-    return ("!!" if operator.compound else "e" if on.sign == "=" else "!") + which
+        return word
+    return ("e" if word == "!" and on.sign == "=" else word) + which
 
 
-def spell(node: tree.Node, pool_text: Callable[[tree.Pool], str] = spell_pool) -> str:
-    """As Markdown."""
+def spell_keeps(node: tree.SubRolls) -> str:
+    return "".join(_spell_operator(keep, range(0)) for keep in node.keeps)
+
+
+def spell_dice(node: tree.Pool | tree.Branching) -> str:
+    """As it stands before it is rolled."""
     if isinstance(node, tree.Pool):
-        return pool_text(node)
+        return spell_pool(node)
+    if isinstance(node, tree.If):
+        return f"if({spell(node.test)}, {spell(node.then)}, {spell(node.otherwise)})"
+    if isinstance(node, tree.RolledCount):
+        return spell_pool(replace(node.pool, count_from=node.count))
+    return "{" + ", ".join(map(spell, node.items)) + "}" + spell_keeps(node)
+
+
+DiceText = Callable[[tree.Pool | tree.Branching], str]
+
+
+def spell(node: tree.Node, dice_text: DiceText = spell_dice) -> str:
+    """As Markdown."""
+    if isinstance(node, tree.Pool | tree.Branching):
+        return dice_text(node)
     if isinstance(node, tree.Number):
         return f"{escape(node.name)} ({node.value})" if node.name else str(node.value)
     if isinstance(node, tree.Chain):
-        return spell(node.first, pool_text) + "".join(
-            _ARITHMETIC[sign] + spell(term, pool_text) for sign, term in node.rest
-        )
-    inner = spell(node.inner, pool_text)
+        return _spell_chain(node, dice_text)
+    if isinstance(node, tree.Call):
+        return f"{node.function}({', '.join(spell(item, dice_text) for item in node.items)})"
+    if isinstance(node, tree.Variable):
+        return escape(node.name)
+    if isinstance(node, tree.Computed):
+        return "…"  # Only in a refusal: a tree is settled before it is rolled.
+    inner = spell(node.inner, dice_text)
     if isinstance(node, tree.Negative):
         return f"−{inner}"
     if node.label:
@@ -61,8 +95,18 @@ def spell(node: tree.Node, pool_text: Callable[[tree.Pool], str] = spell_pool) -
     return f"{escape(node.macro)} ({inner})" if node.macro else f"({inner})"
 
 
-def spell_target(target: tree.Target, pool_text: Callable[[tree.Pool], str] = spell_pool) -> str:
-    return f"{_TESTS[target.sign]} {spell(target.node, pool_text)}"
+def _spell_chain(chain: tree.Chain, dice_text: DiceText) -> str:
+    text = spell(chain.first, dice_text)
+    for sign, term in chain.rest:
+        spelt = spell(term, dice_text)
+        # Some bots work from left to right, so the precedence is shown.
+        is_product = chain.is_sum and isinstance(term, tree.Chain) and not term.is_sum
+        text += _SIGNS[sign] + (f"({spelt})" if is_product else spelt)
+    return text
+
+
+def spell_target(target: tree.Target, dice_text: DiceText = spell_dice) -> str:
+    return f"{_TESTS[target.sign]} {spell(target.node, dice_text)}"
 
 
 def describe_faces(condition: tree.Condition) -> str:

@@ -1,8 +1,8 @@
 """A roll as it was understood, with every name already looked up."""
 
 import operator
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.dice.names import Check
@@ -15,6 +15,8 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
 }
+EXACT_DIVISION = "÷"
+"""The sign for a `/` inside a rounding."""
 _FAR = 10**18
 
 
@@ -43,10 +45,14 @@ class Keep:
     count: int
     highest: bool
     drop: bool = False
+    middle: bool = False
+    """Drops from both ends instead; an odd one out goes from the top."""
 
     def survivors(self, size: int) -> range:
         """The places that stay among `size` dice sorted from low to high."""
         kept = max(size - self.count, 0) if self.drop else min(self.count, size)
+        if self.middle:
+            return range((size - kept) // 2, (size - kept) // 2 + kept)
         return range(size - kept, size) if self.highest != self.drop else range(kept)
 
 
@@ -54,6 +60,9 @@ class Keep:
 class Explode:
     on: Condition
     compound: bool = False
+    once: bool = False
+    penalty: int = 0
+    """Taken off each extra die."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,12 @@ class Clamp:
         return max(value, self.bound) if self.is_minimum else min(value, self.bound)
 
 
-Operator = Keep | Explode | Reroll | Clamp
+@dataclass(frozen=True)
+class Unique:
+    """Rerolls each die that repeats a face. Always a pool's first operator."""
+
+
+Operator = Keep | Explode | Reroll | Clamp | Unique
 FUDGE_FACES = range(-1, 2)
 
 
@@ -84,6 +98,10 @@ class Pool:
     failure: Condition | None = None
     bare_count: bool = False
     """The counting was read from a bare comparison, which the result must point out."""
+    double: Condition | None = None
+    count_from: "Node | None" = None
+    """What the count was worked out from, kept to be shown."""
+    size_from: "Node | None" = None
 
     @cached_property
     def is_plain(self) -> bool:
@@ -94,7 +112,9 @@ class Pool:
         """What a die that stays in the pool adds to the total."""
         if self.success is None:
             return value
-        return (value in self.success.values) - bool(self.failure and value in self.failure.values)
+        won = value in self.success.values
+        twice = won and self.double is not None and value in self.double.values
+        return won + twice - bool(self.failure and value in self.failure.values)
 
 
 @dataclass(frozen=True)
@@ -106,7 +126,10 @@ class Number:
 
 @dataclass(frozen=True)
 class Chain:
-    """Operations of one precedence, left to right. Flat, so that length costs no recursion."""
+    """Operations of one precedence, left to right. Flat, so that length costs no recursion.
+
+    A comparison of two totals is one too, worth 1 or 0.
+    """
 
     first: "Node"
     rest: tuple[tuple[str, "Node"], ...]
@@ -130,7 +153,55 @@ class Group:
     label: str = ""
 
 
-Node = Pool | Number | Chain | Negative | Group
+@dataclass(frozen=True)
+class Call:
+    function: str
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class If:
+    test: "Node"
+    then: "Node"
+    otherwise: "Node"
+
+
+@dataclass(frozen=True)
+class SubRolls:
+    """The sum of those totals that are kept."""
+
+    items: tuple["Node", ...]
+    keeps: tuple[Keep, ...]
+
+
+@dataclass(frozen=True)
+class RolledCount:
+    """As many dice like those of `pool` as `count` comes to."""
+
+    count: "Node"
+    pool: Pool
+
+
+@dataclass(frozen=True)
+class Computed:
+    """Dice whose count or size is still to be worked out. `settle` replaces it."""
+
+    count: "Node | int"
+    size: "Node | range"
+    operators: tuple[str, ...]
+    """As typed, since what they mean depends on the size."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name in a formula, until it is given a value."""
+
+    name: str
+
+
+Branching = If | SubRolls | RolledCount
+"""What these show depends on how their dice fall."""
+Node = Pool | Number | Chain | Negative | Group | Call | Branching | Computed | Variable
 
 
 @dataclass(frozen=True)
@@ -152,6 +223,8 @@ class Roll:
     """Already applied to `node`; kept to be shown."""
     macro: str = ""
     comment: str = ""
+    notes: tuple[str, ...] = ()
+    """How text that has another meaning elsewhere was read, as Markdown."""
     wording: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Text that is the same whatever is rolled, kept here by `result` once worked out."""
 
@@ -173,13 +246,61 @@ class Request:
         return tuple(roll for roll in self.rolls for _ in range(roll.times))
 
 
+def kept_places(size: int, operators: Iterable[Operator]) -> range:
+    """Which of `size` sorted dice stay after every keep and drop."""
+    places = range(size)
+    for keep in operators:
+        if isinstance(keep, Keep):
+            survivors = keep.survivors(len(places))
+            places = places[survivors.start : survivors.stop]
+    return places
+
+
+def _parts(node: Node) -> Iterable[Node]:
+    if isinstance(node, Chain):
+        return (node.first, *(term for _, term in node.rest))
+    if isinstance(node, Group | Negative):
+        return (node.inner,)
+    if isinstance(node, Call | SubRolls):
+        return node.items
+    if isinstance(node, If):
+        return (node.test, node.then, node.otherwise)
+    if isinstance(node, RolledCount):
+        return (node.count, node.pool)
+    if isinstance(node, Computed):
+        return [part for part in (node.count, node.size) if not isinstance(part, int | range)]
+    return ()
+
+
+def with_parts(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The node with each of its own parts changed."""
+    if isinstance(node, Chain):
+        return Chain(change(node.first), tuple((sign, change(term)) for sign, term in node.rest))
+    if isinstance(node, Group | Negative):
+        return replace(node, inner=change(node.inner))
+    if isinstance(node, Call | SubRolls):
+        return replace(node, items=tuple(map(change, node.items)))
+    if isinstance(node, If):
+        return If(*map(change, _parts(node)))
+    if isinstance(node, RolledCount):
+        return replace(node, count=change(node.count))
+    if isinstance(node, Computed):
+        count = node.count if isinstance(node.count, int) else change(node.count)
+        size = node.size if isinstance(node.size, range) else change(node.size)
+        return Computed(count, size, node.operators)
+    return node
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for part in _parts(node):
+        yield from walk(part)
+
+
+def has_dice(node: Node) -> bool:
+    return any(isinstance(part, Pool | Computed) for part in walk(node))
+
+
 def pools_in(node: Node) -> Iterator[Pool]:
-    """In the order in which they are rolled."""
-    if isinstance(node, Pool):
-        yield node
-    elif isinstance(node, Chain):
-        yield from pools_in(node.first)
-        for _, term in node.rest:
-            yield from pools_in(term)
-    elif not isinstance(node, Number):
-        yield from pools_in(node.inner)
+    """In the order in which they are rolled, with both branches of an `if`."""
+    return (part for part in walk(node) if isinstance(part, Pool))

@@ -14,7 +14,8 @@ from bot.text import MAX_NAME, bold, fold, hint, listing
 
 _WORD = rf"[^{PUNCTUATION}]+"
 _WORDS = re.compile(rf"{_WORD}(?: (?!{KEYWORD}){_WORD})*")
-_WORD_END = re.compile(rf"(?<=[^ ])(?=$|[{PUNCTUATION}])")
+_LISTED_WORDS = re.compile(_WORDS.pattern.replace(_WORD, rf"[^,}}{PUNCTUATION}]+"))
+_WORD_END = re.compile(rf"(?<=[^ ])(?=$|[,}}{PUNCTUATION}])")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ class Vocabulary:
     def check(self, pool: PlainPool | None, words: str) -> Check | None:
         return self._names.check(pool, words)
 
+    def has(self, name: str) -> bool:
+        return name_key(name) in self._keys
+
     def read(self, cursor: Cursor, expanding: Sequence[str], *, leads: bool) -> Entry:
         """A name that `leads` a roll is a macro before it is a value; elsewhere the reverse."""
         tables = [self._macros, self._values] if leads else [self._values, self._macros]
@@ -69,7 +73,7 @@ class Vocabulary:
         return None
 
     def _inexact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry:
-        words = cursor.peek(_WORDS)
+        words = cursor.peek(_words(cursor))
         assert words
         for end, key in self._phrases(cursor, words.end()):
             for table in tables:
@@ -120,9 +124,14 @@ class AnySheet(Vocabulary):
         return Check(words, lambda source: CheckResult(0, True, words))
 
     def _inexact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry:
-        words = cursor.take(_WORDS)
+        words = cursor.take(_words(cursor))
         assert words
         return Number(1, words[0])
+
+
+def _words(cursor: Cursor) -> re.Pattern[str]:
+    """Outside brackets, a name may hold a comma."""
+    return _LISTED_WORDS if cursor.brackets else _WORDS
 
 
 def _is_expanding(entry: Entry, expanding: Sequence[str]) -> bool:

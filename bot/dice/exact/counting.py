@@ -4,12 +4,15 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import accumulate
+from operator import neg
 
+from bot.dice.arithmetic import OF_MANY, OF_ONE, calculate
 from bot.dice.distribution import Distribution
-from bot.dice.exact.keeping import kept_total
+from bot.dice.exact.keeping import kept_among, kept_total
 from bot.dice.exact.single import SingleDie, depth_needed
+from bot.dice.exact.unique import unique_total
 from bot.dice.exact.weights import (
     Budget,
     TooLarge,
@@ -19,18 +22,29 @@ from bot.dice.exact.weights import (
     combine,
     is_dense,
     mapped,
+    mix,
     repeated,
 )
-from bot.dice.limits import MAX_NUMBER, TOO_MANY_DIGITS, DiceError
+from bot.dice.limits import (
+    MAX_DICE,
+    MAX_NUMBER,
+    TOO_FEW_FACES,
+    TOO_MANY_DICE,
+    TOO_MANY_DIGITS,
+    DiceError,
+)
 from bot.dice.names import Check
 from bot.dice.outcomes import every_outcome
-from bot.dice.roller import Roller, calculate
+from bot.dice.roller import Roller
 from bot.dice.source import DiceSource
 from bot.dice.spelling import spell, spell_target
 from bot.dice.tree import (
     COMPARISONS,
+    EXACT_DIVISION,
+    Call,
     Chain,
     Group,
+    If,
     Keep,
     Negative,
     Node,
@@ -38,12 +52,16 @@ from bot.dice.tree import (
     Pool,
     Request,
     Roll,
+    RolledCount,
+    SubRolls,
     Target,
+    Unique,
     pools_in,
 )
 from bot.text import escape
 
 _FULL_BUDGET = 100_000_000
+_STEPS_PER_FRACTION = 80
 _CHECK_WAYS = 50_000
 
 
@@ -133,27 +151,84 @@ class _Counter:
             for sign, term in node.rest:
                 total = _within_digits(self._step(total, sign, term))
             return total
-        inner = self.weights(node.inner)
-        return mapped(inner, int.__neg__, self._budget) if isinstance(node, Negative) else inner
+        if isinstance(node, Group):
+            return self.weights(node.inner)
+        if isinstance(node, Negative):
+            return self._mapped(self.weights(node.inner), neg)
+        if isinstance(node, Call):
+            items = [*map(self.weights, node.items)]
+            if node.function in OF_ONE:
+                return self._mapped(items[0], OF_ONE[node.function])
+            return reduce(partial(self._combine, OF_MANY[node.function]), items)
+        if isinstance(node, If):
+            passes = self._mapped(self.weights(node.test), bool).items()
+            parts = [(ways, node.then if passed else node.otherwise) for passed, ways in passes]
+            return mix([(ways, self.weights(part)) for ways, part in parts], self._budget)
+        if isinstance(node, RolledCount):
+            counts = self._mapped(self.weights(node.count), lambda n: max(math.floor(n), 0))
+            pools = ((ways, replace(node.pool, count=count)) for count, ways in counts.items())
+            return mix(((ways, self._counted(pool)) for ways, pool in pools), self._budget)
+        assert isinstance(node, SubRolls)
+        return _within_digits(self._sub_rolls(node))
+
+    def _counted(self, pool: Pool) -> Weights:
+        self._budget.spend(300)
+        return self.weights(pool)
+
+    def _sub_rolls(self, node: SubRolls) -> Weights:
+        totals = [*map(self.weights, node.items)]
+        if not node.keeps:
+            return reduce(partial(self._combine, partial(calculate, "+")), totals)
+        if not all(map(_is_whole, totals)):
+            raise DiceError("Odds need whole sub-rolls. Round each of them, not their total.")
+        return kept_among(totals, node.keeps, self._budget)
+
+    def _mapped(self, weights: Weights, change: Callable[[int], int]) -> Weights:
+        if not _is_whole(weights):
+            self._budget.spend(_STEPS_PER_FRACTION * len(weights))
+        return mapped(weights, change, self._budget)
+
+    def _combine(self, operation: Callable[..., int], left: Weights, right: Weights) -> Weights:
+        if not (_is_whole(left) and _is_whole(right)):
+            self._budget.spend(_STEPS_PER_FRACTION * len(left) * len(right))
+        return combine(left, right, operation, self._budget)
 
     def _step(self, total: Weights, sign: str, term: Node) -> Weights:
         while isinstance(term, Group):
             term = term.inner
-        if sign in "+-" and isinstance(term, Pool) and term.is_plain and is_dense(total):
+        if (
+            sign in "+-"
+            and isinstance(term, Pool)
+            and term.is_plain
+            and _is_whole(total)
+            and is_dense(total)
+        ):
             faces = term.faces if sign == "+" else range(-term.faces[-1], 1 - term.faces[0])
             return add_plain_dice(total, term.count, faces, self._budget)
         other = self.weights(term)
-        if sign == "/" and 0 in other:
+        if sign in ("/", EXACT_DIVISION) and 0 in other:
             raise DiceError("That can divide by zero. Divide by something that cannot be 0.")
-        return combine(total, other, partial(calculate, sign), self._budget)
+        if sign == EXACT_DIVISION:
+            self._budget.spend(_STEPS_PER_FRACTION * len(total) * len(other))
+        return self._combine(partial(calculate, sign), total, other)
 
     def _pool(self, pool: Pool) -> Weights:
+        if pool.count > MAX_DICE:
+            raise DiceError(TOO_MANY_DICE)
         if pool.is_plain or not pool.count:
             return add_plain_dice({0: 1}, pool.count, pool.faces, self._budget)
+        if Unique() in pool.operators:
+            if pool.count > len(pool.faces):
+                raise DiceError(TOO_FEW_FACES)
+            return unique_total(pool, self._budget)
         die = SingleDie(pool, self._depth, self._budget)
         if any(isinstance(operator, Keep) for operator in pool.operators):
             return kept_total(die)
         return repeated(die.worth(die.fresh, pool.operators), pool.count, self._budget)
+
+
+def _is_whole(weights: Weights) -> bool:
+    return {*map(type, weights)} == {int}
 
 
 def _within_digits(weights: Weights) -> Weights:

@@ -12,9 +12,9 @@ from functools import partial, reduce
 from itertools import groupby
 
 from bot.dice.exact.ranking import Hand, Kind, Ranking, size_of, values_of
-from bot.dice.exact.single import SingleDie, split
-from bot.dice.exact.weights import Weights, add, mix, ways
-from bot.dice.tree import Clamp, Condition, Explode, Keep, Operator
+from bot.dice.exact.single import SingleDie, lowered, split
+from bot.dice.exact.weights import Budget, Weights, add, mix, ways
+from bot.dice.tree import Clamp, Explode, Keep, Operator, kept_places
 
 Mixture = dict[Hand, Fraction]
 
@@ -33,6 +33,14 @@ def kept_total(die: SingleDie) -> Weights:
         else:
             mixture = reduce(partial(_each_die, die), run, mixture)
     return _total(die, mixture, _keeps(runs[-1]), tail)
+
+
+def kept_among(totals: list[Weights], keeps: Sequence[Keep], budget: Budget) -> Weights:
+    """For sub-rolls, each of which stands as one die."""
+    budget.spend(20 * sum(map(len, totals)))
+    hand = _hand(*((_kind(total), 1) for total in totals))
+    ranking = Ranking(budget, {value: value for value in values_of(hand)})
+    return ranking.total(hand, kept_places(len(totals), keeps))
 
 
 def _keeps(run: Sequence[Operator]) -> list[Keep]:
@@ -55,7 +63,7 @@ def _each_die(die: SingleDie, mixture: Mixture, operator: Operator) -> Mixture:
     result: Mixture = defaultdict(Fraction)
     for hand, chance in mixture.items():
         if isinstance(operator, Explode) and not operator.compound:
-            for after, share in _exploded(die, hand, operator.on).items():
+            for after, share in _exploded(die, hand, operator).items():
                 result[after] += chance * share
         else:
             die.budget.spend(_STEPS_PER_HAND)
@@ -64,10 +72,10 @@ def _each_die(die: SingleDie, mixture: Mixture, operator: Operator) -> Mixture:
     return result
 
 
-def _exploded(die: SingleDie, hand: Hand, on: Condition) -> Mixture:
+def _exploded(die: SingleDie, hand: Hand, explode: Explode) -> Mixture:
     result: Mixture = {_hand(): Fraction(1)}
     for kind, count in hand:
-        chains = _chains(die, dict(kind), on)
+        chains = _chains(die, dict(kind), explode)
         for _ in range(count):
             die.budget.spend((_STEPS_PER_HAND + len(die.fresh)) * len(result) * len(chains))
             before, result = result, defaultdict(Fraction)
@@ -77,13 +85,14 @@ def _exploded(die: SingleDie, hand: Hand, on: Condition) -> Mixture:
     return result
 
 
-def _chains(die: SingleDie, first: Weights, on: Condition) -> Mixture:
+def _chains(die: SingleDie, first: Weights, explode: Explode) -> Mixture:
     """The hands that one exploding die can grow into."""
     chains: Mixture = defaultdict(Fraction)
     so_far, chance, current = _hand(), Fraction(1), first
-    for _ in range(die.depth + 1):
+    for extra in range(die.depth_of(explode) + 1):
         die.budget.spend(_STEPS_PER_HAND + 10 * len(current))
-        hit, miss = split(current, on)
+        penalty = explode.penalty if extra else 0
+        hit, miss = (lowered(part, penalty) for part in split(current, explode.on))
         if miss:
             chains[_hand(*so_far, (_kind(miss), 1))] += chance * Fraction(ways(miss), ways(current))
         if not hit:
@@ -96,16 +105,12 @@ def _chains(die: SingleDie, first: Weights, on: Condition) -> Mixture:
 
 
 def _places(hand: Hand, keeps: list[Keep]) -> range:
-    places = range(size_of(hand))
-    for keep in keeps:
-        survivors = keep.survivors(len(places))
-        places = places[survivors.start : survivors.stop]
-    return places
+    return kept_places(size_of(hand), keeps)
 
 
 def _without_surplus(mixture: Mixture, keep: Keep) -> Mixture:
     """Copies of one known value beyond the number kept change nothing, so such hands merge."""
-    if keep.drop:
+    if keep.drop or keep.middle:
         return mixture
     result: Mixture = defaultdict(Fraction)
     for hand, chance in mixture.items():
