@@ -38,6 +38,9 @@ class Cursor:
         self.position = 0
         self.brackets = 0
         """How many are open here."""
+        self.follows_dice = False
+        self.notes: list[str] = []
+        """How doubtful text was read, in the roll that is being read."""
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.position)

@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.dice.outcomes import percent
 from bot.dice.result import MESSAGE_LIMIT
-from bot.text import clip, listing
+from bot.text import clip, listing, plain
 
 _SHORT_FRACTION = 10_000
 
@@ -28,6 +28,8 @@ class Distribution:
     """How often the roll is repeated. The odds are those of one repeat."""
     others: tuple["Distribution", ...] = ()
     """The rolls after the first semicolon."""
+    notes: tuple[str, ...] = ()
+    """How text that has another meaning elsewhere was read."""
 
     @cached_property
     def ways(self) -> int:
@@ -65,6 +67,7 @@ class Distribution:
             "chance": self.chance is not None and _ratio(self.chance),
             "explosion_depth": self.depth,
             "times": self.times > 1 and self.times,
+            "notes": [*map(plain, self.notes)],
             "others": [other.as_json() for other in self.others],
         }
         return data | {key: value for key, value in extras.items() if value}
@@ -76,6 +79,8 @@ class Distribution:
             return text
         depths = [roll.depth for roll in rolls if roll.depth]
         cut = f"\n-# Explosions are cut at depth {min(depths)} or later." if depths else ""
+        notes = [*dict.fromkeys(note for roll in rolls for note in roll.notes)]
+        cut += "".join(f"\n-# {note}" for note in notes[:1])
         figures = [roll._figures() for roll in rolls]
         room = (MESSAGE_LIMIT - len(cut) - sum(map(len, figures))) // len(rolls) - 3
         lines = [f"{clip(r.title, max(room, 2))}: {f}" for r, f in zip(rolls, figures, strict=True)]
@@ -99,7 +104,7 @@ class Distribution:
             lines.append(
                 f"-# Explosions are cut at depth {self.depth}: no die explodes more often."
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *(f"-# {note}" for note in self.notes)])
 
     def chance_text(self) -> str:
         """With explosions cut short, neither 0% nor 100% is known to be true."""

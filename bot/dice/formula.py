@@ -56,7 +56,7 @@ _NOT_IN_FORMULAS = [
         ),
     ]
 ]
-_WORD = re.compile(r" ?[a-z]")
+_WORD = re.compile(r" ?[a-z]| ! ")
 
 
 def is_valid_name(name: str) -> bool:

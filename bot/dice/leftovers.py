@@ -4,9 +4,22 @@ import re
 
 from bot.dice.cursor import DICE, LETTER, SIGN, TERM_END, Cursor
 from bot.dice.limits import DiceError
-from bot.dice.operators import OPERATORS
+from bot.dice.operators import ONE_OPERATOR, OPERATORS, WORDS_FOLLOW
 
-_END = re.compile(r" ?(?:$|[;#])")
+_END = re.compile(rf" ?(?:$|[;#])| [!u]{WORDS_FOLLOW}")
+# Other bots' operators and games. One that has no number may also begin a sentence.
+_NUMBERED = (
+    rf"(?:adv|dis|i|b|ra|(?:ra|ro|rr|e)[hl])(?:{SIGN})?[0-9]+"
+    rf"|(?:rr|ro|ra|mi|ma) [0-9]+"
+    rf"|(?:aliens|bnw|conan|fitd|tdh|vtm|wng|wwc?)[0-9]\w*"
+)
+_BARE = r"cpr|fitd|gbs?|hs[nkh]|mnm|wng[a-z]?|ww|tdh|ds|ra|[ibc]"
+_FOREIGN = (
+    rf" (?:(?=[a-z]+[0-9]|!){ONE_OPERATOR})*(?:"
+    rf"(?:{_NUMBERED})(?:{_NUMBERED}|{_BARE}|{ONE_OPERATOR})*+{TERM_END}"
+    rf"|(?:{_BARE})(?:{_NUMBERED}|{ONE_OPERATOR})*+{TERM_END}"
+    rf"(?!(?! (?:{_NUMBERED}|(?:{_BARE}){TERM_END}|! )){WORDS_FOLLOW}))"
+)
 _NOT_COMMENTS = [
     (re.compile(pattern), advice)
     for pattern, advice in [
@@ -23,6 +36,16 @@ _NOT_COMMENTS = [
         (
             rf" ?\(*(?:{DICE}|[0-9]+{TERM_END})",
             "needs `+`, `-`, `*` or `/` before it, or `;` for another roll, or `#` for a comment.",
+        ),
+        (
+            r" (?:adv|dis)[0-9]",
+            "is another bot's spelling. Write `adv` or `dis` alone, or roll more dice and keep "
+            "some, as in `3d6kh2` or `3d6kl2`.",
+        ),
+        (
+            _FOREIGN,
+            "is another bot's rule, which I do not roll. Operators look like `kh3`, `!`, `ro1` or "
+            "`t7f1`. Put `#` before a comment.",
         ),
         (rf" ?{OPERATORS}", "must come straight after dice, as in `4d6kh3+2`."),
         (r" ?[—―±^%&|\\·•⋅⁺⁻] ?[0-9]", "is not arithmetic. Use `+`, `-`, `*` or `/`."),

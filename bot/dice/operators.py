@@ -35,6 +35,7 @@ ONE_OPERATOR = (
     rf"|(?:ro|rr|r|cs|t|f){_CONDITION})"
 )
 OPERATORS = rf"{ONE_OPERATOR}++{TERM_END}"
+WORDS_FOLLOW = rf" (?!{KEYWORD}|{OPERATORS}|{SIGN}|[0-9]+{TERM_END}|[-+*/\[#;),}}])"
 
 _PARTS = re.compile(rf"([a-z]+|!+[op]?) ?({SIGN})? ?(-?[0-9]+)?")
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from bot.dice import limits
+from bot.dice import limits, notes
 from bot.dice.cursor import (
     DICE,
     KEYWORD,
@@ -41,7 +41,9 @@ _WORDS = re.compile(r"([^;#]*)")
 # After `#`, a semicolon is punctuation unless dice follow it.
 _COMMENT = re.compile(rf"([^;#]*(?:#(?:(?!; ?(?:[0-9]+ ?x? ?)?[-(]*{DICE}).)*)?)")
 _NOTATION = re.compile(rf"{KEYWORD}|{DICE}|{OPERATORS}|(?:[-+*/]|{SIGN}) ?[0-9]")
+_COMMENT_MARK = re.compile(r" ! ")
 _SEPARATORS = re.compile(r"[; ]*")
+_MOST_NOTES = 3
 
 
 class _NamesNeeded(Exception):
@@ -59,6 +61,7 @@ class _Draft:
     advantage: str = ""
     macro: str = ""
     comment: str = ""
+    notes: tuple[str, ...] = ()
 
 
 class _Context(Allowance):
@@ -126,10 +129,14 @@ class _Parser(ExpressionParser):
         return drafts
 
     def _statement(self) -> list[_Draft]:
+        cursor = self.cursor
+        start, cursor.notes, cursor.follows_dice = cursor.position, [], False
         times = self._times()
         self.advantage = ""
         first, *others = self._leading_name() or [_Draft(self._sum(leads=True))]
         first.test = self._test() or first.test
+        cursor.notes += notes.on_notation(cursor.text[start : cursor.position], first.node)
+        first.notes += tuple(cursor.notes)
         first.comment = _join(first.comment, self._comment())
         first.advantage = self.advantage
         if not others:
@@ -185,6 +192,7 @@ class _Parser(ExpressionParser):
                 f"The macro {bold(macro.name)} holds several rolls or a test, so it cannot be "
                 "part of a sum. Put it at the start of the roll."
             )
+        self.cursor.notes += first.notes
         return Group(self.context.settled(first.node, first.advantage), macro=macro.name)
 
     def _suffixes(self, node: Node) -> Node:
@@ -212,11 +220,13 @@ class _Parser(ExpressionParser):
 
     def _comment(self) -> str:
         self._refuse_leftover()
+        self.cursor.take(_COMMENT_MARK)
         return self.cursor.take_typed(_COMMENT).lstrip("#＃ ")
 
     def named_target(self, draft: _Draft) -> _Draft:
         """Reads words after `vs` that the game did not claim."""
         self.advantage = draft.advantage
+        self.cursor.follows_dice = True
         test = Target(">=", self._sum())
         comment = _join(self._comment(), draft.comment)
         return replace(draft, test=test, advantage=self.advantage, comment=comment)
@@ -247,7 +257,9 @@ def _finish(draft: _Draft, context: _Context) -> Roll:
         _refuse_ignored_notation(check, draft)
         context.used_names = True
         test, comment = check, _join(check.comment, comment)
-    return Roll(node, test, draft.times, draft.advantage, draft.macro, comment)
+    roll = Roll(node, test, draft.times, draft.advantage, draft.macro, comment)
+    said = (*draft.notes, *notes.on_roll(roll))
+    return replace(roll, notes=tuple(dict.fromkeys(said))[:_MOST_NOTES]) if said else roll
 
 
 def _refuse_ignored_notation(check: Check, draft: _Draft) -> None:

@@ -6,7 +6,8 @@ from functools import reduce
 
 from bot.dice.cursor import DICE, SIGN, Cursor, read_number, read_sign
 from bot.dice.limits import MAX_DICE, MAX_SIDES, TOO_FEW_FACES, TOO_MANY_DICE, DiceError
-from bot.dice.operators import ONE_OPERATOR, OPERATORS, with_operator
+from bot.dice.notes import on_operators
+from bot.dice.operators import ONE_OPERATOR, OPERATORS, WORDS_FOLLOW, with_operator
 from bot.dice.spelling import spell_pool
 from bot.dice.tree import (
     FUDGE_FACES,
@@ -29,7 +30,8 @@ _DICE = re.compile(DICE)
 _DIGIT_DICE = re.compile(DIGIT_DICE)
 _SIDES = re.compile(r"[0-9]+|[%f]")
 _OPERATOR = re.compile(ONE_OPERATOR)
-_OPERATORS = re.compile(rf"( ?)({OPERATORS})")
+_OPERATORS = re.compile(rf"(?! [!u]{WORDS_FOLLOW})( ?)({OPERATORS})")
+_COMMENT_MARK = re.compile(rf" !{WORDS_FOLLOW}")
 _KEEP = re.compile(r"(?:k[hlm]?|d[hl]?|p[hl])[0-9]*")
 _BARE_KEEP = re.compile(r"[kd][0-9]*")
 _BARE_COMPARISON = re.compile(rf" ?({SIGN}|!=) ?(-?[0-9]++)(?!d[0-9%f(])")
@@ -41,9 +43,12 @@ def read_pool(cursor: Cursor, *, leads: bool) -> Pool | None:
     found = cursor.take(_DICE)
     if not found:
         return None
+    cursor.follows_dice = True
     count, _, sides = found[0].partition("d")
     pool = build_pool(read_number(count or "1"), _faces(sides))
     pool, _ = _read_operators(cursor, pool)
+    if cursor.peek(_COMMENT_MARK) and not pool.operators and not pool.success:
+        cursor.notes.append(f"` ! ` starts a comment. To explode, write `{spell_pool(pool)}!`.")
     if leads and pool.success is None:
         pool = _read_bare_count(cursor, pool)
     return _checked(pool)
@@ -76,12 +81,11 @@ def read_digit_dice(cursor: Cursor) -> Node | None:
     found = cursor.take(_DIGIT_DICE)
     if not found:
         return None
-    *higher, units = (Pool(1, faces_of(int(digit))) for digit in found[0][2:])
-    first, *rest = (
-        Chain(die, (("*", Number(10 ** (len(higher) - place))),))
-        for place, die in enumerate(higher)
-    )
-    return Group(Chain(first, tuple(("+", term) for term in (*rest, units))), macro=found[0])
+    terms: list[Node] = []
+    for power, digit in enumerate(reversed(found[0][2:])):
+        die = Pool(1, faces_of(int(digit)))
+        terms.insert(0, Chain(die, (("*", Number(10**power)),)) if power else die)
+    return Group(Chain(terms[0], tuple(("+", term) for term in terms[1:])), macro=found[0])
 
 
 def read_keeps(cursor: Cursor, size: int, *, braces: bool, leads: bool) -> tuple[Keep, ...]:
@@ -135,6 +139,8 @@ def _read_operators(cursor: Cursor, pool: Pool) -> tuple[Pool, tuple[str, ...]]:
             spellings.append(found[0])
             if run[1] and found.start() == 0:
                 _refuse_doubtful_drop(before, pool, found[0])
+    if spellings:
+        cursor.notes += on_operators(pool, tuple(spellings))
     return pool, tuple(spellings)
 
 

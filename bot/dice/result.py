@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from bot.dice.names import Check
 from bot.dice.roller import Branches, Dice, Outcome, Rolled
-from bot.dice.spelling import describe_faces, spell, spell_keeps, spell_pool, spell_target
+from bot.dice.spelling import spell, spell_keeps, spell_pool, spell_target
 from bot.dice.tree import (
     FUDGE_FACES,
     Branching,
@@ -23,6 +23,7 @@ from bot.text import bold, clip, escape
 
 MESSAGE_LIMIT = 1_800
 _BRIEF_LIMIT = 120
+_BRIEF_NOTES = 2
 _EVERY = 10**6
 _DETAIL = (  # (dice shown per pool, characters per comment)
     (_EVERY, _EVERY),
@@ -33,6 +34,8 @@ _DETAIL = (  # (dice shown per pool, characters per comment)
 )
 _VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
 _MARKS = {True: " ✅", False: " ❌", None: ""}
+_NATURALS = {20: " · natural 20", 1: " · natural 1"}
+_D20 = range(1, 21)
 _SCORES = {2: "✓✓", 1: "✓", 0: "", -1: "✗"}
 _STRUCK = re.compile(r"(?<!\\)~~")
 _TOTAL = attrgetter("total")
@@ -68,20 +71,27 @@ class Result:
             text = self._lines(dice_shown, comment_limit)
             if len(text) <= limit:
                 return text
-        text = self._totals()
-        if len(text) <= limit:
-            return text
+        for notes in (self.notes, self.notes[:1], []):
+            text = "\n-# ".join([self._totals(), *notes])
+            if len(text) <= limit:
+                return text
         return clip(", ".join(map(str, self.totals)), limit) if limit > 0 else ""
 
     __str__ = text
 
     def brief(self) -> str:
-        """One short line, to stand inside a sentence."""
+        """One short line, to stand inside a sentence, and any notes."""
+        notes = f" *({' '.join(self.notes[:_BRIEF_NOTES])})*" if self.notes else ""
         for dice_shown in (8, 0):
             text = "; ".join(_inline(outcome, dice_shown) for outcome in self._outcomes)
             if len(text) <= _BRIEF_LIMIT:
-                return text
-        return self._totals()
+                return text + notes
+        return self._totals() + notes
+
+    @property
+    def notes(self) -> list[str]:
+        """How text that has another meaning elsewhere was read."""
+        return [*dict.fromkeys(note for each in self._outcomes for note in each.roll.notes)]
 
     def _totals(self) -> str:
         return ", ".join(f"**{each.total}**{_MARKS[each.success]}" for each in self._outcomes)
@@ -89,6 +99,7 @@ class Result:
     def _lines(self, dice_shown: int, comment_limit: int) -> str:
         lines = []
         left = 0
+        said: set[str] = set()
         for outcome in self._outcomes:
             roll = outcome.roll
             wording = roll.wording or _word(roll)
@@ -101,7 +112,9 @@ class Result:
                 else:
                     lines.append(f"{wording['macro']}{left} rolls{comment}")
             left -= 1
-            lines.append(line if left else line + wording["note"])
+            note = "" if left or wording["note"] in said else wording["note"]
+            said.add(note)
+            lines.append(line + note)
         return "\n".join(lines)
 
 
@@ -133,10 +146,7 @@ def _word(roll: Roll) -> dict[str, str]:
         target = " " + spell_target(roll.test, _slot)
     if roll.advantage:
         working += f" with {roll.advantage}"
-    counted = [pool.success for pool in pools_in(roll.node) if pool.bare_count and pool.success]
-    note = ""
-    if counted:
-        note = f"\n-# Counted dice showing {describe_faces(counted[0])}. To test the sum, use `vs`."
+    note = "".join(f"\n-# {note}" for note in roll.notes)
     counts = isinstance(roll.node, Pool) and roll.node.success
     roll.wording.update(
         one=" success" if counts else "",
@@ -144,6 +154,7 @@ def _word(roll: Roll) -> dict[str, str]:
         working=_template(working),
         target=_template(target),
         macro=f"{bold(roll.macro)}: " if roll.macro else "",
+        d20="y" * (sum(pool.faces == _D20 for pool in pools_in(roll.node)) == 1),
         note=note,
         ending=_comment(roll, _EVERY) + note,
     )
@@ -159,17 +170,31 @@ def _line(outcome: Outcome, wording: dict[str, str], dice_shown: int) -> str:
     else:
         shown = tuple(_faces(rolled, dice_shown) for rolled in pools)
     unit = wording["one" if outcome.total == 1 else "many"]
+    natural = _natural(outcome) if wording["d20"] else ""
     if outcome.success is None:
-        return f"{wording['working'] % shown} = **{outcome.total}**{unit}"
+        return f"{wording['working'] % shown} = **{outcome.total}**{unit}{natural}"
     working, target = _sides(outcome, shown)
-    return f"{working} = **{outcome.total}**{unit}{target}{_VERDICTS[outcome.success]}"
+    return f"{working} = **{outcome.total}**{unit}{target}{_VERDICTS[outcome.success]}{natural}"
+
+
+def _natural(outcome: Outcome) -> str:
+    """The mark for a roll's only d20, if one die of it is kept and shows its own face."""
+    for pool, rolled in zip(outcome.roll.slots, outcome.pools, strict=False):
+        if type(pool) is not Pool or pool.faces != _D20:
+            continue
+        if isinstance(rolled, list):
+            return _NATURALS.get(rolled[0], "") if len(rolled) == 1 else ""
+        if isinstance(rolled, Dice) and len(rolled.kept) == 1 and not pool.success:
+            [die] = rolled.kept
+            return "" if die in rolled.stories else _NATURALS.get(rolled.values[die], "")
+    return ""
 
 
 def _sides(outcome: Outcome, shown: tuple[str, ...]) -> tuple[str, str]:
     """The working of the total, and of what it is tested against."""
     roll = outcome.roll
     wording = roll.wording or _word(roll)
-    own = wording["working"].replace("%%", "").count("%s")
+    own = len(roll.slots)
     target = wording["target"] % shown[own:]
     if isinstance(roll.test, Target) and not isinstance(roll.test.node, Number):
         target += f" = {outcome.target}"
@@ -183,6 +208,9 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     else:
         shown = tuple(_faces(dice, dice_shown) for dice in outcome.pools)
         working = "".join(_sides(outcome, shown))
+        wording = outcome.roll.wording
+        working += wording["many"] and ", successes"
+        working += _natural(outcome) if wording["d20"] else ""
     # Bare brackets would make a link of any parenthesis that follows in the sentence.
     return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 

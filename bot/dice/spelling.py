@@ -20,10 +20,14 @@ _FACES = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "les
 def spell_pool(pool: tree.Pool) -> str:
     count = spell(pool.count_from) if pool.count_from else pool.count
     sides = "F" if pool.faces == tree.FUDGE_FACES else len(pool.faces)
-    text = f"{count}d{spell(pool.size_from) if pool.size_from else sides}"
+    return f"{count}d{spell(pool.size_from) if pool.size_from else sides}{spell_operators(pool)}"
+
+
+def spell_operators(pool: tree.Pool) -> str:
+    text = ""
     for operator in pool.operators:
         spelling = _spell_operator(operator, pool.faces)
-        if text[-1] == spelling[0] == "!":  # Two explosions must not read as one `!!`.
+        if text[-1:] == spelling[0] == "!":  # Two explosions must not read as one `!!`.
             text += str(pool.faces[-1])
         text += spelling
     if pool.success:

@@ -228,6 +228,11 @@ class Roll:
     wording: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Text that is the same whatever is rolled, kept here by `result` once worked out."""
 
+    @cached_property
+    def slots(self) -> tuple[Pool | Branching, ...]:
+        """The parts of `node` that each leave one record when rolled, in that order."""
+        return tuple(_slots(self.node))
+
     def pools(self) -> list[Pool]:
         target = pools_in(self.test.node) if isinstance(self.test, Target) else ()
         return [*pools_in(self.node), *target]
@@ -295,6 +300,14 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for part in _parts(node):
         yield from walk(part)
+
+
+def _slots(node: Node) -> Iterator[Pool | Branching]:
+    if isinstance(node, Pool | Branching):
+        yield node
+    else:
+        for part in _parts(node):
+            yield from _slots(part)
 
 
 def has_dice(node: Node) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.dice.cursor import KEYWORD, PUNCTUATION, Cursor, quote, tidy
+from bot.dice.cursor import DICE, KEYWORD, LETTER, PUNCTUATION, Cursor, quote, tidy
 from bot.dice.limits import MAX_NUMBER, TOO_MANY_DIGITS, DiceError
 from bot.dice.names import Check, CheckResult, Names, PlainPool
 from bot.dice.tree import Number
@@ -15,6 +15,8 @@ from bot.text import MAX_NAME, bold, fold, hint, listing
 _WORD = rf"[^{PUNCTUATION}]+"
 _WORDS = re.compile(rf"{_WORD}(?: (?!{KEYWORD}){_WORD})*")
 _LISTED_WORDS = re.compile(_WORDS.pattern.replace(_WORD, rf"[^,}}{PUNCTUATION}]+"))
+_VALUE = re.compile(rf"{LETTER}++(?![0-9(])")
+_VALUE_BEFORE_DICE = re.compile(rf"(?:{LETTER}| )++(?:[-+*/][^;#]*?{DICE}|[^;#]*?\)d[0-9%f(])")
 _WORD_END = re.compile(rf"(?<=[^ ])(?=$|[,}}{PUNCTUATION}])")
 
 
@@ -85,7 +87,7 @@ class Vocabulary:
                 if begun:
                     typed, cursor.position = cursor.typed[cursor.position : end], end
                     return _only(typed, begun)
-        raise self._unknown(cursor.typed[words.start() : words.end()], starts=words.start() == 0)
+        raise self._unknown(cursor, words)
 
     def _phrases(self, cursor: Cursor, stop: int) -> list[tuple[int, str]]:
         """Where a name could end, and its key if it did; the longest first."""
@@ -100,18 +102,26 @@ class Vocabulary:
             phrases.append((found.end(), key))
         return phrases[::-1]
 
-    def _unknown(self, typed: str, *, starts: bool) -> DiceError:
-        advice = "Dice look like `1d20+5`." if starts else "Put `#` before a comment."
+    def _unknown(self, cursor: Cursor, words: re.Match[str]) -> DiceError:
+        typed = cursor.typed[words.start() : words.end()]
         known = [*self._names.values, *self._names.macros]
-        if not known:
+        # Only a word that stands where a number would is likely to be a sheet value.
+        is_value = cursor.peek(_VALUE if cursor.follows_dice else _VALUE_BEFORE_DICE)
+        advice = "Put `#` before a comment." if is_value else "Dice look like `1d20+5`."
+        if self._names.values or (known and is_value):
+            needs = "" if self._names.values else " Sheet values need a character."
+            return DiceError(
+                f"There is no sheet value or macro called {quote(typed)}."
+                f"{hint(typed, known)}{needs} {advice}"
+            )
+        if is_value:
             return DiceError(
                 f"{quote(typed)} is not dice or a macro, and a sheet value needs a character: "
                 f"create or choose one first. {advice}"
             )
-        needs = "" if self._names.values else " Sheet values need a character."
         return DiceError(
-            f"There is no sheet value or macro called {quote(typed)}."
-            f"{hint(typed, known)}{needs} {advice}"
+            f"{quote(typed)} is not dice that I know, a macro or a sheet value."
+            f"{hint(typed, known)} {advice}"
         )
 
 

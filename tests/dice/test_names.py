@@ -117,9 +117,33 @@ def test_refusals(text, advice):
         rolled(text)
 
 
-def test_without_names_a_character_is_needed():
+@pytest.mark.parametrize("text", ["1d20+Power", "Power+1d20", "(prowl)d6", "3d6 vs Agi"])
+def test_without_names_a_character_is_needed(text):
     with pytest.raises(DiceError, match="needs a character"):
-        roll("1d20+Power")
+        roll(text)
+
+
+@pytest.mark.parametrize("macros", [{}, MACROS])
+@pytest.mark.parametrize("text", ["sw8", "cpr + 5", "3 ex5", "1d6+sqrt(4)", "(Hit) 1d20", "nr 3d6"])
+def test_unknown_notation_asks_for_no_character(text, macros):
+    with pytest.raises(DiceError, match="1d20") as refusal:
+        roll(text, names=Names(macros=macros))
+    assert "character" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "name", ["max hp", "round", "minimum", "max", "if", "floor bonus", "dd66", "Sword, long"]
+)
+def test_a_name_may_begin_like_notation(name):
+    text = f"{name}+max({name}, 1)+({name})d1"
+    assert roll(text, names=Names({name: 2})).totals == [6]
+    assert roll(text, names=Names(macros={name: "2"})).totals == [6]
+
+
+@pytest.mark.parametrize("text", ["1d(size-1)!", "(10/(x-1))d6", "max(a, b)", "{a,b}kh1"])
+def test_a_macro_is_not_refused_for_values_that_are_not_known_yet(text):
+    check_macro("strike", text, {})
+    assert roll("strike", names=Names({"size": 7, "x": 3, "a": 1, "b": 2}, {"strike": text})).totals
 
 
 def test_one_budget_bounds_expansion():

@@ -10,6 +10,7 @@ from bot.dice.source import SeededDice
 PIECES = [
     *"1d20 4d6 d% 3dF 9999d2 d1 0 1 2 7 999999999999 + - * / ( ) ; # [ ] [a] x . % ! !!".split(),  # noqa: SIM905
     *"k kh3 dl1 d e ie6 ro1 rr<3 r mi2 ma5 cs t7 f1 >= < = != vs under adv dis Power axe é".split(),  # noqa: SIM905
+    *"{ } , , max( floor( if( )d6 d( dd66 u !p !o km2 ds9 tl3 i cpr".split(),  # noqa: SIM905
     *"     ",
 ]
 NOTATION = st.builds(

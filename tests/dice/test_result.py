@@ -11,10 +11,14 @@ from bot.dice.source import ScriptedDice, SeededDice
         ("1D20+4 Perception", [10], "1d20 (10) + 4 = **14** · “Perception”"),
         ("4d6d1", [3, 1, 4, 5], "4d6dl1 (3, ~~1~~, 4, 5) = **12**"),
         ("2d6ro1", [1, 4, 2], "2d6ro1 (~~1~~, 4, 2) = **6**"),
-        ("2d6e6", [6, 2, 4], "2d6! (6!, 2, 4) = **12**"),
+        ("2d6!", [6, 2, 4], "2d6! (6!, 2, 4) = **12**"),
         ("2d6!!k1", [6, 2, 4], "2d6!!kh1 (6+4, ~~2~~) = **10**"),
-        ("1d6e6e6", [2], "1d6!6! (2) = **2**"),
-        ("1d6!!e6", [2], "1d6!!6! (2) = **2**"),
+        ("1d6+2*3", [2], "1d6 (2) + (2 × 3) = **8**"),
+        ("1d6!p", [6, 3], "1d6!p (6!, 3→2) = **8**"),
+        ("2d10t7ds10", [7, 10], "2d10cs>=7ds10 (7✓, 10✓✓) = **3** successes"),
+        ("(1d4)d6", [2, 5, 6], "((1d4 (2)) dice → 2d6 (5, 6)) = **11**"),
+        ("{2d4kh1,1d6}kh1", [1, 2, 5], "{~~2d4kh1 (1, 2)~~, 1d6 (5)}kh1 = **5**"),
+        ("{1d4,1} vs 1d6", [1, 3], "{1d4 (1), 1} = **2** vs 1d6 (3) = 3 · ❌ **Failure**"),
         ("2d6mi3", [1, 4], "2d6min3 (1→3, 4) = **7**"),
         ("3dF", [1, 2, 3], "3dF (-1, 0, +1) = **0**"),
         ("3d10t7f1", [1, 7, 9], "3d10cs>=7f1 (1✗, 7✓, 9✓) = **1** success"),
@@ -25,6 +29,32 @@ from bot.dice.source import ScriptedDice, SeededDice
 )
 def test_working(text, faces, shown):
     assert str(roll(text, ScriptedDice(faces))) == shown
+
+
+@pytest.mark.parametrize(("text", "shown"), [("1d6e6e6", "1d6!6! "), ("1d6!!e6", "1d6!!6! ")])
+def test_two_explosions_are_not_shown_as_one(text, shown):
+    assert str(roll(text)).startswith(shown)
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "mark"),
+    [
+        ("1d20+5 vs 30", [20], "natural 20"),
+        ("1d4+1d20", [4, 1], "natural 1"),
+        ("1d20 adv", [1, 20], "natural 20"),
+        ("1d20 adv", [1, 19], None),
+        ("1d20+1", [19], None),
+        ("2d20", [20, 20], None),
+        ("1d20+1d20", [20, 20], None),
+        ("1d20min20", [3], None),
+        ("1d100", [20], None),
+        ("5 vs 1d20", [20], None),
+    ],
+)
+def test_a_lone_d20_is_marked(text, faces, mark):
+    result = roll(text, ScriptedDice(faces))
+    for shown in (str(result), result.brief()):
+        assert f"· {mark}" in shown if mark else "natural" not in shown
 
 
 def test_a_bare_count_says_so():
@@ -39,8 +69,8 @@ def test_nobody_is_pinged(text):
 
 
 def test_a_comment_cannot_imitate_a_result():
-    shown = str(roll("1d20 #\n1d20 (20) = **20**", ScriptedDice([1])))
-    assert shown == r"1d20 (1) = **1** · “1d20 (20) = \*\*20\*\*”"
+    shown = str(roll("1d20 #\n1d20 (20) = **20**", ScriptedDice([2])))
+    assert shown.splitlines()[0] == r"1d20 (2) = **2** · “1d20 (20) = \*\*20\*\*”"
 
 
 @pytest.mark.parametrize(

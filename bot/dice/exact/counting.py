@@ -102,7 +102,7 @@ def _of_check(roll: Roll, check: Check, limit: int) -> Distribution:
         weights[total] = weights.get(total, 0) + int(chance * common)
         if success:
             successes[total] = int(chance * common)
-    return Distribution(escape(check.title), weights, successes, times=roll.times)
+    return Distribution(escape(check.title), weights, successes, times=roll.times, notes=roll.notes)
 
 
 def _of_roll(roll: Roll, budget: Budget) -> Distribution:
@@ -111,12 +111,14 @@ def _of_roll(roll: Roll, budget: Budget) -> Distribution:
     counter = _Counter(depth, budget)
     weights = dict(sorted(counter.weights(roll.node).items()))
     title, successes = spell(roll.node), None
+    if isinstance(roll.node, Pool) and roll.node.success:
+        title += " successes"
     if target:
         title += f" {spell_target(target)}"
         weights, successes = _tested(weights, target.sign, counter.weights(target.node), budget)
     if roll.macro:
         title = f"{escape(roll.macro)}: {title}"
-    return Distribution(title, weights, successes, depth or None, roll.times)
+    return Distribution(title, weights, successes, depth or None, roll.times, notes=roll.notes)
 
 
 def _tested(
