@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.config import Settings
 from bot.dice.source import DiceSource, SystemDice
 from bot.discord_internals import close_unconnected, keep_sent_fields
+from bot.engine import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Caller, Place, Services
 from bot.services.privacy import retention
@@ -24,7 +25,7 @@ from bot.ui.scheduler import DAY, Scheduler
 from bot.ui.throttle import Throttle
 from bot.ui.trackers import Trackers
 from bot.ui.tree import Tree, sync_commands
-from cogs.registry import ANY_GAME, GAMES, SHARED
+from cogs.registry import ANY_GAME, GAMES, RULE_FILES, SHARED
 
 DEFER_AFTER = 1.5
 """Seconds. Discord allows 3, but a deferred reply notifies nobody."""
@@ -65,8 +66,7 @@ class Turnkeeper(Client):
         self.answering = set()
         self.defer_after = None if sandbox else DEFER_AFTER
         database = Database(settings.database.url)
-        systems = [game.system for game in GAMES]
-        self.services = Services(database, systems, dice, _now, _disabled(settings), ANY_GAME)
+        self.services = Services(database, _systems(), dice, _now, _disabled(settings), ANY_GAME)
         limits = settings.limits
         self.throttle = Throttle(limits.command_burst, limits.commands_per_minute, not sandbox)
         self.trackers = Trackers(self, self.services, 0 if sandbox else TRACKER_INTERVAL)
@@ -165,8 +165,12 @@ def _now() -> int:
     return int(discord.utils.utcnow().timestamp())
 
 
+def _systems() -> list[AnySystem]:
+    return [*(game.system for game in GAMES), *RULE_FILES]
+
+
 def _disabled(settings: Settings) -> list[str]:
-    known = [game.system.name for game in GAMES]
+    known = [system.name for system in _systems()]
     for name in settings.systems.disabled:
         if name not in known:
             raise Refusal(f"systems.disabled names no game “{escape(name)}”.{hint(name, known)}")

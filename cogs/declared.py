@@ -27,7 +27,10 @@ def game_cog(system: AnySystem) -> type[GameCog]:
             about = system.summary or system.title
             group = Group(name=group_name, description=about, nsfw=system.adults_only)
             group = members.setdefault(f"{group_name}_group", group)
-        options = {k: _option(system, command, k, param) for k, param in command.params().items()}
+        options = {
+            key: option_of(param, _completer(system, command, key, param))
+            for key, param in command.params().items()
+        }
         slash = Slash(name, command.description, group).build(_handler(system, command), options)
         slash.nsfw = system.adults_only
         if group is None:
@@ -45,11 +48,10 @@ def _handler(system: AnySystem, command: Command) -> Handler:
     return handler
 
 
-def _option(system: AnySystem, command: Command, name: str, param: Param) -> Option:
+def option_of(param: Param, complete: Completer | None) -> Option:
     kind: Any = param.type
     if param.range and param.in_picker:
         kind = Range[int, param.range[0], param.range[1]]
-    complete = _completer(system, command, name, param)
     default = Parameter.empty if param.required else None
     return Option(param.help, complete, param.option, kind, default, param.choices)
 

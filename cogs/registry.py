@@ -1,6 +1,6 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
-from bot.systems import efe, enferia, enneazatton, freeform, tactile
+from bot.systems import efe, enferia, enneazatton, freeform, rulefile, tactile
 from cogs import (
     ask,
     bestiary,
@@ -14,6 +14,7 @@ from cogs import (
     party,
     practice,
     privacy,
+    ruled,
     settings,
     sheet,
     story,
@@ -31,6 +32,7 @@ SHARED = (
     *orders.COMMANDS,
     *story.COMMANDS,
     *party.COMMANDS,
+    *ruled.COMMANDS,
     settings.GROUP,
     privacy.GROUP,
     ask.COMMAND,
@@ -39,4 +41,5 @@ SHARED = (
     help.COMMAND,
 )
 GAMES = tuple(game_cog(game.SYSTEM) for game in (enneazatton, enferia, efe, tactile, freeform))
+RULE_FILES = rulefile.BUILT_IN
 ANY_GAME = freeform.SYSTEM.name

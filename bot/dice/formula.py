@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from bot.dice import limits
 from bot.dice.cursor import DICE, quote
@@ -17,6 +18,7 @@ from bot.dice.rewriting import multiplied, with_any_advantage
 from bot.dice.roller import Dice, Outcome, Rolled, Roller, constant
 from bot.dice.settling import settle
 from bot.dice.source import DiceSource
+from bot.dice.throws import every_throw
 from bot.dice.tree import (
     Chain,
     Group,
@@ -33,6 +35,8 @@ from bot.text import bold, hint, listing, mistyped
 
 _CACHED = 256
 """Sets of values remembered by each formula."""
+_MOST_THROWS = 3_100
+"""Enough for a pool of ten six-sided dice."""
 _ODDS_BUDGET = 400_000
 _NAME = re.compile(r"[a-z][a-z0-9_]*(?:\.[a-z][a-z0-9_]*)?")
 _DICE = re.compile(rf"{DICE}(?:{OPERATORS})?|{DIGIT_DICE}")
@@ -133,6 +137,13 @@ class Formula:
         if not self._is_test:
             return odds
         return replace(odds, successes={total: n for total, n in odds.weights.items() if total})
+
+    def every_throw(
+        self, values: Mapping[str, int], *, advantage: int = 0
+    ) -> Iterator[tuple[Thrown, Fraction]]:
+        """For odds that depend on the faces, though not on their order. Refused unless quick."""
+        roll = self._roll(values, advantage, 1)
+        yield from every_throw(lambda dice: Thrown(Roller(dice).outcome(roll)), roll, _MOST_THROWS)
 
     def _roll(self, values: Mapping[str, int], advantage: int, dice_times: int) -> Roll:
         key = (advantage, dice_times, *[values[name] for name in self._order])

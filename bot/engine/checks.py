@@ -99,12 +99,14 @@ def gather(scene: AnyScene, title: str, rolls: dict[int, int]) -> None:
         scene.fight.checks.append(Group(title=title, parts=parts))
 
 
-def record(scene: AnyScene, roll: int, verdict: int, total: int | None) -> None:
+def record(
+    scene: AnyScene, roll: int, verdict: int | None, total: int | None, under: bool = False
+) -> None:
     """One of the game's rolls stands, whether or not it was asked for."""
     for group in scene.fight.checks:
         for part in group.parts:
             if part.roll == roll:
-                _score(scene, part, Score(verdict=verdict, total=total))
+                _score(scene, part, Score(verdict=verdict, total=total, under=under))
 
 
 def _score(scene: AnyScene, part: Part, score: Score) -> None:
@@ -155,9 +157,15 @@ def _roll(scene: AnyScene, group: Group, seat: AnySeat) -> Score:
         under = isinstance(own.roll.test, Target) and own.roll.test.sign.startswith("<")
         tested = None if own.success is None else 1 if own.success else -1
         return Score(verdict=tested, total=own.total, under=under)
-    against = f" against {opponent or group.number}"
-    scene.report("verdict", _VERDICTS[verdict], seat=seat, opponent=opponent, against=against)
+    report_verdict(scene, seat, verdict, opponent or group.number)
     return Score(verdict=verdict, total=own.total)
+
+
+def report_verdict(
+    scene: AnyScene, seat: AnySeat, verdict: int, against: AnySeat | int | None
+) -> None:
+    opponent, words = None if isinstance(against, int) else against, f" against {against}"
+    scene.report("verdict", _VERDICTS[verdict], seat=seat, opponent=opponent, against=words)
 
 
 class RollCheck(Move[Any, Any]):

@@ -378,6 +378,10 @@ class System(ABC, Generic[SheetT, StateT]):
 
     # Plumbing that games leave alone.
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker makes its own, since what is cached here does not pickle."""
+        return type(self), ()
+
     @cached_property
     def fight_type(self) -> type[Fight[SheetT, StateT]]:
         return Fight[self.sheet_type, self.state_type]  # type: ignore[name-defined]

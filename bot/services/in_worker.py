@@ -18,7 +18,7 @@ T = TypeVar("T")
 async def read(services: Services, caller: Caller, use_case: UseCase[T]) -> T:
     """`Services.read` in a worker. The use case and its result must pickle."""
     url = services.database.url.render_as_string(hide_password=False)
-    games = [type(system) for system in services.systems.values()]
+    games = list(services.systems.values())
     job = partial(
         _read_in_worker, url, games, services.disabled, services.any_game, services.clock()
     )
@@ -28,7 +28,7 @@ async def read(services: Services, caller: Caller, use_case: UseCase[T]) -> T:
 
 def _read_in_worker(
     url: str,
-    games: list[type[AnySystem]],
+    games: list[AnySystem],
     disabled: Collection[str],
     any_game: str | None,
     now: int,
@@ -37,8 +37,7 @@ def _read_in_worker(
 ) -> T:
     async def run() -> T:
         async with Database(url) as database:
-            systems = [game() for game in games]
-            services = Services(database, systems, SystemDice(), lambda: now, disabled, any_game)
+            services = Services(database, games, SystemDice(), lambda: now, disabled, any_game)
             return await services.read(caller, use_case)
 
     try:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NewType, TypeVar
 
 from pydantic import Field
 
+from bot import parsing, validation
 from bot.dice.vocabulary import name_key
 from bot.engine import goods, orders
 from bot.engine.model import Model, Versioned
@@ -23,7 +24,6 @@ from bot.services.bestiary.keeping import MAX_BEASTS
 from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
-from bot.services.files import parse, validation
 from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros
 from bot.text import MAX_NAME, fold
@@ -131,7 +131,7 @@ F = TypeVar("F", SheetFile, CampaignFile)
 
 
 def read_file(model: type[F], data: bytes, limits: Limits) -> F:
-    tree = parse.parse(data, limits)
+    tree = parsing.parse(data, limits)
     other = "campaign" if model is SheetFile else "sheet"
     if any(fold(key) == "turnkeeper" and fold(str(tree[key])) == other for key in tree):
         raise Refusal(f"That is a {other}'s file. Use `/{other} import` for it.")

@@ -1,8 +1,9 @@
 """`/rest`."""
 
 import re
+from typing import Any
 
-from bot.engine import EVERYONE, AnySystem, EditContext
+from bot.engine import EVERYONE, AnySystem, Edit, EditContext
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
@@ -13,7 +14,7 @@ from bot.services.views import verbs
 from bot.storage import sheet_edits, story
 from bot.storage.characters import Character
 from bot.storage.story import Passage
-from bot.text import ascii_digits, bold, fold, listing, quoted
+from bot.text import ascii_digits, bold, escape, fold, listing, quoted
 
 MAX_DAYS = 365
 MAX_RESTING = 20
@@ -23,7 +24,6 @@ _LENGTH = re.compile(r"([0-9]{1,4}|an?)?(d|days?|nights?|long|w|weeks?)?")
 
 async def rest(call: Call, who: str | None = None, length: str | None = None) -> Reply:
     """With nobody named, a GM rests the party, and a player the character in use."""
-    days = _read_days(length or "1")
     if who is None and not call.runs_campaign:
         cast = [await roster.choose(call, None)]
     else:
@@ -33,11 +33,12 @@ async def rest(call: Call, who: str | None = None, length: str | None = None) ->
     passages, left_out = [], dict[tuple[bool, str], list[str]]()
     for character in cast:
         try:
-            what = await _foresee(call, character, days)
+            edit = _read_length(call.system(character.system), length or "1")
+            what = await _foresee(call, character, edit)
         except Refusal as refusal:
             left_out.setdefault((character.npc, str(refusal)), []).append(bold(character.name))
         else:
-            passages.append(await _rest(call, character, days, what))
+            passages.append(await _rest(call, character, edit, what))
     lines = [(each.readers is not None, each.text) for each in passages]
     for (npc, why), names in left_out.items():
         lines.append((npc, f"{listing(names)} cannot rest. {why}"))
@@ -57,16 +58,21 @@ def has_rule(system: AnySystem) -> bool:
     return True
 
 
-def _read_days(length: str) -> int:
+def _read_length(system: AnySystem, length: str) -> Edit[Any]:
+    if named := system.named_rest(length):
+        return named
     if (found := _LENGTH.fullmatch(fold(ascii_digits(length)))) and found[0]:
         number, unit = found[1] or "", found[2] or ""
         days = (int(number) if number.isdigit() else 1) * (7 if unit.startswith("w") else 1)
         if 1 <= days <= MAX_DAYS:
-            return days
-    raise Refusal(f"`length` is 1 to {MAX_DAYS} days, as in `2 weeks`, not {quoted(length)}.")
+            return system.rest(days)
+    names = f"{', '.join(map(escape, system.rest_names))} or " if system.rest_names else ""
+    raise Refusal(
+        f"`length` is {names}1 to {MAX_DAYS} days, as in `2 weeks`, not {quoted(length)}."
+    )
 
 
-async def _foresee(call: Call, character: Character, days: int) -> str:
+async def _foresee(call: Call, character: Character, edit: Edit[Any]) -> str:
     """What the rest would do, or the reason against it. It changes nothing."""
     who = await roster.live_character(call, character)
     if not beasts.holds(call, character):
@@ -79,13 +85,13 @@ async def _foresee(call: Call, character: Character, days: int) -> str:
     if who.encounter and who.encounter.fight.exhibition:
         raise Refusal("An exhibition would not keep the rest.")
     context = EditContext(who.options, character.npc, call.runs_campaign)
-    return who.system.rest(days).apply(who.sheet.model_copy(deep=True), context)
+    return edit.apply(who.sheet.model_copy(deep=True), context)
 
 
-async def _rest(call: Call, character: Character, days: int, what: str) -> Passage:
+async def _rest(call: Call, character: Character, edit: Edit[Any], what: str) -> Passage:
     """A passage each, since `/sheet undo` takes back one character's rest."""
     earlier = await sheet_edits.last_of(call.tx, character.id)
-    await sheets.edit_sheet(call, character, call.system(character.system).rest(days), quiet=True)
+    await sheets.edit_sheet(call, character, edit, quiet=True)
     made = await sheet_edits.last_of(call.tx, character.id)
     text = f"🏕️ {bold(character.name)}: {what}"
     passage = members.passage_about(call, story.REST, text, [character], character.npc)

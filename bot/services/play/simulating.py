@@ -24,17 +24,17 @@ CLOCK_SECONDS = workers.CLOCK_SECONDS / 2
 
 @dataclass(frozen=True)
 class Job:
-    game: type[AnySystem]
+    game: AnySystem
     state: str
     seeds: range
     deadline_hours: float | None
 
     def play(self, seeds: range) -> list[Result]:
-        return simulate(self.game(), self.state, seeds)
+        return simulate(self.game, self.state, seeds)
 
     def play_in_time(self) -> list[Result]:
         """As many of its fights as fit."""
-        system, results = self.game(), list[Result]()
+        system, results = self.game, list[Result]()
         processor_end, clock_end = time.process_time() + SECONDS, time.monotonic() + CLOCK_SECONDS
         with suppress(TimeoutError):  # The pool's warning, a second before it ends the process.
             for seed in self.seeds:
@@ -46,7 +46,7 @@ class Job:
         return results
 
     def forecast(self, results: list[Result]) -> Forecast:
-        system = self.game()
+        system = self.game
         return Forecast.of(system, fights.parse(system, self.state), results, self.deadline_hours)
 
 
@@ -57,7 +57,7 @@ def job_of(encounter: Encounter, count: int, seed: int) -> Job:
     if fight.decided:
         raise Refusal("This fight is decided, so there is nothing left to simulate.")
     hours = campaign.deadline_hours if campaign else None
-    return Job(type(system), state, range(first, first + count), hours)
+    return Job(system, state, range(first, first + count), hours)
 
 
 def is_open_to_caller(encounter: Encounter) -> bool:

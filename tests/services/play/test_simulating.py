@@ -29,7 +29,7 @@ LOBBY = """
 
 
 def job_at(rules, count):
-    return Job(type(rules.system), rules.fight.model_dump_json(), range(count), None)
+    return Job(rules.system, rules.fight.model_dump_json(), range(count), None)
 
 
 def coin_duel():

@@ -1,0 +1,71 @@
+"""What a seat can afford to do now, and paying for it."""
+
+from collections.abc import Mapping
+
+from bot.engine import secret
+from bot.systems.rulefile.book import Known
+from bot.systems.rulefile.formulas import Scope, holds, number
+from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Task
+from bot.systems.rulefile.steps import FREE
+from bot.text import bold, escape
+
+
+def has_left(fight: RuledFight, seat: RuledSeat, kind: str) -> bool:
+    if kind == FREE or fight.aside:
+        return True
+    spent = fight.state.spent.get(seat.id, {}).get(kind, 0)
+    return spent < number(seat.sheet.book.turn.get(kind, "0"), seat.sheet.live())
+
+
+def obstacle(
+    fight: RuledFight, seat: RuledSeat, known: Known, facts: Mapping[str, int] | None = None
+) -> str:
+    """Why the seat cannot use it, whoever the target is. Empty if it can."""
+    sheet, action = seat.sheet, known.action
+    if not (action.in_fights or fight.aside):
+        return f"{bold(known.label)} is for between fights."
+    if not has_left(fight, seat, known.takes):
+        return f"{seat} has no {escape(known.takes.replace('_', ' '))} left this turn."
+    if action.uses and sheet.condition.used.get(known.key, 0) >= action.uses:
+        back = "it recharges" if action.recharge else "a rest"
+        return f"{bold(known.label)} is used up until {back}."
+    if not (action.cost or action.requires):
+        return ""
+    live = sheet.live()
+    for pool, text in action.cost.items():
+        if (cost := number(text, live)) > sheet.room(pool, live):
+            return f"{bold(known.label)} costs {cost}, and {seat} has {sheet.pool(pool)}."
+    for test in action.requires:
+        if not holds([test], Scope(live, facts=facts)):
+            return f"{bold(known.label)} needs `{test}`, which is not so for {seat}."
+    return ""
+
+
+def usable(fight: RuledFight, seat: RuledSeat) -> list[Known]:
+    """On a turn."""
+    actions = () if seat.sheet.helpless else seat.sheet.actions().values()
+    return [each for each in actions if not (each.action.reaction or obstacle(fight, seat, each))]
+
+
+def reactions(fight: RuledFight, task: Task, *, on_trust: bool = False) -> list[Known]:
+    """With `on_trust`, a hidden seat's include those that its numbers rule out."""
+    if task.asks is None or task.target is None or (seat := fight.seat(task.target)).sheet.helpless:
+        return []
+    own = [each for each in seat.sheet.actions().values() if each.action.reaction == task.asks]
+    if on_trust and seat.hidden:
+        return [each for each in own if each.takes not in fight.state.spent.get(seat.id, ())]
+    return [each for each in own if not obstacle(fight, seat, each, task.facts)]
+
+
+def pay(scene: RuledScene, seat: RuledSeat, known: Known) -> object:
+    """Returns what is left of the pools that it drew on, as a fact for an event."""
+    sheet, action, live = seat.sheet, known.action, seat.sheet.live()
+    if not scene.fight.aside:
+        spent = scene.state.spent.setdefault(seat.id, {})
+        spent[known.takes] = spent.get(known.takes, 0) + 1
+    if action.uses:
+        sheet.condition.used[known.key] = sheet.condition.used.get(known.key, 0) + 1
+    for pool, cost in [(pool, number(text, live)) for pool, text in action.cost.items()]:
+        sheet.draw(pool, max(0, cost))
+    left = ", ".join(str(sheet.pool(pool)) for pool in action.cost)
+    return secret(left and f" ({left})", seat)

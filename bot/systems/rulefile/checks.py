@@ -1,0 +1,263 @@
+"""Rolling a check, and the band that it falls in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from bot.dice import names as dice_names
+from bot.dice.formula import Formula, Thrown, is_valid_name
+from bot.dice.source import DiceSource, SeededDice
+from bot.engine.scene import RecordedDice
+from bot.errors import Refusal
+from bot.systems.rulefile.book import Checked
+from bot.systems.rulefile.format import ANY, Band, Check
+from bot.systems.rulefile.formulas import RESERVED, Scope, formula, holds
+from bot.systems.rulefile.stats import Stats
+from bot.text import ascii_digits, bold, escape, find_value, fold
+
+ADVANTAGE, DISADVANTAGE, FAIL = "advantage", "disadvantage", "fail"
+_EDGE = re.compile(r"(?:\bwith +)?\b(adv|dis)(?:antage|advantage)?\b", re.IGNORECASE)
+_VALUE = re.compile(r"(?<![\w.])value\b", re.IGNORECASE)
+_EDGES = (ADVANTAGE, DISADVANTAGE)
+_MOST_BONUSES = 24
+_FAILED = Band(name="Fails at once")
+_PLAIN = {
+    low: (Band(name="Success", when=(f"total {sign} against",), success=True), Band(name="Failure"))
+    for low, sign in ((False, ">="), (True, "<="))
+}
+
+
+class Rolled(NamedTuple):
+    facts: dict[str, int]
+    band: Band | None
+    throws: list[tuple[str, Thrown]]
+    """The check's own last, each with what it is for."""
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for _, thrown in self.throws for face in thrown.rolled]
+
+
+@dataclass
+class Terms:
+    """All that goes into one check."""
+
+    checked: Checked
+    sheet: Stats
+    other: Stats | None = None
+    against: int | None = None
+    bonus: int = 0
+    changes: list[tuple[str, str]] = field(default_factory=list)
+    """Each with its cause: advantage, disadvantage, failure, or a formula to add."""
+
+    def add_conditions(self, attacked: Stats | None = None) -> None:
+        book, checked = self.sheet.book, self.checked
+        keys = (checked.value, checked.key, checked.check.counts_as)
+        known = book.rules.conditions
+        tables = [(name, known[name].rolls) for name in self.sheet.conditions()]
+        tables += [(n, known[n].rolls_against) for n in attacked.conditions()] if attacked else []
+        for name, table in tables:
+            if key := next((key for key in keys if key in table), None):
+                self.changes.append((book.label(name), table[key]))
+
+    def add_typed(self, modifier: str | None) -> None:
+        self.changes += [("", each) for each in read_modifier(self.sheet, modifier)]
+
+    @property
+    def edge(self) -> int:
+        """Advantage and disadvantage cancel, however many there are of each."""
+        kinds = [change for _, change in self.changes]
+        return (ADVANTAGE in kinds) - (DISADVANTAGE in kinds)
+
+    @property
+    def _keeps(self) -> int:
+        return -self.edge if self.checked.check.low_is_good else self.edge
+
+    @property
+    def _added(self) -> list[tuple[str, Formula]]:
+        fixed = (ADVANTAGE, DISADVANTAGE, FAIL)
+        return [(cause, formula(each)) for cause, each in self.changes if each not in fixed]
+
+    @property
+    def fails(self) -> bool:
+        return any(change == FAIL for _, change in self.changes)
+
+    @property
+    def _spelt_out(self) -> str:
+        """The roll with the checked value's own name, which the working then shows."""
+        key, text = self.checked.value, self.checked.check.roll
+        stat = self.sheet.book.rules.stats.get(key or "")
+        name = (stat and stat.rolls_as) or key
+        return _VALUE.sub(name, text) if name and is_valid_name(name) and "." not in name else text
+
+    def _scope(self) -> tuple[Scope, dict[str, int]]:
+        live, key = self.sheet.live(), self.checked.value
+        facts = {"value": self.sheet.rolled_value(key, live) if key else 0, "bonus": self.bonus}
+        if self.against is not None:
+            facts["against"] = self.against
+        return Scope(live, self.other.live() if self.other else None, facts), facts
+
+    def roll(self, dice: DiceSource) -> Rolled:
+        check, (scope, facts) = self.checked.check, self._scope()
+        if self.fails:
+            return Rolled({}, _FAILED, [])
+        throws = [(cause, each.roll(scope, dice)) for cause, each in self._added]
+        facts["bonus"] += sum(thrown.total for _, thrown in throws)
+        thrown = formula(self._spelt_out).roll(scope, dice, advantage=self._keeps)
+        facts |= _facts_of(thrown)
+        return Rolled(facts, _band(check, scope, facts), [*throws, ("", thrown)])
+
+    def judge(self, facts: Mapping[str, int]) -> tuple[Band | None, dict[str, int]]:
+        """The band of dice that have fallen, against the number as it stands now."""
+        scope, now = self._scope()
+        now.update({name: each for name, each in facts.items() if name != "against"})
+        return _band(self.checked.check, scope, now), now
+
+    def working(self, rolled: Rolled) -> str:
+        """Markdown, without what it is against."""
+        if not rolled.throws:
+            return ", ".join(escape(cause) for cause, each in self.changes if each == FAIL)
+        *added, (_, own) = rolled.throws
+        causes = [escape(cause) for cause, each in self.changes if cause and each in _EDGES]
+        word = {1: ADVANTAGE, -1: DISADVANTAGE}.get(self.edge, "they cancel")
+        notes = [f"{', '.join(causes)}: {word}"] if causes else []
+        notes += [
+            f"{escape(cause)} {each.text(80)}".strip()
+            for cause, each in added
+            if each.rolled or cause
+        ]
+        shown = own.text()
+        if self.checked.value and not _VALUE.search(self.checked.check.roll):
+            bonus = f"{rolled.facts['bonus']:+}" if rolled.facts["bonus"] else ""
+            shown += f" against {rolled.facts['value']}{bonus}"
+        return shown + (f" ({'; '.join(notes)})" if notes else "")
+
+    def chances(self) -> dict[Band | None, Fraction]:
+        """Raises a `DiceError` where there are too many ways to count."""
+        if self.fails:
+            return {_FAILED: Fraction(1)}
+        check, (scope, facts) = self.checked.check, self._scope()
+        bonuses, found = {self.bonus: Fraction(1)}, defaultdict[Band | None, Fraction](Fraction)
+        for _, each in self._added:
+            sums, odds = defaultdict[int, Fraction](Fraction), each.odds(scope).outcomes
+            for (so_far, chance), (total, own) in product(bonuses.items(), odds.items()):
+                sums[so_far + total] += chance * own
+            if len(bonuses := sums) > _MOST_BONUSES:
+                raise Refusal("That has too many ways to fall to count them here.")
+        tests = [formula(test, True) for band in bands_of(check) for test in band.when]
+        names = formula(check.roll).names.union(*(test.names for test in tests)) - RESERVED
+        values = tuple((name, scope[name]) for name in sorted(names))
+        for bonus, chance in bonuses.items():
+            known = tuple((facts | {"bonus": bonus}).items())
+            for band, own in _chances(check, values + known, self._keeps).items():
+                found[band] += chance * own
+        return dict(found)
+
+
+@lru_cache(maxsize=2048)
+def _chances(
+    check: Check, known: tuple[tuple[str, int], ...], advantage: int
+) -> dict[Band | None, Fraction]:
+    values, found = dict(known), dict[Band | None, Fraction]()
+    for thrown, chance in formula(check.roll).every_throw(values, advantage=advantage):
+        facts = values | _facts_of(thrown)
+        band = _band(check, facts, facts)
+        found[band] = found.get(band, Fraction(0)) + chance
+    return found
+
+
+def _facts_of(thrown: Thrown) -> dict[str, int]:
+    *_, second, highest = 0, 0, *sorted(thrown.rolled)
+    lowest = min(thrown.rolled, default=0)
+    dice = {"natural": sum(thrown.faces), "highest": highest, "second": second, "lowest": lowest}
+    return {"total": thrown.total, **dice}
+
+
+def bands_of(check: Check) -> tuple[Band, ...]:
+    return check.bands or _PLAIN[check.low_is_good]
+
+
+def needs_number(band: Band) -> bool:
+    return any(
+        not formula(test, True).names.isdisjoint(("against", "margin")) for test in band.when
+    )
+
+
+def _band(check: Check, scope: Mapping[str, int], facts: dict[str, int]) -> Band | None:
+    """None if the result depends on a number to reach, and there is none. `scope` reads `facts`."""
+    if "against" in facts:
+        facts["margin"] = (facts["total"] - facts["against"]) * (-1 if check.low_is_good else 1)
+    for band in bands_of(check):
+        if "against" not in facts and needs_number(band):
+            return None
+        if holds(band.when, scope):
+            return band
+    return None
+
+
+def verdict(band: Band | None) -> str:
+    """Markdown, to follow a roll."""
+    if band is None:
+        return ""
+    about = f". {escape(band.about)}" if band.about else ""
+    return f" · {'✅' if band.success else '❌'} {bold(band.name)}{about}"
+
+
+def read_modifier(sheet: Stats, text: str | None) -> list[str]:
+    """`+2`, `1d4`, `adv` or `dis`, or several of them."""
+    edges = [
+        ADVANTAGE if word.lower() == "adv" else DISADVANTAGE for word in _EDGE.findall(text or "")
+    ]
+    if rest := _EDGE.sub("", ascii_digits(text or "")).strip(" ,"):
+        Formula(rest, [*sheet.book.names, *sheet.extra_keys()])
+        edges.append(rest)
+    return edges
+
+
+def named_checks(sheet: Stats) -> dict[str, Checked]:
+    """By every spelling, each check's title first."""
+    book, checks = sheet.book, sheet.book.rules.checks
+    keys = [key for check in checks.values() for key in check.values if key != ANY]
+    if any(ANY in check.values for check in checks.values()):
+        keys = [
+            *sheet.extra_keys(),
+            *book.rules.stats,
+            *keys,
+            *book.rules.derived,
+            *book.rules.pools,
+        ]
+    found = [(key, checked) for key in (*keys, *checks) if (checked := book.checked(key))]
+    return {n: each for key, each in found for n in (each.title, *book.spellings(key)[1:])}
+
+
+def find_check(sheet: Stats, typed: str) -> Checked:
+    return find_value(typed, named_checks(sheet), "check")
+
+
+def as_dice_check(
+    sheet: Stats, pool: dice_names.PlainPool | None, words: str
+) -> dice_names.Check | None:
+    """`1d100 vs Dodge`, for a check that needs no number to reach."""
+    named = {fold(name): each for name, each in named_checks(sheet).items()}
+    if (checked := named.get(fold(words))) is None or any(
+        map(needs_number, bands_of(checked.check))
+    ):
+        return None
+    terms = Terms(checked, sheet, bonus=pool.modifier if pool else 0)
+    terms.roll(trial := RecordedDice(SeededDice(0)))
+    if pool is None or [pool.sides] * pool.count != [sides for sides, _ in trial.drawn]:
+        raise Refusal(f"{bold(checked.title)} has dice of its own. Roll it with `/check`.")
+    terms.add_conditions()
+
+    def roll(dice: DiceSource) -> dice_names.CheckResult:
+        rolled = terms.roll(dice)
+        text = f"{bold(checked.title)}: {terms.working(rolled)}{verdict(rolled.band)}"
+        success = bool(rolled.band and rolled.band.success)
+        return dice_names.CheckResult(rolled.facts.get("total", 0), success, text)
+
+    return dice_names.Check(checked.title, roll)

@@ -1,0 +1,189 @@
+"""Making a sheet, giving it actions of its own, and resting it."""
+
+import re
+from typing import Annotated, Any, ClassVar
+
+from bot.engine import Creation, Edit, EditContext, Param
+from bot.errors import Refusal
+from bot.systems.rulefile import describing, sheet_faults
+from bot.systems.rulefile.book import Known
+from bot.systems.rulefile.checks import find_check
+from bot.systems.rulefile.format import ALL
+from bot.systems.rulefile.formulas import number
+from bot.systems.rulefile.parts import LIMIT, MAX_LABEL, key_of, label_of
+from bot.systems.rulefile.sheet import KINDS_OF_HARM, RuledSheet
+from bot.systems.rulefile.stats import MAX_OWN_ACTIONS
+from bot.systems.rulefile.using import find_action
+from bot.text import ascii_digits, bold, clean_name, escape, find, fold, quoted
+
+_PAIR = re.compile(
+    r"[\s,;]*([^\W\d][\w' -]*?)\s*[=:]\s*"
+    r"([+-]?\d+(?:\s*/\s*\d+)?%?(?![^\s,;])|[^\W\d][\w-]*(?:,[^\W\d][\w-]*+(?!\s*[=:]))*)"
+)
+
+
+def give_value(sheet: RuledSheet, name: str, value: str, context: EditContext) -> None:
+    """As a new sheet reads it: a bare number for a pool that drains is also its size."""
+    book, value = sheet.book, value.strip().removesuffix("%")
+    pools = [key for key, pool in book.rules.pools.items() if not pool.fills]
+    if "/" not in value and any(fold(name) in map(fold, book.spellings(key)) for key in pools):
+        value = f"{value}/{value}"
+    sheet.set_field(name, value, context)
+
+
+class NewCharacter(Creation[RuledSheet]):
+    """Each game has a subclass that sets `sheet_type`."""
+
+    sheet_type: ClassVar[type[RuledSheet]]
+
+    values: Annotated[str, Param("Optional: name=number for each value")] = ""
+    archetype: str | None = None
+
+    def make(self, context: EditContext) -> RuledSheet:
+        sheet = self.sheet_type()
+        if self.archetype is not None:
+            start = sheet.book.rules.archetypes[self.archetype]
+            sheet.build.values, sheet.build.learned = dict(start.values), list(start.actions)
+            for kind in KINDS_OF_HARM:
+                setattr(sheet.build, kind, list(getattr(start, kind)))
+        rest, given = ascii_digits(self.values).strip(" ,;"), set[str]()
+        while rest:
+            if (pair := _PAIR.match(rest)) is None:
+                raise Refusal(
+                    f"I cannot read {quoted(rest, 40)}. Write each value as `name=number`, "
+                    "with spaces between."
+                )
+            if fold(pair[1]) in given:
+                raise Refusal(f"{escape(pair[1])} is given twice.")
+            given.add(fold(pair[1]))
+            give_value(sheet, pair[1], pair[2], context)
+            rest = rest[pair.end() :].strip(" ,;")
+        sheet.fit_condition()
+        return sheet
+
+
+class OwnAction(Edit[RuledSheet]):
+    """With a name alone, it learns one of the game's actions."""
+
+    name: Annotated[str, Param("Such as Longsword, or one of the game's to learn")]
+    attack: Annotated[str | None, Param("Its bonus to hit, or the value that it rolls")] = None
+    damage: Annotated[str | None, Param("Such as 1d8+3")] = None
+    type: Annotated[str | None, Param("The kind of damage")] = None
+    save: Annotated[str | None, Param("The check that its target rolls")] = None
+    against: Annotated[str | None, Param("The number that the roll must reach")] = None
+    half: Annotated[bool | None, Param("A made save, or a miss, takes half damage")] = None
+    heal: Annotated[str | None, Param("Such as 1d8+3")] = None
+    effect: Annotated[str | None, Param("A condition that it puts on")] = None
+    turns: Annotated[int | None, Param("How many turns that lasts", range=(1, 999))] = None
+    most: Annotated[int | None, Param("How many targets, if several", range=(1, 40))] = None
+    takes: Annotated[str | None, Param("Which part of a turn it uses, or free")] = None
+    cost: Annotated[str | None, Param("What it spends, such as 2 mana")] = None
+    uses: Annotated[int | None, Param("How often between rests", range=(1, 999))] = None
+    about: Annotated[str | None, Param("What it does, in words", long=300)] = None
+    remove: Annotated[bool | None, Param("Take the action off the sheet")] = None
+
+    def apply(self, sheet: RuledSheet, context: EditContext) -> str:
+        book, build = sheet.book, sheet.build
+        if self.remove:
+            known = find_action(sheet, self.name)
+            if build.actions.pop(known.label, None) is None:
+                if known.key not in build.learned:
+                    raise Refusal(f"Everyone in {book.title} has {bold(known.label)}.")
+                build.learned.remove(known.key)
+            return f"{escape(known.label)} is removed"
+        if table := self._table(sheet):
+            known = find_action(sheet, add_action(sheet, self.name, table))
+        else:
+            known = self._learn(sheet)
+        return f"{bold(known.label)}: {escape(describing.action(sheet, known))}"
+
+    def _learn(self, sheet: RuledSheet) -> Known:
+        try:
+            known = find(self.name, sheet.book.actions.values(), "action", lambda a: a.label)
+        except Refusal as refusal:
+            advice = "For one of your own, also give `attack`, `damage` or the like."
+            raise Refusal(f"{refusal} {advice}") from None
+        if known.action.learned and known.key not in sheet.build.learned:
+            sheet.build.learned.append(known.key)
+        return known
+
+    def _table(self, sheet: RuledSheet) -> dict[str, Any]:
+        table = self.model_dump(exclude_none=True, exclude={"name", "remove", "attack", "cost"})
+        if self.attack is not None:
+            table |= attack_of(sheet, self.attack)
+        if self.save is not None:
+            table["save"] = _save_named(sheet, self.save)
+        if self.cost is not None:
+            amount, pool = re.fullmatch(r"(?:(\d+) +)?(.*)", self.cost.strip(), re.S).groups()  # type: ignore[union-attr]
+            key = find(pool, sheet.book.rules.pools, "pool", sheet.book.label)
+            table["cost"] = {key: amount or "1"}
+        return table
+
+
+def _save_named(sheet: RuledSheet, typed: str) -> str:
+    """`dex` is `dex_save`, in a game that has both."""
+    is_short = key_of(f"{typed} save") in sheet.book.declared
+    checked = find_check(sheet, f"{typed} save" if is_short else typed)
+    return checked.value or checked.key
+
+
+def attack_of(sheet: RuledSheet, typed: str) -> dict[str, str]:
+    """A check or a value that is checked, or else a bonus to the game's usual attack."""
+    book, key = sheet.book, key_of(typed)
+    if (
+        key in book.rules.checks
+        or key in sheet.extra_keys()
+        or (key in book.declared and not book.attack_check)
+    ):
+        return {"attack": key}
+    check, sign, bonus = [*re.split(r"([+-])", typed, maxsplit=1), "", ""][:3]
+    if key_of(check) in book.rules.checks:
+        return {"attack": key_of(check), "bonus": (sign + bonus).removeprefix("+")}
+    usual = book.attack_check or next(iter(book.rules.checks), "attack")
+    stat = book.rules.stats.get(key)
+    return {"attack": usual, "bonus": (stat and stat.rolls_as) or typed.strip().removeprefix("+")}
+
+
+def add_action(sheet: RuledSheet, name: str, table: dict[str, Any]) -> str:
+    """Replaces one of the same name. Returns the name as it is stored."""
+    label, actions = clean_name(name, "action's name", MAX_LABEL), sheet.build.actions
+    stored = sheet_faults.read_action(sheet, label, table)
+    for old in [each for each in actions if key_of(each) == key_of(label)]:
+        del actions[old]
+    if len(actions) >= MAX_OWN_ACTIONS:
+        raise Refusal(f"A sheet holds at most {MAX_OWN_ACTIONS} actions of its own.")
+    actions[label] = stored
+    return label
+
+
+class TakeRest(Edit[RuledSheet]):
+    rest: str | None = None
+    days: int = 1
+    """With no rest named, the longest that fits in these."""
+
+    def apply(self, sheet: RuledSheet, context: EditContext) -> str:
+        rests, now = sheet.book.rules.rests, sheet.condition
+        if now.fate in ("dead", "doomed"):
+            raise Refusal("They are past resting.")
+        order, live = list(rests), sheet.live()
+        name = self.rest or [order[0], *(key for key in order if rests[key].days <= self.days)][-1]
+        rest = rests[name]
+        amounts = {
+            k: LIMIT if text == ALL else number(text, live) for k, text in rest.restore.items()
+        }
+        now.effects = [
+            e for e in now.effects if ALL not in rest.remove and e.name not in rest.remove
+        ]
+        for pool, amount in amounts.items():
+            if pool in sheet.book.layers:
+                now.pools.pop(pool, None)
+            else:
+                sheet.draw(pool, -max(0, amount))
+        daily = [order[0], *(key for key in order if rests[key].days <= 1)][-1]
+        for known in sheet.actions().values():
+            needed = order[0] if known.action.recharge else daily
+            if order.index(known.action.back_after or needed) <= order.index(name):
+                now.used.pop(known.key, None)
+        sheet.fit_condition()
+        pools = " · ".join(map(str, sheet.pools()))
+        return f"rested ({escape(label_of(name).lower())}). {pools}".strip()

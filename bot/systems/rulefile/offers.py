@@ -1,0 +1,86 @@
+"""The buttons of a turn or a reaction, and the moves that can be typed ahead."""
+
+from bot.engine import Ask, Choice, Pass
+from bot.errors import Refusal
+from bot.systems.rulefile import allowance
+from bot.systems.rulefile.state import RuledFight, RuledSeat, Run
+from bot.systems.rulefile.steps import REACTION
+from bot.systems.rulefile.using import React, Use, find_action
+from bot.systems.rulefile.weighing import Plan
+from bot.text import candidates, clip, escape, hint
+
+REACT, DECLINE = "react", "no reaction"
+_LABEL = 80
+_BEFORE_PASS = 3
+_MOST_BUTTONS = 6
+_THREATS = {"attacked": "is coming", "hit": "is about to hit", "damaged": "has hurt you"}
+
+
+def choice_of(plan: Plan) -> Choice:
+    known, target = plan.known, plan.target
+    if target is None:
+        return Use(action=known.key).offer(known.label)
+    label = f"{clip(known.label, _LABEL - len(target.name) - 2)}: {target.name}"
+    return Use(action=known.key, target=target.id).offer(label)
+
+
+def passing(fight: RuledFight, seat: RuledSeat) -> Choice:
+    acted = seat.id in fight.state.rounds.started and fight.state.spent.get(seat.id)
+    return Pass().offer("End turn" if acted else "Pass")
+
+
+def turn_buttons(fight: RuledFight, seat: RuledSeat, plans: list[Plan]) -> list[Choice]:
+    """The best move, the best against each other target, and then the best of other actions."""
+    worthwhile = [plan for plan in plans if plan.worth] or plans[:1]
+    by_target = {plan.target and plan.target.id: plan for plan in reversed(worthwhile)}
+    by_action = {plan.known.key: plan for plan in reversed(plans)}
+    first = [plan for plan in worthwhile if plan in by_target.values()]
+    others = [plan for plan in plans if plan in by_action.values() and plan not in first]
+    chosen = [choice_of(plan) for plan in [*first, *others][:_MOST_BUTTONS]]
+    place = _BEFORE_PASS if any(plan.worth for plan in plans) else 0
+    return [*chosen[:place], passing(fight, seat), *chosen[place:]]
+
+
+def hidden_buttons(fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat]) -> list[Choice]:
+    """They name no action, and are the same whatever its numbers."""
+    attacks = [Use(target=foe.id).offer(f"Attack {foe.name}") for foe in foes]
+    return [*attacks[:_BEFORE_PASS], passing(fight, seat), *attacks[_BEFORE_PASS:_MOST_BUTTONS]]
+
+
+def reaction_ask(fight: RuledFight, run: Run) -> Ask:
+    task = run.tasks[-1]
+    assert task.target is not None and task.asks is not None
+    decline = React(run=run.id).offer("No reaction", order=DECLINE)
+    if fight.seat(task.target).hidden:
+        choices = [React(run=run.id, any=True).offer("React", order=REACT)]
+    else:
+        offered = allowance.reactions(fight, task)
+        choices = [React(run=run.id, action=k.key).offer(k.label, order=REACT) for k in offered]
+    text = f"react? {fight.seat(task.actor)}'s {escape(task.label)} {_THREATS[task.asks]}"
+    terms = {"choices": [*choices, decline], "default": decline, "key": f"{run.id}.{run.pauses}"}
+    return Ask(kind=REACTION, seat=task.target, text=text, **terms)
+
+
+def read_move(fight: RuledFight, seat: RuledSeat, text: str) -> Use | Pass:
+    """An action, and then any targets: `longsword Ogre`, `fireball on Goblin and Ogre`."""
+    words, labels = text.replace(":", " ").split(), [k.label for k in seat.sheet.actions().values()]
+    if candidates(text, ["pass", "end turn"]) and not candidates(text, labels):
+        return Pass()
+    words = words[1:] if len(words) > 1 and words[0].lower() == "use" else words
+    cuts = range(len(words), 0, -1)
+    cut = next((cut for cut in cuts if candidates(" ".join(words[:cut]), labels)), None)
+    if cut is None and words and words[0].lower() == "attack":
+        action, rest = None, words[1:]
+    elif cut is None:
+        raise Refusal(
+            "A move is `pass`, `attack Ogre`, or an action and then its target."
+            + hint(text, labels)
+        )
+    else:
+        action, rest = find_action(seat.sheet, " ".join(words[:cut])).key, words[cut:]
+    whom = " ".join(rest[1:] if len(rest) > 1 and rest[0].lower() in ("on", "at") else rest)
+    names = [whom] if candidates(whom, fight.seats, lambda each: each.name) else whom.split(" and ")
+    ids = [fight.find(name).id for name in names if name]
+    if len(ids) > 1:
+        return Use(action=action, seats=ids)
+    return Use(action=action, target=next(iter(ids), None))

@@ -1,0 +1,87 @@
+"""The kinds of value that a rule file is made of, read as people type them."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from bot.engine import Model
+from bot.text import fold
+from bot.validation import Problem, as_text, require_distinct, spell_fields
+
+T = TypeVar("T")
+
+LIMIT = 999_999
+MAX_LABEL = 40
+MAX_FORMULA = 200
+MAX_ABOUT = 600
+MAX_LIST = 30
+
+
+class Part(Model):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spelt(cls, data: Any) -> Any:
+        return spell_fields(cls, data, " The reference for rule files lists them.")
+
+
+def key_of(name: str) -> str:
+    """How formulas and stored sheets spell a name: `Spot Hidden` is `spot_hidden`."""
+    return re.sub(r"[\s_-]+", "_", str(as_text(name)).lower())
+
+
+def label_of(key: str) -> str:
+    return key[:1].upper() + key[1:].replace("_", " ")
+
+
+def _keyed(table: Any) -> Any:
+    if not isinstance(table, dict):
+        return table
+    require_distinct(table, lambda key: fold(key_of(key)))
+    return {key_of(key): value for key, value in table.items()}
+
+
+def _formula(value: Any) -> Any:
+    if isinstance(value, bool | float | list | dict):
+        raise Problem('must be a whole number, or a formula in quotes such as "1d6 + 2".')
+    return as_text(value)
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _key(value: Any) -> Any:
+    return key_of(value) if type(value) in (str, int) else value
+
+
+def word(value: Any) -> Any:
+    """For a choice among fixed words."""
+    return key_of(value).replace("_", " ") if isinstance(value, str) else value
+
+
+def short_for(field: str, kind: Any, *types: type) -> BeforeValidator:
+    """A bare value stands for a table with that one field."""
+    expand: Callable[[Any], Any] = lambda v: {field: v} if isinstance(v, types) else v  # noqa: E731
+    return BeforeValidator(expand, json_schema_input_type=kind)
+
+
+def one_or_more(kind: Any) -> BeforeValidator:
+    return BeforeValidator(_listed, json_schema_input_type=kind | list[kind])
+
+
+Number = Annotated[int, Field(ge=-LIMIT, le=LIMIT)]
+Count = Annotated[int, Field(ge=1, le=999)]
+Key = Annotated[str, Field(min_length=1, max_length=MAX_LABEL), BeforeValidator(_key)]
+Label = Annotated[str, Field(max_length=MAX_LABEL), BeforeValidator(as_text)]
+About = Annotated[str, Field(max_length=MAX_ABOUT), BeforeValidator(as_text)]
+FormulaText = Annotated[
+    str, Field(max_length=MAX_FORMULA), BeforeValidator(_formula, json_schema_input_type=str | int)
+]
+Keys = Annotated[tuple[Key, ...], Field(max_length=MAX_LIST), one_or_more(str)]
+Tests = Annotated[tuple[FormulaText, ...], Field(max_length=5), one_or_more(str)]
+"""All of them must hold."""
+Keyed = Annotated[dict[Key, T], BeforeValidator(_keyed)]

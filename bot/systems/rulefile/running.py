@@ -1,0 +1,265 @@
+"""Carries out an action's steps, stopping wherever someone may react."""
+
+from typing import Any
+
+from bot.systems.rulefile import allowance, conditions, harm, throwing
+from bot.systems.rulefile.checks import Terms, verdict
+from bot.systems.rulefile.format import Band
+from bot.systems.rulefile.formulas import Scope, number, reads_target
+from bot.systems.rulefile.parts import key_of
+from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Run, Task
+from bot.systems.rulefile.steps import Step, Steps
+from bot.text import escape
+
+NOTHING = Step()
+MAX_TIMES = 10
+MAX_STEPS = 2000
+"""In one action, on all its targets."""
+
+
+def open_run(scene: RuledScene, actor: RuledSeat, tasks: list[Task], **more: Any) -> Run:
+    state = scene.state
+    fallen = [seat.id for seat in scene.fight.seats if seat.sheet.down]
+    run = Run(id=state.next_id, actor=actor.id, tasks=tasks[::-1], fallen=fallen, **more)
+    state.next_id += 1
+    state.runs.append(run)
+    return run
+
+
+def resume(scene: RuledScene, run: Run) -> bool:
+    """Whether it has finished."""
+    while run.tasks:
+        task = run.tasks[-1]
+        may_react = task.asks and allowance.reactions(scene.fight, task, on_trust=True)
+        if may_react and not _Doing(scene, run, task).lapses():
+            return False
+        task.asks, run.steps = None, run.steps + 1
+        if run.steps > MAX_STEPS:
+            scene.report("short", "⚠️ That action stops here, after {steps} steps.", steps=MAX_STEPS)
+            break
+        _Doing(scene, run, run.tasks.pop()).go()
+    scene.state.runs.remove(run)
+    if not scene.state.runs:
+        for seat in scene.fight.seats:
+            for held in [each for each in seat.sheet.condition.effects if each.ends == "action"]:
+                conditions.take_off(scene, seat, held)
+    return True
+
+
+def _scope(own: RuledSeat, other: RuledSeat | None, facts: dict[str, int] | None = None) -> Scope:
+    return Scope(own.sheet.live(), other.sheet.live() if other else None, facts)
+
+
+def terms_of(
+    step: Step, actor: RuledSeat, target: RuledSeat | None, modifier: str | None
+) -> Terms | None:
+    """For the step's attack or save, short of dice in its `bonus` or `against`."""
+    roller, other = (actor, target) if step.attack else (target, actor)
+    checked = actor.sheet.book.checked(step.attack or step.save or "")
+    if roller is None or checked is None:
+        return None
+    terms, own = Terms(checked, roller.sheet, other.sheet if other else None), _scope(actor, target)
+    if step.against:
+        if target or not reads_target(step.against):
+            terms.against = number(step.against, own)
+    elif (usual := checked.check.against) and (other or not reads_target(usual)):
+        terms.against = number(usual, _scope(roller, other))
+    terms.bonus = number(step.bonus, own) if step.bonus else 0
+    terms.add_conditions(target.sheet if step.attack and target and target is not actor else None)
+    if step.attack:
+        terms.add_typed(modifier)
+    return terms
+
+
+class _Doing:
+    """One task, at one of its stages."""
+
+    def __init__(self, scene: RuledScene, run: Run, task: Task) -> None:
+        self.scene, self.run, self.task, self.step = scene, run, task, task.step
+        self.fight: RuledFight = scene.fight
+        self.actor = self.fight.seat(task.actor)
+
+    @property
+    def target(self) -> RuledSeat | None:
+        return self.fight.seat(self.task.target) if self.task.target else None
+
+    @property
+    def subject(self) -> RuledSeat | None:
+        return self.actor if self.task.on_self else self.target
+
+    def _has_fallen(self, seat: RuledSeat | None) -> bool:
+        return seat is not None and seat.id not in self.run.fallen and seat.sheet.down
+
+    def lapses(self) -> bool:
+        return self._has_fallen(self.actor) or self._has_fallen(self.subject)
+
+    def go(self) -> None:
+        stage = self.task.stage
+        if stage == "start":
+            self._start()
+        elif stage == "aim":
+            self._aim()
+        elif stage == "done" or self.lapses():
+            return
+        elif stage == "roll":
+            self._roll()
+        elif stage == "judge":
+            self._judge()
+        elif stage == "cancelled":
+            self._branch(None, lands=False)
+        else:
+            self._apply()
+
+    def _push(self, **changes: Any) -> None:
+        self.run.tasks.append(self.task.model_copy(update={"asks": None, **changes}))
+
+    def _push_all(self, steps: Steps, **changes: Any) -> None:
+        for step in reversed(steps):
+            self._push(step=step, stage="start", halved=False, **changes)
+
+    def _amount(self, text: str, what: str, dice_times: int = 1, is_test: bool = False) -> int:
+        target = self.target
+        scope = _scope(self.actor, target, self.task.facts)
+        about = [self.actor, target] if target and reads_target(text) else [self.actor]
+        terms: dict[str, Any] = {"dice_times": dice_times, "is_test": is_test}
+        return throwing.amount(self.scene, text, scope, what, *about, **terms)
+
+    def _start(self) -> None:
+        task, step = self.task, self.step
+        task.on_self |= step.on == "self"
+        if all(self._amount(test, task.label, is_test=True) for test in step.when):
+            times = self._amount(step.times, task.label) if step.times else 1
+            for _ in range(min(MAX_TIMES, times)):
+                self._push(stage="aim")
+
+    def _aim(self) -> None:
+        task, step, run, sheet = self.task, self.step, self.run, self.actor.sheet
+        if step.use:
+            self._push_all(step.then)
+            if used := sheet.actions().get(step.use) or sheet.book.actions.get(step.use):
+                self._push_all((used.step,), label=used.label)
+            return
+        if step.attack and not (
+            task.follows or task.on_self or task.calm or run.shared is not None
+        ):
+            self._choose_target()
+        if step.attack and task.subject != task.actor and not task.calm:
+            self._push(stage="roll", asks="attacked")
+        else:
+            self._push(stage="roll" if step.attack or step.save else "apply")
+
+    def _choose_target(self) -> None:
+        """An attack whose target has fallen goes to the next opponent."""
+        task, spread = self.task, self.run.spread
+        if spread:
+            spread.append(spread.pop(0))
+            task.target = spread[-1]
+        if self._has_fallen(self.target) and not self._has_fallen(self.actor):
+            foes = self.scene.system.opponents(self.fight, self.actor)
+            standing = [foe.id for foe in foes if not foe.sheet.down]
+            task.target = min(standing, key=lambda foe: foe not in spread, default=task.target)
+
+    def _terms(self) -> Terms | None:
+        modifier = self.run.modifier if self.task.actor == self.run.actor else None
+        aimed = self.target if self.step.attack else self.subject
+        return terms_of(self.step, self.actor, aimed, modifier)
+
+    def _roll(self) -> None:
+        task, step, subject = self.task, self.step, self.subject
+        if (terms := self._terms()) is None:
+            self._push(stage="apply")
+            return
+        self.run.wounded = []
+        roller, other = (self.actor, self.target) if step.attack else (subject, self.actor)
+        assert roller is not None
+        title = task.label if step.attack else ""
+        rolled = throwing.check(self.scene, terms, roller, other, title=title)
+        band = rolled.band
+        task.facts = rolled.facts | {"critical": bool(step.attack and band and band.critical)}
+        if step.save:
+            self._branch(band, lands=not (band and band.success))
+        elif band and band.success and not task.calm and task.subject not in (None, task.actor):
+            self._push(stage="judge", asks="hit")
+        else:  # With nobody to hit, the table judges, and may want the damage.
+            self._branch(band, lands=band.success if band else subject is None)
+
+    def _judge(self) -> None:
+        """A reaction may have changed the number to reach."""
+        task, terms = self.task, self._terms()
+        assert terms is not None
+        band, facts = terms.judge(task.facts)
+        task.facts = facts | {"critical": bool(band and band.critical)}
+        self._branch(band, lands=bool(band and band.success))
+
+    def _branch(self, band: Band | None, lands: bool) -> None:
+        step, subject = self.step, self.subject
+        self.task.follows = True
+        self._push_all(step.bands.get(key_of(band.name), ()) if band else ())
+        if lands:
+            self._push(stage="apply")
+            return
+        self._push_all(step.otherwise)
+        if step.half and step.damage:
+            self._push(stage="apply", halved=True)
+        if subject is None or subject is self.actor:
+            line = "{seat}: {action}{verdict}" if band else "{seat}: {action} fails."
+        elif step.attack:
+            line = "💨 {seat} misses {target}."
+        else:
+            line = "🛡️ {target} makes the save."
+        words = {"action": escape(self.task.label), "verdict": verdict(band)}
+        self.scene.report("missed", line, seat=self.actor, target=subject, **words)
+
+    def _apply(self) -> None:
+        scene, task, step, subject = self.scene, self.task, self.step, self.subject
+        book = self.actor.sheet.book
+        pool = step.pool or book.damage_pool
+        if step.damage:
+            task.facts = task.facts | {"dealt": self._damage(pool)}
+        if task.halved:
+            return
+        self._push_all(step.then)
+        if step.say:
+            scene.report("said", "💬 {words}", seat=self.actor, words=escape(step.say))
+        if step.table:
+            throwing.table(scene, self.actor, step.table, book.rules.tables[step.table])
+        if step.cancel:
+            attack = next((each for each in reversed(self.run.tasks) if not each.calm), None)
+            if attack is not None and attack.stage in ("roll", "judge"):
+                attack.stage = "cancelled"
+        if subject is None:
+            return
+        if step.heal:
+            harm.heal(scene, subject, max(0, self._amount(step.heal, "Healing")), pool)
+        if step.stabilise and harm.is_dying(subject):
+            harm.stabilise(scene, subject)
+        for held in [each for each in subject.sheet.condition.effects if each.name in step.remove]:
+            conditions.take_off(scene, subject, held)
+        if step.effect and not self._has_fallen(subject):
+            held = conditions.lasting(self.fight, step, self.actor, subject)
+            if step.save_ends:
+                held.save, held.against = step.save, task.facts.get("against")
+            conditions.put_on(scene, subject, held)
+
+    def _damage(self, pool: str) -> int:
+        task, step, run, subject = self.task, self.step, self.run, self.subject
+        critical = task.facts.get("critical", 0) and not task.on_self
+        times = self.actor.sheet.book.rules.damage.critical_dice if critical else 1
+        is_shared = not (critical or step.attack or task.calm or reads_target(step.damage))
+        shared = run.shared if is_shared and run.shared is not None else {}
+        key = f"{step.damage} {step.type}"
+        if key not in shared:
+            shared[key] = max(0, self._amount(step.damage, "Damage", times))
+        rolled = shared[key] // 2 if task.halved else shared[key]
+        if subject is None:
+            kind = escape((step.type or harm.DAMAGE).replace("_", " "))
+            line = "💥 {seat} deals **{rolled}** {kind}."
+            self.scene.report(harm.DAMAGE, line, seat=self.actor, rolled=rolled, kind=kind)
+            return rolled
+        wounds = 0 if subject.id in run.wounded else 2 if critical else 1
+        run.wounded.append(subject.id)
+        dealt = harm.hurt(self.scene, subject, rolled, step.type, pool, wounds)
+        pending = any(each.asks == "damaged" and each.target == subject.id for each in run.tasks)
+        if rolled and not (task.calm or pending or subject is self.actor):
+            run.tasks.insert(0, task.model_copy(update={"stage": "done", "asks": "damaged"}))
+        return dealt

@@ -1,0 +1,83 @@
+"""What a fight keeps beside its rounds: actions under way, and what each turn has used."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bot.engine import Fight, Model, RoundState, Scene, Seat
+from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.steps import Step, Trigger
+
+
+class Task(Model):
+    """One step that has yet to happen. It holds the step, which its sheet may lose meanwhile."""
+
+    actor: int
+    target: int | None
+    step: Step
+    label: str
+    """Of the action that it belongs to, in plain text."""
+    stage: Literal["start", "aim", "roll", "judge", "cancelled", "apply", "done"] = "start"
+    asks: Trigger | None = None
+    """The target may react to this first."""
+    facts: dict[str, int] = Field(default_factory=dict)
+    """Of the latest roll above it."""
+    on_self: bool = False
+    follows: bool = False
+    """It comes of a roll against this target, so it cannot turn to another."""
+    halved: bool = False
+    calm: bool = False
+    """Nobody reacts to it."""
+
+    @property
+    def subject(self) -> int | None:
+        return self.actor if self.on_self else self.target
+
+
+class Run(Model):
+    """An action under way. It outlasts a command only while someone may react."""
+
+    id: int
+    actor: int
+    tasks: list[Task] = Field(default_factory=list)
+    """The last is next."""
+    modifier: str | None = None
+    spread: list[int] = Field(default_factory=list)
+    """The targets that its attacks go to in turn."""
+    fallen: list[int] = Field(default_factory=list)
+    """The targets that were down from the start. Blows lapse on any who fall later."""
+    wounded: list[int] = Field(default_factory=list)
+    """Those whose last chances the blow in hand has already cost one."""
+    shared: dict[str, int] | None = None
+    """With several targets: damage by its formula, which is rolled once for all."""
+    ends_turn: bool = False
+    steps: int = 0
+    pauses: int = 0
+
+
+class Asked(Model):
+    """A roll that the GM has asked for."""
+
+    id: int
+    seat: int
+    check: str
+    against: int | None = None
+    opponent: int | None = None
+    theirs: str = ""
+
+
+class RuledState(RoundState):
+    runs: list[Run] = []
+    spent: dict[int, dict[str, int]] = {}
+    """By seat: the allowances used since its turn last began."""
+    asked: list[Asked] = []
+    opposing: tuple[int, int] | None = None
+    """How well the opponent of an asked check did, who rolls once for all."""
+    next_id: int = 1
+    skipped: int = 0
+    """Turns that have gone by since anyone was asked to take one."""
+
+
+RuledFight = Fight[RuledSheet, RuledState]
+RuledScene = Scene[RuledSheet, RuledState]
+RuledSeat = Seat[RuledSheet]

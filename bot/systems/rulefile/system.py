@@ -1,0 +1,138 @@
+"""The one game that every rule file is played by."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from bot.engine import (
+    TURN,
+    Choice,
+    Command,
+    Edit,
+    OrderKind,
+    OwnCheck,
+    Pass,
+    Prompt,
+    Situation,
+    Standing,
+    Wanted,
+)
+from bot.engine.situation import BADLY_HURT
+from bot.systems.rulefile import conditions, describing, dying, harm, offers, rolling, weighing
+from bot.systems.rulefile.by_hand import Affect
+from bot.systems.rulefile.edits import OwnAction, TakeRest
+from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState
+from bot.systems.rulefile.steps import REACTION
+from bot.systems.rulefile.turns import RuledTurns
+from bot.systems.rulefile.using import Use
+from bot.text import candidates
+
+CHECK = Command("check", "Roll one of your game's checks or tables", rolling.CheckForm)
+USE = Command("use", "Use one of your character's actions", Use, required="action")
+CONDITION = Command("condition", "Put a condition on someone, or take it off", Affect)
+OWN_ACTION = Command(
+    "sheet action",
+    "Give your character a weapon, spell or other action",
+    OwnAction,
+    label="Add or remove an action",
+)
+MOST_SHOWN = 4
+_HINTS = {
+    TURN: "More… lists every action, with its chance and its cost.",
+    REACTION: "A reaction interrupts the action. Yours comes back when your turn starts.",
+}
+
+
+class RuledGame(RuledTurns):
+    """`loading` makes a subclass for each file."""
+
+    text: ClassVar[str]
+    digest: ClassVar[str]
+    """Tells one version of a file from another."""
+
+    create_command = "/sheet create"
+    state_type = RuledState
+    working_events = ("rolled", "ended turn", "recharged")
+    harm_events = (harm.DAMAGE,)
+
+    def _plans(
+        self, fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat], heal_below: float
+    ) -> list[weighing.Plan]:
+        crowd = sum(not foe.sheet.down for foe in self.opponents(fight, seat))
+        return weighing.plans(fight, seat, foes, crowd, heal_below)
+
+    def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
+        foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
+        foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
+        if seat.hidden:
+            return offers.hidden_buttons(fight, seat, foes)
+        plans = self._plans(fight, seat, foes[:MOST_SHOWN], BADLY_HURT[True])
+        return offers.turn_buttons(fight, seat, plans)
+
+    def moves_against(
+        self, fight: RuledFight, seat: RuledSeat, opponents: list[RuledSeat]
+    ) -> list[Choice]:
+        plans = self._plans(fight, seat, opponents, BADLY_HURT[True])
+        return [*map(offers.choice_of, plans), offers.passing(fight, seat)]
+
+    def read_move(self, fight: RuledFight, seat: RuledSeat, text: str) -> Use | Pass:
+        return offers.read_move(fight, seat, text)
+
+    def tactics(
+        self, situation: Situation[RuledSheet, RuledState], prompt: Prompt
+    ) -> Iterable[Choice]:
+        """What takes a lesser part of the turn goes first, since the main action may end it."""
+        if prompt.kind != TURN:
+            return prompt.choices
+        fight, seat, target = situation.fight, situation.seat, situation.target
+        plans = self._plans(fight, seat, [target] if target else [], BADLY_HURT[situation.cautious])
+        main = next(iter(self.book.turn))
+        plans = sorted((p for p in plans if p.worth), key=lambda p: p.known.takes == main)
+        return (*map(offers.choice_of, plans[:MOST_SHOWN]), Pass().offer("Pass"))
+
+    def health(self, fight: RuledFight, seat: RuledSeat) -> float:
+        return weighing.health(seat)
+
+    def hint(self, fight: RuledFight, prompt: Prompt) -> str:
+        return _HINTS.get(prompt.kind, "")
+
+    def standing(self, fight: RuledFight, seat: RuledSeat) -> Standing:
+        sheet, live = seat.sheet, seat.sheet.live()
+        book, shown = self.book, [key for key, each in self.book.declared.items() if each.show]
+        pools = [
+            sheet.pool(k)
+            for k in (*shown, *book.layers)
+            if k in book.rules.pools or k in book.layers
+        ]
+        values = [describing.value(sheet, k, live) for k in shown if k not in book.rules.pools]
+        del values[MOST_SHOWN:]
+        if (total := fight.state.rounds.initiative.get(seat.id)) is not None:
+            values.append(f"Initiative {total}")
+        notes = ["down" if seat.npc else describing.fate(sheet)] if sheet.down else []
+        notes += [conditions.describe(fight, seat, held) for held in sheet.condition.effects]
+        return Standing([pool for pool in pools if pool.maximum], values, notes)
+
+    def own_check(self, scene: RuledScene, wanted: Wanted) -> OwnCheck | None:
+        return rolling.own_check(scene, wanted)
+
+    def open_rolls(self, fight: RuledFight) -> list[int]:
+        return [each.id for each in fight.state.asked]
+
+    def close_rolls(self, scene: RuledScene) -> None:
+        scene.state.asked = []
+
+    def rest(self, days: int) -> Edit[RuledSheet]:
+        return TakeRest(days=days) if self.rest_names else super().rest(days)
+
+    def named_rest(self, name: str) -> TakeRest | None:
+        found = candidates(name.lower().removesuffix(" rest"), self.rest_names)
+        return TakeRest(rest=found[0]) if len(found) == 1 else None
+
+    def blank_sheet(self) -> RuledSheet:
+        return self.sheet_type()
+
+
+def order_kinds(has_last_chance: bool) -> tuple[OrderKind, ...]:
+    react = OrderKind(REACTION, (offers.REACT, offers.DECLINE), "You may react to an attack")
+    roll = OrderKind(dying.LAST_CHANCE, ("roll",), "You are dying, and the roll could kill")
+    return (react, roll) if has_last_chance else (react,)

@@ -1,0 +1,228 @@
+"""`/use`, and reactions."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from bot.dice.outcomes import percent
+from bot.engine import GuestsParam, Move, Outside, Param, RoundSystem, SeatRef, Suggestion, secret
+from bot.engine.situation import BADLY_HURT
+from bot.errors import Refusal
+from bot.systems.rulefile import allowance, describing, harm, running, weighing
+from bot.systems.rulefile.book import Known
+from bot.systems.rulefile.checks import read_modifier
+from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
+from bot.systems.rulefile.steps import FREE, REACTION
+from bot.text import bold, clip, escape, find_value, plural
+
+MODIFIER = Param("Such as +2, 1d4, adv or dis", suggest=("adv", "dis", "+1", "+2", "-1", "-2"))
+
+
+def find_action(sheet: RuledSheet, typed: str) -> Known:
+    actions = sheet.actions()
+    if typed in actions:
+        return actions[typed]
+    return find_value(typed, {each.label: each for each in actions.values()}, "action")
+
+
+def _suggest_actions(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
+    actions = [each for each in actor.sheet.actions().values() if not each.action.reaction]
+    return [Suggestion(each.label, describing.action(actor.sheet, each)) for each in actions]
+
+
+def standing_foes(scene: RuledScene, seat: RuledSeat) -> list[RuledSeat]:
+    foes = [] if scene.fight.aside else scene.system.opponents(scene.fight, seat)
+    return [foe for foe in foes if not foe.sheet.down]
+
+
+class Use(Move[RuledSheet, RuledState]):
+    kind = "use"
+    anytime = True
+    outside = Outside.ASIDE
+
+    action: Annotated[str | None, Param("Which", suggest=_suggest_actions)] = None
+    """None is a hidden seat's button, which does whatever looks best."""
+    target: Annotated[SeatRef | None, GuestsParam("On whom; several with commas, or a side")] = None
+    modifier: Annotated[str | None, MODIFIER] = None
+    seats: list[int] | None = None
+    """The targets of a move that was left for later, if they are several."""
+
+    def _named(self, scene: RuledScene) -> list[RuledSeat]:
+        seats = [scene.fight.find(seat) for seat in self.seats or ()]
+        named = seats or (scene.guests if self.target is not None else [])
+        return list({seat.id: seat for seat in named}.values())
+
+    def _read(self, scene: RuledScene, actor: RuledSeat) -> tuple[Known | None, list[RuledSeat]]:
+        named = self._named(scene)
+        if self.action is not None:
+            known = find_action(actor.sheet, self.action)
+        else:
+            crowd = len(standing_foes(scene, actor))
+            plans = weighing.plans(scene.fight, actor, named, crowd, 0)
+            if (best := next((p for p in plans if p.known.targets == "foe"), None)) is None:
+                return None, []
+            known, named = best.known, named if best.target else []
+        return known, named or _usual_targets(scene, actor, known)
+
+    def check(self, scene: RuledScene, actor: RuledSeat) -> None:
+        if not scene.fight.aside and scene.prompt is None:
+            scene.require_turn(actor)
+        known, targets = self._read(scene, actor)
+        if known is None:
+            return
+        name, most = bold(known.label), known.action.most
+        if actor.sheet.helpless and (actor.sheet.down or not scene.fight.aside):
+            raise Refusal(f"{actor} is in no state to act.")
+        if known.action.reaction:
+            raise Refusal(
+                f"{name} is a reaction. It is offered when {actor} is {known.action.reaction}."
+            )
+        if reason := allowance.obstacle(scene.fight, actor, known):
+            raise Refusal(reason)
+        if known.targets == "self" and any(each.id != actor.id for each in targets):
+            raise Refusal(f"{name} works only on {actor}. Leave out `target`.")
+        if len(targets) > most and not known.blows:
+            raise Refusal(f"{name} takes at most {plural(most, 'target')}.")
+        for target in targets:
+            if harm.is_past_help(target) or (
+                target.npc and target.sheet.down and known.targets == "foe"
+            ):
+                raise Refusal(f"{target} is already out of the fight.")
+        read_modifier(actor.sheet, self.modifier)
+
+    def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
+        known, targets = self._read(scene, actor)
+        if known is None:
+            return ""
+        words, step = describing.action(actor.sheet, known), known.step
+        if len(targets) == 1 and (scene.by_gm or not targets[0].hidden) and not step.use:
+            terms = running.terms_of(step, actor, targets[0], self.modifier)
+            with suppress(Refusal):
+                if terms is not None and (step.attack or step.save):
+                    made = sum(p for band, p in terms.chances().items() if band and band.success)
+                    words = (
+                        f"{percent(made)} to {'succeed' if step.attack else 'be saved'} · {words}"
+                    )
+        return clip(words, 100)
+
+    def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
+        known, targets = self._read(scene, actor)
+        if known is None:
+            scene.system.pass_turn(scene, actor)
+            return
+        _announce(scene, actor, known, [each for each in targets if each.id != actor.id])
+        ids: list[int | None] = [each.id for each in targets]
+        spread = [each.id for each in targets] if known.blows and len(ids) > 1 else []
+        aimed = ids[:1] if spread else ids or [None]
+        calm = scene.fight.aside or known.targets == "ally"
+        tasks = [
+            Task(actor=actor.id, target=each, step=known.step, label=known.label, calm=calm)
+            for each in aimed
+        ]
+        run = running.open_run(scene, actor, tasks, modifier=self.modifier, spread=spread)
+        run.shared = {} if len(aimed) > 1 else None
+        # Whoever left an order is not here for the rest of the turn.
+        run.ends_turn = scene.by_order
+        go_on(scene, run)
+
+
+def _usual_targets(scene: RuledScene, actor: RuledSeat, known: Known) -> list[RuledSeat]:
+    most = known.action.most
+    if known.targets == "ally" and most > 1 and not scene.fight.aside:
+        return sorted(weighing.friends(scene.fight, actor), key=_seen_health)[:most]
+    if known.targets in ("self", "ally"):
+        return [actor]
+    foes = standing_foes(scene, actor)
+    if len(foes) <= 1 or most > 1:
+        return sorted(foes, key=lambda foe: foe.id != actor.aim)[:most]
+    return [scene.target(actor, None)]
+
+
+def _seen_health(seat: RuledSeat) -> float:
+    return 1.0 if seat.hidden else weighing.health(seat)
+
+
+def _announce(scene: RuledScene, actor: RuledSeat, known: Known, others: list[RuledSeat]) -> None:
+    was_down = actor.sheet.down
+    left, action = allowance.pay(scene, actor, known), known.action
+    line = "⚔️ {seat} uses {action}" + (" on {targets}" if others else "")
+    line = "↩️ {seat} reacts with {action}" if action.reaction else line
+    by_hand = action.about and action.bare() == running.NOTHING
+    scene.report(
+        "used",
+        line + "{left}." + (" {about}" if by_hand else ""),
+        line + ".",
+        seat=actor,
+        targets=others or None,
+        action=bold(known.label),
+        left=left,
+        about=secret(escape(action.about), actor) if by_hand else None,
+    )
+    harm.note_change(scene, actor, was_down)
+
+
+def go_on(scene: RuledScene, run: Run) -> None:
+    """Once the action is over, so is the turn, unless something worth doing is left."""
+    fight, system = scene.fight, scene.system
+    if not running.resume(scene, run) or run.actor not in fight.state.rounds.up:
+        return
+    actor = fight.seat(run.actor)
+    if run.ends_turn or actor.sheet.helpless or not _has_more(scene, actor):
+        assert isinstance(system, RoundSystem)
+        system.end_turn(scene, actor)
+
+
+def _has_more(scene: RuledScene, seat: RuledSeat) -> bool:
+    fight = scene.fight
+    if allowance.has_left(fight, seat, next(iter(seat.sheet.book.turn))):
+        return True
+    kinds = {each.takes for each in allowance.usable(fight, seat)} - {FREE}
+    if not kinds or not (foes := standing_foes(scene, seat)):
+        return False
+    plans = weighing.plans(fight, seat, foes, len(foes), BADLY_HURT[True])
+    return any(plan.worth and plan.known.takes in kinds for plan in plans)
+
+
+def waiting_run(fight: RuledFight, seat: RuledSeat, run_id: int | None) -> Run:
+    for run in fight.state.runs:
+        if run_id in (None, run.id) and run.tasks and run.tasks[-1].target == seat.id:
+            return run
+    raise Refusal(f"{seat} has nothing to react to.")
+
+
+class React(Move[RuledSheet, RuledState]):
+    kind = "react"
+    answers = (REACTION,)
+
+    run: int
+    action: str | None = None
+    any: bool | None = None
+    """A hidden seat's button: the first reaction that it can afford, if there is one."""
+
+    def _chosen(self, scene: RuledScene, actor: RuledSeat) -> Known | None:
+        task = waiting_run(scene.fight, actor, self.run).tasks[-1]
+        offered = allowance.reactions(scene.fight, task)
+        known = next((each for each in offered if self.any or each.key == self.action), None)
+        if known is None and self.action is not None:
+            raise Refusal(f"{actor} can no longer use that reaction.")
+        return known
+
+    def check(self, scene: RuledScene, actor: RuledSeat) -> None:
+        self._chosen(scene, actor)
+
+    def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
+        known = self._chosen(scene, actor)
+        return clip(describing.action(actor.sheet, known), 100) if known else ""
+
+    def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
+        known, run = self._chosen(scene, actor), waiting_run(scene.fight, actor, self.run)
+        task = run.tasks[-1]
+        task.asks, run.pauses = None, run.pauses + 1
+        if known is not None:
+            _announce(scene, actor, known, [])
+            target = actor.id if known.targets in ("self", "ally") else task.actor
+            answer = Task(
+                actor=actor.id, target=target, step=known.step, label=known.label, calm=True
+            )
+            run.tasks.append(answer)
+        go_on(scene, run)
