@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from bot.engine import Archetype, Command, Form, GuestsParam, filled
-from bot.systems.freeform.moves import Adjust, Affect, Change
+from bot.systems.freeform.affecting import Affect
+from bot.systems.freeform.changing import Change
+from bot.systems.freeform.moves import Adjust
 from bot.systems.freeform.sheet import NewCharacter, Note
 
 Who = Annotated[str | None, GuestsParam("Who, if not yourself; several with commas")]
@@ -37,7 +39,7 @@ ARCHETYPES = (
     _archetype("Minion", "A weak foe, to add by the handful", 7, 12, 1, 3),
 )
 
-_ORDER = "name target rounds turns remove"
+_ORDER = "name target rounds turns remove changes until"
 COMMANDS = (
     Command("freeform create", "Make a character from named numbers and pools", NewCharacter),
     Command("freeform change", "Change a number or pool, by an amount or by dice", ChangeForm),

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from bot.engine import Move, RoundSystem, SeatParam, SeatRef
 from bot.errors import Refusal
-from bot.systems.freeform.moves import Change
-from bot.systems.freeform.sheet import HP, FreeformSheet
+from bot.systems.freeform.changing import Change
+from bot.systems.freeform.sheet import FreeformSheet
 from bot.systems.freeform.state import FreeformScene, FreeformSeat, FreeformState
+from bot.systems.freeform.values import HP
 
 
 def damage_of(actor: FreeformSeat) -> int:

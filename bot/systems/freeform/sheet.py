@@ -1,165 +1,139 @@
-"""A sheet of whatever its player names."""
+"""A sheet of whatever its player names: how it is made, shown and set."""
 
-import re
-import unicodedata
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from bot.engine import (
     Creation,
-    Duration,
     Edit,
     EditContext,
-    Model,
-    Moment,
     NumberField,
     Param,
     Pool,
-    PoolField,
     Section,
-    Sheet,
-    Timed,
 )
+from bot.engine.fields import SheetField, TextField
 from bot.errors import Refusal
-from bot.text import clean_name, escape, find, fold, plural, quoted, whole_number
+from bot.systems.freeform import notation
+from bot.systems.freeform.notation import (
+    LIMIT,
+    MAX_LABEL,
+)
+from bot.systems.freeform.values import DAMAGE, INIT, MAX_NOTE, MAX_NOTES, MAX_VALUES, Values
+from bot.systems.freeform.values import MAX_EFFECTS as MAX_EFFECTS
+from bot.text import ascii_digits, clean_name, escape, find, fold, whole_number
 
-HP = "hp"
-DAMAGE = ("damage", "dmg")
-LIMIT = 999_999
-MAX_VALUES = 40
-MAX_EFFECTS = 20
-MAX_NOTES = 10
-MAX_LABEL = 24
-MAX_NOTE = 200
-
-Label = Annotated[str, Field(min_length=1, max_length=MAX_LABEL)]
-Number = Annotated[int, Field(ge=-LIMIT, le=LIMIT)]
-Count = Annotated[int, Field(ge=1, le=999)]
-
-_PAIR = re.compile(r"[\s,;]*([^\W\d][\w' -]*?)\s*[=:]\s*([+-]?\d+(?:\s*/\s*\d+)?)(?![^\s,;])")
+_AVERAGED = (
+    "Only an NPC's pools are rolled, so yours take the average. "
+    "To use a roll of your own, `/sheet set` the pool to it, as in `9/9`."
+)
 
 
-class Effect(Timed):
-    name: Annotated[str, Field(min_length=1, max_length=40)]
-    rounds: Count | None = None
-    turns: Count | None = None
-
-    def duration(self) -> Duration | None:
-        if self.rounds:
-            return Duration(Moment.ROUND_END, self.rounds)
-        return Duration(Moment.TURN_END, self.turns) if self.turns else None
-
-    def set_left(self, left: int) -> None:
-        self.rounds, self.turns = (left, None) if self.rounds else (None, left)
-
-    def __str__(self) -> str:
-        left = [plural(n, unit) for n, unit in ((self.rounds, "round"), (self.turns, "turn")) if n]
-        return escape(self.name) + "".join(f" ({each})" for each in left)
-
-
-class Build(Model):
-    numbers: dict[Label, Number] = Field(default={}, max_length=MAX_VALUES)
-    pools: dict[Label, Annotated[int, Field(ge=0, le=LIMIT)]] = Field({}, max_length=MAX_VALUES)
-    """Each pool's maximum."""
-    notes: list[Annotated[str, Field(max_length=MAX_NOTE)]] = Field([], max_length=MAX_NOTES)
-
-
-class Condition(Model):
-    pools: dict[Label, Number] = Field(default={}, max_length=MAX_VALUES)
-    shifts: dict[Label, Annotated[int, Field(ge=-2 * LIMIT, le=2 * LIMIT)]] = {}
-    """How far play has moved each number from its built value."""
-    effects: list[Effect] = Field(default=[], max_length=MAX_EFFECTS)
-
-
-class FreeformSheet(Sheet[Build, Condition]):
-    build: Build = Build()
-    condition: Condition = Condition()
-
-    def pool_fields(self) -> list[PoolField]:
-        current = self.condition.pools
-        return [PoolField(name, current, name, 0, most) for name, most in self.build.pools.items()]
-
-    def fields(self) -> list[NumberField]:
+class FreeformSheet(Values):
+    def fields(self) -> list[SheetField]:
         numbers = self.build.numbers
-        return [*self.pool_fields(), *(NumberField(n, numbers, n, -LIMIT, LIMIT) for n in numbers)]
-
-    def numbers(self) -> dict[str, int]:
-        shifts = self.condition.shifts
-        return {name: base + shifts.get(name, 0) for name, base in self.build.numbers.items()}
-
-    def values(self) -> dict[str, int]:
-        return self.condition.pools | self.numbers()
-
-    def named(self, wanted: str) -> int | None:
-        return next((n for name, n in self.values().items() if fold(name) == wanted), None)
-
-    @property
-    def down(self) -> bool:
-        hit_points = self.named(HP)
-        return hit_points is not None and hit_points <= 0
-
-    @property
-    def damage(self) -> int | None:
-        """Never a pool, which by that name would count wounds taken."""
-        numbers = {fold(name): number for name, number in self.numbers().items()}
-        return next((max(0, numbers[name]) for name in DAMAGE if name in numbers), None)
+        return [
+            *self.pool_fields(),
+            *(
+                NumberField(name, numbers, name, -LIMIT, LIMIT)
+                if isinstance(base, int)
+                else TextField(name, partial(self.set_field, name, context=EditContext({})))
+                for name, base in numbers.items()
+            ),
+        ]
 
     def pool(self, name: str) -> Pool | None:
         return next((field.pool() for field in self.pool_fields() if field.name == name), None)
 
     def show(self, name: str) -> str:
-        return str(self.pool(name) or f"{escape(name)} {self.numbers()[name]}")
+        if pool := self.pool(name):
+            return str(pool)
+        base = self.build.numbers[name]
+        return f"{escape(name)} {escape(base) if isinstance(base, str) else self.numbers()[name]}"
+
+    def show_changed(self, name: str) -> str:
+        """Says why it is not simply the number that was given."""
+        by = self.bonus(name)
+        return self.show(name) + (f" ({by:+} from effects)" if by else "")
+
+    def seat_names(self) -> dict[int, str]:
+        return {}
 
     def sections(self) -> list[Section]:
+        rolled = [f"{escape(name)} {escape(text)}" for name, text in self.pool_dice().items()]
+        names = self.seat_names()
         return [
+            Section("Dice", " · ".join(rolled)),
+            Section("Average", _AVERAGED if rolled else "", budget=True),
             Section("Numbers", " · ".join(map(self.show, self.build.numbers))),
-            Section("Effects", ", ".join(map(str, self.condition.effects))),
+            Section("Effects", ", ".join(each.words(names) for each in self.condition.effects)),
             Section("Notes", "\n".join(f"• {escape(note)}" for note in self.build.notes)),
         ]
 
-    def move_to(self, name: str, value: int) -> None:
-        """A change in play. A pool stays between 0 and its maximum."""
-        if name in self.build.pools:
-            self.condition.pools[name] = value
-        else:
-            self.condition.shifts[name] = max(-LIMIT, min(LIMIT, value)) - self.build.numbers[name]
-        self.fit_condition()
-
     def set_field(self, field: str, value: str, context: EditContext) -> str:
-        """An unknown name adds a value; `7/12` makes it a pool, and `none` removes it."""
-        names = self.field_names()
+        """An unknown name adds a value; `7/12` or dice make it a pool, and `none` removes it."""
         if fold(value) == "none":
-            name = find(field, names, "value on this sheet")
+            name = find(field, self.field_names(), "value on this sheet")
             self.build.pools.pop(name, None)
             self.build.numbers.pop(name, None)
+            self.check_dice()
             self.fit_condition()
             return f"{escape(name)} is removed"
-        known = next((name for name in names if fold(name) == fold(field)), None)
-        name = known or clean_name(field, "value's name", MAX_LABEL)
-        if not known and len(names) >= MAX_VALUES:
+        known = next((name for name in self.field_names() if fold(name) == fold(field)), None)
+        was = f"{self.show(known)} → " if known else ""
+        full = [name for name in self.pool_dice() if self.values()[name] == self.maximum(name)]
+        name = self.put(known or field, value)
+        self.check_dice()
+        # Their dice may name the number that was set.
+        self.condition.pools |= {pool: self.maximum(pool) for pool in full if pool != name}
+        self.fit_condition()
+        change = was + self.show_changed(name)
+        if name in self.build.pools and notation.has_dice(value):
+            change += f", the average of {escape(str(self.build.pools[name]))}"
+            change += "" if context.npc else f"\n-# {_AVERAGED}"
+        return change
+
+    def put(self, name: str, text: str) -> str:
+        """Dice are left unchecked, since they may name a number that is yet to come."""
+        numbers, pools = self.build.numbers, self.build.pools
+        name = clean_name(name, "value's name", MAX_LABEL)
+        if name not in numbers | pools and len(numbers | pools) >= MAX_VALUES:
             raise Refusal(f"A sheet holds at most {MAX_VALUES} values.")
-        was = f"{self.show(name)} → " if known else ""
-        self._put(name, value)
-        return was + self.show(name)
-
-    def _put(self, name: str, text: str) -> None:
-        current, slash, most = text.partition("/")
-        if slash:
-            self.build.numbers.pop(name, None)
-            self.build.pools[name] = whole_number(most, f"The maximum of {escape(name)}", 0, LIMIT)
-            self.condition.pools[name] = 0
-        elif name not in self.build.pools:
-            self.build.numbers[name] = 0
-        next(field for field in self.fields() if field.name == name).set(current)
         self.condition.shifts.pop(name, None)
+        current, slash, most = text.partition("/")
+        if notation.has_dice(text):
+            is_number = fold(name) in (*INIT, *DAMAGE) or name in numbers
+            dice = clean_name(ascii_digits(text), "roll", notation.MAX_DICE_TEXT)
+            (pools if is_number else numbers).pop(name, None)
+            (numbers if is_number else pools)[name] = dice
+            self.condition.pools.pop(name, None)
+        elif slash or name in pools:
+            if slash:
+                numbers.pop(name, None)
+                pools[name] = whole_number(most, f"The maximum of {escape(name)}", 0, LIMIT)
+            self.condition.pools[name] = whole_number(current, escape(name), 0, self.maximum(name))
+        else:
+            numbers[name] = whole_number(text, escape(name), -LIMIT, LIMIT)
+        return name
 
-    def fit_condition(self) -> None:
-        now, numbers, pools = self.condition, self.build.numbers, self.build.pools.items()
-        now.pools = {name: max(0, min(most, now.pools.get(name, most))) for name, most in pools}
-        now.shifts = {name: by for name, by in now.shifts.items() if by and name in numbers}
+    def check_dice(self) -> None:
+        numbers = self.build.plain_numbers()
+        for name, text in self.pool_dice().items():
+            notation.average(text, numbers)
+            notation.check_roll(name, text, numbers)
+        for name, base in self.build.numbers.items():
+            if isinstance(base, str) and fold(name) not in INIT:
+                raise Refusal(
+                    f"Dice are for pools and `init`, and {escape(name)} is a number: "
+                    "write it as `name=number`."
+                )
+            if isinstance(base, str):
+                notation.check_roll(name, base, dict.fromkeys(self.build.pools, 1) | numbers)
 
     def check_limits(self, context: EditContext) -> None:
+        self.check_dice()
         names = [fold(name) for name in self.field_names()]
         for name in self.field_names():
             if names.count(fold(name)) > 1:
@@ -168,23 +142,26 @@ class FreeformSheet(Sheet[Build, Condition]):
             raise Refusal(f"`build` holds at most {MAX_VALUES} numbers and pools together.")
 
 
+class SeatedSheet(FreeformSheet):
+    """To be read, not stored: it can name whose turn an effect waits for."""
+
+    names: dict[int, str] = Field(default={}, exclude=True)
+
+    def seat_names(self) -> dict[int, str]:
+        return self.names
+
+
 class NewCharacter(Creation[FreeformSheet]):
-    values: Annotated[str, Param("Such as hp=12/12 ac=15 init=2 damage=4")] = ""
+    values: Annotated[str, Param("Such as hp=12/12 ac=15 init=2 damage=4, or hp=2d6+3")] = ""
 
     def make(self, context: EditContext) -> FreeformSheet:
         sheet = FreeformSheet()
-        rest = unicodedata.normalize("NFKC", self.values).replace("−", "-").strip(" ,;")
-        while rest:
-            pair = _PAIR.match(rest)
-            if pair is None:
-                raise Refusal(
-                    f"I cannot read {quoted(rest, 40)}. Write each value as "
-                    "`name=number` or `name=current/max`, such as `hp=12/12 ac=15 init=2`."
-                )
-            if sheet.named(fold(pair[1])) is not None:
-                raise Refusal(f"{escape(pair[1])} is given twice.")
-            sheet.set_field(pair[1], pair[2], context)
-            rest = rest[pair.end() :]
+        for name, value in notation.read_values(self.values):
+            if fold(name) in map(fold, sheet.build.numbers | sheet.build.pools):
+                raise Refusal(f"{escape(name)} is given twice.")
+            sheet.put(name, value)
+        sheet.check_dice()
+        sheet.fit_condition()
         return sheet
 
 
@@ -208,6 +185,6 @@ class Note(Edit[FreeformSheet]):
 
 class Rest(Edit[FreeformSheet]):
     def apply(self, sheet: FreeformSheet, context: EditContext) -> str:
-        for name, most in sheet.build.pools.items():
-            sheet.condition.pools[name] = 0 if fold(name) in DAMAGE else most
+        for name in sheet.build.pools:
+            sheet.condition.pools[name] = 0 if fold(name) in DAMAGE else sheet.maximum(name)
         return f"rested. {' · '.join(map(str, sheet.pools()))}".strip()

@@ -12,3 +12,8 @@ class FreeformState(RoundState):
 FreeformFight = Fight[FreeformSheet, FreeformState]
 FreeformScene = Scene[FreeformSheet, FreeformState]
 FreeformSeat = Seat[FreeformSheet]
+
+
+def seat_names(fight: FreeformFight) -> dict[int, str]:
+    """Of those who may return, too."""
+    return {seat.id: seat.name for seat in [*fight.seats, *(d.seat for d in fight.departures)]}

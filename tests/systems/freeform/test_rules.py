@@ -5,8 +5,9 @@ import pytest
 from bot.engine import EditContext, Pass, Pool
 from bot.errors import Refusal
 from bot.systems.freeform import SYSTEM
+from bot.systems.freeform.effect import Effect
 from bot.systems.freeform.moves import Adjust, Affect, Change
-from bot.systems.freeform.sheet import Effect, Note
+from bot.systems.freeform.sheet import Note
 from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
 from tests.kit.rules_table import RulesTable
