@@ -6,7 +6,7 @@ from bot.dice.cursor import DICE, LETTER, SIGN, TERM_END, Cursor
 from bot.dice.limits import DiceError
 from bot.dice.operators import ONE_OPERATOR, OPERATORS, WORDS_FOLLOW
 
-_END = re.compile(rf" ?(?:$|[;#])| [!u]{WORDS_FOLLOW}")
+_END = re.compile(rf" ?(?:$|[;#])| !{WORDS_FOLLOW}")
 # Other bots' operators and games. One that has no number may also begin a sentence.
 _NUMBERED = (
     rf"(?:adv|dis|i|b|ra|(?:ra|ro|rr|e)[hl])(?:{SIGN})?[0-9]+"

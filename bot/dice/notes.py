@@ -8,6 +8,7 @@ from itertools import combinations
 from bot.dice.cursor import DICE, LETTER, quote, tidy
 from bot.dice.spelling import describe_faces, spell_operators
 from bot.dice.tree import (
+    D20_FACES,
     Chain,
     Clamp,
     Explode,
@@ -39,7 +40,6 @@ _GAME = re.compile(
     r"(?:wit|alien|fudge|plot|conan|daggerheart|mm|(?:cd|ms)[0-9]*|(?:lf|sil|sw)[0-9]+[lf]?)"
     r"(?= ?$| ?[-+*/!#])"
 )
-_D20 = range(1, 21)
 
 
 def on_operators(pool: Pool, spellings: tuple[str, ...]) -> Iterator[str]:
@@ -86,7 +86,7 @@ def on_notation(text: str, node: Node) -> Iterator[str]:
         word = "adv" if (sign == "+") != (sides == "%") else "dis"
         yield f"`{typed}` is one die with a sign. To roll it twice, write `d{sides} {word}`."
     # A lone pool's total is called successes, which is plain unless a d20 suggests a critical.
-    if _COUNT.search(text) and (not isinstance(node, Pool) or node.faces == _D20):
+    if _COUNT.search(text) and (not isinstance(node, Pool) or node.faces == D20_FACES):
         yield "`cs` counts dice, as `t` does, and marks no critical. For the sum, leave it out."
     if _KEEP_BY_FACE.search(text):
         yield "`k` keeps the highest die, and the sign tests it. To count dice, write `cs>3`."

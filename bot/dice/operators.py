@@ -28,7 +28,7 @@ _NO_NUMBER = rf"(?:(?!{LETTER})|(?={KEYWORD}))"
 ONE_OPERATOR = (
     rf"(?>(?:km|tl|ds|{'|'.join(_REROLLS)})[0-9]+"
     rf"|(?:k[hl]?|d[hl]?|p[hl])(?:[0-9]+|{_NO_NUMBER})"
-    rf"|u(?:(?![0-9]|{SIGN}){_NO_NUMBER}|(?=[kdtcm][a-z]*[0-9<>=]))"
+    rf"|(?<! )u(?:(?![0-9]|{SIGN}){_NO_NUMBER}|(?=[kdtcm][a-z]*[0-9<>=]))"
     rf"|(?:min|max|mi|ma)-?[0-9]+"
     rf"|(?:!!|!(?!=))(?:o|p(?![hl]))?{_CONDITION}?"
     rf"|i?e(?:{_CONDITION}|{_NO_NUMBER})"

@@ -30,7 +30,7 @@ _DICE = re.compile(DICE)
 _DIGIT_DICE = re.compile(DIGIT_DICE)
 _SIDES = re.compile(r"[0-9]+|[%f]")
 _OPERATOR = re.compile(ONE_OPERATOR)
-_OPERATORS = re.compile(rf"(?! [!u]{WORDS_FOLLOW})( ?)({OPERATORS})")
+_OPERATORS = re.compile(rf"(?! !{WORDS_FOLLOW})( ?)({OPERATORS})")
 _COMMENT_MARK = re.compile(rf" !{WORDS_FOLLOW}")
 _KEEP = re.compile(r"(?:k[hlm]?|d[hl]?|p[hl])[0-9]*")
 _BARE_KEEP = re.compile(r"[kd][0-9]*")
@@ -90,17 +90,16 @@ def read_digit_dice(cursor: Cursor) -> Node | None:
 
 def read_keeps(cursor: Cursor, size: int, *, braces: bool, leads: bool) -> tuple[Keep, ...]:
     """What follows `size` sub-rolls."""
-    pool, spellings = _read_operators(cursor, Pool(size, faces_of(MAX_SIDES)))
-    if spellings and size == 1:
+    run = cursor.take(_OPERATORS)
+    if run and size == 1:
         raise DiceError("Put commas between the rolls, as in `{1d8,1d6}kh1`, or write `4d6kh3`.")
-    if (
-        len(spellings) > 1
-        or not all(map(_KEEP.fullmatch, spellings))
-        or (not braces and any(map(_BARE_KEEP.fullmatch, spellings)))
-    ):
+    # Avrae's `k3` keeps the threes, and a `d6` that stands apart may be a die.
+    doubtful = run and _BARE_KEEP.fullmatch(run[2]) and (not braces or run[1])
+    if run and (doubtful or not _KEEP.fullmatch(run[2])):
         raise DiceError("Sub-rolls take one of `kh`, `kl`, `km`, `dh` and `dl`: `{1d8,1d6}kh1`.")
     if braces and leads and cursor.peek(_BARE_COMPARISON):
         raise DiceError("Sub-rolls cannot be counted. To test their total, use `vs` or `under`.")
+    pool = build_pool(size, faces_of(1), (run[2],) if run else ())
     return tuple(keep for keep in pool.operators if isinstance(keep, Keep))
 
 

@@ -17,7 +17,6 @@ from bot.dice.tree import (
     Roll,
     RolledCount,
     Target,
-    pools_in,
 )
 from bot.text import bold, clip, escape
 
@@ -35,7 +34,6 @@ _DETAIL = (  # (dice shown per pool, characters per comment)
 _VERDICTS = {True: " · ✅ **Success**", False: " · ❌ **Failure**", None: ""}
 _MARKS = {True: " ✅", False: " ❌", None: ""}
 _NATURALS = {20: " · natural 20", 1: " · natural 1"}
-_D20 = range(1, 21)
 _SCORES = {2: "✓✓", 1: "✓", 0: "", -1: "✗"}
 _STRUCK = re.compile(r"(?<!\\)~~")
 _TOTAL = attrgetter("total")
@@ -154,7 +152,6 @@ def _word(roll: Roll) -> dict[str, str]:
         working=_template(working),
         target=_template(target),
         macro=f"{bold(roll.macro)}: " if roll.macro else "",
-        d20="y" * (sum(pool.faces == _D20 for pool in pools_in(roll.node)) == 1),
         note=note,
         ending=_comment(roll, _EVERY) + note,
     )
@@ -170,24 +167,22 @@ def _line(outcome: Outcome, wording: dict[str, str], dice_shown: int) -> str:
     else:
         shown = tuple(_faces(rolled, dice_shown) for rolled in pools)
     unit = wording["one" if outcome.total == 1 else "many"]
-    natural = _natural(outcome) if wording["d20"] else ""
+    d20 = outcome.roll.lone_d20
+    natural = "" if d20 is None else _natural(pools[d20])
     if outcome.success is None:
         return f"{wording['working'] % shown} = **{outcome.total}**{unit}{natural}"
     working, target = _sides(outcome, shown)
     return f"{working} = **{outcome.total}**{unit}{target}{_VERDICTS[outcome.success]}{natural}"
 
 
-def _natural(outcome: Outcome) -> str:
-    """The mark for a roll's only d20, if one die of it is kept and shows its own face."""
-    for pool, rolled in zip(outcome.roll.slots, outcome.pools, strict=False):
-        if type(pool) is not Pool or pool.faces != _D20:
-            continue
-        if isinstance(rolled, list):
-            return _NATURALS.get(rolled[0], "") if len(rolled) == 1 else ""
-        if isinstance(rolled, Dice) and len(rolled.kept) == 1 and not pool.success:
-            [die] = rolled.kept
-            return "" if die in rolled.stories else _NATURALS.get(rolled.values[die], "")
-    return ""
+def _natural(rolled: Rolled) -> str:
+    """The mark for a d20, if one die of it is kept and shows its own face."""
+    if type(rolled) is list:
+        return _NATURALS.get(rolled[0], "") if len(rolled) == 1 else ""
+    if not isinstance(rolled, Dice) or len(rolled.kept) != 1 or rolled.pool.success:
+        return ""
+    [die] = rolled.kept
+    return "" if die in rolled.stories else _NATURALS.get(rolled.values[die], "")
 
 
 def _sides(outcome: Outcome, shown: tuple[str, ...]) -> tuple[str, str]:
@@ -208,9 +203,10 @@ def _inline(outcome: Outcome, dice_shown: int) -> str:
     else:
         shown = tuple(_faces(dice, dice_shown) for dice in outcome.pools)
         working = "".join(_sides(outcome, shown))
-        wording = outcome.roll.wording
-        working += wording["many"] and ", successes"
-        working += _natural(outcome) if wording["d20"] else ""
+        if outcome.roll.wording["many"]:
+            working += ", successes"
+        if (d20 := outcome.roll.lone_d20) is not None:
+            working += _natural(outcome.pools[d20])
     # Bare brackets would make a link of any parenthesis that follows in the sentence.
     return f"**{outcome.total}**{_MARKS[outcome.success]} \\[{working}\\]"
 
@@ -241,7 +237,7 @@ def _branches(branches: Branches, limit: int) -> str:
 
 def _faces(rolled: Rolled, limit: int) -> str:
     if type(rolled) is list and len(rolled) <= limit and rolled:
-        return f" ({repr(rolled)[1:-1]})"
+        return f" ({rolled[0]})" if len(rolled) == 1 else f" ({repr(rolled)[1:-1]})"
     if isinstance(rolled, Branches):
         return _branches(rolled, limit)
     values = rolled.values if isinstance(rolled, Dice) else rolled

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.dice.limits import DiceError
 from bot.dice.names import PlainPool
 from bot.dice.tree import (
+    D20_FACES,
     Chain,
     Explode,
     Group,
@@ -20,15 +21,13 @@ from bot.dice.tree import (
     with_parts,
 )
 
-_D20 = range(1, 21)
-
 
 def with_advantage(node: Node, advantage: str) -> Node:
     """Rolls the d20, or else the only die, twice."""
     if not advantage:
         return node
     pools = list(pools_in(node))
-    chosen = [pool for pool in pools if pool.faces == _D20] or pools
+    chosen = [pool for pool in pools if pool.faces == D20_FACES] or pools
     if len(chosen) != 1 or not _is_one_die(chosen[0]):
         keep = "kh" if advantage == "advantage" else "kl"
         raise DiceError(

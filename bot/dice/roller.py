@@ -119,13 +119,13 @@ class Roller:
         return values if faces.start == 1 else [faces[value - 1] for value in values]
 
     def _value(self, node: Node) -> int:
-        if isinstance(node, Pool):
+        if type(node) is Pool:
             values = self._throw(node.count, node.faces)
             if not node.is_plain:
                 return self._operated(Dice(node, values))
             self._pools.append(values)
             return sum(values)
-        if isinstance(node, Chain):
+        if type(node) is Chain:
             value = self._value(node.first)
             for sign, term in node.rest:
                 operand = term.value if type(term) is Number else self._value(term)

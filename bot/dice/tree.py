@@ -87,6 +87,7 @@ class Unique:
 
 Operator = Keep | Explode | Reroll | Clamp | Unique
 FUDGE_FACES = range(-1, 2)
+D20_FACES = range(1, 21)
 
 
 @dataclass(frozen=True)
@@ -232,6 +233,12 @@ class Roll:
     def slots(self) -> tuple[Pool | Branching, ...]:
         """The parts of `node` that each leave one record when rolled, in that order."""
         return tuple(_slots(self.node))
+
+    @cached_property
+    def lone_d20(self) -> int | None:
+        """The place in `slots` of the only pool of d20s."""
+        d20s = [pool for pool in pools_in(self.node) if pool.faces == D20_FACES]
+        return self.slots.index(d20s[0]) if len(d20s) == 1 and d20s[0] in self.slots else None
 
     def pools(self) -> list[Pool]:
         target = pools_in(self.test.node) if isinstance(self.test, Target) else ()
