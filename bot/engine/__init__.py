@@ -9,6 +9,7 @@ from bot.engine.actions import (
     Outside,
     Pass,
     Question,
+    Reach,
     Ruling,
     Suggestion,
 )

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from enum import Enum, auto
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from bot.engine.fight import AnyFight, Seat, SeatRef, StateT
 from bot.engine.model import Model
@@ -27,6 +27,13 @@ class Outside(Enum):
     """It runs in an aside, on the stored sheets, and may leave prompts open."""
     OPEN = auto()
     """It opens and begins an encounter, and brings its guests in."""
+
+
+class Reach(NamedTuple):
+    """How near a move's target must be, with no blocked square between."""
+
+    target: Seat[Any]
+    squares: int
 
 
 class Aimed(Model):
@@ -106,6 +113,10 @@ class Move(Action, Generic[SheetT, StateT]):
 
     def check(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> None:
         """Refuse it if it is not legal, changing and rolling nothing. It runs before `perform`."""
+
+    def reach(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> Reach | None:
+        """Asked only on a map. The engine refuses it from farther off, or closes in first."""
+        return None
 
     def chance(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
         """For menus, in a few plain words, as in `42% to hit`. It is asked after `check`.

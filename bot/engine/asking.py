@@ -1,6 +1,6 @@
 """Turns what a game is waiting for into stored prompts, and notices when one side is left."""
 
-from bot.engine import approvals, checks, newcomers
+from bot.engine import approvals, checks, closing, newcomers
 from bot.engine.actions import Finish, PlayOn
 from bot.engine.fight import AnyFight, Phase
 from bot.engine.prompts import FINISH, NEXT, TURN, Ask, Prompt
@@ -49,6 +49,8 @@ def _asks(scene: AnyScene) -> list[Ask]:
         checks.follow(scene)
     asks = system.waiting_on(fight)
     _note_decision(scene)
+    if fight.board:
+        asks = [_on_the_map(scene, ask) for ask in asks]
     if system.presses_on:
         asks = [with_press_on(scene, ask) for ask in asks]
     stalled = all(ask.optional for ask in asks)
@@ -57,6 +59,13 @@ def _asks(scene: AnyScene) -> list[Ask]:
     if fight.requests:
         asks = approvals.with_requests(scene, asks)
     return asks + newcomers.asks(fight) if fight.newcomers else asks
+
+
+def _on_the_map(scene: AnyScene, ask: Ask) -> Ask:
+    if ask.kind != TURN or ask.seat is None:
+        return ask
+    choices = closing.offered(scene, scene.fight.seat(ask.seat), ask.choices)
+    return ask.model_copy(update={"choices": choices})
 
 
 def _with_ending(fight: AnyFight, asks: list[Ask], stalled: bool) -> list[Ask]:

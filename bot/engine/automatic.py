@@ -1,12 +1,15 @@
 """Answers given with nobody there: queued moves, standing orders and defaults."""
 
 from contextlib import suppress
+from typing import Any
 
-from bot.engine.actions import AnyAction
+from bot.engine.actions import AnyAction, Move
 from bot.engine.checkpoint import Checkpoint
+from bot.engine.closing import CloseIn, closing_in
 from bot.engine.events import Audience
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.legal import why_not
+from bot.engine.moving import read_goal
 from bot.engine.performing import perform, seat_guests, take
 from bot.engine.prompts import NEXT, TURN, Prompt, StandingOrder
 from bot.engine.reporting import secret
@@ -96,6 +99,7 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
         try:
             move = _ordered_move(scene.system, scene.fight, seat, text)
             _require_standing_targets(scene, seat, move, prompt, fallen=[])
+            move = closing_in(scene, seat, move, persists=False)
             reason = _attempt(scene, prompt, move, "📜 Standing order of {who}: {answer}.", text)
         except Refusal as refusal:
             scene.budget.attempts += 1
@@ -117,7 +121,9 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
     try:
         move = scene.system.action(queued.action).pinned(scene.fight, exact=True)
         _require_standing_targets(scene, seat, move, prompt, queued.fallen)
-        reason = _attempt(scene, prompt, move, "📨 {who} left a queued move.", say=queued.say)
+        line = "" if isinstance(move, CloseIn) else "📨 {who} left a queued move."
+        move = closing_in(scene, seat, move, persists=True)
+        reason = _attempt(scene, prompt, move, line, say=queued.say)
     except Refusal as refusal:
         reason = refusal
     if reason is not None:
@@ -174,11 +180,21 @@ def _attempt(
     return None
 
 
+def read_move(system: AnySystem, fight: AnyFight, seat: AnySeat, text: str) -> Move[Any, Any]:
+    """On a map, every game also takes `move B4`, `move toward Ogre` and `move away from Ogre`."""
+    verb, _, where = text.partition(" ")
+    if fight.board is not None and fold(verb) in ("move", "go"):
+        with suppress(Refusal):
+            return system.walk(fight, seat, read_goal(fight, where))
+    move: Move[Any, Any] = system.read_move(fight, seat, text)
+    return move
+
+
 def _ordered_move(system: AnySystem, fight: AnyFight, seat: AnySeat, text: str) -> AnyAction:
     """One answer of a turn order. Its names are read once a fight, and then stand for seats."""
     if text in seat.pinned_orders:
         return system.action(seat.pinned_orders[text])
-    move = system.read_move(fight, seat, text).pinned(fight)
+    move = read_move(system, fight, seat, text).pinned(fight)
     if move.targets():
         seat.pinned_orders[text] = move.stored()
     return move
@@ -188,7 +204,7 @@ def pin_orders(system: AnySystem, fight: AnyFight, seat: AnySeat, targets: set[i
     """Pin the answers of its turn order that now mean one of those seats."""
     for text in (text for order in seat.orders if order.when == TURN for text in order.answers):
         with suppress(Refusal):
-            move = system.read_move(fight, seat, text).pinned(fight)
+            move = read_move(system, fight, seat, text).pinned(fight)
             if move.targets() & targets:
                 seat.pinned_orders.setdefault(text, move.stored())
 

@@ -15,6 +15,8 @@ MAX_COPIED = 3_000_000
 """Characters of state saved so that a refused attempt can be taken back."""
 MAX_LOGGED = 60_000
 """Characters of events."""
+MAX_SQUARES = 60_000
+"""Squares looked at to find paths."""
 
 
 @dataclass(slots=True)
@@ -24,6 +26,7 @@ class Budget(DiceBudget):
     copied: int = 0
     logged: int = 0
     tactics: int = 0
+    squares: int = 0
 
     @property
     def exhausted(self) -> bool:
@@ -34,6 +37,7 @@ class Budget(DiceBudget):
             or self.attempts >= MAX_ATTEMPTS
             or self.copied >= MAX_COPIED
             or self.logged >= MAX_LOGGED
+            or self.squares >= MAX_SQUARES
             or self.dice >= MAX_DICE
             or self.operator_steps >= MAX_STEPS
         )

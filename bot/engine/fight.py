@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from bot.engine.goods import Goods, counted
+from bot.engine.grid import Board, Square
 from bot.engine.groups import Group
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
@@ -37,6 +38,21 @@ class Focus(Model):
     """Their own, when they gave it."""
     company: tuple[int, int] = (0, 0)
     """How many of their side stood then, and how many had ever joined the fight."""
+
+
+class Token(Model):
+    """A seat on the map."""
+
+    at: Square
+    seen: bool = True
+    moved: int = 0
+    """Squares of movement used since its turn began."""
+    turn_over: bool = False
+    """Its turn has ended and nobody has acted since, so it may use what movement is left."""
+    afterwards: StoredAction | None = None
+    """A walk for when its turn ends."""
+    excused: bool = False
+    """The GM lets its next move ignore distance."""
 
 
 class Seat(Model, Generic[SheetT]):
@@ -73,6 +89,7 @@ class Seat(Model, Generic[SheetT]):
     """In an aside: the encounter and the seat of the NPC that it borrows."""
     goods: Goods | None = None
     """In a game that `trades`: a copy to read. A character's is read afresh at every step."""
+    token: Token | None = None
 
     @property
     def held(self) -> Goods:
@@ -169,6 +186,7 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     next_request: int = 1
     fatal_prompts: list[int] = []
     """Prompts that have lost their default, because taking it would kill a player's character."""
+    board: Board | None = None
 
     @property
     def begun(self) -> bool:

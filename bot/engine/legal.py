@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.dice.source import SeededDice
+from bot.engine import closing
 from bot.engine.actions import AnyAction, Move
 from bot.engine.fight import AnyFight, AnySeat
 from bot.engine.performing import check, seat_guests
@@ -31,7 +32,11 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
     if seat is not None and fight.begun:
         offered = {move.choice.id for move in moves}
         foes = system.opponents(fight, seat) if system.presses_on else []
-        for choice in [*map(press_on_choice, foes), *system.all_moves(fight, seat)]:
+        own = list(system.all_moves(fight, seat))
+        if fight.board:
+            scene = Scene(system, fight, _UNUSED_DICE, copy=False)
+            own = [*system.walks(fight, seat), *closing.offered(scene, seat, own, named=False)]
+        for choice in [*map(press_on_choice, foes), *own]:
             if (choice_id := choice.id) not in offered:
                 offered.add(choice_id)
                 moves.append(LegalMove(choice, None))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.engine import approvals, flow
+from bot.engine import approvals, flow, placing
 from bot.engine.asking import refresh
 from bot.engine.automatic import follow_namesake, pin_waiting_moves
 from bot.engine.editing import SetField as SetField
@@ -74,6 +74,7 @@ def take_seat(
     if fight.aside:
         return seat
     system.admit(scene, seat)
+    placing.enter(scene, seat)
     follow_namesake(system, fight, seat)
     line = "➕ {seat} is invited" if guest else "➕ {seat} joins"
     line += "." if seat.side == name else " ({side})."
@@ -158,6 +159,7 @@ def return_to_seat(scene: AnyScene, seat_id: int, name: str) -> AnySeat:
     seat.misses, seat.covered = 0, False
     scene.report("joined", line, seat=seat, names=[was, name], returned=True)
     if not rewound:
+        placing.enter(scene, seat)
         system.returned(scene, seat, departure.kept)
     if was != name:
         system.renamed(fight, {was: name})

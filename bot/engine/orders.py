@@ -1,7 +1,8 @@
 """Reading what players leave behind: standing orders and queued moves."""
 
 from bot.engine import flow
-from bot.engine.automatic import fallen_targets, pin_orders
+from bot.engine.automatic import fallen_targets, pin_orders, read_move
+from bot.engine.closing import closing_in
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import seat_guests
 from bot.engine.prompts import TURN, OrderKind, QueuedMove, StandingOrder
@@ -59,10 +60,10 @@ def describe(system: AnySystem, order: StandingOrder) -> str:
 def queue(scene: AnyScene, seat: AnySeat, text: str, say: str | None = None) -> None:
     """If the turn is already here, the move is played at once and a refusal reaches its owner."""
     text = clean_name(text, "move", 200)
-    move = scene.system.read_move(scene.fight, seat, text).pinned(scene.fight)
+    move = read_move(scene.system, scene.fight, seat, text).pinned(scene.fight)
     if scene.fight.phase is Phase.RUNNING and scene.fight.prompt_for(seat.id, [TURN]):
         seat_guests(scene, move)
-        flow.act(scene, move, seat, say=say)
+        flow.act(scene, closing_in(scene, seat, move, persists=True), seat, say=say)
         return
     words = None if say is None else clean_name(say, "narration", MAX_NOTE)
     fallen = fallen_targets(scene, seat, move)

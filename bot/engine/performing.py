@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bot.engine.actions import EVERYONE, Aimed, AnyAction, Finish, Move
+from bot.engine import moving
+from bot.engine.actions import EVERYONE, Aimed, AnyAction, Finish, Move, Pass
 from bot.engine.fight import AnySeat, ApprovalRequest, Phase
 from bot.engine.prompts import NEWCOMER, TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
@@ -12,7 +13,14 @@ from bot.text import MAX_NOTE, clean_name, escape
 MAX_REQUESTS = 10
 
 
-def check(scene: AnyScene, action: AnyAction, actor: AnySeat | None, prompt: Prompt | None) -> None:
+def check(
+    scene: AnyScene,
+    action: AnyAction,
+    actor: AnySeat | None,
+    prompt: Prompt | None,
+    *,
+    any_distance: bool = False,
+) -> None:
     """Refuses, or leaves the prompt that the action answers in `scene.prompt`."""
     fight = scene.fight
     answers_after_end = prompt is not None and fight.phase is Phase.ENDED
@@ -26,6 +34,8 @@ def check(scene: AnyScene, action: AnyAction, actor: AnySeat | None, prompt: Pro
     if isinstance(action, Move):
         assert actor is not None
         action.check(scene, actor)
+        if fight.board and not any_distance and (reach := action.reach(scene, actor)):
+            moving.require_reach(scene, actor, reach)
     else:
         action.check(scene)
 
@@ -50,13 +60,26 @@ def perform(
         if scene.is_refereed(actor) and (what := action.needs_approval(scene, actor)):
             request_approval(scene, actor, action.pinned(fight), what, prompt)
             prompt = None
-        else:
+        elif fight.board is None:
             action.perform(scene, actor)
+        else:
+            _perform_on_map(scene, action, actor)
     else:
         action.perform(scene)
     scene.prompt = None
     if prompt is not None:
         fight.prompts = [other for other in fight.prompts if other.id != prompt.id]
+
+
+def _perform_on_map(scene: AnyScene, move: Move[Any, Any], actor: AnySeat) -> None:
+    reach = move.reach(scene, actor)
+    if isinstance(move, Pass):
+        moving.close_turns(scene, actor)
+    elif reach or TURN in move.answers:
+        moving.note_move(scene, actor, [reach.target] if reach else [])
+    move.perform(scene, actor)
+    if reach and actor.token:
+        actor.token.excused = False
 
 
 def request_approval(

@@ -91,7 +91,7 @@ class _Run:
         else:
             fight.phase = Phase.RUNNING
             system.begin(scene)
-        if not fight.decided and not any(map(_has_orders, fight.seats)):
+        if not (fight.decided or fight.board) and not any(map(_has_orders, fight.seats)):
             self._hurry(scene)
         flow.reconsider(scene, {prompt.seat for prompt in fight.prompts})
         self._answer_until_decided()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from bot.engine.fight import Fight, Seat, StateT
+from bot.engine.moving import Goal, apart, is_bound, reaches, route_to, within
 from bot.engine.options import Option
 from bot.engine.prompts import OrderKind
 from bot.engine.scene import Scene
@@ -15,6 +16,9 @@ NPC_TACTIC = Option("npc_tactic", OFF, "NPCs play themselves so, unless given a 
 TACTIC_ORDER = OrderKind("tactic", TACTICS, "Play by a tactic, where no other order applies")
 BADLY_HURT = {False: 0.25, True: 0.5}
 """The share of health below which to heal, by whether the tactic is cautious."""
+_MOST_WEIGHED = 4
+_DETOUR = 2
+"""Squares that it goes out of its way, on a map, for a better target."""
 
 
 @dataclass(slots=True)
@@ -47,15 +51,33 @@ class Situation(Generic[SheetT, StateT]):
         except LookupError:  # They have left.
             foe = None
         hostile = foe and (foe.side != seat.side or foe in system.opponents(fight, seat))
-        if foe and hostile and not system.is_beaten(fight, foe):
-            return foe
+        kept = foe if foe and hostile and not system.is_beaten(fight, foe) else None
+        if kept and fight.board is None:
+            return kept
         foes = [foe for foe in system.opponents(fight, seat) if not system.is_beaten(fight, foe)]
+        if is_bound(fight, seat):
+            foes = self._nearest(foes)
+        if kept and any(foe is kept for foe in foes):
+            return kept
         aims = [s.aim for s in fight.seats if s.side == seat.side and not system.is_out(fight, s)]
 
         def order(foe: Seat[SheetT]) -> tuple[int, float, bool]:
             return aims.count(foe.id), self.health(foe), foe.aim != seat.id
 
         return min(foes, key=order, default=None)
+
+    def _nearest(self, foes: list[Seat[SheetT]]) -> list[Seat[SheetT]]:
+        """Those beside it, if any are. Else those that it can get beside about as soon as any."""
+        scene, seat = self.scene, self.seat
+        if beside := [foe for foe in foes if within(scene.fight, seat, foe, 1)]:
+            return beside
+        near = sorted(foes, key=lambda foe: apart(seat, foe))[:_MOST_WEIGHED]
+        routes = [(foe, route_to(scene, seat, Goal(toward=foe.id))) for foe in near]
+        open_ways = [
+            (foe, way.cost) for foe, way in routes if reaches(scene.fight, way.end, foe, 1)
+        ]
+        least = min((cost for _, cost in open_ways), default=0)
+        return [foe for foe, cost in open_ways if cost <= least + _DETOUR] or foes
 
     def take_aim(self) -> Seat[SheetT] | None:
         """Remembers the target, so that its allies look for others."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar
 
 from bot.engine.actions import (
     Action,
@@ -18,6 +18,7 @@ from bot.engine.actions import (
 from bot.engine.checks import OwnCheck, Wanted
 from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
+from bot.engine.movement import Movement
 from bot.engine.options import APPROVALS, Option, Options, OptionValue
 from bot.engine.phrases import Phrase, read_phrase
 from bot.engine.prompts import (
@@ -61,7 +62,7 @@ class Outcome:
     standing: list[int]
 
 
-class System(ABC, Generic[SheetT, StateT]):
+class System(Movement[SheetT, StateT], ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str] = ""
@@ -99,6 +100,8 @@ class System(ABC, Generic[SheetT, StateT]):
     """The values `order` may take, the default first. Empty if the game takes no rounds."""
     has_attacks: ClassVar[bool] = True
     """Whether tactics can play it."""
+    has_map: ClassVar[bool] = True
+    """Whether a GM may lay one out."""
     presses_on: ClassVar[bool] = False
     """Its turns are so short that the recommended button plays several, by the cautious tactic."""
     time_unit: ClassVar[str] = "round"

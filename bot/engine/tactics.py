@@ -1,6 +1,6 @@
 """Seats that play themselves: by a tactic, as cover for the absent, or to press an attack."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any
@@ -10,6 +10,7 @@ from bot.engine.actions import AnyAction, Move, Pass
 from bot.engine.approvals import REFUSED
 from bot.engine.budget import MAX_TACTICS
 from bot.engine.checkpoint import Checkpoint
+from bot.engine.closing import CloseIn, arrives, closing_in, label_for, reach_of
 from bot.engine.fight import AnyFight, AnySeat, Focus, Phase, SeatRef
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
@@ -71,20 +72,36 @@ def _require_no_second_request(scene: AnyScene, seat: AnySeat | None, action: An
 def first_legal(
     scene: AnyScene, seat: AnySeat | None, prompt: Prompt, choices: Iterable[Choice]
 ) -> AnyAction | None:
+    """On a map, one that is too far for this turn gives way only to a later one that is not."""
+    legal = _legal(scene, seat, prompt, choices)
+    best = next(legal, None)
+    if best and seat and scene.fight.board and (reach := reach_of(scene, seat, best)):
+        if not arrives(scene, seat, reach):
+            near = (a for a in legal if (r := reach_of(scene, seat, a)) and arrives(scene, seat, r))
+            best = next(near, best)
+        best = closing_in(scene, seat, best, persists=False)
+        seat_guests(scene, best)
+    scene.prompt = prompt if best else None
+    return best
+
+
+def _legal(
+    scene: AnyScene, seat: AnySeat | None, prompt: Prompt, choices: Iterable[Choice]
+) -> Iterator[AnyAction]:
     for choice in choices:
         action = scene.system.action(choice.action)
         if isinstance(action, PressOn):
             continue
+        if isinstance(action, CloseIn):
+            action = scene.system.action(action.then)
         try:
             seat_guests(scene, action)
-            check(scene, action, seat, prompt)
+            check(scene, action, seat, prompt, any_distance=prompt.kind == TURN)
             _require_no_second_request(scene, seat, action)
         except Refusal:
             continue
         if seat is None or not _needs_its_player(scene, seat, action):
-            return action
-    scene.prompt = None
-    return None
+            yield action
 
 
 def _needs_its_player(scene: AnyScene, seat: AnySeat, action: AnyAction) -> bool:
@@ -259,7 +276,12 @@ def with_press_on(scene: AnyScene, ask: Ask) -> Ask:
     # Taking aim keeps a posted button valid while allies answer. A focus aims for itself.
     if (target := situation.target if seat.focus else situation.take_aim()) is None:
         return ask
-    return ask.model_copy(update={"choices": [press_on_choice(target), *ask.choices]})
+    first, choices = press_on_choice(target), ask.choices
+    # It closes in too, and so takes the place of the button that does so for one blow.
+    if fight.board and (once := next((c for c in choices if c.label == label_for(target)), None)):
+        first = first.model_copy(update={"label": once.label})
+        choices = [choice for choice in choices if choice is not once]
+    return ask.model_copy(update={"choices": [first, *choices]})
 
 
 def _has_target(scene: AnyScene, choice: Choice) -> bool:

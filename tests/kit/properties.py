@@ -15,7 +15,7 @@ from tests.kit.random_fights import random_fight
 MOVES_TRIED = 4
 
 
-def check_properties(player, seed, steps=40):
+def check_properties(player, seed, steps=40, mapped=False):
     rng = random.Random(seed)
 
     def watch(table):
@@ -24,9 +24,9 @@ def check_properties(player, seed, steps=40):
         check_stored_references(table)
         check_fair_play(table, rng)
 
-    table = random_fight(player, seed, steps, watch=watch)
+    table = random_fight(player, seed, steps, watch=watch, mapped=mapped)
     check_events(table)
-    check_driver(random_fight(player, seed, steps=0), seed)
+    check_driver(random_fight(player, seed, steps=0, mapped=mapped), seed)
 
 
 def check_driver(table, seed, moves=6):

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from bot.engine import GiveTurn, Phase, flow, lifecycle
 from bot.engine.actions import Finish
+from bot.engine.grid import name_of
+from bot.engine.moving import OutOfReach
 from bot.engine.options import APPROVALS
 from bot.engine.prompts import APPROVAL, FINISH
 from bot.errors import Refusal
@@ -31,7 +33,9 @@ class Autoplayer:
         """Assert the game's own invariants, such as pools in range."""
 
 
-def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lambda table: None):
+def random_fight(
+    player, seed, steps=120, reload=False, upheaval=0.08, watch=lambda table: None, mapped=False
+):
     """With `upheaval`, people also come, go, return, time out and are handed turns mid-fight."""
     rng = random.Random(seed)
     table = player.new_table(rng, seed)
@@ -39,6 +43,8 @@ def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lam
         table.fight.options.setdefault(APPROVALS.name, True)
     for number in range(rng.randint(2, 5)):
         _join(player, table, rng, npc=number % 2 == 1)
+    if mapped:
+        _lay_map(table, rng)
     table.begin()
     seen = set()
     for _ in range(steps):
@@ -58,11 +64,14 @@ def random_fight(player, seed, steps=120, reload=False, upheaval=0.08, watch=lam
                 _upset(player, table, rng)
         elif table.fight.departures and rng.random() < upheaval * 2:
             table.come_back(rng.choice(table.fight.departures).seat.name)
+        elif mapped and rng.random() < 0.15:
+            _wander(table, rng)
         elif "Play on" in table.buttons(None) and rng.random() < 0.7:
             table.press(None, "Play on")
         elif prompts := _playable(table, rng):
             prompt = rng.choice(prompts)
-            (Autoplayer() if prompt.kind == APPROVAL else player).play(table, prompt, rng)
+            with suppress(OutOfReach):
+                (Autoplayer() if prompt.kind == APPROVAL else player).play(table, prompt, rng)
         else:
             with table.step() as scene:
                 flow.act(scene, Finish(), None)
@@ -76,6 +85,23 @@ def check_random_fight(player, seed, **how):
     assert reloaded.fight == whole.fight
     assert reloaded.history == whole.history
     return whole
+
+
+def _lay_map(table, rng):
+    width, height = rng.randint(5, 12), rng.randint(4, 8)
+    squares = [name_of((rng.randrange(width), rng.randrange(height))) for _ in range(width // 2)]
+    table.lay_map(f"{width}x{height}", ", ".join(squares))
+
+
+def _wander(table, rng):
+    seats, board = table.fight.seats, table.fight.board
+    up = [table.fight.seat(p.seat) for p in table.fight.prompts if p.seat] or seats
+    square = name_of((rng.randrange(board.width), rng.randrange(board.height)))
+    with suppress(Refusal, IndexError):
+        other = rng.choice(seats).name
+        table.move(
+            rng.choice(up).name, rng.choice([square, f"toward {other}", f"away from {other}"])
+        )
 
 
 def _playable(table, rng):
@@ -131,3 +157,6 @@ def _check(table, seen):
         assert len(set(labels)) == len(labels)
     for seat in fight.seats:
         table.system.standing(fight, seat)
+        assert (seat.token is None) == (fight.board is None)
+        if fight.board:
+            assert fight.board.holds(seat.token.at) and seat.token.at not in fight.board.blocked

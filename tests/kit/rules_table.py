@@ -11,7 +11,7 @@ assert table.awaited() == [("Kira", "turn")] and table.facts("wound")["damage"] 
 from contextlib import contextmanager
 
 from bot.dice.source import ScriptedDice, SeededDice
-from bot.engine import Scene, editing, flow, lifecycle, orders
+from bot.engine import Scene, editing, flow, grid, lifecycle, mapping, moving, orders
 from bot.engine.events import PUBLIC, Viewer
 from bot.engine.legal import legal_moves
 from bot.engine.performing import seat_guests
@@ -71,6 +71,25 @@ class RulesTable:
     def own_edit(self, name, edit, dice=None):
         with self.step(dice) as scene:
             editing.edit_character(scene, scene.fight.find(name), edit, None)
+
+    def lay_map(self, size, blocked="", **places):
+        """`table.lay_map("12x8", "C1-C6", Kira="A1")`. The rest start at their side's end."""
+        with self.step(by_gm=True) as scene:
+            board = mapping.lay_out(scene, *mapping.read_size(size))
+            for seat in scene.fight.seats:
+                seat.token.seen &= seat.name not in places
+            if blocked:
+                mapping.block(scene, mapping.read_squares(board, blocked))
+            for name, square in places.items():
+                mapping.place(scene, [scene.fight.find(name)], grid.read_square(square))
+            flow.settle(scene)
+
+    def move(self, name, to, dice=None):
+        goal = moving.read_goal(self.fight, to)
+        self.act(name, self.system.walk(self.fight, self.fight.find(name), goal), dice)
+
+    def square(self, name):
+        return grid.name_of(self.fight.find(name).token.at)
 
     def begin(self, dice=None):
         with self.step(dice) as scene:

@@ -93,7 +93,7 @@ def read_change(call: Call, who: LiveCharacter, field: str, amount: str) -> Chan
     total, *others = result.totals
     if others:
         raise Refusal("`amount` takes one roll, not several.")
-    return ChangeField(field=field, amount=total, working=result.text(300).replace("\n", " "))
+    return ChangeField(field=field, amount=total, working=result.text(300).partition("\n")[0])
 
 
 async def last_edit(call: Call) -> SheetEdit | None:

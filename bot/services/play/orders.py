@@ -1,6 +1,7 @@
 """`/orders`: answers and moves left ahead. They stay private until they are used."""
 
 from bot.engine import TURN, AnySystem, OrderKind, StandingOrder, Suggestion, flow, orders
+from bot.engine.automatic import read_move
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
@@ -33,7 +34,7 @@ async def set_order(
     order = orders.read_order(kind, do, keep)
     if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
         for move in order.answers:
-            holder.system.read_move(holder.encounter.fight, holder.seat, move)
+            read_move(holder.system, holder.encounter.fight, holder.seat, move)
     who = holder if isinstance(holder, LiveCharacter) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."

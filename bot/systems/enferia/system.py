@@ -68,6 +68,7 @@ class Enferia(RoundSystem[EnferiaSheet, EnferiaState]):
     phrase_help = "Type a move such as `strip hat`, `grapple Sophie with magic` or `exhaust +2`."
     order_kinds = (stripping.ORDER,)
     check_dice = "1d6"
+    has_map = False
     # A duel may have no GM, so the order in which a GM picks each turn is not offered.
     turn_orders = (INITIATIVE, SIDES)
     adults_only = True

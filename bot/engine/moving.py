@@ -1,0 +1,253 @@
+"""Moving on a map, and what is within reach."""
+
+import re
+from typing import Annotated, Any
+
+from bot.engine import grid
+from bot.engine.actions import Aimed, Move, Reach
+from bot.engine.fight import AnyFight, AnySeat, SeatRef, seats_named
+from bot.engine.grid import Route, Square, Terrain
+from bot.engine.params import SeatParam
+from bot.engine.placing import board_of, in_the_way, reveal, token_of
+from bot.engine.prompts import TURN
+from bot.engine.reporting import secret
+from bot.engine.scene import AnyScene
+from bot.errors import Refusal
+
+MOVED = "moved"
+FREE_RETREAT = 6
+"""How far "away from" goes where nothing limits moving."""
+_FAR = 10**6
+_DIRECTION = re.compile(r"(?:(towards?|to)|away(?: from)?|from) +(.+)", re.IGNORECASE)
+
+
+class OutOfReach(Refusal):
+    pass
+
+
+class Goal(Aimed):
+    """One of its fields is set."""
+
+    square: Square | None = None
+    toward: Annotated[SeatRef | None, SeatParam()] = None
+    away: Annotated[SeatRef | None, SeatParam()] = None
+
+    def words(self, fight: AnyFight) -> str:
+        """Plain text, as it is typed."""
+        if self.square is not None:
+            return f"to {grid.name_of(self.square)}"
+        seat = fight.find(self.toward or self.away or "")
+        return f"toward {seat.name}" if self.toward else f"away from {seat.name}"
+
+
+def read_goal(fight: AnyFight, text: str) -> Goal:
+    """`B4`, `Ogre`, `toward Ogre` or `away from Ogre`."""
+    board, text = board_of(fight), text.strip()
+    found = None if seats_named(text, fight.seats) else _DIRECTION.fullmatch(text)
+    if found and not found[1]:
+        return Goal(away=fight.find(found[2]).id)
+    name = found[2] if found else text
+    square = grid.square_named(name)
+    if square and (board.holds(square) or not seats_named(name, fight.seats)):
+        return Goal(square=board.require(square))
+    if not (found or seats_named(name, fight.seats)):
+        raise Refusal("Say where: a square such as `B4`, `toward` someone, or `away from` them.")
+    return Goal(toward=fight.find(name).id)
+
+
+def is_bound(fight: AnyFight, seat: AnySeat) -> bool:
+    """Whether the map's speeds and reach apply to it now."""
+    return bool(fight.board and fight.board.enforced and seat.token and not seat.token.excused)
+
+
+def apart(one: AnySeat, other: AnySeat) -> int:
+    return grid.distance(token_of(one).at, token_of(other).at)
+
+
+def reaches(fight: AnyFight, square: Square, target: AnySeat, squares: int) -> bool:
+    there = token_of(target).at
+    return grid.distance(square, there) <= squares and grid.in_sight(
+        board_of(fight).blocked, square, there
+    )
+
+
+def within(fight: AnyFight, seat: AnySeat, target: AnySeat, squares: int) -> bool:
+    """True too wherever reach does not apply."""
+    return not is_bound(fight, seat) or reaches(fight, token_of(seat).at, target, squares)
+
+
+def require_reach(scene: AnyScene, seat: AnySeat, reach: Reach) -> None:
+    target, spell = reach.target, scene.system.spell_distance
+    if within(scene.fight, seat, target, reach.squares):
+        return
+    cause = f"and that reaches {spell(reach.squares)}"
+    if apart(seat, target) <= reach.squares:
+        cause = "behind a blocked square"
+    raise OutOfReach(
+        f"{target} is {spell(apart(seat, target))} from {seat}, {cause}. "
+        "**Close in**, or `/move` first."
+    )
+
+
+def terrain(scene: AnyScene, seat: AnySeat) -> Terrain:
+    """It passes its own side and stops at others, unless it flies over all."""
+    system, fight, board = scene.system, scene.fight, board_of(scene.fight)
+    others = in_the_way(scene, seat)
+    taken = board.blocked | {token_of(each).at for each in others}
+    barred = board.blocked | {token_of(each).at for each in others if each.side != seat.side}
+    if system.flies(fight, seat):
+        barred = frozenset()
+    diagonal = system.diagonal_cost(fight, seat)
+    return Terrain(board.width, board.height, board.blocked, barred, taken, diagonal)
+
+
+def route_to(
+    scene: AnyScene, seat: AnySeat, goal: Goal, most: int | None = None, reach: int = 1
+) -> Route:
+    """As far as `most` squares of movement go. With no way there, it gets as near as it can."""
+    land, start, fight = terrain(scene, seat), token_of(seat).at, scene.fight
+    if goal.away is not None:
+        threat = token_of(fight.find(goal.away)).at
+        route = grid.away(land, start, threat, FREE_RETREAT if most is None else most)
+    elif goal.toward is not None:
+        route = grid.toward(land, start, token_of(fight.find(goal.toward)).at, reach)
+    else:
+        route = grid.toward(land, start, goal.square or start, 0)
+    scene.budget.squares += route.work
+    return land.cut(route, _FAR if most is None else most)
+
+
+def require_open(scene: AnyScene, seat: AnySeat, square: Square) -> None:
+    board, name = board_of(scene.fight), grid.name_of(square)
+    if board.require(square) in board.blocked:
+        raise Refusal(f"{name} is blocked.")
+    for other in in_the_way(scene, seat):
+        if token_of(other).at == square:
+            raise Refusal(f"{other} stands on {name}.")
+
+
+def whole_route(scene: AnyScene, seat: AnySeat, goal: Goal, most: int | None = None) -> Route:
+    """As `route_to`, but it refuses a goal that leads nowhere. A square is routed in full."""
+    fight, here = scene.fight, token_of(seat).at
+    if goal.square is not None:
+        if goal.square == here:
+            raise Refusal(f"{seat} is on {grid.name_of(here)} already.")
+        require_open(scene, seat, goal.square)
+        if (route := route_to(scene, seat, goal)).end != goal.square:
+            raise Refusal(f"{seat} has no way through to {grid.name_of(goal.square)}.")
+        return route
+    other = fight.find(goal.toward or goal.away or "")
+    if other.id == seat.id:
+        raise Refusal("Name someone else to move toward or away from.")
+    if not (route := route_to(scene, seat, goal, most)).cost:
+        way = "nearer to" if goal.toward else "farther from"
+        raise Refusal(f"{seat} can get no {way} {other}.")
+    return route
+
+
+def travel(scene: AnyScene, seat: AnySeat, route: Route) -> None:
+    """Moves it and tells the table. The rules have checked that it may."""
+    if not route.cost:
+        return
+    token = token_of(seat)
+    token.at, token.seen, token.moved = route.end, True, token.moved + route.cost
+    squares = {"start": grid.name_of(route.squares[0]), "end": grid.name_of(route.end)}
+    far = scene.system.spell_distance(route.cost)
+    line = "👣 {seat} moves {far}, {start} → {end}."
+    scene.report(MOVED, line, seat=seat, far=far, cost=route.cost, **squares)
+
+
+def movement_left(scene: AnyScene, seat: AnySeat) -> int | None:
+    """None where nothing limits it."""
+    speed = scene.system.speed(scene.fight, seat) if is_bound(scene.fight, seat) else None
+    return None if speed is None else max(0, speed - token_of(seat).moved)
+
+
+def note_move(scene: AnyScene, seat: AnySeat, targets: list[AnySeat]) -> None:
+    """A turn's move shows those who take part."""
+    for each in (seat, *targets):
+        reveal(scene, each)
+    close_turns(scene, seat)
+
+
+def close_turns(scene: AnyScene, seat: AnySeat) -> None:
+    """Once it acts, those whose turns are over can move no more."""
+    for other in scene.fight.seats:
+        if other.token and other.token.turn_over and other is not seat:
+            other.token.turn_over = False
+
+
+class Walk(Move[Any, Any]):
+    """It ends no turn. What is left can still be used afterwards, until someone else acts."""
+
+    kind = "walk on the map"
+    answers = ()
+    anytime = True
+
+    goal: Goal
+    after: bool | None = None
+    """It waits for the end of the turn, since an NPC may then act at once."""
+
+    def _route(self, scene: AnyScene, seat: AnySeat) -> Route:
+        left, spell = movement_left(scene, seat), scene.system.spell_distance
+        if left is None and (square := self.goal.square) and square != token_of(seat).at:
+            require_open(scene, seat, square)
+            start = token_of(seat).at
+            return Route((start, square), (0, grid.distance(start, square)))
+        if left == 0:
+            scene.system.check_route(scene, seat, Route((token_of(seat).at,), (0,)))
+            raise Refusal(f"{seat} has no movement left this turn.")
+        route = whole_route(scene, seat, self.goal, left)
+        if left is not None:
+            scene.system.check_route(scene, seat, route)
+            if route.cost > left:
+                there = grid.name_of(route.end)
+                raise Refusal(
+                    f"The way to {there} is {spell(route.cost)}, and {seat} has {spell(left)} left."
+                )
+        return route
+
+    def check(self, scene: AnyScene, actor: AnySeat) -> None:
+        token, fight = token_of(actor), scene.fight
+        if movement_left(scene, actor) is not None:
+            if scene.system.is_beaten(fight, actor):
+                raise Refusal(f"{actor} is down, and cannot move.")
+            if self.after or not token.turn_over:
+                scene.require_turn(actor)
+        self._route(scene, actor)
+
+    def chance(self, scene: AnyScene, actor: AnySeat) -> str:
+        route = self._route(scene, actor)
+        return f"{scene.system.spell_distance(route.cost)}, to {grid.name_of(route.end)}"
+
+    def perform(self, scene: AnyScene, actor: AnySeat) -> None:
+        token = token_of(actor)
+        if self.after and scene.fight.prompt_for(actor.id, [TURN]) and scene.system.turn_orders:
+            token.afterwards = Walk(goal=self.goal).pinned(scene.fight).stored()
+            scene.report(MOVED, "👣 {seat} will move once the turn's action is over.", seat=actor)
+            return
+        route = self._route(scene, actor)
+        if not token.turn_over:
+            close_turns(scene, actor)
+        travel(scene, actor, route)
+        token.excused = False
+
+
+def begin_turn(seat: AnySeat) -> None:
+    if seat.token is not None:
+        seat.token.moved, seat.token.turn_over = 0, False
+
+
+def end_turn(scene: AnyScene, seat: AnySeat) -> None:
+    if (token := seat.token) is None:
+        return
+    planned, token.afterwards, token.turn_over = token.afterwards, None, True
+    if planned is not None:
+        walk = Walk.model_validate(planned.data)
+        try:
+            walk.check(scene, seat)
+        except Refusal as refusal:
+            line = "👣 {seat} stays put."
+            scene.report(MOVED, line + " {reason}", line, seat=seat, reason=secret(refusal, seat))
+        else:
+            walk.perform(scene, seat)
