@@ -1,6 +1,7 @@
 """An effect on a sheet: what it changes, and how long it lasts."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -37,9 +38,10 @@ class Effect(Timed):
     name: Annotated[str, Field(min_length=1, max_length=40)]
     rounds: Count | None = None
     turns: Count | None = None
-    changes: dict[Label, Number] = Field(default={}, max_length=MAX_CHANGES)
+    # Left out when empty: `/sheet undo` knows a sheet by a digest of its dump.
+    changes: dict[Label, Number] = Field({}, max_length=MAX_CHANGES, exclude_if=not_)
     """Added to a number, or to a pool's maximum."""
-    until: Until | None = None
+    until: Until | None = Field(None, exclude_if=not_)
 
     def duration(self) -> Duration | None:
         if self.until:
