@@ -128,6 +128,34 @@ def simulate(
     simulate(None if script == Path("-") else script, fights, seed, workers or cores(), as_json)
 
 
+@app.command()
+def rules(
+    file: Annotated[Path | None, typer.Argument(help="A rule file, in TOML.")] = None,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print the JSON Schema of rule files instead.")
+    ] = False,
+) -> None:
+    """Check a rule file, as /game install does. Needs no token."""
+    from bot.systems import rulefile
+    from bot.systems.rulefile.schema import json_schema
+    from bot.text import escape
+
+    if schema == (file is not None):
+        raise typer.BadParameter("give either a FILE or --schema")
+    if file is None:
+        print(json_schema(), end="")
+        return
+    try:
+        with file.open("rb") as opened:
+            rulefile.LIMITS.require_size(file.stat().st_size)
+            game = rulefile.read(opened.read((rulefile.LIMITS.kilobytes << 10) + 1))
+    except OSError as error:
+        raise Refusal(f"Cannot read {escape(str(file))}: {error.strerror}.") from None
+    print(f"{game.title} ({game.name}) has no faults. {rulefile.contents(game.book)}")
+    if any(game.name == each.name or game.title == each.title for each in rulefile.BUILT_IN):
+        print("To install it, give it a name and a title that no built-in game has.")
+
+
 @app.command(context_settings=_DASHES_ALLOWED)
 def roll(
     expression: Expression,

@@ -21,6 +21,12 @@ class Allowance:
     renews_in: float
 
 
+def uploaded(interaction: discord.Interaction[Any]) -> discord.Attachment:
+    """The one file of a submitted form. discord.py resolves it only for a form kept in memory."""
+    [sent] = cast("Any", interaction.data)["resolved"]["attachments"].values()
+    return discord.Attachment(data=sent, state=interaction._state)
+
+
 def use_api(url: str | None) -> str:
     """Gives the address now in use, which None leaves as it is."""
     Route.BASE = url or Route.BASE

@@ -87,4 +87,5 @@ Slash("import", "Start a campaign here from an exported file", GROUP).imports(
     file="The JSON file from /campaign export",
     name="Another name for the campaign",
     adult=files.ADULT,
+    rules="If this server has another version of its game: whose to keep",
 )

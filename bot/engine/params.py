@@ -6,7 +6,7 @@ Slash options, autocomplete and typed moves are all made from them.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, GetCoreSchemaHandler, ValidationInfo
@@ -81,7 +81,7 @@ class GuestsParam(SeatParam):
     suggest_all: bool = False
 
 
-@cache
+@lru_cache(maxsize=1024)
 def parameters(model: type[BaseModel]) -> Mapping[str, Param]:
     """The fields that declare a `Param`, in order."""
     found = {}

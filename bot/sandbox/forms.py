@@ -2,11 +2,13 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from discord import ComponentType
 
 from bot.errors import Refusal
+from bot.sandbox.options import attachment
 from bot.switches import SWITCH
 from bot.text import bold, candidates, find, find_value, listing, quoted
 
@@ -20,7 +22,7 @@ def labels_of(modal: Spec) -> tuple[str, ...]:
     return tuple(label["label"] for label in modal["components"])
 
 
-def read_form(modal: Spec, text: str) -> dict[str, Any]:
+def read_form(modal: Spec, text: str, folder: Path = Path()) -> dict[str, Any]:
     """What SimCord submits. A field that is not named keeps what the form opened with."""
     fields = {label["label"]: label["component"] for label in modal["components"]}
     marks: list[tuple[int, int, str]] = []
@@ -39,11 +41,14 @@ def read_form(modal: Spec, text: str) -> dict[str, Any]:
         for (_, start, label), (end, _, _) in pairwise([*marks, (len(text), 0, "")])
     }
     return {
-        each["custom_id"]: _value(label, each, typed.get(label)) for label, each in fields.items()
+        each["custom_id"]: _value(label, each, typed.get(label), folder)
+        for label, each in fields.items()
     }
 
 
-def _value(label: str, field: Spec, text: str | None) -> Any:
+def _value(label: str, field: Spec, text: str | None, folder: Path) -> Any:
+    if field["type"] == ComponentType.file_upload.value:
+        return [attachment(text, folder)] if text else []
     if options := field.get("options"):
         if text is None:
             return [option["value"] for option in options if option.get("default")]

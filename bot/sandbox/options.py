@@ -111,7 +111,7 @@ def _value(option: Spec, text: str, world: World, folder: Path) -> Any:
             raise Refusal(f"The option {name} takes true or false, not {quoted(text)}.")
         return SWITCH[text.lower()]
     if kind is Kind.attachment:
-        return _attachment(text, folder)
+        return attachment(text, folder)
     if kind is Kind.channel:
         channel, _, thread = text.lower().removeprefix("#").partition("/")
         return world.channel(channel, thread or None)
@@ -131,7 +131,7 @@ def _choice(option: Spec, text: str) -> Any:
     raise Refusal(f"The option {bold(option['name'])} takes {names}, not {quoted(text)}.")
 
 
-def _attachment(text: str, folder: Path) -> tuple[str, bytes]:
+def attachment(text: str, folder: Path) -> tuple[str, bytes]:
     try:
         path = Path(text.strip("\"'")).expanduser()
         if not path.exists():

@@ -176,7 +176,7 @@ class Sandbox:
     async def _submit(self, text: str) -> None:
         if (shown := self._forms.get(self.user)) is None or shown.modal is None:
             raise Refusal(f"{escape(self.user)} has no form open.")
-        values = read_form(shown.modal, self.world.with_mentions(text))
+        values = read_form(shown.modal, self.world.with_mentions(text), self.folder)
         await self._send(self._actor().submit_modal(shown, values))
 
     async def _use(self, control: Control) -> None:

@@ -11,6 +11,8 @@ from bot.services.bestiary import browsing, keeping
 from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership, portraits
 from bot.services.encounter import model as fights
+from bot.services.games import browsing as games
+from bot.services.games import installing
 from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
 from bot.services.party import overview, undoing
 from bot.services.play import (
@@ -144,6 +146,10 @@ VERBS: dict[str, Handler] = {
     verbs.BEAST: _reads(browsing.press),
     verbs.BEAST_OUT: _writes(keeping.press_remove),
     verbs.BEAST_BACK: _writes(keeping.press_restore),
+    verbs.GAME: _reads(games.press),
+    verbs.GAME_FILE: _reads(games.export),
+    verbs.INSTALL: _reads(lambda call, _: installing.open_form(call)),
+    verbs.UNINSTALL: _writes(installing.press_remove),
     verbs.CLOCK: _writes(progress_clocks.press),
     verbs.END_CAMPAIGN: _writes(campaigns.end),
     ending.DISCARD: _writes(_discard),

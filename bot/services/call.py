@@ -1,7 +1,7 @@
 """One use case's context: who calls, from where, and the games that are open to them there."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -14,13 +14,15 @@ from bot.engine.budget import Budget
 from bot.engine.options import Options, in_force
 from bot.errors import Refusal
 from bot.services.reply import Reply
-from bot.storage import campaigns, housekeeping, log, servers
+from bot.storage import campaigns, housekeeping, log, rule_files, servers
 from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
+from bot.storage.encounters import EncounterRow
 from bot.storage.rolls import Roll
 from bot.storage.servers import Server
 from bot.storage.story import Passage
-from bot.text import bold, candidates, listing, mistyped, quoted
+from bot.systems.rulefile import RuledGame, load
+from bot.text import bold, candidates, fold, listing, mistyped, quoted
 from bot.workers import Workers
 
 T = TypeVar("T")
@@ -28,6 +30,14 @@ T = TypeVar("T")
 NO_SERVER = 0
 BURST_PAUSE = 0.02
 """Seconds left to others between two requests that a user sent at once."""
+MOST_KEPT_TEXTS = 512
+_ALSO_CALLED = dict.fromkeys(map(fold, ("dnd", "d&d", "dnd 5e", "d&d 5e")), "5e")
+
+
+def likely_meant(typed: str, names: Collection[str]) -> list[str]:
+    """Among games' names and titles, for something that is none of them."""
+    known = _ALSO_CALLED.get(fold(typed), "")
+    return [known] if known in names else mistyped(typed, names)
 
 
 class Repeated(Exception):
@@ -78,6 +88,9 @@ class Call:
     now: int
     server: Server
     campaign: Campaign | None
+    texts: dict[str, str] = field(default_factory=dict)
+    """The rule files of the server's own games, by name. Each is loaded when first asked for."""
+    _loaded: dict[str, RuledGame] = field(default_factory=dict, init=False)
     wake_at: int | None = field(default=None, init=False)
     budget: Budget = field(default_factory=Budget, init=False)
 
@@ -138,17 +151,25 @@ class Call:
 
     def barrier(self, name: str) -> str | None:
         """Why that game is shut here, without naming it."""
-        system = self.services.systems.get(name)
-        if system is None or name in self.services.disabled:
+        if not self.offers(name):
+            if name in self.server.games:
+                return "That game was removed from this server. `/game install` brings it back."
             return "That game is not available on this bot."
-        if system.adults_only and not self.place.adult:
+        if self.is_for_adults(name) and not self.place.adult:
             return "That is only available in age-restricted channels and their threads."
-        if not self.is_switched_on(system):
+        if not self.is_switched_on(name):
             return "That game is off in this server. A manager turns it on in `/settings system`."
         return None
 
-    def is_switched_on(self, system: AnySystem) -> bool:
-        return self.server.systems.get(system.name, not system.adults_only)
+    def offers(self, name: str) -> bool:
+        built_in = name in self.services.systems and name not in self.services.disabled
+        return built_in or name in self.texts
+
+    def is_for_adults(self, name: str) -> bool:
+        return name in self.services.systems and self.services.systems[name].adults_only
+
+    def is_switched_on(self, name: str) -> bool:
+        return self.server.systems.get(name, not self.is_for_adults(name))
 
     def allows(self, name: str) -> bool:
         return self.barrier(name) is None
@@ -156,17 +177,63 @@ class Call:
     def system(self, name: str) -> AnySystem:
         if (barrier := self.barrier(name)) is not None:
             raise Refusal(barrier)
-        return self.services.systems[name]
+        return self._system(name)
 
-    def system_for_leaving(self, name: str) -> AnySystem:
-        """Past the gate, for leaving and deleting, which always work. Show nothing of it."""
-        return self.services.systems[name]
+    def _system(self, name: str) -> AnySystem:
+        return self._load(self.texts[name]) if name in self.texts else self.services.systems[name]
+
+    def _load(self, text: str) -> RuledGame:
+        """The same object for the whole call, whatever the shared cache drops meanwhile."""
+        if text not in self._loaded:
+            self._loaded[text] = load(text)
+        return self._loaded[text]
+
+    async def system_of(self, row: EncounterRow, *, leaving: bool = False) -> AnySystem:
+        """By the rules that it opened with.
+
+        `leaving` passes the gate, for leaving and deleting, which always work. Show nothing of it.
+        """
+        if not leaving:
+            self.system(row.system)
+        if row.rules is None:
+            return self.services.systems[row.system]
+        if (row.guild_id, row.rules) == (self.guild_id, self.server.games.get(row.system)):
+            return self._system(row.system)
+        [file] = await rule_files.by_digests(self.tx, row.guild_id, [row.rules])
+        if file.renamed is None:
+            return self._load(file.text)
+        latest = await rule_files.latest(self.tx, row.guild_id, row.system)
+        assert latest is not None
+        return self._load(file.text).superseded(self._load(latest.text), file.renamed)
+
+    def adopt(self, game: RuledGame) -> None:
+        """Makes it one of the server's own, for this call or until the server is saved."""
+        self.server.games[game.name], self.texts[game.name] = game.digest, game.text
+
+    def require_games(self, seen: Mapping[str, str]) -> None:
+        """For a writer, given `server.installed` as the worker that checked its sheets saw it."""
+        if not seen.items() <= self.server.installed.items():
+            raise Refusal("This server's games changed while I read the file. Send it again.")
+
+    def _names(self) -> list[str]:
+        return [*filter(self.offers, dict.fromkeys([*self.services.systems, *sorted(self.texts)]))]
+
+    def all_systems(self) -> list[AnySystem]:
+        """Past the gate, for the managers' switches. Those that the host disabled are left out."""
+        return [*map(self._system, self._names())]
+
+    def open_names(self) -> list[str]:
+        return [*filter(self.allows, self._names())]
 
     def open_systems(self) -> list[AnySystem]:
-        return [system for name, system in self.services.systems.items() if self.allows(name)]
+        return [*map(self._system, self.open_names())]
+
+    def is_game(self, name: str) -> bool:
+        """Open or not."""
+        return name in self.services.systems or name in self.texts
 
     def find_system(self, typed: str) -> AnySystem:
-        if typed.strip().lower() in self.services.systems:
+        if self.is_game(typed.strip().lower()):
             return self.system(typed.strip().lower())
         return self.system_among(typed, self.open_systems())
 
@@ -180,7 +247,7 @@ class Call:
             names = listing(map(bold, found), "or")
             raise Refusal(f"{quoted(typed)} fits more than one game: {names}. Which do you mean?")
         unknown = f"There is no game called {quoted(typed)}."
-        if near := dict.fromkeys(named[key].name for key in mistyped(typed, named)):
+        if near := dict.fromkeys(named[key].name for key in likely_meant(typed, named)):
             raise Refusal(f"{unknown} Did you mean {listing(map(bold, near), 'or')}?")
         others = [bold(each.name) for each in systems if each.name != self.services.any_game]
         known = f" I know the rules of {listing(others)}." if others else ""
@@ -189,9 +256,10 @@ class Call:
     def other_game_hint(self, systems: list[AnySystem]) -> str:
         """A sentence, with its leading space, for someone whose game the bot does not know."""
         name = self.services.any_game
+        own = " `/game install` adds a game from a rule file."
         if all(system.name != name for system in systems):
-            return ""
-        return f" For any other game, use `{name}`: you apply the rules, and I keep track."
+            return own
+        return f" For any other game, use `{name}`: you apply the rules, and I keep track.{own}"
 
 
 UseCase = Callable[[Call], Awaitable[T]]
@@ -224,6 +292,8 @@ class Services:
         """Log rows that have been posted, and wait to be marked so."""
         self.parsed: dict[str, AnyFight] = {}
         """Fights by the text that was just stored for them, each to be taken by one load."""
+        self._texts: dict[tuple[int, str], str] = {}
+        """Rule files by guild and digest, so none is ever stale. The last used is last."""
         self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
@@ -273,4 +343,20 @@ class Services:
     async def _call(self, tx: Transaction, caller: Caller) -> Call:
         place = caller.place
         server, campaign = await servers.with_campaign(tx, place.guild_id, place.root_id)
-        return Call(self, tx, caller, self.clock(), server, campaign)
+        texts = await self._rule_files(tx, server) if server.games else {}
+        return Call(self, tx, caller, self.clock(), server, campaign, texts)
+
+    async def _rule_files(self, tx: Transaction, server: Server) -> dict[str, str]:
+        kept, guild_id, wanted = self._texts, server.guild_id, server.installed
+        found = {d: kept.pop((guild_id, d)) for d in wanted.values() if (guild_id, d) in kept}
+        if missing := [digest for digest in wanted.values() if digest not in found]:
+            found |= {f.digest: f.text for f in await rule_files.by_digests(tx, guild_id, missing)}
+        kept |= {(guild_id, digest): text for digest, text in found.items()}
+        while len(kept) > MOST_KEPT_TEXTS:
+            del kept[next(iter(kept))]
+        # Where each statement reads afresh, another writer may just have replaced a version.
+        for name in [name for name, digest in wanted.items() if digest not in found]:
+            latest = await rule_files.latest(tx, guild_id, name)
+            server.games[name] = latest.digest if latest else None
+            found |= {latest.digest: latest.text} if latest else {}
+        return {name: found[digest] for name, digest in server.installed.items()}

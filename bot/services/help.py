@@ -4,12 +4,12 @@ import re
 
 from bot.engine import Suggestion
 from bot.services import campaigns
-from bot.services.call import Call
+from bot.services.call import Call, likely_meant
 from bot.services.command_mentions import tappable
 from bot.services.help_topics import START, TOPICS
 from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Select, panel
 from bot.services.views import verbs
-from bot.text import bold, candidates, listing, mistyped, quoted
+from bot.text import bold, candidates, listing, quoted
 
 _FIRST_PAGE = "start"
 
@@ -17,20 +17,20 @@ _FIRST_PAGE = "start"
 async def show(call: Call, topic: str | None = None) -> Reply:
     if not topic:
         return _page(call, _FIRST_PAGE)
-    if topic.strip().lower() in call.services.systems:
-        call.system(topic.strip().lower())
     pages = _pages(call)
+    if (typed := topic.strip().lower()) not in pages and call.is_game(typed):
+        call.system(typed)
     names = [name for name in pages if name != _FIRST_PAGE or name == topic]
     named = {spelt: name for name in names for spelt in (name, pages[name][0])}
     found = candidates(topic, names) or [named[key] for key in candidates(topic, named)]
     found = found or _about_command(topic)
     if len(found) == 1:
         return _page(call, found[0])
-    if near := found or list(dict.fromkeys(named[key] for key in mistyped(topic, named))):
+    if near := found or list(dict.fromkeys(named[key] for key in likely_meant(topic, named))):
         advice = f" Did you mean {listing(map(bold, near), 'or')}?"
     else:
         advice = call.other_game_hint(call.open_systems())
-        near = [name for name in [call.services.any_game] if name and advice]
+        near = [name for name in [call.services.any_game] if name and name in pages]
     lack = "fits more than one help topic" if found else "is not a help topic"
     reply = _page(call, _FIRST_PAGE)
     reply.text, reply.card = f"{quoted(topic)} {lack}.{advice}", None
@@ -46,8 +46,8 @@ def _about_command(typed: str) -> list[str]:
 
 
 async def press(call: Call, argument: str) -> Reply:
-    """`:TOPIC`, or nothing for the first page."""
-    return await show(call, argument.removeprefix(":"))
+    """`MENU:TOPIC`, or nothing for the first page."""
+    return await show(call, argument.rpartition(":")[2])
 
 
 async def suggest_topics(call: Call) -> list[Suggestion]:
@@ -59,7 +59,12 @@ def _pages(call: Call) -> dict[str, tuple[str, str]]:
     games = call.open_systems()
     first = f"{START}\n**Games:** {', '.join(game.title for game in games)}"
     pages = {_FIRST_PAGE: ("Getting started", first), **TOPICS}
-    return pages | {game.name: (game.title, game.help) for game in games}
+    return pages | {_key(game.name): (game.title, game.help) for game in games}
+
+
+def _key(game: str) -> str:
+    """A server's own game may bear the name of a topic."""
+    return f"{game} game" if game in TOPICS or game == _FIRST_PAGE else game
 
 
 def _page(call: Call, name: str) -> Reply:
@@ -68,11 +73,17 @@ def _page(call: Call, name: str) -> Reply:
     picks = [
         Pick(label, key, chosen=key == name != _FIRST_PAGE) for key, (label, _) in pages.items()
     ]
-    menu = Select("Choose a topic or a game", verbs.HELP, "", picks[:MAX_PICKS])
+    games = {_key(game): game for game in call.open_names()}
+    menus = [Select("Choose a topic or a game", verbs.HELP, "", picks)]
+    if len(picks) > MAX_PICKS:
+        menus = [
+            Select("Choose a topic", verbs.HELP, "", picks[: -len(games)]),
+            Select("Choose a game", verbs.HELP, "games", picks[-len(games) :]),
+        ]
     buttons = campaigns.setup_button(call) if name in (_FIRST_PAGE, "campaigns") else []
     if name == _FIRST_PAGE:
         buttons.append(Button("New character", verbs.NEW, "pc"))
         buttons.append(Button("Practice", verbs.PRACTICE, ""))
-    elif name in call.services.systems and call.system(name).has_attacks:
-        buttons.append(Button("Practice", verbs.PRACTICE, name))
-    return panel("", Card(title, tappable(call, text).strip().split("\n")), [menu], buttons)
+    elif name in games and call.system(games[name]).has_attacks:
+        buttons.append(Button("Practice", verbs.PRACTICE, games[name]))
+    return panel("", Card(title, tappable(call, text).strip().split("\n")), menus, buttons)

@@ -136,7 +136,10 @@ hp = 12
 ac = 15
 ```
 `/campaign export` saves a campaign's rules, sheets and transcripts. `/campaign import` starts it \
-in another channel or server, and offers each sheet to its player.""",
+in another channel or server, and offers each sheet to its player.
+A whole game can be a file too. `/game list` shows those, `/game export` gives one to start from, \
+and a server manager adds yours with `/game install`. `/game show` describes one, and \
+`/game remove` puts it away.""",
     ),
     "privacy": (
         "Privacy",

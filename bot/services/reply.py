@@ -54,7 +54,7 @@ class Select:
 
 @dataclass(frozen=True)
 class Blank:
-    """One field of a form: text, a select menu if it has picks, or a checkbox."""
+    """One field of a form: text, a select menu if it has picks, a checkbox, or a file."""
 
     key: str
     label: str
@@ -65,6 +65,7 @@ class Blank:
     long: bool = False
     picks: Sequence[Pick] = ()
     checkbox: bool = False
+    upload: bool = False
 
 
 @dataclass(frozen=True)

@@ -54,4 +54,4 @@ async def run(call: Call, command: Command, values: Mapping[str, Any]) -> Reply:
 
 async def suggest(call: Call, command: Command, option: str, as_: str | None) -> list[Suggestion]:
     task = game_tasks.task_of(await _offering(call, command, as_), command)
-    return await task.suggest[option](call, {"as": as_})
+    return await task.suggestions[option](call, {"as": as_})

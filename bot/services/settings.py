@@ -13,7 +13,7 @@ async def show(call: Call) -> Reply:
     role = call.server.gm_role_id
     lines = [f"GM role: {f'<@&{role}>' if role else 'none'}"]
     for system in _listed(call):
-        lines.append(f"`{system.name}`: {spell(call.is_switched_on(system))}")
+        lines.append(f"`{system.name}`: {spell(call.is_switched_on(system.name))}")
     if not call.place.adult:
         lines.append("Games for adults are listed in age-restricted channels only.")
     return Reply(private=True, card=Card("Server settings", lines))
@@ -22,7 +22,7 @@ async def show(call: Call) -> Reply:
 async def switch_system(call: Call, name: str, enabled: bool) -> Reply:
     """A game for adults can be switched from anywhere, but only by its exact name."""
     _require_manager(call)
-    exact = [system for system in _offered(call) if system.name == name.strip().lower()]
+    exact = [system for system in call.all_systems() if system.name == name.strip().lower()]
     system = exact[0] if exact else call.system_among(name, _listed(call))
     call.server.systems[system.name] = enabled
     await servers.save(call.tx, call.server)
@@ -46,13 +46,8 @@ async def suggest_systems(call: Call) -> list[Suggestion]:
     return [Suggestion(system.name, system.title) for system in _listed(call)]
 
 
-def _offered(call: Call) -> list[AnySystem]:
-    services = call.services
-    return [system for name, system in services.systems.items() if name not in services.disabled]
-
-
 def _listed(call: Call) -> list[AnySystem]:
-    return [system for system in _offered(call) if call.place.adult or not system.adults_only]
+    return [system for system in call.all_systems() if call.place.adult or not system.adults_only]
 
 
 def _require_manager(call: Call) -> None:

@@ -59,7 +59,7 @@ async def targets(call: Call, system_name: str, with_all: bool = False) -> list[
     system = call.system(system_name)
     everyone = [Suggestion(EVERYONE, "every player character")] if with_all else []
     here = await fights.here_if_open(call)
-    if here is None or here.system is not system or not here.fight.seats:
+    if here is None or here.system.name != system.name or not here.fight.seats:
         return everyone + [Suggestion(each.name) for each in await roster.brought(call, system)]
     ranked = sorted(here.fight.seats, key=lambda seat: seat.id in here.viewer.seats)
     return everyone + [Suggestion(seat.name, seat.side) for seat in ranked]

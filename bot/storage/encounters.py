@@ -40,6 +40,8 @@ class EncounterRow:
     troubles_named: list[str] = field(default_factory=list)
     practice: bool = False
     id: int = 0
+    rules: str | None = None
+    """For a server's own game: the digest of the rule file that it plays to its end."""
 
 
 @dataclass

@@ -17,6 +17,12 @@ class Server:
     """Only those a manager has switched."""
     removed_at: int | None = None
     """While the bot is not a member: when it left or, if later, when the server last used it."""
+    games: dict[str, str | None] = field(default_factory=dict)
+    """Its own: the digest of each one's rule file, or None once it is removed."""
+
+    @property
+    def installed(self) -> dict[str, str]:
+        return {name: digest for name, digest in self.games.items() if digest}
 
 
 # Joined to one made-up row, since a server has none until a manager changes something.

@@ -46,6 +46,18 @@ servers = Table(
     Column("gm_role_id", BigInteger),
     required("systems", JSON),
     Column("removed_at", BigInteger),
+    required("games", JSON, server_default="{}"),
+)
+
+# Each version of a server's own games that is installed, or that a sheet or an encounter needs.
+rule_files = Table(
+    "rule_files",
+    metadata,
+    key("guild_id", BigInteger),
+    key("digest", Text),
+    required("name", Text),
+    required("text", Text),
+    Column("renamed", JSON(none_as_null=True)),
 )
 
 # Servers that have been told that the bot is not a member, since it last joined.
@@ -243,6 +255,7 @@ encounters = Table(
     Column("trouble", Text),
     required("troubles_named", JSON),
     required("practice", Boolean, server_default=false()),
+    Column("rules", Text),
     Index("encounters_by_channel", "guild_id", "channel_id"),
     partial_index("one_live_encounter", "channel_id", where="live", unique=True),
     partial_index("encounters_awaiting", "guild_id", where="awaiting"),

@@ -5,10 +5,13 @@ from typing import Any, cast
 
 from discord import InteractionType
 
+from bot.discord_internals import uploaded
 from bot.services import buttons
+from bot.services.games import installing
 from bot.services.play.simulating import KEY as SIMULATE
 from bot.services.views import verbs
-from bot.ui import recap, simulating
+from bot.systems.rulefile import LIMITS
+from bot.ui import files, recap, simulating
 from bot.ui.client import Interaction
 from bot.ui.controls import submitted
 from bot.ui.responding import handle
@@ -20,6 +23,9 @@ async def receive(interaction: Interaction) -> None:
         return
     _, verb, argument = data["custom_id"].split(":", 2)
     if interaction.type is InteractionType.modal_submit:
+        if verb == verbs.INSTALL:
+            await files.receive(installing.install, LIMITS, interaction, uploaded(interaction))
+            return
         await handle(
             interaction, partial(buttons.submit, services, verb, argument, submitted(data))
         )

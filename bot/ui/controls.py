@@ -71,6 +71,8 @@ def _option(pick: Pick) -> discord.SelectOption:
 
 
 def _input(blank: Blank) -> ui.Item[Any]:
+    if blank.upload:
+        return ui.FileUpload(custom_id=blank.key, required=blank.required)
     if blank.checkbox:
         return ui.Checkbox(custom_id=blank.key, default=bool(blank.value))
     if blank.picks:

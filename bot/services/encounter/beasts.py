@@ -17,7 +17,7 @@ def shelf(call: Call, system: AnySystem | None = None) -> Shelf | None:
     campaign = call.campaign
     if campaign is None or call.caller.user_id not in campaign.gm_ids:
         return None
-    games = [each.name for each in call.open_systems() if system in (None, each)]
+    games = [name for name in call.open_names() if system is None or name == system.name]
     return Shelf(campaign, games) if call.allows(campaign.system) else None
 
 

@@ -124,7 +124,7 @@ async def borrow(aside: Encounter, character: Character, guest: bool) -> AnySeat
     """An aside's seat stands for the character as they are now, even an NPC."""
     seat = seat_character(aside, character, guest=guest)
     who = await roster.live_character(aside.call, character)
-    seat.sheet, seat.hidden = who.lent_sheet(), await roster.is_hidden(aside.call, who)
+    seat.sheet, seat.hidden = who.lent_sheet(aside.system), await roster.is_hidden(aside.call, who)
     aside.seats[seat.id].character_id = character.id
     return seat
 
@@ -235,7 +235,7 @@ class _Guests:
         if self.inviting and not self.players():
             for character in await roster.brought(self.call, system):
                 who = await roster.live_character(self.call, character)
-                trial = system.seat_type(id=0, name="", side="", sheet=who.sheet)
+                trial = system.seat_type(id=0, name="", side="", sheet=who.lent_sheet(system))
                 if who.encounter is not None:
                     self.scene.report("absent", ELSEWHERE, who=str(who))
                 elif not (

@@ -15,6 +15,7 @@ from bot.services.reply import STAND_IN, any_gm, mention
 from bot.storage import campaigns, encounters, goods
 from bot.storage.campaigns import Campaign, TableState
 from bot.storage.encounters import EncounterRow, SeatRow
+from bot.systems.rulefile import RuledGame
 
 MOST_KEPT_PARSED = 128
 LARGEST_KEPT_PARSED = 20_000
@@ -301,7 +302,7 @@ async def _read_goods(call: Call, fight: AnyFight, rows: dict[int, SeatRow]) -> 
 async def load(call: Call, row: EncounterRow | None, *, leaving: bool = False) -> Encounter:
     if row is None:
         raise Refusal("There is no encounter in this channel. Open one with `/encounter start`.")
-    system = call.system_for_leaving(row.system) if leaving else call.system(row.system)
+    system = await call.system_of(row, leaving=leaving)
     fight = call.services.parsed.pop(row.state, None)
     if not isinstance(fight, system.fight_type):
         fight = parse(system, row.state)
@@ -315,6 +316,8 @@ async def create(call: Call, system: AnySystem, fight: AnyFight, starter: int | 
         place.guild_id, place.channel_id, place.root_id, system.name, starter, call.now, fight.aside
     )
     row.practice = fight.practice
+    if isinstance(system, RuledGame) and system.name in call.server.games:
+        row.rules = system.digest
     return await _assemble(call, row, system, fight)
 
 

@@ -12,6 +12,7 @@ from bot.services.call import Call
 from bot.services.encounter import beasts
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.versions import carried
 from bot.services.encounter.write_back import AnySheet, stored_sheet, with_condition
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
@@ -76,10 +77,10 @@ class LiveCharacter:
         if self.is_veiled:
             raise Refusal(f"{self} is hidden, so only the encounter's GM may use their numbers.")
 
-    def lent_sheet(self) -> AnySheet:
-        """A copy for an aside, with any changes that the GM made to their seat."""
+    def lent_sheet(self, system: AnySystem) -> AnySheet:
+        """A copy for an aside of that game, with any changes that the GM made to their seat."""
         sheet: AnySheet = self.seat.sheet if self.seat else self.sheet
-        return sheet.model_copy(deep=True)
+        return carried(sheet.model_copy(deep=True), self.system, system)
 
 
 def name_of(character: Character) -> str:
@@ -262,8 +263,8 @@ async def out_of_reach(call: Call) -> list[str]:
     for each in (await on_loan(call))[:5]:
         lines.append(f"{bold(each.name)} is lent to you, to play in encounters.")
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
-    shut = [call.system_for_leaving(each.system) for each in owned if not call.allows(each.system)]
-    if any(call.place.adult or not system.adults_only for system in shut):
+    shut = [each.system for each in owned if not call.allows(each.system)]
+    if any(call.place.adult or not call.is_for_adults(name) for name in shut):
         lines.append("Your sheets for a game that is off here are kept until it is on again.")
     return lines
 
@@ -276,7 +277,7 @@ async def live_character(call: Call, character: Character) -> LiveCharacter:
         sheet = stored_sheet(system, character)
         return LiveCharacter(system, character.name, sheet, call.options(system), character)
     encounter = await fights.by_id(call, held.encounter_id)
-    seat = encounter.fight.seat(held.seat_id)
+    system, seat = encounter.system, encounter.fight.seat(held.seat_id)
     sheet = with_condition(system, character, seat.sheet)
     options = in_force(system.options, encounter.fight.options)
     return LiveCharacter(system, character.name, sheet, options, character, encounter, seat)

@@ -9,6 +9,8 @@ from bot.engine.scene import SeatEdit
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
+from bot.services.encounter.versions import as_stored, is_superseded
+from bot.services.encounter.versions import stored_sheet as stored_sheet
 from bot.storage import campaigns, characters, encounters, sheet_edits, story
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
@@ -19,11 +21,6 @@ AnySheet = Sheet[Any, Any]
 
 DECLINED = "declined"
 """In place of a fingerprint: the owner refused the write-back, and no undo overrules that."""
-
-
-def stored_sheet(system: AnySystem, character: Character) -> AnySheet:
-    sheet: AnySheet = system.sheet_type.model_validate_json(character.sheet)
-    return sheet
 
 
 def dump_sheet(sheet: AnySheet) -> str:
@@ -88,7 +85,7 @@ async def _store_edit(encounter: Encounter, character: Character, made: SeatEdit
     what = await apply_edit(call, character, sheet, made.edit, made.context, fight_id)
     sheet.condition = stored_sheet(system, character).condition
     sheet.fit_condition()
-    await characters.save_sheet(call.tx, character, dump_sheet(sheet))
+    await characters.save_sheet(call.tx, character, dump_sheet(as_stored(system, character, sheet)))
     if not made.context.approved:
         await record_gm_change(call, character, what)
 
@@ -161,7 +158,7 @@ async def restore_replaced(encounter: Encounter, row: SeatRow, name: object) -> 
     character, system = await _unchanged_character(encounter, row, name), encounter.system
     if row.replaced_sheet is not None:
         replaced = system.sheet_type.model_validate_json(row.replaced_sheet)
-        sheet = with_condition(system, character, replaced)
+        sheet = as_stored(system, character, with_condition(system, character, replaced))
         await characters.save_sheet(encounter.call.tx, character, dump_sheet(sheet))
         row.replaced_sheet, row.fingerprint = None, character.fingerprint
 
@@ -192,9 +189,12 @@ async def _free(encounter: Encounter, row: SeatRow, seat: AnySeat | None) -> Non
             await withhold_if_away(
                 encounter, character, seat, sheet, stored_sheet(system, character)
             )
-            if (written := dump_sheet(sheet)) != character.sheet:
-                row.replaced_sheet = row.replaced_sheet or character.sheet
+            if (written := dump_sheet(as_stored(system, character, sheet))) != character.sheet:
+                replaced = dump_sheet(stored_sheet(system, character))
+                row.replaced_sheet = row.replaced_sheet or replaced
                 await characters.save_sheet(call.tx, character, written)
+        if is_superseded(system):  # Edits made in this seat hold sheets of the earlier rules.
+            await sheet_edits.forget(call.tx, character.id)
         row.fingerprint = character.fingerprint
     row.live = False
     encounter.bind(row)

@@ -16,7 +16,7 @@ from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
 from bot.services.encounter import roster
 from bot.services.encounter.write_back import dump_sheet
-from bot.services.files import keepers, schemas
+from bot.services.files import games, keepers, schemas
 from bot.services.files import sheets as sheet_files
 from bot.services.files import story as story_files
 from bot.services.files.schemas import (
@@ -28,6 +28,7 @@ from bot.services.files.schemas import (
     Order,
     naming,
 )
+from bot.services.games import installing
 from bot.services.play import history
 from bot.services.reply import Card, File, Reply, attachment, mention
 from bot.services.story import page, sight, whole
@@ -85,6 +86,8 @@ async def export_campaign(
         "`/campaign import` reads the JSON file in any server.",
         *await keepers.summary(call, file),
     ]
+    if file.rule_files:
+        lines.append("It holds its rule file too, which a server manager's import installs.")
     if pages:
         lines.append("Open the HTML file in a browser to read the story.")
     if web.is_cut:
@@ -129,6 +132,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         Member(**vars(await sheet_files.entry_of(call, each)), owner=str(each.owner_id))
         for each in cast
     ]
+    beasts = await keepers.beasts_of(call)
+    played = [system.name, *(each.system for each in [*members, *beasts])]
     # Unchecked, so that a campaign past the import's limits can still be saved.
     return CampaignFile.model_construct(
         name=campaign.name,
@@ -143,7 +148,8 @@ async def _file_of(call: Call, campaign: Campaign) -> CampaignFile:
         stash=await goods.in_stash(call.tx, campaign),
         characters=members,
         clocks=await keepers.clocks_of(call),
-        bestiary=await keepers.beasts_of(call),
+        bestiary=beasts,
+        rule_files=games.texts_of(call, played),
     )
 
 
@@ -154,19 +160,30 @@ class _Checked:
     table: TableState
     drafts: list[Draft]
     kept: keepers.Kept
+    plans: list[installing.Plan]
+    games: dict[str, str]
+    """The server's own, once those plans are carried out."""
 
 
 async def import_campaign(
-    services: Services, caller: Caller, data: bytes, name: str | None = None, adult: bool = False
+    services: Services,
+    caller: Caller,
+    data: bytes,
+    name: str | None = None,
+    adult: bool = False,
+    rules: games.Version | None = None,
 ) -> Reply:
-    checked = await in_worker.read(services, caller, partial(_check, data, name, adult))
+    checked = await in_worker.read(services, caller, partial(_check, data, name, adult, rules))
     return await services.write(caller, partial(_store, checked))
 
 
-async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Checked:
+async def _check(
+    data: bytes, name: str | None, adult: bool, version: games.Version | None, call: Call
+) -> _Checked:
     campaigns.require_organiser(call)
     file = schemas.read_file(CampaignFile, data, CAMPAIGN_LIMITS)
     file.name = name or file.name
+    plans = await games.check(call, file.rule_files, version)
     named = dict.fromkeys(
         [file.system, *(member.system for member in [*file.characters, *file.bestiary])]
     )
@@ -191,7 +208,8 @@ async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> _Che
             raise Refusal(f"In the sheet of {bold(member.name)}: {refused}") from None
 
     drafts = [draft(each, ("characters", index)) for index, each in enumerate(file.characters)]
-    return _Checked(file, options, table, drafts, keepers.check(call, file, draft))
+    kept = keepers.check(call, file, draft)
+    return _Checked(file, options, table, drafts, kept, plans, call.server.installed)
 
 
 def _read_options(system: AnySystem, typed: Options) -> dict[str, OptionValue]:
@@ -208,6 +226,9 @@ def _read_options(system: AnySystem, typed: Options) -> dict[str, OptionValue]:
 
 async def _store(checked: _Checked, call: Call) -> Reply:
     file = checked.file
+    for plan in checked.plans:
+        await installing.store(call, plan)
+    call.require_games(checked.games)
     system = call.find_system(file.system)
     campaign = await campaigns.found(call, file.name, system.name)
     campaign.options = dict(checked.options)
@@ -241,6 +262,8 @@ async def _store(checked: _Checked, call: Call) -> Reply:
     drawn = zip(cast, checked.drafts, strict=True)
     await portraits.save(call.tx, {each.id: draft.portrait for (each, _), draft in drawn})
     text = f"📦 {bold(campaign.name)} is imported here, with {mention(call.user_id)} as GM."
+    for plan in checked.plans:
+        text += f"\n🎲 {bold(plan.game.title)} is installed in this server, from the same file."
     if any(_heir(call, member) for member in file.characters):
         text += "\nPlayers: take your character with `/sheet accept`, then `/sheet use` it here."
     reply = Reply(

@@ -24,6 +24,7 @@ from bot.services.bestiary.keeping import MAX_BEASTS
 from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
 from bot.services.encounter.write_back import AnySheet
+from bot.services.games.installing import MAX_GAMES
 from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros
 from bot.text import MAX_NAME, fold
@@ -125,6 +126,8 @@ class CampaignFile(Versioned):
     story: list[Told] = Field(default=[], max_length=MAX_PASSAGES)
     clocks: list[ClockEntry] = Field(default=[], max_length=MAX_CLOCKS)
     bestiary: list[Beast] = Field(default=[], max_length=MAX_BEASTS)
+    rule_files: list[Prose] = Field(default=[], max_length=MAX_GAMES)
+    """Of the server's own games that it uses."""
 
 
 F = TypeVar("F", SheetFile, CampaignFile)
@@ -160,6 +163,8 @@ def _upgraded(
 def write_file(file: SheetFile | CampaignFile) -> bytes:
     heading = {"turnkeeper": file.turnkeeper, "format": file.format}
     tree: dict[str, Any] = heading | file.model_dump(mode="json")
+    if not tree.get("rule_files"):
+        tree.pop("rule_files", None)  # An earlier release would refuse the field.
     # One line each, since indenting would double the size of a large bestiary.
     beasts = [json.dumps(each, ensure_ascii=False) for each in tree.pop("bestiary", [])]
     text = json.dumps(tree, indent=2, ensure_ascii=False)

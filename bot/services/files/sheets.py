@@ -11,6 +11,7 @@ from bot.services import in_worker
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
 from bot.services.encounter import beasts, roster
+from bot.services.encounter.versions import as_stored
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
 from bot.services.files import schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
@@ -36,6 +37,7 @@ async def entry_of(call: Call, character: Character) -> CharacterEntry:
     sheet = live.sheet
     if live.encounter is not None and live.encounter.fight.exhibition:
         sheet = stored_sheet(live.system, character)  # An exhibition's wounds are not kept.
+    sheet = as_stored(live.system, character, sheet)
     sheet.listed_goods().clear()  # What they started with is counted among their goods.
     entry = entry_from(live.system, character.name, character.npc, sheet)
     entry.goods = character.goods
@@ -63,16 +65,18 @@ async def import_sheet(
     adult: bool = False,
 ) -> Reply:
     """A worker reads and checks the file, and only then is the write lock taken."""
-    file, draft = await in_worker.read(services, caller, partial(_check, data, name, adult))
-    return await services.write(caller, partial(_store, file, draft, overwrite))
+    checked = await in_worker.read(services, caller, partial(_check, data, name, adult))
+    return await services.write(caller, partial(_store, *checked, overwrite))
 
 
-async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> tuple[SheetFile, Draft]:
+async def _check(
+    data: bytes, name: str | None, adult: bool, call: Call
+) -> tuple[SheetFile, Draft, dict[str, str]]:
     file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
     file.name = file.name if name is None else clean_name(name)
     system = importable_system(call, file.system, adult)
     context = EditContext(call.options(system), file.npc, call.runs_campaign)
-    return file, schemas.draft(system, file, context)
+    return file, schemas.draft(system, file, context), call.server.installed
 
 
 def importable_system(call: Call, typed: str, adult: bool) -> AnySystem:
@@ -84,7 +88,10 @@ def importable_system(call: Call, typed: str, adult: bool) -> AnySystem:
     return system
 
 
-async def _store(file: SheetFile, draft: Draft, overwrite: bool, call: Call) -> Reply:
+async def _store(
+    file: SheetFile, draft: Draft, games: dict[str, str], overwrite: bool, call: Call
+) -> Reply:
+    call.require_games(games)
     system = call.find_system(file.system)
     owned = await characters.owned_by(call.tx, call.guild_id, call.user_id)
     character = next((each for each in owned if fold(each.name) == fold(file.name)), None)

@@ -11,6 +11,7 @@ from bot.services.panels.sheet_tools import SHEET_TOOLS
 from bot.services.panels.story_tools import STORY_TOOLS
 from bot.services.panels.task import Task
 from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
+from bot.systems.rulefile.system import CHECK, CONDITION, RuledGame
 
 TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS | POST_TOOLS
 TOOLS |= PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS
@@ -20,7 +21,9 @@ def find_task(call: Call, key: str) -> Task:
     if key in TOOLS:
         return TOOLS[key]
     system = call.system(key.partition("/")[0])
-    for command in system.commands:
+    # A fight may play an earlier version of the rule file, which had these.
+    earlier = (CHECK, CONDITION) if isinstance(system, RuledGame) else ()
+    for command in (*system.commands, *earlier):
         if game_tasks.key_of(system, command) == key:
             return game_tasks.task_of(system, command)
     raise Refusal("That command no longer exists. `/menu` shows those that do.")

@@ -70,8 +70,11 @@ async def _preview(system: AnySystem, command: Command, call: Call, values: Valu
     made = filled(command.form, values)
     move = made.request() if isinstance(made, Form) else made
     here = await fights.here_if_open(call)
-    if not (isinstance(move, Move) and here and here.system is system and here.fight.begun):
+    if not (isinstance(move, Move) and here and here.system.name == system.name):
         return ""
+    if not here.fight.begun:
+        return ""
+    system = here.system
     seat = next((each for each in here.fight.seats if each.name == values.get("as")), None)
     if seat is None or not authority.may_act_for(system, seat, here.viewer):
         return ""

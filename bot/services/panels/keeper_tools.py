@@ -1,4 +1,4 @@
-"""The bestiary and the clocks, as tasks. Menus list one of each, whose panel leads to the rest."""
+"""The bestiary, clocks and games as tasks. Menus list one of each, whose panel has the rest."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ from bot.engine import Param
 from bot.services import progress_clocks
 from bot.services.bestiary import browsing, keeping
 from bot.services.call import UseCase
+from bot.services.games.browsing import list_games
 from bot.services.panels.task import Task
 from bot.services.panels.tools import needed, offering, tool
 from bot.services.progress_clocks import MAX_SEGMENTS, MIN_SEGMENTS
@@ -31,6 +32,7 @@ KEEPER_TOOLS = {
         keeping.restore,
         name=(needed("Which", "NPC"), offering(keeping.suggest_removed)),
     ),
+    "games": _opens("Games", "Rule files: see, export or install a game", list_games),
     "clocks": _opens("Clocks", "The campaign's progress clocks", progress_clocks.list_clocks),
     "clock-set": tool(
         "Set a clock",

@@ -66,6 +66,7 @@ async def _between_fights(call: Call, page: int, note: str) -> Reply:
     picks = commands(system, who is not None, call.runs_campaign, False) if system else []
     picks += tools("roll order unorder away use" if who else "roll away")
     picks += tools("start") if call.campaign is None else []
+    picks += tools("games")
     own = Section("own", "Dice and other commands", key, picks)
     table = campaign_section(call, system, who is not None, None)
     opens = call.campaign is not None and call.runs_campaign

@@ -255,7 +255,7 @@ async def _tasks(subject: _Subject) -> list[Pick]:
 async def _buttons(subject: _Subject) -> list[Button]:
     call, who, key, buttons = subject.call, subject.who, subject.key, []
     here = await fights.here_if_open(call) if subject.is_own and who.seat is None else None
-    if here and subject.stored and here.system is who.system:
+    if here and subject.stored and here.system.name == who.system.name:
         if not subject.stored.npc:
             first = here.fight.phase is Phase.LOBBY
             buttons.append(Button(f"Join as {who.name}", verbs.JOIN_AS, key, primary=first))

@@ -10,6 +10,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
+from bot.services.encounter.versions import carried_back
 from bot.services.encounter.write_back import (
     AnySheet,
     dump_sheet,
@@ -29,6 +30,8 @@ DAYS_OPEN = 7
 async def open_aside(call: Call, system: AnySystem, nearby: Encounter | None) -> Encounter:
     """It borrows the GM and the options of this channel's encounter, if there is one."""
     nearby = None if nearby and nearby.fight.practice else nearby
+    if nearby and nearby.system.name == system.name:
+        system = nearby.system  # It may play an earlier version of a rule file.
     options = nearby.fight.options if nearby else call.options(system)
     starter = nearby.row.starter_id if nearby and not nearby.has_no_gm else None
     return await fights.create(call, system, lifecycle.open_aside(system, options), starter)
@@ -94,7 +97,7 @@ async def catch_up(aside: Encounter) -> None:
     for seat in aside.borrowed_seats:
         if (who := await _behind(aside, seat)) is None:
             continue
-        seat.sheet = who.lent_sheet()
+        seat.sheet = who.lent_sheet(aside.system)
         if aside.fight.asked:
             user_id = aside.seats[seat.id].user_id
             macros = merged(await macros_by_holder(aside.call, who, user_id)) if user_id else {}
@@ -148,19 +151,21 @@ async def write_back(aside: Encounter) -> None:
         if (who := await _behind(aside, seat)) is None:
             continue
         row, character = aside.seats[seat.id], who.character
+        lent = who.lent_sheet(who.system)
+        sheet = carried_back(seat.sheet, aside.system, lent, who.system)
         if character is None:
-            if who.sheet.condition != seat.sheet.condition:
-                await _store(aside, who, seat.sheet)
+            if who.sheet.condition != sheet.condition:
+                await _store(aside, who, sheet)
             continue
-        await withhold_if_away(aside, character, seat, seat.sheet, who.sheet)
-        if seat.sheet.condition in (who.sheet.condition, who.lent_sheet().condition):
+        await withhold_if_away(aside, character, seat, sheet, who.sheet)
+        if sheet.condition in (who.sheet.condition, lent.condition):
             continue
         if seat.guest or not beasts.is_held_by(character, row.user_id, aside.campaign):
             raise Refusal(
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."
             )
-        await _store(aside, who, seat.sheet)
+        await _store(aside, who, sheet)
         what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
         await record_gm_change(call, character, what)
 

@@ -164,7 +164,7 @@ async def _here(call: Call, system: AnySystem, lenient: bool) -> Encounter | Non
     if row is None or (lenient and row.system != system.name):
         return None
     encounter = await fights.load(call, row)
-    if encounter.system is not system:
+    if encounter.system.name != system.name:
         raise Refusal(f"This encounter plays {encounter.system.title}, not {system.title}.")
     return encounter
 

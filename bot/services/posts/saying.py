@@ -24,11 +24,7 @@ FRAME_ROOM = 4096
 
 async def say(call: Call, text: str, as_: str | None = None, to: str | None = None) -> Reply:
     row = await fights.live_row(call)
-    if (
-        row
-        and row.system in call.services.systems
-        and call.system_for_leaving(row.system).adults_only
-    ):
+    if row and call.is_for_adults(row.system):
         call.system(row.system)  # Words meant for it must not appear where it is shut.
     here, text = await fights.here_if_open(call), prose.checked(text)
     between, typed = inline.split(text)

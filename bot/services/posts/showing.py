@@ -43,8 +43,7 @@ async def in_full(call: Call, post: Passage) -> Reply:
     if not reply.text and "||" in post.text:  # With no content, a notification quotes the embed.
         reply.text = f"-# {bold(speaker)} posts, with a spoiler."
     reply.frame = Frame(speaker, post.text, "edited" if post.data.get("edited") else "")
-    game = call.services.systems.get(post.system or "")
-    if not (game and game.adults_only):
+    if not call.is_for_adults(post.system or ""):
         reply.portrait = await portraits.of(call.tx, post.data.get("character"))
     return reply
 

@@ -9,7 +9,7 @@ from bot.engine import AnySeat, Viewer
 from bot.services.call import NO_SERVER, Call
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.reply import Reply, whole_attachment
-from bot.storage import encounters, erasure, log, portraits, story
+from bot.storage import encounters, erasure, log, portraits, rule_files, story
 from bot.storage.encounters import EncounterRow
 from bot.text import plain
 
@@ -21,16 +21,16 @@ Record = dict[str, Any]
 
 
 class _Export:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, own_games: set[str]) -> None:
         self.call = call
+        self.known = {*call.services.systems, *own_games}
         self.withheld = False
         self.sections: dict[str, list[Record]] = {}
 
     def shows(self, system_name: str | None, adult: bool = False) -> bool:
         """A game that this program does not know might be one for adults."""
         if system_name is not None:
-            system = self.call.services.systems.get(system_name)
-            adult = adult or system is None or system.adults_only
+            adult = adult or system_name not in self.known or self.call.is_for_adults(system_name)
         hidden = adult and not self.call.place.adult
         self.withheld |= hidden
         return not hidden
@@ -42,7 +42,8 @@ class _Export:
 
 
 async def export(call: Call, room: int) -> Reply:
-    found = _Export(call)
+    guild_ids = await erasure.guilds_of(call.tx, call.user_id)
+    found = _Export(call, await rule_files.names_in(call.tx, guild_ids))
     rows = await erasure.rows_of(call.tx, call.user_id)
     _add_sheets(found, rows["characters"], rows["macros"], rows["sheet_edits"])
     images = await portraits.owned_by(call.tx, call.user_id)
@@ -167,7 +168,8 @@ async def _add_encounter(found: _Export, row: EncounterRow) -> None:
         if lines := read(own, viewer):
             text = plain("\n".join(lines))
             steps.append({"at": _time(step.at), "undone": step.undone, "text": text})
-    fight = found.call.system_for_leaving(row.system).fight_type.model_validate_json(row.state)
+    system = await found.call.system_of(row, leaving=True)
+    fight = system.fight_type.model_validate_json(row.state)
     found.add(
         "encounters",
         row.guild_id,

@@ -93,8 +93,7 @@ async def reveal(call: Call, number: str | int | None) -> Reply:
 
 
 def _sight(call: Call, readable: Collection[int]) -> Sight:
-    systems = [system.name for system in call.open_systems()]
-    return Sight(call.user_id, readable, systems, call.place.adult)
+    return Sight(call.user_id, readable, call.open_names(), call.place.adult)
 
 
 async def _find(call: Call, readable: Collection[int], number: int) -> Roll:

@@ -29,7 +29,7 @@ async def passages(call: Call, readable: Readable, most: int, since: int = 0) ->
     sight = story.Sight(
         None if is_gm(call) else user,
         channels,
-        [system.name for system in call.open_systems()],
+        call.open_names(),
         call.place.adult,
     )
     return await story.latest(call.tx, campaign.id, sight, most, since)

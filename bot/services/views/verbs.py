@@ -16,6 +16,7 @@ PARTY, PARTY_SHEET, OPEN_SHEETS = "party", "member", "opensheets"
 UNDO_GOODS, UNDO_REST = "ungive", "unrest"
 BEASTS, BEAST, BEAST_OUT, BEAST_BACK = "beasts", "beast", "unbeast", "rebeast"
 CLOCK, END_CAMPAIGN = "clock", "endcampaign"
+GAME, GAME_FILE, INSTALL, UNINSTALL = "game", "gamefile", "install", "uninstall"
 
 AS_GM = "gm"
 """In an argument, in place of a seat."""

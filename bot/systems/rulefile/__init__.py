@@ -2,10 +2,11 @@
 
 from importlib.resources import files
 
+from bot.systems.rulefile.help import contents
 from bot.systems.rulefile.loading import LIMITS, load, read
 from bot.systems.rulefile.system import RuledGame
 
-__all__ = ["BUILT_IN", "LIMITS", "RuledGame", "load", "read"]
+__all__ = ["BUILT_IN", "LIMITS", "RuledGame", "contents", "load", "read"]
 
 BUILT_IN = tuple(
     load((files(__name__) / "games" / f"{name}.toml").read_text(encoding="utf-8"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.systems.rulefile.book import Book
 from bot.systems.rulefile.parts import label_of
-from bot.text import clip, escape
+from bot.text import clip, escape, listing, plural
 
 _LINE = 420
 
@@ -12,6 +12,22 @@ _LINE = 420
 def _listed(title: str, names: Iterable[str]) -> str:
     text = clip(", ".join(names), _LINE)
     return text and f"**{title}** {escape(text)}"
+
+
+def contents(book: Book) -> str:
+    rules = book.rules
+    parts = {
+        "value": len(rules.stats) + len(rules.derived),
+        "pool": len(rules.pools),
+        "check": len(rules.checks),
+        "table": len(rules.tables),
+        "action": len(rules.actions),
+        "condition": len(rules.conditions),
+        "rest": len(rules.rests),
+        "archetype": len(rules.archetypes),
+    }
+    counted = listing(plural(count, noun) for noun, count in parts.items() if count)
+    return f"It has {counted or 'nothing but a name'}."
 
 
 def help_of(book: Book) -> str:

@@ -41,6 +41,7 @@ def load(text: str) -> RuledGame:
     rules, own = book.rules, {"__module__": __name__}
     sheet: Any = type("Sheet", (RuledSheet,), own)
     sheet.book = book
+    sheet.__reduce__ = lambda self: (_sheet_of, (text, self.model_dump_json()))
     values = Annotated[str, Param(_values_help(book))]
     creation: Any = type(
         "New", (NewCharacter,), own | {"__annotations__": {"values": values}, "values": ""}
@@ -72,6 +73,10 @@ def load(text: str) -> RuledGame:
     }
     game: RuledGame = type("Game", (RuledGame,), own | members)()
     return game
+
+
+def _sheet_of(text: str, stored: str) -> RuledSheet:
+    return load(text).sheet_type.model_validate_json(stored)
 
 
 def _values_help(book: Book) -> str:

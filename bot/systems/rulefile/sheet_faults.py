@@ -7,6 +7,7 @@ from bot.errors import Refusal
 from bot.parsing import Path
 from bot.systems.rulefile.action_faults import ActionFaults, choices
 from bot.systems.rulefile.parts import key_of
+from bot.systems.rulefile.respelling import respelt
 from bot.systems.rulefile.stats import MAX_OWN_VALUES, Stats
 from bot.systems.rulefile.steps import Action
 from bot.text import fold
@@ -61,8 +62,11 @@ def tidy(sheet: Stats) -> None:
     now.effects = list(
         {held.name: held for held in now.effects if held.name not in dropped}.values()
     )
+    former = {old: key for old, key in book.former_keys.items() if old not in book.names}
     for label, action in zip(list(build.actions), _own_actions(sheet).values(), strict=False):
-        build.actions[label] = action.model_dump(mode="json", exclude_defaults=True)
+        build.actions[label] = respelt(
+            action.model_dump(mode="json", exclude_defaults=True), former
+        )
 
 
 def of_sheet(sheet: Stats) -> list[str]:

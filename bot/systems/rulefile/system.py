@@ -1,7 +1,7 @@
 """The one game that every rule file is played by."""
 
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Self
 
 from bot.engine import (
     TURN,
@@ -49,11 +49,21 @@ class RuledGame(RuledTurns):
     text: ClassVar[str]
     digest: ClassVar[str]
     """Tells one version of a file from another."""
+    latest: "RuledGame | None" = None
+    """Set for a version that its server has replaced."""
+    later_keys: Mapping[str, str] = {}
+    """What `latest` calls this version's keys."""
 
     create_command = "/sheet create"
     state_type = RuledState
     working_events = ("rolled", "ended turn", "recharged")
     harm_events = (harm.DAMAGE,)
+
+    def superseded(self, latest: "RuledGame", renamed: Mapping[str, str]) -> Self:
+        """A copy, since other servers may have this same file."""
+        made = type(self)()
+        vars(made).update(vars(self), latest=latest, later_keys=renamed)
+        return made
 
     def _plans(
         self, fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat], heal_below: float

@@ -49,7 +49,15 @@ async def test_permission_is_checked_on_opening_and_on_submitting(table):
 
 async def test_only_open_games_are_listed_or_taken(table):
     await table.run(ENFERIA_ON, "gm: /settings system name:efe enabled:false", "gm: /setup")
-    assert games_listed(table) == ["enneazatton", "tactile", "freeform"]
+    assert games_listed(table) == [
+        "enneazatton",
+        "tactile",
+        "freeform",
+        "5e",
+        "pbta",
+        "fitd",
+        "d100",
+    ]
     await table.run("in arena adult", "gm: /setup")
     table.world.restrict("arena", False)
     assert "age-restricted" in (await table.run("gm: form Name:Duels Game:enferia")).private

@@ -73,7 +73,7 @@ async def test_a_database_with_no_ids_syncs_once_for_every_process(tmp_path):
 
 async def test_an_unknown_game_points_to_the_nearest_that_will_do(table):
     await table.run(ENFERIA_ON)
-    sheet = table.attach("kira.toml", 'system = "dnd"\nname = "Kira"')
+    sheet = table.attach("kira.toml", 'system = "fate"\nname = "Kira"')
     assert "use `freeform`" in (await table.run(f"gm: /sheet import file:{sheet}")).private
     for command in (
         "/campaign start name:Strahd system:",
@@ -81,15 +81,17 @@ async def test_an_unknown_game_points_to_the_nearest_that_will_do(table):
         "/settings system enabled:true name:",
         "/help topic:",
     ):
-        for typed in ("dnd", "Pathfinder", "5e", "fate", "enfera"):
+        for typed in ("Pathfinder", "fate", "enfera"):
             text = (await table.run(f"gm: {command}{typed}")).private
             assert "use `freeform`" in text and "enferia" not in text.lower()
-            assert text.lower().count("tactile") <= 1
+            assert text.lower().count("tactile") <= 1 and "/game install" in text
+        for typed in ("dnd", "D&D"):
+            assert (await table.run(f"gm: {command}{typed}")).private.endswith("mean **5e**?")
         for typed, meant in (("tactle", "tactile"), ("enea", "enneazatton"), ("eef", "efe")):
             text = (await table.run(f"gm: {command}{typed}")).private
             assert text.endswith(f"Did you mean **{meant}**?")
     out = await table.run("in arena adult", "gm: /encounter start system:enfera")
     assert out.private.endswith("Did you mean **enferia**?")
     await table.run("gm: /settings system name:freeform enabled:false")
-    out = await table.run("gm: /encounter start system:dnd", "gm: /help topic:dnd")
+    out = await table.run("gm: /encounter start system:fate", "gm: /help topic:fate")
     assert "freeform" not in out.text.lower() and "Freeform" not in out.buttons

@@ -1,0 +1,1 @@
+"""`/game`: the rule files that a server installs."""
