@@ -1,5 +1,7 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
+from discord.app_commands import ContextMenu, Group
+
 from bot.systems import efe, enferia, enneazatton, freeform, rulefile, tactile
 from cogs import (
     ask,
@@ -21,8 +23,9 @@ from cogs import (
     story,
 )
 from cogs.declared import game_cog
+from cogs.slash import AppCommand
 
-SHARED = (
+SHARED: tuple[AppCommand | Group | ContextMenu, ...] = (
     *dice.COMMANDS,
     sheet.GROUP,
     encounter.GROUP,

@@ -17,7 +17,7 @@ NOT_PEOPLE = {
     *("guild_id", "channel_id", "root_id", "tracker_id", "gm_role_id", "message_id", "id"),
     *("at", "started_at", "deleted_at", "removed_at", "until", "next_due", "post_after"),
     *("number", "last", "systems", "options", "orders", "gm_orders", "numbers", "troubles_named"),
-    "called_at",
+    *("called_at", "games", "renamed"),
     "goods",
     "ticks",
 }
