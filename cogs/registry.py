@@ -1,5 +1,7 @@
 """Every command the bot offers. A new game is registered here and nowhere else."""
 
+from discord.app_commands import ContextMenu, Group
+
 from bot.systems import efe, enferia, enneazatton, freeform, rulefile, tactile
 from cogs import (
     ask,
@@ -14,14 +16,16 @@ from cogs import (
     party,
     practice,
     privacy,
+    rule_files,
     ruled,
     settings,
     sheet,
     story,
 )
 from cogs.declared import game_cog
+from cogs.slash import AppCommand
 
-SHARED = (
+SHARED: tuple[AppCommand | Group | ContextMenu, ...] = (
     *dice.COMMANDS,
     sheet.GROUP,
     encounter.GROUP,
@@ -33,6 +37,7 @@ SHARED = (
     *story.COMMANDS,
     *party.COMMANDS,
     *ruled.COMMANDS,
+    rule_files.GROUP,
     settings.GROUP,
     privacy.GROUP,
     ask.COMMAND,
