@@ -1,6 +1,6 @@
 """Turns what a game is waiting for into stored prompts, and notices when one side is left."""
 
-from bot.engine import approvals, checks, closing, newcomers
+from bot.engine import approvals, checks, closing, newcomers, placing
 from bot.engine.actions import Finish, PlayOn
 from bot.engine.fight import AnyFight, Phase
 from bot.engine.prompts import FINISH, NEXT, TURN, Ask, Prompt
@@ -45,6 +45,8 @@ def _asks(scene: AnyScene) -> list[Ask]:
         system.advance_aside(scene)
         return system.waiting_on(fight) + checks.follow(scene)
     system.advance(scene)
+    if fight.board:
+        placing.make_room(scene)
     if fight.checks:
         checks.follow(scene)
     asks = system.waiting_on(fight)

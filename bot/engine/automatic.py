@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.engine.actions import AnyAction, Move
 from bot.engine.checkpoint import Checkpoint
-from bot.engine.closing import CloseIn, closing_in
+from bot.engine.closing import CloseIn, closing_in, require_a_way
 from bot.engine.events import Audience
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.legal import why_not
@@ -100,6 +100,7 @@ def _play_turn_order(scene: AnyScene, prompt: Prompt) -> bool:
             move = _ordered_move(scene.system, scene.fight, seat, text)
             _require_standing_targets(scene, seat, move, prompt, fallen=[])
             move = closing_in(scene, seat, move, persists=False)
+            require_a_way(scene, seat, move)
             reason = _attempt(scene, prompt, move, "📜 Standing order of {who}: {answer}.", text)
         except Refusal as refusal:
             scene.budget.attempts += 1
@@ -123,6 +124,7 @@ def _play_queued_move(scene: AnyScene, prompt: Prompt) -> bool:
         _require_standing_targets(scene, seat, move, prompt, queued.fallen)
         line = "" if isinstance(move, CloseIn) else "📨 {who} left a queued move."
         move = closing_in(scene, seat, move, persists=True)
+        require_a_way(scene, seat, move)
         reason = _attempt(scene, prompt, move, line, say=queued.say)
     except Refusal as refusal:
         reason = refusal
@@ -184,8 +186,12 @@ def read_move(system: AnySystem, fight: AnyFight, seat: AnySeat, text: str) -> M
     """On a map, every game also takes `move B4`, `move toward Ogre` and `move away from Ogre`."""
     verb, _, where = text.partition(" ")
     if fight.board is not None and fold(verb) in ("move", "go"):
-        with suppress(Refusal):
+        try:
             return system.walk(fight, seat, read_goal(fight, where))
+        except Refusal:
+            with suppress(Refusal):
+                return system.read_move(fight, seat, text)
+            raise
     move: Move[Any, Any] = system.read_move(fight, seat, text)
     return move
 

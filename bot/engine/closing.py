@@ -48,7 +48,9 @@ def _approach(scene: AnyScene, seat: AnySeat, reach: Reach) -> Route:
 
 
 def arrives(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
-    """Whether it is within reach, or can get there and still act this turn."""
+    """Whether it is within reach, or can get there and still act this turn, as far as it knows."""
+    if reach.target is not seat and moving.is_unseen(reach.target):
+        return False
     if moving.within(scene.fight, seat, reach.target, reach.squares):
         return True
     left = moving.movement_left(scene, seat)
@@ -57,6 +59,14 @@ def arrives(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
     return moving.reaches(
         scene.fight, _approach(scene, seat, reach).end, reach.target, reach.squares
     )
+
+
+def _is_cut_off(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
+    """It is out of reach, and no amount of movement would bring it nearer."""
+    target = reach.target
+    if moving.is_unseen(target) or moving.within(scene.fight, seat, target, reach.squares):
+        return False
+    return not moving.route_to(scene, seat, Goal(toward=target.id), None, reach.squares).cost
 
 
 class CloseIn(Move[Any, Any]):
@@ -78,7 +88,9 @@ class CloseIn(Move[Any, Any]):
 
     def chance(self, scene: AnyScene, actor: AnySeat) -> str:
         move, far = self._move(scene), ""
-        if reach := reach_of(scene, actor, move):
+        if (reach := reach_of(scene, actor, move)) and moving.is_unseen(reach.target):
+            far = "not on the map yet"
+        elif reach:
             far = f"{scene.system.spell_distance(moving.apart(actor, reach.target))} away"
             far += "" if arrives(scene, actor, reach) else ", too far to strike this turn"
         return clip(" · ".join(filter(None, [far, move.chance(scene, actor)])), 100)
@@ -88,35 +100,54 @@ class CloseIn(Move[Any, Any]):
 
     def perform(self, scene: AnyScene, actor: AnySeat) -> None:
         fight, prompt, reach = scene.fight, scene.prompt, reach_of(scene, actor, self._move(scene))
-        if reach is not None and not moving.within(fight, actor, reach.target, reach.squares):
+        if reach is not None:
             moving.note_move(scene, actor, [reach.target])
-            before = token_of(actor).at
-            moving.travel(scene, actor, _approach(scene, actor, reach))
             if not moving.within(fight, actor, reach.target, reach.squares):
-                goes_on = (
-                    scene.system.fall_short(scene, actor, reach) or token_of(actor).at != before
-                )
-                if self.persists and goes_on and actor.queued is None:
-                    actor.queued = QueuedMove(
-                        text=f"close in on {reach.target.name}", action=self.stored()
-                    )
-                return
+                moving.travel(scene, actor, route := _approach(scene, actor, reach))
+                if not moving.within(fight, actor, reach.target, reach.squares):
+                    return self._fall_short(scene, actor, reach, walked=route.cost > 0)
         perform(scene, self._move(scene), actor, None, prompt)
+
+    def _fall_short(self, scene: AnyScene, actor: AnySeat, reach: Reach, walked: bool) -> None:
+        goes_on = scene.system.fall_short(scene, actor, reach) or token_of(actor).moved > 0
+        if walked:
+            scene.drop_if_last("passed")
+        if not self.persists:
+            return
+        facts = {"seat": actor, "target": reach.target}
+        if not goes_on or _is_cut_off(scene, actor, reach):
+            scene.report(moving.MOVED, "{seat} can get no nearer to {target}.", **facts)
+        elif actor.queued is None:
+            # No name, which would outlast a rename or an erasure.
+            actor.queued = QueuedMove(text="keep closing in", action=self.stored())
+            line = "-# {seat} keeps closing in on {target}. To stop, open **More…**."
+            scene.report(moving.MOVED, "" if scene.by_order else line, **facts)
+
+
+def is_closing_in(seat: AnySeat) -> bool:
+    return seat.queued is not None and seat.queued.action.kind == CloseIn.kind
 
 
 def closing_in(
     scene: AnyScene, seat: AnySeat | None, action: AnyAction, persists: bool
 ) -> AnyAction:
-    """The action itself, unless it is out of reach."""
-    reach = None if seat is None or scene.fight.board is None else reach_of(scene, seat, action)
-    if (
-        seat is None
-        or reach is None
-        or moving.within(scene.fight, seat, reach.target, reach.squares)
-    ):
+    """The action itself, if anyone can see that it is within reach."""
+    if seat is None or scene.fight.board is None or not (reach := reach_of(scene, seat, action)):
+        return action
+    target = reach.target
+    unseen = target is not seat and (moving.is_unseen(seat) or moving.is_unseen(target))
+    if not unseen and moving.within(scene.fight, seat, target, reach.squares):
         return action
     then = action.pinned(scene.fight).stored()
-    return CloseIn(target=reach.target.id, then=then, persists=persists or None)
+    return CloseIn(target=target.id, then=then, persists=persists or None)
+
+
+def require_a_way(scene: AnyScene, seat: AnySeat, action: AnyAction) -> None:
+    """A move that was left ahead must not spend turn after turn on standing still."""
+    if isinstance(action, CloseIn):
+        reach = reach_of(scene, seat, scene.system.action(action.then))
+        if reach and _is_cut_off(scene, seat, reach):
+            raise Refusal(f"{seat} can get no nearer to {reach.target}.")
 
 
 def label_for(foe: AnySeat) -> str:

@@ -45,6 +45,8 @@ class Token(Model):
 
     at: Square
     seen: bool = True
+    end: int = 0
+    """The edge where it came on. 0 faces 1, and 2 faces 3."""
     moved: int = 0
     """Squares of movement used since its turn began."""
     turn_over: bool = False

@@ -22,7 +22,9 @@ class LegalMove(NamedTuple):
     """The prompt that has it as a button, if any does."""
 
 
-def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> list[LegalMove]:
+def legal_moves(
+    system: AnySystem, fight: AnyFight, seat: AnySeat | None, *, walks: bool = True
+) -> list[LegalMove]:
     """The buttons first, then the rest, with every target. None is the GM.
 
     For a hidden seat the list depends on its numbers, so it is for that seat's eyes only.
@@ -34,8 +36,8 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
         foes = system.opponents(fight, seat) if system.presses_on else []
         own = list(system.all_moves(fight, seat))
         if fight.board:
-            scene = Scene(system, fight, _UNUSED_DICE, copy=False)
-            own = [*system.walks(fight, seat), *closing.offered(scene, seat, own, named=False)]
+            own = on_the_map(system, fight, seat, own)
+            own += system.walks(fight, seat) if walks else []
         for choice in [*map(press_on_choice, foes), *own]:
             if (choice_id := choice.id) not in offered:
                 offered.add(choice_id)
@@ -48,6 +50,16 @@ def legal_moves(system: AnySystem, fight: AnyFight, seat: AnySeat | None) -> lis
         if awaited and not why_not(system, fight, seat, action, move.prompt):
             legal.append(move)
     return legal
+
+
+def on_the_map(
+    system: AnySystem, fight: AnyFight, seat: AnySeat, choices: list[Choice]
+) -> list[Choice]:
+    """Those that are out of reach close in first."""
+    if fight.board is None:
+        return choices
+    scene = Scene(system, fight, _UNUSED_DICE, copy=False)
+    return closing.offered(scene, seat, choices, named=False)
 
 
 def why_not(

@@ -6,13 +6,14 @@ from bot.engine import grid, placing
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.grid import MAX_SIDE, MIN_SIDE, Board, Square
 from bot.engine.moving import require_open
+from bot.engine.placing import MAPPED as MAPPED
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import ascii_digits, plural, quoted
 
-MAPPED = "mapped"
-_SIZE = re.compile(r"([0-9]{1,4})(?: *(?:[x×*]|by| ) *([0-9]{1,4}))?")
-_SPAN = re.compile(r" *(?:[-:]|\.\.|\bto\b) *")
+_SIZE = re.compile(r"([0-9]{1,4})(?: *(?:[x×*,]|by| ) *([0-9]{1,4}))?")
+_SPAN = re.compile(r" *(?:[-—:]+|\.{2,}|\bto\b) *")
+_SPLIT_NAME = re.compile(r"(?<=[a-z]) (?=[0-9])")
 
 
 def read_size(text: str) -> tuple[int, int]:
@@ -29,8 +30,11 @@ def read_size(text: str) -> tuple[int, int]:
 def read_squares(board: Board, text: str) -> frozenset[Square]:
     """`B4, C2-C6`: a span is the rectangle between two corners."""
     found = set[Square]()
-    for part in re.split(r"[,; ]+", _SPAN.sub("-", ascii_digits(text).lower()).strip(",; ")):
-        first, _, last = part.partition("-")
+    text = _SPLIT_NAME.sub("", _SPAN.sub("-", ascii_digits(text).lower())).replace(" and ", " ")
+    for part in dict.fromkeys(re.split(r"[,;\s]+", text.strip(",;. ").upper())):
+        first, dash, last = part.partition("-")
+        if dash and not (first and last):
+            raise Refusal(f"{quoted(part)} lacks a corner. Give both, as in `C2-C6`.")
         corners = [board.require(grid.read_square(each)) for each in (first, last or first)]
         (left, right), (top, bottom) = (sorted(axis) for axis in zip(*corners, strict=True))
         found |= {(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)}
@@ -42,6 +46,8 @@ def lay_out(scene: AnyScene, width: int, height: int) -> Board:
     fight, system, earlier = scene.fight, scene.system, scene.fight.board
     if not system.has_map:
         raise Refusal(f"{system.title} is played without a map.")
+    if fight.aside:
+        raise Refusal("A roll outside a fight has no map. Open an encounter first.")
     if fight.phase is Phase.ENDED:
         raise Refusal("That encounter is over.")
     board = Board(width=width, height=height)
@@ -49,9 +55,7 @@ def lay_out(scene: AnyScene, width: int, height: int) -> Board:
         board.image, board.enforced = earlier.image, earlier.enforced
         board.set_blocked(earlier.blocked)
     fight.board = board
-    for seat in fight.seats:
-        if seat.token is None or not board.holds(seat.token.at):
-            placing.enter(scene, seat)
+    placing.enter_all(scene, [s for s in fight.seats if not (s.token and board.holds(s.token.at))])
     line = "🗺️ The map is {width} by {height}."
     line += "" if earlier else " The sides start at opposite ends."
     scene.report(MAPPED, line, width=width, height=height)
@@ -60,10 +64,14 @@ def lay_out(scene: AnyScene, width: int, height: int) -> Board:
 
 def line_up(scene: AnyScene, seats: list[AnySeat]) -> None:
     placing.board_of(scene.fight)
+    tokens = [placing.token_of(seat) for seat in seats]
     for seat in seats:
         seat.token = None
-    for seat in seats:
-        placing.enter(scene, seat)
+    placing.enter_all(scene, seats)
+    for seat, token in zip(seats, tokens, strict=True):
+        token.end = placing.token_of(seat).end
+        token.at = placing.nearest_free(scene, seat, placing.token_of(seat).at)
+        seat.token = token
     scene.report(MAPPED, "🗺️ The GM lines {seats} up at their side's end.", seats=seats)
 
 
@@ -94,11 +102,8 @@ def block(scene: AnyScene, squares: frozenset[Square], blocked: bool = True) -> 
     line = "🗺️ The GM blocks {count}." if blocked else "🗺️ The GM opens {count}."
     scene.report(MAPPED, line, count=plural(len(squares), "square"))
     for seat in scene.fight.seats:
-        if (token := placing.token_of(seat)).at in board.blocked:
-            placing.enter(scene, seat)
-            if token.seen:
-                line = "{seat} steps aside, to {square}."
-                scene.report(MAPPED, line, seat=seat, square=grid.name_of(token.at))
+        if placing.token_of(seat).at in board.blocked:
+            placing.step_aside(scene, seat)
 
 
 def excuse(scene: AnyScene, seats: list[AnySeat]) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Generic
 from bot.engine.actions import Move, Reach
 from bot.engine.fight import Fight, Seat, StateT
 from bot.engine.grid import Route
-from bot.engine.moving import Goal, Walk
+from bot.engine.moving import Goal, Walk, goals_for
 from bot.engine.prompts import Choice
 from bot.engine.scene import Scene
 from bot.engine.sheet import SheetT
@@ -39,11 +39,9 @@ class Movement(Generic[SheetT, StateT]):
         return Walk(goal=goal)
 
     def walks(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> Iterable[Choice]:
-        """For the menu: toward and away from everyone who can be seen."""
-        for other in fight.seats:
-            if other.id != seat.id and other.token and other.token.seen:
-                for goal in (Goal(toward=other.id), Goal(away=other.id)):
-                    yield self.walk(fight, seat, goal).offer(f"Move {goal.words(fight)}")
+        """For the menu."""
+        for goal in goals_for(fight, seat):
+            yield self.walk(fight, seat, goal).offer(f"Move {goal.words(fight)}")
 
     def fall_short(self, scene: Scene[SheetT, StateT], seat: Seat[SheetT], reach: Reach) -> bool:
         """Spend a turn whose movement did not bring the target within reach.

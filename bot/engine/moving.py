@@ -1,6 +1,7 @@
 """Moving on a map, and what is within reach."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from bot.engine import grid
@@ -48,11 +49,20 @@ def read_goal(fight: AnyFight, text: str) -> Goal:
         return Goal(away=fight.find(found[2]).id)
     name = found[2] if found else text
     square = grid.square_named(name)
-    if square and (board.holds(square) or not seats_named(name, fight.seats)):
+    named = seats_named(name, fight.seats)
+    # Someone called R2 is meant by `toward R2`, and the square by `R2`.
+    if square and not (named and (not board.holds(square) or (found and len(found[1]) > 2))):
         return Goal(square=board.require(square))
-    if not (found or seats_named(name, fight.seats)):
+    if not (found or named):
         raise Refusal("Say where: a square such as `B4`, `toward` someone, or `away from` them.")
     return Goal(toward=fight.find(name).id)
+
+
+def goals_for(fight: AnyFight, seat: AnySeat) -> Iterator[Goal]:
+    """Toward and away from everyone who can be seen, other sides first."""
+    for other in sorted(fight.seats, key=lambda other: other.side == seat.side):
+        if other.id != seat.id and other.token and other.token.seen:
+            yield from (Goal(toward=other.id), Goal(away=other.id))
 
 
 def is_bound(fight: AnyFight, seat: AnySeat) -> bool:
@@ -76,8 +86,15 @@ def within(fight: AnyFight, seat: AnySeat, target: AnySeat, squares: int) -> boo
     return not is_bound(fight, seat) or reaches(fight, token_of(seat).at, target, squares)
 
 
+def is_unseen(seat: AnySeat) -> bool:
+    """Nothing that a player reads may then depend on its square."""
+    return seat.token is not None and not seat.token.seen
+
+
 def require_reach(scene: AnyScene, seat: AnySeat, reach: Reach) -> None:
     target, spell = reach.target, scene.system.spell_distance
+    if is_unseen(target) and not seat.npc and is_bound(scene.fight, seat):
+        raise OutOfReach(f"{target} is not on the map yet. **Close in** to find them.")
     if within(scene.fight, seat, target, reach.squares):
         return
     cause = f"and that reaches {spell(reach.squares)}"
@@ -112,9 +129,17 @@ def route_to(
     elif goal.toward is not None:
         route = grid.toward(land, start, token_of(fight.find(goal.toward)).at, reach)
     else:
-        route = grid.toward(land, start, goal.square or start, 0)
+        route = grid.toward(land, start, board_of(fight).require(goal.square or start), 0)
     scene.budget.squares += route.work
     return land.cut(route, _FAR if most is None else most)
+
+
+def soonest(scene: AnyScene, seat: AnySeat, others: list[AnySeat], slack: int) -> list[AnySeat]:
+    """Those that it can get beside for at most `slack` squares more than any."""
+    squares = [token_of(other).at for other in others]
+    found, work = grid.soonest(terrain(scene, seat), token_of(seat).at, squares, slack)
+    scene.budget.squares += work
+    return [other for other in others if token_of(other).at in found]
 
 
 def require_open(scene: AnyScene, seat: AnySeat, square: Square) -> None:
@@ -139,6 +164,8 @@ def whole_route(scene: AnyScene, seat: AnySeat, goal: Goal, most: int | None = N
     other = fight.find(goal.toward or goal.away or "")
     if other.id == seat.id:
         raise Refusal("Name someone else to move toward or away from.")
+    if is_unseen(other):
+        raise Refusal(f"{other} is not on the map yet. Name a square, or someone else.")
     if not (route := route_to(scene, seat, goal, most)).cost:
         way = "nearer to" if goal.toward else "farther from"
         raise Refusal(f"{seat} can get no {way} {other}.")
@@ -172,7 +199,7 @@ def note_move(scene: AnyScene, seat: AnySeat, targets: list[AnySeat]) -> None:
 
 def close_turns(scene: AnyScene, seat: AnySeat) -> None:
     """Once it acts, those whose turns are over can move no more."""
-    for other in scene.fight.seats:
+    for other in (*scene.fight.seats, *(each.seat for each in scene.fight.departures)):
         if other.token and other.token.turn_over and other is not seat:
             other.token.turn_over = False
 
@@ -212,7 +239,7 @@ class Walk(Move[Any, Any]):
         if movement_left(scene, actor) is not None:
             if scene.system.is_beaten(fight, actor):
                 raise Refusal(f"{actor} is down, and cannot move.")
-            if self.after or not token.turn_over:
+            if not token.turn_over:
                 scene.require_turn(actor)
         self._route(scene, actor)
 

@@ -1,5 +1,6 @@
 """One action: is it awaited, and if so carry it out."""
 
+from contextlib import suppress
 from typing import Any
 
 from bot.engine import moving
@@ -76,7 +77,10 @@ def _perform_on_map(scene: AnyScene, move: Move[Any, Any], actor: AnySeat) -> No
     if isinstance(move, Pass):
         moving.close_turns(scene, actor)
     elif reach or TURN in move.answers:
-        moving.note_move(scene, actor, [reach.target] if reach else [])
+        targets = [reach.target] if reach else []
+        with suppress(Refusal):
+            targets += map(scene.fight.find, sorted(move.targets(), key=str))
+        moving.note_move(scene, actor, targets)
     move.perform(scene, actor)
     if reach and actor.token:
         actor.token.excused = False

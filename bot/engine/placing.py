@@ -1,12 +1,17 @@
 """Where seats stand on a map, and where they come onto it."""
 
+from collections import Counter
+from contextlib import suppress
+
 from bot.engine.fight import AnyFight, AnySeat, Token
-from bot.engine.grid import Board, Square, distance
+from bot.engine.grid import Board, Square, distance, name_of
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
+from bot.text import fold
 
 NO_MAP = "This encounter has no map. Its GM lays one out with `/map set`."
-_FIRST_SIDES = ("party", "foes")
+MAPPED = "mapped"
+_PARTY, _FOES = "party", "foes"
 
 
 def board_of(fight: AnyFight) -> Board:
@@ -52,21 +57,33 @@ def enter(scene: AnyScene, seat: AnySeat) -> None:
     if scene.fight.board is None:
         seat.token = None
     elif seat.token is None:
-        seat.token = Token(at=_at_its_end(scene, seat), seen=not seat.hidden)
+        end = _end_for(scene.fight, seat)
+        seat.token = Token(at=_at_end(scene, seat, end), seen=not seat.hidden, end=end)
     else:
         seat.token.at = nearest_free(scene, seat, seat.token.at)
 
 
-def _at_its_end(scene: AnyScene, seat: AnySeat) -> Square:
-    """The first two sides take the short edges, and others the long ones."""
-    fight, board = scene.fight, board_of(scene.fight)
-    sides = list(dict.fromkeys(each.side for each in fight.seats))
-    if not set(sides).isdisjoint(_FIRST_SIDES):
-        usual = [side for side in _FIRST_SIDES if side in sides or len(sides) == 1]
-        sides = list(dict.fromkeys([*usual, *sides]))
-    place, size = sides.index(seat.side) % 4, (board.width, board.height)
-    axis = (place // 2 + (board.height > board.width)) % 2
-    edge = size[axis] - 1 if place % 2 else 0
+def enter_all(scene: AnyScene, seats: list[AnySeat]) -> None:
+    """Of three sides or more, the usual two face each other."""
+    for seat in sorted(seats, key=lambda seat: fold(seat.side) not in (_PARTY, _FOES)):
+        enter(scene, seat)
+
+
+def _end_for(fight: AnyFight, seat: AnySeat) -> int:
+    """Where most of its side came on, or else the edge that fewest others took."""
+    placed = [(each.side, each.token.end) for each in fight.seats if each.token]
+    if allies := Counter(end for side, end in placed if side == seat.side):
+        return allies.most_common(1)[0][0]
+    taken = Counter(end for _, end in set(placed))
+    return min((1, 0, 2, 3) if fold(seat.side) == _FOES else range(4), key=lambda end: taken[end])
+
+
+def _at_end(scene: AnyScene, seat: AnySeat, end: int) -> Square:
+    """The first two ends are the short edges."""
+    board = board_of(scene.fight)
+    size = board.width, board.height
+    axis = (end // 2 + (board.height > board.width)) % 2
+    edge = size[axis] - 1 if end % 2 else 0
 
     def rank(square: Square) -> tuple[int, int]:
         return abs(square[axis] - edge), abs(2 * square[1 - axis] + 1 - size[1 - axis])
@@ -76,4 +93,27 @@ def _at_its_end(scene: AnyScene, seat: AnySeat) -> Square:
 
 def reveal(scene: AnyScene, seat: AnySeat) -> None:
     if seat.token is not None and not seat.token.seen:
-        seat.token.at, seat.token.seen = nearest_free(scene, seat, seat.token.at), True
+        seat.token.seen = True
+        with suppress(Refusal):  # On a full map it shares a square.
+            seat.token.at = nearest_free(scene, seat, seat.token.at)
+
+
+def step_aside(scene: AnyScene, seat: AnySeat) -> None:
+    token = token_of(seat)
+    token.at = nearest_free(scene, seat, token.at)
+    if token.seen:
+        line = "{seat} steps aside, to {square}."
+        scene.report(MAPPED, line, seat=seat, square=name_of(token.at))
+
+
+def make_room(scene: AnyScene) -> None:
+    """Someone who was stepped over may get up again."""
+    squares = [seat.token.at for seat in scene.fight.seats if seat.token]
+    if len(set(squares)) == len(squares):
+        return
+    held = set[Square]()
+    for seat in in_the_way(scene, None):
+        if token_of(seat).at in held:
+            with suppress(Refusal):
+                step_aside(scene, seat)
+        held.add(token_of(seat).at)

@@ -8,8 +8,11 @@ from bot.engine import flow
 from bot.engine.actions import AnyAction, Finish
 from bot.engine.driver import SilentScene
 from bot.engine.fight import AnyFight, AnySeat, Phase
+from bot.engine.grid import MAX_SIDE
+from bot.engine.moving import reaches
 from bot.engine.options import APPROVALS
 from bot.engine.performing import seat_guests
+from bot.engine.placing import token_of
 from bot.engine.prompts import FINISH, TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.situation import CAUTIOUS, OFF, TACTIC_ORDER, Situation
@@ -19,6 +22,8 @@ from bot.errors import Refusal
 
 MAX_MOVES = 3000
 """A fight that is still open after these is unfinished."""
+_IDLE_MOVES = 10
+"""For each seat. On a map, so is one that stands still for these, with no opponent in sight."""
 
 
 class Result(NamedTuple):
@@ -82,6 +87,8 @@ class _Run:
         self.fight, self.dice = self.system.fight_type.model_validate_json(start), SeededDice(seed)
         self.moves = self.waits = 0
         self.offers_seen: set[int] = set()
+        self.picture: object = None
+        self.changed_at = 0
 
     def play(self) -> Result:
         system, fight, scene = self.system, self.fight, self._scene()
@@ -160,7 +167,7 @@ class _Run:
         fight, asked_together = self.fight, set[int]()
         while self.moves < MAX_MOVES and not (fight.decided and fight.begun):
             owed = [p for p in fight.prompts if not p.optional and p.kind != FINISH]
-            if not owed:
+            if not owed or (fight.board and fight.begun and self._is_stalemate()):
                 return
             if self._take_an_offer():
                 continue
@@ -174,6 +181,18 @@ class _Run:
             seat_guests(scene, action)
             flow.act(scene, action, seat, prompt=prompt)
             self.moves += 1 + scene.budget.played + scene.budget.tactics
+
+    def _is_stalemate(self) -> bool:
+        system, fight = self.system, self.fight
+        picture = [(token_of(seat).at, system.health(fight, seat)) for seat in fight.seats]
+        if picture != self.picture:
+            self.picture, self.changed_at = picture, self.moves
+        if self.moves - self.changed_at < _IDLE_MOVES * len(fight.seats):
+            return False
+        self.changed_at = self.moves
+        standing = [seat for seat in fight.seats if not system.is_out(fight, seat)]
+        pairs = ((seat, foe) for seat in standing for foe in system.opponents(fight, seat))
+        return not any(reaches(fight, token_of(seat).at, foe, MAX_SIDE) for seat, foe in pairs)
 
     def _take_an_offer(self) -> bool:
         """Players take what holds nobody up, as NPCs on a tactic do, and it costs no wait."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from bot.engine.fight import Fight, Seat, StateT
-from bot.engine.moving import Goal, apart, is_bound, reaches, route_to, within
+from bot.engine.moving import is_bound, is_unseen, soonest, within
 from bot.engine.options import Option
 from bot.engine.prompts import OrderKind
 from bot.engine.scene import Scene
@@ -16,7 +16,6 @@ NPC_TACTIC = Option("npc_tactic", OFF, "NPCs play themselves so, unless given a 
 TACTIC_ORDER = OrderKind("tactic", TACTICS, "Play by a tactic, where no other order applies")
 BADLY_HURT = {False: 0.25, True: 0.5}
 """The share of health below which to heal, by whether the tactic is cautious."""
-_MOST_WEIGHED = 4
 _DETOUR = 2
 """Squares that it goes out of its way, on a map, for a better target."""
 
@@ -68,16 +67,9 @@ class Situation(Generic[SheetT, StateT]):
 
     def _nearest(self, foes: list[Seat[SheetT]]) -> list[Seat[SheetT]]:
         """Those beside it, if any are. Else those that it can get beside about as soon as any."""
-        scene, seat = self.scene, self.seat
-        if beside := [foe for foe in foes if within(scene.fight, seat, foe, 1)]:
-            return beside
-        near = sorted(foes, key=lambda foe: apart(seat, foe))[:_MOST_WEIGHED]
-        routes = [(foe, route_to(scene, seat, Goal(toward=foe.id))) for foe in near]
-        open_ways = [
-            (foe, way.cost) for foe, way in routes if reaches(scene.fight, way.end, foe, 1)
-        ]
-        least = min((cost for _, cost in open_ways), default=0)
-        return [foe for foe, cost in open_ways if cost <= least + _DETOUR] or foes
+        seen = [foe for foe in foes if not is_unseen(foe)]
+        beside = [foe for foe in seen if within(self.fight, self.seat, foe, 1)]
+        return beside or soonest(self.scene, self.seat, seen, _DETOUR) or foes
 
     def take_aim(self) -> Seat[SheetT] | None:
         """Remembers the target, so that its allies look for others."""

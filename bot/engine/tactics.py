@@ -12,6 +12,7 @@ from bot.engine.budget import MAX_TACTICS
 from bot.engine.checkpoint import Checkpoint
 from bot.engine.closing import CloseIn, arrives, closing_in, label_for, reach_of
 from bot.engine.fight import AnyFight, AnySeat, Focus, Phase, SeatRef
+from bot.engine.moving import is_unseen
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
 from bot.engine.prompts import APPROVAL, FINISH, NEWCOMER, TURN, Ask, Choice, Prompt
@@ -271,6 +272,8 @@ def with_press_on(scene: AnyScene, ask: Ask) -> Ask:
         return ask
     seat = fight.seat(ask.seat)
     if tactic_of(fight, seat) or not any(_has_target(scene, each) for each in ask.choices):
+        return ask
+    if is_unseen(seat):  # The target would be whoever is nearest.
         return ask
     situation = Situation(scene, seat, True)
     # Taking aim keeps a posted button valid while allies answer. A focus aims for itself.

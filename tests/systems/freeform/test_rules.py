@@ -196,3 +196,9 @@ def test_random_fights(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_engines_promises_hold(seed):
     check_properties(Player(), seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_engines_promises_hold_on_a_map(seed):
+    check_random_fight(Player(), seed, steps=50, upheaval=0.15, mapped=True)
+    check_properties(Player(), seed, steps=20, mapped=True)

@@ -124,6 +124,12 @@ def test_the_engines_promises_hold(seed):
     check_properties(Player(), seed)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_engines_promises_hold_on_a_map(seed):
+    check_random_fight(Player(), seed, steps=50, upheaval=0.15, mapped=True)
+    check_properties(Player(), seed, steps=15, mapped=True)
+
+
 class Narrator(Player):
     """Counts every token, those that came and went with their owners included."""
 
