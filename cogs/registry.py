@@ -10,6 +10,7 @@ from cogs import (
     encounter,
     help,
     menu,
+    move,
     orders,
     party,
     practice,
@@ -37,6 +38,7 @@ SHARED = (
     privacy.GROUP,
     ask.COMMAND,
     menu.COMMAND,
+    move.COMMAND,
     practice.COMMAND,
     help.COMMAND,
 )

@@ -9,14 +9,17 @@ from bot.engine.tactics import with_press_on
 from bot.text import bold
 
 
-def refresh(scene: AnyScene) -> None:
-    """Bring the stored prompts in line with what the game is waiting for."""
+def refresh(scene: AnyScene, *, unread: bool = False) -> None:
+    """Bring the stored prompts in line with what the game is waiting for.
+
+    With `unread`, another refresh comes before anyone sees them, so no button need close in.
+    """
     fight = scene.fight
     if fight.rewind:
         fight.rewind = None
     known = {prompt.identity: prompt for prompt in fight.prompts}
     prompts = []
-    for ask in _asks(scene):
+    for ask in _asks(scene, unread):
         earlier, asked = known.get(ask.identity), vars(ask)
         if earlier is None or (earlier.optional and not ask.optional):
             prompts.append(Prompt(id=fight.next_prompt, **asked))
@@ -32,7 +35,7 @@ def refresh(scene: AnyScene) -> None:
         fight.fatal_prompts = [p.id for p in prompts if p.id in fight.fatal_prompts]
 
 
-def _asks(scene: AnyScene) -> list[Ask]:
+def _asks(scene: AnyScene, unread: bool) -> list[Ask]:
     fight, system = scene.fight, scene.system
     if fight.phase is Phase.LOBBY:
         return []
@@ -51,7 +54,7 @@ def _asks(scene: AnyScene) -> list[Ask]:
         checks.follow(scene)
     asks = system.waiting_on(fight)
     _note_decision(scene)
-    if fight.board:
+    if fight.board and not unread:
         asks = [_on_the_map(scene, ask) for ask in asks]
     if system.presses_on:
         asks = [with_press_on(scene, ask) for ask in asks]

@@ -15,7 +15,7 @@ MAX_COPIED = 3_000_000
 """Characters of state saved so that a refused attempt can be taken back."""
 MAX_LOGGED = 60_000
 """Characters of events."""
-MAX_SQUARES = 40_000
+MAX_SQUARES = 60_000
 """Squares of distance searched to find paths."""
 
 

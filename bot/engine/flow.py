@@ -49,7 +49,7 @@ def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:
 def settle(scene: AnyScene) -> None:
     """Let the game advance, then answer each new prompt that needs no person."""
     refresh(scene)
-    budget = scene.budget
+    budget, played = scene.budget, False
     while scene.untried and scene.fight.phase is Phase.RUNNING:
         prompt = next((p for p in scene.fight.prompts if p.id in scene.untried), None)
         if prompt is None:
@@ -62,12 +62,14 @@ def settle(scene: AnyScene) -> None:
         with sparing_players(scene, prompt) if unattended else nullcontext():
             if prompt.forced:
                 take(scene, prompt, prompt.choices[0])
-                refresh(scene)
-            elif play_automatically(scene, prompt):
-                refresh(scene)
+            if prompt.forced or play_automatically(scene, prompt):
+                refresh(scene, unread=True)
+                played = True
         if budget.exhausted and not prompt.forced:
             line = "✋ Automatic play stops here, after {steps}."
             scene.report("automatic", line, steps=plural(budget.played + budget.tactics, "step"))
+    if played and scene.fight.board:
+        refresh(scene)
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

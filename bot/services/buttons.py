@@ -11,7 +11,16 @@ from bot.services.bestiary import browsing, keeping
 from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership, portraits
 from bot.services.encounter import model as fights
-from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
+from bot.services.panels import (
+    composer,
+    menu,
+    move_list,
+    new_character,
+    sheet_panel,
+    standing,
+    walk_list,
+)
+from bot.services.panels.menu_layout import TO_MENU
 from bot.services.party import overview, undoing
 from bot.services.play import (
     answers,
@@ -26,6 +35,7 @@ from bot.services.play import (
     practice,
     silent,
     undo,
+    walking,
 )
 from bot.services.posts import changing, showing
 from bot.services.privacy import deleting
@@ -60,6 +70,13 @@ async def _move(call: Call, argument: str) -> Reply:
         page = value.removeprefix(move_list.NEXT_PAGE)
         return await menu.press(call, f"{encounter_id}:{seat}:{page}:0")
     return await move_list.make_move(await fights.of_button(call, int(encounter_id)), seat, value)
+
+
+async def _walk(call: Call, argument: str) -> Reply:
+    who, value = argument.split(":", 1)
+    if value.startswith(TO_MENU) or value in walk_list.WALK_TOOLS:
+        return await menu.pick(call, argument)
+    return await walk_list.make_walk(call, who, value)
 
 
 async def _close(call: Call, argument: str) -> Reply:
@@ -113,6 +130,8 @@ VERBS: dict[str, Handler] = {
     verbs.CLOSE: _reads(_close),
     verbs.MENU: _reads(menu.press),
     verbs.MOVE: _or_menu(_move),
+    verbs.WALK: _or_menu(_walk),
+    verbs.CLOSE_IN: _or_menu(walking.close_in),
     verbs.ALWAYS: _reads(standing.offer),
     verbs.ORDER: _writes(standing.give),
     verbs.OPEN: _writes(menu.pick),

@@ -2,18 +2,18 @@
 
 from typing import Annotated
 
-from bot.engine import Move, Pass, RoundState, RoundSystem, SeatParam, SeatRef
+from bot.engine import Command, Move, Param, Pass, RoundState, RoundSystem, SeatParam, SeatRef
 from bot.engine.actions import Reach
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
-from tests.released.coin_game import Build, Gambler
+from tests.released.coin_game import Build, Create, Gambler
 
 
 class Jab(Move[Gambler, RoundState]):
     kind = "jab"
 
     target: Annotated[SeatRef, SeatParam("Whom")]
-    long: bool | None = None
+    long: Annotated[bool | None, Param("From four squares")] = None
 
     def check(self, scene, actor):
         scene.fight.find(self.target)
@@ -37,6 +37,7 @@ class Brawl(RoundSystem[Gambler, RoundState]):
     create_command = "/brawl create"
     help = "Jab."
     actions = (Jab,)
+    commands = (Command("brawl create", "Make one", Create), Command("brawl jab", "Jab", Jab))
     sheet_type = Gambler
     state_type = RoundState
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.engine import Action, AnySeat, Phase, Viewer
 from bot.engine.events import PUBLIC, Audience
+from bot.engine.moving import MOVED
 from bot.engine.reporting import make_event
 from bot.engine.summing_up import SUMMED_UP
 from bot.services.encounter import invitations, missed_posts, trades, write_back
@@ -67,6 +68,12 @@ async def commit(
     )
     told = any(event.audience is Audience.EVERYONE for event in scene.events)
     step = Step(encounter, entry, after != before, told or after != before)
+    if fight.board and not step.moved_on:
+        # A walk leaves the turn open, under buttons that the post has pushed out of sight.
+        walkers = {
+            seat for e in scene.events if e.kind == MOVED for seat in e.seats.get("seat", ())
+        }
+        step.moved_on = any(prompt.seat in walkers for prompt in fight.prompts)
     if encounter.uncovered:
         back = "👋 The cover for {seats} ends, since their player is back."
         entry.events = [

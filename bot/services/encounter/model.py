@@ -7,6 +7,7 @@ from typing import ClassVar
 from pydantic_core import from_json
 
 from bot.engine import AnyFight, AnyScene, AnySeat, AnySystem, Phase, Scene, StandingOrder, Viewer
+from bot.engine.closing import CloseIn
 from bot.engine.goods import Goods
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -26,11 +27,13 @@ PRACTICE_IS_SOLO = (
 
 @dataclass
 class Outline:
-    """What a commit must know of the fight before the step. Only the first three are compared."""
+    """What a commit must know of the fight before the step. Only the first four are compared."""
 
     phase: Phase
     seats: list[int]
     prompts: list[tuple[int, bool]]
+    closing_in: list[str]
+    """The buttons that close in first, which a change to the map gives or takes away."""
     pinged: set[int] = field(compare=False)
     table: dict[str, int] = field(compare=False)
     traded: dict[int, Goods] = field(compare=False)
@@ -42,7 +45,11 @@ class Outline:
             [(p.id, p.optional) for p in fight.prompts],
         )
         pinged = set() if fight.phase is Phase.PAUSED else {p.id for p in fight.awaited()}
-        return cls(fight.phase, seats, prompts, pinged, dict(fight.table), dict(fight.traded))
+        offered = [choice for p in fight.prompts for choice in p.choices] if fight.board else []
+        closing = [choice.id for choice in offered if choice.action.kind == CloseIn.kind]
+        return cls(
+            fight.phase, seats, prompts, closing, pinged, dict(fight.table), dict(fight.traded)
+        )
 
 
 @dataclass

@@ -11,8 +11,9 @@ from bot.services.panels.sheet_tools import SHEET_TOOLS
 from bot.services.panels.story_tools import STORY_TOOLS
 from bot.services.panels.task import Task
 from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
+from bot.services.panels.walk_list import WALK_TOOLS
 
-TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS | POST_TOOLS
+TOOLS = PLAYER_TOOLS | WALK_TOOLS | GM_TOOLS | SHEET_TOOLS | POST_TOOLS
 TOOLS |= PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS
 
 

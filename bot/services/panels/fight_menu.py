@@ -8,6 +8,7 @@ from bot.services.panels.game_tasks import key_of
 from bot.services.panels.menu_layout import Section, Spot, lay_out, page_of
 from bot.services.panels.menu_picks import campaign_section, closed_commands, commands, tools
 from bot.services.panels.move_list import move_select
+from bot.services.panels.walk_list import walk_section
 from bot.services.play import simulating
 from bot.services.play.answers import is_own
 from bot.services.reply import Button, Card, Pick, Reply, Select
@@ -35,6 +36,8 @@ def show(encounter: Encounter, wanted: str, page: int, tag: str, note: str) -> R
     card = Card(seat.name if seat else "GM" if is_gm else system.title, lines)
     spot = Spot(str(id), str(seat.id) if seat else AS_GM, page, tag)
     sections = [] if fight.aside else _sections(encounter, seat, who)
+    if seat and (walks := walk_section(encounter, seat, who, page)):
+        sections.insert(1, walks)
     buttons = piloting.take_back_buttons(encounter) + _buttons(encounter, seat, who)
     moves, seats = move_select(encounter, seat, page), _seat_select(encounter, seat, spot)
     return lay_out(note, card, spot, sections, buttons, above=moves, below=seats)

@@ -18,6 +18,7 @@ from bot.engine import (
     filled,
 )
 from bot.engine.legal import chance_of, why_not
+from bot.engine.moving import OutOfReach
 from bot.services import suggestions
 from bot.services.call import Call
 from bot.services.encounter import model as fights
@@ -75,7 +76,10 @@ async def _preview(system: AnySystem, command: Command, call: Call, values: Valu
     seat = next((each for each in here.fight.seats if each.name == values.get("as")), None)
     if seat is None or not authority.may_act_for(system, seat, here.viewer):
         return ""
-    if refusal := why_not(system, here.fight, seat, move):
+    refusal = why_not(system, here.fight, seat, move)
+    if isinstance(refusal, OutOfReach):  # Sending it brings the button that closes in.
+        return f"⚠️ {refusal}"
+    if refusal:
         raise refusal
     if not answers.is_own_seat(here, seat) and (final := move.finality(here.scene, seat)):
         return answers.final_warning(seat, command.title, final)

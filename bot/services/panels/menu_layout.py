@@ -39,11 +39,12 @@ class Section:
     name: str
     title: str
     who: str
-    """For whom its tasks open: see `composer.open_task`. No two sections share one."""
+    """For whom its tasks open: see `composer.open_task`. No two with one verb share it."""
     picks: list[Pick]
+    verb: str = verbs.OPEN
 
     def select(self, spot: Spot) -> Select:
-        return Select(self.title, verbs.OPEN, self.who, page_of(self.picks, spot))
+        return Select(self.title, self.verb, self.who, page_of(self.picks, spot))
 
     def link(self, spot: Spot) -> Pick:
         holds = ", ".join(pick.label.rstrip("…") for pick in self.picks)

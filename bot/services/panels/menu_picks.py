@@ -1,6 +1,7 @@
 """Which of a game's commands, and which of the campaign's tools, a menu lists."""
 
 from bot.engine import AnySeat, AnySystem, Command, Model, Move, Outside, Question, Ruling
+from bot.engine.closing import CloseIn
 from bot.engine.legal import legal_moves
 from bot.services.call import Call
 from bot.services.encounter import beasts
@@ -65,7 +66,10 @@ def _is_offered(command: Command, has_character: bool, is_gm: bool, fighting: bo
 def closed_commands(encounter: Encounter, seat: AnySeat) -> list[Command]:
     """Those that the seat could only be refused now, whatever their options."""
     fight, system = encounter.fight, encounter.system
-    legal = {move.choice.action.kind for move in legal_moves(system, fight, seat)}
+    actions = [move.choice.action for move in legal_moves(system, fight, seat, walks=False)]
+    legal = {action.kind for action in actions}
+    if fight.board:  # A move that has to close in first is open too.
+        legal |= {a.data["then"]["kind"] for a in actions if a.kind == CloseIn.kind}
     ruled_out = {choice.action.kind for choice in system.all_moves(fight, seat)} - legal
 
     def is_closed(kind: type[Model]) -> bool:

@@ -1,7 +1,7 @@
 """The menu of every legal move, with its chance. A pick makes the move."""
 
 from bot.engine import TURN, AnySeat, Move, Phase
-from bot.engine.legal import LegalMove, chance_of, legal_moves, why_not
+from bot.engine.legal import LegalMove, chance_of, legal_moves, on_the_map, why_not
 from bot.errors import Refusal
 from bot.services.encounter.model import Encounter
 from bot.services.play import answers, moves
@@ -20,12 +20,13 @@ def pages_of_moves(encounter: Encounter, seat: AnySeat | None) -> list[list[Lega
         own = [p for p in fight.prompts if p.seat is None and answers.is_own(encounter, p)]
         offered = [LegalMove(choice, prompt) for prompt in own for choice in prompt.choices]
         return [] if fight.phase is Phase.PAUSED else _paged(offered)
-    legal = legal_moves(system, fight, seat)
+    legal = legal_moves(system, fight, seat, walks=False)
     usual = {move.choice.id: move for move in legal if move.prompt}
     if fight.aside:
         return _paged([*usual.values()])
     if fight.prompt_for(seat.id, [TURN]):
-        for choice in system.moves_against(fight, seat, system.opponents(fight, seat)):
+        aimed = system.moves_against(fight, seat, system.opponents(fight, seat))
+        for choice in on_the_map(system, fight, seat, aimed):
             if not why_not(system, fight, seat, system.action(choice.action)):
                 usual.setdefault(choice.id, LegalMove(choice, None))
     rest = [move for move in legal if move.choice.id not in usual]
@@ -45,7 +46,7 @@ def move_select(encounter: Encounter, seat: AnySeat | None, page: int) -> Select
     page, picks = page % len(pages), {}
     for move in pages[page]:
         chance = chance_of(system, fight, seat, system.action(move.choice.action))
-        value = _value(encounter, seat, move)
+        value = value_of(encounter, seat, move)
         picks[value] = Pick(move.choice.label, value, chance)
     if len(pages) > 1:
         note = f"This is page {page + 1} of {len(pages)}"
@@ -58,7 +59,7 @@ async def make_move(encounter: Encounter, seat_id: str, value: str) -> Reply:
     seat = None if seat_id == verbs.AS_GM else encounter.fight.find(int(seat_id))
     confirmed, value = value.endswith(_CONFIRMED), value.removesuffix(_CONFIRMED)
     listed = [move for page in pages_of_moves(encounter, seat) for move in page]
-    move = next((each for each in listed if _value(encounter, seat, each) == value), None)
+    move = next((each for each in listed if value_of(encounter, seat, each) == value), None)
     if move is None:
         raise Refusal(f"That move is no longer open. {encounter.fight.waiting_sentence()}")
     if move.prompt is not None:
@@ -72,7 +73,7 @@ async def make_move(encounter: Encounter, seat_id: str, value: str) -> Reply:
     return await moves.move(encounter, action, seat.name, None)
 
 
-def _value(encounter: Encounter, seat: AnySeat | None, move: LegalMove) -> str:
+def value_of(encounter: Encounter, seat: AnySeat | None, move: LegalMove) -> str:
     """With the prompt that it would use up, so that an old panel cannot spend a later turn."""
     kinds = encounter.system.action(move.choice.action).answers
     prompt = move.prompt or encounter.fight.prompt_for(seat.id if seat else None, kinds)

@@ -1,6 +1,7 @@
 """`/encounter autopilot` and its buttons: giving seats a tactic, and taking them back."""
 
 from bot.engine import EVERYONE, AnySeat, Phase, authority, flow
+from bot.engine.closing import is_closing_in
 from bot.engine.fight import seats_named
 from bot.engine.lifecycle import MAX_SEATS
 from bot.engine.situation import NPC_TACTIC, OFF
@@ -84,7 +85,10 @@ async def take_back(call: Call) -> Reply:
     encounter = await fights.here(call)
     if not (seats := piloting.piloted_seats(encounter)):
         raise Refusal("You are in control of your characters already.")
-    if encounter.system.has_attacks:
+    for seat in [seat for seat in seats if is_closing_in(seat)]:
+        seat.queued, seat.queue_edits, encounter.fight.rewind = None, seat.queue_edits + 1, None
+        encounter.scene.report(PILOTING, "✋ {seat} stops closing in.", seat=seat)
+    if encounter.system.has_attacks and (seats := piloting.piloted_seats(encounter)):
         return await _give(encounter, seats, OFF)
     return render(await commit(encounter, undoable=False))
 

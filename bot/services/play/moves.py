@@ -16,7 +16,7 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.play import asides, ending, lending, lobby
+from bot.services.play import asides, ending, lending, lobby, out_of_reach
 from bot.services.reply import Reply, private
 from bot.text import candidates
 
@@ -76,6 +76,10 @@ async def move(
 ) -> Reply:
     viewer = encounter.viewer if as_ is None else encounter.powers
     actor = authority.choose_actor(encounter.system, encounter.fight, viewer, as_, action.answers)
+    if encounter.fight.board and (
+        refusal := await out_of_reach.refuse(encounter, actor, action, say)
+    ):
+        return refusal
     await _take_control(encounter, actor)
     await invitations.gather(encounter, action)
     lending.refuse_if_final(encounter, action, actor, None)

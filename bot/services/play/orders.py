@@ -2,6 +2,7 @@
 
 from bot.engine import TURN, AnySystem, OrderKind, StandingOrder, Suggestion, flow, orders
 from bot.engine.automatic import read_move
+from bot.engine.moving import goals_for
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import invitations, roster
@@ -102,7 +103,9 @@ async def suggest_answers(call: Call, when: str | None, as_: str | None) -> list
     if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
         system, fight, seat = holder.system, holder.encounter.fight, holder.seat
         usual = system.moves_against(fight, seat, system.opponents(fight, seat))
-        return [Suggestion(move.label) for move in [*system.moves(fight, seat), *usual]]
+        labels = [move.label for move in [*system.moves(fight, seat), *usual]]
+        labels += [f"Move {goal.words(fight)}" for goal in goals_for(fight, seat)]
+        return [Suggestion(label) for label in labels]
     return [Suggestion(answer) for answer in kind.answers]
 
 

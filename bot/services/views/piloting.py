@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine import AnySeat, Event, Phase, Prompt
+from bot.engine.closing import is_closing_in
 from bot.engine.legal import finality_of
 from bot.engine.situation import AGGRESSIVE, OFF
 from bot.engine.tactics import held_prompts, tactic_of
@@ -23,6 +24,7 @@ def marks(encounter: Encounter, seat_id: int) -> list[str]:
         return []
     seat = fight.seat(seat_id)
     piloted = ["🤖 autopilot"] if tactic_of(fight, seat) else ["pressing on"] if seat.focus else []
+    piloted = piloted or (["closing in"] if is_closing_in(seat) else [])
     return piloted + ([f"lent to {mention(borrower)}"] if borrower else [])
 
 
@@ -62,7 +64,10 @@ def piloted_seats(encounter: Encounter) -> list[AnySeat]:
     return [
         seat
         for seat in own
-        if seat.focus or tactic_of(fight, seat) or (encounter.is_away(seat.id) and not absent)
+        if seat.focus
+        or is_closing_in(seat)
+        or tactic_of(fight, seat)
+        or (encounter.is_away(seat.id) and not absent)
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bot.engine import PUBLIC, AnySystem, Event, Viewer
+from bot.engine.moving import MOVED
 from bot.engine.summing_up import SUMMED_UP
 from bot.text import SPOILER
 
@@ -39,6 +40,8 @@ def tell(
     if in_full or not automatic or len(lines) <= MOST_LINES:
         return Story("\n".join(lines), False)
     results = [(event, line) for event, own in told for line in own if not line.startswith(SMALL)]
+    if len(results) > MOST_LINES:  # The map shows where everyone ended up.
+        results[KEPT_AT_START:] = [r for r in results[KEPT_AT_START:] if r[0].kind != MOVED]
     if len(results) <= MOST_LINES:
         return Story("\n".join([*(line for _, line in results), _NOTE]), True)
     opening = [line for _, line in results[:KEPT_AT_START]]
