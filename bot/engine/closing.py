@@ -15,6 +15,7 @@ from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import clip
 
+_CLOSING = "closing in"
 _LONGEST_LABEL = 80
 
 
@@ -116,12 +117,12 @@ class CloseIn(Move[Any, Any]):
             return
         facts = {"seat": actor, "target": reach.target}
         if not goes_on or _is_cut_off(scene, actor, reach):
-            scene.report(moving.MOVED, "{seat} can get no nearer to {target}.", **facts)
+            scene.report(_CLOSING, "{seat} can get no nearer to {target}.", **facts)
         elif actor.queued is None:
             # No name, which would outlast a rename or an erasure.
             actor.queued = QueuedMove(text="keep closing in", action=self.stored())
             line = "-# {seat} keeps closing in on {target}. To stop, open **More…**."
-            scene.report(moving.MOVED, "" if scene.by_order else line, **facts)
+            scene.report(_CLOSING, "" if scene.by_order else line, **facts)
 
 
 def is_closing_in(seat: AnySeat) -> bool:
