@@ -12,6 +12,7 @@ from cogs import (
     encounter,
     help,
     menu,
+    move,
     orders,
     party,
     practice,
@@ -42,6 +43,7 @@ SHARED: tuple[AppCommand | Group | ContextMenu, ...] = (
     privacy.GROUP,
     ask.COMMAND,
     menu.COMMAND,
+    move.COMMAND,
     practice.COMMAND,
     help.COMMAND,
 )

@@ -16,7 +16,7 @@ MAX_COPIED = 3_000_000
 MAX_LOGGED = 60_000
 """Characters of events."""
 MAX_SQUARES = 60_000
-"""Squares looked at to find paths."""
+"""Squares of distance searched to find paths."""
 
 
 @dataclass(slots=True)
