@@ -135,7 +135,10 @@ def offered(
             continue
         aimed[place] = seat.hidden or arrives(scene, seat, reach)
         foe = foes.pop(reach.target.id, None)
-        if (closer := closing_in(scene, seat, action, persists=True)) is not action:
+        if seat.hidden:  # The same button from near and far, or it would tell its reach.
+            closer: AnyAction = CloseIn(target=reach.target.id, then=choice.action, persists=True)
+            found[place] = choice.model_copy(update={"action": closer.stored()})
+        elif (closer := closing_in(scene, seat, action, persists=True)) is not action:
             label = label_for(foe) if foe else f"Close in: {choice.label}"
             changes = {"label": clip(label, _LONGEST_LABEL), "action": closer.stored()}
             found[place] = choice.model_copy(update=changes)
