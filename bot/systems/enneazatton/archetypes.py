@@ -36,7 +36,7 @@ ARCHETYPES = (
         "A bow and quick feet. Dodges, sneaks and tracks",
         _values(3, 5, 5, 3, 4, 3, 3, 4, hp=10),
         [
-            SetWeapon(name="Bow", damage=3, attributes="Dex/Agi/Ins"),
+            SetWeapon(name="Bow", damage=3, attributes="Dex/Agi/Ins", reach=30),
             *_training(Dodge=3, Stealth=2, Tracking=1),
         ],
     ),

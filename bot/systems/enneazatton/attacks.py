@@ -4,10 +4,10 @@ import re
 from typing import Annotated, Literal
 
 from bot.dice.outcomes import percent
-from bot.engine import Param, SeatParam, SeatRef, Suggestion
+from bot.engine import Param, Reach, SeatParam, SeatRef, Suggestion, moving
 from bot.errors import Refusal
 from bot.switches import SWITCH
-from bot.systems.enneazatton import chances, defences, gear, state
+from bot.systems.enneazatton import chances, defences, gear, state, trails
 from bot.systems.enneazatton.character import Weapon
 from bot.systems.enneazatton.clash import Blow, Defence
 from bot.systems.enneazatton.rolls import Roll, Skill
@@ -70,7 +70,7 @@ class Attack(Step):
     rest_first: bool = False
     """Breathe until it can be paid for."""
     anyone: Annotated[bool, Param(words="^(?:the )?anyone")] = False
-    """With no target, the first opponent still standing."""
+    """With no target, the first opponent still standing, or on a map the nearest."""
     even_if_down: bool | None = None
     """A typed name implies it. Buttons, plans and orders never strike the fallen."""
 
@@ -93,6 +93,15 @@ class Attack(Step):
         cost = _cost(self._weapons(scene.fight, actor))
         if not self._must_rest(actor, cost):
             gear.require_stamina(actor, cost, "That attack")
+
+    def reach(self, scene: EnneaScene, actor: EnneaSeat) -> Reach | None:
+        """That of the shorter weapon. One that is added later is checked as it is added."""
+        if seat_state(scene.fight, actor).strike:
+            return None
+        weapons = self._weapons(scene.fight, actor)
+        if actor.token and actor.token.excused and self._must_rest(actor, _cost(weapons)):
+            return None  # The breath must not use up what the GM gave for the blow.
+        return Reach(self._target(scene, actor), min(weapon.reach for weapon in weapons))
 
     def out_of_turn_advice(self, fight: EnneaFight, actor: EnneaSeat) -> str:
         strike = seat_state(fight, actor).strike
@@ -118,6 +127,7 @@ class Attack(Step):
         if own.strike:
             weapon = self._added_weapon(scene, actor, own.strike)
             _add_secondary(scene, actor, weapon)
+            _use_excuse(actor)
             line = "⚔️ {seat} adds a secondary attack with {weapon}. Both land by second {until}."
             name = bold(weapon.name)
             gear.report_stamina(scene, actor, "announced", line, weapon=name, until=own.shown)
@@ -128,15 +138,21 @@ class Attack(Step):
                 self.plan_next(scene, actor, f"rest and attack {target.name}")
             Breathe().perform(scene, actor)
             return
+        if own.trail:
+            trails.tell(scene, actor)
         skill = attack_skill(actor, weapons[0], self.hand)
         roll = skill.roll(scene.dice, state.dice_needed(scene.fight))
         actor.sheet.gain_stamina(-PRIMARY_COST)
-        own.strike = Strike(target=target.id, announced=now, blows=[Blow(roll, weapons[0].damage)])
+        blow = Blow(roll, weapons[0].damage)
+        if moving.is_bound(scene.fight, actor):
+            blow.reach = weapons[0].reach
+        own.strike = Strike(target=target.id, announced=now, blows=[blow])
         own.strike.at_fallen, own.entered = target.sheet.down, None
         own.shown = now + PRIMARY_SECONDS
         own.due = _due(own.strike)
         if len(weapons) > 1:
             _add_secondary(scene, actor, weapons[1])
+        _use_excuse(actor)
         if scene.silent:
             scene.report("announced")
             return
@@ -158,7 +174,7 @@ class Attack(Step):
 
     def _target(self, scene: EnneaScene, actor: EnneaSeat) -> EnneaSeat:
         if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
-            return opponents[0]
+            return gear.nearest_first(actor, opponents)[0]
         target = scene.target(actor, self.target)
         if target.sheet.down and isinstance(self.target, int) and not self.even_if_down:
             raise Refusal(f"{target} is already down.")
@@ -198,7 +214,19 @@ class Attack(Step):
         named = gear.held_weapon(scene.fight, actor, name) if name else None
         weapon = _second_weapon(actor, gear.free_weapons(scene.fight, actor), named)
         gear.require_stamina(actor, SECONDARY_COST, "A secondary attack")
+        if strike.blows[0].reach and strike.target is not None:
+            target = scene.fight.seat(strike.target)
+            if not moving.within(scene.fight, actor, target, weapon.reach):
+                raise moving.OutOfReach(
+                    f"{bold(weapon.name)} reaches {weapon.reach} m, and cannot get at {target}, "
+                    f"who is {moving.apart(actor, target)} m away."
+                )
         return weapon
+
+
+def _use_excuse(actor: EnneaSeat) -> None:
+    if actor.token:
+        actor.token.excused = False
 
 
 def _cost(weapons: list[Weapon]) -> int:
@@ -230,6 +258,8 @@ def _add_secondary(scene: EnneaScene, actor: EnneaSeat, weapon: Weapon) -> None:
     faces = _with_new_die(scene, primary.faces, lowest)
     roll = Roll(actor.sheet.weapon_skill(weapon), faces, primary.needed)
     blow = Blow(roll=roll, damage=weapon.damage, rerolled=lowest)
+    if own.strike.blows[0].reach and moving.is_bound(scene.fight, actor):
+        blow.reach = weapon.reach
     own.strike.blows.append(blow)
     actor.sheet.gain_stamina(-SECONDARY_COST)
     own.shown += SECONDARY_SECONDS

@@ -27,6 +27,8 @@ class Weapon(Model):
     """None follows the Weapons skill."""
     points: Points = 0
     """Training in this weapon alone."""
+    # Left out at 1, because undo knows a sheet by the digest of its dump.
+    reach: int = Field(1, ge=1, le=limits.REACH, exclude_if=lambda metres: metres == 1)
 
 
 BUILD_FIELDS = {short: long.lower() for short, long in ATTRIBUTES.items()}

@@ -51,6 +51,8 @@ class Blow:
     """In a secondary attack, the place of the one new die."""
     defence: Defence | None = None
     parry_with: str | None = None
+    reach: int | None = None
+    """None if distance did not bind its attacker when it was announced."""
 
     @property
     def weapon(self) -> str:

@@ -4,7 +4,7 @@ from operator import attrgetter
 from typing import Annotated, Literal
 
 from bot.engine import Phase, Ruling, SeatParam, SeatRef
-from bot.systems.enneazatton import defences, dying, impact, limits, plans, state, steps
+from bot.systems.enneazatton import defences, dying, going, impact, limits, plans, state, steps
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 
@@ -42,8 +42,10 @@ def _step(scene: EnneaScene) -> bool:
             if not own.strike.landing and _land(scene, seat, own.strike):
                 return True
             waiting = True
-        if own.task:
-            steps.finish_task(scene, fight.seat(seat), own.task)
+        if (task := own.task) and task.leg:
+            going.finish(scene, fight.seat(seat), task, task.leg)
+        elif task:
+            steps.finish_task(scene, fight.seat(seat), task)
         if own.plan:
             planning = planning or seat
     if waiting or planning is None:

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from bot.engine import Command, Form, Param
 from bot.errors import Refusal
-from bot.systems.enneazatton import edits, gear, odds, phrases, steps
+from bot.systems.enneazatton import edits, gear, going, odds, phrases, steps
 from bot.systems.enneazatton.attacks import Attack
 from bot.systems.enneazatton.defences import Defend
 from bot.systems.enneazatton.plans import ClearPlan, Plan, ShowPlan
 
 _HOW = "From a belt (1 s), container (6 − Dex s) or the ground (3 s); store (1 s); drop"
+_TO = "On a map: a square such as B4, toward someone, or away from them"
 _STEPS = "Such as: breathe, breathe, attack Ogre. clear drops your plan; nothing shows it"
 
 
@@ -30,6 +31,17 @@ class ItemForm(Form):
         if self.name is None:
             raise Refusal("Say what is dropped, with `name`.")
         return steps.Drop(item=self.name)
+
+
+class MoveForm(Form):
+    pace: Annotated[steps.Pace, steps.PACE]
+    metres: Annotated[int | None, steps.METRES] = None
+    to: Annotated[str | None, Param(_TO, label="Where", suggest=going.suggest_goals)] = None
+
+    def request(self) -> steps.Travel | going.Go:
+        if self.to is None:
+            return steps.Travel(pace=self.pace, metres=self.metres)
+        return going.Go(pace=self.pace, metres=self.metres, to=self.to)
 
 
 class PlanForm(Form):
@@ -64,7 +76,7 @@ COMMANDS = (
     Command("ennea attack", "Announce an attack: 3 seconds, 3 stamina", Attack, _ATTACK_OPTIONS),
     Command("ennea defend", "Defend against an attack, as it lands or ahead of it", Defend),
     Command("ennea breathe", "Breathe deep: 1 second, +2 stamina", steps.Breathe),
-    Command("ennea move", "Walk, jog or sprint", steps.Travel),
+    Command("ennea move", "Walk, jog or sprint", MoveForm),
     Command(
         "ennea item",
         "Take out, pick up or store an item (+1 stamina), or drop one",

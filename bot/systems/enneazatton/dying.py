@@ -1,8 +1,8 @@
 """Falling, death dice, and getting back up."""
 
 from bot.dice.source import DiceSource
-from bot.engine import secret
-from bot.systems.enneazatton import limits
+from bot.engine import placing, secret
+from bot.systems.enneazatton import limits, trails
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
 
 SECONDS_BETWEEN_ROLLS = 10
@@ -55,11 +55,14 @@ def update_timeline(scene: EnneaScene, seat: EnneaSeat) -> None:
     elif own.death_roll is None:
         own.death_roll = now + SECONDS_BETWEEN_ROLLS
     if seat.sheet.down:
+        if own.trail:
+            trails.tell(scene, seat)
         if own.busy:
             scene.report("lost", "{seat}'s pending action is lost.", seat=seat)
         own.due, own.strike, own.task, own.plan = None, None, None, []
         own.entered = None
     elif own.due is None:
         own.due = own.shown = now + 1
+        placing.enter(scene, seat)  # Someone may stand where it fell.
         line = "{seat} is back up, and acts at second {second}."
         scene.report("revived", line, seat=seat, second=own.due)

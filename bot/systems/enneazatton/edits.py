@@ -16,6 +16,7 @@ _POINTS = "0 to 15. Each lowers one die by 1, on every roll"
 _SKILL_ROLLS = "For a new skill, or Weapons, Dodge or Shields: Str/Agi/Ins. none undoes it"
 _DAMAGE = "1 to 99; 0 removes the weapon"
 _WEAPON_ROLLS = "What it rolls, such as Dex/Agi/Ins, if not the same as your Weapons skill"
+_REACH = "On a map: how many metres it reaches, as for a spear or a bow; 1 unless set"
 _SHIELD = "The damage it stops for free; 0 is no shield"
 
 
@@ -101,6 +102,7 @@ class SetWeapon(Edit[EnneaSheet]):
     name: Annotated[str, Param("Such as Sword", label="Weapon", suggest=gear.suggest_weapons)]
     damage: Annotated[int, Param(_DAMAGE, label="Damage", range=(0, limits.DAMAGE))]
     attributes: Annotated[str | None, Param(_WEAPON_ROLLS, suggest=_TRIOS)] = None
+    reach: Annotated[int | None, Param(_REACH, label="Reach", range=(1, limits.REACH))] = None
 
     def apply(self, sheet: EnneaSheet, context: EditContext) -> str:
         if self.damage == 0:
@@ -117,7 +119,7 @@ class SetWeapon(Edit[EnneaSheet]):
                     f"A sheet holds at most {limits.WEAPONS} weapons. `damage:0` removes one."
                 )
             weapons.append(weapon := Weapon(name=name, damage=self.damage))
-        weapon.damage = self.damage
+        weapon.damage, weapon.reach = self.damage, self.reach or weapon.reach
         if self.attributes is not None:
             weapon.attributes = _trio_or_none(self.attributes)
         return sheet.describe_weapon(weapon) + note

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.engine import secret
+from bot.engine import moving, secret
 from bot.engine.events import Audience
-from bot.systems.enneazatton import clash, defences, dying, limits, plans, state
+from bot.systems.enneazatton import clash, defences, dying, limits, plans, sidestep, state, trails
 from bot.systems.enneazatton.clash import Blow, Defence, Outcome
 from bot.systems.enneazatton.gear import report_stamina
 from bot.systems.enneazatton.rolls import Result, Roll, benefits_and_setbacks
@@ -35,6 +35,10 @@ def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
     if not strike.landing and defences.landing_on(scene.fight, target):
         return False
     strike.landing, blow = True, strike.blows[0]
+    if scene.fight.board and _misses_by_distance(scene, attacker, target, strike):
+        if not strike.blows:
+            _end_attack(scene, attacker, strike)
+        return True
     how, unattended = _chosen_defence(scene, target, blow), strike.held or scene.timed_out
     strike.held = how is not None and unattended and _needs_a_person(attacker, target, blow)
     if how is None or strike.held:
@@ -42,6 +46,28 @@ def land(scene: EnneaScene, attacker: EnneaSeat, strike: Strike) -> bool:
     _resolve(scene, attacker, target, strike, how)
     if not strike.blows:
         _end_attack(scene, attacker, strike)
+    return True
+
+
+def _misses_by_distance(
+    scene: EnneaScene, attacker: EnneaSeat, target: EnneaSeat, strike: Strike
+) -> bool:
+    """Takes the next blow off if so. A late one is not measured, as its attacker has moved on."""
+    fight, blow = scene.fight, strike.blows[0]
+    trails.tell(scene, target)
+    if blow.reach is None or strike.absent is not None:
+        return False
+    if attacker.token and attacker.token.excused:
+        attacker.token.excused = False
+        for each in strike.blows:
+            each.reach = None
+    if blow.reach is None or moving.within(fight, attacker, target, blow.reach):
+        return False
+    strike.blows.pop(0)
+    strike.held = False
+    strike.fumbled |= blow.roll.result.sixes == 3
+    line = "💨 {attacker}'s {weapon} misses, since {target} is out of reach."
+    scene.report("miss", line, attacker=attacker, target=target, weapon=escape(blow.weapon))
     return True
 
 
@@ -183,7 +209,9 @@ def _defence_triggers(
 ) -> None:
     """Natural 1s count whether or not the defence worked."""
     sheet, ones = target.sheet, defence.ones
-    if ones and how is Defence.DODGE:
+    if ones and how is Defence.DODGE and scene.fight.board:
+        sidestep.step_aside(scene, target, attacker, ones)
+    elif ones and how is Defence.DODGE:
         scene.report("trigger", "✨ {seat} may move {metres} m.", seat=target, metres=ones)
     elif 0 < ones < 3 and how is Defence.BLOCK:
         sheet.gain_stamina(ones)

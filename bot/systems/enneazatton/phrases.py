@@ -9,6 +9,7 @@ from bot.engine.prompts import QueuedMove
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton.attacks import ANY_WEAPON, Attack
+from bot.systems.enneazatton.going import WHERE, Go, suggest_goals
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat
 from bot.systems.enneazatton.steps import Breathe, Drink, Drop, Handle, Place, Travel
 from bot.text import MAX_NOTE, candidates, clean_name, fold, quoted, whole_number
@@ -18,10 +19,12 @@ EXAMPLE = "breathe, breathe, attack Ogre"
 
 _BEFORE = ("", "rest and ", "breathe to full then ")
 _BETWEEN_STEPS = re.compile(
-    r"[,;]\s*(?:(?:and )?then\b|and\b)?|\s(?:and )?then\s|(?<!\brest) and (?=(?:attack|breathe)\b)",
+    r"[,;]\s*(?:(?:and )?then\b|and\b)?|\s(?:and )?then\s"
+    r"|(?<!\brest)(?<!\bclose in) and (?=(?:attack|breathe)\b)",
     re.I,
 )
-_REPEATED = re.compile(r"(?P<step>.+) [x×] ?(?P<times>\d+)", re.I)
+# In `jog to X2`, that is a square.
+_REPEATED = re.compile(r"(?P<step>.+)(?<! to) [x×] ?(?P<times>\d+)", re.I)
 _REPEATED_FIRST = re.compile(r"(?P<times>\d+) ?[x×] (?P<step>.+)", re.I)
 
 
@@ -29,12 +32,20 @@ class _Retrieve(Handle):
     place: Annotated[Place, Param(words="from (?:the |my )?(belt|container|ground)")] = "belt"
 
 
+class _GoTo(Go):
+    to: Annotated[str, WHERE]
+
+
 # Where one verb begins another, the longer comes first.
 PHRASES = (
     Phrase("rest and attack", Attack, "target", {"rest_first": True}),
     Phrase("two weapons on", Attack, "target", {"secondary": ANY_WEAPON}),
-    Phrase("(?:primary )?attack|hit|strike", Attack, "target"),
+    Phrase("(?:primary |close in and )?attack|hit|strike", Attack, "target"),
     Phrase("(?:breathe|breath|rest|pass|wait)(?: deep)?", Breathe, "until"),
+    Phrase("(?:move )?walk", _GoTo, "metres", {"pace": "walk"}),
+    Phrase("(?:move )?jog", _GoTo, "metres", {"pace": "jog"}),
+    Phrase("(?:move )?sprint|run", _GoTo, "metres", {"pace": "sprint"}),
+    Phrase("move|go", _GoTo, "metres"),
     Phrase("(?:move )?walk", Travel, "metres", {"pace": "walk"}),
     Phrase("(?:move )?jog", Travel, "metres", {"pace": "jog"}),
     Phrase("(?:move )?sprint|run", Travel, "metres", {"pace": "sprint"}),
@@ -88,5 +99,8 @@ def with_weapons(step: QueuedMove, seat: EnneaSeat) -> QueuedMove:
 def suggest_steps(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
     foes = [foe.name for foe in scene.system.opponents(scene.fight, actor)[:MAX_BUTTON_TARGETS]]
     attacks = [f"{rest}attack {foe}" for foe in [*foes, "anyone"] for rest in _BEFORE]
-    others = "breathe to full", "walk", "jog", "sprint", "draw", "dig out", "pick up", "drink 30"
+    moves = ["walk", "jog", "sprint"]
+    if scene.fight.board:
+        moves = [f"jog {goal.value}" for goal in suggest_goals(scene, actor)]
+    others = "breathe to full", *moves, "draw", "dig out", "pick up", "drink 30"
     return [Suggestion(step) for step in ("breathe", *attacks, *others)]

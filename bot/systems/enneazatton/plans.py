@@ -3,17 +3,20 @@
 from typing import Self
 
 from bot.dice.source import SeededDice
-from bot.engine import Move, Scene, SeatRef, secret
+from bot.engine import Move, Scene, SeatRef, moving, secret
+from bot.engine.budget import MAX_SQUARES
+from bot.engine.closing import CloseIn
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
-from bot.systems.enneazatton import phrases, state
+from bot.systems.enneazatton import going, phrases, state, trails
 from bot.systems.enneazatton.sheet import EnneaSheet
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, seat_state
-from bot.systems.enneazatton.steps import Breathe, Step, require_standing
+from bot.systems.enneazatton.steps import Step, require_standing
 from bot.text import escape, plural
 
 MAX_ANNOUNCED = 60
 """Actions announced in one post, after which plans stop and their players are asked."""
+_NAMING = ("target", "toward", "away")
 
 
 class Plan(Move[EnneaSheet, state.EnneaState]):
@@ -27,7 +30,8 @@ class Plan(Move[EnneaSheet, state.EnneaState]):
     """The text as it was read, with seat ids for names. Empty until then."""
 
     def targets(self) -> set[SeatRef]:
-        return {ref for step in self.pinned_steps if (ref := step.action.data.get("target"))}
+        steps = [step.action.data | step.action.data.get("goal", {}) for step in self.pinned_steps]
+        return {ref for step in steps for key in _NAMING if (ref := step.get(key))}
 
     def pinned(self, fight: EnneaFight, *, exact: bool = False) -> Self:
         steps = self.pinned_steps or phrases.read_plan(fight, self.steps, exact)
@@ -74,9 +78,21 @@ class ShowPlan(state.EnneaQuestion):
 
 
 def drop(scene: EnneaScene, seat: EnneaSeat, line: str) -> None:
-    if (own := seat_state(scene.fight, seat)).plan:
-        own.plan = []
+    if seat_state(scene.fight, seat).plan or (seat.queued and _is_closing_in(seat)):
+        _forget(scene, seat)
         scene.report("plan", line, seat=seat)
+
+
+def _is_closing_in(seat: EnneaSeat) -> bool:
+    """The engine queues the attack of a Close in button, which ends as a plan does."""
+    return seat.queued is not None and seat.queued.action.kind == CloseIn.kind
+
+
+def _forget(scene: EnneaScene, seat: EnneaSeat) -> None:
+    seat_state(scene.fight, seat).plan = []
+    trails.tell(scene, seat)
+    if _is_closing_in(seat):
+        seat.queued = None
 
 
 def follow(scene: EnneaScene, seat: EnneaSeat) -> None:
@@ -84,15 +100,26 @@ def follow(scene: EnneaScene, seat: EnneaSeat) -> None:
     try:
         if sum(event.kind == "announced" for event in scene.events) >= MAX_ANNOUNCED:
             raise Refusal(f"Plans run for {MAX_ANNOUNCED} actions at a stretch.")
+        if scene.budget.squares >= MAX_SQUARES:
+            raise Refusal("One command has found as many ways across the map as it may.")
         _take_step(scene, seat)
     except Refusal as refusal:
-        seat_state(scene.fight, seat).plan, line = [], "📋 {seat}'s plan stops here."
+        _forget(scene, seat)
+        line = "📋 {seat}'s plan stops here."
         scene.report("plan", line + " {reason}", line, seat=seat, reason=secret(refusal, seat))
 
 
 def _take_step(scene: EnneaScene, seat: EnneaSeat) -> None:
-    step = scene.system.action(seat_state(scene.fight, seat).plan.pop(0).action)
+    fight, plan = scene.fight, seat_state(scene.fight, seat).plan
+    step = scene.system.action((planned := plan.pop(0)).action)
     assert isinstance(step, Step)
-    if not (isinstance(step, Breathe) and step.reached(seat)):
-        step.check_on_turn(scene, seat)
-        step.perform(scene, seat)
+    if step.is_done(scene, seat):
+        return
+    step.check_on_turn(scene, seat)
+    if fight.board and (reach := step.reach(scene, seat)):
+        moving.note_move(scene, seat, [reach.target])
+        if not moving.within(fight, seat, reach.target, reach.squares):
+            plan.insert(0, planned)
+            step = going.closing_in(reach)
+            step.check_on_turn(scene, seat)
+    step.perform(scene, seat)

@@ -46,7 +46,8 @@ class EnneaSheet(Character):
         return f"{attribute} {now}{drained}" + (", counts as 0" if now < 0 else "")
 
     def describe_weapon(self, weapon: Weapon) -> str:
-        return f"{bold(weapon.name)}: damage {weapon.damage}, {self.weapon_skill(weapon)}"
+        reach = f", reach {weapon.reach} m" if weapon.reach > 1 else ""
+        return f"{bold(weapon.name)}: damage {weapon.damage}{reach}, {self.weapon_skill(weapon)}"
 
     def describe_shield(self) -> str:
         return f"Shield {self.build.shield}" if self.build.shield else "No shield"

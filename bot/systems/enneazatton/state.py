@@ -7,6 +7,8 @@ as models. They are still validated whenever the fight is copied or loaded.
 from dataclasses import dataclass, field
 
 from bot.engine import Fight, Move, Question, Scene, Seat, Versioned
+from bot.engine.grid import Square
+from bot.engine.moving import Goal
 from bot.engine.prompts import QueuedMove
 from bot.systems.enneazatton.character import Build, Condition
 from bot.systems.enneazatton.clash import ASK_DEFENCE, DEFENCES, Blow
@@ -43,6 +45,31 @@ class LateStrike:
 
 
 @dataclass(slots=True)
+class Leg:
+    """One second's movement on a map."""
+
+    goal: Goal
+    pace: str | None
+    """None while it waits for a way."""
+    metres: int
+    reach: int
+    """It stops this near to someone that it moves toward."""
+    goes_on: bool
+    """Another second follows, unless it has arrived."""
+
+
+@dataclass(slots=True)
+class Trail:
+    """Movement that the table has yet to be told of."""
+
+    start: Square
+    end: Square
+    metres: int = 0
+    paces: list[str] = field(default_factory=list)
+    faces: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Task:
     """Any other pending action. The words are Markdown that follows the name."""
 
@@ -56,6 +83,7 @@ class Task:
     stores: str | None = None
     telling_time: bool = False
     """How long it takes gives an attribute away."""
+    leg: Leg | None = None
 
 
 @dataclass(slots=True)
@@ -73,6 +101,7 @@ class SeatState:
     stored: list[str] = field(default_factory=list)
     entered: int | None = None
     """The second that initiative counts from. None once the first turn is taken."""
+    trail: Trail | None = None
 
     @property
     def busy(self) -> bool:

@@ -3,6 +3,7 @@
 from math import inf
 
 from bot.engine import Standing
+from bot.systems.enneazatton import going
 from bot.systems.enneazatton.state import EnneaFight, EnneaSeat, SeatState, seat_state
 from bot.text import escape, listing
 
@@ -46,5 +47,6 @@ def _activity(fight: EnneaFight, seat: EnneaSeat, own: SeatState) -> str:
         answer = f" (answer: {', '.join(named)})" if named else ""
         return f"attacking {target} {when}{answer}"
     if own.task:
-        return own.task.doing + ("" if _time_is_secret(seat, own) else f" until second {own.shown}")
+        doing = going.activity(fight, own.task)
+        return doing + ("" if _time_is_secret(seat, own) else f" until second {own.shown}")
     return "acts now" if seat.id in fight.state.up else f"acts at second {own.shown}"

@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from bot.engine import TURN, Param, secret
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
-from bot.systems.enneazatton import gear, limits, state
+from bot.systems.enneazatton import gear, limits, state, trails
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Task, seat_state
 from bot.text import bold, candidates, clean_name, fold, plural, whole_number
 
@@ -56,6 +56,10 @@ class Step(state.EnneaMove):
     def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         """The refusals that a step of a plan can meet too."""
 
+    def is_done(self, scene: EnneaScene, actor: EnneaSeat) -> bool:
+        """A plan passes over a step that has nothing left to do."""
+        return False
+
     def out_of_turn_advice(self, fight: EnneaFight, actor: EnneaSeat) -> str:
         return "`/ennea plan` leaves actions for when it comes."
 
@@ -76,6 +80,8 @@ def as_planned(scene: EnneaScene) -> str:
 def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Task) -> None:
     """A cost is paid now, and a gain arrives with the result."""
     own, paid = seat_state(scene.fight, seat), ""
+    if own.trail:
+        trails.tell(scene, seat)
     if task.stamina < 0:
         seat.sheet.gain_stamina(task.stamina)
         task.stamina, paid = 0, f" {seat.sheet.stamina}"
@@ -139,12 +145,12 @@ class Breathe(Step):
 
     until: Annotated[int | None, UNTIL] = None
 
-    def reached(self, actor: EnneaSeat) -> bool:
+    def is_done(self, scene: EnneaScene, actor: EnneaSeat) -> bool:
         sheet = actor.sheet
         return self.until is not None and sheet.stamina_left >= min(self.until, sheet.max_stamina)
 
     def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
-        if self.reached(actor):
+        if self.is_done(scene, actor):
             raise Refusal(f"{actor} already has {actor.sheet.stamina}. Choose another action.")
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
@@ -154,7 +160,7 @@ class Breathe(Step):
 
 
 class Travel(Step):
-    """One second of movement. A longer way goes on second by second, as a plan."""
+    """One second of movement with no map. A longer way goes on second by second, as a plan."""
 
     kind = "move"
 
@@ -162,6 +168,11 @@ class Travel(Step):
     metres: Annotated[int | None, METRES] = None
 
     def check_on_turn(self, scene: EnneaScene, actor: EnneaSeat) -> None:
+        if scene.fight.board and scene.fight.board.enforced:
+            raise Refusal(
+                f"On a map, say where: `/ennea move pace:{self.pace} to:B4`, or in a plan "
+                f"`{self.pace} to B4`. `toward` or `away from` someone works too."
+            )
         gear.require_stamina(actor, -PACES[self.pace][1], "Sprinting")
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:

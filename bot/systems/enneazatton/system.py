@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.engine import TURN, Ask, Choice, Move, OrderKind, Prompt, System
+from bot.engine.moving import Goal, is_bound
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton import (
@@ -13,6 +14,7 @@ from bot.systems.enneazatton import (
     commands,
     dying,
     gear,
+    going,
     state,
     status,
     steps,
@@ -50,6 +52,9 @@ an Agility 1 lands it early. Keep 3 stamina back, or you cannot defend.
 `/ennea plan steps:breathe, breathe, attack Ogre` plays your next turns until you \
 are hurt, and `/ennea defend` names a defence ahead.
 
+**On a map** `/move` jogs you all the way, and `/ennea move` sets the pace. A blow misses if \
+its target is out of reach when it lands.
+
 **At 0 HP** the bot rolls your death dice every 10 seconds: a 1 adds one, a 6 takes one. \
 Four is stable, none is dead.
 
@@ -58,6 +63,7 @@ Four is stable, none is dead.
 • Weapons, Dodge and Shields are skills that roll Str/Agi/Ins unless you change them.
 • Two passing dice succeed (option `dice_needed`), and quality is how many pass.
 • Rest heals For HP a day, and a wound sets the stable dying again.
+• A square is 1 m, diagonals too. A weapon reaches 1 m unless you set its `reach`.
 • The option `ask_defence:on_hit` asks for no defence against a miss.
 • With `defences:even`, Dodge's −1 is on its Agility die only, and Dodge and Parry win a tie \
 if their dice add up to less than the attack's."""
@@ -110,6 +116,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
     bare_prompts = staticmethod(asks.bare_prompts)
     tactics_for_gm = staticmethod(tactics.for_gm)
     tactics = staticmethod(tactics.answers)
+    fall_short = staticmethod(going.fall_short)
     reroll_secrets = staticmethod(attacks.reroll)
 
     def admit(self, scene: EnneaScene, seat: EnneaSeat) -> None:
@@ -174,6 +181,16 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         scene.state.waves.insert(0, chosen)
         scene.report("turn", "👉 The GM gives the turn to {seats}.", seats=seats)
 
+    def speed(self, fight: EnneaFight, seat: EnneaSeat) -> int:
+        """Moving is an action of its own."""
+        return 0
+
+    def spell_distance(self, squares: int) -> str:
+        return f"{squares} m"
+
+    def walk(self, fight: EnneaFight, seat: EnneaSeat, goal: Goal) -> state.EnneaMove:
+        return going.Go(goal=goal) if is_bound(fight, seat) else super().walk(fight, seat, goal)
+
     def is_out(self, fight: EnneaFight, seat: EnneaSeat) -> bool:
         return seat.sheet.down
 
@@ -191,7 +208,8 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         up = asks.up_now(fight)
         owed, offered = asks.defence_asks(fight, up)
         for seat in map(fight.seat, up):
-            owed.append(asks.turn(fight, seat, self.opponents(fight, seat)[:MAX_BUTTON_TARGETS]))
+            foes = gear.nearest_first(seat, self.opponents(fight, seat))
+            owed.append(asks.turn(fight, seat, foes[:MAX_BUTTON_TARGETS]))
         return owed + offered
 
     def after_end(self, fight: EnneaFight) -> list[Ask]:

@@ -26,7 +26,8 @@ _DEFEND = {how: asks.choice(Defend, how.value, how=how) for how in Defence}
 def answers(situation: EnneaSituation, prompt: Prompt) -> list[Choice]:
     """No defence is named ahead: more is known at impact, and it keeps nobody waiting."""
     if prompt.kind == TURN:
-        return [_turn(situation)]
+        best = _turn(situation)
+        return [best, *_farther(situation, best)] if situation.fight.board else [best]
     return [_defence(situation)] if prompt.kind == ATTACKED else []
 
 
@@ -55,6 +56,14 @@ def _turn(situation: EnneaSituation) -> Choice:
         return _BREATHE
     target = situation.target
     return _BREATHE if target is None else _attack(target.id, both)
+
+
+def _farther(situation: EnneaSituation, best: Choice) -> list[Choice]:
+    """Each weapon alone. The engine takes one that reaches before it closes in."""
+    if best.action.kind != Attack.kind or (target := situation.target) is None:
+        return []
+    weapons = gear.held_weapons(situation.fight, situation.seat)
+    return [asks.choice(Attack, "Attack", target=target.id, weapon=each.name) for each in weapons]
 
 
 @lru_cache(maxsize=256)

@@ -42,6 +42,7 @@ class Player(Autoplayer):
         if rng.random() < 0.5:
             trio = tuple(rng.choices(list(ATTRIBUTES), k=3))
             weapons.append(Weapon(name="Knife", damage=rng.randint(1, 3), attributes=trio))
+        weapons[0].reach = (1, 1, 2, 9)[weapons[0].damage - 2]
         build = Build(
             **{name.lower(): rng.randint(2, 5) for name in ATTRIBUTES.values()},
             hp=rng.randint(6, 14),
@@ -78,6 +79,9 @@ class Player(Autoplayer):
             Drink(ml=rng.randint(1, 200)),
             Plan(steps=", ".join(rng.choices(PHRASES, k=3))),
         ]
+        if table.fight.board:
+            way = rng.choice([f"toward {anyone}", f"away from {anyone}", "to C3"])
+            moves += [Plan(steps=f"{pace} {way}, attack anyone") for pace in ("walk", "sprint 9 m")]
         return table.act(name, rng.choice(moves))
 
     def check(self, table):
