@@ -140,7 +140,8 @@ class Terrain(NamedTuple):
             if 0 <= to[0] < self.width and 0 <= to[1] < self.height and to not in barred:
                 if not (dx and dy):
                     yield to, 1
-                elif not self._squeezes((x + dx, y), (x, y + dy)):
+                # At two it saves nothing, and would strand whoever has one square left.
+                elif self.diagonal == 1 and not self._squeezes((x + dx, y), (x, y + dy)):
                     yield to, self.diagonal
 
     def _squeezes(self, one: Square, other: Square) -> bool:
