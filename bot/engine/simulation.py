@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from bot.dice.source import SeededDice
 from bot.engine import flow
 from bot.engine.actions import AnyAction, Finish
+from bot.engine.closing import CloseIn
 from bot.engine.driver import SilentScene
 from bot.engine.fight import AnyFight, AnySeat, Phase
 from bot.engine.options import APPROVALS
@@ -198,4 +199,6 @@ class _Run:
                 return PressOn(target=situation.target.id, tactic=tactic)
         fallback = prompt.choices[0] if prompt.choices else prompt.default
         action = choose(scene, prompt, tactic)
+        if isinstance(action, CloseIn):  # As its button does.
+            action.persists = True
         return system.action(fallback.action) if fallback and action is None else action
