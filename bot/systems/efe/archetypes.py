@@ -18,7 +18,7 @@ def _gear(name: str, **options: object) -> WriteGear:
     return filled(WriteGear, {"name": name, **options})
 
 
-_TONIC = _gear("Tonic", kind="Consumable", die=8, effect="heal")
+_TONIC = _gear("Tonic", kind="Consumable", die=8, effect="heal", reach=1)
 
 ARCHETYPES = (
     Archetype(
@@ -31,15 +31,18 @@ ARCHETYPES = (
         "Mage",
         "Sets foes on fire, while the spell points last",
         _values(Garments.LIGHT, 1, 1, 6, 1, 3, 6),
-        (_feature("Ember", theme="magical", die=10, source="fire", status="Burning"), _TONIC),
+        (
+            _feature("Ember", theme="magical", die=10, source="fire", status="Burning", reach=8),
+            _TONIC,
+        ),
     ),
     Archetype(
         "Duelist",
         "Quick: answers two attacks a round, and strikes back",
         _values(Garments.LIGHT, 0, 6, 5, 1, 6, 0),
         (
-            _feature("Riposte", trigger="response", rating="Speed", die=6),
-            _gear("Knives", rating="Speed", die=8),
+            _feature("Riposte", trigger="response", rating="Speed", die=6, reach=1),
+            _gear("Knives", rating="Speed", die=8, reach=4),
         ),
     ),
     Archetype(
@@ -47,7 +50,7 @@ ARCHETYPES = (
         "Gets fallen allies back on their feet with magic",
         _values(Garments.LIGHT, 1, 1, 5, 1, 4, 6),
         (
-            _feature("Mend", theme="magical", die=10, effect="heal"),
+            _feature("Mend", theme="magical", die=10, effect="heal", reach=6),
             _gear("Amulet", kind="Passive", rating="Magic", bonus=1),
         ),
     ),
@@ -56,7 +59,7 @@ ARCHETYPES = (
         "Slow and armoured: shrugs off six hits, and steps in for allies",
         _values(Garments.HEAVY, 1, 1, 5, 6, 5, 0),
         (
-            _feature("Bash", rating="Defense", die=6, status="Knocked Down"),
+            _feature("Bash", rating="Defense", die=6, status="Knocked Down", reach=1),
             _gear("Tower Shield", kind="Passive", rating="Defense", bonus=1),
         ),
     ),

@@ -30,10 +30,14 @@ _POINTS = {rating.lower(): "Points to add" for rating in Rating}
 # A panel shows four menus at a time, so the most used come first.
 _EXTRAS = "source rounds bonus momentum"
 _RARE = f"{_EXTRAS} uses sustained equipped"
-_FEATURE = f"name text die status trigger theme rating effect cost remove {_RARE}"
-_SPECIAL = "name text die rating bonus status trigger effect remove source rounds momentum gift"
-_GEAR = f"name kind text die effect status rating uses remove trigger {_EXTRAS} theme cost gift"
-_THRESHOLD = f"name text remove trigger cost die status rating effect {_EXTRAS} uses"
+_FEATURE = f"name text die status trigger theme rating effect cost remove {_RARE} reach"
+_SPECIAL = (
+    "name text die rating bonus status trigger effect remove source rounds momentum gift reach"
+)
+_GEAR = (
+    f"name kind text die effect status rating uses remove trigger {_EXTRAS} theme cost gift reach"
+)
+_THRESHOLD = f"name text remove trigger cost die status rating effect {_EXTRAS} uses reach"
 _ACTION = "action target die rating"
 _RESULT = "using status effect source rounds"
 

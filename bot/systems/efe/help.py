@@ -30,6 +30,10 @@ times a round): win, and the attack fails. **More…** has every move, with its 
 In your own words: `/efe intend action:Slash die:d8 then:Kick`, `/efe continue`, \
 `/efe respond` and `/efe use`. Name a `die` to deal damage.
 
+**On a map**
+`/move` up to your MS a turn, before or after the Intention. A diagonal costs two. **Close in** \
+finds the way. The Charmed and Frightened are moved as their turn ends.
+
 **Rolling anywhere**
 `/efe challenge`, `/oddeven`, `/efe odds`, `/roll 1d20+Power`.
 
@@ -57,7 +61,8 @@ character keeps only those earned in it.
 • The **Respond** button uses the better of Speed and Defense.
 • Silenced also bars acting with Magic. Standing up and breaking free need no roll.
 • A passive bonus adds to a Rating's rolls, not to its pools.
-• The bot keeps no map: it reminds you of MS and of where you must move.
+• Power and the plain attack reach adjacent spaces. Other reach is an ability's `reach`, or up to \
+the Judge.
 
 The rules are the work of EFE's author, whose name we do not know.
 """

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from bot.engine import Aimed, Fight, Model, Param, RoundState, Scene, Seat, SeatParam, SeatRef
 from bot.systems.efe.sheet.abilities import CustomThreshold
 from bot.systems.efe.sheet.dice import CRITICAL, Modifier, is_right, total
@@ -58,6 +60,8 @@ class Deed(Model):
     ends: StatusName | None = None
     sure: bool = False
     """Needs no roll unless someone responds."""
+    reach: int | None = Field(default=None, exclude_if=lambda far: far is None)
+    """In spaces, where its Rating does not settle that."""
 
     @property
     def harmful(self) -> bool:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.engine import TURN, Ask, Choice, Move, Prompt, Standing
+from bot.dice.source import SeededDice
+from bot.engine import TURN, Ask, Choice, Move, Prompt, Scene, Standing
 from bot.engine.rounds import SIDES
+from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.engine.tactics import tactic_of
 from bot.systems.efe import tactics
 from bot.systems.efe.archetypes import ARCHETYPES
@@ -17,9 +19,10 @@ from bot.systems.efe.moves import (
     follow_ups,
     intentions,
     stages,
+    walking,
 )
 from bot.systems.efe.options import JUDGE_MODIFIER, OPTIONS, setting
-from bot.systems.efe.rules import turns
+from bot.systems.efe.rules import movement, reach, turns
 from bot.systems.efe.rules.live import live_sheet
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.edits import Rest
@@ -57,6 +60,18 @@ class Efe(turns.EfeRounds):
     moves_against = staticmethod(choices.turn_buttons)
     tactics = staticmethod(tactics.answers)
     reroll_secrets = staticmethod(turns.reroll_secrets)
+    walk = staticmethod(walking.walk)
+    fall_short = staticmethod(walking.fall_short)
+
+    def moves(self, fight: EfeFight, seat: EfeSeat) -> list[Choice]:
+        if fight.board is None:
+            return super().moves(fight, seat)
+        foes = reach.nearest_first(fight, seat, self.opponents(fight, seat))
+        offers = self.moves_against(fight, seat, foes[:MAX_BUTTON_TARGETS])
+        if movement.urge_of(fight, seat) is None:
+            return offers
+        scene = Scene(self, fight, SeededDice(0), copy=False)
+        return [one for one in offers if walking.may_approach(scene, seat, one)]
 
     def all_moves(self, fight: EfeFight, seat: EfeSeat) -> Iterator[Choice]:
         return choices.every_move(fight, seat, self.opponents(fight, seat))

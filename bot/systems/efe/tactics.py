@@ -5,20 +5,20 @@ Aggressive spends all that it has on its blows. Cautious keeps some back, to res
 
 from collections.abc import Iterator
 
-from bot.engine import TURN, Choice, Move, Prompt, Situation, performing
+from bot.engine import TURN, Choice, Move, Prompt, Situation, closing, performing
 from bot.engine.situation import BADLY_HURT
 from bot.errors import Refusal
 from bot.systems.efe.moves import after_roll, choices, follow_ups, responses, ties, using
 from bot.systems.efe.moves.base import button, contest_of
-from bot.systems.efe.moves.intentions import BEST, Intend
+from bot.systems.efe.moves.intentions import BEST, RECOVERIES, Intend
 from bot.systems.efe.moves.veiled import unveil
 from bot.systems.efe.options import JUDGE_MODIFIER, UNANSWERED, setting
-from bot.systems.efe.rules import blows, chances, costs, deeds, refereeing
+from bot.systems.efe.rules import blows, chances, costs, deeds, movement, reach, refereeing
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.sheet import EfeSheet
 from bot.systems.efe.sheet.statuses import StatusName
-from bot.systems.efe.sheet.tables import DEFAULT_DIE, Effect, Resource, Threshold
-from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeSeat, EfeState, Side
+from bot.systems.efe.sheet.tables import DEFAULT_DIE, Effect, Rating, Resource, Threshold
+from bot.systems.efe.state import Act, Contest, Deed, EfeFight, EfeSeat, EfeState, Plan, Side
 
 EfeSituation = Situation[EfeSheet, EfeState]
 
@@ -46,7 +46,7 @@ def _needs_judge(situation: EfeSituation, prompt: Prompt, choice: Choice) -> boo
     scene, seat = situation.scene, situation.seat
     move = scene.system.action(choice.action)
     try:
-        performing.check(scene, move, seat, prompt)
+        performing.check(scene, move, seat, prompt, any_distance=True)
     except Refusal:
         return False
     return isinstance(move, Move) and bool(move.needs_approval(scene, seat))
@@ -78,10 +78,40 @@ def _turn(situation: EfeSituation) -> Iterator[Choice]:
         others = situation.scene.system.opponents(fight, seat)
         foe = next((other for other in others if not blows.is_immune(other, "")), foe)
     yield from _free_actions(situation, foe)
-    if not situation.cautious:
+    if not situation.cautious and _can_strike(situation, foe):
         yield from follow_ups.doubling_offers(fight, seat)
     if fight.state.rounds.number <= PATIENCE:
         yield from _support(situation, foe)
+    yield from _attacks(situation, foe)
+    if movement.urge_of(fight, seat):
+        yield from _when_urged(situation, foe)
+
+
+def _can_strike(situation: EfeSituation, foe: EfeSeat) -> bool:
+    """Whether its best attack can be made this turn."""
+    scene, seat = situation.scene, situation.seat
+    if scene.fight.board is None:
+        return True
+    for choice in _attacks(situation, foe):
+        needed = closing.reach_of(scene, seat, scene.system.action(choice.action))
+        return needed is None or closing.arrives(scene, seat, needed)
+    return False
+
+
+def _when_urged(situation: EfeSituation, foe: EfeSeat) -> Iterator[Choice]:
+    """Charmed or Frightened may keep it from its target."""
+    fight, seat = situation.fight, situation.seat
+    for other in reach.nearest_first(fight, seat, situation.scene.system.opponents(fight, seat)):
+        if other is not foe:
+            yield from _attacks(situation, other)
+    yield from (Intend(action=a).offer(a) for a, s in RECOVERIES.items() if seat.sheet.has(s))
+    if fight.state.rounds.number > PATIENCE:
+        # Two who fear each other would never meet.
+        yield choices.fight_button(Plan(effect=Effect.DAMAGE, rating=Rating.SPEED), foe)
+
+
+def _attacks(situation: EfeSituation, foe: EfeSeat) -> Iterator[Choice]:
+    fight, seat = situation.fight, situation.seat
     # A Shield stops any hit whole, so the cheapest will do.
     shielded = not foe.hidden and foe.sheet.condition.shield > 0
     for plan, deed, price, _ in blows.against(foe, blows.intentions(fight, seat)):

@@ -139,7 +139,7 @@ def _check_one_picture(table, seat):
 
 
 def _draft(rng, name, **fields):
-    return dict(
+    draft = dict(
         name=name,
         trigger=rng.choice([None, *Trigger]),
         theme=rng.choice(list(Theme)) if name.startswith("Feat") else None,
@@ -155,3 +155,4 @@ def _draft(rng, name, **fields):
         uses=rng.choice([None, 1]),
         **fields,
     )
+    return draft | {"reach": 3 * draft["bonus"]}

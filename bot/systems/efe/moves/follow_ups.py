@@ -6,12 +6,14 @@ They lapse when another character acts, and hold up only one that plays itself.
 from typing import Annotated
 
 from bot.engine import Ask, Choice, Outside, secret
+from bot.engine.actions import Reach
+from bot.engine.moving import OutOfReach
 from bot.engine.tactics import tactic_of
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, button, using_param, with_way_out
 from bot.systems.efe.moves.intentions import PlannedMove
 from bot.systems.efe.moves.veiled import veil
-from bot.systems.efe.rules import blows, chances, costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import blows, chances, costs, deeds, reach, refereeing, rolling
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.dice import modifier
 from bot.systems.efe.sheet.tables import STACK, Rating, Threshold
@@ -37,6 +39,12 @@ class Continue(FollowUpMove, PlannedMove):
             deeds.fill(actor, Act.CONTINUATION, self.pinned(scene.fight))
         else:
             costs.deed_price(scene.fight, actor, _continuation(scene, actor, self))
+
+    def reach(self, scene: EfeScene, actor: EfeSeat) -> Reach | None:
+        pending = scene.state.action_of(actor)
+        if pending and pending.deed.act is Act.INTENTION:
+            return None
+        return reach.of(scene.fight, actor, _continuation(scene, actor, self))
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         if scene.state.action_of(actor):
@@ -71,6 +79,9 @@ def play_declared(scene: EfeScene) -> bool:
                 return True
             try:
                 deed = _continuation(scene, seat, plan.pinned(scene.fight, exact=True))
+                if scene.fight.board:
+                    costs.deed_price(scene.fight, seat, deed)
+                    reach.step_in(scene, seat, deed)
                 deeds.declare(scene, seat, deed)
             except Refusal as refusal:
                 line, reason = "{seat}'s Continuation does not happen", secret(refusal, seat)
@@ -80,11 +91,18 @@ def play_declared(scene: EfeScene) -> bool:
 
 
 def _continue_with_best(scene: EfeScene, seat: EfeSeat, before: Deed) -> None:
-    """On the same foe or, if that one has fallen, on the next."""
-    foes = scene.system.opponents(scene.fight, seat)
+    """On the same foe or, if that one has fallen, on the next that it can reach."""
+    fight = scene.fight
+    foes = reach.nearest_first(fight, seat, scene.system.opponents(fight, seat))
     foes.sort(key=lambda foe: (foe.id != before.target, foe.id != seat.aim))
-    if foes and (deed := blows.continuation(scene.fight, seat, foes[0], before)):
-        deeds.declare(scene, seat, deeds.aim(scene, seat, deed, foes[0].id))
+    for foe in foes if fight.board else foes[:1]:
+        for deed in blows.continuations(fight, seat, foe, before):
+            try:
+                reach.step_in(scene, seat, deeds.aim(scene, seat, deed, foe.id))
+            except OutOfReach:
+                continue
+            deeds.declare(scene, seat, deed)
+            return
 
 
 def _continuation(scene: EfeScene, actor: EfeSeat, plan: Plan) -> Deed:
@@ -116,6 +134,10 @@ class Surge(FollowUpMove):
         if last.deed.target is not None:
             deeds.aim(scene, actor, last.deed.model_copy(), last.deed.target)
         costs.deed_price(scene.fight, actor, last.deed, surge=True)
+
+    def reach(self, scene: EfeScene, actor: EfeSeat) -> Reach | None:
+        last = scene.state.of(actor).follow_up
+        return reach.of(scene.fight, actor, last.deed) if last else None
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         last = scene.state.of(actor).follow_up
@@ -204,15 +226,21 @@ def _would_be_cut_off(fight: EfeFight, seat: EfeSeat, last: FollowUp, offers: li
     return wanted and any(tactic_of(fight, fight.seat(up)) for up in fight.state.rounds.up)
 
 
+def _can_continue(fight: EfeFight, seat: EfeSeat, before: Deed) -> bool:
+    if fight.board is None or seat.hidden:
+        return True
+    return reach.holds(fight, seat, deeds.continued(seat, before, Plan()), before.target)
+
+
 def _offers(fight: EfeFight, seat: EfeSeat, last: FollowUp) -> list[Choice]:
     deed, offers = last.deed, []
     fallen = deed.harmful and (deed.target is None or fight.seat(deed.target).sheet.down)
-    if last.may_continue and not (fallen or deed.ends):
+    if last.may_continue and not (fallen or deed.ends) and _can_continue(fight, seat, deed):
         # A hidden seat's button must not tell whether it can pay for a spell.
         alike = Deed(act=Act.CONTINUATION, rating=Rating.POWER if seat.hidden else deed.rating)
         if costs.attempt(costs.deed_price, fight, seat, alike) is not None:
             offers.append(veil(seat, button(Continue, "Continue")))
-    if last.may_surge and not fallen:
+    if last.may_surge and not fallen and (seat.hidden or reach.holds(fight, seat, deed)):
         price = costs.attempt(costs.deed_price, fight, seat, deed, True)
         if price or seat.hidden:
             surge = Surge().offer(Threshold.SURGE, left=costs.left_after(seat, price))

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, model_validator
 
 from bot.engine import Outside, Param, Pass, Phrase, SeatParam, SeatRef, Suggestion
+from bot.engine.actions import Reach
 from bot.engine.phrases import read_phrase
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, suggestion, using_param
-from bot.systems.efe.rules import chances, costs, deeds, refereeing
+from bot.systems.efe.rules import chances, costs, deeds, movement, reach, refereeing
 from bot.systems.efe.sheet.abilities import Trigger
 from bot.systems.efe.sheet.statuses import StatusName
 from bot.systems.efe.sheet.tables import EFFECT_DICE, MAX_ROUNDS, Effect, Rating
@@ -94,13 +95,18 @@ class Intend(PlannedMove):
         BeforeValidator(lambda then: read_then(then) if isinstance(then, str) else then),
     ] = None
     any_foe: bool = False
-    """With no target, take the first opponent standing. For moves left ahead of time."""
+    """With no target, take the first or nearest opponent. For moves left ahead of time."""
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
         then = self.then and self.then.pinned(scene.fight)
         if then and then.action is not None:
             clean_name(then.action, "Continuation", deeds.MAX_ACTION)
-        costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+        costs.deed_price(scene.fight, actor, deed := self._deed(scene, actor))
+        if needed := reach.of(scene.fight, actor, deed):
+            movement.require_approach(scene, actor, needed)
+
+    def reach(self, scene: EfeScene, actor: EfeSeat) -> Reach | None:
+        return reach.of(scene.fight, actor, self._deed(scene, actor))
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         return chances.of_deed(scene, actor, self._deed(scene, actor))
@@ -128,6 +134,7 @@ class Intend(PlannedMove):
             if may_end and re.search(rf"\b({words})\b", deed.words, re.IGNORECASE):
                 deed.ends, deed.sure = deed.ends or status, True
         foes = scene.system.opponents(scene.fight, actor) if self.any_foe and deed.harmful else []
+        foes = reach.nearest_first(scene.fight, actor, foes)
         return deeds.aim(scene, actor, deed, self.target or (foes[0].id if foes else None))
 
 

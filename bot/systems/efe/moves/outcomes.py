@@ -6,7 +6,7 @@ from bot.engine import checks
 from bot.engine.performing import request_approval
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import FreeMove
-from bot.systems.efe.rules import costs, deeds, refereeing, rolling, turns
+from bot.systems.efe.rules import costs, deeds, reach, refereeing, rolling, turns
 from bot.systems.efe.rules.effects import take_effect
 from bot.systems.efe.sheet.abilities import Ability, Trigger
 from bot.systems.efe.sheet.dice import total
@@ -80,7 +80,7 @@ def _on_critical(scene: EfeScene, contest: Contest, winner: Side, seat: EfeSeat)
             continue
         rating = ability.rating or winner.deed.rating
         move = SetOff(using=ability.name, rating=rating, target=target)
-        # It does not fire if it cannot be paid for, or its target is down.
+        # It does not fire if it cannot be paid for, or its target is down or out of reach.
         with suppress(Refusal):
             move.check(scene, seat)
             if refereeing.needs_judge(fight, seat, ability):
@@ -109,6 +109,7 @@ class SetOff(Plan, FreeMove):
         ability = actor.sheet.find_ability(self.using or "")
         price = costs.ability_price(scene.fight, actor, ability, Act.FREE)
         deed = deeds.aim(scene, actor, deeds.fill(actor, Act.FREE, self, ability), self.target)
+        reach.require(scene, actor, deed)
         return ability, deed, costs.affordable(actor, price, bold(ability.name))
 
 

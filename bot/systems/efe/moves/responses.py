@@ -2,12 +2,24 @@
 
 from typing import Annotated
 
-from bot.engine import Ask, Choice, Param, secret
+from bot.engine import Ask, Choice, Param, moving, secret
+from bot.engine.actions import Reach
+from bot.engine.moving import Goal, read_goal
+from bot.engine.placing import reveal
 from bot.errors import Refusal
 from bot.systems.efe.moves.base import EfeMove, ask, asked_about, button, using_param, with_way_out
 from bot.systems.efe.moves.veiled import veil
 from bot.systems.efe.options import RESPONSE_COST, setting
-from bot.systems.efe.rules import chances, charms, costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import (
+    chances,
+    charms,
+    costs,
+    deeds,
+    movement,
+    reach,
+    refereeing,
+    rolling,
+)
 from bot.systems.efe.rules.costs import Price
 from bot.systems.efe.sheet.abilities import Ability, Special, Trigger
 from bot.systems.efe.sheet.statuses import StatusName
@@ -31,9 +43,17 @@ class Respond(EfeMove):
     rating: Annotated[Rating | None, Param("Speed or Defense if left out")] = None
     using: Annotated[str | None, using_param(Trigger.RESPONSE, *RESPONDING)] = None
     call: Call | None = None
+    to: Annotated[str | None, Param("Liberal Mobility's square")] = None
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        self._read(scene.fight, asked_about(scene), actor)
+        fight, contest = scene.fight, asked_about(scene)
+        deed = self._read(fight, contest, actor)[0]
+        if goal := self._goal(fight):
+            if deed.using != LIBERAL_MOBILITY:
+                raise Refusal("Only Liberal Mobility moves in a Response. Leave out `to`.")
+            movement.dodge_route(scene, actor, rolling.actor_of(fight, contest), goal)
+        if far := _too_far(fight, contest, actor, deed):
+            moving.require_reach(scene, actor, far)
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         fight, contest = scene.fight, asked_about(scene)
@@ -61,17 +81,26 @@ class Respond(EfeMove):
         costs.pay(scene, actor, price)
         scene.state.edit(actor).responses += 1
         if deed.using != LIBERAL_MOBILITY:
+            reveal(scene, actor)
             extra = deeds.activate(scene, actor, costs.ability_of(actor, deed), rolled=True)
             contest.sides.append(Side(seat=actor.id, deed=deed, extra=extra))
             return contest.enter(Stage.READY)
-        if rolling.roll_call(scene, actor, self.call):
+        right, fight = rolling.roll_call(scene, actor, self.call), scene.fight
+        if right and fight.board:
+            movement.dodge(scene, actor, rolling.actor_of(fight, contest), self._goal(fight))
+        elif right:
             spaces = actor.sheet.movement // 2
             line = "💨 {seat} moves up to {spaces} " + ("space" if spaces == 1 else "spaces")
             lines = line + " at once.", "💨 {seat} moves at once."
             scene.report("moved", *lines, seat=actor, spaces=secret(spaces, actor))
         contest.answered.append(actor.id)
 
+    def _goal(self, fight: EfeFight) -> Goal | None:
+        return None if self.to is None else read_goal(fight, self.to)
+
     def _means(self, fight: EfeFight, contest: Contest, actor: EfeSeat) -> Means:
+        if self.using is None and self.to is not None:
+            return LIBERAL_MOBILITY
         if self.using is None:
             return None if _defends(fight, contest, actor) else COUNTER_INTENTION
         own = candidates(self.using, actor.sheet.abilities(), lambda ability: ability.name)
@@ -134,6 +163,15 @@ def barred(fight: EfeFight, contest: Contest, seat: EfeSeat) -> str | None:
     return None
 
 
+def _too_far(fight: EfeFight, contest: Contest, seat: EfeSeat, deed: Deed) -> Reach | None:
+    """A blow must reach the attacker. Cover for an ally must reach either of them."""
+    attacker, attacked = contest.sides[0].seat, contest.deed.target or contest.sides[0].seat
+    ends = [attacker] if deed.harmful else [attacker, attacked]
+    if any(reach.holds(fight, seat, deed, end) for end in ends):
+        return None
+    return reach.of(fight, seat, deed, ends[-1])
+
+
 def _cost(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) -> tuple[Price, str]:
     """The price of this Response and a note on how it is counted, or a refusal."""
     if reason := barred(fight, contest, seat):
@@ -162,6 +200,8 @@ def _base_price(fight: EfeFight, contest: Contest, seat: EfeSeat, means: Means) 
     if not _defends(fight, contest, seat):
         raise Refusal(f"Nobody on {seat}'s side is attacked, so only Counter Intention applies.")
     if means is LIBERAL_MOBILITY:
+        if fight.board and seat.sheet.has(StatusName.ENSNARED):
+            raise Refusal(f"{seat} is Ensnared, and cannot use Liberal Mobility.")
         if contest.deed.target != seat.id or seat.sheet.has(StatusName.ENSNARED):
             raise Refusal("Liberal Mobility is for the one attacked, who must be free to move.")
         return costs.skp(1)
@@ -228,6 +268,10 @@ def _offers(fight: EfeFight, contest: Contest, seat: EfeSeat, means: list[Means]
         except Refusal:
             left = None
             if not seat.hidden or costs.attempt(_base_price, fight, contest, seat, one) is None:
+                continue
+        if fight.board and not seat.hidden:
+            own = one if isinstance(one, Ability) else None
+            if _too_far(fight, contest, seat, deeds.fill(seat, Act.RESPONSE, Plan(), own)):
                 continue
         if isinstance(one, Ability):
             # A standing order would only ask the Judge again after each refusal.

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from bot.engine import Outside, Param, SeatParam, SeatRef, Suggestion, filled, performing
+from bot.engine.actions import Reach
 from bot.engine.legal import chance_of
 from bot.errors import Refusal
 from bot.systems.efe.moves import after_roll, effect_dice, responses
 from bot.systems.efe.moves.base import EfeMove, FreeMove, suggestion
 from bot.systems.efe.moves.follow_ups import Continue, DoubleIntention, Surge
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
-from bot.systems.efe.rules import chances, costs, deeds, refereeing, rolling
+from bot.systems.efe.rules import chances, costs, deeds, reach, refereeing, rolling
 from bot.systems.efe.rules.effects import end_statuses
 from bot.systems.efe.sheet.abilities import Ability
 from bot.systems.efe.sheet.params import DieOption, RatingOption, StatusOption, read_status
@@ -112,7 +113,12 @@ class UseAbility(Plan, FreeMove):
     kind = "use ability"
 
     def check(self, scene: EfeScene, actor: EfeSeat) -> None:
-        costs.deed_price(scene.fight, actor, self._deed(scene, actor))
+        costs.deed_price(scene.fight, actor, deed := self._deed(scene, actor))
+        # On a turn, a tactic leaves reach to closing in, which only an Intention does.
+        reach.require(scene, actor, deed)
+
+    def reach(self, scene: EfeScene, actor: EfeSeat) -> Reach | None:
+        return reach.of(scene.fight, actor, self._deed(scene, actor))
 
     def chance(self, scene: EfeScene, actor: EfeSeat) -> str:
         return chances.of_deed(scene, actor, self._deed(scene, actor))

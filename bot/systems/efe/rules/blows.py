@@ -26,15 +26,15 @@ def intentions(fight: EfeFight, seat: EfeSeat) -> list[Blow]:
     return _open_to(fight, seat, [(p, deeds.fill(seat, Act.INTENTION, p)) for p in plans])
 
 
-def continuation(fight: EfeFight, seat: EfeSeat, foe: EfeSeat, before: Deed) -> Deed | None:
-    """The hardest. It spends no Special or Gear unasked."""
+def continuations(fight: EfeFight, seat: EfeSeat, foe: EfeSeat, before: Deed) -> list[Deed]:
+    """The hardest first. It spends no Special or Gear unasked."""
     own = [one for one in seat.sheet.equipped(Trigger.CONTINUATION) if isinstance(one, Feature)]
     plans = [ATTACK, *(Plan(using=one.name) for one in own if _damages(one))]
     found = [(plan, deeds.fill(seat, Act.CONTINUATION, plan)) for plan in plans]
     if before.effect is Effect.DAMAGE:
         alike = (Plan(), Plan(die=DEFAULT_DIE))
         found += [(plan, deeds.continued(seat, before, plan)) for plan in alike]
-    return next((blow.deed for blow in against(foe, _open_to(fight, seat, found))), None)
+    return [blow.deed for blow in against(foe, _open_to(fight, seat, found))]
 
 
 def _damages(ability: Ability) -> bool:

@@ -1,6 +1,7 @@
 """From what a player typed to a declared deed: its gaps filled, its target found, its cost paid."""
 
 from bot.engine import Pool, SeatRef, secret
+from bot.engine.placing import reveal
 from bot.errors import Refusal
 from bot.systems.efe.rules import costs, rolling
 from bot.systems.efe.rules.effects import inflict
@@ -56,6 +57,8 @@ def fill(actor: EfeSeat, act: Act, plan: Plan, ability: Ability | None = None) -
     burning = status is not None and status.name is StatusName.BURNING
     if plan.effect is None and effect is Effect.NONE and (plan.die or burning):
         effect = Effect.DAMAGE
+    # The plain attack is hand to hand, whichever of Power and Speed the bot picks for it.
+    plain = effect is Effect.DAMAGE and not (plan.rating or plan.action)
     return Deed(
         act=act,
         words=clean_name(plan.action, "action", MAX_ACTION) if plan.action is not None else "",
@@ -66,6 +69,7 @@ def fill(actor: EfeSeat, act: Act, plan: Plan, ability: Ability | None = None) -
         status=status,
         using=ability.name if ability else None,
         sure=act is Act.FREE,
+        reach=ability.reach if ability else 1 if plain else None,
     )
 
 
@@ -84,7 +88,10 @@ def continued(actor: EfeSeat, before: Deed, plan: Plan) -> Deed:
         if alike and before.effect is not Effect.NONE:
             plan.effect, plan.source = before.effect, plan.source or before.source
             plan.die = plan.die or before.die
-    return fill(actor, Act.CONTINUATION, plan)
+    deed = fill(actor, Act.CONTINUATION, plan)
+    if deed.using is None and deed.rating is before.rating:
+        deed.reach = before.reach
+    return deed
 
 
 def _duration(actor: EfeSeat, ability: Ability | None) -> int | None:
@@ -130,6 +137,9 @@ def declare(scene: EfeScene, actor: EfeSeat, deed: Deed, surge: bool = False) ->
     """Announce, pay and open the contest. `deed_price` refuses before anything changes."""
     price = costs.deed_price(scene.fight, actor, deed, surge)
     ability = costs.ability_of(actor, deed)
+    if scene.fight.board:
+        for seat_id in (actor.id, deed.target or actor.id):
+            reveal(scene, scene.fight.seat(seat_id))
     _announce(scene, actor, deed, surge)
     if ability and ability.text:
         scene.report("ability", "“{text}”", seat=actor, text=secret(escape(ability.text), actor))

@@ -4,18 +4,17 @@ from typing import Any
 
 from bot.engine import Moment, RoundSystem, secret
 from bot.engine.durations import count_down
-from bot.systems.efe.rules import absences, charms, rolling
+from bot.systems.efe.rules import absences, charms, movement, rolling
 from bot.systems.efe.rules.effects import end_statuses, hit, inflict
 from bot.systems.efe.sheet.dice import FACES, total
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.statuses import TICK_SOURCE, Status, StatusName, Until
+from bot.systems.efe.sheet.statuses import SLOWING, TICK_SOURCE, Status, StatusName, Until
 from bot.systems.efe.sheet.tables import Rating, Resource, Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat, EfeState
 from bot.text import bold, listing
 
 INFLUENCE_DICE = 5
 _TICKS = {StatusName.BURNING: "🔥 {seat} burns.", StatusName.POISONED: "☠️ {seat} is Poisoned."}
-_SLOWING = (StatusName.FROZEN, StatusName.KNOCKED_DOWN)
 _FORCED_MOVES = {
     StatusName.CHARMED: ("toward", "the charmer"),
     StatusName.FRIGHTENED: ("away from", "what they fear"),
@@ -24,6 +23,11 @@ _FORCED_MOVES = {
 
 class EfeRounds(RoundSystem[EfeSheet, EfeState]):
     renamed = staticmethod(charms.rename)
+    speed = staticmethod(movement.speed)
+    diagonal_cost = staticmethod(movement.diagonal_cost)
+    flies = staticmethod(movement.flies)
+    spell_distance = staticmethod(movement.spell_distance)
+    check_route = staticmethod(movement.check_route)
 
     def roll_initiative(self, scene: EfeScene, seat: EfeSeat) -> int:
         face, modifiers = scene.dice.roll(20), seat.sheet.modifiers(Rating.SPEED)
@@ -72,6 +76,8 @@ class EfeRounds(RoundSystem[EfeSheet, EfeState]):
 
     def turn_ended(self, scene: EfeScene, seat: EfeSeat) -> None:
         scene.state.edit(seat).intentions = 0
+        if scene.fight.board:
+            movement.obey(scene, seat)
         super().turn_ended(scene, seat)
 
     def pass_turn(self, scene: EfeScene, seat: EfeSeat) -> None:
@@ -181,9 +187,9 @@ def _roll_survivor(scene: EfeScene, seat: EfeSeat) -> None:
 
 
 def _report_movement(scene: EfeScene, seat: EfeSeat) -> None:
-    """The bot keeps no map, so it reminds the player of what limits their movement."""
+    """With no map, this reminder is all that enforces these statuses."""
     sheet = seat.sheet
-    notes = [f"is {name} (half MS)" for name in _SLOWING if sheet.has(name)]
+    notes = [f"is {name} (half MS)" for name in SLOWING if sheet.has(name)]
     if sheet.has(StatusName.ENSNARED):
         notes.append("is Ensnared and cannot move")
     forcing = [status for name in _FORCED_MOVES for status in sheet.statuses(name)]

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from bot.engine import Model
+from bot.engine.grid import MAX_SIDE
 from bot.systems.efe.sheet.statuses import HELPFUL, Amount, Source, StatusName, new_status
 from bot.systems.efe.sheet.tables import DEFAULT_DIE, EFFECT_DICE, MAX_ROUNDS, Effect, Rating, Word
 from bot.text import MAX_NAME, bold, escape, plural
@@ -16,6 +17,7 @@ MAX_COST = 20
 MAX_BONUS = 20
 MAX_MOMENTUM = 5
 MAX_USES = 99
+MAX_REACH = MAX_SIDE
 GEAR_USES = 3
 
 
@@ -62,6 +64,8 @@ class Ability(Model):
     amount: Amount = 1
     rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
     uses: int | None = Field(default=None, ge=1, le=MAX_USES)
+    reach: int | None = Field(default=None, ge=1, le=MAX_REACH, exclude_if=lambda far: far is None)
+    """In spaces. None is left out of a dump, whose digest `/sheet undo` compares."""
 
     @field_validator("die")
     @classmethod
@@ -99,6 +103,8 @@ class Ability(Model):
             parts.append(f"Momentum {self.momentum}")
         if self.rounds:
             parts.append(plural(self.rounds, "round"))
+        if self.reach:
+            parts.append(f"Reach {self.reach}")
         if self.uses:
             parts.append(f"Uses {self.uses - used}/{self.uses}")
         return " · ".join(parts)

@@ -45,6 +45,7 @@ class Draft(EffectOptions):
     equipped: Annotated[bool | None, Param("Three at a time")] = None
     kind: Annotated[GearKind | None, Param("Reusable if left out")] = None
     gift: Annotated[bool | None, Param("Judge: give it as an extra")] = None
+    reach: Annotated[int | None, Param("Map spaces", range=(0, abilities.MAX_REACH))] = None
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True, exclude={"name", "remove"})
@@ -67,7 +68,7 @@ class Draft(EffectOptions):
         elif self.status is not None:
             fields["status"], source, amount = read_status(self.status)
             fields["amount"], fields["source"] = amount or 1, source or fields.get("source", "")
-        for counted in ("rounds", "uses"):
+        for counted in ("rounds", "uses", "reach"):
             fields[counted] = fields.get(counted) or None
         rolls = self.die or (self.status and fields["status"] is StatusName.BURNING)
         if rolls and self.effect is None and fields.get("effect") is not Effect.HEAL:

@@ -10,7 +10,7 @@ from bot.systems.efe.sheet import budgets, tables
 from bot.systems.efe.sheet.abilities import Ability, Feature, Trigger
 from bot.systems.efe.sheet.character import Build, Condition
 from bot.systems.efe.sheet.dice import Modifier, modifier, total, verdict, working
-from bot.systems.efe.sheet.statuses import Status, StatusName, new_status
+from bot.systems.efe.sheet.statuses import SLOWING, Status, StatusName, new_status
 from bot.systems.efe.sheet.tables import STACK, Garments, Rating, Resource, Threshold
 from bot.text import candidates, escape, find, whole_number
 
@@ -124,7 +124,7 @@ class EfeSheet(Sheet[Build, Condition]):
     @property
     def movement(self) -> int:
         spaces = self.build.movement
-        for halving in (StatusName.FROZEN, StatusName.KNOCKED_DOWN):
+        for halving in SLOWING:
             if self.has(halving):
                 spaces //= 2
         return 0 if self.has(StatusName.ENSNARED) else spaces
