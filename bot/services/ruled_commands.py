@@ -13,6 +13,8 @@ from bot.services.panels import game_tasks
 from bot.services.play import moves
 from bot.services.reply import Reply
 from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.by_hand import condition_names
+from bot.systems.rulefile.system import CONDITION
 
 
 async def _game(call: Call, as_: str | None) -> AnySystem:
@@ -53,5 +55,8 @@ async def run(call: Call, command: Command, values: Mapping[str, Any]) -> Reply:
 
 
 async def suggest(call: Call, command: Command, option: str, as_: str | None) -> list[Suggestion]:
-    task = game_tasks.task_of(await _offering(call, command, as_), command)
+    game = await _offering(call, command, as_)
+    if command is CONDITION and option == "name" and isinstance(game, RuledGame):
+        return condition_names(game.book)  # A GM may have no character to ask through.
+    task = game_tasks.task_of(game, command)
     return await task.suggest[option](call, {"as": as_})

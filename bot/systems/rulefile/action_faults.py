@@ -9,10 +9,10 @@ from bot.parsing import Path, spell_path
 from bot.systems.rulefile.book import Book, Checked
 from bot.systems.rulefile.checks import bands_of, needs_number
 from bot.systems.rulefile.format import Check
-from bot.systems.rulefile.formulas import RESERVED, STEP_NAMES, TARGET
+from bot.systems.rulefile.formulas import RESERVED, STEP_NAMES, TARGET, Middling, throw
 from bot.systems.rulefile.parts import key_of
 from bot.systems.rulefile.steps import FREE, Action, Step, Steps
-from bot.text import hint, quoted
+from bot.text import fold, hint, quoted
 
 MAX_STEPS = 30
 """In one action, not counting those that it uses."""
@@ -32,6 +32,7 @@ _NEEDS = {
     "save_ends": ("save",),
 }
 _CLASHES = (("attack", "save"), ("damage", "heal"), ("rounds", "turns"), ("rounds", "until"))
+_BUTTONS = ("Pass", "End turn", "No reaction")
 _BESIDE_USE = {"use", "times", "when", "on", "then"}
 
 
@@ -83,9 +84,9 @@ class ActionFaults:
             return frozenset()
         if compiled.has_dice and not dice:
             self.add(path, "cannot roll dice. Use numbers and values alone.")
-        elif not compiled.names and not compiled.has_dice:
+        elif not compiled.names:
             try:
-                compiled.value({})
+                throw(text, {}, Middling(), is_test)
             except DiceError as error:
                 self.add(path, f"cannot be worked out. {error}")
         return compiled.names
@@ -148,6 +149,8 @@ class ActionFaults:
             self.formula((*path, "cost", pool), cost)
         self.refers((*path, "back_after"), action.back_after, rules.rests, "rest")
         self.formula((*path, "recharge"), action.recharge, dice=True, is_test=True)
+        if action.area and action.most == 1:
+            self.add(path, "is an `area`, so it needs `most`: how many it usually catches.")
         if (action.recharge or action.back_after) and not action.uses:
             self.add(path, "has no `uses` to bring back. Add `uses = 1`.")
         self.tests((*path, "requires"), action.requires, STEP_NAMES if action.reaction else ())
@@ -156,6 +159,8 @@ class ActionFaults:
             "hit",
         ):
             self.add(path, 'can `cancel` only as a reaction. Add `reaction = "hit"`.')
+        if fold(action.label or str(path[-1])) in map(fold, _BUTTONS):
+            self.add(path, "has the name of one of the bot's own buttons. Rename it.")
         self._step(path, action)
 
     def steps(self, path: Path, steps: Steps) -> None:
@@ -195,8 +200,6 @@ class ActionFaults:
                     (*path, rolled),
                     "names a check that cannot succeed. Give a band `success = true`.",
                 )
-            if step.bonus and not _reads_bonus(check):
-                self.add((*path, "bonus"), "has no effect. Add `bonus` to the `roll` of its check.")
         for below, each in step.branches():
             self._step((*path, *below), each)
 
@@ -217,8 +220,3 @@ class ActionFaults:
                 )
         if step.use and (extra := sorted(given - _BESIDE_USE)):
             self.add((*path, extra[0]), "cannot stand beside `use`. Move it under `then`.")
-
-
-def _reads_bonus(check: Check) -> bool:
-    tests = [test for band in check.bands for test in band.when]
-    return any("bonus" in text.lower() for text in (check.roll, *tests))

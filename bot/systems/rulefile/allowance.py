@@ -7,14 +7,18 @@ from bot.systems.rulefile.book import Known
 from bot.systems.rulefile.formulas import Scope, holds, number
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Task
 from bot.systems.rulefile.steps import FREE
-from bot.text import bold, escape
+from bot.text import bold, escape, quoted
+
+MAX_ALLOWED = 10
+"""Actions of one kind in a turn, free ones too."""
 
 
 def has_left(fight: RuledFight, seat: RuledSeat, kind: str) -> bool:
-    if kind == FREE or fight.aside:
+    if fight.aside:
         return True
-    spent = fight.state.spent.get(seat.id, {}).get(kind, 0)
-    return spent < number(seat.sheet.book.turn.get(kind, "0"), seat.sheet.live())
+    sheet, spent = seat.sheet, fight.state.spent.get(seat.id, {}).get(kind, 0)
+    allowed = MAX_ALLOWED if kind == FREE else number(sheet.book.turn.get(kind, "0"), sheet.live())
+    return spent < min(MAX_ALLOWED, allowed)
 
 
 def obstacle(
@@ -25,7 +29,8 @@ def obstacle(
     if not (action.in_fights or fight.aside):
         return f"{bold(known.label)} is for between fights."
     if not has_left(fight, seat, known.takes):
-        return f"{seat} has no {escape(known.takes.replace('_', ' '))} left this turn."
+        kind = "free action" if known.takes == FREE else known.takes.replace("_", " ")
+        return f"{seat} has no {escape(kind)} left this turn."
     if action.uses and sheet.condition.used.get(known.key, 0) >= action.uses:
         back = "it recharges" if action.recharge else "a rest"
         return f"{bold(known.label)} is used up until {back}."
@@ -37,7 +42,7 @@ def obstacle(
             return f"{bold(known.label)} costs {cost}, and {seat} has {sheet.pool(pool)}."
     for test in action.requires:
         if not holds([test], Scope(live, facts=facts)):
-            return f"{bold(known.label)} needs `{test}`, which is not so for {seat}."
+            return f"{bold(known.label)} needs {quoted(test)}, which is not so for {seat}."
     return ""
 
 
@@ -52,9 +57,12 @@ def reactions(fight: RuledFight, task: Task, *, on_trust: bool = False) -> list[
     if task.asks is None or task.target is None or (seat := fight.seat(task.target)).sheet.helpless:
         return []
     own = [each for each in seat.sheet.actions().values() if each.action.reaction == task.asks]
-    if on_trust and seat.hidden:
-        return [each for each in own if each.takes not in fight.state.spent.get(seat.id, ())]
-    return [each for each in own if not obstacle(fight, seat, each, task.facts)]
+    spent, trusted = fight.state.spent.get(seat.id, ()), on_trust and seat.hidden
+    return [
+        each
+        for each in own
+        if (trusted and each.takes not in spent) or not obstacle(fight, seat, each, task.facts)
+    ]
 
 
 def pay(scene: RuledScene, seat: RuledSeat, known: Known) -> object:

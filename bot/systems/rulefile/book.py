@@ -1,14 +1,16 @@
 """A rule file with its defaults worked out and its names indexed."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json, to_json
+
 from bot.systems.rulefile.format import ANY, Check, LastChance, Rules, Value
 from bot.systems.rulefile.formulas import reads_target
 from bot.systems.rulefile.parts import key_of, label_of
-from bot.systems.rulefile.steps import FREE, REACTION, Action, Step, Targets
+from bot.systems.rulefile.steps import REACTION, Action, Step, Targets
 
 MAX = "_max"
 
@@ -33,9 +35,11 @@ class Known:
     step: Step
     takes: str
     targets: Targets
+    steps: tuple[Step, ...]
+    """All that its tree holds."""
     heals_only: bool
-    blows: bool
-    """It makes several attacks, which may be shared among targets."""
+    by_hand: bool
+    """It has no steps, so the GM rules on it."""
 
 
 class Book:
@@ -43,10 +47,14 @@ class Book:
         self.rules = rules
         self.title = rules.title or label_of(rules.name)
         self.damage_pool = rules.damage.pool or next(iter(rules.pools), "")
-        self.layers = tuple(dict.fromkeys(n for pool in rules.pools.values() for n in pool.layers))
+        layers = (key for pool in rules.pools.values() for key in pool.layers)
+        self.layers = tuple(dict.fromkeys(key for key in layers if key not in rules.pools))
+        """Those that are not pools in their own right."""
         self.turn = {**rules.turn, REACTION: rules.turn.get(REACTION, "1")}
         self.declared: dict[str, Value] = {**rules.stats, **rules.derived, **rules.pools}
-        self._own = lru_cache(maxsize=1024)(self._read_own)
+        self.main = next(iter(self.turn))
+        """The allowance that an action takes unless it names another."""
+        self._actions_of = lru_cache(maxsize=256)(self._read_actions)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -74,7 +82,11 @@ class Book:
 
     def label(self, key: str) -> str:
         named = self.declared.get(key) or self.rules.conditions.get(key)
-        return (named and named.label) or label_of(key)
+        if named and named.label:
+            return named.label
+        words = label_of(key).split(" ")
+        capitals = {word: each.label for word in words if (each := self.declared.get(word))}
+        return " ".join(w.upper() if capitals.get(w) == w.upper() else w for w in words)
 
     def spellings(self, key: str) -> tuple[str, ...]:
         aliases = self.declared[key].aliases if key in self.declared else ()
@@ -95,24 +107,29 @@ class Book:
     def actions(self) -> dict[str, Known]:
         return {k: self.known(a.label or label_of(k), a, k) for k, a in self.rules.actions.items()}
 
-    def own(self, label: str, table: dict[str, Any]) -> Known:
-        return self._own(label, json.dumps(table))
+    def actions_of(self, learned: list[str], own: dict[str, dict[str, Any]]) -> Mapping[str, Known]:
+        """A sheet's, its own first."""
+        return self._actions_of(tuple(learned), to_json(own))
 
-    def _read_own(self, label: str, table: str) -> Known:
-        return self.known(label, Action.model_validate_json(table), key_of(label))
+    def _read_actions(self, learned: tuple[str, ...], tables: bytes) -> dict[str, Known]:
+        own = {
+            key_of(label): self.known(label, Action.model_validate(table), key_of(label))
+            for label, table in from_json(tables).items()
+        }
+        taught = {key: self.actions[key] for key in learned if key in self.actions}
+        common = {key: each for key, each in self.actions.items() if not each.action.learned}
+        return own | taught | common | own
 
     def known(self, label: str, action: Action, key: str) -> Known:
-        steps = list(action.walk())
+        steps, step = tuple(action.walk()), action.bare()
         outward = [] if action.on == "self" else [step for step in steps if step.on != "self"]
         targets: Targets = "self"
         if any(step.attack or step.save or step.damage or step.use for step in outward):
             targets = "foe"
         elif any(step.heal for step in outward):
             targets = "ally"
-        default = REACTION if action.reaction else next(iter(self.turn), FREE)
+        default = REACTION if action.reaction else self.main
         others = any(s.attack or s.save or s.damage or s.use or s.effect for s in steps)
         heals_only = any(step.heal for step in steps) and not others
-        attacks = [step for step in steps if step.attack or step.use]
-        blows = action.most == 1 and (len(attacks) > 1 or any(step.times for step in attacks))
-        aimed, takes = action.targets or targets, action.takes or default
-        return Known(key, label, action, action.bare(), takes, aimed, heals_only, blows)
+        aimed, takes, by_hand = action.targets or targets, action.takes or default, step == Step()
+        return Known(key, label, action, step, takes, aimed, steps, heals_only, by_hand)

@@ -31,7 +31,10 @@ _COUNT = {"range": (1, 999), "in_picker": True}
 
 
 def _suggest(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
-    book = actor.sheet.book
+    return condition_names(actor.sheet.book)
+
+
+def condition_names(book: Book) -> list[Suggestion]:
     return [Suggestion(book.label(key), each.about) for key, each in book.rules.conditions.items()]
 
 

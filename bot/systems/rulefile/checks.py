@@ -1,30 +1,36 @@
 """Rolling a check, and the band that it falls in."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
+from math import comb, prod
 from typing import NamedTuple
 
+from bot.dice import DiceError
 from bot.dice import names as dice_names
 from bot.dice.formula import Formula, Thrown, is_valid_name
-from bot.dice.source import DiceSource, SeededDice
+from bot.dice.source import DiceSource
 from bot.engine.scene import RecordedDice
 from bot.errors import Refusal
 from bot.systems.rulefile.book import Checked
 from bot.systems.rulefile.format import ANY, Band, Check
-from bot.systems.rulefile.formulas import RESERVED, Scope, formula, holds
+from bot.systems.rulefile.formulas import RESERVED, Middling, Scope, formula, holds, throw
 from bot.systems.rulefile.stats import Stats
 from bot.text import ascii_digits, bold, escape, find_value, fold
 
 ADVANTAGE, DISADVANTAGE, FAIL = "advantage", "disadvantage", "fail"
 _EDGE = re.compile(r"(?:\bwith +)?\b(adv|dis)(?:antage|advantage)?\b", re.IGNORECASE)
 _VALUE = re.compile(r"(?<![\w.])value\b", re.IGNORECASE)
+_BONUS = re.compile(r"(?<![\w.])bonus\b", re.IGNORECASE)
 _EDGES = (ADVANTAGE, DISADVANTAGE)
 _MOST_BONUSES = 24
+_QUICK_WAYS = 900
+"""Enough for a d20 with advantage and a d4."""
 _FAILED = Band(name="Fails at once")
 _PLAIN = {
     low: (Band(name="Success", when=(f"total {sign} against",), success=True), Band(name="Failure"))
@@ -54,16 +60,20 @@ class Terms:
     bonus: int = 0
     changes: list[tuple[str, str]] = field(default_factory=list)
     """Each with its cause: advantage, disadvantage, failure, or a formula to add."""
+    drawn_on: list[tuple[Stats, str]] = field(default_factory=list)
+    """The conditions behind those changes, with their bearers."""
 
     def add_conditions(self, attacked: Stats | None = None) -> None:
         book, checked = self.sheet.book, self.checked
         keys = (checked.value, checked.key, checked.check.counts_as)
         known = book.rules.conditions
-        tables = [(name, known[name].rolls) for name in self.sheet.conditions()]
-        tables += [(n, known[n].rolls_against) for n in attacked.conditions()] if attacked else []
-        for name, table in tables:
-            if key := next((key for key in keys if key in table), None):
+        tables = [(self.sheet, name, known[name].rolls) for name in self.sheet.conditions()]
+        if attacked is not None:
+            tables += [(attacked, n, known[n].rolls_against) for n in attacked.conditions()]
+        for bearer, name, table in tables:
+            if (key := next((key for key in keys if key in table), None)) and table[key] != "0":
                 self.changes.append((book.label(name), table[key]))
+                self.drawn_on.append((bearer, name))
 
     def add_typed(self, modifier: str | None) -> None:
         self.changes += [("", each) for each in read_modifier(self.sheet, modifier)]
@@ -79,9 +89,9 @@ class Terms:
         return -self.edge if self.checked.check.low_is_good else self.edge
 
     @property
-    def _added(self) -> list[tuple[str, Formula]]:
+    def _added(self) -> list[tuple[str, str]]:
         fixed = (ADVANTAGE, DISADVANTAGE, FAIL)
-        return [(cause, formula(each)) for cause, each in self.changes if each not in fixed]
+        return [(cause, each) for cause, each in self.changes if each not in fixed]
 
     @property
     def fails(self) -> bool:
@@ -90,10 +100,10 @@ class Terms:
     @property
     def _spelt_out(self) -> str:
         """The roll with the checked value's own name, which the working then shows."""
-        key, text = self.checked.value, self.checked.check.roll
+        key, text = self.checked.value, roll_of(self.checked.check)
         stat = self.sheet.book.rules.stats.get(key or "")
         name = (stat and stat.rolls_as) or key
-        return _VALUE.sub(name, text) if name and is_valid_name(name) and "." not in name else text
+        return _spelt_out(text, name) if name else text
 
     def _scope(self) -> tuple[Scope, dict[str, int]]:
         live, key = self.sheet.live(), self.checked.value
@@ -106,9 +116,9 @@ class Terms:
         check, (scope, facts) = self.checked.check, self._scope()
         if self.fails:
             return Rolled({}, _FAILED, [])
-        throws = [(cause, each.roll(scope, dice)) for cause, each in self._added]
+        throws = [(cause, throw(each, scope, dice)) for cause, each in self._added]
         facts["bonus"] += sum(thrown.total for _, thrown in throws)
-        thrown = formula(self._spelt_out).roll(scope, dice, advantage=self._keeps)
+        thrown = throw(self._spelt_out, scope, dice, advantage=self._keeps)
         facts |= _facts_of(thrown)
         return Rolled(facts, _band(check, scope, facts), [*throws, ("", thrown)])
 
@@ -137,6 +147,19 @@ class Terms:
             shown += f" against {rolled.facts['value']}{bonus}"
         return shown + (f" ({'; '.join(notes)})" if notes else "")
 
+    def quick_chance(self) -> float | None:
+        """Of success. None if there is no number to reach, or it would take long to count."""
+        try:
+            self.roll(trial := RecordedDice(Middling()))
+            pools = Counter(sides for sides, _ in trial.drawn).items()
+            if prod(comb(sides + count - 1, count) for sides, count in pools) > _QUICK_WAYS:
+                return None
+            chances = self.chances()
+        except Refusal:
+            return None
+        made = sum(float(chance) for band, chance in chances.items() if band and band.success)
+        return None if None in chances else made
+
     def chances(self) -> dict[Band | None, Fraction]:
         """Raises a `DiceError` where there are too many ways to count."""
         if self.fails:
@@ -144,7 +167,7 @@ class Terms:
         check, (scope, facts) = self.checked.check, self._scope()
         bonuses, found = {self.bonus: Fraction(1)}, defaultdict[Band | None, Fraction](Fraction)
         for _, each in self._added:
-            sums, odds = defaultdict[int, Fraction](Fraction), each.odds(scope).outcomes
+            sums, odds = defaultdict[int, Fraction](Fraction), formula(each).odds(scope).outcomes
             for (so_far, chance), (total, own) in product(bonuses.items(), odds.items()):
                 sums[so_far + total] += chance * own
             if len(bonuses := sums) > _MOST_BONUSES:
@@ -159,12 +182,30 @@ class Terms:
         return dict(found)
 
 
+def roll_of(check: Check) -> str:
+    """With the bonus, which counts even where the file does not place it."""
+    texts = (check.roll, *(test for band in check.bands for test in band.when))
+    if _BONUS.search(" ".join(texts)):
+        return check.roll
+    return f"{check.roll} {'-' if check.low_is_good else '+'} bonus"
+
+
+@lru_cache(maxsize=1024)
+def _spelt_out(text: str, name: str) -> str:
+    """As it was, for a name that a formula would read as something else."""
+    with suppress(DiceError):
+        if is_valid_name(name) and "." not in name and name not in RESERVED:
+            spelt = _VALUE.sub(name, text)
+            return spelt if name in formula(spelt).names else text
+    return text
+
+
 @lru_cache(maxsize=2048)
 def _chances(
     check: Check, known: tuple[tuple[str, int], ...], advantage: int
 ) -> dict[Band | None, Fraction]:
     values, found = dict(known), dict[Band | None, Fraction]()
-    for thrown, chance in formula(check.roll).every_throw(values, advantage=advantage):
+    for thrown, chance in formula(roll_of(check)).every_throw(values, advantage=advantage):
         facts = values | _facts_of(thrown)
         band = _band(check, facts, facts)
         found[band] = found.get(band, Fraction(0)) + chance
@@ -215,6 +256,7 @@ def read_modifier(sheet: Stats, text: str | None) -> list[str]:
     ]
     if rest := _EDGE.sub("", ascii_digits(text or "")).strip(" ,"):
         Formula(rest, [*sheet.book.names, *sheet.extra_keys()])
+        throw(rest, sheet.live(), Middling())
         edges.append(rest)
     return edges
 
@@ -249,7 +291,7 @@ def as_dice_check(
     ):
         return None
     terms = Terms(checked, sheet, bonus=pool.modifier if pool else 0)
-    terms.roll(trial := RecordedDice(SeededDice(0)))
+    terms.roll(trial := RecordedDice(Middling()))
     if pool is None or [pool.sides] * pool.count != [sides for sides, _ in trial.drawn]:
         raise Refusal(f"{bold(checked.title)} has dice of its own. Roll it with `/check`.")
     terms.add_conditions()

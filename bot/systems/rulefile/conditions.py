@@ -4,19 +4,24 @@ from bot.engine import secret
 from bot.systems.rulefile import describing, harm, throwing
 from bot.systems.rulefile.checks import Terms
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat
-from bot.systems.rulefile.stats import Held
+from bot.systems.rulefile.stats import Ending, Held
 from bot.systems.rulefile.steps import Step
 from bot.text import escape
 
 EFFECT = "effect"
+_BRIEF: dict[str, Ending] = {
+    "end of action": "action",
+    "end of attack": "attack",
+    "next roll": "roll",
+}
 
 
 def lasting(fight: RuledFight, step: Step, actor: RuledSeat, bearer: RuledSeat) -> Held:
     """A turn that is already under way is not the next one, so its end is not counted."""
     assert step.effect is not None
     held, until = Held(name=step.effect), step.until or ""
-    if until == "end of action":
-        held.ends = "action"
+    if until in _BRIEF:
+        held.ends = _BRIEF[until]
     elif step.rounds:
         held.ends, held.left = "round", step.rounds
     elif until or step.turns:
@@ -61,10 +66,16 @@ def put_on(scene: RuledScene, seat: RuledSeat, held: Held) -> None:
 def take_off(scene: RuledScene, seat: RuledSeat, held: Held) -> None:
     was_down = seat.sheet.down
     seat.sheet.condition.effects.remove(held)
-    if held.ends != "action":
+    if held.ends not in _BRIEF.values():
         name = escape(seat.sheet.book.label(held.name))
         scene.report(EFFECT, "{effect} ends on {seat}.", seat=seat, effect=name, ended=True)
     _refit(scene, seat, held, was_down)
+
+
+def end_all(scene: RuledScene, ending: Ending) -> None:
+    for seat in scene.fight.seats:
+        for held in [each for each in seat.sheet.condition.effects if each.ends == ending]:
+            take_off(scene, seat, held)
 
 
 def _refit(scene: RuledScene, seat: RuledSeat, held: Held, was_down: bool) -> None:

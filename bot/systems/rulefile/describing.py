@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from bot.engine import Section
 from bot.systems.rulefile.book import Book, Known
+from bot.systems.rulefile.formulas import number, reads_target
 from bot.systems.rulefile.stats import Held, Stats, Values
 from bot.systems.rulefile.steps import Step
+from bot.systems.rulefile.working_out import worked
 from bot.text import bold, clip, escape, plural
 
 _SHORT_ABOUT = 160
@@ -33,6 +35,8 @@ def held(book: Book, effect: Held, whose: str = "their", spare: int = 0) -> str:
     elif effect.ends in ("turn start", "turn end"):
         moment = "starts" if effect.ends == "turn start" else "ends"
         until.append(f"until {whose} turn {moment}" if left <= 1 else plural(left, "turn"))
+    elif effect.ends == "roll":
+        until.append("for one roll")
     if effect.save:
         until.append("until saved")
     return escape(book.label(effect.name)) + (f" ({', '.join(until)})" if until else "")
@@ -47,46 +51,63 @@ def fate(sheet: Stats) -> str:
     return f"dying: ✓ {now.successes} of {chance.successes}, ✗ {now.failures} of {chance.failures}"
 
 
-def _step(book: Book, step: Step) -> str:
+def _roll(sheet: Stats, step: Step, live: Values) -> str:
+    checked = sheet.book.checked(step.attack or step.save or "")
+    if checked is None:
+        return ""
+    against, bonus = worked(step.against, live), worked(step.bonus, live)
+    bonus = bonus if bonus[:1] in ("", "-") else f"+{bonus}"
+    if step.attack and not checked.value and reads_target(checked.check.against):
+        return f"{bonus or '+0'} to hit"
+    value = f"({sheet.rolled_value(checked.value, live)})" if step.attack and checked.value else ""
+    return " ".join(filter(None, [checked.title, value, bonus, against and f"against {against}"]))
+
+
+def _step(sheet: Stats, step: Step, live: Values) -> str:
     """Plain text."""
-    words = [f"{step.times}×"] if step.times else []
-    words += [label(book, step.use)] if step.use else []
-    if (rolled := step.attack or step.save) and (checked := book.checked(rolled)):
-        bonus = step.bonus and ("" if step.bonus[0] in "+-" else "+") + step.bonus
-        words += [checked.title, bonus, step.against and f"against {step.against}", ":"]
-    words += [step.damage, step.type or "damage"] if step.damage else []
-    words += ["(or half)"] if step.half else []
-    words += [f"heals {step.heal}"] if step.heal else []
-    words += [book.label(step.effect)] if step.effect else []
-    own = " ".join(filter(None, words)).replace(" :", ":").replace("_", " ")
-    return ", ".join(filter(None, [own.rstrip(":"), *(_step(book, each) for each in step.then)]))
+    book, used, parts = sheet.book, sheet.used_by(step), [_roll(sheet, step, live)]
+    parts += [used.label] if used else []
+    if step.damage:
+        kind = (step.type or step.pool or "damage").replace("_", " ")
+        parts.append(f"{worked(step.damage, live)} {kind}" + " (or half)" * step.half)
+    if step.heal:
+        pool = f" {book.label(step.pool)}" if step.pool else ""
+        parts.append(f"heals {worked(step.heal, live)}{pool}")
+    parts += [book.label(step.effect)] if step.effect else []
+    parts += [f"ends {book.label(key)}" for key in step.remove]
+    parts += ["stabilises"] * step.stabilise + ["stops the attack"] * step.cancel
+    words = ", ".join(filter(None, [*parts, *(_step(sheet, each, live) for each in step.then)]))
+    times = worked(step.times, live)
+    return words if times in ("", "1") else f"{times}× {words}"
 
 
 def action(sheet: Stats, known: Known) -> str:
     """Plain text: what it does and what it costs."""
-    book, spec = sheet.book, known.action
-    terms = [f"{amount} {book.label(pool)}" for pool, amount in spec.cost.items()]
-    if known.takes != next(iter(book.turn)):
+    book, spec, live, terms = sheet.book, known.action, sheet.live(), []
+    for pool, amount in spec.cost.items():
+        name = book.label(pool)
+        terms.append(f"costs {number(amount, live)} {'of ' * name[0].isdigit()}{name}")
+    if spec.most > 1:
+        terms.append("an area" if spec.area else f"up to {spec.most} targets")
+    if known.takes != book.main:
         terms.append(known.takes.replace("_", " "))
     if spec.uses:
         terms.append(f"{spec.uses - sheet.condition.used.get(known.key, 0)} of {spec.uses} left")
-    does = clip(spec.about, _SHORT_ABOUT) or _step(book, spec)
+    does = clip(spec.about or _step(sheet, spec, live), _SHORT_ABOUT)
     return " · ".join(filter(None, [does, ", ".join(terms)]))
 
 
 def sections(sheet: Stats) -> list[Section]:
     book, build, live = sheet.book, sheet.build, sheet.live()
-    quiet = {key for key, each in book.declared.items() if each.quiet} - build.values.keys()
-    keys = [
-        k for k in (*book.rules.stats, *sheet.extra_keys(), *book.rules.derived) if k not in quiet
-    ]
+    keys = (*book.rules.stats, *sheet.extra_keys(), *book.rules.derived)
+    shown = [value(sheet, key, live) for key in keys if not sheet.is_quiet(key)]
     actions = sheet.actions().values()
     special = [each for each in actions if each.action.learned or each.label in build.actions]
     lines = [f"{bold(each.label)}: {escape(action(sheet, each))}" for each in special]
     lines.append(", ".join(escape(each.label) for each in actions if each not in special))
     state = [fate(sheet)] if sheet.down else []
     return [
-        Section("Values", " · ".join(value(sheet, key, live) for key in keys)),
+        Section("Values", " · ".join(shown)),
         Section("Conditions", ", ".join(state + [held(book, e) for e in sheet.condition.effects])),
         Section("Actions", "\n".join(filter(None, lines))),
         Section("Resists", labels(book, build.resist)),

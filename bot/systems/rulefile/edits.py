@@ -1,18 +1,21 @@
 """Making a sheet, giving it actions of its own, and resting it."""
 
 import re
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, ClassVar
 
-from bot.engine import Creation, Edit, EditContext, Param
+from bot.engine import Creation, Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
 from bot.systems.rulefile import describing, sheet_faults
-from bot.systems.rulefile.book import Known
+from bot.systems.rulefile.book import Book, Known
 from bot.systems.rulefile.checks import find_check
 from bot.systems.rulefile.format import ALL
 from bot.systems.rulefile.formulas import number
 from bot.systems.rulefile.parts import LIMIT, MAX_LABEL, key_of, label_of
 from bot.systems.rulefile.sheet import KINDS_OF_HARM, RuledSheet
+from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.systems.rulefile.stats import MAX_OWN_ACTIONS
+from bot.systems.rulefile.steps import FREE, REACTION
 from bot.systems.rulefile.using import find_action
 from bot.text import ascii_digits, bold, clean_name, escape, find, fold, quoted
 
@@ -62,21 +65,42 @@ class NewCharacter(Creation[RuledSheet]):
         return sheet
 
 
+def _to_learn(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
+    """Then those that it has of its own, which may be changed or removed."""
+    sheet, had = actor.sheet, actor.sheet.actions()
+    new = [each for key, each in sheet.book.actions.items() if key not in had]
+    own = [k for k in had.values() if k.action.learned or k.label in sheet.build.actions]
+    return [Suggestion(each.label, describing.action(sheet, each)) for each in (*new, *own)]
+
+
+def _among(keys: Callable[[Book], Iterable[str]]) -> Callable[..., list[Suggestion]]:
+    return lambda scene, actor: [Suggestion(label_of(key)) for key in keys(actor.sheet.book)]
+
+
+_TYPES = _among(lambda book: book.rules.damage.types)
+_CONDITIONS = _among(lambda book: book.rules.conditions)
+_ALLOWANCES = _among(lambda book: (*(key for key in book.turn if key != REACTION), FREE))
+
+
 class OwnAction(Edit[RuledSheet]):
     """With a name alone, it learns one of the game's actions."""
 
-    name: Annotated[str, Param("Such as Longsword, or one of the game's to learn")]
+    name: Annotated[
+        str, Param("Such as Longsword, or one of the game's to learn", suggest=_to_learn)
+    ]
     attack: Annotated[str | None, Param("Its bonus to hit, or the value that it rolls")] = None
     damage: Annotated[str | None, Param("Such as 1d8+3")] = None
-    type: Annotated[str | None, Param("The kind of damage")] = None
+    type: Annotated[str | None, Param("The kind of damage", suggest=_TYPES)] = None
     save: Annotated[str | None, Param("The check that its target rolls")] = None
     against: Annotated[str | None, Param("The number that the roll must reach")] = None
     half: Annotated[bool | None, Param("A made save, or a miss, takes half damage")] = None
     heal: Annotated[str | None, Param("Such as 1d8+3")] = None
-    effect: Annotated[str | None, Param("A condition that it puts on")] = None
+    effect: Annotated[str | None, Param("A condition that it puts on", suggest=_CONDITIONS)] = None
     turns: Annotated[int | None, Param("How many turns that lasts", range=(1, 999))] = None
     most: Annotated[int | None, Param("How many targets, if several", range=(1, 40))] = None
-    takes: Annotated[str | None, Param("Which part of a turn it uses, or free")] = None
+    takes: Annotated[
+        str | None, Param("Which part of a turn it uses, or free", suggest=_ALLOWANCES)
+    ] = None
     cost: Annotated[str | None, Param("What it spends, such as 2 mana")] = None
     uses: Annotated[int | None, Param("How often between rests", range=(1, 999))] = None
     about: Annotated[str | None, Param("What it does, in words", long=300)] = None
@@ -171,9 +195,8 @@ class TakeRest(Edit[RuledSheet]):
         amounts = {
             k: LIMIT if text == ALL else number(text, live) for k, text in rest.restore.items()
         }
-        now.effects = [
-            e for e in now.effects if ALL not in rest.remove and e.name not in rest.remove
-        ]
+        lasting = [] if ALL in rest.remove else [e for e in now.effects if not (e.ends or e.save)]
+        now.effects = [held for held in lasting if held.name not in rest.remove]
         for pool, amount in amounts.items():
             if pool in sheet.book.layers:
                 now.pools.pop(pool, None)

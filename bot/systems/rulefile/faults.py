@@ -193,7 +193,7 @@ class FileFaults(ActionFaults):
         self.refers(("damage", "pool"), rules.damage.pool, rules.pools, "pool")
         self.formula(("damage", "reduce"), rules.damage.reduce)
         self.tests(("out", "when"), rules.out.when)
-        self.tests(("out", "dies_when"), rules.out.dies_when, ("excess",))
+        self.tests(("out", "dies_when"), rules.out.dies_when, ("dealt", "excess"))
         self.refers(("out", "condition"), rules.out.condition, rules.conditions, "condition")
         if chance := rules.out.last_chance:
             path = ("out", "last_chance")

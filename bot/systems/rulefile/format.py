@@ -8,6 +8,7 @@ from bot.systems.rulefile.parts import (
     LIMIT,
     About,
     FormulaText,
+    GivenFormula,
     Key,
     Keyed,
     Keys,
@@ -53,19 +54,19 @@ class Stat(Value):
 
 
 class Derived(Value):
-    formula: FormulaText
+    formula: GivenFormula
     """With no dice. A sheet may give a number in its place."""
 
 
 class Pool(Value):
-    max: FormulaText
+    max: GivenFormula
     """With no dice. Formulas read it as `KEY_max`, and a sheet may give a number in its place."""
     show: bool = True
     """The tracker shows it, unless its size is 0."""
     fills: bool = False
     """It starts empty, and damage and costs add to it, as with stress."""
     layers: Annotated[Keys, Field(max_length=3)] = ()
-    """Pools that take damage first, such as temporary HP. Each starts empty."""
+    """Pools that take damage first. One that `pools` lacks starts empty and has no size."""
 
 
 class Band(Part):
@@ -80,8 +81,8 @@ class Band(Part):
 
 
 class Check(Part):
-    roll: FormulaText
-    """It may use `bonus`, and `value` for whichever of `values` is checked."""
+    roll: GivenFormula
+    """`value` is whichever of `values` is checked. `bonus` is added, unless the check places it."""
     label: Label = ""
     values: Annotated[tuple[Key, ...], Field(max_length=MAX_VALUES), one_or_more(str)] = ()
     """The values that are checked this way by name, or `any`."""
@@ -133,11 +134,11 @@ class Condition(Part):
     label: Label = ""
     about: About = ""
     was: Keys = ()
-    values: Annotated[Keyed[FormulaText], Field(max_length=10)] = {}
+    values: Annotated[Keyed[GivenFormula], Field(max_length=10)] = {}
     """What it adds to values while it lasts."""
-    rolls: Annotated[Keyed[FormulaText], Field(max_length=20)] = {}
+    rolls: Annotated[Keyed[GivenFormula], Field(max_length=20)] = {}
     """By check or checked value: `advantage`, `disadvantage`, `fail`, or what adds to `bonus`."""
-    rolls_against: Annotated[Keyed[FormulaText], Field(max_length=20)] = {}
+    rolls_against: Annotated[Keyed[GivenFormula], Field(max_length=20)] = {}
     """The same, for attacks on its bearer."""
     resist: Keys = ()
     """Kinds of damage that are halved, or `all`."""
@@ -163,7 +164,7 @@ class Out(Part):
     when: Tests = ()
     """Any of these puts a character out. By default, a damage pool that is used up."""
     dies_when: Tests = ()
-    """Tested after damage to someone who is out. `excess` is what the pool could not take."""
+    """Any of these kills a player's character whom damage leaves out. See `dealt` and `excess`."""
     condition: Key | None = None
     """One that counts as on while they are out."""
     last_chance: LastChance | None = None
@@ -172,7 +173,7 @@ class Out(Part):
 class Rest(Part):
     days: Annotated[int, Field(ge=0, le=365)] = 1
     """`/rest` with no name takes the last rest that fits its days, which are 1 unless given."""
-    restore: Annotated[Keyed[FormulaText], Field(max_length=30)] = {}
+    restore: Annotated[Keyed[GivenFormula], Field(max_length=30)] = {}
     """How much comes back, by pool, with no dice: a formula or `all`. A layer is emptied."""
     remove: Keys = ()
     """Conditions that it ends, or `all`."""
@@ -222,7 +223,7 @@ class Rules(Part):
     initiative: Annotated[Initiative, short_for("roll", Initiative | str, str)] = Field(
         default_factory=Initiative
     )
-    turn: Annotated[Keyed[FormulaText], Field(min_length=1, max_length=5)] = {"action": "1"}
+    turn: Annotated[Keyed[GivenFormula], Field(min_length=1, max_length=5)] = {"action": "1"}
     """How many actions of each kind a turn allows. `reaction` is 1 unless it is given."""
     damage: Damage = Field(default_factory=Damage)
     actions: Annotated[Keyed[Action], Field(max_length=MAX_ACTIONS)] = {}

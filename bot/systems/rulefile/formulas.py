@@ -1,11 +1,13 @@
 """Formulas, compiled once, and the names that they may read besides a sheet's."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import cycle
 
-from bot.dice import DiceError
-from bot.dice.formula import Formula, is_valid_name
+from bot.dice import DiceError, limits
+from bot.dice.budget import BudgetedDice, DiceBudget
+from bot.dice.formula import Formula, Thrown
+from bot.dice.source import DiceSource
 from bot.systems.rulefile.parts import LIMIT
 
 TARGET = "target."
@@ -14,14 +16,45 @@ DICE_NAMES = ("total", "natural", "highest", "second", "lowest", "against", "mar
 STEP_NAMES = ("total", "natural", "margin", "critical", "dealt")
 RESERVED = frozenset((*CHECK_NAMES, *DICE_NAMES, *STEP_NAMES, "excess", "target", "all", "any"))
 
-_NAME = re.compile(r"(?<![\w.])[a-z]\w*+(?:\.[a-z]\w*+)?(?!\()")
+MAX_DICE = 200
+"""In one roll of one formula."""
+
+
+class _AnyName(frozenset[str]):
+    def __contains__(self, name: object) -> bool:
+        return True
 
 
 @lru_cache(maxsize=4096)
 def formula(text: str, is_test: bool = False) -> Formula:
     """Any name will do here: `faults` has checked them."""
-    words = _NAME.findall(text.lower())
-    return Formula(text, [word for word in words if is_valid_name(word)], is_test=is_test)
+    return Formula(text, _AnyName(), is_test=is_test)
+
+
+def throw(
+    text: str, values: Mapping[str, int], dice: DiceSource, is_test: bool = False, **how: int
+) -> Thrown:
+    """On a budget of its own, so that no roll fails for what was rolled before it."""
+    budget = DiceBudget(limits.MAX_DICE - MAX_DICE, limits.MAX_STEPS - 10 * MAX_DICE)
+    try:
+        return formula(text, is_test).roll(values, BudgetedDice(dice, budget), **how)
+    except DiceError:
+        if budget.dice > limits.MAX_DICE or budget.operator_steps > limits.MAX_STEPS:
+            raise DiceError(f"One formula rolls at most {MAX_DICE} dice. Roll fewer.") from None
+        raise
+
+
+class Middling:
+    """Faces that average a die's mean, for a trial roll."""
+
+    def __init__(self) -> None:
+        self._nudges = cycle((0, 1))
+
+    def roll(self, sides: int) -> int:
+        return (sides + 1 + next(self._nudges)) // 2
+
+    def pick(self, count: int) -> int:
+        return 0
 
 
 def number(text: str, values: Mapping[str, int], is_test: bool = False) -> int:
@@ -34,6 +67,12 @@ def number(text: str, values: Mapping[str, int], is_test: bool = False) -> int:
 
 def holds(tests: Iterable[str], values: Mapping[str, int]) -> bool:
     return all(number(test, values, True) for test in tests)
+
+
+def is_fixed(text: str, is_test: bool = False) -> bool:
+    """Whether sheets alone decide it: it rolls no dice, and reads nothing of a roll."""
+    compiled = formula(text, is_test)
+    return not compiled.has_dice and compiled.names.isdisjoint(RESERVED)
 
 
 def reads_target(text: str) -> bool:

@@ -8,6 +8,7 @@ from bot.systems.rulefile.format import ALL
 from bot.systems.rulefile.formulas import Scope, number
 from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.systems.rulefile.stats import Stats
+from bot.systems.rulefile.throwing import Amount
 from bot.text import escape
 
 DAMAGE = "damage"
@@ -41,44 +42,49 @@ def taken(sheet: Stats, amount: int, kind: str | None, pool: str) -> tuple[int, 
 
 
 def hurt(
-    scene: RuledScene, seat: RuledSeat, rolled: int, kind: str | None, pool: str, wounds: int
+    scene: RuledScene, seat: RuledSeat, blow: Amount, kind: str | None, pool: str, wounds: int
 ) -> int:
     """`wounds` is how many last chances it costs someone who is down. Returns what got through."""
     sheet, rules, was_down = seat.sheet, seat.sheet.book.rules, seat.sheet.down
-    amount, note = taken(sheet, rolled, kind, pool)
+    amount, note = taken(sheet, blow.total, kind, pool)
     excess, layers = amount, rules.pools[pool].layers if pool in rules.pools else ()
-    drawn = [layer for layer in layers if sheet.condition.pools.get(layer)]
+    drawn = [layer for layer in layers if layer != pool and sheet.room(layer, sheet.live())]
     for each in (*drawn, pool):
         excess -= sheet.draw(each, excess)
     if not scene.silent:
         left = [f"{escape(sheet.book.label(k))} {sheet.condition.pools[k]}" for k in drawn]
+        seen = "💥 {seat} takes **{amount}** {kind}{note} → {left}"
+        unseen = "💥 {seat} is dealt **{rolled}** {kind}"
+        dice = (" · {working}", "") if blow.told else ("",)
         scene.report(
             DAMAGE,
-            "💥 {seat} takes **{amount}** {kind}{note} → {left}",
-            "💥 {seat} is dealt **{rolled}** {kind}.",
+            *(line + each for line in (seen, unseen) for each in dice),
+            **blow.told,
             seat=seat,
-            rolled=rolled,
+            rolled=blow.total,
             amount=secret(amount, seat),
             kind=escape((kind or DAMAGE).replace("_", " ")),
             note=secret(note and f" ({note})", seat),
             left=secret(", ".join([*left, str(sheet.pool(pool))]), seat),
         )
-    if drawn:
+    if drawn or pool in sheet.book.layers:
         sheet.fit_condition()
     if not sheet.down:
+        note_change(scene, seat, was_down)
         if excess:
             line = "⚠️ {seat} had no room for {short} of that."
             scene.report("short", line, seat=seat, short=secret(excess, seat))
     elif amount and not is_past_help(seat):
-        _struck_down(scene, seat, was_down, excess, wounds if pool == sheet.book.damage_pool else 0)
+        wounds = wounds if pool == sheet.book.damage_pool else 0
+        _struck_down(scene, seat, was_down, {"dealt": amount, "excess": excess}, wounds)
     return amount
 
 
 def _struck_down(
-    scene: RuledScene, seat: RuledSeat, was_down: bool, excess: int, wounds: int
+    scene: RuledScene, seat: RuledSeat, was_down: bool, facts: dict[str, int], wounds: int
 ) -> None:
     sheet, out = seat.sheet, seat.sheet.book.rules.out
-    scope = Scope(sheet.live(), facts={"excess": excess})
+    scope = Scope(sheet.live(), facts=facts)
     if not seat.npc and any(number(test, scope, True) for test in out.dies_when):
         kill(scene, seat)
     elif not was_down:
@@ -142,7 +148,7 @@ def roll_last_chance(scene: RuledScene, seat: RuledSeat) -> None:
     if checked.check.against:
         terms.against = number(checked.check.against, Scope(sheet.live()))
     terms.add_conditions()
-    band = throwing.check(scene, terms, seat, kind=throwing.CHECK).band
+    band = throwing.check(scene, terms, seat).band
     if band is None or not band.success:
         _count(scene, seat, failures=2 if band and band.critical else 1)
         return

@@ -67,6 +67,7 @@ def load(text: str) -> RuledGame:
         "archetypes": _archetypes(book),
         "order_kinds": system.order_kinds(rules.out.last_chance is not None),
         "turn_orders": (INITIATIVE, SIDES, GM) if by_seat else (SIDES, GM),
+        "has_attacks": bool(rules.pools or rules.out.when),
         "rest_names": tuple(rules.rests),
         "check_examples": tuple(dict.fromkeys(c.title for c in named_checks(sheet()).values())),
     }

@@ -32,10 +32,11 @@ def passing(fight: RuledFight, seat: RuledSeat) -> Choice:
 def turn_buttons(fight: RuledFight, seat: RuledSeat, plans: list[Plan]) -> list[Choice]:
     """The best move, the best against each other target, and then the best of other actions."""
     worthwhile = [plan for plan in plans if plan.worth] or plans[:1]
-    by_target = {plan.target and plan.target.id: plan for plan in reversed(worthwhile)}
-    by_action = {plan.known.key: plan for plan in reversed(plans)}
-    first = [plan for plan in worthwhile if plan in by_target.values()]
-    others = [plan for plan in plans if plan in by_action.values() and plan not in first]
+    by_target = {plan.target and plan.target.id: id(plan) for plan in reversed(worthwhile)}
+    by_action = {plan.known.key: id(plan) for plan in reversed(plans)}
+    leading, best = set(by_target.values()), set(by_action.values())
+    first = [plan for plan in worthwhile if id(plan) in leading]
+    others = [plan for plan in plans if id(plan) in best - leading]
     chosen = [choice_of(plan) for plan in [*first, *others][:_MOST_BUTTONS]]
     place = _BEFORE_PASS if any(plan.worth for plan in plans) else 0
     return [*chosen[:place], passing(fight, seat), *chosen[place:]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from bot.engine import Model
 from bot.text import fold
@@ -50,6 +50,12 @@ def _formula(value: Any) -> Any:
     return as_text(value)
 
 
+def _given(text: str) -> str:
+    if not text:
+        raise Problem('is empty. Give a number, or a formula such as "level + 2".')
+    return text
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
@@ -81,7 +87,8 @@ About = Annotated[str, Field(max_length=MAX_ABOUT), BeforeValidator(as_text)]
 FormulaText = Annotated[
     str, Field(max_length=MAX_FORMULA), BeforeValidator(_formula, json_schema_input_type=str | int)
 ]
+GivenFormula = Annotated[FormulaText, AfterValidator(_given)]
 Keys = Annotated[tuple[Key, ...], Field(max_length=MAX_LIST), one_or_more(str)]
-Tests = Annotated[tuple[FormulaText, ...], Field(max_length=5), one_or_more(str)]
+Tests = Annotated[tuple[GivenFormula, ...], Field(max_length=5), one_or_more(str)]
 """All of them must hold."""
 Keyed = Annotated[dict[Key, T], BeforeValidator(_keyed)]

@@ -20,7 +20,7 @@ from bot.engine.checks import record, report_verdict
 from bot.errors import Refusal
 from bot.systems.rulefile import throwing
 from bot.systems.rulefile.book import Checked
-from bot.systems.rulefile.checks import Terms, bands_of, find_check, named_checks
+from bot.systems.rulefile.checks import Terms, bands_of, find_check, named_checks, needs_number
 from bot.systems.rulefile.formulas import Scope, number, reads_target
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.sheet import RuledSheet
@@ -49,6 +49,8 @@ def _suggest(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
 
 def _terms(seat: RuledSeat, checked: Checked, against: int | None, modifier: str | None) -> Terms:
     terms, usual = Terms(checked, seat.sheet, against=against), checked.check.against
+    if against is not None and not any(map(needs_number, bands_of(checked.check))):
+        raise Refusal(f"{bold(checked.title)} has results of its own. Leave out `against`.")
     if against is None and usual and not reads_target(usual):
         terms.against = number(usual, Scope(seat.sheet.live()))
     terms.add_conditions()
@@ -79,7 +81,7 @@ class Roll(Move[RuledSheet, RuledState]):
             throwing.table(scene, actor, found, actor.sheet.book.rules.tables[found])
         else:
             terms = _terms(actor, found, self.against, self.modifier)
-            throwing.check(scene, terms, actor, kind=throwing.CHECK)
+            throwing.check(scene, terms, actor)
 
 
 class Odds(Question[RuledSheet, RuledState]):
@@ -121,8 +123,9 @@ def own_check(scene: RuledScene, wanted: Wanted) -> OwnCheck | None:
         find_check(opponent.sheet, theirs)
 
     def start(seat: RuledSeat) -> int:
-        state, title = scene.state, find_check(seat.sheet, checked.title).title
-        asked = Asked(id=state.next_id, seat=seat.id, check=title, against=wanted.number)
+        state, own = scene.state, find_check(seat.sheet, checked.title)
+        _terms(seat, own, wanted.number, None)
+        asked = Asked(id=state.next_id, seat=seat.id, check=own.title, against=wanted.number)
         asked.opponent, asked.theirs = opponent.id if opponent else None, theirs
         state.asked.append(asked)
         state.next_id += 1
@@ -142,7 +145,7 @@ def _standing(
 ) -> tuple[int, int, int | None]:
     """How good the band is, how good the total is, and the verdict."""
     checked = find_check(seat.sheet, name)
-    rolled = throwing.check(scene, _terms(seat, checked, against, None), seat, kind=throwing.CHECK)
+    rolled = throwing.check(scene, _terms(seat, checked, against, None), seat)
     band, total, bands = rolled.band, rolled.facts.get("total", 0), bands_of(checked.check)
     rank = len(bands) - bands.index(band) if band in bands and band and band.success else 0
     verdict = None if band is None else 1 if band.success else -1

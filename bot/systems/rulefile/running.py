@@ -3,46 +3,61 @@
 from typing import Any
 
 from bot.systems.rulefile import allowance, conditions, harm, throwing
-from bot.systems.rulefile.checks import Terms, verdict
+from bot.systems.rulefile.checks import Terms
 from bot.systems.rulefile.format import Band
 from bot.systems.rulefile.formulas import Scope, number, reads_target
-from bot.systems.rulefile.parts import key_of
+from bot.systems.rulefile.parts import LIMIT, key_of
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Run, Task
 from bot.systems.rulefile.steps import Step, Steps
 from bot.text import escape
 
-NOTHING = Step()
 MAX_TIMES = 10
-MAX_STEPS = 2000
-"""In one action, on all its targets."""
+MAX_STEPS = 600
+"""Stages of one action, on all its targets. An attack has up to five, and ten dice count as one."""
+MAX_TURN_STEPS = 60
+"""The same, for all that someone's conditions do as a turn starts."""
+_STEPS_A_MOVE = 25
 
 
-def open_run(scene: RuledScene, actor: RuledSeat, tasks: list[Task], **more: Any) -> Run:
+def open_run(
+    scene: RuledScene, actor: RuledSeat, tasks: list[Task], steps_left: int, **more: Any
+) -> Run:
     state = scene.state
     fallen = [seat.id for seat in scene.fight.seats if seat.sheet.down]
-    run = Run(id=state.next_id, actor=actor.id, tasks=tasks[::-1], fallen=fallen, **more)
+    run = Run(id=state.next_id, actor=actor.id, fallen=fallen, steps_left=steps_left, **more)
+    run.tasks = tasks[::-1]
     state.next_id += 1
     state.runs.append(run)
     return run
 
 
 def resume(scene: RuledScene, run: Run) -> bool:
-    """Whether it has finished."""
+    """Whether it has finished. Long work counts as several moves, so automatic play stops sooner."""
+    before = run.steps_left
+    is_over = _work(scene, run)
+    scene.budget.tactics += (before - run.steps_left) // _STEPS_A_MOVE
+    if is_over:
+        scene.state.runs = [each for each in scene.state.runs if each is not run]
+        conditions.end_all(scene, "attack")
+        if not scene.state.runs:
+            conditions.end_all(scene, "action")
+    return is_over
+
+
+def _work(scene: RuledScene, run: Run) -> bool:
+    drawn = scene.dice.drawn
     while run.tasks:
-        task = run.tasks[-1]
-        may_react = task.asks and allowance.reactions(scene.fight, task, on_trust=True)
-        if may_react and not _Doing(scene, run, task).lapses():
-            return False
-        task.asks, run.steps = None, run.steps + 1
-        if run.steps > MAX_STEPS:
-            scene.report("short", "⚠️ That action stops here, after {steps} steps.", steps=MAX_STEPS)
+        task, dice = run.tasks[-1], len(drawn)
+        doing = _Doing(scene, run, task)
+        if task.asks and allowance.reactions(scene.fight, task, on_trust=True):
+            if not doing.lapses():
+                return False
+        if run.steps_left <= 0:
+            scene.report("short", "⚠️ That is too much for one move, so the rest does not happen.")
             break
-        _Doing(scene, run, run.tasks.pop()).go()
-    scene.state.runs.remove(run)
-    if not scene.state.runs:
-        for seat in scene.fight.seats:
-            for held in [each for each in seat.sheet.condition.effects if each.ends == "action"]:
-                conditions.take_off(scene, seat, held)
+        run.tasks.pop().asks = None
+        doing.go()
+        run.steps_left -= 1 + (len(drawn) - dice) // 10
     return True
 
 
@@ -69,6 +84,11 @@ def terms_of(
     if step.attack:
         terms.add_typed(modifier)
     return terms
+
+
+def _critical(band: Band | None) -> dict[str, int]:
+    """A critical failure multiplies no damage."""
+    return {"critical": int(band is not None and band.critical and band.success)}
 
 
 class _Doing:
@@ -106,7 +126,7 @@ class _Doing:
         elif stage == "judge":
             self._judge()
         elif stage == "cancelled":
-            self._branch(None, lands=False)
+            self._turn_aside(None)
         else:
             self._apply()
 
@@ -117,12 +137,15 @@ class _Doing:
         for step in reversed(steps):
             self._push(step=step, stage="start", halved=False, **changes)
 
-    def _amount(self, text: str, what: str, dice_times: int = 1, is_test: bool = False) -> int:
+    def _untold(self, text: str, dice_times: int = 1, is_test: bool = False) -> throwing.Amount:
         target = self.target
         scope = _scope(self.actor, target, self.task.facts)
         about = [self.actor, target] if target and reads_target(text) else [self.actor]
         terms: dict[str, Any] = {"dice_times": dice_times, "is_test": is_test}
-        return throwing.amount(self.scene, text, scope, what, *about, **terms)
+        return throwing.untold(self.scene, text, scope, *about, **terms)
+
+    def _amount(self, text: str, what: str, is_test: bool = False) -> int:
+        return throwing.tell(self.scene, self.actor, what, self._untold(text, is_test=is_test))
 
     def _start(self) -> None:
         task, step = self.task, self.step
@@ -136,13 +159,13 @@ class _Doing:
         task, step, run, sheet = self.task, self.step, self.run, self.actor.sheet
         if step.use:
             self._push_all(step.then)
-            if used := sheet.actions().get(step.use) or sheet.book.actions.get(step.use):
+            if used := sheet.used_by(step):
                 self._push_all((used.step,), label=used.label)
             return
-        if step.attack and not (
-            task.follows or task.on_self or task.calm or run.shared is not None
-        ):
-            self._choose_target()
+        if step.attack and not (task.follows or task.on_self or task.calm):
+            conditions.end_all(self.scene, "attack")
+            if run.shared is None:
+                self._choose_target()
         if step.attack and task.subject != task.actor and not task.calm:
             self._push(stage="roll", asks="attacked")
         else:
@@ -172,10 +195,9 @@ class _Doing:
         self.run.wounded = []
         roller, other = (self.actor, self.target) if step.attack else (subject, self.actor)
         assert roller is not None
-        title = task.label if step.attack else ""
-        rolled = throwing.check(self.scene, terms, roller, other, title=title)
+        rolled = throwing.check(self.scene, terms, roller, other, task.label if step.attack else "")
         band = rolled.band
-        task.facts = rolled.facts | {"critical": bool(step.attack and band and band.critical)}
+        task.facts = rolled.facts | _critical(band if step.attack else None)
         if step.save:
             self._branch(band, lands=not (band and band.success))
         elif band and band.success and not task.calm and task.subject not in (None, task.actor):
@@ -188,11 +210,21 @@ class _Doing:
         task, terms = self.task, self._terms()
         assert terms is not None
         band, facts = terms.judge(task.facts)
-        task.facts = facts | {"critical": bool(band and band.critical)}
-        self._branch(band, lands=bool(band and band.success))
+        task.facts = facts | _critical(band)
+        if band and band.success:
+            self._branch(band, lands=True)
+        else:
+            self._turn_aside(band)
+
+    def _turn_aside(self, band: Band | None) -> None:
+        self.scene.report(
+            "missed", "💨 {seat} misses {target}.", seat=self.actor, target=self.target
+        )
+        self.task.facts = self.task.facts | _critical(None)
+        self._branch(band, lands=False)
 
     def _branch(self, band: Band | None, lands: bool) -> None:
-        step, subject = self.step, self.subject
+        step = self.step
         self.task.follows = True
         self._push_all(step.bands.get(key_of(band.name), ()) if band else ())
         if lands:
@@ -201,14 +233,6 @@ class _Doing:
         self._push_all(step.otherwise)
         if step.half and step.damage:
             self._push(stage="apply", halved=True)
-        if subject is None or subject is self.actor:
-            line = "{seat}: {action}{verdict}" if band else "{seat}: {action} fails."
-        elif step.attack:
-            line = "💨 {seat} misses {target}."
-        else:
-            line = "🛡️ {target} makes the save."
-        words = {"action": escape(self.task.label), "verdict": verdict(band)}
-        self.scene.report("missed", line, seat=self.actor, target=subject, **words)
 
     def _apply(self) -> None:
         scene, task, step, subject = self.scene, self.task, self.step, self.subject
@@ -246,20 +270,31 @@ class _Doing:
         critical = task.facts.get("critical", 0) and not task.on_self
         times = self.actor.sheet.book.rules.damage.critical_dice if critical else 1
         is_shared = not (critical or step.attack or task.calm or reads_target(step.damage))
-        shared = run.shared if is_shared and run.shared is not None else {}
-        key = f"{step.damage} {step.type}"
-        if key not in shared:
-            shared[key] = max(0, self._amount(step.damage, "Damage", times))
-        rolled = shared[key] // 2 if task.halved else shared[key]
+        if is_shared and run.shared is not None:
+            if (key := f"{step.damage} {step.type}") not in run.shared:
+                run.shared[key] = self._amount(step.damage, "Damage")
+            total, told = run.shared[key], dict[str, object]()
+        else:
+            total, told = self._untold(step.damage, times)
+        blow = throwing.Amount(max(0, total) // (2 if task.halved else 1), told)
         if subject is None:
+            throwing.tell(self.scene, self.actor, "Damage", blow)
             kind = escape((step.type or harm.DAMAGE).replace("_", " "))
             line = "💥 {seat} deals **{rolled}** {kind}."
-            self.scene.report(harm.DAMAGE, line, seat=self.actor, rolled=rolled, kind=kind)
-            return rolled
+            self.scene.report(harm.DAMAGE, line, seat=self.actor, rolled=blow.total, kind=kind)
+            return blow.total
         wounds = 0 if subject.id in run.wounded else 2 if critical else 1
         run.wounded.append(subject.id)
-        dealt = harm.hurt(self.scene, subject, rolled, step.type, pool, wounds)
-        pending = any(each.asks == "damaged" and each.target == subject.id for each in run.tasks)
-        if rolled and not (task.calm or pending or subject is self.actor):
-            run.tasks.insert(0, task.model_copy(update={"stage": "done", "asks": "damaged"}))
+        dealt = harm.hurt(self.scene, subject, blow, step.type, pool, wounds)
+        if blow.total and not (task.calm or subject is self.actor):
+            self._offer_answer(dealt)
         return dealt
+
+    def _offer_answer(self, dealt: int) -> None:
+        """Once for each target, when the action is otherwise over, with all that it dealt."""
+        task, tasks = self.task, self.run.tasks
+        offer = next((t for t in tasks if t.asks == "damaged" and t.target == task.target), None)
+        if offer is None:
+            fresh = {"stage": "done", "asks": "damaged", "facts": task.facts | {"dealt": 0}}
+            tasks.insert(0, offer := task.model_copy(update=fresh))
+        offer.facts["dealt"] = min(LIMIT, offer.facts["dealt"] + dealt)

@@ -12,7 +12,7 @@ from bot.systems.rulefile import checks, describing, sheet_faults
 from bot.systems.rulefile.action_faults import ActionFaults, choices
 from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.parts import LIMIT, MAX_LABEL, key_of
-from bot.systems.rulefile.stats import MAX_OWN_VALUES, Held, Stats, Values
+from bot.systems.rulefile.stats import MAX_OWN_VALUES, Held, Stats
 from bot.text import clean_name, escape, find_value, fold, whole_number
 
 NONE = "none"
@@ -56,20 +56,23 @@ class RuledSheet(Stats):
         return found
 
     def fields(self) -> Sequence[SheetField]:
-        book, plain = self.book, Values(self)
-        rules, found = book.rules, list[SheetField](self._pools())
+        """Pools of no size, and quiet values that the sheet leaves alone, go last."""
+        book, plain, pools = self.book, self.under(), self._pools()
+        rules, rare = book.rules, list[SheetField](pool for pool in pools if not pool.high)
+        found = list[SheetField](pool for pool in pools if pool.high)
         for key in (*rules.stats, *self.extra_keys(), *rules.derived):
             label, *aliases = book.spellings(key)
             stat, entry = rules.stats.get(key), _Entry(self.build.values, key, plain.__getitem__)
             low, high = (stat.min, stat.max) if stat else (-LIMIT, LIMIT)
-            found.append(NumberField(label, entry, "value", low, high, aliases=tuple(aliases)))
+            field = NumberField(label, entry, "value", low, high, aliases=tuple(aliases))
+            (rare if self.is_quiet(key) else found).append(field)
         if rules.conditions:
             found.append(TextField("conditions", self._set_conditions))
         if any(action.learned for action in rules.actions.values()):
             found.append(TextField("actions", partial(self._set_list, "learned")))
         for kind in KINDS_OF_HARM if rules.damage.types else ():
             found.append(TextField(kind, partial(self._set_list, kind)))
-        return found
+        return found + rare
 
     def set_field(self, field: str, value: str, context: EditContext) -> str:
         """`7/12` also sizes a pool, and `none` gives a value back to the file's rule."""

@@ -1,8 +1,8 @@
 """What a fight keeps beside its rounds: actions under way, and what each turn has used."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from bot.engine import Fight, Model, RoundState, Scene, Seat
 from bot.systems.rulefile.sheet import RuledSheet
@@ -29,6 +29,10 @@ class Task(Model):
     calm: bool = False
     """Nobody reacts to it."""
 
+    @field_serializer("step")
+    def _without_defaults(self, step: Step) -> dict[str, Any]:
+        return step.model_dump(mode="json", exclude_defaults=True)
+
     @property
     def subject(self) -> int | None:
         return self.actor if self.on_self else self.target
@@ -51,7 +55,7 @@ class Run(Model):
     shared: dict[str, int] | None = None
     """With several targets: damage by its formula, which is rolled once for all."""
     ends_turn: bool = False
-    steps: int = 0
+    steps_left: int
     pauses: int = 0
 
 

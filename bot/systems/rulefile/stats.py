@@ -1,6 +1,7 @@
 """What a sheet of any rule file stores, and its values. It holds only what is not a default."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from bot.engine import (
 from bot.systems.rulefile.book import MAX, Book, Known
 from bot.systems.rulefile.formulas import Lookup, number
 from bot.systems.rulefile.parts import LIMIT, MAX_ABOUT, MAX_LABEL, Count, Number
+from bot.systems.rulefile.steps import Step
 from bot.text import escape
 
 MAX_OWN_VALUES = 60
@@ -25,7 +27,8 @@ MAX_EFFECTS = 40
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_LABEL)]
 Names = Annotated[list[Name], Field(max_length=100)]
-Ending = Literal["turn start", "turn end", "round", "action"]
+Items = tuple[tuple[str, int], ...]
+Ending = Literal["turn start", "turn end", "round", "action", "attack", "roll"]
 _MOMENTS = {"turn start": Moment.TURN_START, "turn end": Moment.TURN_END, "round": Moment.ROUND_END}
 
 
@@ -75,30 +78,29 @@ class Condition(Model):
 
 
 class Values(Lookup):
-    """A sheet's values under these conditions. Make it afresh after any change."""
+    """A sheet's values at one moment, under these conditions."""
 
-    def __init__(self, sheet: "Stats", conditions: Sequence[str] = ()) -> None:
-        self._sheet, self._conditions = sheet, conditions
-        self._known: dict[str, int] = {}
-        self._plain = Values(sheet) if conditions else self
+    def __init__(self, book: Book, given: Items, pools: Items, conditions: tuple[str, ...]) -> None:
+        self._rules, self._given, self._pools = book.rules, dict(given), dict(pools)
+        self._conditions, self._known = conditions, dict[str, int]()
+        self._plain = _values(book, given, pools, ()) if conditions else self
 
     def __getitem__(self, name: str) -> int:
         if (value := self._known.get(name)) is None:
-            value, conditions = self._base(name), self._sheet.book.rules.conditions
+            value, rules = self._base(name), self._rules
             for key in self._conditions:
-                if change := conditions[key].values.get(name):
+                if change := rules.conditions[key].values.get(name):
                     value += number(change, self._plain)
-            self._known[name] = value
+            lowest = 0 if name.removesuffix(MAX) in rules.pools else -LIMIT
+            value = self._known[name] = max(lowest, min(LIMIT, value))
         return value
 
     def _base(self, name: str) -> int:
-        sheet, rules = self._sheet, self._sheet.book.rules
-        given = sheet.build.values
+        rules, given = self._rules, self._given
         if name in rules.pools:
-            current = sheet.condition.pools.get(name)
-            if current is None:
-                return 0 if rules.pools[name].fills else self[name + MAX]
-            return current
+            if name in self._pools:
+                return self._pools[name]
+            return 0 if rules.pools[name].fills else self[name + MAX]
         if name in given:
             return given[name]
         if name in rules.stats:
@@ -106,8 +108,11 @@ class Values(Lookup):
         if name in rules.derived:
             return number(rules.derived[name].formula, self)
         if (pool := name.removesuffix(MAX)) in rules.pools:
-            return max(0, given[pool] if pool in given else number(rules.pools[pool].max, self))
-        return sheet.condition.pools.get(name, int(name in self._conditions))
+            return given[pool] if pool in given else number(rules.pools[pool].max, self)
+        return self._pools.get(name, int(name in self._conditions))
+
+
+_values = lru_cache(maxsize=512)(Values)
 
 
 class Stats(Sheet[Build, Condition]):
@@ -125,19 +130,23 @@ class Stats(Sheet[Build, Condition]):
         held, when_out = self._held(), self.book.rules.out.condition
         return [*held, when_out] if when_out and when_out not in held and self.down else held
 
+    def under(self, conditions: Sequence[str] = ()) -> Values:
+        given, pools = tuple(self.build.values.items()), tuple(self.condition.pools.items())
+        return _values(self.book, given, pools, tuple(conditions))
+
     def live(self) -> Values:
-        return Values(self, self.conditions())
+        return self.under(self.conditions())
 
     @property
     def down(self) -> bool:
         rules, key = self.book.rules, self.book.damage_pool
         if rules.out.when:
-            values = Values(self, self._held())
+            values = self.under(self._held())
             return any(number(test, values, True) for test in rules.out.when)
         if not key:
             return False
         if rules.pools[key].fills or key not in self.condition.pools:
-            return self.room(key, Values(self, self._held())) <= 0
+            return self.room(key, self.under(self._held())) <= 0
         return self.condition.pools[key] <= 0
 
     @property
@@ -158,17 +167,22 @@ class Stats(Sheet[Build, Condition]):
         self.condition.pools[pool] = most - left if declared and declared.fills else left
         return room - left
 
-    def actions(self) -> dict[str, Known]:
-        """Its own first."""
-        book, learned = self.book, self.build.learned
-        own = {(each := book.own(*named)).key: each for named in self.build.actions.items()}
-        taught = {key: book.actions[key] for key in learned if key in book.actions}
-        common = {key: each for key, each in book.actions.items() if not each.action.learned}
-        return own | taught | common | own
+    def actions(self) -> Mapping[str, Known]:
+        return self.book.actions_of(self.build.learned, self.build.actions)
+
+    def used_by(self, step: Step) -> Known | None:
+        """The action that the step's `use` names, learned or not."""
+        return (
+            (self.actions().get(step.use) or self.book.actions.get(step.use)) if step.use else None
+        )
 
     def extra_keys(self) -> list[str]:
         """The values that an open sheet has added."""
         return [key for key in self.build.values if key not in self.book.declared]
+
+    def is_quiet(self, key: str) -> bool:
+        declared = self.book.declared.get(key)
+        return declared is not None and declared.quiet and key not in self.build.values
 
     def values(self) -> dict[str, int]:
         book, live = self.book, self.live()

@@ -10,6 +10,7 @@ from bot.systems.rulefile.parts import (
     About,
     Count,
     FormulaText,
+    GivenFormula,
     Key,
     Keyed,
     Keys,
@@ -30,6 +31,8 @@ Until = Annotated[
         "start of their turn",
         "end of their turn",
         "end of action",
+        "end of attack",
+        "next roll",
     ],
     BeforeValidator(word),
 ]
@@ -82,7 +85,7 @@ class Step(Part):
     turns: Count | None = None
     """The condition ends after this many of its bearer's turns, or of those that `until` names."""
     until: Until | None = None
-    """The condition ends at the actor's (my) or its bearer's (their) next turn."""
+    """The actor's (my) or bearer's (their) next turn, or the next roll that it changes."""
     save_ends: bool = False
     """Its bearer repeats this step's save as each of their turns ends."""
     remove: Keys = ()
@@ -127,7 +130,7 @@ class Action(Step):
     """What it does. For an action with no steps, the GM rules by this."""
     takes: Key | None = None
     """Which allowance of `turn` it uses, or `free`. By default the first, or `reaction`."""
-    cost: Annotated[Keyed[FormulaText], Field(max_length=5)] = {}
+    cost: Annotated[Keyed[GivenFormula], Field(max_length=5)] = {}
     """What it spends, by pool."""
     uses: Count | None = None
     """How often it can be used between rests."""
@@ -141,6 +144,8 @@ class Action(Step):
     """By default a foe if it attacks or damages, an ally if it heals, and else oneself."""
     most: Annotated[int, Field(ge=1, le=40)] = 1
     """How many targets it may have."""
+    area: bool = False
+    """`most` is only how many it takes unasked: more may be named."""
     reaction: Annotated[Trigger | None, BeforeValidator(word)] = None
     """It is offered when this happens to its owner. Its target is the attacker."""
     learned: bool = False

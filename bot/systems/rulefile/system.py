@@ -18,6 +18,7 @@ from bot.engine import (
 )
 from bot.engine.situation import BADLY_HURT
 from bot.systems.rulefile import conditions, describing, dying, harm, offers, rolling, weighing
+from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.by_hand import Affect
 from bot.systems.rulefile.edits import OwnAction, TakeRest
 from bot.systems.rulefile.sheet import RuledSheet
@@ -81,13 +82,11 @@ class RuledGame(RuledTurns):
     def tactics(
         self, situation: Situation[RuledSheet, RuledState], prompt: Prompt
     ) -> Iterable[Choice]:
-        """What takes a lesser part of the turn goes first, since the main action may end it."""
         if prompt.kind != TURN:
             return prompt.choices
         fight, seat, target = situation.fight, situation.seat, situation.target
         plans = self._plans(fight, seat, [target] if target else [], BADLY_HURT[situation.cautious])
-        main = next(iter(self.book.turn))
-        plans = sorted((p for p in plans if p.worth), key=lambda p: p.known.takes == main)
+        plans = [plan for plan in plans if plan.worth]
         return (*map(offers.choice_of, plans[:MOST_SHOWN]), Pass().offer("Pass"))
 
     def health(self, fight: RuledFight, seat: RuledSeat) -> float:
@@ -99,18 +98,15 @@ class RuledGame(RuledTurns):
     def standing(self, fight: RuledFight, seat: RuledSeat) -> Standing:
         sheet, live = seat.sheet, seat.sheet.live()
         book, shown = self.book, [key for key, each in self.book.declared.items() if each.show]
-        pools = [
-            sheet.pool(k)
-            for k in (*shown, *book.layers)
-            if k in book.rules.pools or k in book.layers
-        ]
+        sized = [key for key in shown if key in book.rules.pools and live[key + MAX]]
+        pools = [sheet.pool(key) for key in (*sized, *filter(live.get, book.layers))]
         values = [describing.value(sheet, k, live) for k in shown if k not in book.rules.pools]
         del values[MOST_SHOWN:]
         if (total := fight.state.rounds.initiative.get(seat.id)) is not None:
             values.append(f"Initiative {total}")
         notes = ["down" if seat.npc else describing.fate(sheet)] if sheet.down else []
         notes += [conditions.describe(fight, seat, held) for held in sheet.condition.effects]
-        return Standing([pool for pool in pools if pool.maximum], values, notes)
+        return Standing(pools, values, notes)
 
     def own_check(self, scene: RuledScene, wanted: Wanted) -> OwnCheck | None:
         return rolling.own_check(scene, wanted)

@@ -1,13 +1,14 @@
 """Rolls within a fight, told to the table."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from bot.dice import DiceError
 from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.rulefile.checks import Rolled, Terms, verdict
 from bot.systems.rulefile.format import Table
-from bot.systems.rulefile.formulas import formula
+from bot.systems.rulefile.formulas import reads_target, throw
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.systems.rulefile.tables import dice_of, row_for
@@ -23,26 +24,48 @@ def _warn(scene: RuledScene, seat: RuledSeat, error: Refusal) -> None:
     scene.report("short", line + " {reason}", line, seat=seat, reason=secret(error, seat))
 
 
+class Amount(NamedTuple):
+    total: int
+    told: dict[str, object]
+    """Its `working` and `faces`, as facts for an event. Empty if it rolled no dice."""
+
+
+def untold(
+    scene: RuledScene,
+    text: str,
+    values: Mapping[str, int],
+    *about: RuledSeat,
+    dice_times: int = 1,
+    is_test: bool = False,
+) -> Amount:
+    """`about` is whoever rolls, then anyone else whose numbers it reads."""
+    try:
+        thrown = throw(text, values, scene.dice, is_test, dice_times=dice_times)
+    except DiceError as error:
+        _warn(scene, about[0], error)
+        return Amount(0, {})
+    told = {}
+    if not scene.silent and thrown.rolled:
+        facts = {"working": thrown.text(_WORKING), "faces": thrown.rolled[:100]}
+        told = {name: secret(value, *about) for name, value in facts.items()}
+    return Amount(max(-LIMIT, min(LIMIT, thrown.total)), told)
+
+
+def tell(scene: RuledScene, seat: RuledSeat, what: str, rolled: Amount) -> int:
+    if rolled.told:
+        scene.report(ROLLED, "🎲 {what}: {working}", what=escape(what), seat=seat, **rolled.told)
+    return rolled.total
+
+
 def amount(
     scene: RuledScene,
     text: str,
     values: Mapping[str, int],
     what: str,
-    *about: RuledSeat,
-    dice_times: int = 1,
+    seat: RuledSeat,
     is_test: bool = False,
 ) -> int:
-    """`about` is whoever rolls, then anyone else whose numbers it reads."""
-    try:
-        thrown = formula(text, is_test).roll(values, scene.dice, dice_times=dice_times)
-    except DiceError as error:
-        _warn(scene, about[0], error)
-        return 0
-    if thrown.rolled and not scene.silent:
-        told = {"working": thrown.text(_WORKING), "faces": thrown.rolled[:100]}
-        facts = {name: secret(value, *about) for name, value in told.items()}
-        scene.report(ROLLED, "🎲 {what}: {working}", what=escape(what), seat=about[0], **facts)
-    return max(-LIMIT, min(LIMIT, thrown.total))
+    return tell(scene, seat, what, untold(scene, text, values, seat, is_test=is_test))
 
 
 def check(
@@ -50,26 +73,32 @@ def check(
     terms: Terms,
     roller: RuledSeat,
     other: RuledSeat | None = None,
-    kind: str = ROLLED,
-    title: str = "",
+    attack: str = "",
     shows_number: bool = True,
 ) -> Rolled:
+    """`attack` is the action's label, if this is its roll against `other`."""
     try:
         rolled = terms.roll(scene.dice)
     except DiceError as error:
         _warn(scene, roller, error)
         return Rolled({}, None, [])
+    for bearer, name in terms.drawn_on:
+        effects = bearer.condition.effects
+        effects[:] = [held for held in effects if (held.name, held.ends) != (name, "roll")]
     if scene.silent:
         return rolled
-    reads_other = other if "target." in terms.checked.check.roll.lower() else None
-    line, against = "🎲 {seat}, {title}", terms.against if rolled.throws and shows_number else None
+    reads_other = other if reads_target(terms.checked.check.roll) else None
+    target = other if attack and other is not roller else None
+    line = "🎲 {seat}, {title}" + (" on {target}" if target else "")
+    against = terms.against if rolled.throws and shows_number else None
     scene.report(
-        kind,
+        CHECK,
         line + ": {working}" + ("" if against is None else " against {against}") + "{verdict}",
         line + ": {working}{verdict}",
         line + "{verdict}",
         seat=roller,
-        title=escape(title or terms.checked.title),
+        target=target,
+        title=escape(attack or terms.checked.title),
         working=secret(terms.working(rolled), roller, reads_other),
         faces=secret(rolled.faces[:100], roller),
         total=secret(rolled.facts.get("total"), roller, reads_other),
@@ -82,7 +111,7 @@ def check(
 
 def initiative(scene: RuledScene, text: str, seat: RuledSeat) -> int:
     try:
-        thrown = formula(text).roll(seat.sheet.live(), scene.dice)
+        thrown = throw(text, seat.sheet.live(), scene.dice)
     except DiceError as error:
         _warn(scene, seat, error)
         return 0
@@ -90,7 +119,7 @@ def initiative(scene: RuledScene, text: str, seat: RuledSeat) -> int:
     facts = {k: secret(v, seat) for k, v in (facts | {"faces": thrown.rolled[:100]}).items()}
     wordings = "🎲 {seat}: initiative {working}", "🎲 {seat} rolls initiative."
     scene.report("initiative", *wordings, seat=seat, **facts)
-    return thrown.total
+    return max(-LIMIT, min(LIMIT, thrown.total))
 
 
 def table(scene: RuledScene, seat: RuledSeat, key: str, rolled_on: Table) -> None:

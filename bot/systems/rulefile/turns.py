@@ -11,6 +11,8 @@ from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
 from bot.systems.rulefile.stats import Held
 
+_SPARE_TURNS = 20
+
 
 class RuledTurns(RoundSystem[RuledSheet, RuledState]):
     book: ClassVar[Book]
@@ -18,7 +20,8 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
     def roll_initiative(self, scene: RuledScene, seat: RuledSeat) -> int:
         rule, totals = self.book.rules.initiative, scene.state.rounds.initiative
         if rule.by == "group" and seat.copy_of is not None:
-            twins = (s.id for s in scene.fight.seats if s.copy_of == seat.copy_of and s is not seat)
+            standing = (s for s in scene.fight.seats if not self.is_out(scene.fight, s))
+            twins = (s.id for s in standing if s.copy_of == seat.copy_of and s is not seat)
             if (twin := next((each for each in twins if each in totals), None)) is not None:
                 return totals[twin]
         return throwing.initiative(scene, rule.roll, seat)
@@ -52,6 +55,10 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
         super().turn_started(scene, seat)
         sheet, state, known = seat.sheet, scene.state, self.book.rules.conditions
         state.spent.pop(seat.id, None)
+        # If nobody can ever act, someone is asked all the same, so that the rounds stop.
+        if state.skipped >= len(scene.fight.seats) * 2 + _SPARE_TURNS:
+            state.skipped = 0
+            return
         conditions.recharge(scene, seat)
         own = {"actor": seat.id, "target": seat.id, "calm": True}
         if tasks := [
@@ -59,19 +66,16 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
             for name in sheet.conditions()
             for step in known[name].each_turn
         ]:
-            running.resume(scene, running.open_run(scene, seat, tasks))
+            running.resume(scene, running.open_run(scene, seat, tasks, running.MAX_TURN_STEPS))
         if harm.is_dying(seat):
             if harm.could_die(seat):
+                state.skipped = 0
                 return
             harm.roll_last_chance(scene, seat)
         elif sheet.helpless and not sheet.down:
-            # If nobody can ever act, someone is asked all the same, so that the rounds stop.
-            if state.skipped >= len(scene.fight.seats) * 2:
-                state.skipped = 0
-                return
-            state.skipped += 1
             scene.report("skipped", "💫 {seat} cannot act, and loses the turn.", seat=seat)
         if sheet.helpless:
+            state.skipped += 1
             self.end_turn(scene, seat)
         else:
             state.skipped = 0
@@ -109,7 +113,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
 
     def advance(self, scene: RuledScene) -> None:
         # A change to a sheet may have left someone with no reaction to be asked about.
-        for run in list(scene.state.runs):
+        for run in scene.state.runs[:]:
             using.go_on(scene, run)
         super().advance(scene)
 

@@ -1,6 +1,5 @@
 """`/use`, and reactions."""
 
-from contextlib import suppress
 from typing import Annotated
 
 from bot.dice.outcomes import percent
@@ -13,7 +12,7 @@ from bot.systems.rulefile.checks import read_modifier
 from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
 from bot.systems.rulefile.steps import FREE, REACTION
-from bot.text import bold, clip, escape, find_value, plural
+from bot.text import bold, clip, escape, find_value, listing, plural
 
 MODIFIER = Param("Such as +2, 1d4, adv or dis", suggest=("adv", "dis", "+1", "+2", "-1", "-2"))
 
@@ -81,13 +80,17 @@ class Use(Move[RuledSheet, RuledState]):
             raise Refusal(reason)
         if known.targets == "self" and any(each.id != actor.id for each in targets):
             raise Refusal(f"{name} works only on {actor}. Leave out `target`.")
-        if len(targets) > most and not known.blows:
+        if len(targets) > most and most == 1:
+            most = max(1, weighing.blows(actor, known))
+        if len(targets) > most and not known.action.area:
             raise Refusal(f"{name} takes at most {plural(most, 'target')}.")
         for target in targets:
             if harm.is_past_help(target) or (
                 target.npc and target.sheet.down and known.targets == "foe"
             ):
                 raise Refusal(f"{target} is already out of the fight.")
+        if targets and all(weighing.is_futile(known, actor, each) for each in targets):
+            raise Refusal(f"{name} would do nothing for {listing(map(str, targets))}.")
         read_modifier(actor.sheet, self.modifier)
 
     def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
@@ -97,12 +100,8 @@ class Use(Move[RuledSheet, RuledState]):
         words, step = describing.action(actor.sheet, known), known.step
         if len(targets) == 1 and (scene.by_gm or not targets[0].hidden) and not step.use:
             terms = running.terms_of(step, actor, targets[0], self.modifier)
-            with suppress(Refusal):
-                if terms is not None and (step.attack or step.save):
-                    made = sum(p for band, p in terms.chances().items() if band and band.success)
-                    words = (
-                        f"{percent(made)} to {'succeed' if step.attack else 'be saved'} · {words}"
-                    )
+            if terms is not None and (made := terms.quick_chance()) is not None:
+                words = f"{percent(made)} to {'succeed' if step.attack else 'be saved'} · {words}"
         return clip(words, 100)
 
     def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
@@ -112,14 +111,15 @@ class Use(Move[RuledSheet, RuledState]):
             return
         _announce(scene, actor, known, [each for each in targets if each.id != actor.id])
         ids: list[int | None] = [each.id for each in targets]
-        spread = [each.id for each in targets] if known.blows and len(ids) > 1 else []
+        spread = [each.id for each in targets] if known.action.most == 1 < len(ids) else []
         aimed = ids[:1] if spread else ids or [None]
         calm = scene.fight.aside or known.targets == "ally"
         tasks = [
             Task(actor=actor.id, target=each, step=known.step, label=known.label, calm=calm)
             for each in aimed
         ]
-        run = running.open_run(scene, actor, tasks, modifier=self.modifier, spread=spread)
+        run = running.open_run(scene, actor, tasks, running.MAX_STEPS, spread=spread)
+        run.modifier = self.modifier
         run.shared = {} if len(aimed) > 1 else None
         # Whoever left an order is not here for the rest of the turn.
         run.ends_turn = scene.by_order
@@ -145,9 +145,12 @@ def _seen_health(seat: RuledSeat) -> float:
 def _announce(scene: RuledScene, actor: RuledSeat, known: Known, others: list[RuledSeat]) -> None:
     was_down = actor.sheet.down
     left, action = allowance.pay(scene, actor, known), known.action
+    is_plain = not (action.cost or action.uses or action.when or action.reaction)
+    if is_plain and action.attack and weighing.blows(actor, known):
+        return  # Its roll says all of this.
     line = "⚔️ {seat} uses {action}" + (" on {targets}" if others else "")
     line = "↩️ {seat} reacts with {action}" if action.reaction else line
-    by_hand = action.about and action.bare() == running.NOTHING
+    by_hand = action.about and known.by_hand
     scene.report(
         "used",
         line + "{left}." + (" {about}" if by_hand else ""),
@@ -174,7 +177,7 @@ def go_on(scene: RuledScene, run: Run) -> None:
 
 def _has_more(scene: RuledScene, seat: RuledSeat) -> bool:
     fight = scene.fight
-    if allowance.has_left(fight, seat, next(iter(seat.sheet.book.turn))):
+    if allowance.has_left(fight, seat, seat.sheet.book.main):
         return True
     kinds = {each.takes for each in allowance.usable(fight, seat)} - {FREE}
     if not kinds or not (foes := standing_foes(scene, seat)):
@@ -224,5 +227,6 @@ class React(Move[RuledSheet, RuledState]):
             answer = Task(
                 actor=actor.id, target=target, step=known.step, label=known.label, calm=True
             )
+            answer.facts = task.facts | {"critical": 0}
             run.tasks.append(answer)
         go_on(scene, run)
