@@ -182,7 +182,7 @@ def _explain(path: Path, error: dict[str, Any]) -> str:
         return f"{where} must be {wanted}, not {_shown(error['input'])}."
     if error["type"] == "missing":
         return f"{where} is missing."
-    cause = re.sub(r"^(Input|String|List|Dictionary) should", "must", error["msg"])
+    cause = re.sub(r"^(Input|String|List|Tuple|Dictionary) should", "must", error["msg"])
     cause = cause.removeprefix("Value error, ").replace(" after validation", "").rstrip(".")
     given = f", not {error['input']}" if error["type"].endswith("than_equal") else ""
     return f"{where}{' ' if cause.startswith('must') else ': '}{escape(cause)}{given}."

@@ -32,7 +32,7 @@ def open_run(
 
 
 def resume(scene: RuledScene, run: Run) -> bool:
-    """Whether it has finished. Long work counts as several moves, so automatic play stops sooner."""
+    """Whether it has finished. Long work counts as several moves of automatic play."""
     before = run.steps_left
     is_over = _work(scene, run)
     scene.budget.tactics += (before - run.steps_left) // _STEPS_A_MOVE
@@ -49,9 +49,9 @@ def _work(scene: RuledScene, run: Run) -> bool:
     while run.tasks:
         task, dice = run.tasks[-1], len(drawn)
         doing = _Doing(scene, run, task)
-        if task.asks and allowance.reactions(scene.fight, task, on_trust=True):
-            if not doing.lapses():
-                return False
+        may_react = task.asks and allowance.reactions(scene.fight, task, on_trust=True)
+        if may_react and not doing.lapses():
+            return False
         if run.steps_left <= 0:
             scene.report("short", "⚠️ That is too much for one move, so the rest does not happen.")
             break
