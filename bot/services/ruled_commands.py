@@ -59,4 +59,4 @@ async def suggest(call: Call, command: Command, option: str, as_: str | None) ->
     if command is CONDITION and option == "name" and isinstance(game, RuledGame):
         return condition_names(game.book)  # A GM may have no character to ask through.
     task = game_tasks.task_of(game, command)
-    return await task.suggest[option](call, {"as": as_})
+    return await task.suggestions[option](call, {"as": as_})

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -21,7 +21,7 @@ from bot.systems.rulefile.book import Checked
 from bot.systems.rulefile.format import ANY, Band, Check
 from bot.systems.rulefile.formulas import RESERVED, Middling, Scope, formula, holds, throw
 from bot.systems.rulefile.stats import Stats
-from bot.text import ascii_digits, bold, escape, find_value, fold
+from bot.text import ascii_digits, bold, candidates, escape, find_value, fold
 
 ADVANTAGE, DISADVANTAGE, FAIL = "advantage", "disadvantage", "fail"
 _EDGE = re.compile(r"(?:\bwith +)?\b(adv|dis)(?:antage|advantage)?\b", re.IGNORECASE)
@@ -31,6 +31,8 @@ _EDGES = (ADVANTAGE, DISADVANTAGE)
 _MOST_BONUSES = 24
 _QUICK_WAYS = 900
 """Enough for a d20 with advantage and a d4."""
+_MOST_KEPT = 2048
+_QUICK: dict[Hashable, float | None] = {}
 _FAILED = Band(name="Fails at once")
 _PLAIN = {
     low: (Band(name="Success", when=(f"total {sign} against",), success=True), Band(name="Failure"))
@@ -149,6 +151,16 @@ class Terms:
 
     def quick_chance(self) -> float | None:
         """Of success. None if there is no number to reach, or it would take long to count."""
+        scope, facts = self._scope()
+        names = _names_in(self.checked.check, *(each for _, each in self._added))
+        key = (self.checked.check, *self.changes, *facts.items(), *[scope[n] for n in names])
+        if (chance := _QUICK.get(key, -1.0)) == -1.0:
+            if len(_QUICK) >= _MOST_KEPT:
+                _QUICK.clear()
+            chance = _QUICK[key] = self._count_success()
+        return chance
+
+    def _count_success(self) -> float | None:
         try:
             self.roll(trial := RecordedDice(Middling()))
             pools = Counter(sides for sides, _ in trial.drawn).items()
@@ -172,9 +184,7 @@ class Terms:
                 sums[so_far + total] += chance * own
             if len(bonuses := sums) > _MOST_BONUSES:
                 raise Refusal("That has too many ways to fall to count them here.")
-        tests = [formula(test, True) for band in bands_of(check) for test in band.when]
-        names = formula(check.roll).names.union(*(test.names for test in tests)) - RESERVED
-        values = tuple((name, scope[name]) for name in sorted(names))
+        values = tuple((name, scope[name]) for name in _names_in(check))
         for bonus, chance in bonuses.items():
             known = tuple((facts | {"bonus": bonus}).items())
             for band, own in _chances(check, values + known, self._keeps).items():
@@ -200,7 +210,15 @@ def _spelt_out(text: str, name: str) -> str:
     return text
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
+def _names_in(check: Check, *added: str) -> list[str]:
+    """The sheets' values that decide it."""
+    tests = [formula(test, True) for band in bands_of(check) for test in band.when]
+    read = [*map(formula, (check.roll, *added)), *tests]
+    return sorted({name for each in read for name in each.names} - RESERVED)
+
+
+@lru_cache(maxsize=_MOST_KEPT)
 def _chances(
     check: Check, known: tuple[tuple[str, int], ...], advantage: int
 ) -> dict[Band | None, Fraction]:
@@ -274,11 +292,21 @@ def named_checks(sheet: Stats) -> dict[str, Checked]:
             *book.rules.pools,
         ]
     found = [(key, checked) for key in (*keys, *checks) if (checked := book.checked(key))]
-    return {n: each for key, each in found for n in (each.title, *book.spellings(key)[1:])}
+    named = {}
+    for key, each in found:
+        others = (name for name in book.spellings(key)[1:] if fold(name) != fold(each.title))
+        named |= dict.fromkeys((each.title, *others), each)
+    return named
+
+
+def as_named(typed: str, names: Iterable[str]) -> str:
+    """A key keeps no hyphen, so `sang-froid` is also `sang froid`."""
+    return typed if candidates(typed, names) else typed.replace("-", " ")
 
 
 def find_check(sheet: Stats, typed: str) -> Checked:
-    return find_value(typed, named_checks(sheet), "check")
+    named = named_checks(sheet)
+    return find_value(as_named(typed, named), named, "check")
 
 
 def as_dice_check(

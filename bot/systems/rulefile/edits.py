@@ -116,10 +116,22 @@ class OwnAction(Edit[RuledSheet]):
                 build.learned.remove(known.key)
             return f"{escape(known.label)} is removed"
         if table := self._table(sheet):
+            if self.attack is None and self.save is None:
+                table = self._as_it_is(sheet) | table
             known = find_action(sheet, add_action(sheet, self.name, table))
         else:
             known = self._learn(sheet)
         return f"{bold(known.label)}: {escape(describing.action(sheet, known))}"
+
+    def _as_it_is(self, sheet: RuledSheet) -> dict[str, Any]:
+        """So that new damage for a Longsword does not lose its roll to hit."""
+        known = {**sheet.book.actions, **sheet.actions()}.get(key_of(self.name))
+        drop = {"learned", "label"}
+        return (
+            known.action.model_dump(mode="json", exclude_defaults=True, exclude=drop)
+            if known
+            else {}
+        )
 
     def _learn(self, sheet: RuledSheet) -> Known:
         try:

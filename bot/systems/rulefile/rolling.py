@@ -20,7 +20,14 @@ from bot.engine.checks import record, report_verdict
 from bot.errors import Refusal
 from bot.systems.rulefile import throwing
 from bot.systems.rulefile.book import Checked
-from bot.systems.rulefile.checks import Terms, bands_of, find_check, named_checks, needs_number
+from bot.systems.rulefile.checks import (
+    Terms,
+    as_named,
+    bands_of,
+    find_check,
+    named_checks,
+    needs_number,
+)
 from bot.systems.rulefile.formulas import Scope, number, reads_target
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.sheet import RuledSheet
@@ -69,14 +76,18 @@ class Roll(Move[RuledSheet, RuledState]):
     modifier: str | None = None
     against: int | None = None
 
+    def _found(self, sheet: RuledSheet) -> Checked | str:
+        named = _rollable(sheet)
+        return find_value(as_named(self.name, named), named, "check")
+
     def check(self, scene: RuledScene, actor: RuledSeat) -> None:
-        if not isinstance(found := find_value(self.name, _rollable(actor.sheet), "check"), str):
+        if not isinstance(found := self._found(actor.sheet), str):
             _terms(actor, found, self.against, self.modifier)
         elif self.modifier or self.against is not None:
             raise Refusal("A random table takes no `modifier` or `against`.")
 
     def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
-        found = find_value(self.name, _rollable(actor.sheet), "check")
+        found = self._found(actor.sheet)
         if isinstance(found, str):
             throwing.table(scene, actor, found, actor.sheet.book.rules.tables[found])
         else:
@@ -115,9 +126,9 @@ def own_check(scene: RuledScene, wanted: Wanted) -> OwnCheck | None:
     """Anything that names no check of the game is rolled as dice."""
     sheets = [seat.sheet for seat in scene.fight.seats]
     known = {name: each for sheet in sheets for name, each in named_checks(sheet).items()}
-    if not candidates(wanted.check, known):
+    if not candidates(typed := as_named(wanted.check, known), known):
         return None
-    checked, opponent = find_value(wanted.check, known, "check"), wanted.opponent
+    checked, opponent = find_value(typed, known, "check"), wanted.opponent
     theirs = wanted.theirs if wanted.theirs not in ("", wanted.check) else checked.title
     if opponent is not None:
         find_check(opponent.sheet, theirs)

@@ -41,7 +41,9 @@ def mutated(rng):
     if rng.random() < 0.15:
         text = GAMES[name].text
         at = rng.randrange(len(text))
-        return text[:at] + rng.choice(["", '"', "[", "\n", "9", "é"]) + text[at + rng.randrange(9) :]
+        return (
+            text[:at] + rng.choice(["", '"', "[", "\n", "9", "é"]) + text[at + rng.randrange(9) :]
+        )
     tree = deepcopy(_tree(name))
     for _ in range(rng.choice([1, 1, 2])):
         places = list(_places(tree))

@@ -258,7 +258,13 @@ def test_rests(rest, after):
     kira.condition.used = {"grow": 1, "breath": 1}
     TakeRest(**rest).apply(kira, EditContext({}))
     live = kira.live()
-    assert (live["life"], live["strain"], live["ward"], kira.conditions(), [*kira.condition.used]) == after
+    assert (
+        live["life"],
+        live["strain"],
+        live["ward"],
+        kira.conditions(),
+        [*kira.condition.used],
+    ) == after
 
 
 def test_an_action_of_ones_own():
@@ -271,6 +277,11 @@ def test_an_action_of_ones_own():
     assert left(table, pool="hp") == 5 and left(table, "Kira", "slots2") == 0
     with pytest.raises(Refusal, match="at most 200 dice"):
         OwnAction(name="Doom", damage="201d6").apply(kira, EditContext({}))
+
+
+def test_changing_part_of_an_action_keeps_the_rest():
+    told = OwnAction(name="Longsword", damage="1d10").apply(sheet(FIFTH), EditContext({}))
+    assert told == "**Longsword**: +2 to hit, 1d10 slashing"
 
 
 @pytest.mark.parametrize(

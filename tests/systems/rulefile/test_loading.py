@@ -63,7 +63,10 @@ ENDLESS = {
     "long turns": {"turn": {"action": 999_999}, "actions": {"hit": {"damage": 1}}},
     "free and futile": {
         "conditions": {"hex": {}},
-        "actions": {"hex": {"effect": "hex"}, "ward": {"takes": "free", "remove": "hex", "effect": "hex"}},
+        "actions": {
+            "hex": {"effect": "hex"},
+            "ward": {"takes": "free", "remove": "hex", "effect": "hex"},
+        },
     },
     "much work": {"actions": {"hit": {"most": 40, **nested({"damage": "200d2"})}}},
     "too many dice": {"stats": {"a": 9999}, "actions": {"hit": {"damage": "(a)d6"}}},
@@ -89,7 +92,10 @@ def test_no_accepted_file_takes_long_over_one_request(name):
 def test_a_simulation_of_endless_work_stops():
     table = fight(game(**ENDLESS["much work"]))
     for seat in table.fight.seats:
-        seat.sheet.build.immune, seat.sheet.build.actions = [], {"Hit": nested({"damage": "200d2 * 0"})}
+        seat.sheet.build.immune, seat.sheet.build.actions = (
+            [],
+            {"Hit": nested({"damage": "200d2 * 0"})},
+        )
     (result,) = simulate(table.system, table.fight.model_dump_json(), [0])
     assert result.winner is None and result.elapsed < 100
 
@@ -97,9 +103,14 @@ def test_a_simulation_of_endless_work_stops():
 def test_falling_and_rising_for_ever_stops_for_a_person():
     table = fight(
         game(
-            checks={"luck": {"roll": 1, "bands": [{"name": "Up", "success": True, "critical": True}]}},
+            checks={
+                "luck": {"roll": 1, "bands": [{"name": "Up", "success": True, "critical": True}]}
+            },
             out={"last_chance": {"check": "luck", "failures": 9, "revive": 1}},
-            conditions={"doom": {"skips_turn": True, "each_turn": {"damage": "hp"}}, "nap": {"skips_turn": True}},
+            conditions={
+                "doom": {"skips_turn": True, "each_turn": {"damage": "hp"}},
+                "nap": {"skips_turn": True},
+            },
         ),
         "conditions=doom",
         "conditions=nap",
@@ -136,10 +147,27 @@ def test_the_menu_of_the_largest_fight_stays_short_and_holds_every_action():
 def test_users_text_stays_text():
     loud = "**x** @everyone {seat} `y`"
     made = game(
-        checks={"aim": {"roll": "1d6", "label": loud, "bands": [{"name": loud, "about": loud, "success": True}]}},
+        checks={
+            "aim": {
+                "roll": "1d6",
+                "label": loud,
+                "bands": [{"name": loud, "about": loud, "success": True}],
+            }
+        },
         tables={"omen": [loud]},
         conditions={"hex": {"label": loud}},
-        actions={"zap": {"label": loud, "uses": 1, "attack": "aim", "say": loud, "table": "omen", "effect": "hex", "damage": "1d4[**x**]", "learned": True}},
+        actions={
+            "zap": {
+                "label": loud,
+                "uses": 1,
+                "attack": "aim",
+                "say": loud,
+                "table": "omen",
+                "effect": "hex",
+                "damage": "1d4[**x**]",
+                "learned": True,
+            }
+        },
     )
     table = fight(made, "actions=zap")
     table.act("Kira", Use(action="zap"))

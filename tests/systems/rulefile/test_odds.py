@@ -61,7 +61,9 @@ def test_mean_damage():
 
 def test_a_save_has_no_criticals_and_an_odd_low_score_rounds_down():
     assert odds("5e", "dex=9", "dex save", against=20) == {"Failure": 1}
-    expected = shares("Success" if a + b - 1 >= 13 else "Failure" for a in range(1, 21) for b in range(1, 5))
+    expected = shares(
+        "Success" if a + b - 1 >= 13 else "Failure" for a in range(1, 21) for b in range(1, 5)
+    )
     assert odds("5e", "dex=9", "dex save", "1d4", 13) == expected
 
 
@@ -83,7 +85,9 @@ def test_the_chance_of_surviving_death_saves():
             kira = table.sheet("Kira")
             now = kira.condition
             over = now.fate or not kira.down
-            total += Fraction(ways, 20) * (now.fate != "dead" if over else lives(now.successes, now.failures))
+            total += Fraction(ways, 20) * (
+                now.fate != "dead" if over else lives(now.successes, now.failures)
+            )
         return total
 
     @cache

@@ -48,7 +48,9 @@ def test_the_first_button_beats_random_play():
     for seed in range(10):
         table = mirror(game, PARTY)
         table.begin()
-        wins += driver.play_out(game, table.fight, SeededDice(seed), policy).outcome.winner == "foes"
+        wins += (
+            driver.play_out(game, table.fight, SeededDice(seed), policy).outcome.winner == "foes"
+        )
     assert wins >= 9
 
 

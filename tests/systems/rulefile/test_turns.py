@@ -182,7 +182,8 @@ def fate(table):
 
 
 @pytest.mark.parametrize(
-    ("face", "after"), [(10, (None, 1, 0)), (9, (None, 0, 1)), (1, (None, 0, 2)), (20, (None, 0, 0))]
+    ("face", "after"),
+    [(10, (None, 1, 0)), (9, (None, 0, 1)), (1, (None, 0, 2)), (20, (None, 0, 0))],
 )
 def test_a_first_death_save_rolls_itself(face, after):
     table = dying()
