@@ -55,8 +55,9 @@ async def run(call: Call, command: Command, values: Mapping[str, Any]) -> Reply:
 
 
 async def suggest(call: Call, command: Command, option: str, as_: str | None) -> list[Suggestion]:
-    game = await _offering(call, command, as_)
-    if command is CONDITION and option == "name" and isinstance(game, RuledGame):
-        return condition_names(game.book)  # A GM may have no character to ask through.
-    task = game_tasks.task_of(game, command)
+    if (command, option) == (CONDITION, "name"):  # A GM may have no character to ask through.
+        game = await _offering(call, command, as_)
+        assert isinstance(game, RuledGame)
+        return condition_names(game.book)
+    task = game_tasks.task_of(await _offering(call, command, as_), command)
     return await task.suggestions[option](call, {"as": as_})

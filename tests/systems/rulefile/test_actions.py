@@ -100,7 +100,7 @@ def test_a_filling_pool_puts_its_owner_out_and_a_full_one_cannot_pay():
     table = fight(GAME, "strain=3 actions=drain", Bram="")
     use(table, "drain")
     assert table.sheet("Kira").down and "Kira is down, and dying" in table.text
-    with pytest.raises(Refusal, match="costs 2, and .*Kira.* has Stress 8/9"):
+    with pytest.raises(Refusal, match=r"costs 2, and .*Kira.* has Stress 8/9"):
         use(fight(GAMES["fitd"], "stress=8"), "push yourself")
 
 
