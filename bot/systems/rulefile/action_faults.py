@@ -11,7 +11,7 @@ from bot.systems.rulefile.checks import bands_of, needs_number
 from bot.systems.rulefile.format import Check
 from bot.systems.rulefile.formulas import RESERVED, STEP_NAMES, TARGET, Middling, throw
 from bot.systems.rulefile.parts import key_of
-from bot.systems.rulefile.steps import FREE, Action, Step, Steps
+from bot.systems.rulefile.steps import FREE, MAX_TIMES, Action, Step, Steps
 from bot.text import fold, hint, quoted
 
 MAX_STEPS = 30
@@ -97,6 +97,11 @@ class ActionFaults:
         read = [self.formula(path, test, facts, is_test=True, **may) for test in tests]
         return frozenset().union(*read)
 
+    def at_most(self, path: Path, text: str, most: int) -> None:
+        """A formula is held to it in play, but a plain number is a mistake."""
+        if text.isdecimal() and int(text) > most:
+            self.add(path, f"is over {most}, the limit. Lower it.")
+
     def refers(self, path: Path, key: str | None, keys: Collection[str], what: str) -> bool:
         if key is None or key in keys:
             return key is not None
@@ -176,6 +181,7 @@ class ActionFaults:
         self.tests((*path, "when"), step.when, STEP_NAMES, dice=True, target=True)
         for name in ("times", "damage", "heal"):
             self.formula((*path, name), getattr(step, name), STEP_NAMES, dice=True, target=True)
+        self.at_most((*path, "times"), step.times, MAX_TIMES)
         for name in ("bonus", "against"):
             self.formula((*path, name), getattr(step, name), target=True)
         self.refers((*path, "type"), step.type, rules.damage.types, TYPE)

@@ -292,7 +292,7 @@ def named_checks(sheet: Stats) -> dict[str, Checked]:
             *book.rules.pools,
         ]
     found = [(key, checked) for key in (*keys, *checks) if (checked := book.checked(key))]
-    named = {}
+    named: dict[str, Checked] = {}
     for key, each in found:
         others = (name for name in book.spellings(key)[1:] if fold(name) != fold(each.title))
         named |= dict.fromkeys((each.title, *others), each)

@@ -8,6 +8,7 @@ from bot.dice.formula import is_valid_name
 from bot.parsing import Path
 from bot.systems.rulefile import tables
 from bot.systems.rulefile.action_faults import TYPE, ActionFaults, choices
+from bot.systems.rulefile.allowance import MAX_ALLOWED
 from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.checks import ADVANTAGE, DISADVANTAGE, FAIL
 from bot.systems.rulefile.format import ALL, ANY, Archetype, Check, Condition, Table
@@ -188,6 +189,7 @@ class FileFaults(ActionFaults):
             self.add(("initiative",), 'needs a `roll`, such as "1d6".')
         for key, count in rules.turn.items():
             self.formula(("turn", key), count)
+            self.at_most(("turn", key), count, MAX_ALLOWED)
         if FREE in rules.turn:
             self.add(("turn", FREE), "needs no allowance. Take it out.")
         self.refers(("damage", "pool"), rules.damage.pool, rules.pools, "pool")

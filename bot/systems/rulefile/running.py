@@ -8,10 +8,9 @@ from bot.systems.rulefile.format import Band
 from bot.systems.rulefile.formulas import Scope, number, reads_target
 from bot.systems.rulefile.parts import LIMIT, key_of
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Run, Task
-from bot.systems.rulefile.steps import Step, Steps
+from bot.systems.rulefile.steps import MAX_TIMES, Step, Steps
 from bot.text import escape
 
-MAX_TIMES = 10
 MAX_STEPS = 600
 """Stages of one action, on all its targets. An attack has up to five, and ten dice count as one."""
 MAX_TURN_STEPS = 60

@@ -23,6 +23,7 @@ from bot.systems.rulefile.parts import (
 FREE = "free"
 REACTION = "reaction"
 MAX_BRANCH = 10
+MAX_TIMES = 10
 
 Until = Annotated[
     Literal[

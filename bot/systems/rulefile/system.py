@@ -1,6 +1,6 @@
 """The one game that every rule file is played by."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from bot.engine import (
@@ -38,6 +38,8 @@ OWN_ACTION = Command(
     label="Add or remove an action",
 )
 MOST_SHOWN = 4
+_MOST_HURRIED = 150
+"""Actions."""
 _HINTS = {
     TURN: "More… lists every action, with its chance and its cost.",
     REACTION: "A reaction interrupts the action. Yours comes back when your turn starts.",
@@ -88,6 +90,18 @@ class RuledGame(RuledTurns):
         plans = self._plans(fight, seat, [target] if target else [], BADLY_HURT[situation.cautious])
         plans = [plan for plan in plans if plan.worth]
         return (*map(offers.choice_of, plans[:MOST_SHOWN]), Pass().offer("Pass"))
+
+    def bare_prompts(self, fight: RuledFight) -> Sequence[Prompt]:
+        """Only while one seat is awaited. A long fight goes the slow way, which counts its work."""
+        state = fight.state
+        if len(state.rounds.up) != 1 or state.next_id > _MOST_HURRIED or self.outcome(fight):
+            return ()
+        seat = fight.seat(state.rounds.up[0])
+        if not (state.runs or seat.sheet.down):
+            return [Prompt(id=0, kind=TURN, seat=seat.id, text="")]
+        ask, *others = self.waiting_on(fight)
+        prompt = Prompt(id=0, kind=ask.kind, seat=ask.seat, text="", choices=ask.choices)
+        return () if others else [prompt]
 
     def health(self, fight: RuledFight, seat: RuledSeat) -> float:
         return weighing.health(seat)

@@ -48,8 +48,9 @@ class Use(Move[RuledSheet, RuledState]):
 
     def _named(self, scene: RuledScene) -> list[RuledSeat]:
         seats = [scene.fight.find(seat) for seat in self.seats or ()]
-        named = seats or (scene.guests if self.target is not None else [])
-        return list({seat.id: seat for seat in named}.values())
+        if self.target is not None and not seats:
+            seats = scene.guests or [scene.fight.find(self.target)]
+        return list({seat.id: seat for seat in seats}.values())
 
     def _read(self, scene: RuledScene, actor: RuledSeat) -> tuple[Known | None, list[RuledSeat]]:
         named = self._named(scene)

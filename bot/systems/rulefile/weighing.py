@@ -10,9 +10,9 @@ from bot.dice import DiceError
 from bot.systems.rulefile import allowance, harm
 from bot.systems.rulefile.book import MAX, Known
 from bot.systems.rulefile.formulas import Middling, Scope, formula, holds, is_fixed, throw
-from bot.systems.rulefile.running import MAX_TIMES, terms_of
+from bot.systems.rulefile.running import terms_of
 from bot.systems.rulefile.state import RuledFight, RuledSeat
-from bot.systems.rulefile.steps import FREE, Step
+from bot.systems.rulefile.steps import FREE, MAX_TIMES, Step
 
 MAX_PLANS = 150
 """Every action is weighed on one target before any is on a second. `/use` reaches the rest."""

@@ -66,7 +66,8 @@ async def test_the_gm_asks(table):
         out = await table.run(f"gm: /ask {ask} who:Kira\ndice {dice}\nana: [Roll]")
         assert words in out.last.plain, out
     out = await table.run("gm: /ask check:perception who:Kira secret:true\ndice 14\nana: [Roll]")
-    assert "has rolled" in out.public and "17" not in out.public
+    assert "has rolled" in out.public and "1d20" not in out.public
+    assert "Prone" in str(await table.complete("gm", "condition", "name", "pro"))
     await done(table, "gm: /condition name:prone target:Kira")
     await refused(table, "ana: /check death save against:5", "results of its own")
     await refused(table, "ana: /check str modifier:999d6", "at most 200 dice")
@@ -77,7 +78,7 @@ async def test_an_action_is_learned_by_tapping(table):
     for option, typed in (("name", "Greataxe"), ("type", "Fire"), ("effect", "Prone")):
         assert typed in str(await table.complete("ana", "sheet action", option, typed[:4]))
     out = await table.run("ana: [Add or remove an action]\nana: [Greataxe]\nana: [Do it]")
-    assert "+2 to hit, 1d12 slashing" in out.plain, out
+    assert "Greataxe: +5 to hit, 1d12+3 slashing" in out.plain, out
 
 
 @pytest.mark.parametrize("game", ["5e", "pbta", "fitd", "d100"])

@@ -19,6 +19,8 @@ from tests.kit.random_fights import random_fight
 from tests.systems.rulefile.autoplay import SAMPLER, Player, fight, sheet, variant
 from tests.systems.rulefile.fuzzing import check_mutant
 
+ROOT = Path(__file__).parents[3]
+
 
 def game(**parts):
     return read(json.dumps({"name": "odd", "pools": {"hp": 999_999}} | parts).encode())
@@ -36,6 +38,8 @@ def game(**parts):
         ({"actions": {"a": {"use": "a"}}}, "`actions.a.use` names an action that itself"),
         ({"actions": {"a": {"then": [{}] * 11}}}, "`actions.a.then` must have at most 10"),
         ({"actions": {"a": {"then": [{"then": [{}] * 9}] * 3}}}, "more than 30 steps"),
+        ({"actions": {"a": {"times": 11}}}, "`actions.a.times` is over 10"),
+        ({"turn": {"action": 11}}, "`turn.action` is over 10"),
         ({"actions": {"pass": {}}}, "`actions.pass` .* Rename it"),
         ({"about": "x" * 70_000}, "the limit is 64 KB"),
         ({"dropped": [1] * 5001}, "more than 5,000 values"),
@@ -60,7 +64,7 @@ ENDLESS = {
     "nothing": {"pools": {}},
     "all start out": {"pools": {"hp": 0}},
     "no allowance": {"turn": {"action": 0}, "actions": {"hit": {"damage": 1}}},
-    "long turns": {"turn": {"action": 999_999}, "actions": {"hit": {"damage": 1}}},
+    "long turns": {"turn": {"action": "hp"}, "actions": {"hit": {"damage": 1}}},
     "free and futile": {
         "conditions": {"hex": {}},
         "actions": {
@@ -89,7 +93,9 @@ def test_no_accepted_file_takes_long_over_one_request(name):
     assert random_fight(Player(game(**ENDLESS[name])), 1, steps=8, watch=watch).history
 
 
-def test_a_simulation_of_endless_work_stops():
+def test_a_simulation_counts_long_work_as_many_moves(monkeypatch):
+    monkeypatch.setattr("bot.systems.rulefile.system._MOST_HURRIED", 4)
+    monkeypatch.setattr("bot.engine.simulation.MAX_MOVES", 200)
     table = fight(game(**ENDLESS["much work"]))
     for seat in table.fight.seats:
         seat.sheet.build.immune, seat.sheet.build.actions = (
@@ -97,7 +103,7 @@ def test_a_simulation_of_endless_work_stops():
             {"Hit": nested({"damage": "200d2 * 0"})},
         )
     (result,) = simulate(table.system, table.fight.model_dump_json(), [0])
-    assert result.winner is None and result.elapsed < 100
+    assert result.winner is None and result.elapsed < 10
 
 
 def test_falling_and_rising_for_ever_stops_for_a_person():
@@ -191,8 +197,14 @@ def test_a_new_version_renames_and_drops_or_says_what_it_cannot_keep():
     assert "values.hide` must be from" in fault
 
 
+def test_the_tutorial_prints_its_example():
+    example = (ROOT / "examples" / "wick.toml").read_text(encoding="utf-8")
+    assert example in (ROOT / "docs" / "rule-files-tutorial.md").read_text(encoding="utf-8")
+    assert random_fight(Player(read(example.encode())), 0, steps=20).history
+
+
 def test_the_reference_names_every_key():
-    page = (Path(__file__).parents[3] / "docs" / "rule-files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "rule-files.md").read_text(encoding="utf-8")
     parts = [*vars(file_format).values(), *vars(steps).values()]
     models = [each for each in parts if isinstance(each, type) and issubclass(each, Model)]
     names = {name for model in models for name in model.model_fields} | RESERVED - {"target"}

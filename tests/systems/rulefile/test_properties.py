@@ -55,8 +55,10 @@ def test_the_first_button_beats_random_play():
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_tactics_finish_a_fight_of_all_the_archetypes(name):
+def test_tactics_finish_a_fight_and_bare_prompts_change_no_result(name, monkeypatch):
     game = GAMES[name]
     table = mirror(game, game.book.rules.archetypes)
     results = simulate(game, table.fight.model_dump_json(), range(5))
     assert all(result.elapsed < 40 and result.fallen for result in results)
+    monkeypatch.setattr(type(game), "bare_prompts", lambda self, fight: ())
+    assert simulate(game, table.fight.model_dump_json(), range(5)) == results
