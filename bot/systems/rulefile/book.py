@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from bot.systems.rulefile.format import ANY, Check, LastChance, Rules, Value
-from bot.systems.rulefile.formulas import reads_target
+from bot.systems.rulefile.formulas import formula, reads_target
 from bot.systems.rulefile.parts import key_of, label_of
 from bot.systems.rulefile.steps import REACTION, Action, Step, Targets
 
 MAX = "_max"
+_NAMES_A_STAGE = 200
 
 
 class Checked(NamedTuple):
@@ -79,6 +80,13 @@ class Book:
         checked = chance and self.checked(chance.check)
         assert chance is not None and isinstance(checked, Checked)
         return chance, checked
+
+    @cached_property
+    def stage_cost(self) -> int:
+        """Each change to a sheet has its values worked out again, which some files make slow."""
+        changes = (text for each in self.rules.conditions.values() for text in each.values.values())
+        texts = (*(each.formula for each in self.rules.derived.values()), *changes)
+        return 1 + sum(len(formula(text).names) for text in texts) // _NAMES_A_STAGE
 
     def label(self, key: str) -> str:
         named = self.declared.get(key) or self.rules.conditions.get(key)

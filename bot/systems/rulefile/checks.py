@@ -139,7 +139,7 @@ class Terms:
         word = {1: ADVANTAGE, -1: DISADVANTAGE}.get(self.edge, "they cancel")
         notes = [f"{', '.join(causes)}: {word}"] if causes else []
         notes += [
-            f"{escape(cause)} {each.text(80)}".strip()
+            f"{escape(cause)} {each.text(80) if each.rolled else format(each.total, '+')}".strip()
             for cause, each in added
             if each.rolled or cause
         ]

@@ -53,6 +53,7 @@ def hurt(
         excess -= sheet.draw(each, excess)
     if not scene.silent:
         left = [f"{escape(sheet.book.label(k))} {sheet.condition.pools[k]}" for k in drawn]
+        fills = pool in rules.pools and rules.pools[pool].fills
         seen = "💥 {seat} takes **{amount}** {kind}{note} → {left}"
         unseen = "💥 {seat} is dealt **{rolled}** {kind}"
         dice = (" · {working}", "") if blow.told else ("",)
@@ -63,7 +64,7 @@ def hurt(
             seat=seat,
             rolled=blow.total,
             amount=secret(amount, seat),
-            kind=escape((kind or DAMAGE).replace("_", " ")),
+            kind=escape((kind or (pool if fills else DAMAGE)).replace("_", " ")),
             note=secret(note and f" ({note})", seat),
             left=secret(", ".join([*left, str(sheet.pool(pool))]), seat),
         )

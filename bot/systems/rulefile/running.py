@@ -56,7 +56,7 @@ def _work(scene: RuledScene, run: Run) -> bool:
             break
         run.tasks.pop().asks = None
         doing.go()
-        run.steps_left -= 1 + (len(drawn) - dice) // 10
+        run.steps_left -= doing.actor.sheet.book.stage_cost + (len(drawn) - dice) // 10
     return True
 
 
@@ -125,7 +125,7 @@ class _Doing:
         elif stage == "judge":
             self._judge()
         elif stage == "cancelled":
-            self._turn_aside(None)
+            self._tell_miss()
         else:
             self._apply()
 
@@ -213,14 +213,12 @@ class _Doing:
         if band and band.success:
             self._branch(band, lands=True)
         else:
-            self._turn_aside(band)
+            self._tell_miss()
+            self._branch(band, lands=False)
 
-    def _turn_aside(self, band: Band | None) -> None:
-        self.scene.report(
-            "missed", "💨 {seat} misses {target}.", seat=self.actor, target=self.target
-        )
-        self.task.facts = self.task.facts | _critical(None)
-        self._branch(band, lands=False)
+    def _tell_miss(self) -> None:
+        line = "💨 {seat} misses {target}."
+        self.scene.report("missed", line, seat=self.actor, target=self.target)
 
     def _branch(self, band: Band | None, lands: bool) -> None:
         step = self.step

@@ -94,7 +94,7 @@ class Step(Part):
     stabilise: bool = False
     """Someone who is dying needs no more last chances."""
     cancel: bool = False
-    """In a reaction: the attack that set it off misses."""
+    """In a reaction: the attack that set it off does nothing."""
     say: About = ""
     """A line for the table."""
     table: Key | None = None
@@ -143,6 +143,8 @@ class Action(Step):
     """Tests of the actor's own values, without which it is not offered."""
     targets: Annotated[Targets | None, BeforeValidator(word)] = None
     """By default a foe if it attacks or damages, an ally if it heals, and else oneself."""
+    others_only: bool = False
+    """Its owner cannot be its target."""
     most: Annotated[int, Field(ge=1, le=40)] = 1
     """How many targets it may have."""
     area: bool = False

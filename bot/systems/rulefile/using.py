@@ -86,6 +86,8 @@ class Use(Move[RuledSheet, RuledState]):
         if len(targets) > most and not known.action.area:
             raise Refusal(f"{name} takes at most {plural(most, 'target')}.")
         for target in targets:
+            if not weighing.may_aim(known, actor, target):
+                raise Refusal(f"{name} is for someone other than {actor}.")
             if harm.is_past_help(target) or (
                 target.npc and target.sheet.down and known.targets == "foe"
             ):
@@ -129,8 +131,12 @@ class Use(Move[RuledSheet, RuledState]):
 
 def _usual_targets(scene: RuledScene, actor: RuledSeat, known: Known) -> list[RuledSeat]:
     most = known.action.most
-    if known.targets == "ally" and most > 1 and not scene.fight.aside:
-        return sorted(weighing.friends(scene.fight, actor), key=_seen_health)[:most]
+    if known.targets == "ally" and (most > 1 or known.action.others_only):
+        friends = [actor] if scene.fight.aside else weighing.friends(scene.fight, actor)
+        friends = [each for each in friends if weighing.may_aim(known, actor, each)]
+        if not (scene.fight.aside or len(friends) == 1 or (friends and most > 1)):
+            raise Refusal(f"{bold(known.label)} is for someone else. Name a `target`.")
+        return sorted(friends, key=_seen_health)[:most]
     if known.targets in ("self", "ally"):
         return [actor]
     foes = standing_foes(scene, actor)

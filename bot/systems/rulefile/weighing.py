@@ -84,6 +84,10 @@ def _lacks(seat: RuledSeat, pool: str) -> int:
     return live[pool + MAX] - seat.sheet.room(pool, live)
 
 
+def may_aim(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
+    return not (known.action.others_only and target.id == actor.id)
+
+
 def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
     """Anyone can see that it would do nothing: its `when` fails, or it has nothing to mend."""
     if not _is_seen(actor, target):
@@ -187,7 +191,8 @@ class _Planner:
         if aim == "self":
             yield self._plan(known, self._seat, None)
         elif most > 1:
-            crowd = self._friends if aim == "ally" else self._foes
+            allies = [each for each in self._friends if may_aim(known, self._seat, each)]
+            crowd = allies if aim == "ally" else self._foes
             count = min(most, len(crowd) if aim == "ally" else self._crowd)
             yield self._plan(known, crowd[0], None, count) if crowd else None
         else:
@@ -199,7 +204,7 @@ class _Planner:
     def _plan(
         self, known: Known, weighed: RuledSeat, target: RuledSeat | None, count: int = 1
     ) -> Plan | None:
-        if is_futile(known, self._seat, weighed):
+        if is_futile(known, self._seat, weighed) or not may_aim(known, self._seat, weighed):
             return None
         worth = count * self._scales.worth(known, weighed)
         if known.heals_only and worth > _EFFECT:

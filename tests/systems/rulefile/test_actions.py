@@ -197,6 +197,31 @@ def test_uncanny_dodge_halves_one_blow_of_several():
     assert left(table, pool="hp") == 20 - 2 - 5
 
 
+@pytest.mark.parametrize(("dice", "stress"), [([4, 1], 5), ([6, 1], 3), ([6, 6], 2)])
+def test_resisting_costs_stress_and_the_attack_does_nothing_to_anyone(dice, stress):
+    table = fight(GAMES["fitd"], "skirmish=1", "stress=3 prowl=1 wreck=3 actions=resist")
+    use(table, "fight", dice=[4])
+    table.press("Ogre", "Resist", dice)
+    assert left(table, pool="stress") == stress
+    assert left(table, pool="harm") == left(table, "Kira", "harm") == 0
+
+
+@pytest.mark.parametrize(("dice", "harm"), [([5, 5], (0, 1)), ([3, 4], (2, 1)), ([3, 3], (2, 0))])
+def test_steps_by_band(dice, harm):
+    table = fight(GAMES["pbta"], "", "armor=1")
+    use(table, "fight", dice=dice)
+    assert (left(table, "Kira", "harm"), left(table, pool="harm")) == harm
+
+
+def test_nobody_assists_themselves():
+    table = fight(GAMES["fitd"], Bram="")
+    assert [move for move in table.legal("Kira") if "Assist" in move] == ["Assist: Bram"]
+    with pytest.raises(Refusal, match="someone other than"):
+        use(table, "assist", "Kira")
+    use(table, "assist")
+    assert table.sheet("Bram").conditions() == ["assisted"]
+
+
 def test_orders_answer_reactions_and_a_timeout_declines():
     table = fight(GAME, "", "actions=duck")
     use(table, "swing")
