@@ -1,6 +1,6 @@
 """What a seat can afford to do now, and paying for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from bot.engine import secret
 from bot.systems.rulefile.book import Known
@@ -46,10 +46,10 @@ def obstacle(
     return ""
 
 
-def usable(fight: RuledFight, seat: RuledSeat) -> list[Known]:
+def usable(fight: RuledFight, seat: RuledSeat) -> Iterator[Known]:
     """On a turn."""
     actions = () if seat.sheet.helpless else seat.sheet.actions().values()
-    return [each for each in actions if not (each.action.reaction or obstacle(fight, seat, each))]
+    return (each for each in actions if not (each.action.reaction or obstacle(fight, seat, each)))
 
 
 def reactions(fight: RuledFight, task: Task, *, on_trust: bool = False) -> list[Known]:

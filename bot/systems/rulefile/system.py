@@ -1,6 +1,6 @@
 """The one game that every rule file is played by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from bot.engine import (
@@ -38,6 +38,7 @@ OWN_ACTION = Command(
     label="Add or remove an action",
 )
 MOST_SHOWN = 4
+_FEWEST_PLANS = 15
 _MOST_HURRIED = 150
 """Actions."""
 _HINTS = {
@@ -69,7 +70,9 @@ class RuledGame(RuledTurns):
         foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
         if seat.hidden:
             return offers.hidden_buttons(fight, seat, foes)
-        plans = self._plans(fight, seat, foes[:MOST_SHOWN], BADLY_HURT[True])
+        # A whole side's buttons are made at once, so its seats share the work.
+        most = max(_FEWEST_PLANS, weighing.MAX_PLANS // max(1, len(fight.state.rounds.up)))
+        plans = weighing.plans(fight, seat, foes[:MOST_SHOWN], len(foes), BADLY_HURT[True], most)
         return offers.turn_buttons(fight, seat, plans)
 
     def moves_against(
@@ -91,17 +94,17 @@ class RuledGame(RuledTurns):
         plans = [plan for plan in plans if plan.worth]
         return (*map(offers.choice_of, plans[:MOST_SHOWN]), Pass().offer("Pass"))
 
-    def bare_prompts(self, fight: RuledFight) -> Sequence[Prompt]:
+    def bare_prompts(self, fight: RuledFight) -> list[Prompt]:
         """Only while one seat is awaited. A long fight goes the slow way, which counts its work."""
         state = fight.state
         if len(state.rounds.up) != 1 or state.next_id > _MOST_HURRIED or self.outcome(fight):
-            return ()
+            return []
         seat = fight.seat(state.rounds.up[0])
         if not (state.runs or seat.sheet.down):
             return [Prompt(id=0, kind=TURN, seat=seat.id, text="")]
         ask, *others = self.waiting_on(fight)
         prompt = Prompt(id=0, kind=ask.kind, seat=ask.seat, text="", choices=ask.choices)
-        return () if others else [prompt]
+        return [] if others else [prompt]
 
     def health(self, fight: RuledFight, seat: RuledSeat) -> float:
         return weighing.health(seat)

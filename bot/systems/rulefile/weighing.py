@@ -218,7 +218,12 @@ class _Planner:
 
 
 def plans(
-    fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat], crowd: int, heal_below: float
+    fight: RuledFight,
+    seat: RuledSeat,
+    foes: list[RuledSeat],
+    crowd: int,
+    heal_below: float,
+    most: int = MAX_PLANS,
 ) -> list[Plan]:
     """Actions on fitting targets, in the order to try them. `crowd` is how many foes stand.
 
@@ -226,6 +231,6 @@ def plans(
     What takes a lesser part of the turn goes before the main action, which may end it.
     """
     planner, main = _Planner(fight, seat, foes, crowd, heal_below), seat.sheet.book.main
-    rows = zip_longest(*map(planner.plans_for, allowance.usable(fight, seat)))
-    found = islice((plan for row in rows for plan in row if plan), MAX_PLANS)
+    rows = zip_longest(*map(planner.plans_for, islice(allowance.usable(fight, seat), most)))
+    found = islice((plan for row in rows for plan in row if plan), most)
     return sorted(found, key=lambda p: (not p.worth, p.known.takes == main, -p.worth))
