@@ -13,6 +13,8 @@ from bot.services.panels import game_tasks
 from bot.services.play import moves
 from bot.services.reply import Reply
 from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.by_hand import condition_names
+from bot.systems.rulefile.system import CONDITION
 
 
 async def _game(call: Call, as_: str | None) -> AnySystem:
@@ -53,5 +55,9 @@ async def run(call: Call, command: Command, values: Mapping[str, Any]) -> Reply:
 
 
 async def suggest(call: Call, command: Command, option: str, as_: str | None) -> list[Suggestion]:
+    if (command, option) == (CONDITION, "name"):  # A GM may have no character to ask through.
+        game = await _offering(call, command, as_)
+        assert isinstance(game, RuledGame)
+        return condition_names(game.book)
     task = game_tasks.task_of(await _offering(call, command, as_), command)
     return await task.suggestions[option](call, {"as": as_})

@@ -10,6 +10,7 @@ from bot.systems.rulefile.parts import (
     About,
     Count,
     FormulaText,
+    GivenFormula,
     Key,
     Keyed,
     Keys,
@@ -22,6 +23,7 @@ from bot.systems.rulefile.parts import (
 FREE = "free"
 REACTION = "reaction"
 MAX_BRANCH = 10
+MAX_TIMES = 10
 
 Until = Annotated[
     Literal[
@@ -30,6 +32,8 @@ Until = Annotated[
         "start of their turn",
         "end of their turn",
         "end of action",
+        "end of attack",
+        "next roll",
     ],
     BeforeValidator(word),
 ]
@@ -82,7 +86,7 @@ class Step(Part):
     turns: Count | None = None
     """The condition ends after this many of its bearer's turns, or of those that `until` names."""
     until: Until | None = None
-    """The condition ends at the actor's (my) or its bearer's (their) next turn."""
+    """The actor's (my) or bearer's (their) next turn, or the next roll that it changes."""
     save_ends: bool = False
     """Its bearer repeats this step's save as each of their turns ends."""
     remove: Keys = ()
@@ -90,7 +94,7 @@ class Step(Part):
     stabilise: bool = False
     """Someone who is dying needs no more last chances."""
     cancel: bool = False
-    """In a reaction: the attack that set it off misses."""
+    """In a reaction: the attack that set it off does nothing."""
     say: About = ""
     """A line for the table."""
     table: Key | None = None
@@ -127,7 +131,7 @@ class Action(Step):
     """What it does. For an action with no steps, the GM rules by this."""
     takes: Key | None = None
     """Which allowance of `turn` it uses, or `free`. By default the first, or `reaction`."""
-    cost: Annotated[Keyed[FormulaText], Field(max_length=5)] = {}
+    cost: Annotated[Keyed[GivenFormula], Field(max_length=5)] = {}
     """What it spends, by pool."""
     uses: Count | None = None
     """How often it can be used between rests."""
@@ -139,8 +143,12 @@ class Action(Step):
     """Tests of the actor's own values, without which it is not offered."""
     targets: Annotated[Targets | None, BeforeValidator(word)] = None
     """By default a foe if it attacks or damages, an ally if it heals, and else oneself."""
+    others_only: bool = False
+    """Its owner cannot be its target."""
     most: Annotated[int, Field(ge=1, le=40)] = 1
     """How many targets it may have."""
+    area: bool = False
+    """`most` is only how many it takes unasked: more may be named."""
     reaction: Annotated[Trigger | None, BeforeValidator(word)] = None
     """It is offered when this happens to its owner. Its target is the attacker."""
     learned: bool = False

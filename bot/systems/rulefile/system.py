@@ -18,6 +18,7 @@ from bot.engine import (
 )
 from bot.engine.situation import BADLY_HURT
 from bot.systems.rulefile import conditions, describing, dying, harm, offers, rolling, weighing
+from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.by_hand import Affect
 from bot.systems.rulefile.edits import OwnAction, TakeRest
 from bot.systems.rulefile.sheet import RuledSheet
@@ -37,6 +38,9 @@ OWN_ACTION = Command(
     label="Add or remove an action",
 )
 MOST_SHOWN = 4
+_FEWEST_PLANS = 15
+_MOST_HURRIED = 150
+"""Actions."""
 _HINTS = {
     TURN: "More… lists every action, with its chance and its cost.",
     REACTION: "A reaction interrupts the action. Yours comes back when your turn starts.",
@@ -76,7 +80,9 @@ class RuledGame(RuledTurns):
         foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
         if seat.hidden:
             return offers.hidden_buttons(fight, seat, foes)
-        plans = self._plans(fight, seat, foes[:MOST_SHOWN], BADLY_HURT[True])
+        # A whole side's buttons are made at once, so its seats share the work.
+        most = max(_FEWEST_PLANS, weighing.MAX_PLANS // max(1, len(fight.state.rounds.up)))
+        plans = weighing.plans(fight, seat, foes[:MOST_SHOWN], len(foes), BADLY_HURT[True], most)
         return offers.turn_buttons(fight, seat, plans)
 
     def moves_against(
@@ -91,14 +97,24 @@ class RuledGame(RuledTurns):
     def tactics(
         self, situation: Situation[RuledSheet, RuledState], prompt: Prompt
     ) -> Iterable[Choice]:
-        """What takes a lesser part of the turn goes first, since the main action may end it."""
         if prompt.kind != TURN:
             return prompt.choices
         fight, seat, target = situation.fight, situation.seat, situation.target
         plans = self._plans(fight, seat, [target] if target else [], BADLY_HURT[situation.cautious])
-        main = next(iter(self.book.turn))
-        plans = sorted((p for p in plans if p.worth), key=lambda p: p.known.takes == main)
+        plans = [plan for plan in plans if plan.worth]
         return (*map(offers.choice_of, plans[:MOST_SHOWN]), Pass().offer("Pass"))
+
+    def bare_prompts(self, fight: RuledFight) -> list[Prompt]:
+        """Only while one seat is awaited. A long fight goes the slow way, which counts its work."""
+        state = fight.state
+        if len(state.rounds.up) != 1 or state.next_id > _MOST_HURRIED or self.outcome(fight):
+            return []
+        seat = fight.seat(state.rounds.up[0])
+        if not (state.runs or seat.sheet.down):
+            return [Prompt(id=0, kind=TURN, seat=seat.id, text="")]
+        ask, *others = self.waiting_on(fight)
+        prompt = Prompt(id=0, kind=ask.kind, seat=ask.seat, text="", choices=ask.choices)
+        return [] if others else [prompt]
 
     def health(self, fight: RuledFight, seat: RuledSeat) -> float:
         return weighing.health(seat)
@@ -109,18 +125,15 @@ class RuledGame(RuledTurns):
     def standing(self, fight: RuledFight, seat: RuledSeat) -> Standing:
         sheet, live = seat.sheet, seat.sheet.live()
         book, shown = self.book, [key for key, each in self.book.declared.items() if each.show]
-        pools = [
-            sheet.pool(k)
-            for k in (*shown, *book.layers)
-            if k in book.rules.pools or k in book.layers
-        ]
+        sized = [key for key in shown if key in book.rules.pools and live[key + MAX]]
+        pools = [sheet.pool(key) for key in (*sized, *filter(live.get, book.layers))]
         values = [describing.value(sheet, k, live) for k in shown if k not in book.rules.pools]
         del values[MOST_SHOWN:]
         if (total := fight.state.rounds.initiative.get(seat.id)) is not None:
             values.append(f"Initiative {total}")
         notes = ["down" if seat.npc else describing.fate(sheet)] if sheet.down else []
         notes += [conditions.describe(fight, seat, held) for held in sheet.condition.effects]
-        return Standing([pool for pool in pools if pool.maximum], values, notes)
+        return Standing(pools, values, notes)
 
     def own_check(self, scene: RuledScene, wanted: Wanted) -> OwnCheck | None:
         return rolling.own_check(scene, wanted)
