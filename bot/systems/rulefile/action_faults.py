@@ -152,6 +152,8 @@ class ActionFaults:
         for pool, cost in action.cost.items():
             self.refers((*path, "cost", pool), pool, self.pools, "pool")
             self.formula((*path, "cost", pool), cost)
+        for name in ("range", "spread"):
+            self.formula((*path, name), getattr(action, name))
         self.refers((*path, "back_after"), action.back_after, rules.rests, "rest")
         self.formula((*path, "recharge"), action.recharge, dice=True, is_test=True)
         if action.area and action.most == 1:
@@ -184,6 +186,7 @@ class ActionFaults:
         self.at_most((*path, "times"), step.times, MAX_TIMES)
         for name in ("bonus", "against"):
             self.formula((*path, name), getattr(step, name), target=True)
+        self.formula((*path, "move"), step.move)
         self.refers((*path, "type"), step.type, rules.damage.types, TYPE)
         self.refers((*path, "pool"), step.pool, self.pools, "pool")
         self.refers((*path, "effect"), step.effect, rules.conditions, "condition")

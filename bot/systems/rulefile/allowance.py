@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from bot.engine import secret
+from bot.systems.rulefile import ranges
 from bot.systems.rulefile.book import Known
 from bot.systems.rulefile.formulas import Scope, holds, number
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Task
@@ -57,6 +58,8 @@ def reactions(fight: RuledFight, task: Task, *, on_trust: bool = False) -> list[
     if task.asks is None or task.target is None or (seat := fight.seat(task.target)).sheet.helpless:
         return []
     own = [each for each in seat.sheet.actions().values() if each.action.reaction == task.asks]
+    attacker = fight.seat(task.actor)
+    own = [k for k in own if k.targets != "foe" or ranges.is_in_range(fight, seat, k, attacker)]
     spent, trusted = fight.state.spent.get(seat.id, ()), on_trust and seat.hidden
     return [
         each

@@ -75,6 +75,7 @@ def _step(sheet: Stats, step: Step, live: Values) -> str:
         parts.append(f"heals {worked(step.heal, live)}{pool}")
     parts += [book.label(step.effect)] if step.effect else []
     parts += [f"ends {book.label(key)}" for key in step.remove]
+    parts += [f"moves {worked(step.move, live)} more"] if step.move else []
     parts += ["stabilises"] * step.stabilise + ["stops the attack"] * step.cancel
     words = ", ".join(filter(None, [*parts, *(_step(sheet, each, live) for each in step.then)]))
     times = worked(step.times, live)
@@ -89,6 +90,8 @@ def action(sheet: Stats, known: Known) -> str:
         terms.append(f"costs {number(amount, live)} {'of ' * name[0].isdigit()}{name}")
     if spec.most > 1:
         terms.append("an area" if spec.area else f"up to {spec.most} targets")
+    if spec.range:
+        terms.append(f"range {number(spec.range, live)} {book.rules.map.unit}".strip())
     if known.takes != book.main:
         terms.append(known.takes.replace("_", " "))
     if spec.uses:

@@ -98,6 +98,7 @@ class OwnAction(Edit[RuledSheet]):
     effect: Annotated[str | None, Param("A condition that it puts on", suggest=_CONDITIONS)] = None
     turns: Annotated[int | None, Param("How many turns that lasts", range=(1, 999))] = None
     most: Annotated[int | None, Param("How many targets, if several", range=(1, 40))] = None
+    range: Annotated[str | None, Param("On a map, how far it reaches")] = None
     takes: Annotated[
         str | None, Param("Which part of a turn it uses, or free", suggest=_ALLOWANCES)
     ] = None

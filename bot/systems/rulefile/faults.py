@@ -113,6 +113,7 @@ class FileFaults(ActionFaults):
     def _check(self, path: Path, check: Check) -> None:
         reads = self.formula((*path, "roll"), check.roll, CHECK_NAMES, dice=True, target=True)
         self.formula((*path, "against"), check.against, target=True)
+        self.formula((*path, "range"), check.range)
         self.refers((*path, "counts_as"), check.counts_as, self.book.rules.checks, "check")
         self.each_refers((*path, "values"), check.values, [*self.values, ANY], "value")
         for place, band in enumerate(check.bands):
@@ -193,6 +194,7 @@ class FileFaults(ActionFaults):
         if FREE in rules.turn:
             self.add(("turn", FREE), "needs no allowance. Take it out.")
         self.refers(("damage", "pool"), rules.damage.pool, rules.pools, "pool")
+        self.formula(("map", "speed"), rules.map.speed)
         self.formula(("damage", "reduce"), rules.damage.reduce)
         self.tests(("out", "when"), rules.out.when)
         self.tests(("out", "dies_when"), rules.out.dies_when, ("dealt", "excess"))

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from bot.systems.rulefile.parts import (
     LIMIT,
     About,
+    Count,
     FormulaText,
     GivenFormula,
     Key,
@@ -90,6 +91,8 @@ class Check(Part):
     """The number to reach, such as `target.armor`, where a step gives none."""
     bands: Annotated[tuple[Band, ...], Field(max_length=10)] = ()
     """By default, a total that reaches `against` succeeds."""
+    range: FormulaText = ""
+    """On a map, how far an attack with it reaches. With none, the GM judges."""
     counts_as: Key | None = None
     """Another check: conditions that change that one change this too, unless they name this."""
     low_is_good: bool = False
@@ -191,6 +194,17 @@ class Archetype(Part):
     vulnerable: Keys = ()
 
 
+class Map(Part):
+    speed: FormulaText = ""
+    """How far a character moves in a turn. With none, everyone moves freely."""
+    square: Count = 1
+    """The side of a square, in the unit of speeds and ranges."""
+    unit: Annotated[str, Field(max_length=12), BeforeValidator(as_text)] = ""
+    """Its name, such as `ft`."""
+    diagonal: Literal[1, 2] = 1
+    """How many squares a diagonal step costs."""
+
+
 class Rules(Part):
     """A game for Turnkeeper."""
 
@@ -228,6 +242,7 @@ class Rules(Part):
     damage: Damage = Field(default_factory=Damage)
     actions: Annotated[Keyed[Action], Field(max_length=MAX_ACTIONS)] = {}
     conditions: Annotated[Keyed[Condition], Field(max_length=40)] = {}
+    map: Map = Field(default_factory=Map)
     out: Out = Field(default_factory=Out)
     rests: Annotated[Keyed[Rest], Field(max_length=5)] = {}
     """The shortest first."""

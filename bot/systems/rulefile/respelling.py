@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 WORD = re.compile(r"[^\W\d]\w*")
-_FORMULAS = ("when", "times", "bonus", "against", "damage", "heal", "recharge", "requires")
+_FORMULAS = (
+    *("when", "times", "bonus", "against", "damage", "heal", "move"),
+    *("recharge", "requires", "range", "spread"),
+)
 _KEYS = ("attack", "save", "pool", "effect", "remove")
 
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bot.systems.rulefile import allowance, conditions, harm, throwing
+from bot.engine import moving
+from bot.systems.rulefile import allowance, conditions, harm, ranges, throwing
 from bot.systems.rulefile.checks import Terms
 from bot.systems.rulefile.format import Band
 from bot.systems.rulefile.formulas import Scope, number, reads_target
@@ -178,7 +179,11 @@ class _Doing:
             task.target = spread[-1]
         if self._has_fallen(self.target) and not self._has_fallen(self.actor):
             foes = self.scene.system.opponents(self.fight, self.actor)
-            standing = [foe.id for foe in foes if not foe.sheet.down]
+            reach, fight = self.run.reach, self.fight
+            near = (
+                foe for foe in foes if not reach or moving.within(fight, self.actor, foe, reach)
+            )
+            standing = [foe.id for foe in near if not (foe.sheet.down or moving.is_unseen(foe))]
             task.target = min(standing, key=lambda foe: foe not in spread, default=task.target)
 
     def _terms(self) -> Terms | None:
@@ -244,6 +249,10 @@ class _Doing:
             scene.report("said", "💬 {words}", seat=self.actor, words=escape(step.say))
         if step.table:
             throwing.table(scene, self.actor, step.table, book.rules.tables[step.table])
+        if step.move and (token := self.actor.token):
+            gained = ranges.in_squares(self.actor.sheet, step.move)
+            token.moved -= gained
+            self.run.keeps_turn |= gained > 0 and task.actor == self.run.actor
         if step.cancel:
             attack = next((each for each in reversed(self.run.tasks) if not each.calm), None)
             if attack is not None and attack.stage in ("roll", "judge"):

@@ -55,6 +55,10 @@ class Run(Model):
     shared: dict[str, int] | None = None
     """With several targets: damage by its formula, which is rolled once for all."""
     ends_turn: bool = False
+    keeps_turn: bool = False
+    """It gave movement, which is still to be used."""
+    reach: int | None = None
+    """In squares, on a map."""
     steps_left: int
     pauses: int = 0
 

@@ -93,6 +93,8 @@ class Step(Part):
     """Conditions to take off."""
     stabilise: bool = False
     """Someone who is dying needs no more last chances."""
+    move: FormulaText = ""
+    """On a map, movement that the actor gains for this turn, or with a negative number loses."""
     cancel: bool = False
     """In a reaction: the attack that set it off does nothing."""
     say: About = ""
@@ -149,6 +151,10 @@ class Action(Step):
     """How many targets it may have."""
     area: bool = False
     """`most` is only how many it takes unasked: more may be named."""
+    range: FormulaText = ""
+    """On a map, how far it reaches, if not as far as its check."""
+    spread: FormulaText = ""
+    """On a map, how near the first target the others must be, to be taken unasked."""
     reaction: Annotated[Trigger | None, BeforeValidator(word)] = None
     """It is offered when this happens to its owner. Its target is the attacker."""
     learned: bool = False

@@ -12,12 +12,22 @@ from bot.engine import (
     OwnCheck,
     Pass,
     Prompt,
+    Reach,
     Situation,
     Standing,
     Wanted,
 )
 from bot.engine.situation import BADLY_HURT
-from bot.systems.rulefile import conditions, describing, dying, harm, offers, rolling, weighing
+from bot.systems.rulefile import (
+    conditions,
+    describing,
+    dying,
+    harm,
+    offers,
+    ranges,
+    rolling,
+    weighing,
+)
 from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.by_hand import Affect
 from bot.systems.rulefile.edits import OwnAction, TakeRest
@@ -25,8 +35,8 @@ from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState
 from bot.systems.rulefile.steps import REACTION
 from bot.systems.rulefile.turns import RuledTurns
-from bot.systems.rulefile.using import Use
-from bot.text import candidates
+from bot.systems.rulefile.using import Use, dash
+from bot.text import candidates, escape, plural
 
 CHECK = Command("check", "Roll one of your game's checks or tables", rolling.CheckForm)
 USE = Command("use", "Use one of your character's actions", Use, required="action")
@@ -78,6 +88,7 @@ class RuledGame(RuledTurns):
     def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
         foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
+        foes = ranges.nearest_first(fight, seat, foes)
         if seat.hidden:
             return offers.hidden_buttons(fight, seat, foes)
         # A whole side's buttons are made at once, so its seats share the work.
@@ -115,6 +126,28 @@ class RuledGame(RuledTurns):
         ask, *others = self.waiting_on(fight)
         prompt = Prompt(id=0, kind=ask.kind, seat=ask.seat, text="", choices=ask.choices)
         return [] if others else [prompt]
+
+    def speed(self, fight: RuledFight, seat: RuledSeat) -> int | None:
+        if not (speed := self.book.rules.map.speed):
+            return None
+        return 0 if seat.sheet.helpless else max(0, ranges.in_squares(seat.sheet, speed))
+
+    def diagonal_cost(self, fight: RuledFight, seat: RuledSeat) -> int:
+        return self.book.rules.map.diagonal
+
+    def spell_distance(self, squares: int) -> str:
+        scale = self.book.rules.map
+        return (
+            escape(f"{squares * scale.square} {scale.unit}")
+            if scale.unit
+            else plural(squares, "square")
+        )
+
+    def fall_short(self, scene: RuledScene, seat: RuledSeat, reach: Reach) -> bool:
+        if not dash(scene, seat, reach):
+            return super().fall_short(scene, seat, reach)
+        self.end_turn(scene, seat)
+        return True
 
     def health(self, fight: RuledFight, seat: RuledSeat) -> float:
         return weighing.health(seat)

@@ -3,10 +3,24 @@
 from typing import Annotated
 
 from bot.dice.outcomes import percent
-from bot.engine import GuestsParam, Move, Outside, Param, RoundSystem, SeatRef, Suggestion, secret
+from bot.engine import (
+    GuestsParam,
+    Move,
+    Outside,
+    Param,
+    Reach,
+    RoundSystem,
+    SeatRef,
+    Suggestion,
+    closing,
+    moving,
+    secret,
+)
+from bot.engine.moving import Goal
+from bot.engine.placing import token_of
 from bot.engine.situation import BADLY_HURT
 from bot.errors import Refusal
-from bot.systems.rulefile import allowance, describing, harm, running, weighing
+from bot.systems.rulefile import allowance, describing, harm, ranges, running, weighing
 from bot.systems.rulefile.book import Known
 from bot.systems.rulefile.checks import read_modifier
 from bot.systems.rulefile.sheet import RuledSheet
@@ -59,8 +73,9 @@ class Use(Move[RuledSheet, RuledState]):
         else:
             crowd = len(standing_foes(scene, actor))
             plans = weighing.plans(scene.fight, actor, named, crowd, 0)
-            if (best := next((p for p in plans if p.known.targets == "foe"), None)) is None:
+            if not (attacks := [plan for plan in plans if plan.known.targets == "foe"]):
                 return None, []
+            best = next((p for p in attacks if _arrives(scene, actor, p.known, named)), attacks[0])
             known, named = best.known, named if best.target else []
         return known, named or _usual_targets(scene, actor, known)
 
@@ -94,7 +109,14 @@ class Use(Move[RuledSheet, RuledState]):
                 raise Refusal(f"{target} is already out of the fight.")
         if targets and all(weighing.is_futile(known, actor, each) for each in targets):
             raise Refusal(f"{name} would do nothing for {listing(map(str, targets))}.")
+        for other in targets[1:] if scene.fight.board else ():
+            if reach := ranges.reach_for(actor, known, other):
+                moving.require_reach(scene, actor, reach)
         read_modifier(actor.sheet, self.modifier)
+
+    def reach(self, scene: RuledScene, actor: RuledSeat) -> Reach | None:
+        known, targets = self._read(scene, actor)
+        return ranges.reach_for(actor, known, targets[0]) if known and targets else None
 
     def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
         known, targets = self._read(scene, actor)
@@ -123,10 +145,32 @@ class Use(Move[RuledSheet, RuledState]):
         ]
         run = running.open_run(scene, actor, tasks, running.MAX_STEPS, spread=spread)
         run.modifier = self.modifier
+        run.reach = ranges.range_of(actor.sheet, known) if scene.fight.board else None
         run.shared = {} if len(aimed) > 1 else None
         # Whoever left an order is not here for the rest of the turn.
         run.ends_turn = scene.by_order
         go_on(scene, run)
+
+
+def _arrives(scene: RuledScene, actor: RuledSeat, known: Known, named: list[RuledSeat]) -> bool:
+    reach = ranges.reach_for(actor, known, named[0]) if named and scene.fight.board else None
+    return reach is None or closing.arrives(scene, actor, reach)
+
+
+def dash(scene: RuledScene, actor: RuledSeat, reach: Reach) -> bool:
+    """With an action that gives movement and costs nothing else, if it has one."""
+    for known in allowance.usable(scene.fight, actor):
+        action, token = known.action, token_of(actor)
+        gained = ranges.in_squares(actor.sheet, action.move) if action.move else 0
+        if gained > 0 and known.takes != FREE and not (action.cost or action.uses or action.when):
+            token.moved -= gained
+            goal, left = Goal(toward=reach.target.id), moving.movement_left(scene, actor)
+            if (route := moving.route_to(scene, actor, goal, left, reach.squares)).cost:
+                _announce(scene, actor, known, [])
+                moving.travel(scene, actor, route)
+                return True
+            token.moved += gained
+    return False
 
 
 def _usual_targets(scene: RuledScene, actor: RuledSeat, known: Known) -> list[RuledSeat]:
@@ -136,12 +180,14 @@ def _usual_targets(scene: RuledScene, actor: RuledSeat, known: Known) -> list[Ru
         friends = [each for each in friends if weighing.may_aim(known, actor, each)]
         if not (scene.fight.aside or len(friends) == 1 or (friends and most > 1)):
             raise Refusal(f"{bold(known.label)} is for someone else. Name a `target`.")
-        return sorted(friends, key=_seen_health)[:most]
+        return ranges.caught(scene.fight, actor, known, sorted(friends, key=_seen_health))
     if known.targets in ("self", "ally"):
         return [actor]
     foes = standing_foes(scene, actor)
     if len(foes) <= 1 or most > 1:
-        return sorted(foes, key=lambda foe: foe.id != actor.aim)[:most]
+        return ranges.caught(
+            scene.fight, actor, known, sorted(foes, key=lambda f: f.id != actor.aim)
+        )
     return [scene.target(actor, None)]
 
 
@@ -177,7 +223,7 @@ def go_on(scene: RuledScene, run: Run) -> None:
     if not running.resume(scene, run) or run.actor not in fight.state.rounds.up:
         return
     actor = fight.seat(run.actor)
-    if run.ends_turn or actor.sheet.helpless or not _has_more(scene, actor):
+    if run.ends_turn or actor.sheet.helpless or not (run.keeps_turn or _has_more(scene, actor)):
         assert isinstance(system, RoundSystem)
         system.end_turn(scene, actor)
 

@@ -101,12 +101,13 @@ def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
         subject, pool = actor if step.on == "self" else target, step.pool or book.damage_pool
         if (
             (step.heal and (pool in book.layers or _lacks(subject, pool)))
+            or (step.move and actor.token and not step.remove)
             or (step.stabilise and harm.is_dying(subject))
             or not set(step.remove).isdisjoint(subject.sheet.conditions())
             or (step.on == "self" and step is not known.action)
         ):
             return False
-        mends |= bool(step.heal or step.stabilise or step.remove)
+        mends |= bool(step.heal or step.stabilise or step.remove or step.move)
     return mends
 
 

@@ -158,7 +158,8 @@ async def test_the_game_travels_with_a_campaign_and_sheets_round_trip(table):
 
 async def test_a_full_server_still_fits_every_menu(table):
     names = ["dice", *(f"game_with_long_name{n}" for n in range(1, MAX_GAMES))]
-    games = [load(f'name = "{name}"\ntitle = "{f"{name[-1]} long title":x<40}"') for name in names]
+    titles = {name: f"{name[-1]} long title".ljust(40, "x") for name in names}
+    games = [load(f'name = "{n}"\ntitle = "{t}"\npools.hp = 1') for n, t in titles.items()]
     with closing(sqlite3.connect(table.database)) as database, database:
         guild, digests = table.server.id, json.dumps({g.name: g.digest for g in games})
         database.execute("INSERT INTO servers VALUES (?, NULL, '{}', NULL, ?)", [guild, digests])

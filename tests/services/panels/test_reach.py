@@ -30,6 +30,7 @@ EXEMPT = {
         "resilience": _BY_USE,
         "ready conviction": _BY_USE,
         "use ability": _BY_USE,
+        "stride": "`/move` makes it, on a map",
         "ask for calls": "`/efe ask` becomes it, for odd or even",
         **dict.fromkeys(["roll", "pay", "concede", "done"], _RARE),
         "set off": "a Critical makes it, so that it can wait for approval",

@@ -305,11 +305,7 @@ def test_a_hidden_npcs_buttons_tell_neither_its_ms_nor_its_best_rating():
     for ogre in ogres:
         table = mapped(there="G1", ogre=ogre, hidden=True)
         passes(table, "Kira")
-        assert table.buttons("Ogre") == [
-            "Close in and attack Kira",
-            "Close in: Attack Kira",
-            "Pass",
-        ]
+        assert table.buttons("Ogre") == ["Fight Kira", "Attack Kira", "Pass"]
 
 
 @pytest.mark.parametrize(("status", "end"), [("Frightened", "L"), ("Charmed", "B")])

@@ -135,7 +135,7 @@ def test_toward_follows_a_target_that_moves():
     table = field("A1", "M1", due=1)
     table.move("Kira", "toward Ogre")
     table.act("Ogre", Plan(steps="jog to M8, drink 900"))
-    assert table.square("Kira") in ("L7", "L8") and table.awaited() == [("Kira", "turn")]
+    assert table.square("Kira") in ("L7", "L8", "M7") and table.awaited() == [("Kira", "turn")]
 
 
 def test_a_chase_that_gains_nothing_is_given_up():
