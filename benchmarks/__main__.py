@@ -16,6 +16,7 @@ for name in (
     "rules",
     "simulation",
     "waits",
+    "map",
     "throughput",
     "growth",
     "crowd",

@@ -23,6 +23,7 @@ def as_json(line: int, posts: list[Post]) -> str:
             "pings": post.pings,
             "buttons": post.buttons,
             "files": _save_files(post),
+            "alt_texts": post.alt_texts,
             "offers": post.offers,
             "form": post.form,
         }
@@ -45,6 +46,7 @@ def as_text(post: Post, here: str, now: datetime, colour: bool) -> str:
     lines += [_row_text(row) for row in post.message.components] if post.message else []
     lines += [f"{label}: ____" for label in post.form]
     lines += [f"File: {path}" for path in _save_files(post)]
+    lines += [f"Alt text: {text}" for text in post.alt_texts if text]
     return "\n".join(f"  │ {line}".rstrip() for line in lines) + "\n"
 
 

@@ -25,6 +25,8 @@ class Post:
     message: Message | None = None
     offers: dict[str, list[str]] = field(default_factory=dict)
     form: tuple[str, ...] = ()
+    alt_texts: tuple[str, ...] = ()
+    """One for each file, empty where it has none."""
 
 
 def read_post(world: World, message: Message, arrived: Message | None = None) -> Post:
@@ -44,6 +46,7 @@ def read_post(world: World, message: Message, arrived: Message | None = None) ->
             for file in message.attachments
         ),
         message=replace(message),
+        alt_texts=tuple(file.get("description") or "" for file in message.attachments),
     )
 
 

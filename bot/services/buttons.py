@@ -11,7 +11,15 @@ from bot.services.bestiary import browsing, keeping
 from bot.services.call import Call, Caller, Services, UseCase
 from bot.services.characters import ownership, portraits
 from bot.services.encounter import model as fights
-from bot.services.panels import composer, menu, move_list, new_character, sheet_panel, standing
+from bot.services.panels import (
+    composer,
+    map_tools,
+    menu,
+    move_list,
+    new_character,
+    sheet_panel,
+    standing,
+)
 from bot.services.party import overview, undoing
 from bot.services.play import (
     answers,
@@ -110,6 +118,7 @@ VERBS: dict[str, Handler] = {
     verbs.DETAILS: _reads(history.details),
     verbs.RESULTS: _reads(asking.results),
     verbs.RECAP: _reads(lambda call, _: history.recap(call)),
+    verbs.MAP: _reads(map_tools.press),
     verbs.CLOSE: _reads(_close),
     verbs.MENU: _reads(menu.press),
     verbs.MOVE: _or_menu(_move),

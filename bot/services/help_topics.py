@@ -62,6 +62,16 @@ It also lets you act for any seat. All of this is announced.
 mid-fight waits for your **Approve**; `/orders set when:approval` answers for you.
 When one side is left, you choose **End encounter** or **Play on**.""",
     ),
+    "map": (
+        "The map",
+        """\
+A map is optional. The GM lays one out with `/map set size:12x8`, or **Map** in the GM's tools.
+`/map place` puts characters on a square, and `/map block` makes walls: `B4, C2-C6`.
+`/move` moves you. **Map** on a turn post, or `/map show`, shows where everyone is.
+Each side has a shape. A yellow frame marks who is up, a cross the fallen, and stripes a wall.
+A hidden NPC is not shown until it is placed, acts or is attacked.
+`/map allow` lets one move ignore distance, and `/map clear` puts the map away.""",
+    ),
     "campaigns": (
         "Campaigns",
         """\

@@ -104,6 +104,47 @@ class File:
     alt_text: str | None = None
 
 
+class Figure(NamedTuple):
+    """A seat on a map's picture."""
+
+    seat: int
+    name: str
+    label: str
+    side: str
+    style: int
+    """The number of its side, which gives its shape and colour."""
+    at: tuple[int, int]
+    up: bool = False
+    fallen: bool = False
+    unseen: bool = False
+    portrait_of: int | None = None
+    """A character's id."""
+
+
+class MapView(NamedTuple):
+    """All that a map's picture shows. `bot.ui` fetches the images and draws it."""
+
+    encounter_id: int
+    width: int
+    height: int
+    columns: tuple[range, ...]
+    """Those in the picture, in one run or two."""
+    rows: tuple[range, ...]
+    blocked: tuple[tuple[int, int], ...]
+    figures: tuple[Figure, ...]
+    background: str | None = None
+    enforced: bool = True
+
+    @property
+    def across(self) -> int:
+        """The squares along the picture's longer side."""
+        return max(sum(map(len, runs)) for runs in (self.columns, self.rows))
+
+    @property
+    def is_whole(self) -> bool:
+        return (self.columns, self.rows) == ((range(self.width),), (range(self.height),))
+
+
 @dataclass(frozen=True)
 class Receipt:
     """The log rows that a post announces, and the encounter's tracker as of then."""
@@ -115,6 +156,7 @@ class Receipt:
     tracker: Card | None = None
     tracker_id: int | None = None
     final: bool = False
+    map: MapView | None = None
 
 
 @dataclass
@@ -144,6 +186,7 @@ class Reply:
     frame: Frame | None = None
     portrait: bytes | None = None
     """A WebP image, beside the frame or else the card."""
+    map: MapView | None = None
     replaces: int | None = None
     """The public message that this is an edit of."""
     apart: bool = False

@@ -22,6 +22,7 @@ OWNING = (
     rolls.c.user_id,
     tables.drafts.c.user_id,
     tables.story.c.user_id,
+    tables.backgrounds.c.user_id,
 )
 """A row that has the user in one of these is theirs, and goes with them."""
 NAMING = (

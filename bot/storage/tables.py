@@ -268,6 +268,18 @@ seats = Table(
     partial_index("one_live_seat", "character_id", where="live", unique=True),
 )
 
+# A fight's states hold these ids, so none is handed out twice.
+backgrounds = Table(
+    "backgrounds",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("guild_id", BigInteger, index=True),
+    required("encounter_id", Integer, ForeignKey("encounters.id", ondelete="CASCADE"), index=True),
+    required("user_id", BigInteger, index=True),
+    required("image", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
 log = Table(
     "log",
     metadata,

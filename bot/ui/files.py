@@ -11,6 +11,7 @@ from bot.services import in_worker
 from bot.services.call import Caller
 from bot.services.characters import portraits
 from bot.services.files import campaigns as campaign_files
+from bot.services.play import maps
 from bot.services.reply import Reply
 from bot.ui import readable
 from bot.ui.client import Interaction
@@ -63,6 +64,20 @@ async def portrait(
         return
     services, download = interaction.client.services, partial(_download, file)
     await _handle(interaction, lambda c: portraits.upload(services, c, name, file.size, download))
+
+
+async def set_map(
+    interaction: Interaction,
+    size: str,
+    image: discord.Attachment | None = None,
+    enforce: bool | None = None,
+    remove_image: bool = False,
+) -> None:
+    if image is None:
+        await run_write(interaction, maps.set_up, size, enforce, remove_image)
+        return
+    services, file = interaction.client.services, (image.size, partial(_download, image))
+    await _handle(interaction, lambda caller: maps.upload(services, caller, size, enforce, *file))
 
 
 async def _download(file: discord.Attachment) -> bytes:

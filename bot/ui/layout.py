@@ -33,10 +33,14 @@ def arguments_of(reply: Reply) -> dict[str, Any]:
         "content": content or None,
         "embeds": embeds,
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
-        "files": [discord.File(io.BytesIO(f.data), f.name, description=f.alt_text) for f in files],
+        "files": [*map(upload_of, files)],
     }
     view = view_of(reply)
     return arguments | {"view": view} if view else arguments
+
+
+def upload_of(file: File) -> discord.File:
+    return discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)
 
 
 def lay_out(reply: Reply) -> Layout:

@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec
 from bot.errors import Refusal
 from bot.services.call import Call, Caller, Repeated
 from bot.services.reply import Reply, private
-from bot.ui import posting
+from bot.ui import maps, posting
 from bot.ui.client import Interaction
 from bot.ui.places import caller_of
 
@@ -70,6 +70,7 @@ async def _outcome(
         return None
     except Exception as error:
         return apology(error)
+    reply = await maps.added_to(reply, interaction.client.services, interaction)
     return await interaction.client.names.added_to(reply, interaction)
 
 

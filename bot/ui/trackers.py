@@ -10,7 +10,8 @@ import discord
 from bot.services.call import Services
 from bot.services.reply import Receipt
 from bot.services.timers import outbox
-from bot.ui.layout import card_embeds
+from bot.ui import maps
+from bot.ui.layout import card_embeds, upload_of
 from bot.ui.permissions import Channel, may_send
 from bot.ui.places import find_channel
 from bot.ui.posting import NOT_SENT
@@ -31,6 +32,8 @@ class Trackers:
         self._interval = interval
         self._pending: dict[int, Receipt] = {}
         self._editors: dict[int, asyncio.Task[None]] = {}
+        self._pictures: dict[int, str] = {}
+        """By encounter, the name of the picture last seen in its tracker."""
 
     async def update(self, receipt: Receipt | None) -> None:
         if not (receipt and receipt.tracker and self._client.get_guild(receipt.guild_id)):
@@ -75,13 +78,16 @@ class Trackers:
         services, embeds = self._services, card_embeds(receipt.tracker)
         held = channel.permissions_for(channel.guild.me)
         may_pin = held.pin_messages and held.embed_links and may_send(channel)
+        picture = (
+            await maps.load(services, receipt.map) if receipt.map and held.attach_files else None
+        )
         message_id = receipt.tracker_id
         if message_id is None and may_pin:
             message_id = await outbox.tracker_of(services, receipt)
         if message_id is not None:
             message = channel.get_partial_message(message_id)
             try:
-                await message.edit(embeds=embeds)
+                await self._edit(message, embeds, picture, receipt)
             except discord.HTTPException as error:
                 if error.code not in (UNKNOWN_MESSAGE, TOO_MANY_EDITS):
                     raise
@@ -97,6 +103,33 @@ class Trackers:
                     await message.unpin()
                 return
         if may_pin and not receipt.final:
-            posted = await channel.send(HEADING, embeds=embeds, silent=True)
+            files = await _uploads(picture, receipt)
+            posted = await channel.send(HEADING, embeds=embeds, files=files, silent=True)
             await outbox.set_tracker(services, receipt, posted.id)
             await posted.pin()
+
+    async def _edit(
+        self,
+        message: discord.PartialMessage,
+        embeds: list[discord.Embed],
+        picture: maps.Picture | None,
+        receipt: Receipt,
+    ) -> None:
+        """Uploads only a picture that differs. After a restart, the message says which it has."""
+        wanted = picture.name if picture else ""
+        shown = self._pictures.pop(receipt.encounter_id, wanted)
+        if shown == wanted:
+            edited = await message.edit(embeds=embeds)
+            shown = "".join(each.filename for each in edited.attachments)
+        if shown != wanted:
+            try:
+                await message.edit(embeds=embeds, attachments=await _uploads(picture, receipt))
+            except discord.Forbidden:  # A server can bar uploads in ways that no permission shows.
+                await message.edit(embeds=embeds, attachments=[])
+        if wanted:
+            self._pictures[receipt.encounter_id] = wanted
+
+
+async def _uploads(picture: maps.Picture | None, receipt: Receipt) -> list[discord.File]:
+    file = await picture.draw(receipt.guild_id) if picture else None
+    return [upload_of(file)] if file else []

@@ -5,6 +5,7 @@ from bot.services.call import Call
 from bot.services.panels import game_tasks
 from bot.services.panels.ask_tools import ASK_TOOLS
 from bot.services.panels.keeper_tools import KEEPER_TOOLS
+from bot.services.panels.map_tools import MAP_TOOLS
 from bot.services.panels.party_tools import PARTY_TOOLS
 from bot.services.panels.post_tools import POST_TOOLS
 from bot.services.panels.sheet_tools import SHEET_TOOLS
@@ -13,7 +14,7 @@ from bot.services.panels.task import Task
 from bot.services.panels.tools import GM_TOOLS, PLAYER_TOOLS
 
 TOOLS = PLAYER_TOOLS | GM_TOOLS | SHEET_TOOLS | POST_TOOLS
-TOOLS |= PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS
+TOOLS |= PARTY_TOOLS | ASK_TOOLS | STORY_TOOLS | KEEPER_TOOLS | MAP_TOOLS
 
 
 def find_task(call: Call, key: str) -> Task:

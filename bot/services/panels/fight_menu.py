@@ -8,7 +8,7 @@ from bot.services.panels.game_tasks import key_of
 from bot.services.panels.menu_layout import Section, Spot, lay_out, page_of
 from bot.services.panels.menu_picks import campaign_section, closed_commands, commands, tools
 from bot.services.panels.move_list import move_select
-from bot.services.play import simulating
+from bot.services.play import maps, simulating
 from bot.services.play.answers import is_own
 from bot.services.reply import Button, Card, Pick, Reply, Select
 from bot.services.views import piloting, verbs
@@ -72,6 +72,7 @@ def _running_section(encounter: Encounter) -> Section:
         keys = "undo" if fight.begun else "option end"
     else:
         keys = ""
+    keys += " map" if maps.may_change(encounter) and not fight.practice else ""
     title = "GM's tools" if is_gm and not fight.practice else "The fight"
     return Section("gm", title, AS_GM, tools(keys) + _simulation(encounter) if keys else [])
 

@@ -20,7 +20,7 @@ CONFIRM_WITHIN = 15 * 60
 
 _WARNING = """\
 ⚠️ This erases all that I store about you, **in every server, for good**: your sheets and NPCs, \
-macros, rolls, posts, orders, and your moves and narration in encounter logs.
+macros, rolls, posts, orders, map backgrounds, and your moves and narration in encounter logs.
 Your characters leave their fights, and you stop being a GM. `/privacy export` saves a copy first.
 NPCs and notes in a campaign's bestiary, and its clocks, are the campaign's and stay.
 -# Press the button, or use `/privacy delete confirm:True`."""

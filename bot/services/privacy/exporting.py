@@ -50,6 +50,7 @@ async def export(call: Call, room: int) -> Reply:
         if image := images.get(row["id"]):
             webp = base64.b64encode(image).decode()
             found.add("portraits", row["guild_id"], character=row["name"], webp=webp)
+    _add_backgrounds(found, rows["backgrounds"], room // 3)
     _add_rolls(found, rows["rolls"])
     await _add_story(found, rows["story"])
     for row in rows["absences"]:
@@ -106,6 +107,14 @@ def _add_sheets(
                 macros=held.get(row["id"], {}),
                 edits=undoable.get(row["id"], []),
             )
+
+
+def _add_backgrounds(found: _Export, rows: list[Record], room: int) -> None:
+    """The older ones are listed without their images, sooner than make the file too large."""
+    for row in reversed(rows):
+        room -= len(row["image"])
+        jpeg = base64.b64encode(row["image"]).decode() if room >= 0 else None
+        found.add("map_backgrounds", row["guild_id"], jpeg=jpeg)
 
 
 def _add_rolls(found: _Export, rolls: list[Record]) -> None:

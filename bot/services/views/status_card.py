@@ -7,7 +7,8 @@ from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Card
-from bot.services.views import piloting
+from bot.services.views import map_words, piloting
+from bot.services.views.map_view import map_view
 from bot.text import bold, escape
 
 MOST_SEATS_WITH_BARS = 10
@@ -17,12 +18,22 @@ _ABOUT_NOBODY = ("paused", "resumed", "play on", "stand-in", "say", "roll", "dic
 _TITLES = {Phase.LOBBY: "Lobby", Phase.ENDED: "Ended"}
 
 
-def status_card(encounter: Encounter, viewer: Viewer = PUBLIC) -> Card | None:
+def status_card(
+    encounter: Encounter, viewer: Viewer = PUBLIC, *, pinned: bool = False
+) -> Card | None:
+    """With a map it is the key to the picture, and the tracker lists only those who are on it."""
     fight, system = encounter.fight, encounter.system
     if fight.aside:
         return None
     seen = view(system, fight, viewer)
-    lines = [_seat_lines(encounter, seat) for seat in seen.seats] or ["Nobody is seated."]
+    drawn = map_view(encounter, viewer)
+    marks = {each.seat: map_words.mark_of(each) for each in drawn.figures} if drawn else {}
+    seats = [seat for seat in seen.seats if seat.id in marks or not (drawn and pinned)]
+    lines = [_seat_lines(encounter, seat, marks.get(seat.id)) for seat in seats]
+    lines = lines or ["Nobody is seated."]
+    if drawn:
+        terrain = map_words.terrain_lines(drawn, brief=True)
+        lines.append(" ".join([f"🗺️ The map is {drawn.width} by {drawn.height}.", *terrain]))
     if seen.footnotes:
         lines += ["", *seen.footnotes]
     elif fight.phase is Phase.LOBBY and (rules := _rules(encounter)):
@@ -83,13 +94,13 @@ def _marker(seat: SeatView) -> str:
     return "▶ " if seat.awaited else "✖ " if seat.out else ""
 
 
-def _seat_lines(encounter: Encounter, seat: SeatView) -> str:
+def _seat_lines(encounter: Encounter, seat: SeatView, on_map: str | None) -> str:
     flags = {"hidden": seat.hidden, "invited": seat.guest, "away": encounter.is_away(seat.id)}
     tags = [escape(seat.side)] if seat.side != seat.name else []
     tags += [word for word, applies in flags.items() if applies]
     tags += piloting.marks(encounter, seat.id)
     heading = _marker(seat) + bold(seat.name) + (f" ({', '.join(tags)})" if tags else "")
-    heading = " · ".join([heading, *seat.standing.notes])
+    heading = " · ".join(filter(None, [heading, on_map, *seat.standing.notes]))
     pools = list(map(str, seat.standing.pools))
     if pools and len(encounter.fight.seats) <= MOST_SEATS_WITH_BARS:
         pools[0] += f" {seat.standing.pools[0].bar()}"  # More would not fit a phone's line.

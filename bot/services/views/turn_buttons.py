@@ -74,6 +74,22 @@ def add_buttons(encounter: Encounter, reply: Reply) -> None:
             reply.buttons.append(Button("Always do this", verbs.ALWAYS, f"{id}:"))
 
 
+def add_shared(reply: Reply, button: Button) -> None:
+    """It costs nobody their row. If all are full, one last choice goes behind More…."""
+    room = MAX_ROWS + -len(reply.buttons) // ROW_WIDTH
+    if len(reply.buttons) % ROW_WIDTH or len(reply.rows) < room:
+        reply.buttons.append(button)
+        return
+    rows = [row for row in reply.rows[:room] if isinstance(row, list)]
+    row = min(reversed(rows), key=len)
+    if len(row) == ROW_WIDTH:
+        reply.unshown.append(moved := row.pop(-2))
+        for labels in (reply.offers.get(user, []) for user in moved.owners):
+            if moved.label in labels:
+                labels.remove(moved.label)
+    row.append(button)
+
+
 def _add_hands(encounter: Encounter, reply: Reply) -> None:
     hands, id = _hands(encounter), encounter.row.id
     hands.sort(key=lambda hand: (not hand.owed, not hand.offers))

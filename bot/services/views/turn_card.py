@@ -9,10 +9,11 @@ from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
 from bot.services.reply import MAX_ROWS, Button, Receipt, Reply, mention, private, timestamp
 from bot.services.views import piloting, verbs
+from bot.services.views.map_view import map_view
 from bot.services.views.practice_notes import add_practice_notes
 from bot.services.views.status_card import status_card, turn_summary
 from bot.services.views.story import tell
-from bot.services.views.turn_buttons import add_buttons, shown_prompts
+from bot.services.views.turn_buttons import add_buttons, add_shared, shown_prompts
 
 _CLOSING_BUDGET = 1300
 _MOST_OFFER_LINES = 2
@@ -42,7 +43,7 @@ def announcement(
     awaited = {prompt.seat for prompt in fight.awaited()}
     story, versions = tell(encounter.system, events, awaited, in_full=not row.id), tuple(versions)
     reply = Reply(story.text, pings=_pings(encounter, entries))
-    card = status_card(encounter)
+    card, drawn = status_card(encounter, pinned=True), map_view(encounter)
     if story.summed_up and versions:
         argument = f"{row.id}:{versions[0]}:{versions[-1]}"
         reply.buttons.append(Button("Details", verbs.DETAILS, argument))
@@ -62,12 +63,14 @@ def announcement(
     if row.id:
         ended = fight.phase is Phase.ENDED
         reply.receipt = Receipt(
-            row.guild_id, row.channel_id, row.id, versions, card, row.tracker_id, ended
+            row.guild_id, row.channel_id, row.id, versions, card, row.tracker_id, ended, drawn
         )
     if fight.practice:
         add_practice_notes(encounter, reply)
     elif encounter.campaign and not fight.aside and any(e.kind == "ended" for e in events):
         reply.buttons.append(Button("Open an encounter", verbs.START, ""))
+    if drawn:
+        add_shared(reply, Button("Map", verbs.MAP, f"{row.id}:"))
     return reply
 
 

@@ -1,0 +1,88 @@
+"""The map's panel: its picture and key and, for the GM, the tools that change it."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.engine import PUBLIC, Param
+from bot.engine.placing import board_of
+from bot.errors import Refusal
+from bot.services.call import Call
+from bot.services.encounter import model as fights
+from bot.services.encounter.model import Encounter
+from bot.services.panels.tools import needed, offering, tool
+from bot.services.play import maps
+from bot.services.reply import Button, Reply, Select
+from bot.services.views import verbs
+from bot.services.views.map_view import CLOSE_SIDE, CLOSE_UP, WHOLE, map_view
+from bot.services.views.map_words import key_card
+
+_WHO = Param("Who", "Who", required=True, commas=True), offering(maps.suggest_who)
+_SQUARES = needed("Such as B4, C2-C6. A span is the rectangle between two corners")
+_SIZE = needed("Columns and rows, such as 12x8"), offering(maps.suggest_sizes)
+
+_CHANGES = {
+    "map-place": tool(
+        "Place",
+        "Put characters on a square, or at their side's end",
+        maps.place,
+        names=_WHO,
+        at=(needed("A square such as B4", "Square"), offering(maps.suggest_places)),
+    ),
+    "map-block": tool("Block squares", "Make walls", maps.block, squares=_SQUARES),
+    "map-unblock": tool(
+        "Unblock squares",
+        "Take walls away",
+        partial(maps.block, remove=True),
+        squares=(_SQUARES, offering(maps.suggest_blocked, True)),
+    ),
+    "map-allow": tool(
+        "Allow a move", "Let someone's next move ignore distance", maps.allow, names=_WHO
+    ),
+    "map-set": tool(
+        "Size and rules",
+        "Resize the map, or stop enforcing it. /map set also takes a background",
+        maps.set_up,
+        size=_SIZE,
+        enforce=Param("Whether speed and reach apply", type=bool),
+        remove_image=Param("Take the background away", type=bool),
+    ),
+    "map-clear": tool("Put the map away", "Play on without one", maps.clear, timely=True),
+}
+
+
+async def show(call: Call, public: bool = False) -> Reply:
+    return _panel(await fights.here(call), "", public)
+
+
+async def press(call: Call, argument: str) -> Reply:
+    """`ENCOUNTER:PART`."""
+    encounter_id, part = argument.split(":")
+    return _panel(await fights.of_button(call, int(encounter_id)), part)
+
+
+async def _if_laid_out(call: Call) -> Reply | None:
+    encounter = await fights.here(call)
+    return _panel(encounter, "") if encounter.fight.board else None
+
+
+def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
+    if not encounter.system.has_map:
+        raise Refusal(f"{encounter.system.title} is played without a map.")
+    board_of(encounter.fight)
+    view = map_view(encounter, PUBLIC if public else encounter.viewer, part)
+    if view is None:
+        raise Refusal("That encounter is over.")
+    reply = Reply(private=not public, card=key_card(view), map=view)
+    id = encounter.row.id
+    if not view.is_whole:
+        reply.buttons.append(Button("Whole map", verbs.MAP, f"{id}:{WHOLE}"))
+    if view.across > CLOSE_SIDE and view.figures:
+        reply.buttons.append(Button("Close-up", verbs.MAP, f"{id}:{CLOSE_UP}"))
+    if maps.may_change(encounter) and not public:
+        picks = [task.pick(key) for key, task in _CHANGES.items()]
+        reply.rows = [Select("Change the map", verbs.OPEN, verbs.AS_GM, picks)]
+    return reply
+
+
+_LAY_OUT = tool("Map", "Lay out a grid, or see and change it", maps.set_up, size=_SIZE)
+MAP_TOOLS = {"map": replace(_LAY_OUT, instead=_if_laid_out), **_CHANGES}
