@@ -23,10 +23,10 @@ def as_json(line: int, posts: list[Post]) -> str:
             "pings": post.pings,
             "buttons": post.buttons,
             "files": _save_files(post),
-            "alt_texts": post.alt_texts,
             "offers": post.offers,
             "form": post.form,
         }
+        | ({"alt_texts": post.alt_texts} if post.files else {})
         for post in posts
     ]
     return json.dumps({"line": line, "messages": messages})

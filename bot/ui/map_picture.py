@@ -12,7 +12,7 @@ from bot.services.reply import Figure, MapView
 
 # A phone shows about two fifths of this.
 _SPAN, _LARGEST_SQUARE = 920, 120
-_LEFT, _TOP, _EDGE, _GAP = 52, 48, 14, 44
+_LEFT, _TOP, _EDGE, _GAP = 52, 48, 24, 44
 _AXIS_TEXT = 30
 _LEGIBLE_TOKEN = 44
 _MOST_ACROSS_WITH_FACES = 14
@@ -41,6 +41,8 @@ _SHAPES: tuple[tuple[tuple[float, float], ...], ...] = (
     ((-0.08, 0.05), (1.08, 0.05), (0.5, 1.15)),
     ((0.5, 0), (0.95, 0.25), (0.95, 0.75), (0.5, 1), (0.05, 0.75), (0.05, 0.25)),
 )
+_ROOM = {2: (0.66, 0.55, 0), 3: (0.62, 0.5, 0.19), 4: (0.62, 0.5, -0.19)}
+"""In the pointed shapes: the initials' width, height and shift downwards."""
 _font = lru_cache(maxsize=64)(ImageFont.load_default)
 
 
@@ -108,17 +110,17 @@ class _Sheet:
     def axes(self) -> None:
         """On small squares every other one is named. A cut says how much it leaves out."""
         view, half, width = self.view, self.side / 2, self.image.width
-        step = 1 if self.side >= _LEGIBLE_TOKEN else 2
+        step = 1 if self.side >= _AXIS_TEXT else 2
         for x in (x for run in view.columns for x in run[::step]):
-            self.stamp(_text(column_name(x), _AXIS_TEXT), self.xs[x] + half, _TOP / 2, _WHITE)
-        for y in (y for run in view.rows for y in run[:: 1 if self.side >= _AXIS_TEXT else 2]):
+            name = _fitted(column_name(x), _AXIS_TEXT, step * self.side - 8)
+            self.stamp(name, self.xs[x] + half, _TOP / 2, _WHITE)
+        for y in (y for run in view.rows for y in run[::step]):
             self.stamp(_text(str(y + 1), _AXIS_TEXT), _LEFT / 2, self.ys[y] + half, _WHITE)
         if len(view.columns) > 1:
             before, after = view.columns
             words = _text(f"{after.start - before.stop} columns not shown", _AXIS_TEXT)
             upright = words.transpose(Image.Transpose.ROTATE_90)
-            y = self.ys[view.rows[0].start] + len(view.rows[0]) * half
-            self.stamp(upright, self.xs[after.start] - _GAP / 2, y, _FAINT)
+            self.stamp(upright, self.xs[after.start] - _GAP / 2, self.image.height / 2, _FAINT)
         if len(view.rows) > 1:
             before, after = view.rows
             words = _text(f"{after.start - before.stop} rows not shown", _AXIS_TEXT)
@@ -139,9 +141,9 @@ class _Sheet:
             tokens.append((there, x, y, size))
         for there, x, y, size in tokens:
             if any(each.up for each in there):
-                reach = size / 2 + 7
-                box = x - reach, y - reach, x + reach, y + reach
-                self.pen.rectangle(box, _UP, _BLACK, 2)
+                # Black inside, or in grey a light circle would merge with it into a square.
+                for reach, colour in ((size / 2 + 12, _UP), (size / 2 + 2, _BLACK)):
+                    self.pen.rectangle((x - reach, y - reach, x + reach, y + reach), colour)
         for (first, *others), x, y, size in tokens:
             self._token(first, x, y, size, faces.get(first.portrait_of or 0))
             if others:
@@ -165,8 +167,9 @@ class _Sheet:
         self.stamp(_shape(shape, size, rim), x, y, _WHITE if ink == _WHITE else fill)
         self.stamp(_shape(shape, size, 2 * rim if size > 30 else rim + 1), x, y, fill)
         if face is None:
-            room = size * (0.7 if 2 <= shape <= 4 else 0.82)
-            self.stamp(_fitted(figure.label, size * 7 // 10, int(room)), x, y, ink)
+            wide, tall, down = _ROOM.get(shape, (0.8, 0.7, 0))
+            text = _fitted(figure.label, int(size * tall), int(size * wide))
+            self.stamp(text, x, y + size * down, ink)
             return
         mask = _shape(shape, size, 3 * rim)
         portrait = _face(face, mask.width, fill)
@@ -224,10 +227,10 @@ def _cross(size: int) -> Image.Image:
 @lru_cache(maxsize=32)
 def _wall(side: int) -> Image.Image:
     whole = side * _SMOOTH
-    tile, stripes = Image.new("RGB", (whole, whole), _WALL), max(1, side // 20)
+    tile, stripes = Image.new("RGB", (whole, whole), _WALL), max(2, side // 20)
     for n in range(2 * stripes + 1):
         at = n * whole / stripes
-        ImageDraw.Draw(tile).line((at + 9, -9, -9, at + 9), _HATCH, 4 * _SMOOTH)
+        ImageDraw.Draw(tile).line((at + 9, -9, -9, at + 9), _HATCH, 3 * _SMOOTH)
     return tile.reduce(_SMOOTH)
 
 

@@ -32,7 +32,8 @@ class Picture:
     @property
     def name(self) -> str:
         """It changes with the picture, so a message's attachment tells whether it is current."""
-        digest = hashlib.sha256(ascii((self.view, bool(self.background))).encode())
+        drawn = self.view._replace(enforced=True)
+        digest = hashlib.sha256(ascii((drawn, bool(self.background))).encode())
         for _, face in sorted(self.faces.items()):
             digest.update(face)
         return f"map-{digest.hexdigest()[:10]}.png"

@@ -103,10 +103,11 @@ class Trackers:
                     await message.unpin()
                 return
         if may_pin and not receipt.final:
-            files = await _uploads(picture, receipt)
-            posted = await channel.send(HEADING, embeds=embeds, files=files, silent=True)
+            posted = await channel.send(HEADING, embeds=embeds, silent=True)
             await outbox.set_tracker(services, receipt, posted.id)
             await posted.pin()
+            if picture:
+                await self._edit(posted, embeds, picture, receipt)
 
     async def _edit(
         self,
@@ -122,14 +123,10 @@ class Trackers:
             edited = await message.edit(embeds=embeds)
             shown = "".join(each.filename for each in edited.attachments)
         if shown != wanted:
+            file = await picture.draw(receipt.guild_id) if picture else None
             try:
-                await message.edit(embeds=embeds, attachments=await _uploads(picture, receipt))
+                await message.edit(embeds=embeds, attachments=[upload_of(file)] if file else [])
             except discord.Forbidden:  # A server can bar uploads in ways that no permission shows.
                 await message.edit(embeds=embeds, attachments=[])
         if wanted:
             self._pictures[receipt.encounter_id] = wanted
-
-
-async def _uploads(picture: maps.Picture | None, receipt: Receipt) -> list[discord.File]:
-    file = await picture.draw(receipt.guild_id) if picture else None
-    return [upload_of(file)] if file else []

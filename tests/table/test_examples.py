@@ -25,6 +25,12 @@ async def test_the_freeform_example(table):
     assert "hp 18/18" in await sheet(table, "ana") and "/7" not in out.public
 
 
+async def test_the_map_example(table):
+    out = await play(table, "map.play")
+    last = [text for post in out.messages for text in post.alt_texts][-1]
+    assert all(part in last for part in ("Up: Bram.", "Kira on C4", "Lurker on H2", "F1-F2, F6-G8"))
+
+
 async def test_the_campaign_example(table):
     out = await play(table, "campaign.play")
     assert out.pings == ["ana", "bo", "cy", "cy", "gm", "ana", "cy", "gm", "bo", "gm"]

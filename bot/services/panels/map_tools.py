@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.engine import PUBLIC, Param
+from bot.engine import PUBLIC, GuestsParam, Param
 from bot.engine.placing import board_of
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -16,7 +16,7 @@ from bot.services.views import verbs
 from bot.services.views.map_view import CLOSE_SIDE, CLOSE_UP, WHOLE, map_view
 from bot.services.views.map_words import key_card
 
-_WHO = Param("Who", "Who", required=True, commas=True), offering(maps.suggest_who)
+_WHO = GuestsParam("Characters, a side or all", "Who", required=True), offering(maps.suggest_who)
 _SQUARES = needed("Such as B4, C2-C6. A span is the rectangle between two corners")
 _SIZE = needed("Columns and rows, such as 12x8"), offering(maps.suggest_sizes)
 

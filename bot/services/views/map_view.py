@@ -47,14 +47,15 @@ def map_view(encounter: Encounter, viewer: Viewer = PUBLIC, part: str = "") -> M
         if seat.token and (seat.token.seen or viewer.gm)
     )
     size = board.width, board.height
+    runs: list[tuple[range, ...]]
     if part == CLOSE_UP and figures:
         own = viewer.seats if not viewer.gm else frozenset()
         centre = min(figures, key=lambda each: (each.seat not in own, not each.up)).at
-        columns, rows = ((_around(centre[n], centre[n], size[n]),) for n in (0, 1))
+        runs = [(_around(centre[n], centre[n], size[n]),) for n in (0, 1)]
     else:
         squares = [] if part == WHOLE else [figure.at for figure in figures]
-        columns, rows = (_occupied(squares, axis, size[axis]) for axis in (0, 1))
-    blocked = tuple(sorted(board.blocked))
+        runs = [_occupied(squares, axis, size[axis]) for axis in (0, 1)]
+    (columns, rows), blocked = runs, tuple(sorted(board.blocked))
     return MapView(
         encounter.row.id, *size, columns, rows, blocked, figures, board.image, board.enforced
     )
@@ -68,7 +69,8 @@ def _occupied(squares: list[Square], axis: int, length: int) -> tuple[range, ...
     whole = _around(places[0] - _MARGIN, places[-1] + _MARGIN, length)
     if len(whole) > LEGIBLE:
         before, after = max(pairwise(places), key=lambda pair: pair[1] - pair[0])
-        stop, start = before + 2 * _MARGIN + 1, after - 2 * _MARGIN
+        spare = max(_MARGIN, (LEGIBLE - len(whole) + after - before - 1) // 2)
+        stop, start = before + spare + 1, after - spare
         if start - stop >= _LEAST_GAP:
             return range(whole.start, stop), range(start, whole.stop)
     return (whole,)

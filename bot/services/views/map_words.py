@@ -1,6 +1,8 @@
 """A map in words: the key to its picture, and its alt text."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from bot.engine.grid import Square, column_name, name_of
 from bot.services.reply import Card, Figure, MapView
@@ -16,10 +18,11 @@ _MORE = " The Map button lists it all."
 def key_card(view: MapView, *, brief: bool = False) -> Card:
     lines = []
     for side, figures in _by_side(view).items():
-        lines.append(f"{_sign(figures[0])} {escape(side)}")
+        entries = [f"{_sign(figures[0])} {escape(side)}"]
         for each in figures:
             mark = "▶ " if each.up else "✖ " if each.fallen else ""
-            lines.append(f"{mark}`{each.label}` {bold(each.name)} {_where(each)}")
+            entries.append(f"{mark}`{each.label}` {bold(each.name)} {_where(each)}")
+        lines += [" · ".join(entries)] if brief or _is_alone(figures) else entries
     lines += terrain_lines(view, brief=brief)
     return Card(f"Map, {view.width} by {view.height}", lines, _part(view))
 
@@ -48,8 +51,9 @@ def alt_text(view: MapView) -> str:
     if size(text) + min(len(blocked), _BRIEF // 2) >= room:
         text = _positions(view, lambda each: each.label)
     text = f"{text} {blocked}".strip()
-    while size(text) > room:
-        text = text.rpartition(", ")[0].rstrip("…") + "…"
+    if size(text) > room:
+        fitting = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", "ignore")
+        text = re.sub(r"(.*)[,.] .*", r"\1…", fitting)
     return text + _MORE
 
 
@@ -59,9 +63,13 @@ def _positions(view: MapView, call: Callable[[Figure], str]) -> str:
         sentences.append(f"Up: {listing(up)}.")
     for side, figures in _by_side(view).items():
         places = ", ".join(f"{call(each)} {_where(each)}" for each in figures)
-        alone = [each.name for each in figures] == [side]
-        sentences.append(f"{places}." if alone else f"{clip(side, 20)}: {places}.")
+        sentences.append(f"{places}." if _is_alone(figures) else f"{clip(side, 20)}: {places}.")
     return " ".join(sentences)
+
+
+def _is_alone(figures: list[Figure]) -> bool:
+    """A side of one, which bears its name."""
+    return len(figures) == 1 and figures[0].name == figures[0].side
 
 
 def _where(figure: Figure) -> str:
@@ -91,7 +99,8 @@ def _blocked(view: MapView) -> str:
     return f"Blocked: {', '.join(areas(view.blocked))}." if view.blocked else ""
 
 
-def areas(squares: tuple[Square, ...]) -> list[str]:
+@lru_cache(maxsize=32)
+def areas(squares: tuple[Square, ...]) -> tuple[str, ...]:
     """As rectangles, spelt as `/map block` reads them."""
     left, found = set(squares), []
     for x, y in sorted(squares):
@@ -104,4 +113,4 @@ def areas(squares: tuple[Square, ...]) -> list[str]:
             right += 1
         left -= {(i, j) for i in range(x, right + 1) for j in range(y, bottom + 1)}
         found.append("-".join(dict.fromkeys([name_of((x, y)), name_of((right, bottom))])))
-    return found
+    return tuple(found)

@@ -47,6 +47,21 @@ ROWS = {
 }
 
 
+WITH_MAP = {
+    1: [*ROWS[1], ["Map"]],
+    5: [*tagged(4), ["Hero 5:", *moves(5, "ab"), MORE, "Map"]],
+    7: [*tagged(4), [MORE, "Map"]],
+}
+
+
+@pytest.mark.parametrize("size", WITH_MAP)
+async def test_the_map_button_costs_nobody_their_row(table, own_moves, size):
+    await party(table, size)
+    out = await table.run("dm: /map set size:8x8")
+    assert rows_of(out) == WITH_MAP[size]
+    assert all(set(labels) <= set(out.buttons) for labels in out.offers.values())
+
+
 @pytest.mark.parametrize("size", ROWS)
 async def test_each_awaited_person_has_a_row_or_the_shared_more(table, own_moves, size):
     out = await party(table, size)
