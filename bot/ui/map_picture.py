@@ -12,7 +12,7 @@ from bot.services.reply import Figure, MapView
 
 # A phone shows about two fifths of this.
 _SPAN, _LARGEST_SQUARE = 920, 120
-_LEFT, _TOP, _EDGE, _GAP = 52, 48, 24, 44
+_LEFT, _TOP, _EDGE, _GAP = 66, 58, 24, 44
 _AXIS_TEXT = 30
 _LEGIBLE_TOKEN = 44
 _MOST_ACROSS_WITH_FACES = 14
@@ -113,9 +113,9 @@ class _Sheet:
         step = 1 if self.side >= _AXIS_TEXT else 2
         for x in (x for run in view.columns for x in run[::step]):
             name = _fitted(column_name(x), _AXIS_TEXT, step * self.side - 8)
-            self.stamp(name, self.xs[x] + half, _TOP / 2, _WHITE)
+            self.stamp(name, self.xs[x] + half, _EDGE, _WHITE)
         for y in (y for run in view.rows for y in run[::step]):
-            self.stamp(_text(str(y + 1), _AXIS_TEXT), _LEFT / 2, self.ys[y] + half, _WHITE)
+            self.stamp(_text(str(y + 1), _AXIS_TEXT), _EDGE, self.ys[y] + half, _WHITE)
         if len(view.columns) > 1:
             before, after = view.columns
             words = _text(f"{after.start - before.stop} columns not shown", _AXIS_TEXT)

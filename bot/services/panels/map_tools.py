@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.engine import PUBLIC, GuestsParam, Param
+from bot.engine.grid import distance, name_of
 from bot.engine.placing import board_of
 from bot.errors import Refusal
 from bot.services.call import Call
@@ -11,9 +12,9 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
 from bot.services.panels.tools import needed, offering, tool
 from bot.services.play import maps
-from bot.services.reply import Button, Reply, Select
+from bot.services.reply import MAX_PICKS, Button, Figure, MapView, Pick, Reply, Select
 from bot.services.views import verbs
-from bot.services.views.map_view import CLOSE_SIDE, CLOSE_UP, WHOLE, map_view
+from bot.services.views.map_view import CLOSE_SIDE, WHOLE, map_view
 from bot.services.views.map_words import key_card
 
 _WHO = GuestsParam("Characters, a side or all", "Who", required=True), offering(maps.suggest_who)
@@ -66,8 +67,7 @@ async def _if_laid_out(call: Call) -> Reply | None:
 
 
 def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
-    if not encounter.system.has_map:
-        raise Refusal(f"{encounter.system.title} is played without a map.")
+    maps.require_mappable(encounter)
     board_of(encounter.fight)
     view = map_view(encounter, PUBLIC if public else encounter.viewer, part)
     if view is None:
@@ -76,12 +76,21 @@ def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
     id = encounter.row.id
     if not view.is_whole:
         reply.buttons.append(Button("Whole map", verbs.MAP, f"{id}:{WHOLE}"))
-    if view.across > CLOSE_SIDE and view.figures:
-        reply.buttons.append(Button("Close-up", verbs.MAP, f"{id}:{CLOSE_UP}"))
+    if max(view.width, view.height) > CLOSE_SIDE and view.figures:
+        reply.rows.append(Select("Close-up", verbs.MAP, str(id), _close_ups(view)))
     if maps.may_change(encounter) and not public:
         picks = [task.pick(key) for key, task in _CHANGES.items()]
-        reply.rows = [Select("Change the map", verbs.OPEN, verbs.AS_GM, picks)]
+        reply.rows.append(Select("Change the map", verbs.OPEN, verbs.AS_GM, picks))
     return reply
+
+
+def _close_ups(view: MapView) -> list[Pick]:
+    """One for each knot of combatants."""
+    centres: list[Figure] = []
+    for figure in sorted(view.figures, key=lambda each: not each.up):
+        if all(distance(figure.at, other.at) >= CLOSE_SIDE // 2 for other in centres):
+            centres.append(figure)
+    return [Pick(f"Around {each.name}", name_of(each.at)) for each in centres[:MAX_PICKS]]
 
 
 _LAY_OUT = tool("Map", "Lay out a grid, or see and change it", maps.set_up, size=_SIZE)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.engine import EVERYONE, AnyFight, AnyScene, AnySeat, Phase, Suggestion, flow, mapping
+from bot.engine import EVERYONE, AnyFight, AnyScene, AnySeat, Suggestion, flow, mapping
 from bot.engine.fight import seats_named
 from bot.engine.grid import name_of, read_square
 from bot.engine.placing import board_of
@@ -59,7 +59,8 @@ async def upload(
     download: Callable[[], Awaitable[bytes]],
 ) -> Reply:
     async def rehearse(call: Call) -> None:
-        mapping.lay_out((await _open(call))[1], *mapping.read_size(size))
+        await _open(call)
+        mapping.read_size(size)
 
     pictures.require_size(file_size)
     await services.read(caller, rehearse)
@@ -105,15 +106,18 @@ async def clear(call: Call) -> Reply:
 
 def may_change(encounter: Encounter) -> bool:
     """For menus."""
-    hosts = encounter.has_no_gm and encounter.is_player and not encounter.fight.begun
-    return encounter.system.has_map and encounter.row.live and (encounter.viewer.gm or hosts)
+    return encounter.system.has_map and encounter.row.live and encounter.viewer.gm
+
+
+def require_mappable(encounter: Encounter) -> None:
+    if not encounter.system.has_map:
+        raise Refusal(f"{encounter.system.title} is played without a map.")
 
 
 async def _open(call: Call) -> tuple[Encounter, AnyScene]:
-    """The map of a fight with no GM is laid out in its lobby, as its options are."""
     encounter = await fights.here(call)
-    in_lobby = encounter.fight.phase is Phase.LOBBY
-    return encounter, encounter.hosting_scene() if in_lobby else encounter.gm_scene()
+    require_mappable(encounter)
+    return encounter, encounter.gm_scene()
 
 
 async def _announce(encounter: Encounter) -> Reply:

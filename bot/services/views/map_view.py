@@ -6,11 +6,11 @@ from collections import Counter
 from itertools import count, pairwise
 
 from bot.engine import PUBLIC, AnySeat, Phase, Viewer
-from bot.engine.grid import Square
+from bot.engine.grid import Square, square_named
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Figure, MapView
 
-WHOLE, CLOSE_UP = "whole", "close"
+WHOLE = "whole"
 LEGIBLE = 20
 """The most squares across whose initials can be read on a phone."""
 CLOSE_SIDE = 12
@@ -20,7 +20,7 @@ _NUMBERED = re.compile(r"(.*?) *([0-9]{1,2})?")
 
 
 def map_view(encounter: Encounter, viewer: Viewer = PUBLIC, part: str = "") -> MapView | None:
-    """With no `part`, a large map is cut down to where the combatants are."""
+    """`part` is WHOLE, or a square to look closely at. By default it follows the combatants."""
     fight, board = encounter.fight, encounter.fight.board
     if board is None or fight.phase is Phase.ENDED:
         return None
@@ -48,9 +48,7 @@ def map_view(encounter: Encounter, viewer: Viewer = PUBLIC, part: str = "") -> M
     )
     size = board.width, board.height
     runs: list[tuple[range, ...]]
-    if part == CLOSE_UP and figures:
-        own = viewer.seats if not viewer.gm else frozenset()
-        centre = min(figures, key=lambda each: (each.seat not in own, not each.up)).at
+    if centre := square_named(part):
         runs = [(_around(centre[n], centre[n], size[n]),) for n in (0, 1)]
     else:
         squares = [] if part == WHOLE else [figure.at for figure in figures]

@@ -169,7 +169,8 @@ async def test_a_large_map_is_cut_down_and_can_be_seen_whole(table):
     out = await table.run("ana: [Map]")
     assert "columns A to J and AE to AN, rows 15 to 26" in out.private
     assert "The picture shows" not in (await table.run("ana: [Whole map]")).private
-    assert "columns A to L, rows 14 to 25" in (await table.run("ana: [Close-up]")).private
+    assert out.buttons == ["Around Kira", "Around Ogre", "Whole map"]
+    assert "columns AC to AN, rows 14 to 25" in (await table.run("ana: [Around Ogre]")).private
 
 
 async def test_a_step_is_announced_even_if_drawing_fails(table, monkeypatch):
