@@ -15,6 +15,7 @@ from bot.services.games import browsing as games
 from bot.services.games import installing
 from bot.services.panels import (
     composer,
+    map_tools,
     menu,
     move_list,
     new_character,
@@ -129,6 +130,7 @@ VERBS: dict[str, Handler] = {
     verbs.DETAILS: _reads(history.details),
     verbs.RESULTS: _reads(asking.results),
     verbs.RECAP: _reads(lambda call, _: history.recap(call)),
+    verbs.MAP: _reads(map_tools.press),
     verbs.CLOSE: _reads(_close),
     verbs.MENU: _reads(menu.press),
     verbs.MOVE: _or_menu(_move),
