@@ -32,11 +32,14 @@ class Limits:
     values: int
     zipped: bool = False
     """It may come as a zip of one file, as an export too large to attach does."""
+    advice: str = ""
+    """For a file that is too large."""
 
     def require_size(self, size: int) -> None:
         if size > self.kilobytes * 1024:
             raise Refusal(
                 f"That file has {-(-size // 1024):,} KB; the limit is {self.kilobytes:,} KB."
+                + (self.advice and f" {self.advice}")
             )
 
 

@@ -4,6 +4,8 @@ from discord.app_commands import Group, Range
 
 from bot.services import suggestions
 from bot.services.bestiary import browsing, keeping
+from bot.services.files import bestiary as beast_files
+from bot.ui import files
 from bot.ui.autocomplete import completer
 from cogs.slash import Option, Slash
 
@@ -14,6 +16,13 @@ Slash("add", "GM: move one of your NPCs to the campaign's bestiary", GROUP).writ
     keeping.add,
     character=Option("One of your sheets", completer(keeping.suggest_own)),
     name="Another name for it",
+)
+Slash("import", "GM: add NPCs from a spreadsheet or a file of monsters", GROUP).imports(
+    beast_files.import_beasts,
+    beast_files.LIMITS,
+    file="CSV with a row for each NPC, or Fifth Edition monsters as JSON",
+    existing="What to do with names that the bestiary has already",
+    adult=files.ADULT,
 )
 Slash("list", "GM: list or search the bestiary", GROUP).reads(
     browsing.list_beasts,

@@ -136,7 +136,9 @@ hp = 12
 ac = 15
 ```
 `/campaign export` saves a campaign's rules, sheets and transcripts. `/campaign import` starts it \
-in another channel or server, and offers each sheet to its player.""",
+in another channel or server, and offers each sheet to its player.
+`/bestiary import` takes NPCs as CSV: a row each, under `name`, `archetype`, `notes` and the \
+sheet's fields. A `5e` campaign also takes JSON from the 5e SRD API or Improved Initiative.""",
     ),
     "privacy": (
         "Privacy",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, select, text
+from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, select, text, update
 
 from bot.storage.campaigns import Campaign
 from bot.storage.characters import Character
@@ -62,6 +62,16 @@ async def size(tx: Transaction, campaign: Campaign) -> int:
 async def has_name(tx: Transaction, campaign: Campaign, name: str, but: int = 0) -> bool:
     query = select(characters.c.id).where(*_kept_by(campaign)).filter_by(folded_name=fold(name))
     return await tx.value(query) not in (None, but)
+
+
+async def ids_by_name(tx: Transaction, campaign: Campaign) -> dict[str, int]:
+    """By folded name."""
+    rows = await tx.all(select(_NAME, characters.c.id).where(*_kept_by(campaign)))
+    return {row.folded_name: row.id for row in rows}
+
+
+async def remove_all(tx: Transaction, ids: list[int], now: int) -> None:
+    await tx.write(update(characters).where(characters.c.id.in_(ids)).values(deleted_at=now))
 
 
 async def starting(tx: Transaction, shelf: Shelf, typed: str, most: int) -> list[Character]:

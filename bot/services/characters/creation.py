@@ -84,7 +84,7 @@ async def form(
         picks = await _game_picks(call, games, picked, wish.from_scratch)
         blanks.append(Blank("game", "Game", "And what to start from", required=True, picks=picks))
     elif games[0].archetypes and not wish.from_scratch:
-        first = _archetype(games[0], wish.archetype)
+        first = archetype_named(games[0], wish.archetype)
         picks = [Pick(a.name, a.name, a.about, a is first) for a in games[0].archetypes[:MAX_PICKS]]
         about = "A start, which you can adjust next"
         blanks.append(Blank("archetype", "Archetype", about, required=True, picks=picks))
@@ -125,7 +125,7 @@ async def make(call: Call, wish: Wish, adult: bool) -> Character:
             "Every character in this game is an adult, NPCs included. If this one is, confirm it: "
             "tick the box in the form, or give `adult:True`."
         )
-    start = None if wish.from_scratch else _archetype(system, wish.archetype)
+    start = None if wish.from_scratch else archetype_named(system, wish.archetype)
     sheet = build(system, start, wish.values, EditContext(call.options(system), wish.npc), adult)
     return await sheets.store_new(call, system, wish.name, sheet, wish.npc)
 
@@ -142,7 +142,7 @@ def build(
     return sheet
 
 
-def _archetype(system: AnySystem, name: str | None) -> Archetype | None:
+def archetype_named(system: AnySystem, name: str | None) -> Archetype | None:
     if name is None:
         return next(iter(system.archetypes), None)
     if not system.archetypes:
@@ -161,12 +161,12 @@ def _made(system: AnySystem, values: Mapping[str, Any], context: EditContext) ->
     return sheet
 
 
-def _options(system: AnySystem) -> dict[str, Param]:
+def options_of(system: AnySystem) -> dict[str, Param]:
     return {k: p for k, p in _command(system).params().items() if k not in ("name", "npc", ADULT)}
 
 
 def _values_help(system: AnySystem) -> str:
-    options = _options(system)
+    options = options_of(system)
     if OWN_VALUES in options:
         return options[OWN_VALUES].help
     return f"Optional: name=value for {', '.join(options)}"
@@ -175,7 +175,7 @@ def _values_help(system: AnySystem) -> str:
 def _read_values(
     system: AnySystem, text: str, given: Mapping[str, Any], context: EditContext
 ) -> dict[str, Any]:
-    options = _options(system)
+    options = options_of(system)
     if not text.strip():
         return {}
     if OWN_VALUES in options:
@@ -192,11 +192,11 @@ def _read_values(
         key = find(word, options, f"value of a new {system.title} character")
         if key in values:
             raise Refusal(f"`{key}` is given twice.")
-        values[key] = _read_value(key, options[key], value)
+        values[key] = read_value(key, options[key], value)
     return values
 
 
-def _read_value(key: str, param: Param, text: str) -> Any:
+def read_value(key: str, param: Param, text: str) -> Any:
     if param.choices or param.type is bool:
         return find_value(text, param.choices or SWITCH, f"value of `{key}`")
     if param.type is int:

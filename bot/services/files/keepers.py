@@ -128,14 +128,16 @@ async def store(call: Call, kept: Kept, reply: Reply) -> Reply:
     for clock in kept.clocks:
         await stored_clocks.save(call.tx, Clock(call.guild_id, campaign.id, **vars(clock)))
     if kept.beasts:
-        for character, *_ in kept.beasts:
-            call.system(character.system)
-            character.owner_id = bestiary.owner_id(campaign)
-        await importing.add_characters(
-            call.tx, [(b.character, b.macros) for b in kept.beasts], None
-        )
-        await bestiary.save_notes(call.tx, [(b.character, b.notes) for b in kept.beasts])
-        await portraits.save(call.tx, {b.character.id: b.portrait for b in kept.beasts})
+        await shelve(call, kept.beasts)
         reply.whisper = reply.whisper or Reply(private=True)
         reply.whisper.text = f"📖 The bestiary has {plural(len(kept.beasts), 'NPC')}."
     return reply
+
+
+async def shelve(call: Call, checked: list[Checked]) -> None:
+    for character, *_ in checked:
+        call.system(character.system)
+        character.owner_id = bestiary.owner_id(campaigns.here(call))
+    await importing.add_characters(call.tx, [(b.character, b.macros) for b in checked], None)
+    await bestiary.save_notes(call.tx, [(b.character, b.notes) for b in checked])
+    await portraits.save(call.tx, {b.character.id: b.portrait for b in checked})

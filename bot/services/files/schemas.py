@@ -28,7 +28,7 @@ from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros
 from bot.text import MAX_NAME, fold
 
-SHEET_LIMITS = Limits(kilobytes=512, values=10_000)
+SHEET_LIMITS = Limits(kilobytes=512, values=10_000, advice="Monsters go to `/bestiary import`.")
 CAMPAIGN_LIMITS = Limits(kilobytes=24_576, values=600_000, zipped=True)
 MAX_PASSAGES = 5000
 MAX_TOLD = 4500

@@ -12,7 +12,7 @@ from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
 from bot.services.encounter import beasts, roster
 from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
-from bot.services.files import schemas
+from bot.services.files import foreign, schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
 from bot.services.reply import File, Reply
 from bot.storage import characters, encounters, goods, macros, portraits
@@ -68,7 +68,11 @@ async def import_sheet(
 
 
 async def _check(data: bytes, name: str | None, adult: bool, call: Call) -> tuple[SheetFile, Draft]:
-    file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
+    try:
+        file = schemas.read_file(SheetFile, data, SHEET_LIMITS)
+    except Refusal:
+        foreign.refuse_as_sheet(data)
+        raise
     file.name = file.name if name is None else clean_name(name)
     system = importable_system(call, file.system, adult)
     context = EditContext(call.options(system), file.npc, call.runs_campaign)

@@ -1,0 +1,1 @@
+"""Fifth Edition stat blocks, read into sheets."""

@@ -1,0 +1,147 @@
+"""One row of a spreadsheet to an NPC's sheet."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from bot.engine import AnySystem, Archetype, EditContext, filled
+from bot.errors import Refusal
+from bot.services.bestiary.browsing import clean_notes
+from bot.services.characters import creation
+from bot.services.encounter.write_back import AnySheet
+from bot.services.files import columns, spreadsheet
+from bot.services.files.columns import ACTION, ARCHETYPE, FIELD, NAME, NOTES, OPTION, SIZE, Column
+from bot.services.files.spreadsheet import Grid
+from bot.systems.rulefile.edits import OwnAction, give_value
+from bot.systems.rulefile.sheet import RuledSheet
+from bot.text import clean_name, fold, one_line
+
+_DEFAULTS = Archetype("", "")
+
+
+class BadCell(Refusal):
+    """Its text starts with the column."""
+
+
+class RowReader:
+    def __init__(self, system: AnySystem, context: EditContext, grid: Grid) -> None:
+        self.system, self.context, self.grid = system, context, grid
+        blank = self._build(_DEFAULTS, {})
+        self.meanings = columns.Reader(system, blank, grid)
+        self.columns = self.meanings.read()
+        self._pools = {fold(each.name) for each in blank.pool_fields()}
+
+    def unread(self) -> list[int]:
+        """The columns that hold something and mean nothing."""
+        known = {self.grid.name_column, *(each.place for each in self.columns)}
+        used = {place for _, row in self.grid.rows for place, cell in enumerate(row) if cell}
+        return sorted(used - known)
+
+    @contextmanager
+    def _at(self, place: int) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refused:
+            raise BadCell(f"{columns.title(self.grid, place)}: {refused}") from None
+
+    def read(self, row: list[str]) -> tuple[str, AnySheet, str]:
+        """Its name, sheet and notes."""
+        if any(row[len(self.grid.header) :]):
+            raise Refusal(
+                f"It has more cells than the header. Put quotes around a cell that holds "
+                f"`{self.grid.delimiter}`, or give the column a heading."
+            )
+        with self._at(self.grid.name_column):
+            name = clean_name(row[self.grid.name_column])
+        cells = {
+            each: self._cell(each, row[each.place]) for each in self.columns if row[each.place]
+        }
+        sheet = self._create(cells)
+        self._set_fields(sheet, cells)
+        for number in sorted({each.action for each in cells if each.role == ACTION}):
+            self._add_action(sheet, {c: text for c, text in cells.items() if c.action == number})
+        sheet.check_limits(self.context)
+        sheet.fit_condition()
+        return name, sheet, next((text for c, text in cells.items() if c.role == NOTES), "")
+
+    def _cell(self, column: Column, cell: str) -> str:
+        with self._at(column.place):
+            if column.role == NOTES:
+                return clean_notes(cell)
+            spreadsheet.require_sound(cell)
+            if column.is_number or (column.role == ACTION and column.key not in (NAME, "about")):
+                cell = spreadsheet.number(one_line(cell), self.grid.delimiter)
+            full = None if self.meanings.sizes_pools else re.fullmatch(r"(\d+)/\1", cell)
+            return full[1] if full else one_line(re.sub(r"\s*\n\s*", ", ", cell))
+
+    def _build(self, start: Archetype, values: dict[str, Any]) -> AnySheet:
+        start = replace(start, values={**start.values, **values})
+        return creation.build(self.system, start, "", self.context, adult=True)
+
+    def _create(self, cells: dict[Column, str]) -> AnySheet:
+        start, given = _DEFAULTS, dict[Column, Any]()
+        for column, text in cells.items():
+            with self._at(column.place):
+                if column.role == ARCHETYPE:
+                    start = creation.archetype_named(self.system, text) or start
+                elif column.role == OPTION:
+                    key, param = self.meanings.options[fold(column.key)]
+                    given[column] = creation.read_value(key, param, text)
+        try:
+            return self._build(start, {column.key: value for column, value in given.items()})
+        except Refusal:
+            for column, value in given.items():  # To find the one at fault.
+                with self._at(column.place):
+                    self._build(start, {column.key: value})
+            raise
+
+    def _set_fields(self, sheet: AnySheet, cells: dict[Column, str]) -> None:
+        sizes = {fold(each.key): each for each in cells if each.role == SIZE}
+        given = {each: text for each, text in cells.items() if each.role == FIELD}
+        for word, size in sizes.items():
+            column = next((each for each in given if fold(each.key) == word), size)
+            given[column] = f"{cells[column]}/{cells[size]}"
+
+        def is_late(column: Column) -> bool:
+            """A pool's size, and dice, may follow from the other values."""
+            return fold(column.key) in self._pools or "d" in given[column].lower()
+
+        for column in sorted(given, key=is_late):
+            with self._at(column.place):
+                self._set(sheet, column.key, given[column])
+
+    def _set(self, sheet: AnySheet, key: str, text: str) -> None:
+        if isinstance(sheet, RuledSheet):
+            give_value(sheet, key, text, self.context)
+            return
+        pools = {"hp", *(fold(each.name) for each in sheet.pool_fields())}
+        if self.meanings.sizes_pools and fold(key) in pools and text.isdigit():
+            text = f"{text}/{text}"
+        sheet.set_field(key, text, self.context)
+
+    def _add_action(self, sheet: Any, cells: dict[Column, str]) -> None:
+        places, values = {column.key: column.place for column in cells}, {}
+        for column, text in cells.items():
+            with self._at(column.place):
+                values[column.key] = creation.read_value(
+                    column.key, columns.ACTION_PARTS[column.key], text
+                )
+        number = next(iter(cells)).action
+        values.setdefault(NAME, "Attack" if number == 1 else f"Attack {number}")
+        try:
+            filled(OwnAction, values).apply(sheet, self.context)
+        except Refusal as refused:
+            path = re.match(r"`[^`]*\.(\w+)`", str(refused))
+            key = path[1].replace("bonus", "attack") if path else self._culprit(sheet, values)
+            with self._at(places.get(key, min(places.values()))):
+                raise
+
+    def _culprit(self, sheet: Any, values: dict[str, Any]) -> str:
+        for key in values.keys() & {"save", "cost"}:
+            with suppress(Refusal):
+                rest = {k: v for k, v in values.items() if k not in (key, "against", "half")}
+                filled(OwnAction, rest | {"about": "-"}).apply(sheet, self.context)
+                return key
+        return NAME

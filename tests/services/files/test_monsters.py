@@ -1,0 +1,137 @@
+"""Stat blocks, all invented, read into sheets."""
+
+import pytest
+
+from bot.engine import EditContext
+from bot.errors import Refusal
+from bot.services.files.monsters import formats, prose
+from bot.services.files.monsters import sheet as monsters
+from bot.systems.rulefile import BUILT_IN
+from bot.systems.rulefile.using import Use
+from tests.kit.rules_table import RulesTable
+
+GAME = BUILT_IN[0]
+HIT = "Melee Weapon Attack: +6 to hit, reach 10 ft., one target. Hit: 9 (2d6 + 2) piercing damage"
+SHOT = "Ranged Weapon Attack: +3 to hit, range 40/90 ft., one target. Hit: 3 (1d6) acid damage."
+BRINE = (
+    "The newt sprays brine in a 30-foot cone. Each creature in that area must make a DC 13 "
+    "Dexterity saving throw, taking 7 (2d6) cold damage on a failed save, or half as much damage "
+    "on a successful one."
+)
+
+
+def newt(actions=(), **more):
+    listed = [{"Name": name, "Content": text} for name, text in dict(actions).items()]
+    numbers = {"HP": {"Value": 40}, "AC": {"Value": 14}, "Abilities": {"Str": 15, "Dex": 14}}
+    return {"Name": "Bog Newt", **numbers, "Actions": listed, **more}
+
+
+def made(item):
+    return monsters.make(GAME, formats.read(item), EditContext({}, npc=True))
+
+
+def facing(item):
+    table = RulesTable(GAME, order="sides")
+    table.join("Kira", made(newt()).sheet)
+    table.join("Newt", made(item).sheet, npc=True)
+    table.begin()
+    return table
+
+
+def test_extra_damage_is_doubled_by_a_critical_and_a_riders_is_not():
+    rider = (
+        " plus 2 (1d4) fire damage. The target must succeed on a DC 12 Constitution saving throw "
+        "or take 4 (1d8) poison damage and become poisoned for 1 minute."
+    )
+    table = facing(newt({"Barb": HIT + rider}))
+    table.press("Kira", "Pass")
+    table.act("Newt", Use(action="Barb"), dice=[20, 1, 2, 3, 4, 1, 2, 11, 5])
+    assert table.sheet("Kira").live()["hp"] == 40 - (10 + 2) - 3 - 5
+    assert table.sheet("Kira").conditions() == ["poisoned"]
+
+
+def test_the_text_outranks_the_fields():
+    breath = {"name": "Brine", "desc": BRINE, "dc": {"dc_value": 9, "success_type": "none"}}
+    breath["usage"] = {"type": "recharge on roll", "min_value": 5}
+    scores = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
+    item = dict.fromkeys(scores, 12) | {"index": "n", "name": "N", "hit_points": 9}
+    item |= {"armor_class": [{"value": 11}, {"type": "spell", "value": 14}], "actions": [breath]}
+    item |= {"proficiencies": [{"value": 5, "proficiency": {"name": "Saving Throw: WIS"}}]}
+    sheet = made(item | {"challenge_rating": 9, "speed": {"walk": "0 ft.", "swim": "25 ft."}}).sheet
+    assert sheet.build.actions["Brine"] == {
+        **{"save": "dex_save", "against": "13", "damage": "2d6", "type": "cold", "half": True},
+        **{"uses": 1, "recharge": "1d6 >= 5", "most": 3, **prose.range_keys(prose.Distance(30))},
+    }
+    live = sheet.live()
+    assert [live[key] for key in ("ac", "wis_save", "prof", "speed")] == [11, 5, 4, 25]
+    assert [str(pool) for pool in sheet.pools()] == ["HP 9/9"]
+
+
+@pytest.mark.parametrize(
+    ("text", "distance"),
+    [(HIT, (10, "", 0)), (SHOT, (40, "", 0)), (BRINE, (30, "cone", 30))],
+)
+def test_distances(text, distance):
+    assert prose.read(text)[0].distance == distance
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("The newt makes three barb attacks.", [["3barb"]]),
+        ("The newt makes two melee attacks or two ranged attacks.", [["2barb"], ["2spit"]]),
+        (
+            "The newt makes three attacks: two with its barbs and one with its spit or barb.",
+            [["2barb", "1spit"], ["2barb", "1barb"]],
+        ),
+        ("The newt makes four attacks: two with its barbs and one with its spit.", []),
+        ("The newt makes two tail attacks.", []),
+        ("The newt makes two barb attacks. It can't aim both at one foe.", []),
+    ],
+)
+def test_multiattack(text, options):
+    own = made(newt({"Multiattack": text, "Barb": HIT, "Spit": SHOT})).sheet.build.actions
+    steps = [table["then"] for name, table in own.items() if "Multi" in name and "then" in table]
+    assert [[s.get("times", "1") + s["use"] for s in each] for each in steps] == options
+
+
+def test_what_depends_on_the_unknown_is_left_to_the_gm():
+    rider = (
+        ". If the target is a gnome, it must succeed on a DC 9 Wisdom saving throw or be stunned."
+    )
+    split = ["cold", "bludgeoning", "piercing", "and slashing from wooden weapons"]
+    monster = made(newt({"Barb": HIT + rider, "Sulk": "It hides."}, DamageResistances=split))
+    assert monster.sheet.build.resist == ["cold"]
+    assert monster.sheet.build.actions["Barb"]["then"] == [{"say": prose.REMINDER}]
+    assert [each.grade for each in monster.outcomes] == [
+        monsters.NOT,
+        monsters.PARTLY,
+        monsters.NOT,
+    ]
+    assert "gnome" in monster.notes and "bludgeoning, piercing, and slashing" in monster.notes
+
+
+def test_thrown_and_two_handed_uses():
+    text = (
+        "Melee or Ranged Weapon Attack: +2 to hit, reach 5 ft. or range 15/45 ft., one target. "
+        "Hit: 2 (1d4) piercing damage, or 5 (1d10) piercing damage if used with two hands."
+    )
+    own = made(newt({"Gig": text})).sheet.build.actions
+    assert {name: (each["attack"], each["damage"]) for name, each in own.items()} == {
+        "Gig": ("attack", "1d4"),
+        "Gig (two hands)": ("attack", "1d10"),
+        "Gig (ranged)": ("ranged", "1d4"),
+    }
+
+
+def test_parry_turns_a_near_hit():
+    parry = {"Name": "Parry", "Content": "The newt adds 3 to its AC against one melee attack."}
+    table = facing(newt(Reactions=[parry]))
+    table.act("Kira", Use(action="unarmed_strike"), dice=[12])  # 16 against 14.
+    table.press("Newt", "Parry")
+    assert table.sheet("Newt").live()["hp"] == 40
+
+
+def test_a_bad_field_is_named():
+    with pytest.raises(Refusal, match=r"`HP\.Value` cannot be read"):
+        made(newt(HP={"Value": "lots"}))
