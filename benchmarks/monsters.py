@@ -39,8 +39,7 @@ async def imported(path):
         print(*(post.text for post in sandbox.take_posts()), sep="\n")
         print(f"The command took {time.perf_counter() - start:.1f} s.")
         assert not sandbox.take_errors()
-        async with sandbox.services.database.read() as tx:
-            rows = await tx.all(characters.select())
+        rows = await sandbox.services.database.read(lambda tx: tx.all(characters.select()))
     return {row.name: GAME.sheet_type.model_validate_json(row.sheet) for row in rows}
 
 
@@ -87,7 +86,7 @@ def play(sheets):
 def _warnings(scene_type, counts):
     report = scene_type.report
 
-    def watch(scene, kind, *words, **facts):
+    def watch(scene, kind, /, *words, **facts):
         counts["warnings"] += any("⚠️" in str(each) for each in words)
         return report(scene, kind, *words, **facts)
 

@@ -74,7 +74,7 @@ async def _check(data: bytes, adult: bool, call: Call) -> Haul:
         text = parsing.read_text(data, LIMITS)
     except Refusal as refused:
         raise Refusal(str(refused).replace("JSON or TOML", "CSV or JSON")) from None
-    is_json = re.match(r"\s*(\{|\[\s*[{\]])", text)
+    is_json = re.match(r"\s*(\{|//|/\*|\[\s*[{\]])", text)
     if not is_json and (grid := spreadsheet.read(text, MAX_NPCS)):
         reader.rows(grid)
     elif is_json and (items := formats.listed(_json(text))):
@@ -94,7 +94,7 @@ async def _check(data: bytes, adult: bool, call: Call) -> Haul:
 
 def _json(text: str) -> Any:
     try:
-        if text.lstrip().startswith("{"):
+        if not text.lstrip().startswith("["):
             return parsing.parse_text(text, LIMITS)
         return parsing.parse_text(f'{{"monsters": {text}}}', LIMITS)["monsters"]
     except Refusal:
@@ -144,9 +144,9 @@ class _Reader:
             raise Refusal(f"The file has over {MAX_CELLS:,} values, the limit. Split it.")
         fields = [each.name for each in reader.meanings.fields.values()]
         if (unread := reader.unread()) and not known:
+            some = escape(", ".join(list(dict.fromkeys(["archetype", *fields]))[:9]))
             raise Refusal(
-                f"No column but the name is a field of {self.system.title}. "
-                f"Use `archetype`, or fields such as {escape(', '.join(list(dict.fromkeys(fields))[:8]))}."
+                f"No column but the name is a field of {self.system.title}. Use some of {some}."
             )
         for place in (each for each in unread if each < len(grid.header)):
             name = one_line(grid.header[place])

@@ -28,7 +28,10 @@ class BadCell(Refusal):
 class RowReader:
     def __init__(self, system: AnySystem, context: EditContext, grid: Grid) -> None:
         self.system, self.context, self.grid = system, context, grid
-        blank = self._build(_DEFAULTS, {})
+        try:
+            blank = self._build(_DEFAULTS, {})
+        except Refusal:  # The game needs some values.
+            blank = self._build(system.archetypes[0], {})
         self.meanings = columns.Reader(system, blank, grid)
         self.columns = self.meanings.read()
         self._pools = {fold(each.name) for each in blank.pool_fields()}
@@ -91,10 +94,14 @@ class RowReader:
                     given[column] = creation.read_value(key, param, text)
         try:
             return self._build(start, {column.key: value for column, value in given.items()})
-        except Refusal:
-            for column, value in given.items():  # To find the one at fault.
-                with self._at(column.place):
+        except Refusal as refused:
+            for column, value in given.items():  # The one at fault fails alike on its own.
+                try:
                     self._build(start, {column.key: value})
+                except Refusal as alone:
+                    if str(alone) == str(refused):
+                        with self._at(column.place):
+                            raise
             raise
 
     def _set_fields(self, sheet: AnySheet, cells: dict[Column, str]) -> None:

@@ -109,6 +109,8 @@ def number(cell: str, delimiter: str) -> str:
 
 
 def _whole(text: str, delimiter: str) -> str:
+    if re.fullmatch(r"[+-]?\d([.,]\d{1,9})?[Ee]\+0\d", text):
+        text = f"{float(text.replace(',', '.')):.9f}"
     if (round_ := re.fullmatch(r"[+-]?[1-9]\d{0,2}([.,])000", text)) and not (
         round_[1] == delimiter == ","
     ):

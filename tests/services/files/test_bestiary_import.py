@@ -28,7 +28,7 @@ def first(system, text):
     [
         *[(each, "1200") for each in ("1,200", "1.200", "1\u00a0200", "1'200", "1,200.00")],
         *[(each, "7/7") for each in ("7-Jul", "07. Jul", "7/7/2025", "2025-07-07", "Jul-07")],
-        *[(each, "12") for each in ("12.0", "12,00", "12 ft.", "12 (3d6+2)", "12%")],
+        *[(each, "12") for each in ("12.0", "1.2E+01", "12,00", "12 ft.", "12 (3d6+2)", "12%")],
         ("2d6+3", "2d6+3"),
     ],
 )
@@ -49,7 +49,7 @@ def test_doubtful_numbers_are_refused(cell):
         (enneazatton.SYSTEM, "name,Str,HP (max),Dodge\nA,5,7-Jul,2", ["HP 7/7", "5"]),
         (efe.SYSTEM, "name,archetype,level\nA,mage,3", ["Level 3"]),
         (enferia.SYSTEM, "name,body,magic,cunning\nA,4,1,2", ["Body 4"]),
-        (tactile.SYSTEM, "name,hit\nA,3d6 hard", ["3d6 hard"]),
+        (tactile.SYSTEM, "name,hit\nA,3d6 hard", ["3d6, hard"]),
         (D100, "name,Spot Hidden\nA,45%", ["45"]),
         (FIFTH, "Foes;;\n\nNAME;Hit Points;Speed (ft);\nA;1.200;25;", ["HP 1200/1200", "Speed 25"]),
     ],

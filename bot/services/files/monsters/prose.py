@@ -50,7 +50,7 @@ class Reading:
     table: Table
     left: list[str] = field(default_factory=list)
     """What the GM must apply."""
-    distance: Distance = Distance()
+    distance: Distance = field(default_factory=Distance)
     variant: str = ""
     """Which way of making one attack this is, if not the first."""
 
