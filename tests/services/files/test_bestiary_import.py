@@ -133,3 +133,13 @@ async def test_the_command(table):
     assert "1 NPC: Heron" in (await table.run(f"dm: /bestiary import file:{mine}")).plain
     adult = table.attach("d.toml", 'system = "enferia"\nname = "Duellist"')
     await refused(table, f"dm: /bestiary import file:{adult} adult:True")
+
+
+async def test_a_game_for_adults_needs_the_confirmation(table):
+    await table.run("in arena adult\ngm: /settings system name:enferia enabled:true")
+    await campaign(table, system="enferia")
+    file = table.attach("a.csv", "name,archetype\nWarden,sentinel")
+    await refused(table, f"dm: /bestiary import file:{file}", "adult:True")
+    assert "1 NPC" in (await table.run(f"dm: /bestiary import file:{file} adult:True")).plain
+    await table.run("gm: /settings system name:enferia enabled:false")
+    await refused(table, f"dm: /bestiary import file:{file} adult:True existing:replace")
