@@ -147,6 +147,8 @@ ac = 15
 ```
 `/campaign export` saves a campaign's rules, sheets and transcripts. `/campaign import` starts it \
 in another channel or server, and offers each sheet to its player.
+`/bestiary import` takes NPCs as CSV: a row each, under `name`, `archetype`, `notes` and the \
+sheet's fields. A `5e` campaign also takes JSON from the 5e SRD API or Improved Initiative.
 A whole game can be a file too. `/game list` shows those, `/game export` gives one to start from, \
 and a server manager adds yours with `/game install`. `/game show` describes one, and \
 `/game remove` puts it away.""",
