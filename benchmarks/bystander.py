@@ -18,6 +18,7 @@ from aiohttp import web
 from benchmarks.measuring import megabytes, scratch, serving, sql
 from benchmarks.stand_in import StandIn
 from bot.config import LimitsSettings
+from bot.systems.rulefile import BUILT_IN
 
 SECONDS, PAUSE = 2, 0.04
 LOG_ROWS = 10_000
@@ -33,6 +34,9 @@ TWENTY, FORTY = (",".join(each["name"] for each in CAST[:count]) for count in (2
 FILES = {
     "sheet.json": SHEET,
     "campaign.json": {"name": "Vale", "system": "freeform", "characters": CAST},
+    "rules.toml": BUILT_IN[0].text.replace('"5e"', '"mine"').replace("Fifth Edition", "Mine", 1),
+    "herd.csv": "name,hp,ac,action,attack,damage\n"
+    + "".join(f"Wolf {n},11,13,Bite,+4,2d4+2\n" for n in range(1000)),
 }
 
 WITH_MACROS = ["/sheet import file:{sheet}"]
@@ -62,6 +66,16 @@ BATTLE = [
     "/encounter add character:X count:20 tactic:cautious",
     "/encounter add character:X count:19 side:party tactic:cautious",
     "/encounter begin",
+]
+WALLS = ",".join(f"{column}1-{column}39" for column in "JT") + ",O2-O40,Y2-Y40"
+MAPPED = [
+    "/sheet create name:Me system:5e archetype:fighter values:hp=999",
+    "/sheet create name:X system:5e archetype:fighter values:hp=999 npc:True",
+    "/encounter start system:5e",
+    *BATTLE[3:-1],
+    "/map set size:40x40",
+    f"/map block squares:{WALLS}",
+    BATTLE[-1],
 ]
 
 
@@ -95,6 +109,12 @@ KINDS = {
     "award": Kind("/award what:gold amount:1", WITH_CAST),
     "rest": Kind(f"/rest who:{TWENTY}", WITH_CAST),
     "ask": Kind(f"/ask check:10000d6 who:{FORTY}", WITH_CAST),
+    "rule file": Kind("/game install file:{rules}"),
+    "bestiary import": Kind(
+        "/bestiary import file:{herd} existing:replace", ["/campaign start name:Vale system:5e"]
+    ),
+    "map": Kind("/map show", MAPPED),
+    "tactics on a map": Kind("/encounter skip character:Me", MAPPED),
 }
 
 
@@ -105,7 +125,7 @@ class Discord(StandIn):
         super().__init__(rooms)
         self.paths = {Path(name).stem: folder / name for name in FILES}
         for name, content in FILES.items():
-            (folder / name).write_text(json.dumps(content))
+            (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
 
     def command_data(self, user, text, channel):
         data = super().command_data(user, text.format(**self.paths), channel)
