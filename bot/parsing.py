@@ -19,6 +19,13 @@ MAX_DIGITS = 19
 Path = tuple[str | int, ...]
 
 _TYPOGRAPHY = str.maketrans("“”„‘’−–\u00a0\u202f\u3000", '"""\'\'--   ')
+# Text in straight quotes, and lines of comment, keep their typography.
+_STRAIGHT = re.compile(
+    r'''(^[ \t]*+#.*|"""(?s:.*?)"""'''
+    r"""|(?<![^\s=:,.\[{])"(?:[^"\\\n]|\\.)*+"(?=[ \t]*+(?:[,\]}:=.#\r]|$)))""",
+    re.MULTILINE,
+)
+_NESTED_QUOTES = re.compile(r"“[^“”\"\n]*+“[^“”\"\n]*+”[^“”\"\n]*+”")
 # tomllib takes time and memory by the square of a dotted key's length.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
@@ -99,11 +106,17 @@ def _parse_with_any_quotes(text: str) -> dict[str, Any]:
     """A phone's keyboard curls quotes, so a file that fails is tried with them straightened."""
     try:
         return _parse(text)
-    except Refusal as first:
-        try:
-            return _parse(text.translate(_TYPOGRAPHY))
-        except Refusal:
-            raise first from None
+    except Refusal:
+        if text.isascii():
+            raise
+        if nested := _NESTED_QUOTES.search(_STRAIGHT.sub("", text)):
+            raise Refusal(
+                f"I cannot tell where the text ends in {escape(clip(nested[0], 100))}. "
+                'Put straight quotes (") around it.'
+            ) from None
+        parts = _STRAIGHT.split(text)
+        parts[::2] = [part.translate(_TYPOGRAPHY) for part in parts[::2]]
+        return _parse("".join(parts))
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ _NUMBERED = (
     rf"|(?:rr|ro|ra|mi|ma) [0-9]+"
     rf"|(?:aliens|bnw|conan|fitd|tdh|vtm|wng|wwc?)[0-9]\w*"
 )
-_BARE = r"cpr|fitd|gbs?|hs[nkh]|mnm|wng[a-z]?|ww|tdh|ds|ra|[ibc]"
+_BARE = r"cpr|fitd|gbs?|hs[nkh]|mnm|wng[a-z]?|ww|tdh|ds|ra|[ibc](?!-[a-z]{2}|, [a-z]{2})"
 _FOREIGN = (
     rf" (?:(?=[a-z]+[0-9]|!){ONE_OPERATOR})*(?:"
     rf"(?:{_NUMBERED})(?:{_NUMBERED}|{_BARE}|{ONE_OPERATOR})*+{TERM_END}"

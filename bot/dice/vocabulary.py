@@ -17,6 +17,7 @@ _WORDS = re.compile(rf"{_WORD}(?: (?!{KEYWORD}){_WORD})*")
 _LISTED_WORDS = re.compile(_WORDS.pattern.replace(_WORD, rf"[^,}}{PUNCTUATION}]+"))
 _VALUE = re.compile(rf"{LETTER}++(?![0-9(])")
 _VALUE_BEFORE_DICE = re.compile(rf"(?:{LETTER}| )++(?:[-+*/][^;#]*?{DICE}|[^;#]*?\)d[0-9%f(])")
+_HYPHENATED = re.compile(rf"{LETTER}++(?:-{LETTER}++(?![0-9])){{1,4}}")
 _WORD_END = re.compile(rf"(?<=[^ ])(?=$|[,}}{PUNCTUATION}])")
 
 
@@ -60,7 +61,8 @@ class Vocabulary:
     def read(self, cursor: Cursor, expanding: Sequence[str], *, leads: bool) -> Entry:
         """A name that `leads` a roll is a macro before it is a value; elsewhere the reverse."""
         tables = [self._macros, self._values] if leads else [self._values, self._macros]
-        entry = self._exact(cursor, tables, expanding) or self._inexact(cursor, tables, expanding)
+        entry = self._exact(cursor, tables, expanding) or self._hyphenated(cursor)
+        entry = entry or self._inexact(cursor, tables, expanding)
         if isinstance(entry, Number) and abs(entry.value) > MAX_NUMBER:
             raise DiceError(TOO_MANY_DIGITS)
         return entry
@@ -72,6 +74,16 @@ class Vocabulary:
             if entries:
                 cursor.position = end
                 return min(entries, key=lambda entry: _is_expanding(entry, expanding))
+        return None
+
+    def _hyphenated(self, cursor: Cursor) -> Entry | None:
+        """`sang-froid` for `sang froid`. Tried after exact names, so `str-mod` subtracts."""
+        found = cursor.peek(_HYPHENATED)
+        parts = found[0].split("-") if found else []
+        for count in range(len(parts), 1, -1):
+            if entry := self._values.get(fold("".join(parts[:count]))):
+                cursor.position += len("-".join(parts[:count]))
+                return entry
         return None
 
     def _inexact(self, cursor: Cursor, tables: _Tables, expanding: Sequence[str]) -> Entry:

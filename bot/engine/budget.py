@@ -17,6 +17,8 @@ MAX_LOGGED = 60_000
 """Characters of events."""
 MAX_SQUARES = 60_000
 """Squares of distance searched to find paths."""
+MAX_WEIGHED = 20_000
+"""Steps of a rule file's actions weighed for buttons and tactics."""
 
 
 @dataclass(slots=True)
@@ -27,6 +29,7 @@ class Budget(DiceBudget):
     logged: int = 0
     tactics: int = 0
     squares: int = 0
+    weighed: int = 0
 
     @property
     def exhausted(self) -> bool:
@@ -38,6 +41,7 @@ class Budget(DiceBudget):
             or self.copied >= MAX_COPIED
             or self.logged >= MAX_LOGGED
             or self.squares >= MAX_SQUARES
+            or self.weighed >= MAX_WEIGHED
             or self.dice >= MAX_DICE
             or self.operator_steps >= MAX_STEPS
         )

@@ -267,3 +267,20 @@ def test_a_macro_may_be_named_after_the_value_it_uses(name, text, faces, total):
     check_macro(name, text, {}, ["Power"])
     names = Names(VALUES, {name: text}, roll_under_agility)
     assert roll(name, ScriptedDice(faces), names).totals == [total]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"), [("1+spell-attack", 7), ("Spell-Attack-dex", 4), ("spell-save-1d1", 13)]
+)
+def test_a_hyphen_may_stand_for_the_space_in_a_name(text, total):
+    assert list(roll(text, names=Names(VALUES)).totals) == [total]
+
+
+def test_a_hyphen_after_a_whole_name_subtracts():
+    names = Names({"hp": 9, "max": 2, "hp max": 20})
+    assert list(roll("hp-max", names=names).totals) == [7]
+
+
+@pytest.mark.parametrize("comment", ["b-team", "I-beam", "I, Claudius", "i run", "round 2", "u"])
+def test_words_that_only_begin_like_an_operator_are_a_comment(comment):
+    assert list(roll(f"2d6 {comment}", ScriptedDice([3, 4])).totals) == [7]

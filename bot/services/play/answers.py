@@ -15,7 +15,7 @@ from bot.services.play import moves
 from bot.services.reply import Button, Reply, panel
 from bot.services.views import verbs
 from bot.storage import encounters
-from bot.text import bold, find, listing
+from bot.text import bold, candidates, find, fold, listing
 
 
 class NotYours(Refusal):
@@ -118,6 +118,9 @@ async def answer(call: Call, label: str, as_: str | None = None, say: str | None
             seat = encounter.fight.find(as_)
             authority.require_control(encounter.system, seat, encounter.powers)
         raise Refusal(f"You have nothing to answer. {encounter.fight.waiting_sentence()}")
+    bare = [each for each in offers if fold(each.replace(":", "")) == fold(label)]
+    if len(bare) == 1 and not candidates(label, offers):
+        label = bare[0]
     return await moves.answer_prompt(*offers[find(label, offers, "choice")], say)
 
 

@@ -166,6 +166,8 @@ class ActionFaults:
             "hit",
         ):
             self.add(path, 'can `cancel` only as a reaction. Add `reaction = "hit"`.')
+        if action.unasked and not action.reaction:
+            self.add(path, 'can be `unasked` only as a reaction. Add `reaction = "hit"`.')
         if fold(action.label or str(path[-1])) in map(fold, _BUTTONS):
             self.add(path, "has the name of one of the bot's own buttons. Rename it.")
         self._step(path, action)

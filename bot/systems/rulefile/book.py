@@ -14,6 +14,7 @@ from bot.systems.rulefile.steps import REACTION, Action, Step, Targets
 
 MAX = "_max"
 _NAMES_A_STAGE = 200
+_LETTERS_A_STEP = 30
 
 
 class Checked(NamedTuple):
@@ -41,6 +42,13 @@ class Known:
     heals_only: bool
     by_hand: bool
     """It has no steps, so the GM rules on it."""
+
+    @cached_property
+    def effort(self) -> int:
+        """The work of weighing it, in steps."""
+        own = (text for s in self.steps for text in (*s.when, s.bonus, s.damage, s.heal))
+        texts = (*own, *self.action.requires, *self.action.cost.values())
+        return len(self.steps) + sum(map(len, texts)) // _LETTERS_A_STEP
 
 
 class Book:

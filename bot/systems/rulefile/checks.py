@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,16 +12,15 @@ from math import comb, prod
 from typing import NamedTuple
 
 from bot.dice import DiceError
-from bot.dice import names as dice_names
 from bot.dice.formula import Formula, Thrown, is_valid_name
 from bot.dice.source import DiceSource
 from bot.engine.scene import RecordedDice
 from bot.errors import Refusal
 from bot.systems.rulefile.book import Checked
-from bot.systems.rulefile.format import ANY, Band, Check
+from bot.systems.rulefile.format import Band, Check
 from bot.systems.rulefile.formulas import RESERVED, Middling, Scope, formula, holds, throw
 from bot.systems.rulefile.stats import Stats
-from bot.text import ascii_digits, bold, candidates, escape, find_value, fold
+from bot.text import ascii_digits, bold, escape
 
 ADVANTAGE, DISADVANTAGE, FAIL = "advantage", "disadvantage", "fail"
 _EDGE = re.compile(r"(?:\bwith +)?\b(adv|dis)(?:antage|advantage)?\b", re.IGNORECASE)
@@ -277,57 +276,3 @@ def read_modifier(sheet: Stats, text: str | None) -> list[str]:
         throw(rest, sheet.live(), Middling())
         edges.append(rest)
     return edges
-
-
-def named_checks(sheet: Stats) -> dict[str, Checked]:
-    """By every spelling, each check's title first."""
-    book, checks = sheet.book, sheet.book.rules.checks
-    keys = [key for check in checks.values() for key in check.values if key != ANY]
-    if any(ANY in check.values for check in checks.values()):
-        keys = [
-            *sheet.extra_keys(),
-            *book.rules.stats,
-            *keys,
-            *book.rules.derived,
-            *book.rules.pools,
-        ]
-    found = [(key, checked) for key in (*keys, *checks) if (checked := book.checked(key))]
-    named: dict[str, Checked] = {}
-    for key, each in found:
-        others = (name for name in book.spellings(key)[1:] if fold(name) != fold(each.title))
-        named |= dict.fromkeys((each.title, *others), each)
-    return named
-
-
-def as_named(typed: str, names: Iterable[str]) -> str:
-    """A key keeps no hyphen, so `sang-froid` is also `sang froid`."""
-    return typed if candidates(typed, names) else typed.replace("-", " ")
-
-
-def find_check(sheet: Stats, typed: str) -> Checked:
-    named = named_checks(sheet)
-    return find_value(as_named(typed, named), named, "check")
-
-
-def as_dice_check(
-    sheet: Stats, pool: dice_names.PlainPool | None, words: str
-) -> dice_names.Check | None:
-    """`1d100 vs Dodge`, for a check that needs no number to reach."""
-    named = {fold(name): each for name, each in named_checks(sheet).items()}
-    if (checked := named.get(fold(words))) is None or any(
-        map(needs_number, bands_of(checked.check))
-    ):
-        return None
-    terms = Terms(checked, sheet, bonus=pool.modifier if pool else 0)
-    terms.roll(trial := RecordedDice(Middling()))
-    if pool is None or [pool.sides] * pool.count != [sides for sides, _ in trial.drawn]:
-        raise Refusal(f"{bold(checked.title)} has dice of its own. Roll it with `/check`.")
-    terms.add_conditions()
-
-    def roll(dice: DiceSource) -> dice_names.CheckResult:
-        rolled = terms.roll(dice)
-        text = f"{bold(checked.title)}: {terms.working(rolled)}{verdict(rolled.band)}"
-        success = bool(rolled.band and rolled.band.success)
-        return dice_names.CheckResult(rolled.facts.get("total", 0), success, text)
-
-    return dice_names.Check(checked.title, roll)

@@ -108,6 +108,8 @@ def sections(sheet: Stats) -> list[Section]:
     special = [each for each in actions if each.action.learned or each.label in build.actions]
     lines = [f"{bold(each.label)}: {escape(action(sheet, each))}" for each in special]
     lines.append(", ".join(escape(each.label) for each in actions if each not in special))
+    if not special and any(each.action.learned for each in book.actions.values()):
+        lines.append("-# **Add or remove an action**, or `/sheet action`, adds weapons and more.")
     state = [fate(sheet)] if sheet.down else []
     return [
         Section("Values", " · ".join(shown)),

@@ -8,7 +8,7 @@ from bot.engine import Creation, Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
 from bot.systems.rulefile import describing, sheet_faults
 from bot.systems.rulefile.book import Book, Known
-from bot.systems.rulefile.checks import find_check
+from bot.systems.rulefile.check_names import find_check
 from bot.systems.rulefile.format import ALL
 from bot.systems.rulefile.formulas import number
 from bot.systems.rulefile.parts import LIMIT, MAX_LABEL, key_of, label_of

@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.systems.rulefile import system
 from bot.systems.rulefile.action_faults import MAX_FAULTS
 from bot.systems.rulefile.book import Book
-from bot.systems.rulefile.checks import named_checks
+from bot.systems.rulefile.check_names import named_checks
 from bot.systems.rulefile.edits import NewCharacter
 from bot.systems.rulefile.faults import FileFaults
 from bot.systems.rulefile.format import Rules

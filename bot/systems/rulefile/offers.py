@@ -3,9 +3,10 @@
 from bot.engine import Ask, Choice, Pass
 from bot.errors import Refusal
 from bot.systems.rulefile import allowance
+from bot.systems.rulefile.reacting import React
 from bot.systems.rulefile.state import RuledFight, RuledSeat, Run
 from bot.systems.rulefile.steps import REACTION
-from bot.systems.rulefile.using import React, Use, find_action
+from bot.systems.rulefile.using import Use, find_action
 from bot.systems.rulefile.weighing import Plan
 from bot.text import candidates, clip, escape, hint
 
@@ -42,10 +43,10 @@ def turn_buttons(fight: RuledFight, seat: RuledSeat, plans: list[Plan]) -> list[
     return [*chosen[:place], passing(fight, seat), *chosen[place:]]
 
 
-def hidden_buttons(fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat]) -> list[Choice]:
+def plain_buttons(fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat]) -> list[Choice]:
     """They name no action, and are the same whatever its numbers."""
-    attacks = [Use(target=foe.id).offer(f"Attack {foe.name}") for foe in foes]
-    return [*attacks[:_BEFORE_PASS], passing(fight, seat), *attacks[_BEFORE_PASS:_MOST_BUTTONS]]
+    attacks = [Use(target=foe.id).offer(f"Attack {foe.name}") for foe in foes[:_MOST_BUTTONS]]
+    return [*attacks[:_BEFORE_PASS], passing(fight, seat), *attacks[_BEFORE_PASS:]]
 
 
 def reaction_ask(fight: RuledFight, run: Run) -> Ask:

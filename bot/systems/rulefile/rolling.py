@@ -20,14 +20,8 @@ from bot.engine.checks import record, report_verdict
 from bot.errors import Refusal
 from bot.systems.rulefile import throwing
 from bot.systems.rulefile.book import Checked
-from bot.systems.rulefile.checks import (
-    Terms,
-    as_named,
-    bands_of,
-    find_check,
-    named_checks,
-    needs_number,
-)
+from bot.systems.rulefile.check_names import as_named, find_check, named_checks
+from bot.systems.rulefile.checks import Terms, bands_of, needs_number
 from bot.systems.rulefile.formulas import Scope, number, reads_target
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.sheet import RuledSheet

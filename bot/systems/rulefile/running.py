@@ -125,8 +125,8 @@ class _Doing:
             self._roll()
         elif stage == "judge":
             self._judge()
-        elif stage == "cancelled":
-            self._tell_miss()
+        elif stage in ("cancelled", "avoided"):
+            self._avoid(was_rolled=stage == "avoided")
         else:
             self._apply()
 
@@ -218,11 +218,17 @@ class _Doing:
         if band and band.success:
             self._branch(band, lands=True)
         else:
-            self._tell_miss()
+            self._tell_miss("💨 {seat} misses {target}.")
             self._branch(band, lands=False)
 
-    def _tell_miss(self) -> None:
-        line = "💨 {seat} misses {target}."
+    def _avoid(self, was_rolled: bool) -> None:
+        """What the roll's band does to the attacker still happens."""
+        self._tell_miss("💨 {target} avoids {seat}'s attack.")
+        if was_rolled and (terms := self._terms()) and (band := terms.judge(self.task.facts)[0]):
+            steps = self.step.bands.get(key_of(band.name), ())
+            self._push_all(tuple(step for step in steps if step.on == "self"), follows=True)
+
+    def _tell_miss(self, line: str) -> None:
         self.scene.report("missed", line, seat=self.actor, target=self.target)
 
     def _branch(self, band: Band | None, lands: bool) -> None:
@@ -256,7 +262,7 @@ class _Doing:
         if step.cancel:
             attack = next((each for each in reversed(self.run.tasks) if not each.calm), None)
             if attack is not None and attack.stage in ("roll", "judge"):
-                attack.stage = "cancelled"
+                attack.stage = "cancelled" if attack.stage == "roll" else "avoided"
         if subject is None:
             return
         if step.heal:

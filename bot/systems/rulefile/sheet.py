@@ -8,7 +8,7 @@ from typing import Self
 from bot.dice.names import Check, PlainPool
 from bot.engine import EditContext, NumberField, Options, PoolField, Section, SheetField, TextField
 from bot.errors import Refusal
-from bot.systems.rulefile import checks, describing, sheet_faults
+from bot.systems.rulefile import check_names, describing, sheet_faults
 from bot.systems.rulefile.action_faults import ActionFaults, choices
 from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.parts import LIMIT, MAX_LABEL, key_of
@@ -62,6 +62,8 @@ class RuledSheet(Stats):
         found = list[SheetField](pool for pool in pools if pool.high)
         for key in (*rules.stats, *self.extra_keys(), *rules.derived):
             label, *aliases = book.spellings(key)
+            if "_" in key and key not in book.declared:  # It may have been typed with hyphens.
+                aliases = [key.replace("_", "-")]
             stat, entry = rules.stats.get(key), _Entry(self.build.values, key, plain.__getitem__)
             low, high = (stat.min, stat.max) if stat else (-LIMIT, LIMIT)
             field = NumberField(label, entry, "value", low, high, aliases=tuple(aliases))
@@ -94,6 +96,7 @@ class RuledSheet(Stats):
     def _find(self, name: str, value: str) -> SheetField:
         """On an open sheet, a name that is not spelt out in full adds a value."""
         named = self.named_fields()
+        name = check_names.as_named(name, named)
         is_known = fold(name) in map(fold, named)
         if is_known or fold(value) == NONE or not self.book.rules.open_sheets:
             return find_value(name, named, "field")
@@ -147,4 +150,4 @@ class RuledSheet(Stats):
         return describing.sections(self)
 
     def check(self, pool: PlainPool | None, words: str, options: Options) -> Check | None:
-        return checks.as_dice_check(self, pool, words)
+        return check_names.as_dice_check(self, pool, words)

@@ -17,7 +17,9 @@ class Task(Model):
     step: Step
     label: str
     """Of the action that it belongs to, in plain text."""
-    stage: Literal["start", "aim", "roll", "judge", "cancelled", "apply", "done"] = "start"
+    stage: Literal["start", "aim", "roll", "judge", "cancelled", "avoided", "apply", "done"] = (
+        "start"
+    )
     asks: Trigger | None = None
     """The target may react to this first."""
     facts: dict[str, int] = Field(default_factory=dict)

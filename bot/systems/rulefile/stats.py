@@ -1,7 +1,7 @@
 """What a sheet of any rule file stores, and its values. It holds only what is not a default."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -95,6 +95,10 @@ class Values(Lookup):
             value = self._known[name] = max(lowest, min(LIMIT, value))
         return value
 
+    @cached_property
+    def are_out(self) -> bool:
+        return any(number(test, self, True) for test in self._rules.out.when)
+
     def _base(self, name: str) -> int:
         rules, given = self._rules, self._given
         if name in rules.pools:
@@ -141,8 +145,7 @@ class Stats(Sheet[Build, Condition]):
     def down(self) -> bool:
         rules, key = self.book.rules, self.book.damage_pool
         if rules.out.when:
-            values = self.under(self._held())
-            return any(number(test, values, True) for test in rules.out.when)
+            return self.under(self._held()).are_out
         if not key:
             return False
         if rules.pools[key].fills or key not in self.condition.pools:

@@ -96,7 +96,7 @@ class Step(Part):
     move: FormulaText = ""
     """On a map, movement that the actor gains for this turn, or with a negative number loses."""
     cancel: bool = False
-    """In a reaction: the attack that set it off does nothing."""
+    """In a reaction: the attack that set it off does nothing to its target."""
     say: About = ""
     """A line for the table."""
     table: Key | None = None
@@ -157,6 +157,8 @@ class Action(Step):
     """On a map, how near the first target the others must be, to be taken unasked."""
     reaction: Annotated[Trigger | None, BeforeValidator(word)] = None
     """It is offered when this happens to its owner. Its target is the attacker."""
+    unasked: bool = False
+    """The reaction is taken whenever it can be, so that nobody waits for it."""
     learned: bool = False
     """Only a sheet that lists it has it."""
     in_fights: bool = True

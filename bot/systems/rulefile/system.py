@@ -48,13 +48,9 @@ OWN_ACTION = Command(
     label="Add or remove an action",
 )
 MOST_SHOWN = 4
-_FEWEST_PLANS = 15
 _MOST_HURRIED = 150
 """Actions."""
-_HINTS = {
-    TURN: "More… lists every action, with its chance and its cost.",
-    REACTION: "A reaction interrupts the action. Yours comes back when your turn starts.",
-}
+_HINTS = {REACTION: "A reaction interrupts the action. Yours comes back when your turn starts."}
 
 
 class RuledGame(RuledTurns):
@@ -89,11 +85,9 @@ class RuledGame(RuledTurns):
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
         foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
         foes = ranges.nearest_first(fight, seat, foes)
-        if seat.hidden:
-            return offers.hidden_buttons(fight, seat, foes)
-        # A whole side's buttons are made at once, so its seats share the work.
-        most = max(_FEWEST_PLANS, weighing.MAX_PLANS // max(1, len(fight.state.rounds.up)))
-        plans = weighing.plans(fight, seat, foes[:MOST_SHOWN], len(foes), BADLY_HURT[True], most)
+        if seat.hidden or weighing.is_too_slow(fight, seat):
+            return offers.plain_buttons(fight, seat, foes)
+        plans = weighing.plans(fight, seat, foes[:MOST_SHOWN], len(foes), BADLY_HURT[True])
         return offers.turn_buttons(fight, seat, plans)
 
     def moves_against(

@@ -5,7 +5,17 @@ from typing import Any, ClassVar
 from bot.engine import Ask, Moment, RoundSystem
 from bot.engine.durations import count_down
 from bot.engine.rounds import INITIATIVE, SIDES
-from bot.systems.rulefile import conditions, dying, harm, offers, rolling, running, throwing, using
+from bot.systems.rulefile import (
+    conditions,
+    dying,
+    harm,
+    offers,
+    rolling,
+    running,
+    throwing,
+    using,
+    weighing,
+)
 from bot.systems.rulefile.book import Book
 from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
@@ -116,6 +126,8 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
         for run in scene.state.runs[:]:
             using.go_on(scene, run)
         super().advance(scene)
+        if (scene.budget.tactics or scene.budget.played) and not scene.silent:
+            scene.budget.weighed += weighing.effort_of_buttons(scene.fight)
 
     def interruptions(self, fight: RuledFight) -> list[Ask]:
         return [offers.reaction_ask(fight, run) for run in fight.state.runs]

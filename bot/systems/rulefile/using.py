@@ -1,4 +1,4 @@
-"""`/use`, and reactions."""
+"""`/use`: choosing an action and its targets, and playing it out."""
 
 from typing import Annotated
 
@@ -24,9 +24,9 @@ from bot.systems.rulefile import allowance, describing, harm, ranges, running, w
 from bot.systems.rulefile.book import Known
 from bot.systems.rulefile.checks import read_modifier
 from bot.systems.rulefile.sheet import RuledSheet
-from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
-from bot.systems.rulefile.steps import FREE, REACTION
-from bot.text import bold, clip, escape, find_value, listing, plural
+from bot.systems.rulefile.state import RuledScene, RuledSeat, RuledState, Run, Task
+from bot.systems.rulefile.steps import FREE
+from bot.text import bold, candidates, clip, escape, find_value, fold, listing, plural
 
 MODIFIER = Param("Such as +2, 1d4, adv or dis", suggest=("adv", "dis", "+1", "+2", "-1", "-2"))
 
@@ -35,7 +35,15 @@ def find_action(sheet: RuledSheet, typed: str) -> Known:
     actions = sheet.actions()
     if typed in actions:
         return actions[typed]
-    return find_value(typed, {each.label: each for each in actions.values()}, "action")
+    named, known = {each.label: each for each in actions.values()}, sheet.book.actions.values()
+    if not candidates(typed, named) and (new := candidates(typed, known, lambda k: k.label)):
+        raise Refusal(f"{bold(new[0].label)} is not on the sheet. `/sheet action` adds it.")
+    return find_value(typed, named, "action")
+
+
+def _is_any_attack(sheet: RuledSheet, typed: str) -> bool:
+    labels = (name for key, each in sheet.actions().items() for name in (key, each.label))
+    return fold(typed) == "attack" and not candidates(typed, labels)
 
 
 def _suggest_actions(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
@@ -54,7 +62,7 @@ class Use(Move[RuledSheet, RuledState]):
     outside = Outside.ASIDE
 
     action: Annotated[str | None, Param("Which", suggest=_suggest_actions)] = None
-    """None is a hidden seat's button, which does whatever looks best."""
+    """None, on a button, does whatever attack looks best. So does `attack`."""
     target: Annotated[SeatRef | None, GuestsParam("On whom; several with commas, or a side")] = None
     modifier: Annotated[str | None, MODIFIER] = None
     seats: list[int] | None = None
@@ -68,12 +76,14 @@ class Use(Move[RuledSheet, RuledState]):
 
     def _read(self, scene: RuledScene, actor: RuledSeat) -> tuple[Known | None, list[RuledSeat]]:
         named = self._named(scene)
-        if self.action is not None:
+        if self.action is not None and not _is_any_attack(actor.sheet, self.action):
             known = find_action(actor.sheet, self.action)
         else:
-            crowd = len(standing_foes(scene, actor))
-            plans = weighing.plans(scene.fight, actor, named, crowd, 0)
+            foes = standing_foes(scene, actor)
+            plans = weighing.plans(scene.fight, actor, named or foes[:1], len(foes), 0)
             if not (attacks := [plan for plan in plans if plan.known.targets == "foe"]):
+                if self.action is not None:
+                    raise Refusal(f"{actor} has no attack on anyone now. Name an action.")
                 return None, []
             best = next((p for p in attacks if _arrives(scene, actor, p.known, named)), attacks[0])
             known, named = best.known, named if best.target else []
@@ -217,10 +227,27 @@ def _announce(scene: RuledScene, actor: RuledSeat, known: Known, others: list[Ru
     harm.note_change(scene, actor, was_down)
 
 
+def react(scene: RuledScene, run: Run, known: Known | None) -> None:
+    task = run.tasks[-1]
+    task.asks, run.pauses = None, run.pauses + 1
+    if known is not None:
+        assert task.target is not None
+        _announce(scene, actor := scene.fight.seat(task.target), known, [])
+        target = actor.id if known.targets in ("self", "ally") else task.actor
+        answer = Task(actor=actor.id, target=target, step=known.step, label=known.label, calm=True)
+        answer.facts = task.facts | {"critical": 0}
+        run.tasks.append(answer)
+
+
 def go_on(scene: RuledScene, run: Run) -> None:
     """Once the action is over, so is the turn, unless something worth doing is left."""
     fight, system = scene.fight, scene.system
-    if not running.resume(scene, run) or run.actor not in fight.state.rounds.up:
+    while not running.resume(scene, run):
+        offered = allowance.reactions(fight, run.tasks[-1], on_trust=True)
+        if not all(each.action.unasked for each in offered):
+            return
+        react(scene, run, next(iter(allowance.reactions(fight, run.tasks[-1])), None))
+    if run.actor not in fight.state.rounds.up:
         return
     actor = fight.seat(run.actor)
     if run.ends_turn or actor.sheet.helpless or not (run.keeps_turn or _has_more(scene, actor)):
@@ -237,49 +264,3 @@ def _has_more(scene: RuledScene, seat: RuledSeat) -> bool:
         return False
     plans = weighing.plans(fight, seat, foes, len(foes), BADLY_HURT[True])
     return any(plan.worth and plan.known.takes in kinds for plan in plans)
-
-
-def waiting_run(fight: RuledFight, seat: RuledSeat, run_id: int | None) -> Run:
-    for run in fight.state.runs:
-        if run_id in (None, run.id) and run.tasks and run.tasks[-1].target == seat.id:
-            return run
-    raise Refusal(f"{seat} has nothing to react to.")
-
-
-class React(Move[RuledSheet, RuledState]):
-    kind = "react"
-    answers = (REACTION,)
-
-    run: int
-    action: str | None = None
-    any: bool | None = None
-    """A hidden seat's button: the first reaction that it can afford, if there is one."""
-
-    def _chosen(self, scene: RuledScene, actor: RuledSeat) -> Known | None:
-        task = waiting_run(scene.fight, actor, self.run).tasks[-1]
-        offered = allowance.reactions(scene.fight, task)
-        known = next((each for each in offered if self.any or each.key == self.action), None)
-        if known is None and self.action is not None:
-            raise Refusal(f"{actor} can no longer use that reaction.")
-        return known
-
-    def check(self, scene: RuledScene, actor: RuledSeat) -> None:
-        self._chosen(scene, actor)
-
-    def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
-        known = self._chosen(scene, actor)
-        return clip(describing.action(actor.sheet, known), 100) if known else ""
-
-    def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
-        known, run = self._chosen(scene, actor), waiting_run(scene.fight, actor, self.run)
-        task = run.tasks[-1]
-        task.asks, run.pauses = None, run.pauses + 1
-        if known is not None:
-            _announce(scene, actor, known, [])
-            target = actor.id if known.targets in ("self", "ally") else task.actor
-            answer = Task(
-                actor=actor.id, target=target, step=known.step, label=known.label, calm=True
-            )
-            answer.facts = task.facts | {"critical": 0}
-            run.tasks.append(answer)
-        go_on(scene, run)

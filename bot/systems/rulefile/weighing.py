@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from bot.dice import DiceError
+from bot.engine.rounds import SIDES
 from bot.systems.rulefile import allowance, harm
 from bot.systems.rulefile.book import MAX, Known
 from bot.systems.rulefile.formulas import Middling, Scope, formula, holds, is_fixed, throw
@@ -16,6 +17,8 @@ from bot.systems.rulefile.steps import FREE, MAX_TIMES, Step
 
 MAX_PLANS = 150
 """Every action is weighed on one target before any is on a second. `/use` reaches the rest."""
+_MOST_TOGETHER = 200
+_PAIRS_A_STEP = 3
 _MOST_PARTS = 12
 _MOST_ODDS = 8
 _LANDS = 0.6
@@ -54,6 +57,25 @@ def _scope(actor: RuledSeat, target: RuledSeat) -> Scope:
 
 def _may_happen(step: Step, scope: Scope) -> bool:
     return holds((test for test in step.when if is_fixed(test, True)), scope)
+
+
+def _effort(seat: RuledSeat) -> int:
+    """The work of weighing all its actions, in steps."""
+    return sum(each.effort for each in seat.sheet.actions().values()) + seat.sheet.book.stage_cost
+
+
+def is_too_slow(fight: RuledFight, seat: RuledSeat) -> bool:
+    """Whether weighing all who are up with it, after each one's move, would hold up the bot."""
+    together = len(fight.state.rounds.up)
+    if fight.order == SIDES:  # All of them, so that its buttons stay as they are while others act.
+        together = sum(each.side == seat.side for each in fight.seats)
+    return together > 1 and together * _effort(seat) > _MOST_TOGETHER
+
+
+def effort_of_buttons(fight: RuledFight) -> int:
+    """Everyone who is up looks at every seat."""
+    up = [fight.seat(each) for each in fight.state.rounds.up]
+    return len(up) * len(fight.seats) // _PAIRS_A_STEP + max(map(_effort, up), default=0)
 
 
 def health(seat: RuledSeat) -> float:
@@ -224,7 +246,6 @@ def plans(
     foes: list[RuledSeat],
     crowd: int,
     heal_below: float,
-    most: int = MAX_PLANS,
 ) -> list[Plan]:
     """Actions on fitting targets, in the order to try them. `crowd` is how many foes stand.
 
@@ -232,6 +253,6 @@ def plans(
     What takes a lesser part of the turn goes before the main action, which may end it.
     """
     planner, main = _Planner(fight, seat, foes, crowd, heal_below), seat.sheet.book.main
-    rows = zip_longest(*map(planner.plans_for, islice(allowance.usable(fight, seat), most)))
-    found = islice((plan for row in rows for plan in row if plan), most)
+    rows = zip_longest(*map(planner.plans_for, allowance.usable(fight, seat)))
+    found = islice((plan for row in rows for plan in row if plan), MAX_PLANS)
     return sorted(found, key=lambda p: (not p.worth, p.known.takes == main, -p.worth))

@@ -165,7 +165,7 @@ def test_a_reaction_before_the_roll_cancels_one_attack_a_round():
     use(table, "swing")
     assert table.awaited() == [("Ogre", "reaction")]
     table.press("Ogre", "Duck")
-    assert "Kira misses Ogre" in table.text and left(table, pool="strain") == 1
+    assert "Ogre avoids Kira's attack" in table.text and left(table, pool="strain") == 1
     use(table, "swing", dice=[4, 6])
     assert left(table) == 14
 
@@ -198,12 +198,12 @@ def test_uncanny_dodge_halves_one_blow_of_several():
 
 
 @pytest.mark.parametrize(("dice", "stress"), [([4, 1], 5), ([6, 1], 3), ([6, 6], 2)])
-def test_resisting_costs_stress_and_the_attack_does_nothing_to_anyone(dice, stress):
+def test_resisting_costs_stress_and_leaves_the_attacker_their_consequence(dice, stress):
     table = fight(GAMES["fitd"], "skirmish=1", "stress=3 prowl=1 wreck=3 actions=resist")
     use(table, "fight", dice=[4])
     table.press("Ogre", "Resist", dice)
     assert left(table, pool="stress") == stress
-    assert left(table, pool="harm") == left(table, "Kira", "harm") == 0
+    assert (left(table, pool="harm"), left(table, "Kira", "harm")) == (0, 1)
 
 
 @pytest.mark.parametrize(("dice", "harm"), [([5, 5], (0, 1)), ([3, 4], (2, 1)), ([3, 3], (2, 0))])
@@ -322,3 +322,18 @@ def test_changing_part_of_an_action_keeps_the_rest():
 )
 def test_formulas_are_shown_in_numbers(text, shown):
     assert worked(text, {"a": 3, "b": -1}) == shown
+
+
+@pytest.mark.parametrize("target", ["Ogre", None])
+def test_attack_is_the_best_attack(target):
+    table = fight(FIFTH, "str=16 actions=dagger,greataxe", "hp=30")
+    use(table, "attack", target, [15, 12])
+    assert left(table, pool="hp") == 30 - 12 - 3
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize(("dice", "hp"), [([20, 25], 10), ([20, 26, 3], 7)])
+def test_an_unasked_reaction_holds_nobody_up(hidden, dice, hp):
+    table = fight(GAMES["d100"], hidden=hidden)
+    use(table, "brawl", dice=dice)
+    assert left(table, pool="hp") == hp and table.awaited() == [("Ogre", "turn")]

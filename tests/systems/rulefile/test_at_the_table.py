@@ -40,6 +40,10 @@ async def test_a_reaction_outlasts_a_restart_and_an_action_is_undone_whole(table
         ("5e", "dex=16", "/roll 1d20+dex", "9", "12"),
         ("pbta", "cool=1", "/odds 2d6 vs cool", "", "72.2%"),
         ("pbta", "Sang-froid élevé=2", "/roll 2d6 vs sang froid eleve", "4 4", "Strong hit"),
+        ("pbta", "sang-froid=2", "/roll 2d6 vs sang-froid", "4 4", "Strong hit"),
+        ("pbta", "sang-froid=2", "/sheet change field:sang-froid amount:1", "", "2 → 3"),
+        ("5e", "strength=16", "/check strength save", "9", "= 12"),
+        ("5e", "dex=16", "/check initiative", "9", "= 12"),
         ("pbta", "cool=1", "/check cool odds:true", "", "Strong hit: 27.8%"),
         ("fitd", "prowl=0", "/check prowl", "6 6", "✅ Success"),
         ("d100", "dex=60", "/roll 1d100 vs dodge", "15", "Hard success"),
@@ -98,3 +102,15 @@ async def test_four_against_six_by_tapping_and_in_the_simulator(table):
     out = await table.run("gm: /encounter simulate fights:10")
     assert "%" in out.private and "⛔" not in out.text
     assert await play_by_offers(table, await table.run("gm: /encounter begin"), 1) <= 15
+
+
+async def test_a_sheet_with_no_weapon_is_shown_the_way_to_one(table):
+    out = await table.run("ana: /sheet create name:Kira system:5e values:hp=12 ac=15 str=16")
+    assert "adds weapons" in out.plain
+    await refused(table, "ana: /use longsword", "/sheet action")
+    assert "adds weapons" not in (await table.run("/sheet action longsword\n/sheet show")).plain
+
+
+async def test_a_typed_answer_needs_no_colon(table):
+    await table.run(SHIELDED)
+    assert "Miss" in (await table.run("dice 2\ngm: /encounter answer scimitar wren")).plain

@@ -16,7 +16,7 @@ from bot.systems.rulefile.formulas import RESERVED
 from bot.systems.rulefile.sheet_faults import of_sheet, tidy
 from bot.systems.rulefile.using import Use
 from tests.kit.random_fights import random_fight
-from tests.systems.rulefile.autoplay import SAMPLER, Player, fight, sheet, variant
+from tests.systems.rulefile.autoplay import GAMES, SAMPLER, Player, fight, sheet, variant
 from tests.systems.rulefile.fuzzing import check_mutant
 
 ROOT = Path(__file__).parents[3]
@@ -40,6 +40,7 @@ def game(**parts):
         ({"actions": {"a": {"then": [{"then": [{}] * 9}] * 3}}}, "more than 30 steps"),
         ({"actions": {"a": {"times": 11}}}, "`actions.a.times` is over 10"),
         ({"turn": {"action": 11}}, "`turn.action` is over 10"),
+        ({"actions": {"a": {"unasked": True}}}, "`actions.a` can be `unasked` only as a reaction"),
         ({"actions": {"pass": {}}}, "`actions.pass` .* Rename it"),
         ({"about": "x" * 70_000}, "the limit is 64 KB"),
         ({"dropped": [1] * 5001}, "more than 5,000 values"),
@@ -148,6 +149,38 @@ def test_the_menu_of_the_largest_fight_stays_short_and_holds_every_action():
     assert 100 < len(moves) < 160
     assert len({move.choice.label.split(":")[0] for move in moves}) == 100 + 1
     table.act("Kira", Pass())
+
+
+def test_a_side_with_many_actions_stops_playing_itself_and_keeps_buttons():
+    table = crowded()
+    for seat in table.fight.seats[1:]:
+        seat.tactic = "aggressive"
+    table.act("Kira", Pass())
+    assert "Automatic play stops" in table.text and len(table.awaited()) > 20
+    table.press("Imp 37", "Attack Kira")
+    assert "on Kira" in table.text
+
+
+def test_a_full_side_of_a_built_in_game_plays_in_one_request():
+    imps = {f"Imp {n}": "weapon=0 harm=0/99" for n in range(38)}
+    table = fight(GAMES["pbta"], "harm=0/999", **imps)
+    for seat in table.fight.seats[1:]:
+        seat.tactic = "aggressive"
+    table.act("Kira", Pass())
+    assert table.awaited() == [("Kira", "turn")]
+
+
+def test_straightening_quotes_leaves_straight_text_alone():
+    made = read('name = “odd”\ntables.omen = ["“Run”, “hide”", "1–2 “,” 3"]'.encode())
+    assert list(made.book.rules.tables["omen"].rows.values()) == ["“Run”, “hide”", "1–2 “,” 3"]
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"), [("about = “Roll “#1””", "cannot tell where"), ("about = = 1", "line 2")]
+)
+def test_curly_quotes_hide_no_fault(line, fault):
+    with pytest.raises(Refusal, match=fault):
+        read(f"name = “odd”\n{line}".encode())
 
 
 def test_users_text_stays_text():

@@ -8,7 +8,8 @@ from itertools import product
 import pytest
 
 from bot.engine import Pass
-from bot.systems.rulefile.checks import Terms, find_check
+from bot.systems.rulefile.check_names import find_check
+from bot.systems.rulefile.checks import Terms
 from bot.systems.rulefile.running import terms_of
 from bot.systems.rulefile.using import Use
 from tests.systems.rulefile.autoplay import GAMES, fight, sheet

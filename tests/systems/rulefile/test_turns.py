@@ -224,8 +224,8 @@ def test_stabilising():
     [
         ("5e", "hp=1/5", "mace", [10, 5], False),
         ("5e", "hp=1/5", "mace", [10, 6], True),
-        ("d100", "hp=1/5", "club", [20, 5], False),
-        ("d100", "hp=5/5", "club", [20, 6], True),
+        ("d100", "hp=1/5", "club", [20, 90, 5], False),
+        ("d100", "hp=5/5", "club", [20, 90, 6], True),
     ],
 )
 def test_a_great_blow_kills_outright(game, kira, weapon, dice, dies):
