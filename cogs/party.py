@@ -13,7 +13,7 @@ COMMANDS = (
             "Names with commas, or all. By default yours, or for a GM all",
             completer(members.suggest, EVERYONE, commas=True),
         ),
-        length="Days, if the game counts them: 3, or 2 weeks",
+        length=Option("Which rest, or days: short, 3, 2 weeks", completer(resting.suggest_lengths)),
     ),
     Slash("award", "GM: give or take items, money or experience").writes(
         dealing.award,

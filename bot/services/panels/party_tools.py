@@ -59,6 +59,6 @@ PARTY_TOOLS = {
         "Recover by the game's rules",
         resting.rest,
         who=(GuestsParam("Yours, or for a GM everyone"), offering(members.suggest, EVERYONE)),
-        length=Param("Days, if the game counts them", suggest=("1 day", "3 days", "1 week")),
+        length=(Param("Which rest, or how many days"), offering(resting.suggest_lengths)),
     ),
 }

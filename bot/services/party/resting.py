@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.engine import EVERYONE, AnySystem, Edit, EditContext
+from bot.engine import EVERYONE, AnySystem, Edit, EditContext, Suggestion
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
@@ -49,6 +49,14 @@ async def rest(call: Call, who: str | None = None, length: str | None = None) ->
     reply = Reply(told, whisper=private(secret) if secret else None) if told else private(secret)
     reply.buttons.append(Button("Undo", verbs.UNDO_REST, f"{passages[0].id}:{passages[-1].id}"))
     return reply
+
+
+async def suggest_lengths(call: Call) -> list[Suggestion]:
+    """The rests that the campaign's game names, or with no campaign those of one's characters."""
+    own = [call.campaign] if call.campaign else await roster.mine(call)
+    games = [call.system(each.system) for each in own if call.allows(each.system)]
+    names = dict.fromkeys(name.replace("_", " ") for game in games for name in game.rest_names)
+    return [*map(Suggestion, names or ("1 day", "3 days", "1 week"))]
 
 
 def has_rule(system: AnySystem) -> bool:

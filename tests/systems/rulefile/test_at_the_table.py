@@ -114,3 +114,9 @@ async def test_a_sheet_with_no_weapon_is_shown_the_way_to_one(table):
 async def test_a_typed_answer_needs_no_colon(table):
     await table.run(SHIELDED)
     assert "Miss" in (await table.run("dice 2\ngm: /encounter answer scimitar wren")).plain
+
+
+async def test_a_short_rest_is_taken_by_tapping(table):
+    await table.run("gm: /setup\ngm: form Name:Vale Game:5e\nana: /sheet create name:Kira")
+    assert "short" in str(await table.complete("gm", "rest", "length", "s"))
+    assert "rested (short)" in (await table.run("gm: /party\n[Rest]\n[short]\n[Do it]")).plain
