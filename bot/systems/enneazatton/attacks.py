@@ -139,7 +139,7 @@ class Attack(Step):
             Breathe().perform(scene, actor)
             return
         if own.trail:
-            trails.tell(scene, actor)
+            trails.announce(scene, actor)
         skill = attack_skill(actor, weapons[0], self.hand)
         roll = skill.roll(scene.dice, state.dice_needed(scene.fight))
         actor.sheet.gain_stamina(-PRIMARY_COST)

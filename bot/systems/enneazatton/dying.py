@@ -56,7 +56,7 @@ def update_timeline(scene: EnneaScene, seat: EnneaSeat) -> None:
         own.death_roll = now + SECONDS_BETWEEN_ROLLS
     if seat.sheet.down:
         if own.trail:
-            trails.tell(scene, seat)
+            trails.announce(scene, seat)
         if own.busy:
             scene.report("lost", "{seat}'s pending action is lost.", seat=seat)
         own.due, own.strike, own.task, own.plan = None, None, None, []

@@ -103,7 +103,7 @@ class Go(Step):
 
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         if self.seconds is None:
-            trails.tell(scene, actor)
+            trails.announce(scene, actor)
         self.set_out(scene, actor, whole_way=True)
 
     def set_out(self, scene: EnneaScene, actor: EnneaSeat, whole_way: bool) -> None:
@@ -162,11 +162,11 @@ def finish(scene: EnneaScene, seat: EnneaSeat, task: Task, leg: Leg) -> None:
     own.task = None
     seat.sheet.gain_stamina(task.stamina)
     if not _still_leads_somewhere(fight, leg.goal):
-        return trails.tell(scene, seat)
+        return trails.announce(scene, seat)
     placing.reveal(scene, seat)
     token = token_of(seat)
     if own.trail and own.trail.end != token.at:  # The GM has moved it.
-        trails.tell(scene, seat)
+        trails.announce(scene, seat)
     trail = own.trail = own.trail or Trail(token.at, token.at)
     if leg.pace is None:
         return None
@@ -180,7 +180,7 @@ def finish(scene: EnneaScene, seat: EnneaSeat, task: Task, leg: Leg) -> None:
         if not trail.metres:
             line = "👣 {seat} stays on {square}."
             scene.report(moving.MOVED, line, seat=seat, square=grid.name_of(token.at))
-        trails.tell(scene, seat)
+        trails.announce(scene, seat)
     return None
 
 
@@ -197,7 +197,7 @@ def fall_short(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> bool:
         _wait_for_a_way(scene, seat, reach)
         return False
     if (trail := seat_state(scene.fight, seat).trail) and not trail.metres:
-        trails.tell(scene, seat)
+        trails.announce(scene, seat)
     go.set_out(scene, seat, whole_way=scene.by_order)
     return True
 
@@ -205,7 +205,7 @@ def fall_short(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> bool:
 def _wait_for_a_way(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> None:
     """It breathes. Others may step aside or fall, but a wall takes a person's decision."""
     if (trail := seat_state(scene.fight, seat).trail) and trail.metres:
-        trails.tell(scene, seat)
+        trails.announce(scene, seat)
     leg = Leg(Goal(toward=reach.target.id), None, 0, reach.squares, goes_on=True)
     _start(scene, seat, Task("waiting for a way", stamina=BREATH, leg=leg))
     if seat.focus and _is_walled_off(scene, seat, reach):

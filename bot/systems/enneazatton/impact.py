@@ -54,7 +54,7 @@ def _misses_by_distance(
 ) -> bool:
     """Takes the next blow off if so. A late one is not measured, as its attacker has moved on."""
     fight, blow = scene.fight, strike.blows[0]
-    trails.tell(scene, target)
+    trails.announce(scene, target)
     if blow.reach is None or strike.absent is not None:
         return False
     if attacker.token and attacker.token.excused:

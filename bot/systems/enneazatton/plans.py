@@ -90,7 +90,7 @@ def _is_closing_in(seat: EnneaSeat) -> bool:
 
 def _forget(scene: EnneaScene, seat: EnneaSeat) -> None:
     seat_state(scene.fight, seat).plan = []
-    trails.tell(scene, seat)
+    trails.announce(scene, seat)
     if _is_closing_in(seat):
         seat.queued = None
 

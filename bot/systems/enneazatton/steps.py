@@ -81,7 +81,7 @@ def _start(scene: EnneaScene, seat: EnneaSeat, sign: str, seconds: int, task: Ta
     """A cost is paid now, and a gain arrives with the result."""
     own, paid = seat_state(scene.fight, seat), ""
     if own.trail:
-        trails.tell(scene, seat)
+        trails.announce(scene, seat)
     if task.stamina < 0:
         seat.sheet.gain_stamina(task.stamina)
         task.stamina, paid = 0, f" {seat.sheet.stamina}"

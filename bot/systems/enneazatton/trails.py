@@ -7,7 +7,7 @@ from bot.systems.enneazatton.state import EnneaScene, EnneaSeat, seat_state
 from bot.text import listing
 
 
-def tell(scene: EnneaScene, seat: EnneaSeat) -> None:
+def announce(scene: EnneaScene, seat: EnneaSeat) -> None:
     """Whatever it has covered since the table was last told."""
     own = seat_state(scene.fight, seat)
     trail, own.trail = own.trail, None
