@@ -145,7 +145,7 @@ class _Doing:
         return throwing.untold(self.scene, text, scope, *about, **terms)
 
     def _amount(self, text: str, what: str, is_test: bool = False) -> int:
-        return throwing.tell(self.scene, self.actor, what, self._untold(text, is_test=is_test))
+        return throwing.announce(self.scene, self.actor, what, self._untold(text, is_test=is_test))
 
     def _start(self) -> None:
         task, step = self.task, self.step
@@ -284,7 +284,7 @@ class _Doing:
             total, told = self._untold(step.damage, times)
         blow = throwing.Amount(max(0, total) // (2 if task.halved else 1), told)
         if subject is None:
-            throwing.tell(self.scene, self.actor, "Damage", blow)
+            throwing.announce(self.scene, self.actor, "Damage", blow)
             kind = escape((step.type or harm.DAMAGE).replace("_", " "))
             line = "💥 {seat} deals **{rolled}** {kind}."
             self.scene.report(harm.DAMAGE, line, seat=self.actor, rolled=blow.total, kind=kind)

@@ -51,7 +51,7 @@ def untold(
     return Amount(max(-LIMIT, min(LIMIT, thrown.total)), told)
 
 
-def tell(scene: RuledScene, seat: RuledSeat, what: str, rolled: Amount) -> int:
+def announce(scene: RuledScene, seat: RuledSeat, what: str, rolled: Amount) -> int:
     if rolled.told:
         scene.report(ROLLED, "🎲 {what}: {working}", what=escape(what), seat=seat, **rolled.told)
     return rolled.total
@@ -65,7 +65,7 @@ def amount(
     seat: RuledSeat,
     is_test: bool = False,
 ) -> int:
-    return tell(scene, seat, what, untold(scene, text, values, seat, is_test=is_test))
+    return announce(scene, seat, what, untold(scene, text, values, seat, is_test=is_test))
 
 
 def check(
