@@ -57,6 +57,7 @@ from tests.kit.limits import over_limits
 __all__ = ["START", "Output", "Table", "open_table"]
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @dataclass
@@ -122,6 +123,7 @@ class Output:
 class Table:
     def __init__(self, sandbox, database):
         self.sandbox = sandbox
+        sandbox.folder = EXAMPLES  # As `play` does, for the files that an example attaches.
         self.env = sandbox.env
         self.world = sandbox.world
         self.database = database
