@@ -1,6 +1,7 @@
 """Imports a file of Fifth Edition monsters by the real command, then uses and checks each one.
 
-Run with `python -m benchmarks.monsters FILE`.
+Run with `python -m benchmarks.monsters FILE [SIZE]`. With a size, such as 12x8, the
+simulated fights are on a map.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from unittest.mock import patch
 
 from benchmarks.fights import sheet_of, team
 from bot.dice.source import SeededDice
-from bot.engine import Pass, Scene, flow, lifecycle
+from bot.engine import Pass, Scene, flow, lifecycle, mapping
 from bot.engine.driver import SilentScene
 from bot.engine.performing import seat_guests
 from bot.engine.rounds import SIDES
@@ -68,7 +69,7 @@ def use(sheet, known, seed):
     return scene.events[before:]
 
 
-def play(sheets):
+def play(sheets, size=None):
     counts, party = Counter(), team(GAME)
     with _warnings(Scene, counts), _warnings(SilentScene, counts):
         for seed, sheet in enumerate(sheets.values()):
@@ -77,7 +78,10 @@ def play(sheets):
                 if is_own and known.step != running.NOTHING and not known.action.reaction:
                     counts["actions used"] += 1
                     counts["did nothing"] += len(use(sheet, known, seed)) < 2
-            state = opened(sheet, party).result().model_dump_json()
+            scene = opened(sheet, party)
+            if size:
+                mapping.lay_out(scene, *mapping.read_size(size))
+            state = scene.result().model_dump_json()
             for result in simulate(GAME, state, range(FIGHTS)):
                 counts[f"fights won by {result.winner}"] += 1
     return counts
@@ -142,7 +146,7 @@ def main():
     path = Path(sys.argv[1]).absolute()
     sheets, monsters = asyncio.run(imported(path)), json.loads(path.read_bytes())
     counts = cross_check(sheets, monsters if isinstance(monsters, list) else [monsters])
-    counts.update(play(sheets))
+    counts.update(play(sheets, *sys.argv[2:3]))
     print(
         f"{len(sheets)} monsters:", ", ".join(f"{n} {what}" for what, n in sorted(counts.items()))
     )

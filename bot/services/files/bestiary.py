@@ -47,6 +47,8 @@ Existing = Literal["skip", "replace", "keep both"]
 class Haul:
     """What a file holds, ready to store."""
 
+    games: dict[str, str]
+    """The server's own, as they were when it was read."""
     beasts: list[Checked] = field(default_factory=list)
     summary: list[str] = field(default_factory=list)
     """Markdown."""
@@ -104,7 +106,7 @@ def _json(text: str) -> Any:
 
 class _Reader:
     def __init__(self, call: Call, system: AnySystem) -> None:
-        self.call, self.system, self.haul = call, system, Haul()
+        self.call, self.system, self.haul = call, system, Haul(call.server.installed)
         self.context = EditContext(call.options(system), npc=True, by_gm=True)
         self.faults: list[str] = []
         self.places: dict[str, str] = {}
@@ -236,6 +238,7 @@ def _tally(outcomes: list[monsters.Outcome]) -> list[str]:
 
 
 async def _store(haul: Haul, existing: Existing | None, call: Call) -> Reply:
+    call.require_games(haul.games)
     campaign = keeping.shelf_here(call).campaign
     held = await bestiary.ids_by_name(call.tx, campaign)
     beasts = haul.beasts

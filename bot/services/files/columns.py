@@ -23,6 +23,7 @@ _PARTS = {key: key for key in ACTION_PARTS if key != NAME} | {
     "attackbonus": "attack",
     "damagetype": "type",
     "dc": "against",
+    "reach": "range",
 }
 _SYNONYMS = {
     "hitpoints": "hp",

@@ -19,6 +19,8 @@ from bot.systems.rulefile.sheet import RuledSheet
 from bot.text import clean_name, fold, one_line
 
 _DEFAULTS = Archetype("", "")
+_LONG_RANGE = re.compile(r"^(\d+)[ a-z.]*/ *\d+[ a-z.]*$", re.I)
+"""`20/60 ft.` is a normal and a long range, which a formula would divide."""
 
 
 class BadCell(Refusal):
@@ -74,6 +76,8 @@ class RowReader:
             if column.role == NOTES:
                 return clean_notes(cell)
             spreadsheet.require_sound(cell)
+            if column.role == ACTION and column.key == "range":
+                cell = _LONG_RANGE.sub(r"\1", cell)
             if column.is_number or (column.role == ACTION and column.key not in (NAME, "about")):
                 cell = spreadsheet.number(one_line(cell), self.grid.delimiter)
             full = None if self.meanings.sizes_pools else re.fullmatch(r"(\d+)/\1", cell)

@@ -7,12 +7,13 @@ import pytest
 from bot.engine import EditContext
 from bot.engine.options import in_force
 from bot.errors import Refusal
+from bot.services import in_worker
 from bot.services.files import foreign, spreadsheet
 from bot.services.files.rows import RowReader
 from bot.systems import efe, enferia, enneazatton, freeform, tactile
 from bot.systems.rulefile import BUILT_IN
 from tests.kit.setups import campaign, refused
-from tests.services.files.test_monsters import HIT, newt
+from tests.services.files.test_monsters import BRINE, HIT, newt
 
 FIFTH, _, _, D100 = BUILT_IN
 
@@ -71,6 +72,13 @@ def test_actions_and_notes():
         "Snort": {"save": "dex_save", "against": "11", "damage": "2d4", "half": True},
     }
     assert (sheet.build.learned, notes) == (["dagger"], "One\nTwo")
+
+
+@pytest.mark.parametrize("heading", ["Range", "Reach", "Range (ft)", "Range 1"])
+@pytest.mark.parametrize("cell", ["20", "20 ft.", "20/60", "20 ft./60 ft."])
+def test_an_actions_range(heading, cell):
+    _, sheet, _ = first(FIFTH, f"name,action,damage,{heading}\nA,Dart,1d4,{cell}")
+    assert sheet.build.actions["Dart"]["range"] == "20"
 
 
 @pytest.mark.parametrize(
@@ -133,6 +141,61 @@ async def test_the_command(table):
     assert "1 NPC: Heron" in (await table.run(f"dm: /bestiary import file:{mine}")).plain
     adult = table.attach("d.toml", 'system = "enferia"\nname = "Duellist"')
     await refused(table, f"dm: /bestiary import file:{adult} adult:True")
+
+
+def metric(table):
+    text = FIFTH.text.replace('"5e"', '"house"').replace('"Fifth Edition"', '"House"')
+    text = text.replace('square = 5, unit = "ft"', 'square = 2, unit = "m"')
+    return f"gm: /game install file:{table.attach('house.toml', text)}"
+
+
+async def test_an_installed_game_which_may_change_while_the_file_is_read(table, monkeypatch):
+    await table.run(metric(table))
+    await campaign(table, system="house")
+    file = table.attach("b.json", json.dumps([newt({"Barb": HIT}, Speed=["30 ft."])]))
+    read = in_worker.read
+
+    async def overtaken(services, caller, work):
+        haul = await read(services, caller, work)
+        haul.games = {"house": "an earlier digest"}
+        return haul
+
+    with monkeypatch.context() as patched:
+        patched.setattr(in_worker, "read", overtaken)
+        await refused(table, f"dm: /bestiary import file:{file}", "games changed")
+    out = await table.run(f"dm: /bestiary import file:{file}", "dm: /sheet show Bog Newt")
+    assert "range 4 m" in out.last.plain and "Speed 12" in out.last.plain
+
+
+@pytest.mark.parametrize("game", ["5e", "house"])
+async def test_monsters_and_characters_move_to_another_server_unchanged(table, game):
+    await table.run(metric(table))
+    await campaign(table, system=game)
+    actions = {"Multiattack": "The newt makes two barb attacks.", "Barb": HIT}
+    file = table.attach("b.json", json.dumps([newt(actions | {"Brine (Recharge 5-6)": BRINE})]))
+    out = await table.run(f"""
+        dm: /bestiary import file:{file}
+        ana: /sheet create name:Wren system:{game} archetype:wizard values:hp=3/9
+        ana: /sheet action name:Sling attack:+4 damage:1d4 range:30
+        ana: /sheet export
+        dm: /sheet export character:Bog Newt
+        dm: /campaign export
+    """)
+    paths = {name: table.attach(name, data) for name, data in out.files.items()}
+    [whole] = [name for name in out.last.files if name.endswith(".json")]
+    again = await table.run(f"""
+        server other
+        gm: /campaign import file:{paths[whole]}
+        bo: /sheet import file:{paths["wren.json"]}
+        bo: /sheet export
+        cy: /sheet import file:{paths["bog-newt.json"]}
+        cy: /sheet export character:Bog Newt
+        gm: /campaign export
+    """)
+    assert all(again.files[name] == out.files[name] for name in ("wren.json", "bog-newt.json"))
+    before, after = (json.loads(each.files[whole]) for each in (out, again))
+    assert after["bestiary"] == before["bestiary"] and len(before["bestiary"]) == 1
+    assert after["characters"][0]["build"] == json.loads(out.files["wren.json"])["build"]
 
 
 async def test_a_game_for_adults_needs_the_confirmation(table):

@@ -60,19 +60,89 @@ def test_the_text_outranks_the_fields():
     sheet = made(item | {"challenge_rating": 9, "speed": {"walk": "0 ft.", "swim": "25 ft."}}).sheet
     assert sheet.build.actions["Brine"] == {
         **{"save": "dex_save", "against": "13", "damage": "2d6", "type": "cold", "half": True},
-        **{"uses": 1, "recharge": "1d6 >= 5", "most": 3, **prose.range_keys(prose.Distance(30))},
+        **{"uses": 1, "recharge": "1d6 >= 5", "most": 3, "area": True},
+        **{"range": "30", "spread": "15"},
     }
     live = sheet.live()
     assert [live[key] for key in ("ac", "wis_save", "prof", "speed")] == [11, 5, 4, 25]
     assert [str(pool) for pool in sheet.pools()] == ["HP 9/9"]
 
 
+def area(where):
+    return BRINE.replace("in a 30-foot cone. Each creature in that area", where)
+
+
 @pytest.mark.parametrize(
-    ("text", "distance"),
-    [(HIT, (10, "", 0)), (SHOT, (40, "", 0)), (BRINE, (30, "cone", 30))],
+    ("text", "lengths"),
+    [
+        (HIT, [("10", None)]),
+        (HIT.replace("reach 10", "reach 0"), [("5", None)]),
+        (HIT.replace("10 ft.", "10 ft. or range 20/60 ft."), [("10", None), ("20", None)]),
+        (SHOT, [("40", None)]),
+        (SHOT.replace("range 40", "reach 40"), [("40", None)]),
+        (BRINE.replace("30-", "1 5-"), [("15", "10")]),
+        (BRINE.replace("cone", "line"), [("30", "5")]),
+        (area("about. Each creature within 20 feet of it"), [("20", "40")]),
+        (area("in a 10-foot radius. Each creature there"), [("10", "20")]),
+        (area("at a spot within 60 feet. Each creature within 10 feet of it"), [("60", "10")]),
+    ],
 )
-def test_distances(text, distance):
-    assert prose.read(text)[0].distance == distance
+def test_range_and_spread(text, lengths):
+    own = made(newt({"It": text})).sheet.build.actions.values()
+    assert [(each["range"], each.get("spread")) for each in own] == lengths
+
+
+def crowd(item, *names):
+    table = RulesTable(GAME, order="sides")
+    for name in names:
+        table.join(name, made(newt()).sheet)
+    table.join("Newt", made(item).sheet, npc=True)
+    return table
+
+
+def breathe(table, names, move):
+    table.begin()
+    for name in names:
+        table.press(name, "Pass")
+    table.act("Newt", move)
+    return "".join(name for name in names if table.sheet(name).live()["hp"] < 40)
+
+
+def test_an_area_takes_more_than_its_usual_count_if_they_are_named_or_stand_in_it():
+    item = newt({"Brine": BRINE})
+    assert len(breathe(crowd(item, *"VWXYZ"), "VWXYZ", Use(action="Brine"))) == 3
+    table = crowd(item, *"VWXYZ")
+    named = Use(action="Brine", seats=[table.fight.find(name).id for name in "VWXY"])
+    assert breathe(table, "VWXYZ", named) == "VWXY"
+    table = crowd(item, *"VWXYZ")
+    table.lay_map("12x8", Newt="A4", V="C4", W="D3", X="E5", Y="F4", Z="J4")
+    assert breathe(table, "VWXYZ", Use(action="Brine")) == "VWXY"
+
+
+def test_a_grapple_ends_with_the_fight():
+    table = facing(newt({"Coil": HIT + ", and the target is grappled (escape DC 12)."}))
+    table.press("Kira", "Pass")
+    table.act("Newt", Use(action="Coil"), dice=[15, 1, 1])
+    sheet = table.sheet("Kira")
+    assert sheet.conditions() == ["grappled"]
+    GAME.release(sheet)
+    assert sheet.conditions() == []
+
+
+def test_a_healing_touch_is_for_others():
+    touch = "The newt touches another creature. The target regains 4 (1d8) hit points."
+    table = facing(newt({"Balm": touch}))
+    table.press("Kira", "Pass")
+    with pytest.raises(Refusal, match="someone other than"):
+        table.act("Newt", Use(action="Balm", target="Newt"))
+
+
+@pytest.mark.parametrize(
+    ("speeds", "speed"),
+    [(["10 ft.", "fly 60 ft."], 10), (["0 ft., fly 50 ft."], 50), (["burrow 5", "swim 40"], 40)],
+)
+def test_speed(speeds, speed):
+    assert made(newt(Speed=speeds)).sheet.live()["speed"] == speed
 
 
 @pytest.mark.parametrize(
@@ -124,12 +194,14 @@ def test_thrown_and_two_handed_uses():
     }
 
 
-def test_parry_turns_a_near_hit():
-    parry = {"Name": "Parry", "Content": "The newt adds 3 to its AC against one melee attack."}
-    table = facing(newt(Reactions=[parry]))
-    table.act("Kira", Use(action="unarmed_strike"), dice=[12])  # 16 against 14.
+@pytest.mark.parametrize(("bonus", "key"), [(2, "until"), (3, "cancel")])
+def test_parry_turns_a_near_hit(bonus, key):
+    text = f"The newt adds {bonus} to its AC against one melee attack."
+    table = facing(newt(Reactions=[{"Name": "Parry", "Content": text}]))
+    assert key in table.sheet("Newt").build.actions["Parry"]
+    table.act("Kira", Use(action="unarmed_strike"), dice=[9 + bonus])  # With +4, against 14.
     table.press("Newt", "Parry")
-    assert table.sheet("Newt").live()["hp"] == 40
+    assert [table.sheet("Newt").live()[each] for each in ("hp", "ac")] == [40, 14]
 
 
 def test_a_bad_field_is_named():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice, product
 
 from bot.systems.rulefile.parts import key_of
-from bot.systems.rulefile.running import MAX_TIMES
+from bot.systems.rulefile.steps import MAX_TIMES
 
 Blows = list[tuple[str, str]]
 """Each attack's label, and how often it is made."""

@@ -6,8 +6,6 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bot.systems.rulefile.steps import Action
-
 Table = dict[str, Any]
 
 REMINDER = "The GM applies the rest."
@@ -33,8 +31,11 @@ _SAVER = (
 )
 _NOT_AT_ONCE = r"grappl|charmed|frightened|engulf|thrown|attack|when|space|turn|each time|touch"
 """Before a save, these words show that something else must happen first."""
-_FEET_EACH = {"cone": 10, "line": 30, "radius": 5, "cube": 5}
-"""With no map, an area holds one target for each so many feet."""
+_FEET_EACH = {"cone": 10, "line": 30, "radius": 5, "aura": 5, "cube": 5}
+"""With no map, an area takes one target unasked for each so many feet."""
+SQUARE = 5
+_HELD = {"rounds": 100}
+"""Longer than a fight. A condition with no length would outlast it."""
 _HELPLESS = ("incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
 
 
@@ -43,6 +44,14 @@ class Distance(NamedTuple):
     """A reach, a normal range, or how far an area extends from its maker."""
     shape: str = ""
     size: int = 0
+
+    def lengths(self) -> dict[str, int]:
+        """In feet. The format has no shapes, so each is a circle round the nearest target."""
+        half = math.ceil(self.size / 2 / SQUARE) * SQUARE
+        spreads = {"cone": half, "cube": half, "line": SQUARE, "radius": self.size}
+        spread = (spreads | {"aura": 2 * self.size}).get(self.shape)
+        lengths = {"range": self.feet, "spread": spread}
+        return {key: max(SQUARE, feet) for key, feet in lengths.items() if feet is not None}
 
 
 @dataclass
@@ -55,16 +64,11 @@ class Reading:
     """Which way of making one attack this is, if not the first."""
 
 
-def range_keys(distance: Distance) -> Table:
-    """What an action stores of its distance, where the format has a key for it."""
-    return {"range": distance.feet} if distance.feet and "range" in Action.model_fields else {}
-
-
 def tidy(text: str) -> str:
     """Without Markdown's emphasis, typographic signs and stray spaces. Lines are kept."""
     text = text.translate(str.maketrans("’−–—", "'---", "*_\u00ad"))
     lines = (" ".join(line.split()) for line in text.splitlines())
-    return re.sub(r" (?=[.,])|(?<=\d) (?=d\d)", "", "\n".join(filter(None, lines)))
+    return re.sub(r" (?=[.,])|(?<=\d) (?=d\d|\d-foot)", "", "\n".join(filter(None, lines)))
 
 
 class _Text:
@@ -98,8 +102,12 @@ def _attack(text: _Text) -> list[Reading]:
     if not (head := text.take(_ATTACK)):
         return []
     kind, bonus, aside, distances, whom = head.groups("")
-    reach, far = (re.search(rf"{word} (\d{{1,4}})", distances) for word in ("reach", "ranged?"))
-    kind = kind or ("melee" if reach else "ranged")
+    reach, far = (
+        re.search(rf"{word} (\d{{1,4}})", distances, re.I) for word in ("reach", "ranged?")
+    )
+    kind = "melee or ranged" if reach and far else kind.lower() or ("melee" if reach else "ranged")
+    if " or " not in kind:
+        reach = far = reach or far  # Some files have the one word for the other.
     hit: Table = {"attack": "attack", "bonus": bonus.replace(" ", "").lstrip("+"), "then": []}
     if aside:
         text.skipped.append(aside.strip())
@@ -117,9 +125,9 @@ def _attack(text: _Text) -> list[Reading]:
         left.append(f"Its target is {whom}.")
     melee, ranged = (Distance(int(each[1]) if each else None) for each in (reach, far))
     shot = {"attack": "ranged"} | ways.get("ranged", {})
-    forms = [("", shot, ranged) if kind.lower() == "ranged" else ("", {}, melee)]
+    forms = [("", shot, ranged) if kind == "ranged" else ("", {}, melee)]
     forms += [("two hands", ways["two hands"], melee)] if "two hands" in ways else []
-    forms += [("ranged", shot, ranged)] if " or " in kind.lower() else []
+    forms += [("ranged", shot, ranged)] if " or " in kind else []
     return [
         Reading(_aimed(deepcopy(hit) | changes, whom), list(left), distance, variant)
         for variant, changes, distance in forms
@@ -164,13 +172,13 @@ def _riders(text: _Text, hit: Table) -> None:
         else:
             text.rest = save[0] + text.rest
     elif grapple := text.take(lead + r"is grappled \(escape DC (\d+)\)(?=\.|$)"):
-        hit["then"].append({"effect": "grappled"})
+        hit["then"].append({"effect": "grappled", **_HELD})
         held = r"\. Until th\w+ grapple ends, the (?:target|creature) is restrained(?=[.,]| and|$)"
         if text.take(held):
-            hit["then"].append({"effect": "restrained"})
+            hit["then"].append({"effect": "restrained", **_HELD})
         text.skipped.append(f"Ending the grapple (escape DC {grapple[1]}).")
     elif text.take(lead + r"is restrained by webbing(?=\.)"):
-        hit["then"].append({"effect": "restrained"})
+        hit["then"].append({"effect": "restrained", **_HELD})
 
 
 def _aimed(hit: Table, whom: str) -> Table:
@@ -224,11 +232,14 @@ def _outcome(text: _Text, number: str, ability: str) -> Table | None:
 def _distance(text: str) -> Distance:
     within = [int(feet) for feet in re.findall(rf"within {_FEET}", text)]
     if area := re.search(rf"{_FEET}[ -](cone|line|radius|cube)", text):
-        return Distance(within[0] if within else int(area[1]), area[2], int(area[1]))
+        size, shape = int(area[1]), area[2]
+        if within and shape in ("radius", "cube"):
+            return Distance(within[0], shape, size)
+        return Distance(size, shape.replace("radius", "aura"), size)
     if line := re.search(rf"line [\w ]*?that is {_FEET} long", text):
         return Distance(int(line[1]), "line", int(line[1]))
     if within and "Each " in text:
-        return Distance(within[0], "radius", within[-1])
+        return Distance(within[0], "radius" if within[1:] else "aura", within[-1])
     return Distance(within[0] if within else None)
 
 
@@ -248,6 +259,7 @@ def _save_action(text: _Text) -> list[Reading]:
     if re.search(r"provided|isn't|non-|humanoid|can see (it|the)|can hear", before):
         left.append(f"Who is affected: {before}.")
     if is_area:
+        step["area"] = True
         step["most"] = max(2, min(40, math.ceil(distance.size / _FEET_EACH[distance.shape])))
     return [Reading(step, left, distance)]
 
@@ -256,18 +268,17 @@ def _healing(text: _Text) -> list[Reading]:
     touch = r"The [\w ]+ touches another creature[\w ]*\. The target (?:magically )?"
     if not (found := text.take(rf"{touch}regains {_AMOUNT} hit points")):
         return []
-    table = {"heal": _dice(found[1])}
-    return [Reading(table, ["It is for another creature.", *text.left()], Distance(5))]
+    table = {"heal": _dice(found[1]), "others_only": True}
+    return [Reading(table, text.left(), Distance(SQUARE))]
 
 
-def read_reaction(text: str) -> list[Reading]:
+def read_reaction(text: str, guard: int | None) -> list[Reading]:
+    """`guard` is what the game's `parrying` adds to its AC. Any other bonus cancels the hit."""
     if not (found := re.match(r"The [\w ]+ adds (\d+) to its AC against one melee attack", text)):
         return []
-    table = {
-        "reaction": "hit",
-        "requires": [f"margin < {found[1]}", "natural < 20"],
-        "cancel": True,
-    }
+    table: Table = {"reaction": "hit", "requires": [f"margin < {found[1]}", "natural < 20"]}
+    parrying = {"effect": "parrying", "until": "end of attack"}
+    table |= parrying if guard == int(found[1]) else {"cancel": True}
     return [Reading(table, ["It is offered against ranged attacks too: decline it then."])]
 
 

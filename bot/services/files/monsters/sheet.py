@@ -25,6 +25,7 @@ from bot.services.files.monsters.formats import (
 from bot.services.files.monsters.prose import Reading, Table
 from bot.systems.rulefile import RuledGame, edits, stats
 from bot.systems.rulefile.action_faults import choices
+from bot.systems.rulefile.formulas import number
 from bot.systems.rulefile.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
 from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.steps import FREE
@@ -81,13 +82,19 @@ class _Maker:
             raise Refusal(f"`{wild[0]}` is over {LIMIT:,}, the limit.")
         self.sheet.build.values |= known
 
+    def _length(self, feet: int) -> int:
+        """In the unit of the game's map."""
+        return math.ceil(feet * self.book.rules.map.square / prose.SQUARE)
+
     def values(self) -> None:
         block = self.block
         walks = (re.match(r"(?:walk )?(\d{1,3})\b", each.strip()) for each in block.speeds)
-        flies = (re.search(r"\b(\d{1,3})\b", each) for each in block.speeds)
-        speeds = [int(found[1]) for found in (*walks, *flies) if found]
+        walk = next((int(found[1]) for found in walks if found), 0)
+        speeds = [int(feet) for feet in re.findall(r"\b\d{1,3}\b", " ".join(block.speeds))]
         # One who cannot walk still moves, and a speed of 0 would keep it prone.
-        values = {"speed": next(filter(None, speeds), 0)} if speeds else {}
+        values = {"speed": walk or max(speeds)} if speeds else {}
+        if values and self.book.rules.map.speed:
+            values["speed"] = self._length(values["speed"])
         if re.fullmatch(r"\d\d?(\.\d+|/[1-9])?", block.challenge):
             rating = Fraction(block.challenge)
             values["prof"] = 2 + max(0, math.ceil(rating) - 1) // 4
@@ -167,9 +174,15 @@ class _Maker:
                 for reading in readings if brackets else ():
                     reading.left.append(_SHARED.format(name))
                 self._add(Entry(entry.kind, " ".join([own, *brackets]), text), readings)
+        elif entry.kind == REACTION:
+            self._add(entry, prose.read_reaction(entry.text, self._guard()))
         else:
-            read = prose.read_reaction if entry.kind == REACTION else prose.read
-            self._add(entry, read(entry.text))
+            self._add(entry, prose.read(entry.text))
+
+    def _guard(self) -> int | None:
+        parrying = self.book.rules.conditions.get("parrying")
+        bonus = parrying and parrying.values.get("ac")
+        return int(number(bonus, self.sheet.live())) if bonus else None
 
     def _multiattack(self, entry: Entry) -> None:
         routine = multiattack.Reader(**self.attacks).read(one_line(entry.text))
@@ -194,10 +207,10 @@ class _Maker:
         name, terms, left = prose.limits(entry.name)
         if entry.kind in (BONUS, REACTION) and key_of(entry.kind) in self.book.turn:
             terms["takes"] = key_of(entry.kind)
-        stored = [
-            self._store(name, each.variant, each.table | terms | prose.range_keys(each.distance))
-            for each in readings
-        ]
+        stored = []
+        for each in readings:
+            lengths = {key: self._length(feet) for key, feet in each.distance.lengths().items()}
+            stored.append(self._store(name, each.variant, each.table | terms | lengths))
         labels = tuple(filter(None, stored))
         if not labels:
             about = one_line(" ".join([*left, entry.text])) or name
