@@ -74,7 +74,7 @@ def _require_room(call: Call, game: RuledGame) -> None:
             if fold(word) in (fold(other.name), fold(other.title)):
                 whose = "a built-in game" if other in built_in else "another game of this server"
                 raise Refusal(
-                    f"`{key}` is {bold(word)}, which belongs to {whose}. Give your game a `name` "
+                    f"That `{key}` is taken by {whose}. Give your game a `name` "
                     'and a `title` of its own, such as `name = "house"` and '
                     '`title = "House Rules"`.'
                 )

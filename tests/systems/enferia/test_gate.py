@@ -130,11 +130,16 @@ async def prepare(table, duel):
 
 
 async def game_files(table):
-    """A hand-typed sheet, and whatever the export commands give out where the game is open."""
-    files = {"typed.json": json.dumps(TYPED_SHEET)}
+    """Hand-typed files, and whatever the export commands give out where the game is open."""
+    files = {
+        "typed.json": json.dumps(TYPED_SHEET),
+        "rows.csv": "name,body\nRowan,4",
+        "rules.toml": 'name = "enferia"',
+    }
     for command in commands(table):
         if command.name.endswith("export") and not command.name.startswith("privacy"):
-            out = await table.run(f"ana: /{command.name}", f"ref: /{command.name}")
+            line = walking.lines(command, {}, "", [])[0]
+            out = await table.run(f"ana: {line}", f"ref: {line}")
             files |= out.files
     return [
         table.attach(f"file{n}-{name[-5:]}", data) for n, (name, data) in enumerate(files.items())
@@ -259,6 +264,22 @@ async def test_the_walk_finds_the_game_where_it_is_open(table):
     assert sum("changed what is stored" in found for found in imports) >= 2
     assert "Meepo" in walk.holes["bo: /help topic:enferia"]
     assert "changed what is stored" in walk.holes["bo: [Cancel]"]
+
+
+async def test_the_walk_reaches_the_game_through_commands_that_serve_other_games(table):
+    await prepare(table, WHOLE_CAMPAIGN)
+    files = await game_files(table)
+    only = {"game show", "game export", "game remove", "game list", "bestiary import"}
+    only |= {"check", "use", "condition", "sheet action", "move"}
+    only |= {f"map {each}" for each in ("set", "place", "block", "allow", "show", "clear")}
+    tried = [each for each in commands(table, other_games=False) if each.name in only]
+    table.grant("ref", manage_guild=True)
+    with checkpoint(table) as saved:
+        walk = Walk(table, saved)
+        await walk.commands("ref", {}, files, tried)
+    assert {name for name in only if not any(f": /{name}" in each for each in walk.holes)} == set()
+    imports = [found for attempt, found in walk.holes.items() if "bestiary import" in attempt]
+    assert sum("changed what is stored" in found for found in imports) >= 2
 
 
 SHUTTING = ["in arena ordinary", "gm: /settings system name:enferia enabled:false"]

@@ -19,11 +19,19 @@ GAME = "enferia"
 _NESTED = (Kind.subcommand.value, Kind.subcommand_group.value)
 _CHARACTER_OPTIONS = ("as", "character", "target")
 _PLAUSIBLE = {"dice": "1d6+cunning", "text": "[[1d6+cunning]]", "until": "3d", "value": "1"}
+_PLAUSIBLE |= {"size": "12x8", "at": "B2", "squares": "B2", "action": "exhaust", "modifier": "+1"}
+# By command, what `name` or `to` must hold to get as far as the game.
+_AIMED = {
+    **{(f"game {each}", "name"): GAME for each in ("show", "export", "remove")},
+    ("check", "name"): "cunning",
+    ("move", "to"): "B2",
+}
 _STORED = (
     "SELECT id, state FROM encounters WHERE system = :game",
     "SELECT id, owner_id, name, sheet, orders, offered_to, deleted_at FROM characters "
     "WHERE system = :game",
     "SELECT * FROM campaigns WHERE system = :game",
+    "SELECT * FROM rule_files WHERE name = :game",
     *(
         f"SELECT * FROM {kept} WHERE campaign_id IN (SELECT id FROM campaigns WHERE system = :game)"
         for kept in ("progress_clocks", "stashes", "story")
@@ -82,6 +90,7 @@ def lines(command, learnt, character, files):
             return files
         if kind is Kind.string:
             usual = character if name in _CHARACTER_OPTIONS else _PLAUSIBLE.get(name, "pass")
+            usual = _AIMED.get((command.name, name), usual)
             return [learnt.get((command.name, name), GAME if name == "system" else usual)]
         others = {Kind.boolean: "true", Kind.channel: "lounge", Kind.role: "referees"}
         if kind in (Kind.integer, Kind.number):
