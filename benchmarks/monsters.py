@@ -23,7 +23,7 @@ from bot.engine.simulation import simulate
 from bot.sandbox.script import parse_line
 from bot.sandbox.session import open_sandbox
 from bot.storage.tables import characters
-from bot.systems.rulefile import BUILT_IN, running
+from bot.systems.rulefile import BUILT_IN
 from bot.systems.rulefile.stats import Held
 from bot.systems.rulefile.using import Use
 
@@ -53,15 +53,16 @@ def opened(sheet, heroes, seed=0):
 
 
 def use(sheet, known, seed):
-    """On someone who lies prone and held, so that every attack may be made."""
+    """On someone who lies hurt, prone and held, so that every action may be taken."""
     dummy = sheet_of(GAME)
     dummy.build.values |= {"hp": 5000, "ac": 1}
-    dummy.condition.pools["hp"] = 5000
+    dummy.condition.pools["hp"] = 4000
     dummy.condition.effects = [Held(name="prone"), Held(name="grappled")]
     scene = opened(sheet, [dummy], seed)
     lifecycle.begin(scene)
     beast, hero = scene.fight.seats
     flow.act(scene, Pass(), hero)
+    beast.sheet.condition.pools["hp"] = 1
     before = len(scene.events)
     move = Use(action=known.key, target=None if known.targets == "self" else hero.id)
     seat_guests(scene, move)
@@ -75,7 +76,7 @@ def play(sheets, size=None):
         for seed, sheet in enumerate(sheets.values()):
             for known in sheet.actions().values():
                 is_own = known.label in sheet.build.actions or known.action.learned
-                if is_own and known.step != running.NOTHING and not known.action.reaction:
+                if is_own and not known.by_hand and not known.action.reaction:
                     counts["actions used"] += 1
                     counts["did nothing"] += len(use(sheet, known, seed)) < 2
             scene = opened(sheet, party)
