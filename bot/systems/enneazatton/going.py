@@ -120,7 +120,8 @@ class Go(Step):
         if goes_on and whole_way:
             seconds = self.seconds or 2 * self._seconds(actor, route) + SPARE_SECONDS
             rest = self.model_copy(update={"metres": left, "seconds": seconds - 1})
-            rest.plan_next(scene, actor, f"{self.pace or 'move'} {goal.words(fight)}")
+            # No name, which would outlast a rename or an erasure.
+            rest.plan_next(scene, actor, f"{self.pace or 'move'} the rest of the way")
         if actor.hidden and self.pace:  # Slowing down would tell its stamina.
             doing = PACES[self.pace][0]
         leg = Leg(goal, pace, most, self.closing or 1, goes_on)
