@@ -34,6 +34,12 @@ class Reach(NamedTuple):
 
     target: Seat[Any]
     squares: int
+    advice: str = ""
+    """Ends the refusal of a target that is too far."""
+    plain: bool = True
+    """False where a button must name it, as for a spell that uses something up."""
+    best: int | None = None
+    """Closing in goes this near if it can, as for an area that then takes in others."""
 
 
 class Aimed(Model):

@@ -97,12 +97,12 @@ def require_reach(scene: AnyScene, seat: AnySeat, reach: Reach) -> None:
         raise OutOfReach(f"{target} is not on the map yet. **Close in** to find them.")
     if within(scene.fight, seat, target, reach.squares):
         return
-    cause = f"and that reaches {spell(reach.squares)}"
+    cause, advice = f"and that reaches {spell(reach.squares)}", reach.advice
     if apart(seat, target) <= reach.squares:
-        cause = "behind a blocked square"
+        cause, advice = "behind a blocked square", ""
     raise OutOfReach(
         f"{target} is {spell(apart(seat, target))} from {seat}, {cause}. "
-        "**Close in**, or `/move` first."
+        f"**Close in**, or `/move` first.{advice}"
     )
 
 
@@ -239,8 +239,11 @@ class Walk(Move[Any, Any]):
         if movement_left(scene, actor) is not None:
             if scene.system.is_beaten(fight, actor):
                 raise Refusal(f"{actor} is down, and cannot move.")
-            if not token.turn_over:
-                scene.require_turn(actor)
+            if not (token.turn_over or fight.prompt_for(actor.id, [TURN])):
+                raise Refusal(
+                    f"It is not {actor}'s turn. {fight.waiting_sentence()} "
+                    "`/orders queue` leaves a move for when it comes, such as `move B4`."
+                )
         self._route(scene, actor)
 
     def chance(self, scene: AnyScene, actor: AnySeat) -> str:

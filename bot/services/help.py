@@ -2,11 +2,11 @@
 
 import re
 
-from bot.engine import Suggestion
+from bot.engine import AnySystem, Suggestion
 from bot.services import campaigns
 from bot.services.call import Call, likely_meant
 from bot.services.command_mentions import tappable
-from bot.services.help_topics import START, TOPICS
+from bot.services.help_topics import ON_A_MAP, START, TOPICS
 from bot.services.reply import MAX_PICKS, Button, Card, Pick, Reply, Select, panel
 from bot.services.views import verbs
 from bot.text import bold, candidates, listing, quoted
@@ -59,7 +59,11 @@ def _pages(call: Call) -> dict[str, tuple[str, str]]:
     games = call.open_systems()
     first = f"{START}\n**Games:** {', '.join(game.title for game in games)}"
     pages = {_FIRST_PAGE: ("Getting started", first), **TOPICS}
-    return pages | {_key(game.name): (game.title, game.help) for game in games}
+    return pages | {_key(game.name): (game.title, _help_of(game)) for game in games}
+
+
+def _help_of(game: AnySystem) -> str:
+    return f"{game.help}\n{ON_A_MAP}" if game.has_map else game.help
 
 
 def _key(game: str) -> str:

@@ -13,6 +13,8 @@ I roll dice, keep sheets, and run fights in which I know whose move it is.
 `/practice` is a fight for you alone.
 `/roll 1d20+5` works at any time."""
 
+ON_A_MAP = "-# A map is optional: the GM lays one out with `/map set`, and `/move` moves you."
+
 TOPICS: dict[str, tuple[str, str]] = {
     "sheets": (
         "Sheets",
@@ -67,7 +69,7 @@ When one side is left, you choose **End encounter** or **Play on**.""",
         """\
 A map is optional. The GM lays one out with `/map set size:12x8`, or **Map** in the GM's tools.
 `/map place` puts characters on a square, and `/map block` makes walls: `B4, C2-C6`.
-`/move` moves you. **Map** on a turn post, or `/map show`, shows where everyone is.
+`/move` moves you. **Map** on a turn post, or `/map show`, shows how far away everyone is.
 Each side has a shape. A yellow frame marks who is up, a cross the fallen, and stripes a wall.
 A hidden NPC is not shown until it is placed, acts or is attacked.
 `/map allow` lets one move ignore distance, and `/map clear` puts the map away.""",

@@ -3,17 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.engine import PUBLIC, GuestsParam, Param
+from bot.engine import PUBLIC, TURN, AnySeat, GuestsParam, Param, authority
 from bot.engine.grid import distance, name_of
+from bot.engine.moving import is_unseen
 from bot.engine.placing import board_of
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
+from bot.services.panels.menu_layout import Spot
 from bot.services.panels.tools import needed, offering, tool
+from bot.services.panels.walk_list import walk_section
 from bot.services.play import maps
 from bot.services.reply import MAX_PICKS, Button, Figure, MapView, Pick, Reply, Select
-from bot.services.views import verbs
+from bot.services.views import distances, verbs
 from bot.services.views.map_view import CLOSE_SIDE, WHOLE, map_view
 from bot.services.views.map_words import key_card
 
@@ -72,8 +75,12 @@ def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
     view = map_view(encounter, PUBLIC if public else encounter.viewer, part)
     if view is None:
         raise Refusal("That encounter is over.")
-    reply = Reply(private=not public, card=key_card(view), map=view)
-    id = encounter.row.id
+    id, seat = encounter.row.id, None if public else _own_seat(encounter)
+    far = distances.from_seat(encounter, seat) if seat else None
+    reply = Reply(private=not public, card=key_card(view, far=far), map=view)
+    if seat and (walks := walk_section(encounter, seat, f"s{id}.{seat.id}", 0)):
+        moving = replace(walks, title=f"Move {seat.name}")
+        reply.rows.append(moving.select(Spot(str(id), str(seat.id), tag=walks.name)))
     if not view.is_whole:
         reply.buttons.append(Button("Whole map", verbs.MAP, f"{id}:{WHOLE}"))
     if max(view.width, view.height) > CLOSE_SIDE and view.figures:
@@ -82,6 +89,17 @@ def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
         picks = [task.pick(key) for key, task in _CHANGES.items()]
         reply.rows.append(Select("Change the map", verbs.OPEN, verbs.AS_GM, picks))
     return reply
+
+
+def _own_seat(encounter: Encounter) -> AnySeat | None:
+    """The one that `/move` would move."""
+    try:
+        seat = authority.choose_actor(
+            encounter.system, encounter.fight, encounter.viewer, None, [TURN]
+        )
+    except Refusal:
+        return None
+    return None if is_unseen(seat) and not encounter.viewer.gm else seat
 
 
 def _close_ups(view: MapView) -> list[Pick]:

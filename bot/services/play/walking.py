@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from bot.engine import TURN, AnySeat, Move, Suggestion, authority, grid
+from bot.engine import TURN, AnySeat, Move, Phase, Suggestion, authority, grid
 from bot.engine.legal import chance_of, why_not
 from bot.engine.moving import Walk, goals_for, read_goal
 from bot.engine.placing import NO_MAP, board_of
@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
-from bot.services.play import moves
+from bot.services.play import maps, moves
 from bot.services.play.out_of_reach import Offer
 from bot.services.reply import Reply
 from bot.storage import drafts
@@ -25,11 +25,21 @@ async def move(
 ) -> Reply:
     encounter, seat = await _mover(call, as_)
     fight, system = encounter.fight, encounter.system
-    walk = system.walk(fight, seat, read_goal(fight, to))
+    goal = read_goal(fight, to)
+    if fight.phase is Phase.LOBBY:
+        if not (goal.square and maps.may_change(encounter)):
+            raise Refusal(
+                "The encounter has not begun. Until it does, its GM chooses where everyone "
+                "stands, with `/map place`."
+            )
+        return await maps.place(call, seat.name, grid.name_of(goal.square))
+    walk = system.walk(fight, seat, goal)
     if after:
         if not isinstance(walk, Walk):
             raise Refusal(f"In {system.title}, moving is an action of its own. Leave out `after`.")
         walk.after = True
+    if maps.may_change(encounter) and (refusal := why_not(system, fight, seat, walk)):
+        raise Refusal(f"{refusal} As the GM, you can put anyone anywhere with `/map place`.")
     return await moves.move(encounter, walk, seat.name, say)
 
 

@@ -15,13 +15,15 @@ _BRIEF = 300
 _MORE = " The Map button lists it all."
 
 
-def key_card(view: MapView, *, brief: bool = False) -> Card:
+def key_card(view: MapView, *, brief: bool = False, far: dict[int, str] | None = None) -> Card:
+    """`far` has the distance from the reader's seat to each of the others."""
     lines = []
     for side, figures in _by_side(view).items():
         entries = [f"{_sign(figures[0])} {escape(side)}"]
         for each in figures:
             mark = "▶ " if each.up else "✖ " if each.fallen else ""
-            entries.append(f"{mark}`{each.label}` {bold(each.name)} {_where(each)}")
+            away = f", {far[each.seat]} away" if far and each.seat in far else ""
+            entries.append(f"{mark}`{each.label}` {bold(each.name)} {_where(each)}{away}")
         lines += [" · ".join(entries)] if brief or _is_alone(figures) else entries
     lines += terrain_lines(view, brief=brief)
     return Card(f"Map, {view.width} by {view.height}", lines, _part(view))

@@ -7,7 +7,7 @@ from bot.engine.options import in_force, spell
 from bot.engine.views import SeatView, view
 from bot.services.encounter.model import Encounter
 from bot.services.reply import Card
-from bot.services.views import map_words, piloting
+from bot.services.views import distances, map_words, piloting
 from bot.services.views.map_view import map_view
 from bot.text import bold, escape
 
@@ -85,6 +85,8 @@ def _side_lines(seats: list[SeatView]) -> list[str]:
 def brief_line(encounter: Encounter, seat: SeatView) -> str:
     standing = seat.standing
     parts = [*map(str, standing.pools), *standing.values, *standing.notes]
+    if encounter.fight.board and encounter.fight.phase is not Phase.ENDED:
+        parts.append(distances.whereabouts(encounter, encounter.fight.seat(seat.id)))
     parts += ["away"] if encounter.is_away(seat.id) else []
     parts += piloting.marks(encounter, seat.id)
     return " · ".join(filter(None, [_marker(seat) + bold(seat.name), *parts]))

@@ -104,7 +104,7 @@ async def test_the_gm_does_it_all_by_tapping(table):
     out = await tap("Map", "Place…", "Kira", "Something else…", "form Square:C3", "Do it")
     assert "Kira on C3" in alt(out)
     assert "ignore distance" in (await tap("Map", "Allow a move…", "party", "Do it")).public
-    assert not (await table.run("ana: [Map]")).buttons
+    assert all(each.startswith("Move ") for each in (await table.run("ana: [Map]")).buttons)
     await table.run("dm: /menu")
     assert "puts the map away" in (await tap("Map…", "Put the map away…", "Do it")).public
 
@@ -169,7 +169,7 @@ async def test_a_large_map_is_cut_down_and_can_be_seen_whole(table):
     out = await table.run("ana: [Map]")
     assert "columns A to J and AE to AN, rows 15 to 26" in out.private
     assert "The picture shows" not in (await table.run("ana: [Whole map]")).private
-    assert out.buttons == ["Around Kira", "Around Ogre", "Whole map"]
+    assert out.buttons[-3:] == ["Around Kira", "Around Ogre", "Whole map"]
     assert "columns AC to AN, rows 14 to 25" in (await table.run("ana: [Around Ogre]")).private
 
 
