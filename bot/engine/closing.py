@@ -40,7 +40,10 @@ def _approach(scene: AnyScene, seat: AnySeat, reach: Reach) -> Route:
     left, stay = moving.movement_left(scene, seat), Route((token_of(seat).at,), (0,))
     if left == 0:
         return stay
-    route = moving.route_to(scene, seat, Goal(toward=reach.target.id), left, reach.squares)
+    goal = Goal(toward=reach.target.id)
+    route = moving.route_to(scene, seat, goal, left, reach.best or reach.squares)
+    if reach.best and not moving.reaches(scene.fight, route.end, reach.target, reach.squares):
+        route = moving.route_to(scene, seat, goal, left, reach.squares)
     try:
         scene.system.check_route(scene, seat, route)
     except Refusal:
@@ -158,15 +161,20 @@ def label_for(foe: AnySeat) -> str:
 def offered(
     scene: AnyScene, seat: AnySeat, choices: list[Choice], named: bool = True
 ) -> list[Choice]:
-    """A turn's choices on a map. With `named`, the first at a foe is "Close in and attack"."""
+    """A turn's choices on a map.
+
+    With `named`, the first plain one at a foe is "Close in and attack", and others like it are
+    left to the menu.
+    """
     foes = {foe.id: foe for foe in scene.system.opponents(scene.fight, seat) if named}
     found, aimed = list(choices), dict[int, bool]()
+    attacks, spare = dict[int, bool](), list[Choice]()
     for place, choice in enumerate(choices):
         action = scene.system.action(choice.action)
         if (reach := reach_of(scene, seat, action)) is None:
             continue
         aimed[place] = seat.hidden or arrives(scene, seat, reach)
-        foe = foes.pop(reach.target.id, None)
+        foe = foes.pop(reach.target.id, None) if reach.plain else None
         if seat.hidden:  # The same button from near and far, or it would tell its reach.
             closer: AnyAction = CloseIn(target=reach.target.id, then=choice.action, persists=True)
             found[place] = choice.model_copy(update={"action": closer.stored()})
@@ -174,8 +182,12 @@ def offered(
             label = label_for(foe) if foe else f"Close in: {choice.label}"
             changes = {"label": clip(label, _LONGEST_LABEL), "action": closer.stored()}
             found[place] = choice.model_copy(update=changes)
+            if foe:
+                attacks[foe.id] = aimed[place]
+            elif reach.plain and attacks.get(reach.target.id) in (True, aimed[place]):
+                spare.append(found[place])
     # What can be done this turn goes before what cannot.
     reordered = [found[place] for place in sorted(aimed, key=lambda place: not aimed[place])]
     for place, choice in zip(aimed, reordered, strict=True):
         found[place] = choice
-    return found
+    return [choice for choice in found if not any(choice is each for each in spare)]

@@ -13,7 +13,7 @@ from bot.systems.enneazatton.clash import Blow, Defence
 from bot.systems.enneazatton.rolls import Roll, Skill
 from bot.systems.enneazatton.state import EnneaFight, EnneaScene, EnneaSeat, Strike, seat_state
 from bot.systems.enneazatton.steps import Breathe, Step, as_planned
-from bot.text import bold, candidates, fold
+from bot.text import bold, candidates, escape, fold
 
 PRIMARY_COST, PRIMARY_SECONDS = 3, 3
 SECONDARY_COST, SECONDARY_SECONDS = 1, 1
@@ -101,7 +101,8 @@ class Attack(Step):
         weapons = self._weapons(scene.fight, actor)
         if actor.token and actor.token.excused and self._must_rest(actor, _cost(weapons)):
             return None  # The breath must not use up what the GM gave for the blow.
-        return Reach(self._target(scene, actor), min(weapon.reach for weapon in weapons))
+        shortest = min(weapons, key=lambda weapon: weapon.reach)
+        return Reach(self._target(scene, actor), shortest.reach, _reach_advice(shortest))
 
     def out_of_turn_advice(self, fight: EnneaFight, actor: EnneaSeat) -> str:
         strike = seat_state(fight, actor).strike
@@ -222,6 +223,12 @@ class Attack(Step):
                     f"who is {moving.apart(actor, target)} m away."
                 )
         return weapon
+
+
+def _reach_advice(weapon: Weapon) -> str:
+    if weapon.reach > 1:
+        return ""
+    return f"\n-# If {escape(weapon.name)} reaches farther, set its `reach` with `/ennea weapon`."
 
 
 def _use_excuse(actor: EnneaSeat) -> None:

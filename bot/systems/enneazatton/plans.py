@@ -5,7 +5,7 @@ from typing import Self
 from bot.dice.source import SeededDice
 from bot.engine import Move, Scene, SeatRef, moving, secret
 from bot.engine.budget import MAX_SQUARES
-from bot.engine.closing import CloseIn
+from bot.engine.closing import is_closing_in
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
 from bot.systems.enneazatton import going, phrases, state, trails
@@ -50,6 +50,8 @@ class Plan(Move[EnneaSheet, state.EnneaState]):
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         own = seat_state(scene.fight, actor)
         own.plan = self.steps_for(scene.fight, actor)
+        if is_closing_in(actor):
+            actor.queued = None
         steps = plural(len(own.plan), "step")
         scene.report("plan", "📋 {seat} leaves a plan of {steps}.", seat=actor, steps=steps)
         while scene.prompt is not None and own.plan and not own.busy:
@@ -78,20 +80,15 @@ class ShowPlan(state.EnneaQuestion):
 
 
 def drop(scene: EnneaScene, seat: EnneaSeat, line: str) -> None:
-    if seat_state(scene.fight, seat).plan or (seat.queued and _is_closing_in(seat)):
+    if seat_state(scene.fight, seat).plan or is_closing_in(seat):
         _forget(scene, seat)
         scene.report("plan", line, seat=seat)
-
-
-def _is_closing_in(seat: EnneaSeat) -> bool:
-    """The engine queues the attack of a Close in button, which ends as a plan does."""
-    return seat.queued is not None and seat.queued.action.kind == CloseIn.kind
 
 
 def _forget(scene: EnneaScene, seat: EnneaSeat) -> None:
     seat_state(scene.fight, seat).plan = []
     trails.tell(scene, seat)
-    if _is_closing_in(seat):
+    if is_closing_in(seat):  # The attack of a Close in button ends as a plan does.
         seat.queued = None
 
 

@@ -31,21 +31,54 @@ def _given(sheet: Stats, known: Known) -> str:
 
 def reach_for(actor: RuledSeat, known: Known, target: RuledSeat) -> Reach | None:
     squares = None if target is actor else range_of(actor.sheet, known)
-    return None if squares is None else Reach(target, squares)
+    plain = not (known.action.cost or known.action.uses)
+    return None if squares is None else Reach(target, squares, plain=plain)
+
+
+def reach_for_all(
+    fight: RuledFight, actor: RuledSeat, known: Known, target: RuledSeat
+) -> Reach | None:
+    """Closing in for an area goes near enough for those who stand with the target too."""
+    reach, action = reach_for(actor, known, target), known.action
+    if reach is None or not (action.area and action.spread) or moving.is_unseen(target):
+        return reach
+    standing = [s for s in fight.seats if s.side == target.side and not s.sheet.down]
+    width = max(
+        (moving.apart(target, s) for s in _around(fight, actor, known, target, standing)), default=0
+    )
+    return reach._replace(best=max(1, reach.squares - width)) if width else reach
+
+
+def _around(
+    fight: RuledFight, actor: RuledSeat, known: Known, first: RuledSeat, seats: list[RuledSeat]
+) -> list[RuledSeat]:
+    """Those of them who are seen within its `spread` of the first."""
+    squares, centre = in_squares(actor.sheet, known.action.spread), token_of(first).at
+    return [
+        s for s in seats if not moving.is_unseen(s) and moving.reaches(fight, centre, s, squares)
+    ]
 
 
 def is_in_range(fight: RuledFight, actor: RuledSeat, known: Known, target: RuledSeat) -> bool:
     reach = reach_for(actor, known, target) if fight.board else None
-    return reach is None or moving.within(fight, actor, *reach)
+    return reach is None or moving.within(fight, actor, target, reach.squares)
 
 
 def nearest_first(fight: RuledFight, actor: RuledSeat, seats: list[RuledSeat]) -> list[RuledSeat]:
-    """Otherwise in the order given."""
+    """All within one move count as equally near, and stay in the order given."""
     if not moving.is_bound(fight, actor):
         return seats
-    return sorted(
-        seats, key=lambda s: (1, 0) if moving.is_unseen(s) else (0, moving.apart(actor, s))
-    )
+    speed = "" if actor.hidden else actor.sheet.book.rules.map.speed
+    return _by_distance(actor, seats, 1 + in_squares(actor.sheet, speed) if speed else 0)
+
+
+def _by_distance(actor: RuledSeat, seats: list[RuledSeat], least: int = 0) -> list[RuledSeat]:
+    def rank(seat: RuledSeat) -> tuple[bool, int]:
+        return (
+            (True, 0) if moving.is_unseen(seat) else (False, max(least, moving.apart(actor, seat)))
+        )
+
+    return sorted(seats, key=rank)
 
 
 def caught(
@@ -55,9 +88,8 @@ def caught(
     action = known.action
     if not (seats and moving.is_bound(fight, actor)):
         return seats[: action.most]
-    first, *others = nearest_first(fight, actor, seats)
+    first, *others = _by_distance(actor, seats)
     others = [s for s in others if not moving.is_unseen(s) and is_in_range(fight, actor, known, s)]
     if action.spread and not moving.is_unseen(first):
-        squares = in_squares(actor.sheet, action.spread)
-        others = [s for s in others if moving.reaches(fight, token_of(first).at, s, squares)]
+        others = _around(fight, actor, known, first, others)
     return [first, *others][: None if action.area and action.spread else action.most]

@@ -116,7 +116,9 @@ class Use(Move[RuledSheet, RuledState]):
 
     def reach(self, scene: RuledScene, actor: RuledSeat) -> Reach | None:
         known, targets = self._read(scene, actor)
-        return ranges.reach_for(actor, known, targets[0]) if known and targets else None
+        if known is None or not targets:
+            return None
+        return ranges.reach_for_all(scene.fight, actor, known, targets[0])
 
     def chance(self, scene: RuledScene, actor: RuledSeat) -> str:
         known, targets = self._read(scene, actor)

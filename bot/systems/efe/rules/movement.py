@@ -124,7 +124,9 @@ def check_route(scene: EfeScene, seat: EfeSeat, route: Route) -> None:
 def require_approach(scene: EfeScene, seat: EfeSeat, needed: Reach) -> None:
     """Refuses a target that Charmed or Frightened keeps out of reach."""
     urge = urge_of(scene.fight, seat)
-    if not (urge and token_of(needed.target).seen) or moving.within(scene.fight, seat, *needed):
+    if not (urge and token_of(needed.target).seen):
+        return
+    if moving.within(scene.fight, seat, needed.target, needed.squares):
         return
     route = moving.route_to(scene, seat, Goal(toward=needed.target.id), None, needed.squares)
     try:

@@ -26,12 +26,12 @@ def of(fight: EfeFight, actor: EfeSeat, deed: Deed, target: int | None = None) -
     if fight.board is None or target is None or target == actor.id:
         return None
     far = spaces(actor, deed)
-    return Reach(fight.seat(target), far) if far else None
+    return Reach(fight.seat(target), far, plain=not deed.using) if far else None
 
 
 def holds(fight: EfeFight, actor: EfeSeat, deed: Deed, target: int | None = None) -> bool:
     needed = of(fight, actor, deed, target)
-    return needed is None or moving.within(fight, actor, *needed)
+    return needed is None or moving.within(fight, actor, needed.target, needed.squares)
 
 
 def require(scene: EfeScene, actor: EfeSeat, deed: Deed) -> None:
