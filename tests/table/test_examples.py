@@ -28,7 +28,8 @@ async def test_the_freeform_example(table):
 async def test_the_map_example(table):
     out = await play(table, "map.play")
     last = [text for post in out.messages for text in post.alt_texts][-1]
-    assert all(part in last for part in ("Up: Bram.", "Kira on C4", "Lurker on H2", "F1-F2, F6-G8"))
+    places = "Kira on G4", "Wren on G5", "Raider on H1 (fallen)", "Lurker on B2", "F1-F3, F6-G8"
+    assert all(part in last for part in places)
 
 
 async def test_the_campaign_example(table):
