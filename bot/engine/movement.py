@@ -6,10 +6,11 @@ from typing import Any, Generic
 from bot.engine.actions import Move, Reach
 from bot.engine.fight import Fight, Seat, StateT
 from bot.engine.grid import Route
-from bot.engine.moving import Goal, Walk, goals_for
+from bot.engine.moving import Goal, goals_for
 from bot.engine.prompts import Choice
 from bot.engine.scene import Scene
 from bot.engine.sheet import SheetT
+from bot.engine.walking import Walk
 from bot.text import plural
 
 

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
-from bot.engine import grid
-from bot.engine.actions import Aimed, Move, Reach
+from bot.engine import grid, paths
+from bot.engine.actions import Aimed, Reach
 from bot.engine.fight import AnyFight, AnySeat, SeatRef, seats_named
-from bot.engine.grid import Route, Square, Terrain
+from bot.engine.grid import Route, Square
 from bot.engine.params import SeatParam
+from bot.engine.paths import Terrain
 from bot.engine.placing import board_of, in_the_way, reveal, token_of
-from bot.engine.prompts import TURN
-from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 
@@ -125,11 +124,11 @@ def route_to(
     land, start, fight = terrain(scene, seat), token_of(seat).at, scene.fight
     if goal.away is not None:
         threat = token_of(fight.find(goal.away)).at
-        route = grid.away(land, start, threat, FREE_RETREAT if most is None else most)
+        route = paths.away(land, start, threat, FREE_RETREAT if most is None else most)
     elif goal.toward is not None:
-        route = grid.toward(land, start, token_of(fight.find(goal.toward)).at, reach)
+        route = paths.toward(land, start, token_of(fight.find(goal.toward)).at, reach)
     else:
-        route = grid.toward(land, start, board_of(fight).require(goal.square or start), 0)
+        route = paths.toward(land, start, board_of(fight).require(goal.square or start), 0)
     scene.budget.squares += route.work
     return land.cut(route, _FAR if most is None else most)
 
@@ -137,7 +136,7 @@ def route_to(
 def soonest(scene: AnyScene, seat: AnySeat, others: list[AnySeat], slack: int) -> list[AnySeat]:
     """Those that it can get beside for at most `slack` squares more than any."""
     squares = [token_of(other).at for other in others]
-    found, work = grid.soonest(terrain(scene, seat), token_of(seat).at, squares, slack)
+    found, work = paths.soonest(terrain(scene, seat), token_of(seat).at, squares, slack)
     scene.budget.squares += work
     return [other for other in others if token_of(other).at in found]
 
@@ -202,82 +201,3 @@ def close_turns(scene: AnyScene, seat: AnySeat) -> None:
     for other in (*scene.fight.seats, *(each.seat for each in scene.fight.departures)):
         if other.token and other.token.turn_over and other is not seat:
             other.token.turn_over = False
-
-
-class Walk(Move[Any, Any]):
-    """It ends no turn. What is left can still be used afterwards, until someone else acts."""
-
-    kind = "walk on the map"
-    answers = ()
-    anytime = True
-
-    goal: Goal
-    after: bool | None = None
-    """It waits for the end of the turn, since an NPC may then act at once."""
-
-    def _route(self, scene: AnyScene, seat: AnySeat) -> Route:
-        left, spell = movement_left(scene, seat), scene.system.spell_distance
-        if left is None and (square := self.goal.square) and square != token_of(seat).at:
-            require_open(scene, seat, square)
-            start = token_of(seat).at
-            return Route((start, square), (0, grid.distance(start, square)))
-        if left == 0:
-            scene.system.check_route(scene, seat, Route((token_of(seat).at,), (0,)))
-            raise Refusal(f"{seat} has no movement left this turn.")
-        route = whole_route(scene, seat, self.goal, left)
-        if left is not None:
-            scene.system.check_route(scene, seat, route)
-            if route.cost > left:
-                there = grid.name_of(route.end)
-                raise Refusal(
-                    f"The way to {there} is {spell(route.cost)}, and {seat} has {spell(left)} left."
-                )
-        return route
-
-    def check(self, scene: AnyScene, actor: AnySeat) -> None:
-        token, fight = token_of(actor), scene.fight
-        if movement_left(scene, actor) is not None:
-            if scene.system.is_beaten(fight, actor):
-                raise Refusal(f"{actor} is down, and cannot move.")
-            if not (token.turn_over or fight.prompt_for(actor.id, [TURN])):
-                raise Refusal(
-                    f"It is not {actor}'s turn. {fight.waiting_sentence()} "
-                    "`/orders queue` leaves a move for when it comes, such as `move B4`."
-                )
-        self._route(scene, actor)
-
-    def chance(self, scene: AnyScene, actor: AnySeat) -> str:
-        route = self._route(scene, actor)
-        return f"{scene.system.spell_distance(route.cost)}, to {grid.name_of(route.end)}"
-
-    def perform(self, scene: AnyScene, actor: AnySeat) -> None:
-        token = token_of(actor)
-        if self.after and scene.fight.prompt_for(actor.id, [TURN]) and scene.system.turn_orders:
-            token.afterwards = Walk(goal=self.goal).pinned(scene.fight).stored()
-            scene.report(MOVED, "👣 {seat} will move once the turn's action is over.", seat=actor)
-            return
-        route = self._route(scene, actor)
-        if not token.turn_over:
-            close_turns(scene, actor)
-        travel(scene, actor, route)
-        token.excused = False
-
-
-def begin_turn(seat: AnySeat) -> None:
-    if seat.token is not None:
-        seat.token.moved, seat.token.turn_over = 0, False
-
-
-def end_turn(scene: AnyScene, seat: AnySeat) -> None:
-    if (token := seat.token) is None:
-        return
-    planned, token.afterwards, token.turn_over = token.afterwards, None, True
-    if planned is not None:
-        walk = Walk.model_validate(planned.data)
-        try:
-            walk.check(scene, seat)
-        except Refusal as refusal:
-            line = "👣 {seat} stays put."
-            scene.report(MOVED, line + " {reason}", line, seat=seat, reason=secret(refusal, seat))
-        else:
-            walk.perform(scene, seat)

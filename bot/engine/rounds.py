@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar
 
-from bot.engine import moving
+from bot.engine import walking
 from bot.engine.actions import GiveTurn, Pass
 from bot.engine.durations import Moment, Timed, count_down
 from bot.engine.fight import Fight, Seat
@@ -112,7 +112,7 @@ class RoundSystem(System[SheetT, RoundStateT]):
             rounds.started.remove(seat.id)
             rounds.up = [other for other in rounds.up if other != seat.id]
             rounds.done.append(seat.id)
-            moving.end_turn(scene, seat)
+            walking.end_turn(scene, seat)
             self.turn_ended(scene, seat)
 
     def begin(self, scene: Scene[SheetT, RoundStateT]) -> None:
@@ -302,5 +302,5 @@ class RoundSystem(System[SheetT, RoundStateT]):
             rounds.up.append(seat.id)
             if seat.id not in rounds.started:
                 rounds.started.append(seat.id)
-                moving.begin_turn(seat)
+                walking.begin_turn(seat)
                 self.turn_started(scene, seat)

@@ -6,8 +6,9 @@ from itertools import pairwise, product
 
 import pytest
 
-from bot.engine import grid, mapping
-from bot.engine.grid import Board, Terrain
+from bot.engine import grid, mapping, paths
+from bot.engine.grid import Board
+from bot.engine.paths import Terrain
 from bot.errors import Refusal
 
 HALF = Fraction(1, 2)
@@ -84,7 +85,7 @@ def test_paths_and_costs_are_those_of_bellman_ford():
         assert dict(land.steps(start)) == steps
         beside = {}
         for goal, reach in product(squares[:2] + squares[-2:], (0, 1, 3)):
-            route = grid.toward(land, start, goal, reach)
+            route = paths.toward(land, start, goal, reach)
             assert_walkable(land, route, start, costs)
             near = [s for s in stops if apart(s, goal) <= reach and sees(land.blocked, s, goal)]
             if near:
@@ -96,12 +97,12 @@ def test_paths_and_costs_are_those_of_bellman_ford():
             part = land.cut(route, most := rng.randint(0, 4))
             assert_walkable(land, part, start, costs)
             assert part.cost <= most
-        route = grid.away(land, start, threat := squares[0], most)
+        route = paths.away(land, start, threat := squares[0], most)
         assert_walkable(land, route, start, costs)
         best = max((apart(s, threat), -cost) for s, cost in stops.items() if cost <= most)
         assert (apart(route.end, threat), -route.cost) == best
         soonest = {goal for goal, cost in beside.items() if cost <= min(beside.values()) + 2}
-        assert grid.soonest(land, start, squares[:2] + squares[-2:], 2)[0] == soonest
+        assert paths.soonest(land, start, squares[:2] + squares[-2:], 2)[0] == soonest
 
 
 def test_sight_is_geometric_and_the_same_both_ways():
@@ -115,7 +116,7 @@ def test_sight_is_geometric_and_the_same_both_ways():
 
 def test_a_way_across_open_ground_is_straight():
     land = Terrain(12, 8, frozenset(), frozenset(), frozenset())
-    assert grid.toward(land, (0, 3), (11, 3), 1).squares == tuple((x, 3) for x in range(11))
+    assert paths.toward(land, (0, 3), (11, 3), 1).squares == tuple((x, 3) for x in range(11))
 
 
 def test_every_square_has_a_name_that_reads_back():

@@ -9,7 +9,8 @@ from bot.engine import flow, lifecycle, mapping, simulation
 from bot.engine.budget import MAX_TACTICS
 from bot.engine.closing import closing_in
 from bot.engine.legal import chance_of, legal_moves, why_not
-from bot.engine.moving import Goal, Walk, read_goal
+from bot.engine.moving import Goal, read_goal
+from bot.engine.walking import Walk
 from bot.errors import Refusal
 from tests.kit.brawl import SYSTEM, Jab, Player, brawler
 from tests.kit.properties import check_legal_moves

@@ -4,8 +4,9 @@ from functools import partial
 
 from bot.engine import TURN, AnySeat, Move, Param, Phase
 from bot.engine.legal import LegalMove
-from bot.engine.moving import Goal, Walk, movement_left
+from bot.engine.moving import Goal, movement_left
 from bot.engine.placing import token_of
+from bot.engine.walking import Walk
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights

@@ -5,8 +5,9 @@ from typing import Any
 
 from bot.engine import TURN, AnySeat, Move, Phase, Suggestion, authority, grid
 from bot.engine.legal import chance_of, why_not
-from bot.engine.moving import Walk, goals_for, read_goal
+from bot.engine.moving import goals_for, read_goal
 from bot.engine.placing import NO_MAP, board_of
+from bot.engine.walking import Walk
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import model as fights

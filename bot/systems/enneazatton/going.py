@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Annotated, Self
 
-from bot.engine import Param, Reach, Suggestion, grid, moving, placing
+from bot.engine import Param, Reach, Suggestion, grid, moving, paths, placing
 from bot.engine.grid import Route
 from bot.engine.moving import Goal
 from bot.engine.placing import token_of
@@ -218,6 +218,6 @@ def _wait_for_a_way(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> None:
 def _is_walled_off(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> bool:
     land = moving.terrain(scene, seat)
     empty = land._replace(barred=land.blocked, taken=land.blocked)
-    route = grid.toward(empty, token_of(seat).at, token_of(reach.target).at, reach.squares)
+    route = paths.toward(empty, token_of(seat).at, token_of(reach.target).at, reach.squares)
     scene.budget.squares += route.work
     return not moving.reaches(scene.fight, route.end, reach.target, reach.squares)

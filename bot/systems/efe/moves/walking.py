@@ -2,8 +2,9 @@
 
 from bot.engine import Choice, closing, moving, performing
 from bot.engine.actions import Reach
-from bot.engine.moving import Goal, Walk
+from bot.engine.moving import Goal
 from bot.engine.placing import token_of
+from bot.engine.walking import Walk
 from bot.errors import Refusal
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
 from bot.systems.efe.rules import movement

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.engine import grid, moving
+from bot.engine import grid, moving, paths
 from bot.engine.actions import Reach
 from bot.engine.grid import Route, Square
 from bot.engine.moving import Goal
@@ -86,7 +86,7 @@ def _require_obedience(scene: EfeScene, seat: EfeSeat, urge: Urge | None, route:
     start, there = route.squares[0], token_of(urge.sources[0]).at
     if urge.status is StatusName.CHARMED:
         land = moving.terrain(scene, seat)
-        before, after = (grid.toward(land, one, there, 1).cost for one in (start, route.end))
+        before, after = (paths.toward(land, one, there, 1).cost for one in (start, route.end))
         arrives = before and moving.reaches(scene.fight, route.end, urge.sources[0], 1)
         obeys = arrives or route.cost + after <= before
     else:
@@ -103,7 +103,7 @@ def _urged_route(scene: EfeScene, seat: EfeSeat, urge: Urge, most: int) -> Route
     squares = (one for one in board_of(scene.fight).squares() if grid.distance(one, start) <= most)
     dreaded = {square for square in squares if _is_nearer_a_fear(urge, start, square)}
     land = land._replace(barred=land.barred | dreaded)
-    return grid.away(land, start, token_of(urge.sources[0]).at, most)
+    return paths.away(land, start, token_of(urge.sources[0]).at, most)
 
 
 def check_route(scene: EfeScene, seat: EfeSeat, route: Route) -> None:
