@@ -68,6 +68,7 @@ def main():
             print(f"{size:6} {name:11} {median:9.1f} {max(times):9.1f} {len(png) >> 10:5}")
             slow |= width == 40 and median >= TARGET_MS
             for folder in sys.argv[1:]:
+                Path(folder).mkdir(parents=True, exist_ok=True)
                 (Path(folder) / f"map_{size}_{name}.png").write_bytes(png)
     if slow:
         raise SystemExit(f"The largest map takes over {TARGET_MS} ms.")
