@@ -1,5 +1,6 @@
 """Plans: several actions left at once, and played turn by turn."""
 
+import re
 from typing import Self
 
 from bot.dice.source import SeededDice
@@ -83,6 +84,14 @@ def drop(scene: EnneaScene, seat: EnneaSeat, line: str) -> None:
     if seat_state(scene.fight, seat).plan or is_closing_in(seat):
         _forget(scene, seat)
         scene.report("plan", line, seat=seat)
+
+
+def blank_name(fight: EnneaFight, name: str) -> None:
+    """A step keeps the words that were typed, and its action has only the seat's id."""
+    named = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", re.IGNORECASE)
+    for own in fight.state.fighters.values():
+        for step in own.plan:
+            step.text = named.sub("someone", step.text)
 
 
 def _forget(scene: EnneaScene, seat: EnneaSeat) -> None:

@@ -15,6 +15,7 @@ from bot.systems.enneazatton import (
     dying,
     gear,
     going,
+    plans,
     state,
     status,
     steps,
@@ -223,6 +224,9 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
 
     def elapsed(self, fight: EnneaFight) -> int:
         return fight.state.second
+
+    def forget(self, fight: EnneaFight, name: str) -> None:
+        plans.blank_name(fight, name)
 
     def health(self, fight: EnneaFight, seat: EnneaSeat) -> float:
         sheet = seat.sheet

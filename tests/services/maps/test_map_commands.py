@@ -8,6 +8,7 @@ from PIL import Image
 
 from bot.storage import backgrounds
 from bot.ui import map_picture
+from bot.ui.trackers import Trackers
 from tests.kit.setups import done, fight, refused
 from tests.services.posts.test_portraits import claiming, flag, saved
 from tests.storage.samples import dump
@@ -210,3 +211,12 @@ async def test_a_background_survives_undo_and_is_its_uploaders(table, monkeypatc
     assert [Image.open(io.BytesIO(each)).size for each in images] == [(400, 200)] * 2
     await table.run("dm: /privacy delete confirm:true")
     assert not await stored(table) and await shown() == "none"
+
+
+async def test_changes_made_while_the_tracker_is_drawn_end_in_the_last_picture(table):
+    await fight(table)
+    table.bot.trackers = Trackers(table.bot, table.bot.services, interval=30)
+    await table.run("dm: /map set size:8x8", "dm: /map place character:Kira at:C3")
+    await table.run("dm: /map block squares:D1", "wait 2m")
+    (text,) = tracker(table).alt_texts
+    assert "Kira on C3" in text and "Blocked: D1" in text and len(uploaded(table)) == 1

@@ -193,7 +193,9 @@ async def test_nothing_that_a_player_reads_has_an_unseen_npcs_square(table):
 
 async def test_an_erased_name_stays_in_nobodys_way(table):
     await lobby(table, "enneazatton", troll="P2")
-    await table.run("bo: /ennea create name:Bram", "bo: /encounter join", "dice 2 1 2")
-    await table.run("dm: [Begin]", "dm: /move to:toward Kira", "ana: /privacy delete confirm:true")
+    await table.run("bo: /ennea create name:Bram", "bo: /encounter join", "dice 2 6 1")
+    await table.run("dm: [Begin]", "dm: /move to:toward Kira")
+    await done(table, "bo: /ennea plan steps:breathe, breathe, jog toward Kira")
+    await table.run("ana: /privacy delete confirm:true")
     assert "Kira" not in str(await dump(table.bot.services.database))
-    await done(table, "bo: [Breathe Deep]")
+    assert "Bram" in await status(table)
