@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Annotated, Self
 
-from bot.engine import Param, Reach, Suggestion, grid, moving, placing
+from bot.engine import Param, Reach, Suggestion, grid, moving, paths, placing
 from bot.engine.grid import Route
 from bot.engine.moving import Goal
 from bot.engine.placing import token_of
@@ -120,7 +120,8 @@ class Go(Step):
         if goes_on and whole_way:
             seconds = self.seconds or 2 * self._seconds(actor, route) + SPARE_SECONDS
             rest = self.model_copy(update={"metres": left, "seconds": seconds - 1})
-            rest.plan_next(scene, actor, f"{self.pace or 'move'} {goal.words(fight)}")
+            # No name, which would outlast a rename or an erasure.
+            rest.plan_next(scene, actor, f"{self.pace or 'move'} the rest of the way")
         if actor.hidden and self.pace:  # Slowing down would tell its stamina.
             doing = PACES[self.pace][0]
         leg = Leg(goal, pace, most, self.closing or 1, goes_on)
@@ -217,6 +218,6 @@ def _wait_for_a_way(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> None:
 def _is_walled_off(scene: EnneaScene, seat: EnneaSeat, reach: Reach) -> bool:
     land = moving.terrain(scene, seat)
     empty = land._replace(barred=land.blocked, taken=land.blocked)
-    route = grid.toward(empty, token_of(seat).at, token_of(reach.target).at, reach.squares)
+    route = paths.toward(empty, token_of(seat).at, token_of(reach.target).at, reach.squares)
     scene.budget.squares += route.work
     return not moving.reaches(scene.fight, route.end, reach.target, reach.squares)

@@ -1,11 +1,12 @@
 """Plans: several actions left at once, and played turn by turn."""
 
+import re
 from typing import Self
 
 from bot.dice.source import SeededDice
 from bot.engine import Move, Scene, SeatRef, moving, secret
 from bot.engine.budget import MAX_SQUARES
-from bot.engine.closing import CloseIn
+from bot.engine.closing import is_closing_in
 from bot.engine.prompts import QueuedMove
 from bot.errors import Refusal
 from bot.systems.enneazatton import going, phrases, state, trails
@@ -50,6 +51,8 @@ class Plan(Move[EnneaSheet, state.EnneaState]):
     def perform(self, scene: EnneaScene, actor: EnneaSeat) -> None:
         own = seat_state(scene.fight, actor)
         own.plan = self.steps_for(scene.fight, actor)
+        if is_closing_in(actor):
+            actor.queued = None
         steps = plural(len(own.plan), "step")
         scene.report("plan", "📋 {seat} leaves a plan of {steps}.", seat=actor, steps=steps)
         while scene.prompt is not None and own.plan and not own.busy:
@@ -78,20 +81,23 @@ class ShowPlan(state.EnneaQuestion):
 
 
 def drop(scene: EnneaScene, seat: EnneaSeat, line: str) -> None:
-    if seat_state(scene.fight, seat).plan or (seat.queued and _is_closing_in(seat)):
+    if seat_state(scene.fight, seat).plan or is_closing_in(seat):
         _forget(scene, seat)
         scene.report("plan", line, seat=seat)
 
 
-def _is_closing_in(seat: EnneaSeat) -> bool:
-    """The engine queues the attack of a Close in button, which ends as a plan does."""
-    return seat.queued is not None and seat.queued.action.kind == CloseIn.kind
+def blank_name(fight: EnneaFight, name: str) -> None:
+    """A step keeps the words that were typed, and its action has only the seat's id."""
+    named = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", re.IGNORECASE)
+    for own in fight.state.fighters.values():
+        for step in own.plan:
+            step.text = named.sub("someone", step.text)
 
 
 def _forget(scene: EnneaScene, seat: EnneaSeat) -> None:
     seat_state(scene.fight, seat).plan = []
     trails.announce(scene, seat)
-    if _is_closing_in(seat):
+    if is_closing_in(seat):  # The attack of a Close in button ends as a plan does.
         seat.queued = None
 
 
