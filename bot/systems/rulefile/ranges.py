@@ -7,6 +7,8 @@ from bot.systems.rulefile.formulas import number
 from bot.systems.rulefile.state import RuledFight, RuledSeat
 from bot.systems.rulefile.stats import Stats
 
+_MOST_CENTRES = 8
+
 
 def in_squares(sheet: Stats, text: str) -> int:
     """A length in the file's own unit, cut to whole squares."""
@@ -84,12 +86,16 @@ def _by_distance(actor: RuledSeat, seats: list[RuledSeat], least: int = 0) -> li
 def caught(
     fight: RuledFight, actor: RuledSeat, known: Known, seats: list[RuledSeat]
 ) -> list[RuledSeat]:
-    """Whom an action on several takes unasked. On a map, the nearest and those that go with it."""
+    """Whom an action on several takes unasked. On a map, the largest group within range."""
     action = known.action
     if not (seats and moving.is_bound(fight, actor)):
         return seats[: action.most]
-    first, *others = _by_distance(actor, seats)
-    others = [s for s in others if not moving.is_unseen(s) and is_in_range(fight, actor, known, s)]
-    if action.spread and not moving.is_unseen(first):
-        others = _around(fight, actor, known, first, others)
-    return [first, *others][: None if action.area and action.spread else action.most]
+    ordered = _by_distance(actor, seats)
+    near = [s for s in ordered if not moving.is_unseen(s) and is_in_range(fight, actor, known, s)]
+    if not (near and action.spread):
+        return near[: action.most] or ordered[:1]
+    groups = (
+        _by_distance(each, _around(fight, actor, known, each, near))
+        for each in near[:_MOST_CENTRES]
+    )
+    return max(groups, key=len)[: None if action.area else action.most]

@@ -84,10 +84,12 @@ class RuledGame(RuledTurns):
     def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
         foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
-        foes = ranges.nearest_first(fight, seat, foes)
+        near = ranges.nearest_first(fight, seat, foes)
         if seat.hidden or weighing.is_too_slow(fight, seat):
-            return offers.plain_buttons(fight, seat, foes)
-        plans = weighing.plans(fight, seat, foes[:MOST_SHOWN], len(foes), BADLY_HURT[True])
+            return offers.plain_buttons(fight, seat, near)
+        # The weakest first even so, for an archer: the engine puts last what cannot get there.
+        shown = [foe for foe in foes if any(foe is each for each in near[:MOST_SHOWN])]
+        plans = weighing.plans(fight, seat, shown, len(foes), BADLY_HURT[True])
         return offers.turn_buttons(fight, seat, plans)
 
     def moves_against(
