@@ -126,4 +126,7 @@ async def _load(call: Call, draft_id: str) -> tuple[DraftRow, _Form]:
 async def _ready(call: Call, character: Character) -> Reply:
     who = await roster.live_character(call, character)
     reply = Reply(f"✨ {who} is ready.{await sheets.in_use_note(call, who)}", character.npc)
+    here = await fights.here_if_open(call) if character.npc else None
+    if here and here.viewer.gm and here.system.name == character.system:
+        reply.text += "\n⚠️ They have no seat yet: press **Add to the fight**."
     return await sheet_panel.after(call, f"c{character.id}", reply)

@@ -182,4 +182,8 @@ async def set_option(call: Call, name: str, value: str) -> Reply:
 async def begin(call: Call) -> Reply:
     encounter = await fights.here(call)
     lifecycle.begin(encounter.hosting_scene())
-    return render(await commit(encounter))
+    reply, seats = render(await commit(encounter)), encounter.fight.seats
+    is_unopposed = len({seat.side for seat in seats}) == 1 and not any(s.npc for s in seats)
+    if is_unopposed and encounter.system.has_attacks and not encounter.has_no_gm:
+        reply.text += "\n-# No foe is seated. The GM can **Add NPCs**, under More…"
+    return reply

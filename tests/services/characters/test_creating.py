@@ -112,11 +112,17 @@ async def test_a_games_edit_leads_back_to_the_panel(table):
 async def test_a_gm_with_no_sheet_makes_and_seats_an_npc_by_tapping(table):
     await table.run("dm: /encounter start system:enneazatton\ndm: [More…]")
     assert "Name" in (await table.run("dm: [Add NPCs]")).form
-    assert not (await table.run("dm: form Name:Ogre")).public
+    made = await table.run("dm: form Name:Ogre")
+    assert not made.public and "no seat yet: press **Add to the fight**" in made.private
     out = await table.run("dm: [Add to the fight]\ndm: [Do it]")
     assert "**Ogre** joins (foes)" in out.public
     out = await table.run("dm: /sheet show Ogre\ndm: [HP]\ndm: [−1]")
     assert "The GM changes **Ogre**" in out.public
+
+
+async def test_a_fight_that_begins_with_no_foe_says_so(table):
+    await table.run("dm: /encounter start system:5e", "ana: /sheet create name:Kira system:5e")
+    assert "No foe is seated" in (await table.run("ana: /encounter join", "dm: [Begin]")).public
 
 
 async def test_the_menu_makes_and_switches_characters(table):
