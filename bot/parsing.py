@@ -30,6 +30,24 @@ _NESTED_QUOTES = re.compile(r"“[^“”\"\n]*+“[^“”\"\n]*+”[^“”\"\
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
 _TOO_DEEP = f"The file nests deeper than {MAX_DEPTH} levels, the limit."
+_QUOTED_OR_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'|#.*""")
+_TOML_SLIPS = (
+    (
+        r"=\s*+(?!true|false)(?i:true|false|yes|no)\s*+(?:[,}]|$)",
+        "Write `true` or `false`, in lower case.",
+    ),
+    (r"^[^=]*:", "Put `=` after a key, not `:`."),
+    (
+        r"""=[\s\[]*+(?![{"'\]]|(?:true|false|[+-]?[\d._]++)\s*+(?:[,}\]]|$))[^“”„‘’]""",
+        'Put dice, formulas and words in quotes, as in `damage = "1d6"`.',
+    ),
+    (
+        r"\{(?:[^{}]|\{[^{}]*+\})*+$",
+        "A `{ table }` must close on the line where it opens. Join its lines, "
+        "or give it a `[heading]` and a line for each field.",
+    ),
+)
+_TOML_ADVICE = 'Write each field once, as `level = 3` or `"two words" = "some text"`.'
 _REPEATED = object()  # The value of a repeated JSON key, of which `json` would keep the last.
 
 
@@ -41,6 +59,7 @@ class Limits:
     """It may come as a zip of one file, as an export too large to attach does."""
     advice: str = ""
     """For a file that is too large."""
+    refused: str = "Nothing was imported. `/help files` has more."
 
     def require_size(self, size: int) -> None:
         if size > self.kilobytes * 1024:
@@ -147,12 +166,16 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _syntax_error(language: str, cause: str, text: str) -> Refusal:
     message = f"The file is not valid {language}: {escape(clip(cause, 200))}."
+    line = text.rstrip().rpartition("\n")[2]
     if found := re.search(r"\(at line (\d+)[^(]*$", cause):
-        line = text.split("\n")[int(found[1]) - 1 :][:1]
-        message += f" That line is: {escape(clip(''.join(line).strip(), 100))}"
-    if language == "TOML":
-        message += '\nWrite each field once, as `level = 3` or `"two words" = "some text"`.'
-    return Refusal(message)
+        line = "".join(text.split("\n")[int(found[1]) - 1 :][:1]).strip()
+        message += f" That line is: {escape(clip(line, 100))}"
+    return Refusal(f"{message}\n{_toml_cure(line)}" if language == "TOML" else message)
+
+
+def _toml_cure(line: str) -> str:
+    bare = _QUOTED_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else '""', line[:500])
+    return next((cure for slip, cure in _TOML_SLIPS if re.search(slip, bare)), _TOML_ADVICE)
 
 
 def _check_values(tree: dict[str, Any], limits: Limits) -> None:

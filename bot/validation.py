@@ -84,19 +84,19 @@ def _fields(model: type[BaseModel], value: Any) -> Any:
         return {"name": value}
     otherwise = " An export shows every field."
     more = " A character's ratings go under `build`." if "build" in model.model_fields else ""
-    return spell_fields(model, value, otherwise, more)
+    names = model.model_fields
+    return spell_fields(model, value, lambda key: (hint(key[:60], names) or otherwise) + more)
 
 
-def spell_fields(model: type[BaseModel], value: Any, otherwise: str, more: str = "") -> Any:
-    """A table's keys as the model spells them. `otherwise` is advice for a key like none."""
+def spell_fields(model: type[BaseModel], value: Any, advice: Callable[[str], str]) -> Any:
+    """A table's keys as the model spells them. `advice` is for a key that it lacks."""
     if not isinstance(value, dict):
         return value
     require_distinct(value, field_key)
     known = {field_key(name): name for name in model.model_fields}
     for key in value:
         if field_key(key) not in known:
-            advice = hint(key[:60], known.values()) or otherwise
-            raise Problem(f"is not a field that I know.{advice}{more}", key)
+            raise Problem(f"is not a field that I know.{advice(key)}", key)
     return {known[field_key(key)]: item for key, item in value.items()}
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from bot.dice.names import Check, PlainPool
+from bot.dice.source import DiceSource
 from bot.engine.fields import Pool as Pool
 from bot.engine.fields import PoolField, SheetField
 from bot.engine.model import Model, Versioned
@@ -105,6 +106,10 @@ class Edit(Model, Generic[SheetT]):
     @abstractmethod
     def apply(self, sheet: SheetT, context: EditContext) -> str:
         """Change the sheet and describe the change. The caller adds the character's name."""
+
+    def with_dice(self, sheet: SheetT, dice: DiceSource) -> Self:
+        """A rest rolls here, once, and carries the results to `apply`."""
+        return self
 
     def could_help(self, before: SheetT, after: SheetT) -> bool:
         """With `approvals` on, such an edit waits for the GM during a fight."""

@@ -48,7 +48,7 @@ async def receive(
             data = await _download(file)
             return await importer(interaction.client.services, caller, data, **options)
         except Refusal as refusal:
-            raise Refusal(f"{refusal}\n-# Nothing was imported. `/help files` has more.") from None
+            raise Refusal(f"{refusal}\n-# {limits.refused}") from None
 
     await _handle(interaction, work)
 

@@ -33,8 +33,8 @@ async def rest(call: Call, who: str | None = None, length: str | None = None) ->
     passages, left_out = [], dict[tuple[bool, str], list[str]]()
     for character in cast:
         try:
-            system = (await roster.live_character(call, character)).system
-            edit = _read_length(system, length or "1")
+            live = await roster.live_character(call, character)
+            edit = _read_length(live.system, length or "1").with_dice(live.sheet, call.dice)
             what = await _foresee(call, character, edit)
         except Refusal as refusal:
             left_out.setdefault((character.npc, str(refusal)), []).append(bold(character.name))

@@ -7,12 +7,12 @@ from bot.dice import DiceError
 from bot.dice.formula import Formula
 from bot.parsing import Path, spell_path
 from bot.systems.rulefile.book import Book, Checked
-from bot.systems.rulefile.checks import bands_of, needs_number
+from bot.systems.rulefile.checks import against_value, bands_of, needs_number
 from bot.systems.rulefile.format import Check
 from bot.systems.rulefile.formulas import RESERVED, STEP_NAMES, TARGET, Middling, throw
-from bot.systems.rulefile.parts import key_of
-from bot.systems.rulefile.steps import FREE, MAX_TIMES, Action, Step, Steps
-from bot.text import fold, hint, quoted
+from bot.systems.rulefile.parts import did_you_mean, key_of
+from bot.systems.rulefile.steps import ALL, FREE, MAX_TIMES, Action, Step, Steps
+from bot.text import bold, fold, listing, quoted
 
 MAX_STEPS = 30
 """In one action, not counting those that it uses."""
@@ -25,6 +25,7 @@ _NEEDS = {
     "bands": ("attack", "save"),
     "half": ("attack", "save"),
     "type": ("damage",),
+    "pierce": ("damage",),
     "pool": ("damage", "heal"),
     "rounds": ("effect",),
     "turns": ("effect",),
@@ -32,6 +33,7 @@ _NEEDS = {
     "save_ends": ("save",),
 }
 _CLASHES = (("attack", "save"), ("damage", "heal"), ("rounds", "turns"), ("rounds", "until"))
+_ROLLED_BY_HAND = ". A player may `/roll`, and put the result in its place with `/sheet set`."
 _BUTTONS = ("Pass", "End turn", "No reaction")
 _BESIDE_USE = {"use", "times", "when", "on", "then"}
 
@@ -46,6 +48,11 @@ def choices(book: Book, name: str) -> tuple[str, list[str]]:
     if name == "immune":
         return "kind of damage or condition", [*rules.damage.types, *rules.conditions]
     return "kind of damage", list(rules.damage.types)
+
+
+def _hint(key: str, keys: Collection[str]) -> str:
+    few = f" Choose from {listing(map(bold, keys), 'or')}." if 0 < len(keys) <= 16 else ""
+    return did_you_mean(key, keys) or few
 
 
 class ActionFaults:
@@ -83,7 +90,8 @@ class ActionFaults:
             self.add(path, f"cannot be worked out. {error}")
             return frozenset()
         if compiled.has_dice and not dice:
-            self.add(path, "cannot roll dice. Use numbers and values alone.")
+            cure = _ROLLED_BY_HAND if path[0] in ("pools", "derived") else "."
+            self.add(path, f"cannot roll dice. Use numbers and values alone{cure}")
         elif not compiled.names:
             try:
                 throw(text, {}, Middling(), is_test)
@@ -106,7 +114,9 @@ class ActionFaults:
         if key is None or key in keys:
             return key is not None
         if len(self.found) < MAX_FAULTS:
-            cure = hint(key, keys) or " Declare it, or correct the name."
+            cure = _hint(key, keys) or " Declare it, or correct the name."
+            if what == "pool" and key in self.book.declared:
+                cure = " To spend or damage it, put it under the heading `[pools]`."
             self.add(path, f"names {quoted(key)}, which is no {what}.{cure}")
         return False
 
@@ -138,7 +148,7 @@ class ActionFaults:
         if key in book.declared:
             return ""
         if not book.rules.open_sheets:
-            return f"is no value of {book.title}.{hint(key, book.declared)}"
+            return f"is no value of {book.title}.{_hint(key, book.declared)}"
         if key in RESERVED or key in book.names or key in book.rules.checks:
             return "has a name that means something else here. Choose another."
         return ""
@@ -161,11 +171,9 @@ class ActionFaults:
         if (action.recharge or action.back_after) and not action.uses:
             self.add(path, "has no `uses` to bring back. Add `uses = 1`.")
         self.tests((*path, "requires"), action.requires, STEP_NAMES if action.reaction else ())
-        if any(step.cancel for step in action.walk()) and action.reaction not in (
-            "attacked",
-            "hit",
-        ):
-            self.add(path, 'can `cancel` only as a reaction. Add `reaction = "hit"`.')
+        for name in () if action.reaction in ("attacked", "hit") else ("cancel", "reduce"):
+            if any(getattr(step, name) for step in action.walk()):
+                self.add(path, f'can `{name}` only as a reaction. Add `reaction = "hit"`.')
         if action.unasked and not action.reaction:
             self.add(path, 'can be `unasked` only as a reaction. Add `reaction = "hit"`.')
         if fold(action.label or str(path[-1])) in map(fold, _BUTTONS):
@@ -183,11 +191,13 @@ class ActionFaults:
         rules = self.book.rules
         self._fit(path, step)
         self.tests((*path, "when"), step.when, STEP_NAMES, dice=True, target=True)
-        for name in ("times", "damage", "heal"):
+        for name in ("times", "damage", "heal", "reduce"):
             self.formula((*path, name), getattr(step, name), STEP_NAMES, dice=True, target=True)
         self.at_most((*path, "times"), step.times, MAX_TIMES)
-        for name in ("bonus", "against"):
-            self.formula((*path, name), getattr(step, name), target=True)
+        self.formula((*path, "bonus"), step.bonus, target=True)
+        self.formula((*path, "against"), step.against, dice=True, target=True)
+        if step.pierce != ALL:
+            self.formula((*path, "pierce"), step.pierce, STEP_NAMES)
         self.formula((*path, "move"), step.move)
         self.refers((*path, "type"), step.type, rules.damage.types, TYPE)
         self.refers((*path, "pool"), step.pool, self.pools, "pool")
@@ -195,13 +205,17 @@ class ActionFaults:
         self.each_refers((*path, "remove"), step.remove, rules.conditions, "condition")
         self.refers((*path, "table"), step.table, rules.tables, "table")
         if (step.damage or step.heal) and not self.pools:
-            self.add(path, "has no pool to change. Add one under `pools`.")
+            self.add(path, "has no pool to change. Add one under the heading `[pools]`.")
         self.refers((*path, "use"), step.use, self._actions, "action")
         if (used := self._actions.get(step.use or "")) and any(each.use for each in used.walk()):
             self.add((*path, "use"), "names an action that itself has `use`. Name its parts.")
         rolled = "attack" if step.attack else "save"
         if checked := self.checked((*path, rolled), step.attack or step.save):
             check = checked.check
+            if checked.value is None and not step.against and against_value(check):
+                self.add(
+                    (*path, rolled), "names a check that needs a value. Name the value instead."
+                )
             if not (step.against or check.against) and self.wants_number(check):
                 self.add(path, 'has no number to reach. Give it `against`, such as "12".')
             bands = [key_of(band.name) for band in bands_of(check)]

@@ -68,15 +68,21 @@ def reactions(fight: RuledFight, task: Task, *, on_trust: bool = False) -> list[
     ]
 
 
+def usual_reaction(fight: RuledFight, task: Task) -> Known | None:
+    """For a seat that does not choose: the first whose cost leaves it standing."""
+    assert task.target is not None
+    sheet = fight.seat(task.target).sheet
+    return next((k for k in reactions(fight, task) if not sheet.is_felled_by(k.action.cost)), None)
+
+
 def pay(scene: RuledScene, seat: RuledSeat, known: Known) -> object:
     """Returns what is left of the pools that it drew on, as a fact for an event."""
-    sheet, action, live = seat.sheet, known.action, seat.sheet.live()
+    sheet, action = seat.sheet, known.action
     if not scene.fight.aside:
         spent = scene.state.spent.setdefault(seat.id, {})
         spent[known.takes] = spent.get(known.takes, 0) + 1
     if action.uses:
         sheet.condition.used[known.key] = sheet.condition.used.get(known.key, 0) + 1
-    for pool, cost in [(pool, number(text, live)) for pool, text in action.cost.items()]:
-        sheet.draw(pool, max(0, cost))
+    sheet.pay(action.cost)
     left = ", ".join(str(sheet.pool(pool)) for pool in action.cost)
     return secret(left and f" ({left})", seat)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -18,7 +18,18 @@ from bot.engine.scene import RecordedDice
 from bot.errors import Refusal
 from bot.systems.rulefile.book import Checked
 from bot.systems.rulefile.format import Band, Check
-from bot.systems.rulefile.formulas import RESERVED, Middling, Scope, formula, holds, throw
+from bot.systems.rulefile.formulas import (
+    RESERVED,
+    Middling,
+    Scope,
+    formula,
+    holds,
+    number,
+    reads_target,
+    shown,
+    throw,
+)
+from bot.systems.rulefile.parts import LIMIT
 from bot.systems.rulefile.stats import Stats
 from bot.text import ascii_digits, bold, escape
 
@@ -26,6 +37,9 @@ ADVANTAGE, DISADVANTAGE, FAIL = "advantage", "disadvantage", "fail"
 _EDGE = re.compile(r"(?:\bwith +)?\b(adv|dis)(?:antage|advantage)?\b", re.IGNORECASE)
 _VALUE = re.compile(r"(?<![\w.])value\b", re.IGNORECASE)
 _BONUS = re.compile(r"(?<![\w.])bonus\b", re.IGNORECASE)
+_COUNTED = re.compile(
+    r"(?<![a-z_.\d])(\d*)(?=d(?:\d+|\([^()]*\))[^\s()+*/-]*? ?(?:cs|tl?\d))", re.IGNORECASE
+)
 _EDGES = (ADVANTAGE, DISADVANTAGE)
 _MOST_BONUSES = 24
 _QUICK_WAYS = 900
@@ -44,6 +58,9 @@ class Rolled(NamedTuple):
     band: Band | None
     throws: list[tuple[str, Thrown]]
     """The check's own last, each with what it is for."""
+    opposing: Thrown | None = None
+    opposing_dice: tuple[tuple[int, int], ...] = ()
+    """Sides and faces, for judging it again."""
 
     @property
     def faces(self) -> list[int]:
@@ -63,6 +80,27 @@ class Terms:
     """Each with its cause: advantage, disadvantage, failure, or a formula to add."""
     drawn_on: list[tuple[Stats, str]] = field(default_factory=list)
     """The conditions behind those changes, with their bearers."""
+    opposed: tuple[str, Scope] | None = None
+    """A number to reach that has yet to be rolled."""
+
+    def aim(self, text: str = "", own: Stats | None = None, other: Stats | None = None) -> None:
+        """At a step's number, which its actor's values decide, or else at the check's."""
+        if not text or own is None:
+            text, own, other = self.checked.check.against, self.sheet, self.other
+        if not text or (other is None and reads_target(text)):
+            return
+        scope = Scope(own.live(), other.live() if other else None, self._scope()[1])
+        if formula(text).has_dice:
+            self.opposed = text, scope
+        else:
+            self.against = number(text, scope)
+
+    def oppose(self, dice: DiceSource) -> Thrown | None:
+        if self.opposed is None:
+            return None
+        thrown = throw(*self.opposed, dice)
+        self.against = max(-LIMIT, min(LIMIT, thrown.total))
+        return thrown
 
     def add_conditions(self, attacked: Stats | None = None) -> None:
         book, checked = self.sheet.book, self.checked
@@ -121,7 +159,10 @@ class Terms:
         facts["bonus"] += sum(thrown.total for _, thrown in throws)
         thrown = throw(self._spelt_out, scope, dice, advantage=self._keeps)
         facts |= _facts_of(thrown)
-        return Rolled(facts, _band(check, scope, facts), [*throws, ("", thrown)])
+        if opposing := self.oppose(theirs := RecordedDice(dice)):
+            facts["against"] = self.against or 0
+        band = _band(check, scope, facts)
+        return Rolled(facts, band, [*throws, ("", thrown)], opposing, tuple(theirs.drawn))
 
     def judge(self, facts: Mapping[str, int]) -> tuple[Band | None, dict[str, int]]:
         """The band of dice that have fallen, against the number as it stands now."""
@@ -138,21 +179,29 @@ class Terms:
         word = {1: ADVANTAGE, -1: DISADVANTAGE}.get(self.edge, "they cancel")
         notes = [f"{', '.join(causes)}: {word}"] if causes else []
         notes += [
-            f"{escape(cause)} {each.text(80) if each.rolled else format(each.total, '+')}".strip()
+            f"{escape(cause)} {shown(each, 80) if each.rolled else format(each.total, '+')}".strip()
             for cause, each in added
             if each.rolled or cause
         ]
-        shown = own.text()
-        if self.checked.value and not _VALUE.search(self.checked.check.roll):
+        text, check = shown(own, 300), self.checked.check
+        if self.checked.value and not (_VALUE.search(check.roll) or against_value(check)):
             bonus = f"{rolled.facts['bonus']:+}" if rolled.facts["bonus"] else ""
-            shown += f" against {rolled.facts['value']}{bonus}"
-        return shown + (f" ({'; '.join(notes)})" if notes else "")
+            text += f" against {rolled.facts['value']}{bonus}"
+        return text + (f" ({'; '.join(notes)})" if notes else "")
 
     def quick_chance(self) -> float | None:
         """Of success. None if there is no number to reach, or it would take long to count."""
         scope, facts = self._scope()
         names = _names_in(self.checked.check, *(each for _, each in self._added))
-        key = (self.checked.check, *self.changes, *facts.items(), *[scope[n] for n in names])
+        key: tuple[Hashable, ...] = (
+            self.checked.check,
+            *self.changes,
+            *facts.items(),
+            *[scope[n] for n in names],
+        )
+        if self.opposed:
+            text, theirs = self.opposed
+            key += (text, *[theirs[name] for name in formula(text).names])
         if (chance := _QUICK.get(key, -1.0)) == -1.0:
             if len(_QUICK) >= _MOST_KEPT:
                 _QUICK.clear()
@@ -161,7 +210,7 @@ class Terms:
 
     def _count_success(self) -> float | None:
         try:
-            self.roll(trial := RecordedDice(Middling()))
+            replace(self).roll(trial := RecordedDice(Middling()))
             pools = Counter(sides for sides, _ in trial.drawn).items()
             if prod(comb(sides + count - 1, count) for sides, count in pools) > _QUICK_WAYS:
                 return None
@@ -182,21 +231,43 @@ class Terms:
             for (so_far, chance), (total, own) in product(bonuses.items(), odds.items()):
                 sums[so_far + total] += chance * own
             if len(bonuses := sums) > _MOST_BONUSES:
-                raise Refusal("That has too many ways to fall to count them here.")
+                break
+        numbers = [(dict[str, int](), Fraction(1))]
+        if self.opposed:
+            odds = formula(self.opposed[0]).odds(self.opposed[1]).outcomes
+            numbers = [({"against": total}, chance) for total, chance in odds.items()]
+        if len(bonuses) * len(numbers) > _MOST_BONUSES:
+            raise Refusal("That has too many ways to fall to count them here.")
         values = tuple((name, scope[name]) for name in _names_in(check))
-        for bonus, chance in bonuses.items():
-            known = tuple((facts | {"bonus": bonus}).items())
+        for (bonus, chance), (against, share) in product(bonuses.items(), numbers):
+            known = tuple((facts | against | {"bonus": bonus}).items())
             for band, own in _chances(check, values + known, self._keeps).items():
-                found[band] += chance * own
+                found[band] += chance * share * own
         return dict(found)
 
 
+def against_value(check: Check) -> bool:
+    return bool(_VALUE.search(check.against))
+
+
+def roll_with(check: Check, bonus: str) -> str:
+    """For a check that is made with no value."""
+    return _BONUS.sub(lambda _: bonus, _VALUE.sub("0", roll_of(check)))
+
+
+@lru_cache(maxsize=1024)
 def roll_of(check: Check) -> str:
-    """With the bonus, which counts even where the file does not place it."""
+    """With the bonus, if the file does not place it: as dice where successes are counted."""
     texts = (check.roll, *(test for band in check.bands for test in band.when))
     if _BONUS.search(" ".join(texts)):
         return check.roll
-    return f"{check.roll} {'-' if check.low_is_good else '+'} bonus"
+    roll, added = check.roll, f" {'-' if check.low_is_good else '+'} bonus"
+    if (pool := _COUNTED.search(roll)) is None:
+        return roll + added
+    start, end = pool.span()
+    if roll[:end].endswith(")"):
+        return roll[: end - 1] + added + roll[end - 1 :]
+    return f"{roll[:start]}({pool[1] or 1}{added}){roll[end:]}"
 
 
 @lru_cache(maxsize=1024)

@@ -89,8 +89,7 @@ def repeat_saves(scene: RuledScene, seat: RuledSeat) -> None:
         if held.save and (checked := seat.sheet.book.checked(held.save)):
             terms = Terms(checked, seat.sheet, against=held.against)
             terms.add_conditions()
-            # The number may be a hidden NPC's, who may have left.
-            band = throwing.check(scene, terms, seat, shows_number=False).band
+            band = throwing.check(scene, terms, seat, shows_number=held.told).band
             if band and band.success:
                 take_off(scene, seat, held)
 

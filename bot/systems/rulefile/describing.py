@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from bot.engine import Section
 from bot.systems.rulefile.book import Book, Known
+from bot.systems.rulefile.checks import roll_with
 from bot.systems.rulefile.formulas import number, reads_target
 from bot.systems.rulefile.stats import Held, Stats, Values
-from bot.systems.rulefile.steps import Step
+from bot.systems.rulefile.steps import ALL, Step
 from bot.systems.rulefile.working_out import worked
 from bot.text import bold, clip, escape, plural
 
 _SHORT_ABOUT = 160
+_FEW_ACTIONS = 5
 
 
 def label(book: Book, key: str) -> str:
@@ -57,8 +59,16 @@ def _roll(sheet: Stats, step: Step, live: Values) -> str:
         return ""
     against, bonus = worked(step.against, live), worked(step.bonus, live)
     bonus = bonus if bonus[:1] in ("", "-") else f"+{bonus}"
-    if step.attack and not checked.value and reads_target(checked.check.against):
-        return f"{bonus or '+0'} to hit"
+    if step.attack and not checked.value:
+        check, given = checked.check, step.bonus or "0"
+        roll = worked(
+            roll_with(check, given if reads_target(given) else str(number(given, live))), live
+        )
+        if not reads_target(check.against):
+            against = against or worked(check.against, live)
+            return f"{checked.title} {roll}" + (against and f" against {against}")
+        # Players of d20 games know an attack by its bonus alone.
+        return f"{bonus or '+0'} to hit" if check.roll == "1d20 + bonus" else f"{roll} to hit"
     value = f"({sheet.rolled_value(checked.value, live)})" if step.attack and checked.value else ""
     return " ".join(filter(None, [checked.title, value, bonus, against and f"against {against}"]))
 
@@ -70,6 +80,9 @@ def _step(sheet: Stats, step: Step, live: Values) -> str:
     if step.damage:
         kind = (step.type or step.pool or "damage").replace("_", " ")
         parts.append(f"{worked(step.damage, live)} {kind}" + " (or half)" * step.half)
+    if step.pierce:
+        parts.append("pierces" + f" {worked(step.pierce, live)}" * (step.pierce != ALL))
+    parts += [f"stops {worked(step.reduce, live)} damage"] if step.reduce else []
     if step.heal:
         pool = f" {book.label(step.pool)}" if step.pool else ""
         parts.append(f"heals {worked(step.heal, live)}{pool}")
@@ -97,7 +110,8 @@ def action(sheet: Stats, known: Known) -> str:
     if spec.uses:
         terms.append(f"{spec.uses - sheet.condition.used.get(known.key, 0)} of {spec.uses} left")
     does = clip(spec.about or _step(sheet, spec, live), _SHORT_ABOUT)
-    return " · ".join(filter(None, [does, ", ".join(terms)]))
+    warning = "⚠️ Its cost puts you out" * sheet.is_felled_by(spec.cost)
+    return " · ".join(filter(None, [warning, does, ", ".join(terms)]))
 
 
 def sections(sheet: Stats) -> list[Section]:
@@ -106,8 +120,9 @@ def sections(sheet: Stats) -> list[Section]:
     shown = [value(sheet, key, live) for key in keys if not sheet.is_quiet(key)]
     actions = sheet.actions().values()
     special = [each for each in actions if each.action.learned or each.label in build.actions]
-    lines = [f"{bold(each.label)}: {escape(action(sheet, each))}" for each in special]
-    lines.append(", ".join(escape(each.label) for each in actions if each not in special))
+    told = list(actions) if len(actions) - len(special) <= _FEW_ACTIONS else special
+    lines = [f"{bold(k.label)}: {escape(action(sheet, k))}".removesuffix(": ") for k in told]
+    lines.append(", ".join(escape(each.label) for each in actions if each not in told))
     if not special and any(each.action.learned for each in book.actions.values()):
         lines.append("-# **Add or remove an action**, or `/sheet action`, adds weapons and more.")
     state = [fate(sheet)] if sheet.down else []

@@ -1,5 +1,6 @@
 """What is wrong with a rule file that has the right shape: each fault with its key and its cure."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -11,10 +12,10 @@ from bot.systems.rulefile.action_faults import TYPE, ActionFaults, choices
 from bot.systems.rulefile.allowance import MAX_ALLOWED
 from bot.systems.rulefile.book import MAX
 from bot.systems.rulefile.checks import ADVANTAGE, DISADVANTAGE, FAIL
-from bot.systems.rulefile.format import ALL, ANY, Archetype, Check, Condition, Table
+from bot.systems.rulefile.format import ANY, Archetype, Band, Check, Condition, Table
 from bot.systems.rulefile.formulas import CHECK_NAMES, DICE_NAMES, RESERVED
-from bot.systems.rulefile.parts import key_of
-from bot.systems.rulefile.steps import FREE
+from bot.systems.rulefile.parts import LIMIT, key_of
+from bot.systems.rulefile.steps import ALL, FREE
 from bot.text import fold
 
 MAX_CHAIN = 20
@@ -24,6 +25,14 @@ _BAD_NAME = (
     "and avoid dice such as `d6`."
 )
 _FIELDS = ("conditions", "actions", "resist", "immune", "vulnerable", "side", "initiative")
+
+
+def _looks_successful(band: Band, check: Check) -> bool:
+    """It asks for a good roll, and does not say whether that succeeds."""
+    good, bad = "<>" if check.low_is_good else "><"
+    reaches = rf"total *{good}|{bad}=? *total|margin *>=? *[^-= ]"
+    is_silent = "success" not in band.model_fields_set
+    return is_silent and any(re.search(reaches, test.lower()) for test in band.when)
 
 
 class FileFaults(ActionFaults):
@@ -111,8 +120,10 @@ class FileFaults(ActionFaults):
         )
 
     def _check(self, path: Path, check: Check) -> None:
+        faults = len(self.found)
         reads = self.formula((*path, "roll"), check.roll, CHECK_NAMES, dice=True, target=True)
-        self.formula((*path, "against"), check.against, target=True)
+        given = ("value",) if check.values else ()
+        reads |= self.formula((*path, "against"), check.against, given, dice=True, target=True)
         self.formula((*path, "range"), check.range)
         self.refers((*path, "counts_as"), check.counts_as, self.book.rules.checks, "check")
         self.each_refers((*path, "values"), check.values, [*self.values, ANY], "value")
@@ -121,6 +132,10 @@ class FileFaults(ActionFaults):
             reads |= self.tests(
                 (*here, "when"), band.when, (*CHECK_NAMES, *DICE_NAMES), target=True
             )
+            if _looks_successful(band, check):
+                self.add(
+                    here, "is a good roll that fails. Add `success = true`, or `success = false`."
+                )
             if not band.when and place < len(check.bands) - 1:
                 self.add(here, "has no `when`, so the bands after it never come up. Put it last.")
         if check.bands and check.bands[-1].when:
@@ -129,17 +144,20 @@ class FileFaults(ActionFaults):
             )
         if len({key_of(band.name) for band in check.bands}) < len(check.bands):
             self.add((*path, "bands"), "has two bands of one name. Rename one.")
-        if check.values and reads and "value" not in reads:
+        if check.values and len(self.found) == faults and reads and "value" not in reads:
             self.add(
                 (*path, "roll"),
-                'never uses the value that is checked. Add it, as in "2d6 + value".',
+                'never uses the value that is checked. Add it, as in "2d6 + value", '
+                'or roll under it with `against = "value"` and `low_is_good = true`.',
             )
 
     def _table(self, path: Path, table: Table) -> None:
         self.formula((*path, "roll"), table.roll, dice=True)
         for key in table.rows:
             if tables.span_of(key) is None:
-                self.add((*path, "rows", key), 'must be a total or a range, such as "4" or "1-3".')
+                self.add(
+                    (*path, "rows", key), 'must be a total or a range, such as "4", "1-3" or "9+".'
+                )
         spans = tables.spans(table)
         for (before, _), (after, key) in pairwise(spans):
             if before.stop > after.start:
@@ -150,8 +168,10 @@ class FileFaults(ActionFaults):
                 self.add(
                     (*path, "rows"), f"has no row for {before.stop}. Add one, or give a `roll`."
                 )
-        if spans and spans[0][0].start != 1 and not table.roll:
-            self.add(path, 'does not start at 1, so it needs a `roll`, such as "2d6".')
+        if spans and (spans[0][0].start != 1 or LIMIT in spans[-1][0]) and not table.roll:
+            self.add(
+                path, 'does not run from 1 to a last total, so it needs a `roll`, such as "2d6".'
+            )
         if path[-1] in self.book.rules.checks or path[-1] in self.book.declared:
             self.add(path, "shares its name with a check or a value. Rename one.")
 
@@ -195,10 +215,11 @@ class FileFaults(ActionFaults):
             self.add(("turn", FREE), "needs no allowance. Take it out.")
         self.refers(("damage", "pool"), rules.damage.pool, rules.pools, "pool")
         self.formula(("map", "speed"), rules.map.speed)
-        self.formula(("damage", "reduce"), rules.damage.reduce)
+        self.formula(("damage", "reduce"), rules.damage.reduce, dice=True)
         self.tests(("out", "when"), rules.out.when)
         self.tests(("out", "dies_when"), rules.out.dies_when, ("dealt", "excess"))
         self.refers(("out", "condition"), rules.out.condition, rules.conditions, "condition")
+        self.steps(("out", "then"), rules.out.then)
         if chance := rules.out.last_chance:
             path = ("out", "last_chance")
             self.formula((*path, "revive"), chance.revive, dice=True)
@@ -217,7 +238,7 @@ class FileFaults(ActionFaults):
             for pool, amount in rest.restore.items():
                 self.refers(("rests", key, "restore", pool), pool, self.pools, "pool")
                 if amount != ALL:
-                    self.formula(("rests", key, "restore", pool), amount)
+                    self.formula(("rests", key, "restore", pool), amount, dice=True)
             self.each_refers(
                 ("rests", key, "remove"), rest.remove, [*rules.conditions, ALL], "condition"
             )

@@ -1,11 +1,13 @@
 """A rule file. The descriptions here are also those of its JSON Schema."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
 from bot.systems.rulefile.parts import (
     LIMIT,
+    MAX_LABEL,
     About,
     Count,
     FormulaText,
@@ -20,14 +22,16 @@ from bot.systems.rulefile.parts import (
     key_of,
     one_or_more,
     short_for,
+    under,
     word,
 )
 from bot.systems.rulefile.steps import Action, Step
 from bot.validation import Problem, as_text
 
-ALL, ANY = "all", "any"
+ANY = "any"
 MAX_VALUES = 100
 MAX_ACTIONS = 100
+_LABELLED = ("stats", "derived", "pools", "checks", "tables", "actions", "conditions", "archetypes")
 _TITLE_SIGNS = " '’:,.&!?()+-"
 
 Row = Annotated[str, Field(min_length=1, max_length=300), BeforeValidator(as_text)]
@@ -46,6 +50,7 @@ class Value(Part):
     """A sheet shows it only if it gives it a number."""
 
 
+@under("stats")
 class Stat(Value):
     default: Number = 0
     min: Number = -LIMIT
@@ -54,11 +59,13 @@ class Stat(Value):
     """The value that checks and `/roll` use under this name, such as its modifier."""
 
 
+@under("derived")
 class Derived(Value):
     formula: GivenFormula
     """With no dice. A sheet may give a number in its place."""
 
 
+@under("pools")
 class Pool(Value):
     max: GivenFormula
     """With no dice. Formulas read it as `KEY_max`, and a sheet may give a number in its place."""
@@ -81,6 +88,7 @@ class Band(Part):
     """What it means, shown with the result."""
 
 
+@under("checks")
 class Check(Part):
     roll: GivenFormula
     """`value` is whichever of `values` is checked. `bonus` is added, unless the check places it."""
@@ -88,7 +96,7 @@ class Check(Part):
     values: Annotated[tuple[Key, ...], Field(max_length=MAX_VALUES), one_or_more(str)] = ()
     """The values that are checked this way by name, or `any`."""
     against: FormulaText = ""
-    """The number to reach, such as `target.armor`, where a step gives none."""
+    """The number to reach, where a step gives none: `target.armor`, `value`, or dice to oppose."""
     bands: Annotated[tuple[Band, ...], Field(max_length=10)] = ()
     """By default, a total that reaches `against` succeeds."""
     range: FormulaText = ""
@@ -103,13 +111,14 @@ def _rows(rows: Any) -> Any:
     return {str(n): row for n, row in enumerate(rows, 1)} if isinstance(rows, list) else rows
 
 
+@under("tables")
 class Table(Part):
     rows: Annotated[
         dict[str, Row],
         Field(min_length=1, max_length=100),
         BeforeValidator(_rows, json_schema_input_type=dict[str, str] | list[str]),
     ]
-    """A list, or rows by totals such as `"1-3"`."""
+    """A list, or rows by totals such as `"1-3"` or `"9+"`."""
     roll: FormulaText = ""
     """By default, one die with a side for each total."""
     label: Label = ""
@@ -128,11 +137,12 @@ class Damage(Part):
     """What damage and healing change. By default, the first pool."""
     types: Keys = ()
     reduce: FormulaText = ""
-    """Taken off each blow to that pool, from the values of whoever is struck."""
+    """Taken off each blow to that pool, from the values of whoever is struck. It may roll."""
     critical_dice: Annotated[int, Field(ge=1, le=4)] = 2
     """A critical band multiplies the number of damage dice by this."""
 
 
+@under("conditions")
 class Condition(Part):
     label: Label = ""
     about: About = ""
@@ -170,18 +180,22 @@ class Out(Part):
     """Any of these kills a player's character whom damage leaves out. See `dealt` and `excess`."""
     condition: Key | None = None
     """One that counts as on while they are out."""
+    then: Annotated[tuple[Step, ...], Field(max_length=5), one_or_more(Step)] = ()
+    """What happens to a player's character once, on falling."""
     last_chance: LastChance | None = None
 
 
+@under("rests")
 class Rest(Part):
     days: Annotated[int, Field(ge=0, le=365)] = 1
-    """`/rest` with no name takes the last rest that fits its days, which are 1 unless given."""
+    """How long it takes. `/rest length:3` takes the last rest of at most 3 days."""
     restore: Annotated[Keyed[GivenFormula], Field(max_length=30)] = {}
-    """How much comes back, by pool, with no dice: a formula or `all`. A layer is emptied."""
+    """How much comes back, by pool: a formula, which may roll, or `all`. A layer is emptied."""
     remove: Keys = ()
     """Conditions that it ends, or `all`."""
 
 
+@under("archetypes")
 class Archetype(Part):
     label: Label = ""
     about: Annotated[About, Field(max_length=100)] = ""
@@ -249,6 +263,16 @@ class Rules(Part):
     archetypes: Annotated[Keyed[Archetype], Field(max_length=20)] = {}
     dropped: Annotated[tuple[Key, ...], Field(max_length=MAX_VALUES), one_or_more(str)] = ()
     """Keys of earlier versions that sheets may lose when this one is installed."""
+
+    @field_validator(*_LABELLED, mode="wrap")
+    @classmethod
+    def _keep_capitals(cls, given: Any, read: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+        entries = read(given)
+        for typed in given:
+            if typed != typed.lower() and not (entry := entries[key_of(typed)]).label:
+                label = as_text(typed.replace("_", " "))[:MAX_LABEL]
+                entries[key_of(typed)] = entry.model_copy(update={"label": label})
+        return entries
 
     @field_validator("name")
     @classmethod

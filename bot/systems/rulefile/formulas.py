@@ -79,6 +79,25 @@ def reads_target(text: str) -> bool:
     return TARGET in text.lower()
 
 
+def shown(thrown: Thrown, limit: int = 200) -> str:
+    """Its working, as Markdown."""
+    return thrown.text(limit).replace(TARGET, "their ")
+
+
+class Replay:
+    """Dice that have fallen, by their sides, and fresh ones once those run out."""
+
+    def __init__(self, fallen: Iterable[tuple[int, int]], fresh: DiceSource) -> None:
+        self._left, self._fresh = list(fallen), fresh
+
+    def roll(self, sides: int) -> int:
+        place = next((n for n, (size, _) in enumerate(self._left) if size == sides), None)
+        return self._fresh.roll(sides) if place is None else self._left.pop(place)[1]
+
+    def pick(self, count: int) -> int:
+        return self._fresh.pick(count)
+
+
 class Lookup(Mapping[str, int]):
     """Values that are worked out only when a formula asks for them."""
 

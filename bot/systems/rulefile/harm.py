@@ -4,10 +4,11 @@ from bot.engine import secret
 from bot.systems.rulefile import throwing
 from bot.systems.rulefile.checks import Terms
 from bot.systems.rulefile.describing import fate
-from bot.systems.rulefile.format import ALL
-from bot.systems.rulefile.formulas import Scope, number
+from bot.systems.rulefile.formulas import Scope, formula, number
+from bot.systems.rulefile.parts import LIMIT
 from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.systems.rulefile.stats import Stats
+from bot.systems.rulefile.steps import ALL, Step
 from bot.systems.rulefile.throwing import Amount
 from bot.text import escape
 
@@ -24,15 +25,31 @@ def is_past_help(seat: RuledSeat) -> bool:
     return seat.sheet.condition.fate in ("doomed", "dead")
 
 
-def taken(sheet: Stats, amount: int, kind: str | None, pool: str) -> tuple[int, str]:
+def armour(sheet: Stats, pool: str) -> str:
+    """The formula of what is taken off a blow."""
+    return sheet.book.rules.damage.reduce if pool == sheet.book.damage_pool else ""
+
+
+def pierced(step: Step, scope: Scope) -> int:
+    return LIMIT if step.pierce == ALL else max(0, number(step.pierce or "0", scope))
+
+
+def stopped_by(scene: RuledScene, seat: RuledSeat, pool: str, ignored: int) -> int:
+    text, live = armour(seat.sheet, pool), seat.sheet.live()
+    if not text or ignored >= LIMIT:
+        return 0
+    rolls = formula(text).has_dice
+    total = throwing.amount(scene, text, live, "Protection", seat) if rolls else number(text, live)
+    return max(0, total - ignored)
+
+
+def taken(sheet: Stats, amount: int, kind: str | None, pool: str, stopped: int) -> tuple[int, str]:
     """What gets through, and a word on why if that is not all of it."""
     book, build, notes = sheet.book, sheet.build, []
     if kind in build.immune:
         return 0, "immune"
-    if pool == book.damage_pool and (reduce := book.rules.damage.reduce):
-        stopped = min(amount, max(0, number(reduce, sheet.live())))
-        amount -= stopped
-        notes += [f"{stopped} stopped"] if stopped else []
+    if stopped := min(amount, stopped):
+        amount, notes = amount - stopped, [f"{stopped} stopped"]
     resisted = [each for name in sheet.conditions() for each in book.rules.conditions[name].resist]
     if kind in build.resist or kind in resisted or (ALL in resisted and pool == book.damage_pool):
         amount, notes = amount // 2, [*notes, "resisted"]
@@ -42,11 +59,17 @@ def taken(sheet: Stats, amount: int, kind: str | None, pool: str) -> tuple[int, 
 
 
 def hurt(
-    scene: RuledScene, seat: RuledSeat, blow: Amount, kind: str | None, pool: str, wounds: int
+    scene: RuledScene,
+    seat: RuledSeat,
+    blow: Amount,
+    kind: str | None,
+    pool: str,
+    wounds: int,
+    stopped: int,
 ) -> int:
     """`wounds` is how many last chances it costs someone who is down. Returns what got through."""
     sheet, rules, was_down = seat.sheet, seat.sheet.book.rules, seat.sheet.down
-    amount, note = taken(sheet, blow.total, kind, pool)
+    amount, note = taken(sheet, blow.total, kind, pool, stopped)
     excess, layers = amount, rules.pools[pool].layers if pool in rules.pools else ()
     drawn = [layer for layer in layers if layer != pool and sheet.room(layer, sheet.live())]
     for each in (*drawn, pool):
@@ -106,6 +129,8 @@ def note_change(scene: RuledScene, seat: RuledSeat, was_down: bool) -> None:
         scene.report(
             "down", "🩸 {seat} is down" + (", and dying." if is_dying(seat) else "."), seat=seat
         )
+        if seat.sheet.book.rules.out.then and not seat.npc:
+            scene.state.falling.append(seat.id)
 
 
 def kill(scene: RuledScene, seat: RuledSeat) -> None:
@@ -146,8 +171,7 @@ def roll_last_chance(scene: RuledScene, seat: RuledSeat) -> None:
     sheet, book = seat.sheet, seat.sheet.book
     chance, checked = book.last_chance
     terms = Terms(checked, sheet)
-    if checked.check.against:
-        terms.against = number(checked.check.against, Scope(sheet.live()))
+    terms.aim()
     terms.add_conditions()
     band = throwing.check(scene, terms, seat).band
     if band is None or not band.success:

@@ -22,7 +22,7 @@ from bot.systems.rulefile.system import RuledGame
 from bot.text import clip
 from bot.validation import validated
 
-LIMITS = parsing.Limits(kilobytes=64, values=5000)
+LIMITS = parsing.Limits(kilobytes=64, values=5000, refused="Nothing was installed.")
 MOST_KEPT = 64
 
 

@@ -53,13 +53,19 @@ def reaction_ask(fight: RuledFight, run: Run) -> Ask:
     task = run.tasks[-1]
     assert task.target is not None and task.asks is not None
     decline = React(run=run.id).offer("No reaction", order=DECLINE)
-    if fight.seat(task.target).hidden:
+    seat, choices, ruinous = fight.seat(task.target), list[Choice](), list[Choice]()
+    if seat.hidden:
         choices = [React(run=run.id, any=True).offer("React", order=REACT)]
     else:
-        offered = allowance.reactions(fight, task)
-        choices = [React(run=run.id, action=k.key).offer(k.label, order=REACT) for k in offered]
+        for known in allowance.reactions(fight, task):
+            react = React(run=run.id, action=known.key)
+            if seat.sheet.is_felled_by(known.action.cost):
+                ruinous.append(react.offer(f"{known.label} (puts you out)"))
+            else:
+                choices.append(react.offer(known.label, order=REACT))
     text = f"react? {fight.seat(task.actor)}'s {escape(task.label)} {_THREATS[task.asks]}"
-    terms = {"choices": [*choices, decline], "default": decline, "key": f"{run.id}.{run.pauses}"}
+    choices += [decline, *ruinous]
+    terms = {"choices": choices, "default": decline, "key": f"{run.id}.{run.pauses}"}
     return Ask(kind=REACTION, seat=task.target, text=text, **terms)
 
 

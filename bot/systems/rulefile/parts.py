@@ -1,14 +1,14 @@
 """The kinds of value that a rule file is made of, read as people type them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from bot.engine import Model
-from bot.text import fold
-from bot.validation import Problem, as_text, require_distinct, spell_fields
+from bot.text import bold, fold, listing, mistyped
+from bot.validation import Problem, as_text, field_key, require_distinct, spell_fields
 
 T = TypeVar("T")
 
@@ -25,7 +25,58 @@ class Part(Model):
     @model_validator(mode="before")
     @classmethod
     def _spelt(cls, data: Any) -> Any:
-        return spell_fields(cls, data, " The reference for rule files lists them.")
+        return spell_fields(cls, _joined(data), lambda key: cls._advice(key, data))
+
+    @classmethod
+    def _advice(cls, key: str, data: dict[str, Any]) -> str:
+        """The key may be an entry that has lost its heading, or a field of such an entry."""
+        given = {*map(field_key, data[key] if isinstance(data[key], dict) else data)}
+        headings = [
+            f"`[{heading}]`"
+            for heading, kind in _HEADINGS.items()
+            if given and given <= {*map(field_key, kind.model_fields)} and not issubclass(kind, cls)
+        ]
+        if "stats" in cls.model_fields and not isinstance(data[key], dict):
+            headings = ["`[stats]`", "`[derived]`", "`[pools]`"]
+        advice = did_you_mean(re.sub(r".*(armou?r|pierc).*", "pierce", key[:60]), cls.model_fields)
+        if headings:
+            advice += f" Is the heading {listing(headings, 'or')} missing above it?"
+        return advice or " The reference for rule files lists them."
+
+
+P = TypeVar("P", bound=type[Part])
+_HEADINGS: dict[str, type[Part]] = {}
+
+
+def under(heading: str) -> Callable[[P], P]:
+    """Marks the entries of one of the file's sections."""
+
+    def mark(kind: P) -> P:
+        _HEADINGS[heading] = kind
+        return kind
+
+    return mark
+
+
+def _joined(data: Any) -> Any:
+    """To TOML, `[Actions.flare]` and `[actions]` are two tables."""
+    if not isinstance(data, dict):
+        return data
+    made, first = dict[str, Any](), dict[str, str]()
+    for key, value in data.items():
+        earlier = made.get(spelt := first.setdefault(field_key(key), key))
+        if isinstance(earlier, dict) and isinstance(value, dict) and not earlier.keys() & value:
+            made[spelt] = earlier | value
+        else:
+            made[key] = value
+    return made
+
+
+def did_you_mean(typed: str, names: Collection[str]) -> str:
+    """Names that are a slip away, or that are one of its words."""
+    words = key_of(typed).split("_")
+    near = mistyped(typed, names) or [name for name in names if name in words]
+    return f" Did you mean {listing(map(bold, near[:3]), 'or')}?" if near else ""
 
 
 def key_of(name: str) -> str:

@@ -29,8 +29,10 @@ class React(Move[RuledSheet, RuledState]):
 
     def _chosen(self, scene: RuledScene, actor: RuledSeat) -> Known | None:
         task = _waiting_run(scene.fight, actor, self.run).tasks[-1]
+        if self.any:
+            return allowance.usual_reaction(scene.fight, task)
         offered = allowance.reactions(scene.fight, task)
-        known = next((each for each in offered if self.any or each.key == self.action), None)
+        known = next((each for each in offered if each.key == self.action), None)
         if known is None and self.action is not None:
             raise Refusal(f"{actor} can no longer use that reaction.")
         return known

@@ -6,7 +6,7 @@ from typing import Any
 
 WORD = re.compile(r"[^\W\d]\w*")
 _FORMULAS = (
-    *("when", "times", "bonus", "against", "damage", "heal", "move"),
+    *("when", "times", "bonus", "against", "damage", "heal", "move", "pierce", "reduce"),
     *("recharge", "requires", "range", "spread"),
 )
 _KEYS = ("attack", "save", "pool", "effect", "remove")

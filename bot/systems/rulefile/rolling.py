@@ -22,7 +22,6 @@ from bot.systems.rulefile import throwing
 from bot.systems.rulefile.book import Checked
 from bot.systems.rulefile.check_names import as_named, find_check, named_checks
 from bot.systems.rulefile.checks import Terms, bands_of, needs_number
-from bot.systems.rulefile.formulas import Scope, number, reads_target
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.sheet import RuledSheet
 from bot.systems.rulefile.state import Asked, RuledFight, RuledScene, RuledSeat, RuledState
@@ -49,11 +48,11 @@ def _suggest(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
 
 
 def _terms(seat: RuledSeat, checked: Checked, against: int | None, modifier: str | None) -> Terms:
-    terms, usual = Terms(checked, seat.sheet, against=against), checked.check.against
+    terms = Terms(checked, seat.sheet, against=against)
     if against is not None and not any(map(needs_number, bands_of(checked.check))):
         raise Refusal(f"{bold(checked.title)} has results of its own. Leave out `against`.")
-    if against is None and usual and not reads_target(usual):
-        terms.against = number(usual, Scope(seat.sheet.live()))
+    if against is None:
+        terms.aim()
     terms.add_conditions()
     terms.add_typed(modifier)
     return terms

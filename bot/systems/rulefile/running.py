@@ -41,7 +41,22 @@ def resume(scene: RuledScene, run: Run) -> bool:
         conditions.end_all(scene, "attack")
         if not scene.state.runs:
             conditions.end_all(scene, "action")
+        settle_falls(scene)
     return is_over
+
+
+def settle_falls(scene: RuledScene) -> None:
+    """Once each, even for someone whom those very steps raise and fell again."""
+    state = scene.state
+    if not state.falling:
+        return
+    for seat in [each for each in scene.fight.seats if each.id in state.falling]:
+        own: dict[str, Any] = {"actor": seat.id, "target": seat.id, "calm": True}
+        tasks = [Task(step=step, label="Falling", **own) for step in seat.sheet.book.rules.out.then]
+        if not harm.is_past_help(seat):
+            _work(scene, open_run(scene, seat, tasks, MAX_TURN_STEPS))
+            state.runs.pop()
+    state.falling = []
 
 
 def _work(scene: RuledScene, run: Run) -> bool:
@@ -68,17 +83,13 @@ def _scope(own: RuledSeat, other: RuledSeat | None, facts: dict[str, int] | None
 def terms_of(
     step: Step, actor: RuledSeat, target: RuledSeat | None, modifier: str | None
 ) -> Terms | None:
-    """For the step's attack or save, short of dice in its `bonus` or `against`."""
+    """For the step's attack or save, with nothing rolled."""
     roller, other = (actor, target) if step.attack else (target, actor)
     checked = actor.sheet.book.checked(step.attack or step.save or "")
     if roller is None or checked is None:
         return None
     terms, own = Terms(checked, roller.sheet, other.sheet if other else None), _scope(actor, target)
-    if step.against:
-        if target or not reads_target(step.against):
-            terms.against = number(step.against, own)
-    elif (usual := checked.check.against) and (other or not reads_target(usual)):
-        terms.against = number(usual, _scope(roller, other))
+    terms.aim(step.against, actor.sheet, target.sheet if target else None)
     terms.bonus = number(step.bonus, own) if step.bonus else 0
     terms.add_conditions(target.sheet if step.attack and target and target is not actor else None)
     if step.attack:
@@ -157,6 +168,8 @@ class _Doing:
 
     def _aim(self) -> None:
         task, step, run, sheet = self.task, self.step, self.run, self.actor.sheet
+        if not (task.follows or task.calm):
+            run.blocked = 0
         if step.use:
             self._push_all(step.then)
             if used := sheet.used_by(step):
@@ -202,6 +215,7 @@ class _Doing:
         rolled = throwing.check(self.scene, terms, roller, other, task.label if step.attack else "")
         band = rolled.band
         task.facts = rolled.facts | _critical(band if step.attack else None)
+        task.opposing_dice = list(rolled.opposing_dice)
         if step.save:
             self._branch(band, lands=not (band and band.success))
         elif band and band.success and not task.calm and task.subject not in (None, task.actor):
@@ -209,13 +223,18 @@ class _Doing:
         else:  # With nobody to hit, the table judges, and may want the damage.
             self._branch(band, lands=band.success if band else subject is None)
 
-    def _judge(self) -> None:
+    def _band_now(self) -> Band | None:
         """A reaction may have changed the number to reach."""
         task, terms = self.task, self._terms()
         assert terms is not None
+        seats, was = [self.actor, *filter(None, [self.target])], task.facts.get("against", 0)
+        throwing.oppose_again(self.scene, terms, task.opposing_dice, was, *seats)
         band, facts = terms.judge(task.facts)
         task.facts = facts | _critical(band)
-        if band and band.success:
+        return band
+
+    def _judge(self) -> None:
+        if (band := self._band_now()) and band.success:
             self._branch(band, lands=True)
         else:
             self._tell_miss("💨 {seat} misses {target}.")
@@ -224,7 +243,7 @@ class _Doing:
     def _avoid(self, was_rolled: bool) -> None:
         """What the roll's band does to the attacker still happens."""
         self._tell_miss("💨 {target} avoids {seat}'s attack.")
-        if was_rolled and (terms := self._terms()) and (band := terms.judge(self.task.facts)[0]):
+        if was_rolled and (band := self._band_now()):
             steps = self.step.bands.get(key_of(band.name), ())
             self._push_all(tuple(step for step in steps if step.on == "self"), follows=True)
 
@@ -259,6 +278,8 @@ class _Doing:
             gained = ranges.in_squares(self.actor.sheet, step.move)
             token.moved -= gained
             self.run.keeps_turn |= gained > 0 and task.actor == self.run.actor
+        if step.reduce:
+            self.run.blocked += max(0, self._amount(step.reduce, task.label))
         if step.cancel:
             attack = next((each for each in reversed(self.run.tasks) if not each.calm), None)
             if attack is not None and attack.stage in ("roll", "judge"):
@@ -275,6 +296,7 @@ class _Doing:
             held = conditions.lasting(self.fight, step, self.actor, subject)
             if step.save_ends:
                 held.save, held.against = step.save, task.facts.get("against")
+                held.told = not self.actor.hidden
             conditions.put_on(scene, subject, held)
 
     def _damage(self, pool: str) -> int:
@@ -297,7 +319,12 @@ class _Doing:
             return blow.total
         wounds = 0 if subject.id in run.wounded else 2 if critical else 1
         run.wounded.append(subject.id)
-        dealt = harm.hurt(self.scene, subject, blow, step.type, pool, wounds)
+        ignored = harm.pierced(step, _scope(self.actor, None, task.facts))
+        stopped = harm.stopped_by(self.scene, subject, pool, ignored) if blow.total else 0
+        if not (task.calm or task.on_self):
+            blocked = min(run.blocked, max(0, blow.total - stopped))
+            run.blocked, stopped = run.blocked - blocked, stopped + blocked
+        dealt = harm.hurt(self.scene, subject, blow, step.type, pool, wounds, stopped)
         if blow.total and not (task.calm or subject is self.actor):
             self._offer_answer(dealt)
         return dealt

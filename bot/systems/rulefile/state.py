@@ -24,6 +24,8 @@ class Task(Model):
     """The target may react to this first."""
     facts: dict[str, int] = Field(default_factory=dict)
     """Of the latest roll above it."""
+    opposing_dice: list[tuple[int, int]] = Field(default_factory=list)
+    """The sides and faces of those that were rolled against it."""
     on_self: bool = False
     follows: bool = False
     """It comes of a roll against this target, so it cannot turn to another."""
@@ -56,6 +58,8 @@ class Run(Model):
     """Those whose last chances the blow in hand has already cost one."""
     shared: dict[str, int] | None = None
     """With several targets: damage by its formula, which is rolled once for all."""
+    blocked: int = 0
+    """What reactions have yet to take off the damage of the attack in hand."""
     ends_turn: bool = False
     keeps_turn: bool = False
     """It gave movement, which is still to be used."""
@@ -80,6 +84,8 @@ class RuledState(RoundState):
     runs: list[Run] = []
     spent: dict[int, dict[str, int]] = {}
     """By seat: the allowances used since its turn last began."""
+    falling: list[int] = []
+    """Those to whom `out.then` has yet to happen."""
     asked: list[Asked] = []
     opposing: tuple[int, int] | None = None
     """How well the opponent of an asked check did, who rolls once for all."""

@@ -43,6 +43,8 @@ class Held(Timed):
     save: Name | None = None
     against: Number | None = None
     """The save that its bearer repeats."""
+    told: bool = False
+    """The table has seen that number, which is no hidden NPC's."""
 
     def duration(self) -> Duration | None:
         moment = _MOMENTS.get(self.ends or "")
@@ -169,6 +171,20 @@ class Stats(Sheet[Build, Condition]):
         left = max(0, min(most, room - amount))
         self.condition.pools[pool] = most - left if declared and declared.fills else left
         return room - left
+
+    def is_felled_by(self, cost: Mapping[str, str]) -> bool:
+        """Whether paying it would put them out."""
+        if not (cost and (self.book.rules.out.when or self.book.damage_pool in cost)) or self.down:
+            return False
+        condition = self.condition.model_copy(update={"pools": dict(self.condition.pools)})
+        trial = self.model_copy(update={"condition": condition})
+        trial.pay(cost)
+        return trial.down
+
+    def pay(self, cost: Mapping[str, str]) -> None:
+        live = self.live()
+        for pool, text in cost.items():
+            self.draw(pool, max(0, number(text, live)))
 
     def actions(self) -> Mapping[str, Known]:
         return self.book.actions_of(self.build.learned, self.build.actions)

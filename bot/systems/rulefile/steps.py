@@ -17,9 +17,11 @@ from bot.systems.rulefile.parts import (
     Label,
     Part,
     Tests,
+    under,
     word,
 )
 
+ALL = "all"
 FREE = "free"
 REACTION = "reaction"
 MAX_BRANCH = 10
@@ -43,6 +45,10 @@ Targets = Literal["foe", "ally", "anyone", "self"]
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, dict) else value
+
+
+def _all_if_true(value: Any) -> Any:
+    return (ALL if value else "") if isinstance(value, bool) else value
 
 
 Steps = Annotated[
@@ -70,10 +76,15 @@ class Step(Part):
     bonus: FormulaText = ""
     """Added to the check's `bonus`."""
     against: FormulaText = ""
-    """The number to reach, if not the check's own."""
+    """The number to reach, if not the check's own. With dice, the roll is opposed."""
     damage: FormulaText = ""
     type: Key | None = None
     """The kind of damage, for resistances."""
+    pierce: Annotated[
+        FormulaText,
+        BeforeValidator(_all_if_true, json_schema_input_type=str | int | bool),
+    ] = ""
+    """How much of the game's `damage.reduce` it ignores: a formula, or `all`."""
     half: bool = False
     """A miss or a made save still takes half of the damage."""
     heal: FormulaText = ""
@@ -97,6 +108,8 @@ class Step(Part):
     """On a map, movement that the actor gains for this turn, or with a negative number loses."""
     cancel: bool = False
     """In a reaction: the attack that set it off does nothing to its target."""
+    reduce: FormulaText = ""
+    """In a reaction: taken off the damage of the attack that set it off."""
     say: About = ""
     """A line for the table."""
     table: Key | None = None
@@ -124,6 +137,7 @@ class Step(Part):
         return Step.model_construct(**{name: getattr(self, name) for name in Step.model_fields})
 
 
+@under("actions")
 class Action(Step):
     """Its own first step."""
 

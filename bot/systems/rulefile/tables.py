@@ -3,15 +3,19 @@
 import re
 
 from bot.systems.rulefile.format import Table
+from bot.systems.rulefile.parts import LIMIT
 from bot.text import ascii_digits
 
-_SPAN = re.compile(r"(-?[0-9]{1,6})(?: ?- ?(-?[0-9]{1,6}))?")
+_SPAN = re.compile(r"(-?[0-9]{1,6})(?: ?- ?(-?[0-9]{1,6})|( ?\+| or more)|( ?-| or less))?")
 
 
 def span_of(key: str) -> range | None:
-    """`3` or `1-3`."""
-    found = _SPAN.fullmatch(ascii_digits(key))
-    return (range(int(found[1]), int(found[2] or found[1]) + 1) or None) if found else None
+    """`3`, `1-3`, `9+` or `2-`."""
+    if (found := _SPAN.fullmatch(ascii_digits(key))) is None:
+        return None
+    first, last, upward, downward = found.groups()
+    low, high = -LIMIT if downward else int(first), LIMIT if upward else int(last or first)
+    return range(low, high + 1) or None
 
 
 def spans(table: Table) -> list[tuple[range, str]]:

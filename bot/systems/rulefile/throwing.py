@@ -8,14 +8,13 @@ from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.rulefile.checks import Rolled, Terms, verdict
 from bot.systems.rulefile.format import Table
-from bot.systems.rulefile.formulas import reads_target, throw
+from bot.systems.rulefile.formulas import Replay, reads_target, shown, throw
 from bot.systems.rulefile.parts import LIMIT, label_of
 from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.systems.rulefile.tables import dice_of, row_for
 from bot.text import bold, escape
 
 ROLLED, CHECK = "rolled", "check"
-_WORKING = 200
 
 
 def _warn(scene: RuledScene, seat: RuledSeat, error: Refusal) -> None:
@@ -46,7 +45,7 @@ def untold(
         return Amount(0, {})
     told = {}
     if not scene.silent and thrown.rolled:
-        facts = {"working": thrown.text(_WORKING), "faces": thrown.rolled[:100]}
+        facts = {"working": shown(thrown), "faces": thrown.rolled[:100]}
         told = {name: secret(value, *about) for name, value in facts.items()}
     return Amount(max(-LIMIT, min(LIMIT, thrown.total)), told)
 
@@ -91,9 +90,10 @@ def check(
     target = other if attack and other is not roller else None
     line = "🎲 {seat}, {title}" + (" on {target}" if target else "")
     against = terms.against if rolled.throws and shows_number else None
+    number = " against {opposing}" if rolled.opposing else " against {against}"
     scene.report(
         CHECK,
-        line + ": {working}" + ("" if against is None else " against {against}") + "{verdict}",
+        line + ": {working}" + ("" if against is None else number) + "{verdict}",
         line + ": {working}{verdict}",
         line + "{verdict}",
         seat=roller,
@@ -103,21 +103,38 @@ def check(
         faces=secret(rolled.faces[:100], roller),
         total=secret(rolled.facts.get("total"), roller, reads_other),
         against=secret(against, roller, other),
+        opposing=secret(rolled.opposing and shown(rolled.opposing), roller, other),
         verdict=verdict(rolled.band),
         band=rolled.band and rolled.band.name,
     )
     return rolled
 
 
-def initiative(scene: RuledScene, text: str, seat: RuledSeat) -> int:
+def oppose_again(
+    scene: RuledScene, terms: Terms, fallen: list[tuple[int, int]], was: int, *seats: RuledSeat
+) -> None:
+    """The same dice, with the values as a reaction has left them."""
+    try:
+        thrown = terms.oppose(Replay(fallen, scene.dice))
+    except DiceError:
+        thrown, terms.against = None, was
+    if thrown and terms.against != was:
+        working = secret(shown(thrown), *seats)
+        scene.report(ROLLED, "🎲 Now against {working}", seat=seats[0], working=working)
+
+
+def initiative(scene: RuledScene, text: str, seat: RuledSeat, for_side: bool) -> int:
     try:
         thrown = throw(text, seat.sheet.live(), scene.dice)
     except DiceError as error:
         _warn(scene, seat, error)
         return 0
-    facts = {"working": "" if scene.silent else thrown.text(_WORKING), "total": thrown.total}
+    facts = {"working": "" if scene.silent else shown(thrown), "total": thrown.total}
     facts = {k: secret(v, seat) for k, v in (facts | {"faces": thrown.rolled[:100]}).items()}
     wordings = "🎲 {seat}: initiative {working}", "🎲 {seat} rolls initiative."
+    if for_side:
+        wordings = "🎲 Initiative for {side}: {working}", "🎲 Initiative is rolled for {side}."
+        facts["side"] = bold(seat.side)
     scene.report("initiative", *wordings, seat=seat, **facts)
     return max(-LIMIT, min(LIMIT, thrown.total))
 

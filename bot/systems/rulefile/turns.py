@@ -34,7 +34,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
             twins = (s.id for s in standing if s.copy_of == seat.copy_of and s is not seat)
             if (twin := next((each for each in twins if each in totals), None)) is not None:
                 return totals[twin]
-        return throwing.initiative(scene, rule.roll, seat)
+        return throwing.initiative(scene, rule.roll, seat, rule.by == "side")
 
     def round_started(self, scene: RuledScene) -> None:
         fight, rounds, rule = scene.fight, scene.state.rounds, self.book.rules.initiative
@@ -125,6 +125,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
         # A change to a sheet may have left someone with no reaction to be asked about.
         for run in scene.state.runs[:]:
             using.go_on(scene, run)
+        running.settle_falls(scene)
         super().advance(scene)
         if (scene.budget.tactics or scene.budget.played) and not scene.silent:
             scene.budget.weighed += weighing.effort_of_buttons(scene.fight)

@@ -81,6 +81,7 @@ class Use(Move[RuledSheet, RuledState]):
         else:
             foes = standing_foes(scene, actor)
             plans = weighing.plans(scene.fight, actor, named or foes[:1], len(foes), 0)
+            plans = [p for p in plans if not actor.sheet.is_felled_by(p.known.action.cost)]
             if not (attacks := [plan for plan in plans if plan.known.targets == "foe"]):
                 if self.action is not None:
                     raise Refusal(f"{actor} has no attack on anyone now. Name an action.")
@@ -246,7 +247,7 @@ def go_on(scene: RuledScene, run: Run) -> None:
         offered = allowance.reactions(fight, run.tasks[-1], on_trust=True)
         if not all(each.action.unasked for each in offered):
             return
-        react(scene, run, next(iter(allowance.reactions(fight, run.tasks[-1])), None))
+        react(scene, run, allowance.usual_reaction(fight, run.tasks[-1]))
     if run.actor not in fight.state.rounds.up:
         return
     actor = fight.seat(run.actor)

@@ -111,16 +111,20 @@ def may_aim(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
 
 
 def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
-    """Anyone can see that it would do nothing: its `when` fails, or it has nothing to mend."""
+    """Anyone can see that it would do nothing: its `when` fails, or it has nothing to mend.
+
+    A free action is not worth its cost just to renew a condition.
+    """
     if not _is_seen(actor, target):
         return False
     if known.step.when and not _may_happen(known.step, _scope(actor, target)):
         return True
     book, mends = actor.sheet.book, False
     for step in known.steps:
-        if step.damage or step.effect or step.use or step.say or step.table:
-            return False
         subject, pool = actor if step.on == "self" else target, step.pool or book.damage_pool
+        renews = known.takes == FREE and step.effect in subject.sheet.conditions()
+        if step.damage or (step.effect and not renews) or step.use or step.say or step.table:
+            return False
         if (
             (step.heal and (pool in book.layers or _lacks(subject, pool)))
             or (step.move and actor.token and not step.remove)
@@ -129,7 +133,7 @@ def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
             or (step.on == "self" and step is not known.action)
         ):
             return False
-        mends |= bool(step.heal or step.stabilise or step.remove or step.move)
+        mends |= bool(renews or step.heal or step.stabilise or step.remove or step.move)
     return mends
 
 
@@ -173,7 +177,10 @@ class _Scales:
             return 0.0
         damage, sheet = _usual(step.damage, scope), subject.sheet
         if not subject.hidden:
-            damage, _ = harm.taken(sheet, damage, step.type, step.pool or sheet.book.damage_pool)
+            pool, stopped = step.pool or sheet.book.damage_pool, 0
+            if armour := harm.armour(sheet, pool):
+                stopped = max(0, _usual(armour, Scope(sheet.live())) - harm.pierced(step, scope))
+            damage, _ = harm.taken(sheet, damage, step.type, pool, stopped)
         return max(damage, _EFFECT)
 
     def _help(self, step: Step, subject: RuledSeat, scope: Scope) -> float:
@@ -229,6 +236,8 @@ class _Planner:
     ) -> Plan | None:
         if is_futile(known, self._seat, weighed) or not may_aim(known, self._seat, weighed):
             return None
+        if self._seat.sheet.is_felled_by(known.action.cost):
+            return Plan(0.0, known, target)
         worth = count * self._scales.worth(known, weighed)
         if known.heals_only and worth > _EFFECT:
             left = self._health.get(weighed.id, 1.0)
