@@ -25,6 +25,7 @@ from bot.dice.tree import (
     Negative,
     Node,
     Number,
+    Pool,
     Roll,
     Variable,
     has_dice,
@@ -162,7 +163,7 @@ class Formula:
     def _bound(self, key: tuple[int, ...]) -> Node:
         if any(abs(value) > limits.MAX_NUMBER for value in key):
             raise DiceError(limits.TOO_MANY_DIGITS)
-        node = settle(_bind(self._node, dict(zip(self._order, key, strict=True))))
+        node = _as_plain_dice(settle(_bind(self._node, dict(zip(self._order, key, strict=True)))))
         while isinstance(node, Group) and not (node.label or node.macro):
             node = node.inner
         return node
@@ -227,6 +228,13 @@ def _bind(node: Node, values: dict[str, int]) -> Node:
     if sign == "-":
         first = Negative(Group(first) if isinstance(first, Chain) else first)
     return Chain(first, tuple(rest)) if rest else first
+
+
+def _as_plain_dice(node: Node) -> Node:
+    """A file's `(level)d6` reads `3d6`: nobody at the table typed it, so nobody needs it traced."""
+    if isinstance(node, Pool):
+        return replace(node, count_from=None, size_from=None)
+    return with_parts(node, _as_plain_dice)
 
 
 def _dice(pools: list[Rolled], *, dropped: bool) -> Iterator[int]:

@@ -14,13 +14,11 @@ from bot.services.encounter.write_back import AnySheet
 from bot.services.files import columns, spreadsheet
 from bot.services.files.columns import ACTION, ARCHETYPE, FIELD, NAME, NOTES, OPTION, SIZE, Column
 from bot.services.files.spreadsheet import Grid
-from bot.systems.rulefile.edits import OwnAction, give_value
+from bot.systems.rulefile.edits import OwnAction, give_value, normal_range
 from bot.systems.rulefile.sheet import RuledSheet
 from bot.text import clean_name, fold, one_line
 
 _DEFAULTS = Archetype("", "")
-_LONG_RANGE = re.compile(r"^(\d+)[ a-z.]*/ *\d+[ a-z.]*$", re.I)
-"""`20/60 ft.` is a normal and a long range, which a formula would divide."""
 
 
 class BadCell(Refusal):
@@ -77,7 +75,7 @@ class RowReader:
                 return clean_notes(cell)
             spreadsheet.require_sound(cell)
             if column.role == ACTION and column.key == "range":
-                cell = _LONG_RANGE.sub(r"\1", cell)
+                cell = normal_range(cell)
             if column.is_number or (column.role == ACTION and column.key not in (NAME, "about")):
                 cell = spreadsheet.number(one_line(cell), self.grid.delimiter)
             full = None if self.meanings.sizes_pools else re.fullmatch(r"(\d+)/\1", cell)

@@ -9,10 +9,11 @@ from bot.systems.rulefile.steps import Step
 from bot.text import escape
 
 EFFECT = "effect"
-_BRIEF: dict[str, Ending] = {
+_UNCOUNTED: dict[str, Ending] = {
     "end of action": "action",
     "end of attack": "attack",
     "next roll": "roll",
+    "end of fight": "fight",
 }
 
 
@@ -20,8 +21,8 @@ def lasting(fight: RuledFight, step: Step, actor: RuledSeat, bearer: RuledSeat) 
     """A turn that is already under way is not the next one, so its end is not counted."""
     assert step.effect is not None
     held, until = Held(name=step.effect), step.until or ""
-    if until in _BRIEF:
-        held.ends = _BRIEF[until]
+    if until in _UNCOUNTED:
+        held.ends = _UNCOUNTED[until]
     elif step.rounds:
         held.ends, held.left = "round", step.rounds
     elif until or step.turns:
@@ -66,7 +67,7 @@ def put_on(scene: RuledScene, seat: RuledSeat, held: Held) -> None:
 def take_off(scene: RuledScene, seat: RuledSeat, held: Held) -> None:
     was_down = seat.sheet.down
     seat.sheet.condition.effects.remove(held)
-    if held.ends not in _BRIEF.values():
+    if held.ends not in _UNCOUNTED.values():
         name = escape(seat.sheet.book.label(held.name))
         scene.report(EFFECT, "{effect} ends on {seat}.", seat=seat, effect=name, ended=True)
     _refit(scene, seat, held, was_down)

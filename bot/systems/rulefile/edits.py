@@ -148,6 +148,8 @@ class OwnAction(Edit[RuledSheet]):
         table = self.model_dump(exclude_none=True, exclude={"name", "remove", "attack", "cost"})
         if self.attack is not None:
             table |= attack_of(sheet, self.attack)
+        if self.range is not None:
+            table["range"] = normal_range(self.range)
         if self.save is not None:
             table["save"] = _save_named(sheet, self.save)
         if self.cost is not None:
@@ -155,6 +157,12 @@ class OwnAction(Edit[RuledSheet]):
             key = find(pool, sheet.book.rules.pools, "pool", sheet.book.label)
             table["cost"] = {key: amount or "1"}
         return table
+
+
+def normal_range(typed: str) -> str:
+    """`20/60 ft.` is a normal and a long range, which a formula would divide."""
+    found = re.fullmatch(r"(\d+)(?: *[a-z.]*/ *\d+)? *(?:ft|feet|m)?\.?", typed.strip(), re.I)
+    return found[1] if found else typed
 
 
 def _save_named(sheet: RuledSheet, typed: str) -> str:

@@ -28,7 +28,7 @@ MAX_EFFECTS = 40
 Name = Annotated[str, Field(min_length=1, max_length=MAX_LABEL)]
 Names = Annotated[list[Name], Field(max_length=100)]
 Items = tuple[tuple[str, int], ...]
-Ending = Literal["turn start", "turn end", "round", "action", "attack", "roll"]
+Ending = Literal["turn start", "turn end", "round", "action", "attack", "roll", "fight"]
 _MOMENTS = {"turn start": Moment.TURN_START, "turn end": Moment.TURN_END, "round": Moment.ROUND_END}
 
 

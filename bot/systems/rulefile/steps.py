@@ -34,6 +34,7 @@ Until = Annotated[
         "start of their turn",
         "end of their turn",
         "end of action",
+        "end of fight",
         "end of attack",
         "next roll",
     ],

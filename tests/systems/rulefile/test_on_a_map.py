@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine.simulation import simulate
 from bot.errors import Refusal
+from bot.systems.rulefile.edits import OwnAction
 from bot.systems.rulefile.using import Use
 from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
@@ -85,10 +86,18 @@ def test_conditions_take_movement():
         table.move("Kira", "B1")
 
 
-def test_an_area_takes_those_near_its_first_target():
-    table = mapped("slots3=1 actions=fireball", "K1", Imp="O1", Imp2="P1")
+def test_an_area_takes_the_largest_group():
+    table = mapped("slots3=1 actions=fireball", "K1", Imp="P1", Imp2="T1")
     table.act("Kira", Use(action="fireball"), dice=[1, *[2] * 8, 1])
-    assert [hp(table, name) for name in ("Ogre", "Imp", "Imp2")] == [24, 24, 40]
+    assert [hp(table, name) for name in ("Ogre", "Imp", "Imp2")] == [40, 24, 24]
+
+
+@pytest.mark.parametrize("typed", ["20", "20 ft.", "20/60", "20 / 60 ft"])
+def test_a_sheets_own_range_is_read_as_books_print_it(typed):
+    table = mapped(there="F1")
+    table.edit("Kira", OwnAction(name="Dart", attack="ranged+4", damage="1d4", range=typed))
+    with pytest.raises(Refusal, match="that reaches 20 ft"):
+        table.act("Kira", Use(action="dart", target="Ogre"))
 
 
 @pytest.mark.parametrize(("square", "dice", "left"), [("B2", [15, 4], 33), ("C3", [], 40)])

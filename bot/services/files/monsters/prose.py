@@ -34,8 +34,7 @@ _NOT_AT_ONCE = r"grappl|charmed|frightened|engulf|thrown|attack|when|space|turn|
 _FEET_EACH = {"cone": 10, "line": 30, "radius": 5, "aura": 5, "cube": 5}
 """With no map, an area takes one target unasked for each so many feet."""
 SQUARE = 5
-_HELD = {"rounds": 100}
-"""Longer than a fight. A condition with no length would outlast it."""
+_HELD = {"until": "end of fight"}
 _HELPLESS = ("incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
 
 
