@@ -77,21 +77,21 @@ def spell_dice(node: tree.Pool | tree.Branching) -> str:
 DiceText = Callable[[tree.Pool | tree.Branching], str]
 
 
-def spell(node: tree.Node, dice_text: DiceText = spell_dice) -> str:
+def spell(node: tree.Node, pool_text: DiceText = spell_dice) -> str:
     """As Markdown."""
     if isinstance(node, tree.Pool | tree.Branching):
-        return dice_text(node)
+        return pool_text(node)
     if isinstance(node, tree.Number):
         return f"{escape(node.name)} ({node.value})" if node.name else str(node.value)
     if isinstance(node, tree.Chain):
-        return _spell_chain(node, dice_text)
+        return _spell_chain(node, pool_text)
     if isinstance(node, tree.Call):
-        return f"{node.function}({', '.join(spell(item, dice_text) for item in node.items)})"
+        return f"{node.function}({', '.join(spell(item, pool_text) for item in node.items)})"
     if isinstance(node, tree.Variable):
         return escape(node.name)
     if isinstance(node, tree.Computed):
         return "…"  # Only in a refusal: a tree is settled before it is rolled.
-    inner = spell(node.inner, dice_text)
+    inner = spell(node.inner, pool_text)
     if isinstance(node, tree.Negative):
         return f"−{inner}"
     if node.label:
@@ -99,18 +99,18 @@ def spell(node: tree.Node, dice_text: DiceText = spell_dice) -> str:
     return f"{escape(node.macro)} ({inner})" if node.macro else f"({inner})"
 
 
-def _spell_chain(chain: tree.Chain, dice_text: DiceText) -> str:
-    text = spell(chain.first, dice_text)
+def _spell_chain(chain: tree.Chain, pool_text: DiceText) -> str:
+    text = spell(chain.first, pool_text)
     for sign, term in chain.rest:
-        spelt = spell(term, dice_text)
+        spelt = spell(term, pool_text)
         # Some bots work from left to right, so the precedence is shown.
         is_product = chain.is_sum and isinstance(term, tree.Chain) and not term.is_sum
         text += _SIGNS[sign] + (f"({spelt})" if is_product else spelt)
     return text
 
 
-def spell_target(target: tree.Target, dice_text: DiceText = spell_dice) -> str:
-    return f"{_TESTS[target.sign]} {spell(target.node, dice_text)}"
+def spell_target(target: tree.Target, pool_text: DiceText = spell_dice) -> str:
+    return f"{_TESTS[target.sign]} {spell(target.node, pool_text)}"
 
 
 def describe_faces(condition: tree.Condition) -> str:

@@ -224,10 +224,10 @@ class Roll:
     """Already applied to `node`; kept to be shown."""
     macro: str = ""
     comment: str = ""
-    notes: tuple[str, ...] = ()
-    """How text that has another meaning elsewhere was read, as Markdown."""
     wording: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """Text that is the same whatever is rolled, kept here by `result` once worked out."""
+    notes: tuple[str, ...] = ()
+    """How text that has another meaning elsewhere was read, as Markdown."""
 
     @cached_property
     def slots(self) -> tuple[Pool | Branching, ...]:

@@ -1,7 +1,11 @@
+import inspect
+
 import pytest
 
 from bot.dice import roll
 from bot.dice.source import ScriptedDice, SeededDice
+from bot.dice.spelling import spell
+from bot.dice.tree import Pool, Roll
 
 
 @pytest.mark.parametrize(
@@ -94,3 +98,8 @@ def test_any_limit_is_kept():
 def test_brief_is_one_short_line():
     assert roll("1d20+3 vs 9 hi", ScriptedDice([6])).brief() == r"**9** ✅ \[1d20 (6) + 3 vs 9\]"
     assert roll("30x 100d1").brief() == ", ".join(["**100**"] * 30)
+
+
+def test_released_arguments_keep_their_names_and_places():
+    assert list(inspect.signature(Roll).parameters)[5:7] == ["comment", "wording"]
+    assert spell(Pool(1, range(1, 7)), pool_text=lambda pool: "die") == "die"
