@@ -24,8 +24,8 @@ from bot.sandbox.script import parse_line
 from bot.sandbox.session import open_sandbox
 from bot.storage.tables import characters
 from bot.systems.rulefile import BUILT_IN
-from bot.systems.rulefile.stats import Held
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.sheet.stats import Held
 
 GAME = next(game for game in BUILT_IN if game.name == "5e")
 FIGHTS = 2

@@ -137,7 +137,7 @@ def rules(
 ) -> None:
     """Check a rule file, as /game install does. Needs no token."""
     from bot.systems import rulefile
-    from bot.systems.rulefile.schema import json_schema
+    from bot.systems.rulefile.format.schema import json_schema
     from bot.text import escape
 
     if schema == (file is not None):

@@ -13,7 +13,7 @@ from bot.services.panels import game_tasks
 from bot.services.play import moves
 from bot.services.reply import Reply
 from bot.systems.rulefile import RuledGame
-from bot.systems.rulefile.by_hand import condition_names
+from bot.systems.rulefile.moves.affecting import condition_names
 from bot.systems.rulefile.system import CONDITION
 
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from bot.engine import AnySystem, Sheet
 from bot.storage.characters import Character
-from bot.systems.rulefile import RuledGame, versions
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.sheet import versions
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 
 AnySheet = Sheet[Any, Any]
 

@@ -9,8 +9,8 @@ from bot.errors import Refusal
 from bot.services.characters import creation
 from bot.services.encounter.write_back import AnySheet
 from bot.services.files.spreadsheet import Grid, heading, letter
-from bot.systems.rulefile.edits import OwnAction
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.edits.own_actions import OwnAction
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import fold, quoted
 
 NAME, ARCHETYPE, NOTES = "name", "archetype", "notes"

@@ -14,8 +14,9 @@ from bot.services.encounter.write_back import AnySheet
 from bot.services.files import columns, spreadsheet
 from bot.services.files.columns import ACTION, ARCHETYPE, FIELD, NAME, NOTES, OPTION, SIZE, Column
 from bot.services.files.spreadsheet import Grid
-from bot.systems.rulefile.edits import OwnAction, give_value, normal_range
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.edits.creating import give_value
+from bot.systems.rulefile.edits.own_actions import OwnAction, normal_range
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import clean_name, fold, one_line
 
 _DEFAULTS = Archetype("", "")

@@ -13,7 +13,8 @@ from bot.services.views import verbs
 from bot.storage import campaigns, encounters, rule_files, servers
 from bot.storage.rule_files import RuleFile
 from bot.systems import rulefile
-from bot.systems.rulefile import RuledGame, versions
+from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.sheet import versions
 from bot.text import bold, fold, listing, plural
 
 MAX_GAMES = 10

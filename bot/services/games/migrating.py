@@ -9,8 +9,9 @@ from bot.services.encounter import beasts
 from bot.services.encounter.write_back import dump_sheet
 from bot.storage import rule_files
 from bot.storage.characters import Character
-from bot.systems.rulefile import RuledGame, versions
-from bot.systems.rulefile.versions import Loss
+from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.sheet import versions
+from bot.systems.rulefile.sheet.versions import Loss
 from bot.text import bold, listing, plural
 
 MAX_SHEETS = 5000

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.systems.rulefile.book import Book
-from bot.systems.rulefile.parts import label_of
+from bot.systems.rulefile.format.book import Book
+from bot.systems.rulefile.format.parts import label_of
 from bot.text import clip, escape, listing, plural
 
 _LINE = 420

@@ -9,15 +9,15 @@ from bot.engine import Archetype, Command, Param
 from bot.engine.rounds import GM, INITIATIVE, SIDES
 from bot.errors import Refusal
 from bot.systems.rulefile import system
-from bot.systems.rulefile.action_faults import MAX_FAULTS
-from bot.systems.rulefile.book import Book
-from bot.systems.rulefile.check_names import named_checks
-from bot.systems.rulefile.edits import NewCharacter
-from bot.systems.rulefile.faults import FileFaults
-from bot.systems.rulefile.format import Rules
+from bot.systems.rulefile.edits.creating import NewCharacter
+from bot.systems.rulefile.format.action_faults import MAX_FAULTS
+from bot.systems.rulefile.format.book import Book
+from bot.systems.rulefile.format.file_faults import FileFaults
+from bot.systems.rulefile.format.parts import label_of
+from bot.systems.rulefile.format.rules import Rules
 from bot.systems.rulefile.help import help_of
-from bot.systems.rulefile.parts import label_of
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.sheet.names import named_checks
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.system import RuledGame
 from bot.text import clip
 from bot.validation import validated

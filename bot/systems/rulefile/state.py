@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import Field, field_serializer
 
 from bot.engine import Fight, Model, RoundState, Scene, Seat
-from bot.systems.rulefile.sheet import RuledSheet
-from bot.systems.rulefile.steps import Step, Trigger
+from bot.systems.rulefile.format.steps import Step, Trigger
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 
 
 class Task(Model):
@@ -35,7 +35,7 @@ class Task(Model):
 
     @field_serializer("step")
     def _without_defaults(self, step: Step) -> dict[str, Any]:
-        return step.model_dump(mode="json", exclude_defaults=True)
+        return step.as_table()
 
     @property
     def subject(self) -> int | None:

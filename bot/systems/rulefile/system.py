@@ -18,24 +18,19 @@ from bot.engine import (
     Wanted,
 )
 from bot.engine.situation import BADLY_HURT
-from bot.systems.rulefile import (
-    conditions,
-    describing,
-    dying,
-    harm,
-    offers,
-    ranges,
-    rolling,
-    weighing,
-)
-from bot.systems.rulefile.book import MAX
-from bot.systems.rulefile.by_hand import Affect
-from bot.systems.rulefile.edits import OwnAction, TakeRest
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.edits.own_actions import OwnAction
+from bot.systems.rulefile.edits.resting import TakeRest
+from bot.systems.rulefile.format.book import MAX
+from bot.systems.rulefile.format.steps import REACTION
+from bot.systems.rulefile.moves import dying, offers, rolling
+from bot.systems.rulefile.moves.affecting import Affect
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.play import conditions, harm, ranges, weighing
+from bot.systems.rulefile.play.acting import dash
+from bot.systems.rulefile.sheet import describing
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState
-from bot.systems.rulefile.steps import REACTION
 from bot.systems.rulefile.turns import RuledTurns
-from bot.systems.rulefile.using import Use, dash
 from bot.text import candidates, escape, plural
 
 CHECK = Command("check", "Roll one of your game's checks or tables", rolling.CheckForm)
@@ -83,7 +78,7 @@ class RuledGame(RuledTurns):
 
     def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
-        foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
+        foes.sort(key=weighing.seen_health)
         near = ranges.nearest_first(fight, seat, foes)
         if seat.hidden or weighing.is_too_slow(fight, seat):
             return offers.plain_buttons(fight, seat, near)

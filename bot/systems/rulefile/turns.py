@@ -5,21 +5,12 @@ from typing import Any, ClassVar
 from bot.engine import Ask, Moment, RoundSystem
 from bot.engine.durations import count_down
 from bot.engine.rounds import INITIATIVE, SIDES
-from bot.systems.rulefile import (
-    conditions,
-    dying,
-    harm,
-    offers,
-    rolling,
-    running,
-    throwing,
-    using,
-    weighing,
-)
-from bot.systems.rulefile.book import Book
-from bot.systems.rulefile.sheet import RuledSheet
-from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run, Task
-from bot.systems.rulefile.stats import Held
+from bot.systems.rulefile.format.book import Book
+from bot.systems.rulefile.moves import dying, offers, rolling
+from bot.systems.rulefile.play import acting, conditions, harm, running, throwing, weighing
+from bot.systems.rulefile.sheet.sheet import RuledSheet
+from bot.systems.rulefile.sheet.stats import Held
+from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run
 
 _SPARE_TURNS = 20
 
@@ -70,9 +61,8 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
             state.skipped = 0
             return
         conditions.recharge(scene, seat)
-        own = {"actor": seat.id, "target": seat.id, "calm": True}
         if tasks := [
-            Task(step=step, label=self.book.label(name), **own)
+            running.own_task(seat, step, self.book.label(name))
             for name in sheet.conditions()
             for step in known[name].each_turn
         ]:
@@ -124,7 +114,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
     def advance(self, scene: RuledScene) -> None:
         # A change to a sheet may have left someone with no reaction to be asked about.
         for run in scene.state.runs[:]:
-            using.go_on(scene, run)
+            acting.go_on(scene, run)
         running.settle_falls(scene)
         super().advance(scene)
         if (scene.budget.tactics or scene.budget.played) and not scene.silent:

@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.services.files.monsters import formats, prose
 from bot.services.files.monsters import sheet as monsters
 from bot.systems.rulefile import BUILT_IN
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile.moves.using import Use
 from tests.kit.rules_table import RulesTable
 
 GAME = BUILT_IN[0]

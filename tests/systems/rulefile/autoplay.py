@@ -7,7 +7,7 @@ from bot.engine import EditContext
 from bot.engine.legal import legal_moves
 from bot.errors import Refusal
 from bot.systems.rulefile import BUILT_IN, read
-from bot.systems.rulefile.by_hand import Affect
+from bot.systems.rulefile.moves.affecting import Affect
 from tests.kit.random_fights import Autoplayer
 from tests.kit.rules_table import RulesTable
 

@@ -11,7 +11,7 @@ from functools import cache
 from bot.engine.simulation import simulate
 from bot.errors import Refusal
 from bot.systems.rulefile import read
-from bot.systems.rulefile.steps import Action
+from bot.systems.rulefile.format.steps import Action
 from tests.kit.random_fights import random_fight
 from tests.systems.rulefile.autoplay import GAMES, Player
 

@@ -4,10 +4,11 @@ import pytest
 
 from bot.engine import EditContext, Pass
 from bot.errors import Refusal
-from bot.systems.rulefile.edits import OwnAction, TakeRest
-from bot.systems.rulefile.rolling import Roll
-from bot.systems.rulefile.using import Use
-from bot.systems.rulefile.working_out import worked
+from bot.systems.rulefile.edits.own_actions import OwnAction
+from bot.systems.rulefile.edits.resting import TakeRest
+from bot.systems.rulefile.moves.rolling import Roll
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.sheet.working_out import worked
 from tests.kit.rules_table import RulesTable
 from tests.systems.rulefile.autoplay import GAMES, SAMPLER, fight, sheet, variant
 

@@ -6,12 +6,14 @@ import pytest
 
 from bot.engine import Pass
 from bot.errors import Refusal
-from bot.systems.rulefile import describing, read
-from bot.systems.rulefile.respelling import respelt
-from bot.systems.rulefile.rolling import Odds, Roll
-from bot.systems.rulefile.running import terms_of
-from bot.systems.rulefile.tables import row_for
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile import read
+from bot.systems.rulefile.format.respelling import respelt
+from bot.systems.rulefile.format.tables import row_for
+from bot.systems.rulefile.moves.rolling import Odds, Roll
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.play.stages import terms_of
+from bot.systems.rulefile.sheet import describing
+from bot.systems.rulefile.sheet.chances import quick_chance
 from tests.kit.random_fights import random_fight
 from tests.systems.rulefile.autoplay import Player, fight, sheet, variant
 
@@ -164,7 +166,7 @@ def test_an_opposed_roll(dice, left):
 def test_an_opposed_roll_has_exact_chances_and_keeps_secrets():
     table = fight(DIVE, hidden=True)
     terms = terms_of(DIVE.book.actions["lunge"].step, *table.fight.seats, None)
-    assert terms.quick_chance() == pytest.approx(15 / 36)
+    assert quick_chance(terms) == pytest.approx(15 / 36)
     use(table, "lunge", [4, 3])
     assert "against" not in table.text and "their dodge (1)" in table.gm_text
 

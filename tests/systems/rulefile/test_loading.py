@@ -10,11 +10,12 @@ from bot.engine import Model, Pass
 from bot.engine.legal import legal_moves
 from bot.engine.simulation import simulate
 from bot.errors import Refusal
-from bot.systems.rulefile import format as file_format
-from bot.systems.rulefile import read, steps
-from bot.systems.rulefile.formulas import RESERVED
-from bot.systems.rulefile.sheet_faults import of_sheet, tidy
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile import read
+from bot.systems.rulefile.format import rules as file_format
+from bot.systems.rulefile.format import steps
+from bot.systems.rulefile.format.formulas import RESERVED
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.sheet.faults import of_sheet, tidy
 from tests.kit.random_fights import random_fight
 from tests.systems.rulefile.autoplay import GAMES, SAMPLER, Player, fight, sheet, variant
 from tests.systems.rulefile.fuzzing import check_mutant

@@ -8,10 +8,11 @@ from itertools import product
 import pytest
 
 from bot.engine import Pass
-from bot.systems.rulefile.check_names import find_check
-from bot.systems.rulefile.checks import Terms
-from bot.systems.rulefile.running import terms_of
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.play.stages import terms_of
+from bot.systems.rulefile.sheet.chances import chances as band_chances
+from bot.systems.rulefile.sheet.checks import Terms
+from bot.systems.rulefile.sheet.names import find_check
 from tests.systems.rulefile.autoplay import GAMES, fight, sheet
 
 FIFTH = GAMES["5e"]
@@ -27,7 +28,7 @@ def throws(count, sides):
 
 
 def named(terms):
-    return {band.name: chance for band, chance in terms.chances().items()}
+    return {band.name: chance for band, chance in band_chances(terms).items()}
 
 
 def odds(game, values, name, modifier=None, against=None):

@@ -4,8 +4,8 @@ import pytest
 
 from bot.engine.simulation import simulate
 from bot.errors import Refusal
-from bot.systems.rulefile.edits import OwnAction
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile.edits.own_actions import OwnAction
+from bot.systems.rulefile.moves.using import Use
 from tests.kit.properties import check_properties
 from tests.kit.random_fights import check_random_fight
 from tests.systems.rulefile.autoplay import GAMES, Player, fight, variant

@@ -5,9 +5,9 @@ import pytest
 from bot.engine import Pass
 from bot.engine.actions import Finish
 from bot.errors import Refusal
-from bot.systems.rulefile.by_hand import Affect, GmAffect
-from bot.systems.rulefile.rolling import Roll
-from bot.systems.rulefile.using import Use
+from bot.systems.rulefile.moves.affecting import Affect, GmAffect
+from bot.systems.rulefile.moves.rolling import Roll
+from bot.systems.rulefile.moves.using import Use
 from tests.kit.rules_table import RulesTable
 from tests.systems.rulefile.autoplay import GAMES, SAMPLER, fight, sheet, variant
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pydantic.alias_generators import to_pascal
 
 from bot.parsing import refusal
-from bot.systems.rulefile.parts import key_of
+from bot.systems.rulefile.format.parts import key_of
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 ACTION, BONUS, REACTION = "action", "bonus action", "reaction"

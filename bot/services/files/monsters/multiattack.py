@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import combinations, islice, product
 
-from bot.systems.rulefile.parts import key_of
-from bot.systems.rulefile.steps import MAX_TIMES
+from bot.systems.rulefile.format.parts import key_of
+from bot.systems.rulefile.format.steps import MAX_TIMES
 
 Blows = list[tuple[str, str]]
 """Each attack's label, and how often it is made."""

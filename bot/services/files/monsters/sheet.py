@@ -23,12 +23,14 @@ from bot.services.files.monsters.formats import (
     Entry,
 )
 from bot.services.files.monsters.prose import Reading, Table
-from bot.systems.rulefile import RuledGame, edits, stats
-from bot.systems.rulefile.action_faults import choices
-from bot.systems.rulefile.formulas import number
-from bot.systems.rulefile.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
-from bot.systems.rulefile.sheet import RuledSheet
-from bot.systems.rulefile.steps import FREE
+from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.edits.own_actions import add_action
+from bot.systems.rulefile.format.action_faults import choices
+from bot.systems.rulefile.format.formulas import number
+from bot.systems.rulefile.format.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
+from bot.systems.rulefile.format.steps import FREE
+from bot.systems.rulefile.sheet import stats
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import clip, one_line
 
 FULLY, PARTLY, NOT = "automated", "partly automated", "not automated"
@@ -241,7 +243,7 @@ class _Maker:
         labels = (f"{wanted[: MAX_LABEL - 3]} {n}" if n > 1 else wanted for n in count(1))
         label = next(each for each in labels if key_of(each) not in taken)
         try:
-            return edits.add_action(self.sheet, label, table)
+            return add_action(self.sheet, label, table)
         except Refusal:
             return None
 

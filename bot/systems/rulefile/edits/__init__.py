@@ -1,0 +1,1 @@
+"""Changes to a sheet that are made outside the rules of a fight."""

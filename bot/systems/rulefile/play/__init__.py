@@ -1,0 +1,1 @@
+"""What happens in a fight: costs, rolls, harm, conditions, and weighing actions."""

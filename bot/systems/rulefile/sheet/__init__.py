@@ -1,0 +1,1 @@
+"""A sheet under a rule file: its values, checks and wording. It knows nothing of fights."""
