@@ -9,8 +9,8 @@ from bot.systems.freeform.effect import Effect, Until
 from bot.systems.freeform.state import FreeformFight, FreeformScene, FreeformSeat
 from bot.text import fold, one_line, quoted
 
-_MINE = ("", "my", "me", "mine", "my own")
-_BEARERS = ("their", "its", "his", "her", "bearer", "target", "their own")
+_MINE = {*map(fold, ("", "my", "me", "mine", "my own"))}
+_BEARERS = {*map(fold, ("their", "its", "his", "her", "bearer", "target", "their own"))}
 _PHRASE = re.compile(
     r"(?:the )?(?:(?P<before>start|end)(?: of)?(?: |$))?(?P<who>.*?)(?:['’]s)?"
     r"(?:(?:^| )next)?(?:(?:^| )turn)?(?: (?P<after>start|end)s?)?",

@@ -68,6 +68,26 @@ def test_the_text_outranks_the_fields():
     assert [str(pool) for pool in sheet.pools()] == ["HP 9/9"]
 
 
+def test_an_armor_class_that_is_listed_twice_counts_once():
+    scores = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+    item = {"index": "newt", "name": "Newt", "hit_points": 9, **dict.fromkeys(scores, 10)}
+    item["armor_class"] = [{"type": "spell", "value": 14}] * 2
+    assert made(item).sheet.live()["ac"] == 14
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "text"),
+    [
+        ("Reactions", "Parry", "The newt adds {} to its AC against one melee attack."),
+        ("Traits", "Spellcasting", "A 1st-level spellcaster: ability is Wisdom (spell save DC {})"),
+        ("Traits", "Spellcasting", "A {}th-level spellcaster: ability is Wisdom (spell save DC 9)"),
+    ],
+)
+def test_a_number_of_thousands_of_digits_is_left_to_the_gm(section, name, text):
+    entry = {"Name": name, "Content": text.format("9" * 5000)}
+    assert made(newt(**{section: [entry]})).outcomes[0].grade == monsters.NOT
+
+
 def area(where):
     return BRINE.replace("in a 30-foot cone. Each creature in that area", where)
 

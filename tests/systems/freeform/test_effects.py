@@ -159,6 +159,8 @@ def test_a_request_follows_its_seat_through_a_rename_and_fails_if_it_leaves():
         ("the start of my next turn", "KBOR"),
         ("start of their next turn", "K"),
         ("end their", "KB"),
+        ("end of my own turn", "KBORK"),
+        ("start of their own next turn", "K"),
         ("Ogre", "KB"),
         ("END of ogre’s next turn", "KBO"),
         ("Ogre's turn ends", "KBO"),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.engine import Pass
+from bot.engine import EditContext, Pass
 from bot.errors import Refusal
 from bot.systems.rulefile import read
 from bot.systems.rulefile.format.respelling import respelt
@@ -15,7 +15,7 @@ from bot.systems.rulefile.play.stages import terms_of
 from bot.systems.rulefile.sheet import describing
 from bot.systems.rulefile.sheet.chances import quick_chance
 from tests.kit.random_fights import random_fight
-from tests.systems.rulefile.autoplay import Player, fight, sheet, variant
+from tests.systems.rulefile.autoplay import GAMES, Player, fight, sheet, variant
 
 DIVE = read(b"""
 name = "dive"
@@ -267,3 +267,15 @@ async def test_a_rest_rolls_once_and_a_refused_file_is_not_installed(table):
         in (await table.run("dice 4", "ana: /rest")).plain
     )
     assert "Blood 11/20" in (await table.run("ana: /sheet show")).plain
+
+
+@pytest.mark.parametrize("section", ["stats", "conditions"])
+def test_a_former_key_that_is_still_in_use_is_named_with_its_section(section):
+    text = f'name = "x"\n[derived]\nold = 1\n[{section}.new]\nwas = "old"'
+    with pytest.raises(Refusal, match=rf"^`{section}\.new\.was` lists `old`"):
+        read(text.encode())
+
+
+def test_setting_a_sheets_actions_answers_with_the_fields_own_name():
+    told = GAMES["5e"].sheet_type().set_field("actions", "mace", EditContext({}))
+    assert told == "actions: Mace"

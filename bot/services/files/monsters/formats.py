@@ -110,9 +110,10 @@ class _Srd(_Named):
         values = dict(zip(ABILITIES, scores, strict=True), hp=self.hit_points)
         armour = self.armor_class
         armour = [_Armour(value=armour)] if isinstance(armour, int) else armour
-        passing = [each for each in armour[1:] if each.type in ("spell", "condition")]
+        temporary = [each for each in armour[1:] if each.type in ("spell", "condition")]
+        lasting = [each for each in armour[1:] if each not in temporary]
         if armour:
-            values["ac"] = max(each.value for each in armour if each not in passing)
+            values["ac"] = max(each.value for each in armour[:1] + lasting)
         for each in self.proficiencies:
             kind, _, name = each.proficiency.name.rpartition(": ")
             values[key_of(f"{name} save" if kind == "Saving Throw" else name)] = each.value
@@ -130,7 +131,7 @@ class _Srd(_Named):
             },
             [
                 f"{self.size} {self.type}, {self.alignment}".strip(" ,"),
-                *(f"AC {each.value} under a {each.type}" for each in passing),
+                *(f"AC {each.value} under a {each.type}" for each in temporary),
                 _line("Senses", [f"{k.replace('_', ' ')} {v}" for k, v in self.senses.items()]),
                 _line("Languages", [self.languages]),
                 self.desc,

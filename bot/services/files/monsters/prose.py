@@ -273,7 +273,7 @@ def _healing(text: _Text) -> list[Reading]:
 
 def read_reaction(text: str, guard: int | None) -> list[Reading]:
     """`guard` is what the game's `parrying` adds to its AC. Any other bonus cancels the hit."""
-    if not (found := re.match(r"The [\w ]+ adds (\d+) to its AC against one melee attack", text)):
+    if not (found := re.match(r"The [\w ]+ adds (\d\d?) to its AC against one melee attack", text)):
         return []
     table: Table = {"reaction": "hit", "requires": [f"margin < {found[1]}", "natural < 20"]}
     parrying = {"effect": "parrying", "until": "end of attack"}

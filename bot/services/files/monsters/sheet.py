@@ -147,13 +147,13 @@ class _Maker:
 
     def _spells(self, text: str) -> list[str]:
         """Gives it its slots, and those of its spells that the game has."""
-        ability = re.search(r"ability is (int|wis|cha)\w+ \(spell save DC (\d+)", text, re.I)
-        level = re.search(r"(\d+)\w\w-level spellcaster", text)
+        ability = re.search(r"ability is (int|wis|cha)\w+ \(spell save DC (\d\d?)\b", text, re.I)
+        level = re.search(r"\b(\d\d?)[a-z]{2}-level spellcaster", text)
         if not (ability and level):
             return []
         values = self.sheet.build.values
         modifier = (values.get(ability[1].lower(), 10) - 10) // 2
-        to_hit = re.search(r"\+(\d+) to hit", text)
+        to_hit = re.search(r"\+(\d{1,9}) to hit", text)
         aims_true = not to_hit or int(to_hit[1]) == modifier + values.get("prof", 2)
         self._give({"spell_dc": int(ability[2]), "spell_mod": modifier})
         self._give({"cantrip_dice": min(4, 1 + (int(level[1]) + 1) // 6)})

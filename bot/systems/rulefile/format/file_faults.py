@@ -76,7 +76,10 @@ class FileFaults(ActionFaults):
                         self.add((section, key), f"shares a name with `{owner}`. Rename one.")
         for old, key in book.former_keys.items():
             if old in book.names:
-                self.add((key, "was"), f"lists `{old}`, which is still in use. Take it out.")
+                section = next(name for name, keys in sections.items() if key in keys)
+                self.add(
+                    (section, key, "was"), f"lists `{old}`, which is still in use. Take it out."
+                )
         labels = [fold(known.label) for known in book.actions.values()]
         for key, known in book.actions.items():
             if labels.count(fold(known.label)) > 1:

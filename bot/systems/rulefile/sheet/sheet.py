@@ -117,7 +117,8 @@ class RuledSheet(Stats):
     def _set_list(self, name: str, text: str) -> str:
         keys = self._read_list(name, getattr(self.build, name), text)
         setattr(self.build, name, keys)
-        return f"{name}: {describing.labels(self.book, keys) or NONE}"
+        field = "actions" if name == "learned" else name
+        return f"{field}: {describing.labels(self.book, keys) or NONE}"
 
     def _read_list(self, name: str, held: list[str], text: str) -> list[str]:
         """`a, b` replaces the list, `+a` adds to it, and `-a` takes from it."""
