@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
@@ -116,6 +116,18 @@ def whole_number(text: str, what: str, low: int, high: int) -> int:
         wanted = f"a whole number from {low} to {high}"
         raise Refusal(f"{what} must be {wanted}, not {quoted(text, 40)}.")
     return int(digits)
+
+
+def read_each(
+    text: str, match: Callable[[str], re.Match[str] | None], advice: str
+) -> Iterator[re.Match[str]]:
+    """The entries of a list such as `hp=7 ac=15`. `advice` ends the refusal of anything else."""
+    rest = ascii_digits(text)
+    while rest := rest.strip(" ,;"):
+        if (entry := match(rest)) is None:
+            raise Refusal(f"I cannot read {quoted(rest, 40)}. {advice}")
+        yield entry
+        rest = rest[entry.end() :]
 
 
 def first_copy(typed: str) -> str | None:

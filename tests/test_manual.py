@@ -51,9 +51,9 @@ LIMITS = {
     "systems.enferia.garments:MAX_GARMENTS": "Garments | {},",
     "systems.efe.sheet.abilities:MAX_ABILITIES": "of each kind | {}",
     "systems.efe.sheet.statuses:MAX_STATUSES": "on a character | {}",
-    "systems.freeform.sheet:MAX_VALUES": "Values | {},",
-    "systems.freeform.sheet:MAX_EFFECTS": "Effects | {}",
-    "systems.freeform.sheet:MAX_NOTES": "Notes | {},",
+    "systems.freeform.values:MAX_VALUES": "Values | {},",
+    "systems.freeform.values:MAX_EFFECTS": "Effects | {}",
+    "systems.freeform.values:MAX_NOTES": "Notes | {},",
 }
 
 

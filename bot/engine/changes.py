@@ -6,11 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from bot.engine.fields import NumberField, PoolField, SheetField
-from bot.engine.sheet import Edit, EditContext, Sheet
+from bot.engine.sheet import AnySheet, Edit, EditContext
 from bot.errors import Refusal
 from bot.text import escape, find_value, fold
-
-AnySheet = Sheet[Any, Any]
 
 _RATINGS = range(31)
 CHANGED_SINCE = "The sheet has changed in play since its last edit, so that edit cannot be undone."

@@ -10,13 +10,12 @@ from bot.engine.moving import Goal
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
 from bot.engine.placing import token_of
-from bot.engine.prompts import TURN, Choice, QueuedMove, StoredAction
+from bot.engine.prompts import MAX_LABEL, TURN, Choice, QueuedMove, StoredAction
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import clip
 
 _CLOSING = "closing in"
-_LONGEST_LABEL = 80
 
 
 def reach_of(scene: AnyScene, seat: AnySeat, action: AnyAction) -> Reach | None:
@@ -180,7 +179,7 @@ def offered(
             found[place] = choice.model_copy(update={"action": closer.stored()})
         elif (closer := closing_in(scene, seat, action, persists=True)) is not action:
             label = label_for(foe) if foe else f"Close in: {choice.label}"
-            changes = {"label": clip(label, _LONGEST_LABEL), "action": closer.stored()}
+            changes = {"label": clip(label, MAX_LABEL), "action": closer.stored()}
             found[place] = choice.model_copy(update=changes)
             if foe:
                 attacks[foe.id] = aimed[place]

@@ -11,10 +11,8 @@ from bot.engine.performing import request_approval
 from bot.engine.prompts import StoredAction
 from bot.engine.reporting import secret
 from bot.engine.scene import AnyScene, Scene, SeatEdit
-from bot.engine.sheet import Edit, EditContext, Sheet
+from bot.engine.sheet import AnySheet, Edit, EditContext
 from bot.errors import Refusal
-
-AnySheet = Sheet[Any, Any]
 
 
 class SetField(Edit[Any]):

@@ -56,7 +56,7 @@ def _blocked(walls: str, width: int) -> frozenset[Square]:
 
 
 def column_name(x: int) -> str:
-    return (chr(ord("A") + x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
+    return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
 
 
 def name_of(square: Square) -> str:

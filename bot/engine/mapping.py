@@ -44,8 +44,7 @@ def read_squares(board: Board, text: str) -> frozenset[Square]:
 def lay_out(scene: AnyScene, width: int, height: int) -> Board:
     """A new size keeps what still fits."""
     fight, system, earlier = scene.fight, scene.system, scene.fight.board
-    if not system.has_map:
-        raise Refusal(f"{system.title} is played without a map.")
+    system.require_map()
     if fight.aside:
         raise Refusal("A roll outside a fight has no map. Open an encounter first.")
     if fight.phase is Phase.ENDED:

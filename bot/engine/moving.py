@@ -1,8 +1,9 @@
 """Moving on a map, and what is within reach."""
 
 import re
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Annotated, Any
 
 from bot.engine import grid, paths
 from bot.engine.actions import Aimed, Reach
@@ -88,6 +89,21 @@ def within(fight: AnyFight, seat: AnySeat, target: AnySeat, squares: int) -> boo
 def is_unseen(seat: AnySeat) -> bool:
     """Nothing that a player reads may then depend on its square."""
     return seat.token is not None and not seat.token.seen
+
+
+def by_distance(
+    seat: AnySeat, others: list[AnySeat], measure: Callable[[AnySeat, AnySeat], Any] = apart
+) -> list[AnySeat]:
+    """The nearest first. Ties keep their order, and so do the unseen, who go last."""
+    seen = [other for other in others if not is_unseen(other)]
+    return [*sorted(seen, key=partial(measure, seat)), *filter(is_unseen, others)]
+
+
+def nearest_first(
+    seat: AnySeat, others: list[AnySeat], measure: Callable[[AnySeat, AnySeat], Any] = apart
+) -> list[AnySeat]:
+    """For an order that players read. It stays as it is with no map, or for a seat unseen."""
+    return by_distance(seat, others, measure) if seat.token and seat.token.seen else others
 
 
 def require_reach(scene: AnyScene, seat: AnySeat, reach: Reach) -> None:

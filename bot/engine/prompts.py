@@ -13,6 +13,8 @@ FINISH = "finish"
 APPROVAL = "approval"
 NEWCOMER = "newcomer"
 ASKED = "asked"
+MAX_LABEL = 80
+"""Characters on a button."""
 
 
 class StoredAction(Model):

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from bot.dice.names import Check, PlainPool
 from bot.dice.source import DiceSource
@@ -114,6 +114,9 @@ class Edit(Model, Generic[SheetT]):
     def could_help(self, before: SheetT, after: SheetT) -> bool:
         """With `approvals` on, such an edit waits for the GM during a fight."""
         return before != after
+
+
+AnySheet = Sheet[Any, Any]
 
 
 class Creation(Model, Generic[SheetT]):

@@ -432,6 +432,10 @@ class System(Movement[SheetT, StateT], ABC):
                 "your own from a rule file."
             )
 
+    def require_map(self) -> None:
+        if not self.has_map:
+            raise Refusal(f"{self.title} is played without a map.")
+
     def find_option(self, name: str) -> Option:
         if name == NPC_TACTIC.name:
             self.require_attacks()

@@ -68,17 +68,24 @@ class Walk(Move[Any, Any]):
         route = self._route(scene, actor)
         return f"{scene.system.spell_distance(route.cost)}, to {grid.name_of(route.end)}"
 
+    def postpone(self, scene: AnyScene, actor: AnySeat) -> None:
+        leave_for_afterwards(scene, actor, self.goal)
+        scene.report(MOVED, "👣 {seat} will move once the turn's action is over.", seat=actor)
+
     def perform(self, scene: AnyScene, actor: AnySeat) -> None:
         token = token_of(actor)
         if self.after and scene.fight.prompt_for(actor.id, [TURN]) and scene.system.turn_orders:
-            token.afterwards = Walk(goal=self.goal).pinned(scene.fight).stored()
-            scene.report(MOVED, "👣 {seat} will move once the turn's action is over.", seat=actor)
+            self.postpone(scene, actor)
             return
         route = self._route(scene, actor)
         if not token.turn_over:
             close_turns(scene, actor)
         travel(scene, actor, route)
         token.excused = False
+
+
+def leave_for_afterwards(scene: AnyScene, seat: AnySeat, goal: Goal) -> None:
+    token_of(seat).afterwards = Walk(goal=goal).pinned(scene.fight).stored()
 
 
 def begin_turn(seat: AnySeat) -> None:

@@ -8,12 +8,12 @@ from bot.dice.names import Names
 from bot.engine import NumberField
 from bot.engine.changes import CHANGED_SINCE, ChangeField, TakeBack, digest, find_field, is_pool
 from bot.engine.editing import SetField
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheet_tactic, sheets
 from bot.services.encounter import beasts, roster
 from bot.services.encounter.roster import LiveCharacter
-from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Button, Reply, private
 from bot.services.views import verbs
 from bot.storage import characters, sheet_edits

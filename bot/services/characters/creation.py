@@ -14,12 +14,12 @@ from bot.engine import (
     Versioned,
     filled,
 )
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
 from bot.services.encounter import model as fights
 from bot.services.encounter import roster
-from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import MAX_PICKS, Blank, Dialog, Pick, Reply
 from bot.services.views import verbs
 from bot.storage import drafts

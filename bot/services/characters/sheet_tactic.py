@@ -7,7 +7,8 @@ from bot.services.call import Call
 from bot.services.encounter import beasts, roster
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import PILOTING
-from bot.services.encounter.write_back import record_gm_change, stored_sheet
+from bot.services.encounter.versions import stored_sheet
+from bot.services.encounter.write_back import record_gm_change
 from bot.services.reply import Reply, mention, private
 from bot.services.views.turn_card import render
 from bot.storage import characters

@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.engine import AnySystem, Creation, Edit, EditContext, editing, goods
 from bot.engine.fight import seats_named
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import beasts, roster, write_back
@@ -13,7 +14,7 @@ from bot.services.encounter.invitations import ELSEWHERE
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.roster import LiveCharacter
-from bot.services.encounter.write_back import AnySheet, dump_sheet
+from bot.services.encounter.write_back import dump_sheet
 from bot.services.reply import Card, Reply, channel_link, mention, private
 from bot.services.views.turn_card import render
 from bot.storage import bestiary, characters, encounters

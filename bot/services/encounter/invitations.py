@@ -17,7 +17,7 @@ from bot.engine.checkpoint import Checkpoint
 from bot.errors import Refusal
 from bot.services.encounter import beasts, roster
 from bot.services.encounter.model import PRACTICE_IS_SOLO, Encounter
-from bot.services.encounter.write_back import stored_sheet
+from bot.services.encounter.versions import stored_sheet
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow

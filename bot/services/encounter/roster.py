@@ -7,13 +7,14 @@ from bot.engine import AnySeat, AnySystem, StandingOrder, authority
 from bot.engine.fight import seats_named
 from bot.engine.goods import Goods
 from bot.engine.options import Options, in_force
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import beasts
 from bot.services.encounter import model as fights
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.versions import carried
-from bot.services.encounter.write_back import AnySheet, stored_sheet, with_condition
+from bot.services.encounter.versions import carried, stored_sheet
+from bot.services.encounter.write_back import with_condition
 from bot.storage import characters, encounters
 from bot.storage.characters import Character
 from bot.text import bold, candidates, find, fold, hint, quoted

@@ -1,14 +1,11 @@
 """Stored sheets follow a game's latest rule file, and an encounter the one that it opened with."""
 
-from typing import Any
-
-from bot.engine import AnySystem, Sheet
+from bot.engine import AnySystem
+from bot.engine.sheet import AnySheet
 from bot.storage.characters import Character
 from bot.systems.rulefile import RuledGame
 from bot.systems.rulefile.sheet import versions
 from bot.systems.rulefile.sheet.sheet import RuledSheet
-
-AnySheet = Sheet[Any, Any]
 
 
 def is_superseded(system: AnySystem) -> bool:

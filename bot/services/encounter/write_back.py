@@ -3,21 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.engine import AnySeat, AnySystem, Edit, EditContext, Phase, Sheet
+from bot.engine import AnySeat, AnySystem, Edit, EditContext, Phase
 from bot.engine.changes import TakeBack, digest
 from bot.engine.scene import SeatEdit
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter.model import Encounter, parse
-from bot.services.encounter.versions import as_stored, is_superseded
-from bot.services.encounter.versions import stored_sheet as stored_sheet
+from bot.services.encounter.versions import as_stored, is_superseded, stored_sheet
 from bot.storage import campaigns, characters, encounters, sheet_edits, story
 from bot.storage.characters import Character
 from bot.storage.encounters import SeatRow
 from bot.storage.sheet_edits import SheetEdit
 from bot.text import clip, escape, plain
-
-AnySheet = Sheet[Any, Any]
 
 DECLINED = "declined"
 """In place of a fingerprint: the owner refused the write-back, and no undo overrules that."""

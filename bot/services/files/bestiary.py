@@ -11,13 +11,15 @@ from typing import Any, Literal
 
 from bot import parsing
 from bot.engine import AnySystem, EditContext, goods
+from bot.engine.grid import column_name
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.parsing import Limits
 from bot.services import in_worker
 from bot.services.bestiary import keeping
 from bot.services.call import Call, Caller, Services
 from bot.services.characters.sheets import GM_NAMES
-from bot.services.encounter.write_back import AnySheet, dump_sheet
+from bot.services.encounter.write_back import dump_sheet
 from bot.services.files import foreign, keepers, schemas, spreadsheet
 from bot.services.files import sheets as sheet_files
 from bot.services.files.keepers import Checked
@@ -83,9 +85,9 @@ async def _check(data: bytes, adult: bool, call: Call) -> Haul:
         reader.monsters(items)
     else:
         foreign.refuse_known(text)
-        if not re.search(r'(?im)(^|")(system|turnkeeper)"? *[=:]', text):
+        if not foreign.names_a_game(text):
             raise Refusal(
-                "That is not a layout that I know. " + foreign.WAY_ON
+                "That is not a layout that I know. " + foreign.ADVICE
                 if is_json
                 else "I find no header in that file. A spreadsheet needs a row of column names, "
                 "one of them `name`, and then a row for each NPC."
@@ -153,7 +155,7 @@ class _Reader:
         for place in (each for each in unread if each < len(grid.header)):
             name = one_line(grid.header[place])
             near = "".join(f" Did you mean {each}?" for each in mistyped(name, fields)[:1])
-            letter = spreadsheet.letter(place)
+            letter = column_name(place)
             details.append(
                 f"Column {letter} ({clip(name, 40)}) is no field, so it is left out.{near}"
             )

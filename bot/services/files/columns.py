@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from bot.engine import AnySystem, NumberField
+from bot.engine.grid import column_name
 from bot.engine.params import parameters
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.characters import creation
-from bot.services.encounter.write_back import AnySheet
-from bot.services.files.spreadsheet import Grid, heading, letter
+from bot.services.files.spreadsheet import Grid, heading
 from bot.systems.rulefile.edits.own_actions import OwnAction
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import fold, quoted
@@ -48,7 +49,7 @@ class Column(NamedTuple):
 
 def title(grid: Grid, place: int) -> str:
     named = place < len(grid.header) and grid.header[place]
-    return f"column {letter(place)}" + (f" ({quoted(named, 40)})" if named else "")
+    return f"column {column_name(place)}" + (f" ({quoted(named, 40)})" if named else "")
 
 
 class Reader:

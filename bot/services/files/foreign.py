@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.services.files.schemas import SHEET_LIMITS
 
 _AS_CSV = "Save it as CSV (File → Save As, or Download), and send that to `/bestiary import`."
-WAY_ON = (
+ADVICE = (
     "Put one NPC in each row of a spreadsheet, under `name` and the sheet's fields, "
     "and send it as CSV to `/bestiary import`. For one character, `/sheet create` is quicker."
 )
@@ -29,10 +29,15 @@ _SYSTEM = r'(?i)(^[ \t]*+|")(system|turnkeeper)"?\s*[=:]'
 _MONSTERS = r'"(hit_points|DamageImmunities|Abilities)"\s*:'
 
 
+def names_a_game(text: str) -> bool:
+    """As the file of a sheet or a campaign does."""
+    return bool(re.search(_SYSTEM, text, re.M))
+
+
 def refuse_binary(data: bytes) -> None:
     start = data[:4096]
     if start.startswith(b"%PDF"):
-        raise Refusal(f"That is a PDF, which I cannot read. {WAY_ON}")
+        raise Refusal(f"That is a PDF, which I cannot read. {ADVICE}")
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(f"That is an older Office file, such as .xls. {_AS_CSV}")
     if start.startswith(b"PK\3\4"):
@@ -51,8 +56,8 @@ def refuse_known(text: str) -> None:
         return
     for name, signature in _OTHERS.items():
         if re.search(signature, text):
-            raise Refusal(f"That is {name}, which I cannot read. {WAY_ON}")
-    if re.search(_RULES, text, re.M) and not re.search(_SYSTEM, text, re.M):
+            raise Refusal(f"That is {name}, which I cannot read. {ADVICE}")
+    if re.search(_RULES, text, re.M) and not names_a_game(text):
         raise Refusal("That is a game's rule file. A server manager adds it with `/game install`.")
 
 
@@ -63,5 +68,5 @@ def refuse_as_sheet(data: bytes) -> None:
     refuse_known(text)
     if re.match(r'(?i)(sep=.\n)?([^\n=:{]*[,;\t])?"?name"?[,;\t]', text[:2000]):
         raise Refusal("That is a spreadsheet. A campaign's GM sends it to `/bestiary import`.")
-    if re.search(_MONSTERS, text) and not re.search(_SYSTEM, text, re.M):
+    if re.search(_MONSTERS, text) and not names_a_game(text):
         raise Refusal("That is a file of monsters. A campaign's GM sends it to `/bestiary import`.")

@@ -12,7 +12,8 @@ from bot.services.bestiary.browsing import clean_notes
 from bot.services.call import Call
 from bot.services.characters.sheets import GM_NAMES
 from bot.services.encounter import beasts
-from bot.services.encounter.write_back import dump_sheet, stored_sheet
+from bot.services.encounter.versions import stored_sheet
+from bot.services.encounter.write_back import dump_sheet
 from bot.services.files import sheets as sheet_files
 from bot.services.files.schemas import (
     MAX_BEAST_PORTRAITS,

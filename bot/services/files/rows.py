@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from bot.engine import AnySystem, Archetype, EditContext, filled
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.bestiary.browsing import clean_notes
 from bot.services.characters import creation
-from bot.services.encounter.write_back import AnySheet
 from bot.services.files import columns, spreadsheet
 from bot.services.files.columns import ACTION, ARCHETYPE, FIELD, NAME, NOTES, OPTION, SIZE, Column
 from bot.services.files.spreadsheet import Grid

@@ -16,14 +16,13 @@ from bot.engine import goods, orders
 from bot.engine.model import Model, Versioned
 from bot.engine.options import OptionValue
 from bot.engine.prompts import StandingOrder
-from bot.engine.sheet import EditContext
+from bot.engine.sheet import AnySheet, EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.parsing import Limits, Path, refusal, spell_path
 from bot.services.bestiary.keeping import MAX_BEASTS
 from bot.services.characters import pictures, portraits
 from bot.services.characters.sheets import MAX_SHEETS
-from bot.services.encounter.write_back import AnySheet
 from bot.services.games.installing import MAX_GAMES
 from bot.services.progress_clocks import MAX_CLOCKS, MAX_SEGMENTS, MIN_SEGMENTS
 from bot.services.rolls import macros

@@ -4,15 +4,15 @@ import base64
 from dataclasses import replace
 from functools import partial
 
-from bot.engine.sheet import EditContext
+from bot.engine.sheet import AnySheet, EditContext
 from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services import in_worker
 from bot.services.call import Call, Caller, Services
 from bot.services.characters import sheets
 from bot.services.encounter import beasts, roster
-from bot.services.encounter.versions import as_stored
-from bot.services.encounter.write_back import AnySheet, dump_sheet, stored_sheet
+from bot.services.encounter.versions import as_stored, stored_sheet
+from bot.services.encounter.write_back import dump_sheet
 from bot.services.files import foreign, schemas
 from bot.services.files.schemas import SHEET_LIMITS, CharacterEntry, Draft, Order, SheetFile
 from bot.services.reply import File, Reply

@@ -26,10 +26,6 @@ class Grid:
     delimiter: str
 
 
-def letter(column: int) -> str:
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
 def heading(cell: str) -> str:
     """Without units, as in `Speed (ft)`."""
     return re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", one_line(cell[:200]).strip(":*# ")).strip()

@@ -70,7 +70,7 @@ async def _if_laid_out(call: Call) -> Reply | None:
 
 
 def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
-    maps.require_mappable(encounter)
+    encounter.system.require_map()
     board_of(encounter.fight)
     view = map_view(encounter, PUBLIC if public else encounter.viewer, part)
     if view is None:

@@ -3,6 +3,7 @@
 from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
 from bot.engine.check_dice import names_of
 from bot.engine.checks import RollCheck
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.encounter import beasts, invitations, roster
@@ -11,12 +12,7 @@ from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.versions import carried_back
-from bot.services.encounter.write_back import (
-    AnySheet,
-    dump_sheet,
-    record_gm_change,
-    withhold_if_away,
-)
+from bot.services.encounter.write_back import dump_sheet, record_gm_change, withhold_if_away
 from bot.services.reply import channel_link, timestamp
 from bot.services.rolls.context import macros_by_holder, merged
 from bot.storage import characters, encounters, log

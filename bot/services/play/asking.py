@@ -11,7 +11,7 @@ from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import Entry, read
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import stored_sheet
+from bot.services.encounter.versions import stored_sheet
 from bot.services.play import asides
 from bot.services.reply import Reply, any_gm, private
 from bot.services.rolls.context import macros_by_holder, merged

@@ -4,13 +4,13 @@ from typing import Any
 
 from bot.engine import FINISH, TURN, AnyScene, AnySeat, Edit, GiveTurn, Phase, flow, lifecycle
 from bot.engine.fight import seats_named
+from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters.changing import minding_sign
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import AnySheet
 from bot.services.reply import Reply
 from bot.services.views.turn_card import render
 

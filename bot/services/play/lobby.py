@@ -12,7 +12,7 @@ from bot.services.encounter import invitations, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
-from bot.services.encounter.write_back import stored_sheet
+from bot.services.encounter.versions import stored_sheet
 from bot.services.play import ending
 from bot.services.reply import Reply, any_gm, channel_link
 from bot.services.views.turn_card import render

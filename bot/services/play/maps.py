@@ -109,14 +109,9 @@ def may_change(encounter: Encounter) -> bool:
     return encounter.system.has_map and encounter.row.live and encounter.viewer.gm
 
 
-def require_mappable(encounter: Encounter) -> None:
-    if not encounter.system.has_map:
-        raise Refusal(f"{encounter.system.title} is played without a map.")
-
-
 async def _open(call: Call) -> tuple[Encounter, AnyScene]:
     encounter = await fights.here(call)
-    require_mappable(encounter)
+    encounter.system.require_map()
     return encounter, encounter.gm_scene()
 
 

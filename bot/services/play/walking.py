@@ -81,8 +81,7 @@ async def close_in(call: Call, draft_id: str) -> Reply:
 async def _mover(call: Call, as_: str | None) -> tuple[Encounter, AnySeat]:
     encounter = await fights.here(call)
     fight, system = encounter.fight, encounter.system
-    if not system.has_map:
-        raise Refusal(f"{system.title} is played without a map.")
+    system.require_map()
     if fight.board is None:
         own = [each.name for each in system.commands if each.name.endswith(" move")]
         raise Refusal(NO_MAP + "".join(f" Without one, use `/{name}`." for name in own))

@@ -175,7 +175,7 @@ class Attack(Step):
 
     def _target(self, scene: EnneaScene, actor: EnneaSeat) -> EnneaSeat:
         if self.anyone and (opponents := scene.system.opponents(scene.fight, actor)):
-            return gear.nearest_first(actor, opponents)[0]
+            return moving.nearest_first(actor, opponents)[0]
         target = scene.target(actor, self.target)
         if target.sheet.down and isinstance(self.target, int) and not self.even_if_down:
             raise Refusal(f"{target} is already down.")

@@ -1,8 +1,6 @@
 """What a combatant has to hand: weapons, a shield and stamina."""
 
-from math import inf
-
-from bot.engine import Suggestion, moving, secret
+from bot.engine import Suggestion, secret
 from bot.errors import Refusal
 from bot.systems.enneazatton.character import Weapon
 from bot.systems.enneazatton.sheet import SHIELD, EnneaSheet, LiveSheet
@@ -24,13 +22,6 @@ def held_weapons(fight: EnneaFight, seat: EnneaSeat) -> list[Weapon]:
     weapons, own = seat.sheet.build.weapons, seat_state(fight, seat)
     away = own.dropped + own.stored
     return [weapon for weapon in weapons if weapon.name not in away] if away else weapons
-
-
-def nearest_first(seat: EnneaSeat, others: list[EnneaSeat]) -> list[EnneaSeat]:
-    """The order is public, so it tells nothing of where the unseen are."""
-    if not (seat.token and seat.token.seen):
-        return others
-    return sorted(others, key=lambda o: moving.apart(seat, o) if o.token and o.token.seen else inf)
 
 
 def no_weapon(seat: EnneaSeat) -> str:

@@ -30,9 +30,7 @@ WHERE = Param(words=r"((?:to|towards?|away from) .+|[a-z]{1,2}\d{1,2})")
 
 
 def suggest_goals(scene: EnneaScene, actor: EnneaSeat) -> list[Suggestion]:
-    seen = [s for s in scene.fight.seats if s.id != actor.id and s.token and s.token.seen]
-    seen.sort(key=lambda seat: seat.side == actor.side)
-    return [Suggestion(f"{way} {seat.name}") for seat in seen for way in ("toward", "away from")]
+    return [Suggestion(goal.words(scene.fight)) for goal in moving.goals_for(scene.fight, actor)]
 
 
 class Go(Step):

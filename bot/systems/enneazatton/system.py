@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.engine import TURN, Ask, Choice, Move, OrderKind, Prompt, System
-from bot.engine.moving import Goal, is_bound
+from bot.engine.moving import Goal, is_bound, nearest_first
 from bot.engine.system import MAX_BUTTON_TARGETS
 from bot.errors import Refusal
 from bot.systems.enneazatton import (
@@ -209,7 +209,7 @@ class Enneazatton(System[EnneaSheet, EnneaState]):
         up = asks.up_now(fight)
         owed, offered = asks.defence_asks(fight, up)
         for seat in map(fight.seat, up):
-            foes = gear.nearest_first(seat, self.opponents(fight, seat))
+            foes = nearest_first(seat, self.opponents(fight, seat))
             owed.append(asks.turn(fight, seat, foes[:MAX_BUTTON_TARGETS]))
         return owed + offered
 

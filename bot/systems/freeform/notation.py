@@ -10,7 +10,7 @@ from bot import dice
 from bot.dice.names import Names
 from bot.dice.source import SeededDice
 from bot.errors import Refusal
-from bot.text import ascii_digits, clean_name, escape, fold, quoted, whole_number
+from bot.text import clean_name, escape, fold, quoted, read_each, whole_number
 
 LIMIT = 999_999
 MAX_LABEL = 24
@@ -45,33 +45,25 @@ NumberOrDice = Annotated[int | str | None, _or_dice(-LIMIT)]
 MaximumOrDice = Annotated[int | str, _or_dice(0)]
 
 
+def _match_value(text: str) -> re.Match[str] | None:
+    pair = _DICE_PAIR.match(text)
+    return pair if pair and has_dice(pair[2]) else _PAIR.match(text)
+
+
 def read_values(text: str) -> Iterator[tuple[str, str]]:
-    rest = ascii_digits(text).strip(" ,;")
-    while rest:
-        pair = _DICE_PAIR.match(rest)
-        if not (pair and has_dice(pair[2])):
-            pair = _PAIR.match(rest)
-        if pair is None:
-            raise Refusal(
-                f"I cannot read {quoted(rest, 40)}. Write each value as `name=number`, "
-                "`name=current/max` or `name=dice`, such as `hp=12/12 ac=15 init=1d10`."
-            )
-        yield pair[1], pair[2]
-        rest = rest[pair.end() :]
+    advice = (
+        "Write each value as `name=number`, `name=current/max` or `name=dice`, "
+        "such as `hp=12/12 ac=15 init=1d10`."
+    )
+    return ((pair[1], pair[2]) for pair in read_each(text, _match_value, advice))
 
 
 def read_changes(text: str) -> Iterator[tuple[str, int]]:
-    rest = ascii_digits(text).strip(" ,;")
-    while rest:
-        if (change := _CHANGE.match(rest)) is None:
-            raise Refusal(
-                f"I cannot read {quoted(rest, 40)}. Write each change as a name, a sign and "
-                "a whole number, such as `ac+5 damage-1`."
-            )
+    advice = "Write each change as a name, a sign and a whole number, such as `ac+5 damage-1`."
+    for change in read_each(text, _CHANGE.match, advice):
         name = clean_name(change[1], "value's name", MAX_LABEL)
         amount = change[2] + change[3]
         yield name, whole_number(amount, f"The change to {escape(name)}", -LIMIT, LIMIT)
-        rest = rest[change.end() :]
 
 
 def check_roll(name: str, text: str, values: Mapping[str, int]) -> None:

@@ -22,7 +22,6 @@ from bot.systems.freeform.notation import (
     MAX_LABEL,
 )
 from bot.systems.freeform.values import DAMAGE, INIT, MAX_NOTE, MAX_NOTES, MAX_VALUES, Values
-from bot.systems.freeform.values import MAX_EFFECTS as MAX_EFFECTS
 from bot.text import ascii_digits, clean_name, escape, find, fold, whole_number
 
 _AVERAGED = (

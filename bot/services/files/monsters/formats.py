@@ -137,7 +137,7 @@ class _Srd(_Named):
                 self.desc,
             ],
             [
-                Entry(kind, f"{each.name} ({each.usage})" if each.usage else each.name, each.desc)
+                _entry(kind, each.name, each.usage, each.desc)
                 for kind, listed in kinds.items()
                 for each in listed
             ],
@@ -215,13 +215,15 @@ class _Improved(_Pascal):
                 self.description,
             ],
             [
-                Entry(
-                    kind, f"{each.name} ({each.usage})" if each.usage else each.name, each.content
-                )
+                _entry(kind, each.name, each.usage, each.content)
                 for kind, listed in kinds.items()
                 for each in listed
             ],
         )
+
+
+def _entry(kind: str, name: str, usage: object, text: str) -> Entry:
+    return Entry(kind, f"{name} ({usage})" if usage else name, text)
 
 
 def _line(title: str, items: list[str]) -> str:

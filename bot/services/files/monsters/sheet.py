@@ -30,6 +30,7 @@ from bot.systems.rulefile.format.formulas import number
 from bot.systems.rulefile.format.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
 from bot.systems.rulefile.format.steps import FREE
 from bot.systems.rulefile.sheet import stats
+from bot.systems.rulefile.sheet.describing import SHORT_ABOUT
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import clip, one_line
 
@@ -219,7 +220,7 @@ class _Maker:
             kept = entry.kind != REACTION and self._store(
                 name, "", terms | {"about": clip(about, MAX_ABOUT), "targets": "anyone"}
             )
-            self.lines += [] if kept and len(about) <= _SHOWN else [f"{entry.name}: {about}"]
+            self.lines += [] if kept and len(about) <= SHORT_ABOUT else [f"{entry.name}: {about}"]
             self.outcomes.append(Outcome(entry.kind, name, NOT))
             return
         for label, reading in zip(stored, readings, strict=True):
@@ -262,10 +263,6 @@ class _Maker:
         if len(spare) > space:
             self.outcomes.append(Outcome("note", "Notes", NOT, "The last of them did not fit."))
         return "\n".join(kept)
-
-
-_SHOWN = 160
-"""How much of an action's `about` a sheet shows."""
 
 
 def _phrases(items: list[str]) -> list[str]:

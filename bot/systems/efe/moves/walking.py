@@ -4,7 +4,7 @@ from bot.engine import Choice, closing, moving, performing
 from bot.engine.actions import Reach
 from bot.engine.moving import Goal
 from bot.engine.placing import token_of
-from bot.engine.walking import Walk
+from bot.engine.walking import Walk, leave_for_afterwards
 from bot.errors import Refusal
 from bot.systems.efe.moves.intentions import RECOVERIES, Intend
 from bot.systems.efe.rules import movement
@@ -25,11 +25,10 @@ class Stride(Walk):
             super().check(scene, actor)
 
     def perform(self, scene: EfeScene, actor: EfeSeat) -> None:
-        if not _is_in_mid_action(scene, actor):
-            return super().perform(scene, actor)
-        _leave_for_afterwards(scene, actor, self.goal)
-        line = "👣 {seat} will move once the turn's action is over."
-        scene.report(moving.MOVED, line, seat=actor)
+        if _is_in_mid_action(scene, actor):
+            self.postpone(scene, actor)
+        else:
+            super().perform(scene, actor)
 
 
 def walk(fight: EfeFight, seat: EfeSeat, goal: Goal) -> Stride:
@@ -39,10 +38,6 @@ def walk(fight: EfeFight, seat: EfeSeat, goal: Goal) -> Stride:
 def _is_in_mid_action(scene: EfeScene, seat: EfeSeat) -> bool:
     on_turn = seat.id in scene.state.rounds.started and moving.is_bound(scene.fight, seat)
     return on_turn and scene.state.action_of(seat) is not None
-
-
-def _leave_for_afterwards(scene: EfeScene, seat: EfeSeat, goal: Goal) -> None:
-    token_of(seat).afterwards = Walk(goal=goal).pinned(scene.fight).stored()
 
 
 def may_approach(scene: EfeScene, seat: EfeSeat, choice: Choice) -> bool:
@@ -62,6 +57,6 @@ def fall_short(scene: EfeScene, seat: EfeSeat, reach: Reach) -> bool:
         scene.system.pass_turn(scene, seat)
         return False
     if seat.id in scene.state.rounds.started and not token_of(seat).afterwards:
-        _leave_for_afterwards(scene, seat, Goal(toward=reach.target.id))
+        leave_for_afterwards(scene, seat, Goal(toward=reach.target.id))
     performing.perform(scene, Intend(action=recovery), seat, None, scene.prompt)
     return True

@@ -39,7 +39,7 @@ def require(scene: EfeScene, actor: EfeSeat, deed: Deed) -> None:
         moving.require_reach(scene, actor, needed)
 
 
-def can_step_in(scene: EfeScene, actor: EfeSeat, needed: Reach) -> bool:
+def _can_step_in(scene: EfeScene, actor: EfeSeat, needed: Reach) -> bool:
     """With what is left of this turn's movement, unless that is promised to a walk."""
     token = token_of(actor)
     on_turn = token.turn_over or actor.id in scene.state.rounds.started
@@ -49,18 +49,16 @@ def can_step_in(scene: EfeScene, actor: EfeSeat, needed: Reach) -> bool:
 def step_in(scene: EfeScene, actor: EfeSeat, deed: Deed) -> None:
     """Brings a declared Continuation within reach, or refuses it."""
     needed = of(scene.fight, actor, deed)
-    if needed and not holds(scene.fight, actor, deed) and can_step_in(scene, actor, needed):
+    if needed and not holds(scene.fight, actor, deed) and _can_step_in(scene, actor, needed):
         goal, left = moving.Goal(toward=needed.target.id), moving.movement_left(scene, actor)
         moving.travel(scene, actor, moving.route_to(scene, actor, goal, left, needed.squares))
     require(scene, actor, deed)
 
 
 def nearest_first(fight: EfeFight, seat: EfeSeat, others: list[EfeSeat]) -> list[EfeSeat]:
-    """Where the unseen stand must not show in the order."""
+    """One that is adjacent but walled off comes after those that it can strike."""
 
-    def rank(other: EfeSeat) -> tuple[bool, bool, int]:
-        if not token_of(other).seen:
-            return True, True, 0
-        return False, not moving.within(fight, seat, other, 1), moving.apart(seat, other)
+    def measure(one: EfeSeat, other: EfeSeat) -> tuple[bool, int]:
+        return not moving.within(fight, one, other, 1), moving.apart(one, other)
 
-    return sorted(others, key=rank) if fight.board and token_of(seat).seen else others
+    return moving.nearest_first(seat, others, measure)

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from bot.engine import Creation, EditContext, Param
 from bot.errors import Refusal
 from bot.systems.rulefile.sheet.sheet import KINDS_OF_HARM, RuledSheet
-from bot.text import ascii_digits, escape, fold, quoted
+from bot.text import escape, fold, read_each
 
 _PAIR = re.compile(
     r"[\s,;]*([^\W\d][\w' -]*?)\s*[=:]\s*"
@@ -38,17 +38,12 @@ class NewCharacter(Creation[RuledSheet]):
             sheet.build.values, sheet.build.learned = dict(start.values), list(start.actions)
             for kind in KINDS_OF_HARM:
                 setattr(sheet.build, kind, list(getattr(start, kind)))
-        rest, given = ascii_digits(self.values).strip(" ,;"), set[str]()
-        while rest:
-            if (pair := _PAIR.match(rest)) is None:
-                raise Refusal(
-                    f"I cannot read {quoted(rest, 40)}. Write each value as `name=number`, "
-                    "with spaces between."
-                )
+        given = set[str]()
+        advice = "Write each value as `name=number`, with spaces between."
+        for pair in read_each(self.values, _PAIR.match, advice):
             if fold(pair[1]) in given:
                 raise Refusal(f"{escape(pair[1])} is given twice.")
             given.add(fold(pair[1]))
             give_value(sheet, pair[1], pair[2], context)
-            rest = rest[pair.end() :].strip(" ,;")
         sheet.fit_condition()
         return sheet

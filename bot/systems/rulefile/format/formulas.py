@@ -8,7 +8,7 @@ from bot.dice import DiceError, limits
 from bot.dice.budget import BudgetedDice, DiceBudget
 from bot.dice.formula import Formula, Thrown
 from bot.dice.source import DiceSource
-from bot.systems.rulefile.format.parts import LIMIT
+from bot.systems.rulefile.format.parts import within_limit
 
 TARGET = "target."
 CHECK_NAMES = ("value", "bonus")
@@ -60,7 +60,7 @@ class Middling:
 def number(text: str, values: Mapping[str, int], is_test: bool = False) -> int:
     """A division by zero gives 0, since a sheet that could not be read could not be mended."""
     try:
-        return max(-LIMIT, min(LIMIT, formula(text, is_test).value(values)))
+        return within_limit(formula(text, is_test).value(values))
     except DiceError:
         return 0
 

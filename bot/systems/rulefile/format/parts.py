@@ -72,6 +72,10 @@ def _joined(data: Any) -> Any:
     return made
 
 
+def within_limit(value: int) -> int:
+    return max(-LIMIT, min(LIMIT, value))
+
+
 def did_you_mean(typed: str, names: Collection[str]) -> str:
     """Names that are a slip away, or that are one of its words."""
     words = key_of(typed).split("_")

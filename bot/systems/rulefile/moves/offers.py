@@ -1,6 +1,7 @@
 """The buttons of a turn or a reaction, and the moves that can be typed ahead."""
 
 from bot.engine import Ask, Choice, Pass
+from bot.engine.prompts import MAX_LABEL
 from bot.errors import Refusal
 from bot.systems.rulefile.format.steps import REACTION
 from bot.systems.rulefile.moves.reacting import React
@@ -12,7 +13,6 @@ from bot.systems.rulefile.state import RuledFight, RuledSeat, Run
 from bot.text import candidates, clip, escape, hint
 
 REACT, DECLINE = "react", "no reaction"
-_LABEL = 80
 _BEFORE_PASS = 3
 _MOST_BUTTONS = 6
 _THREATS = {"attacked": "is coming", "hit": "is about to hit", "damaged": "has hurt you"}
@@ -22,7 +22,7 @@ def choice_of(plan: Plan) -> Choice:
     known, target = plan.known, plan.target
     if target is None:
         return Use(action=known.key).offer(known.label)
-    label = f"{clip(known.label, _LABEL - len(target.name) - 2)}: {target.name}"
+    label = f"{clip(known.label, MAX_LABEL - len(target.name) - 2)}: {target.name}"
     return Use(action=known.key, target=target.id).offer(label)
 
 

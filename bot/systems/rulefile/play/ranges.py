@@ -71,16 +71,8 @@ def nearest_first(fight: RuledFight, actor: RuledSeat, seats: list[RuledSeat]) -
     if not moving.is_bound(fight, actor):
         return seats
     speed = "" if actor.hidden else actor.sheet.book.rules.map.speed
-    return _by_distance(actor, seats, 1 + in_squares(actor.sheet, speed) if speed else 0)
-
-
-def _by_distance(actor: RuledSeat, seats: list[RuledSeat], least: int = 0) -> list[RuledSeat]:
-    def rank(seat: RuledSeat) -> tuple[bool, int]:
-        return (
-            (True, 0) if moving.is_unseen(seat) else (False, max(least, moving.apart(actor, seat)))
-        )
-
-    return sorted(seats, key=rank)
+    least = 1 + in_squares(actor.sheet, speed) if speed else 0
+    return moving.by_distance(actor, seats, lambda one, other: max(least, moving.apart(one, other)))
 
 
 def caught(
@@ -90,12 +82,12 @@ def caught(
     action = known.action
     if not (seats and moving.is_bound(fight, actor)):
         return seats[: action.most]
-    ordered = _by_distance(actor, seats)
+    ordered = moving.by_distance(actor, seats)
     near = [s for s in ordered if not moving.is_unseen(s) and is_in_range(fight, actor, known, s)]
     if not (near and action.spread):
         return near[: action.most] or ordered[:1]
     groups = (
-        _by_distance(each, _around(fight, actor, known, each, near))
+        moving.by_distance(each, _around(fight, actor, known, each, near))
         for each in near[:_MOST_CENTRES]
     )
     return max(groups, key=len)[: None if action.area else action.most]

@@ -8,7 +8,7 @@ from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.rulefile.format.bands import verdict
 from bot.systems.rulefile.format.formulas import Replay, reads_target, shown, throw
-from bot.systems.rulefile.format.parts import LIMIT, label_of
+from bot.systems.rulefile.format.parts import label_of, within_limit
 from bot.systems.rulefile.format.rules import Table
 from bot.systems.rulefile.format.tables import dice_of, row_for
 from bot.systems.rulefile.sheet.checks import Rolled, Terms
@@ -48,7 +48,7 @@ def quiet_amount(
     if not scene.silent and thrown.rolled:
         facts = {"working": shown(thrown), "faces": thrown.rolled[:100]}
         told = {name: secret(value, *about) for name, value in facts.items()}
-    return Amount(max(-LIMIT, min(LIMIT, thrown.total)), told)
+    return Amount(within_limit(thrown.total), told)
 
 
 def announce(scene: RuledScene, seat: RuledSeat, what: str, rolled: Amount) -> int:
@@ -137,7 +137,7 @@ def initiative(scene: RuledScene, text: str, seat: RuledSeat, for_side: bool) ->
         wordings = "🎲 Initiative for {side}: {working}", "🎲 Initiative is rolled for {side}."
         facts["side"] = bold(seat.side)
     scene.report("initiative", *wordings, seat=seat, **facts)
-    return max(-LIMIT, min(LIMIT, thrown.total))
+    return within_limit(thrown.total)
 
 
 def table(scene: RuledScene, seat: RuledSeat, key: str, rolled_on: Table) -> None:

@@ -30,7 +30,7 @@ from bot.systems.rulefile.format.formulas import (
     shown,
     throw,
 )
-from bot.systems.rulefile.format.parts import LIMIT
+from bot.systems.rulefile.format.parts import within_limit
 from bot.systems.rulefile.format.rules import Band
 from bot.systems.rulefile.sheet.stats import Stats
 from bot.text import ascii_digits, escape
@@ -85,7 +85,7 @@ class Terms:
         if self.opposed is None:
             return None
         thrown = throw(*self.opposed, dice)
-        self.against = max(-LIMIT, min(LIMIT, thrown.total))
+        self.against = within_limit(thrown.total)
         return thrown
 
     def add_conditions(self, attacked: Stats | None = None) -> None:

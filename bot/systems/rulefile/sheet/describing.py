@@ -11,7 +11,8 @@ from bot.systems.rulefile.sheet.stats import Held, Stats, Values
 from bot.systems.rulefile.sheet.working_out import worked
 from bot.text import bold, clip, escape, plural
 
-_SHORT_ABOUT = 160
+SHORT_ABOUT = 160
+"""How much of an action's `about` a sheet shows."""
 _FEW_ACTIONS = 5
 
 
@@ -109,7 +110,7 @@ def action(sheet: Stats, known: Known) -> str:
         terms.append(known.takes.replace("_", " "))
     if spec.uses:
         terms.append(f"{spec.uses - sheet.condition.used.get(known.key, 0)} of {spec.uses} left")
-    does = clip(spec.about or _step(sheet, spec, live), _SHORT_ABOUT)
+    does = clip(spec.about or _step(sheet, spec, live), SHORT_ABOUT)
     warning = "⚠️ Its cost puts you out" * sheet.is_felled_by(spec.cost)
     return " · ".join(filter(None, [warning, does, ", ".join(terms)]))
 
