@@ -129,3 +129,16 @@ def test_tactics_find_each_other_round_a_wall():
 def test_the_engines_properties_hold(seed):
     check_properties(Player(FIFTH), seed, steps=25, mapped=True)
     assert check_random_fight(Player(FIFTH), seed, steps=40, mapped=True).history
+
+
+@pytest.mark.parametrize("unseen_at", [(1, 0), (28, 7)])
+def test_the_buttons_of_an_unseen_npc_do_not_tell_who_is_nearer(unseen_at):
+    table = fight(FIFTH, SWORD, OGRE, hidden=True, Bram=SWORD)
+    table.lay_map("30x8", Kira="A1", Bram="AD8")
+    ogre = table.fight.find("Ogre")
+    ogre.token.at = unseen_at
+    assert not ogre.token.seen
+    assert [each.label for each in FIFTH.moves(table.fight, ogre)][:2] == [
+        "Attack Kira",
+        "Attack Bram",
+    ]

@@ -72,7 +72,9 @@ def nearest_first(fight: RuledFight, actor: RuledSeat, seats: list[RuledSeat]) -
         return seats
     speed = "" if actor.hidden else actor.sheet.book.rules.map.speed
     least = 1 + in_squares(actor.sheet, speed) if speed else 0
-    return moving.by_distance(actor, seats, lambda one, other: max(least, moving.apart(one, other)))
+    return moving.nearest_first(
+        actor, seats, lambda one, other: max(least, moving.apart(one, other))
+    )
 
 
 def caught(
