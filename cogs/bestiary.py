@@ -5,6 +5,7 @@ from discord.app_commands import Group, Range
 from bot.services import suggestions
 from bot.services.bestiary import browsing, keeping
 from bot.services.files import bestiary as beast_files
+from bot.services.files import npc_files
 from bot.ui import files
 from bot.ui.autocomplete import completer
 from cogs.slash import Option, Slash
@@ -19,7 +20,7 @@ Slash("add", "GM: move one of your NPCs to the campaign's bestiary", GROUP).writ
 )
 Slash("import", "GM: add NPCs from a spreadsheet or a file of monsters", GROUP).imports(
     beast_files.import_beasts,
-    beast_files.LIMITS,
+    npc_files.LIMITS,
     file="CSV with a row for each NPC, or Fifth Edition monsters as JSON",
     existing="What to do with names that the bestiary has already",
     adult=files.ADULT,

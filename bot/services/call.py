@@ -19,6 +19,7 @@ from bot.storage.campaigns import Campaign
 from bot.storage.database import Database, Transaction
 from bot.storage.encounters import EncounterRow
 from bot.storage.rolls import Roll
+from bot.storage.rule_texts import RuleTexts
 from bot.storage.servers import Server
 from bot.storage.story import Passage
 from bot.systems.rulefile import RuledGame, load
@@ -30,7 +31,6 @@ T = TypeVar("T")
 NO_SERVER = 0
 BURST_PAUSE = 0.02
 """Seconds left to others between two requests that a user sent at once."""
-MOST_KEPT_TEXTS = 512
 _ALSO_CALLED = dict.fromkeys(map(fold, ("dnd", "d&d", "dnd 5e", "d&d 5e")), "5e")
 
 
@@ -292,8 +292,7 @@ class Services:
         """Log rows that have been posted, and wait to be marked so."""
         self.parsed: dict[str, AnyFight] = {}
         """Fights by the text that was just stored for them, each to be taken by one load."""
-        self._texts: dict[tuple[int, str], str] = {}
-        """Rule files by guild and digest, so none is ever stale. The last used is last."""
+        self._rule_texts = RuleTexts()
         self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
@@ -343,20 +342,5 @@ class Services:
     async def _call(self, tx: Transaction, caller: Caller) -> Call:
         place = caller.place
         server, campaign = await servers.with_campaign(tx, place.guild_id, place.root_id)
-        texts = await self._rule_files(tx, server) if server.games else {}
+        texts = await self._rule_texts.installed_in(tx, server) if server.games else {}
         return Call(self, tx, caller, self.clock(), server, campaign, texts)
-
-    async def _rule_files(self, tx: Transaction, server: Server) -> dict[str, str]:
-        kept, guild_id, wanted = self._texts, server.guild_id, server.installed
-        found = {d: kept.pop((guild_id, d)) for d in wanted.values() if (guild_id, d) in kept}
-        if missing := [digest for digest in wanted.values() if digest not in found]:
-            found |= {f.digest: f.text for f in await rule_files.by_digests(tx, guild_id, missing)}
-        kept |= {(guild_id, digest): text for digest, text in found.items()}
-        while len(kept) > MOST_KEPT_TEXTS:
-            del kept[next(iter(kept))]
-        # Where each statement reads afresh, another writer may just have replaced a version.
-        for name in [name for name, digest in wanted.items() if digest not in found]:
-            latest = await rule_files.latest(tx, guild_id, name)
-            server.games[name] = latest.digest if latest else None
-            found |= {latest.digest: latest.text} if latest else {}
-        return {name: found[digest] for name, digest in server.installed.items()}
