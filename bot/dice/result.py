@@ -7,17 +7,7 @@ from operator import attrgetter
 from bot.dice.names import Check
 from bot.dice.roller import Branches, Dice, Outcome, Rolled
 from bot.dice.spelling import spell, spell_keeps, spell_pool, spell_target
-from bot.dice.tree import (
-    FUDGE_FACES,
-    Branching,
-    If,
-    Node,
-    Number,
-    Pool,
-    Roll,
-    RolledCount,
-    Target,
-)
+from bot.dice.tree import FUDGE_FACES, Branching, If, Node, Number, Pool, Roll, RolledCount, Target
 from bot.text import bold, clip, escape
 
 MESSAGE_LIMIT = 1_800

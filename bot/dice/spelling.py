@@ -53,7 +53,8 @@ def _spell_operator(operator: tree.Operator, faces: range) -> str:
     which = str(on.number) if on.sign == "=" and on.number >= 0 else f"{on.sign}{on.number}"
     if isinstance(operator, tree.Reroll):
         return ("ro" if operator.once else "rr") + which
-    word = "!" * (1 + operator.compound) + "o" * operator.once + "p" * operator.penalty
+    word = "!!" if operator.compound else "!"
+    word += "o" if operator.once else "p" if operator.penalty else ""
     if on == tree.Condition("=", faces[-1]):
         return word
     return ("e" if word == "!" and on.sign == "=" else word) + which

@@ -12,7 +12,7 @@ from bot.text import bold
 def refresh(scene: AnyScene, *, unread: bool = False) -> None:
     """Bring the stored prompts in line with what the game is waiting for.
 
-    With `unread`, another refresh comes before anyone sees them, so no button need close in.
+    `unread` skips fitting buttons to the map, for prompts that another refresh will replace.
     """
     fight = scene.fight
     if fight.rewind:

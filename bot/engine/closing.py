@@ -20,9 +20,8 @@ _CLOSING = "closing in"
 
 def reach_of(scene: AnyScene, seat: AnySeat, action: AnyAction) -> Reach | None:
     """For a turn's move, where the map binds. A move that is refused anyway has none."""
-    if not (
-        moving.is_bound(scene.fight, seat) and isinstance(action, Move) and TURN in action.answers
-    ):
+    is_bound = moving.is_bound(scene.fight, seat)
+    if not (is_bound and isinstance(action, Move) and TURN in action.answers):
         return None
     guests = scene.guests
     try:
@@ -59,9 +58,8 @@ def arrives(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
     left = moving.movement_left(scene, seat)
     if left is not None and moving.apart(seat, reach.target) > left + reach.squares:
         return False
-    return moving.reaches(
-        scene.fight, _approach(scene, seat, reach).end, reach.target, reach.squares
-    )
+    end = _approach(scene, seat, reach).end
+    return moving.reaches(scene.fight, end, reach.target, reach.squares)
 
 
 def _is_cut_off(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:

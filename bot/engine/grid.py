@@ -77,7 +77,7 @@ def read_square(text: str) -> Square:
 
 
 def distance(one: Square, other: Square) -> int:
-    """As the crow flies, with a diagonal as one."""
+    """In a straight line, with a diagonal as one."""
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 

@@ -76,9 +76,9 @@ def apart(one: AnySeat, other: AnySeat) -> int:
 
 def reaches(fight: AnyFight, square: Square, target: AnySeat, squares: int) -> bool:
     there = token_of(target).at
-    return grid.distance(square, there) <= squares and grid.in_sight(
-        board_of(fight).blocked, square, there
-    )
+    if grid.distance(square, there) > squares:
+        return False
+    return grid.in_sight(board_of(fight).blocked, square, there)
 
 
 def within(fight: AnyFight, seat: AnySeat, target: AnySeat, squares: int) -> bool:

@@ -166,7 +166,7 @@ class _Flood:
         here = _bits(squares, self.row)
         for ring in reversed(self.rings[:cost]):
             here = self._beside(here) & ring
-            if here & here - 1:
+            if here.bit_count() > 1:
                 here = _bits([min(self.squares(here & self.free or here), key=astray)], self.row)
             squares.append(divmod(here.bit_length() - 1, self.row)[::-1])
         return Route(tuple(reversed(squares)), tuple(range(cost + 1)), len(self.rings))

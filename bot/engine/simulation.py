@@ -24,7 +24,7 @@ from bot.errors import Refusal
 MAX_MOVES = 3000
 """A fight that is still open after these is unfinished."""
 _IDLE_MOVES = 10
-"""For each seat. On a map, so is one that stands still for these, with no opponent in sight."""
+"""On a map, a fight is unfinished after this many a seat with no change and no foe in sight."""
 
 
 class Result(NamedTuple):

@@ -6,15 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
-from bot.engine.actions import (
-    Action,
-    AnyAction,
-    Move,
-    Pass,
-    Ruling,
-    descendants,
-    kinds_under,
-)
+from bot.engine.actions import Action, AnyAction, Move, Pass, Ruling, descendants, kinds_under
 from bot.engine.checks import OwnCheck, Wanted
 from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT

@@ -47,19 +47,19 @@ _font = lru_cache(maxsize=64)(ImageFont.load_default)
 
 
 def has_faces(view: MapView) -> bool:
-    """On smaller squares a portrait is a smudge."""
+    """On smaller squares a portrait cannot be made out."""
     return view.across <= _MOST_ACROSS_WITH_FACES
 
 
 def draw(view: MapView, background: bytes | None, faces: Mapping[int, bytes]) -> bytes:
-    sheet = _Sheet(view)
-    sheet.floor(background)
-    sheet.walls()
-    sheet.axes()
-    sheet.figures(faces if has_faces(view) else {})
+    canvas = _Canvas(view)
+    canvas.floor(background)
+    canvas.walls()
+    canvas.axes()
+    canvas.figures(faces if has_faces(view) else {})
     png = io.BytesIO()
     # With a palette it is a third of the bytes, and of the time.
-    sheet.image.quantize(256, Image.Quantize.FASTOCTREE).save(png, "PNG", compress_level=1)
+    canvas.image.quantize(256, Image.Quantize.FASTOCTREE).save(png, "PNG", compress_level=1)
     return png.getvalue()
 
 
@@ -68,7 +68,7 @@ def _offsets(runs: tuple[range, ...], start: int, side: int) -> dict[int, int]:
     return {place: start + n * side + gaps * _GAP for n, (place, gaps) in enumerate(places)}
 
 
-class _Sheet:
+class _Canvas:
     def __init__(self, view: MapView) -> None:
         self.view = view
         self.side = side = min(_LARGEST_SQUARE, _SPAN // view.across)

@@ -65,6 +65,7 @@ class RowReader:
         sheet = self._create(cells)
         self._set_fields(sheet, cells)
         for number in sorted({each.action for each in cells if each.role == ACTION}):
+            assert isinstance(sheet, RuledSheet)
             self._add_action(sheet, {c: text for c, text in cells.items() if c.action == number})
         sheet.check_limits(self.context)
         sheet.fit_condition()
@@ -74,7 +75,7 @@ class RowReader:
         with self._at(column.place):
             if column.role == NOTES:
                 return clean_notes(cell)
-            spreadsheet.require_sound(cell)
+            spreadsheet.refuse_error_cell(cell)
             if column.role == ACTION and column.key == "range":
                 cell = normal_range(cell)
             if column.is_number or (column.role == ACTION and column.key not in (NAME, "about")):
@@ -131,7 +132,7 @@ class RowReader:
             text = f"{text}/{text}"
         sheet.set_field(key, text, self.context)
 
-    def _add_action(self, sheet: Any, cells: dict[Column, str]) -> None:
+    def _add_action(self, sheet: RuledSheet, cells: dict[Column, str]) -> None:
         places, values = {column.key: column.place for column in cells}, {}
         for column, text in cells.items():
             with self._at(column.place):
@@ -144,11 +145,11 @@ class RowReader:
             filled(OwnAction, values).apply(sheet, self.context)
         except Refusal as refused:
             path = re.match(r"`[^`]*\.(\w+)`", str(refused))
-            key = path[1].replace("bonus", "attack") if path else self._culprit(sheet, values)
+            key = path[1].replace("bonus", "attack") if path else self._part_at_fault(sheet, values)
             with self._at(places.get(key, min(places.values()))):
                 raise
 
-    def _culprit(self, sheet: Any, values: dict[str, Any]) -> str:
+    def _part_at_fault(self, sheet: RuledSheet, values: dict[str, Any]) -> str:
         for key in values.keys() & {"save", "cost"}:
             with suppress(Refusal):
                 rest = {k: v for k, v in values.items() if k not in (key, "against", "half")}

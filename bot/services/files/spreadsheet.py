@@ -87,7 +87,7 @@ def _cells(number: int, row: list[str]) -> list[str]:
     return ["" if cell.lower() in _BLANKS else cell for cell in cells]
 
 
-def require_sound(cell: str) -> None:
+def refuse_error_cell(cell: str) -> None:
     if re.fullmatch(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|ERROR!|#+)", cell):
         raise Refusal(f"The spreadsheet saved an error, {quoted(cell)}. Type `'` before the value.")
 
@@ -95,7 +95,7 @@ def require_sound(cell: str) -> None:
 def number(cell: str, delimiter: str) -> str:
     """A number or a `7/12` as the bot reads it. Other text, such as dice, is left as it is."""
     text = ascii_digits(cell)
-    if (pair := _undated(text)) is not None:
+    if (pair := _pair_from_date(text)) is not None:
         return pair
     if plain := re.fullmatch(r"([+-]?[\d.,]+) ?(?:ft\.?|feet|%|\([^()]*\))", text):
         text = plain[1]
@@ -116,7 +116,7 @@ def _whole(text: str, delimiter: str) -> str:
     return whole[1] if (whole := re.fullmatch(r"([+-]?\d+)[.,]0+", text)) else text
 
 
-def _undated(text: str) -> str | None:
+def _pair_from_date(text: str) -> str | None:
     """`7/7` is the one pair that comes back from a date whichever way round it was read."""
     time = r"(?:[ T]0?0:00(?::00)?)?"
     if found := re.fullmatch(rf"(\d\d?)[/.-](\d\d?)[/.-](?:\d\d|\d{{4}}){time}", text) or (

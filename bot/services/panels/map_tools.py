@@ -103,7 +103,7 @@ def _own_seat(encounter: Encounter) -> AnySeat | None:
 
 
 def _close_ups(view: MapView) -> list[Pick]:
-    """One for each knot of combatants."""
+    """One for each cluster of combatants."""
     centres: list[Figure] = []
     for figure in sorted(view.figures, key=lambda each: not each.up):
         if all(distance(figure.at, other.at) >= CLOSE_SIDE // 2 for other in centres):

@@ -60,7 +60,7 @@ def walk_section(encounter: Encounter, seat: AnySeat, who: str, page: int) -> Se
         if move := walks.get(pick.value):
             walk = system.action(move.choice.action)
             assert isinstance(walk, Move)
-            picks[picks.index(pick)] = pick._replace(note=walking.prospect(encounter, seat, walk))
+            picks[picks.index(pick)] = pick._replace(note=walking.preview(encounter, seat, walk))
     return Section("walk", "Move on the map", who, picks, verbs.WALK)
 
 

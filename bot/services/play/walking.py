@@ -51,7 +51,7 @@ async def suggest(call: Call, as_: str | None) -> list[Suggestion]:
     found = [Suggestion(goal.words(fight)) for goal in goals_for(fight, seat)]
     if (square := grid.square_named(typed)) and board.holds(square):
         walk = encounter.system.walk(fight, seat, read_goal(fight, typed))
-        found.insert(0, Suggestion(grid.name_of(square), prospect(encounter, seat, walk)))
+        found.insert(0, Suggestion(grid.name_of(square), preview(encounter, seat, walk)))
     with suppress(Refusal):
         x, _ = board.require(grid.read_square(fold(typed).rstrip("0123456789") + "1"))
         column = [(x, y) for y in range(board.height) if (x, y) not in board.blocked]
@@ -59,7 +59,7 @@ async def suggest(call: Call, as_: str | None) -> list[Suggestion]:
     return found
 
 
-def prospect(encounter: Encounter, seat: AnySeat, walk: Move[Any, Any]) -> str:
+def preview(encounter: Encounter, seat: AnySeat, walk: Move[Any, Any]) -> str:
     """Where it would lead, or why it cannot be made. Plain text."""
     about = encounter.system, encounter.fight, seat, walk
     return chance_of(*about) or plain(str(why_not(*about) or ""))

@@ -111,7 +111,7 @@ def _add_sheets(
 
 
 def _add_backgrounds(found: _Export, rows: list[Record], room: int) -> None:
-    """The older ones are listed without their images, sooner than make the file too large."""
+    """The older ones are listed without their images if the file would be too large."""
     for row in reversed(rows):
         room -= len(row["image"])
         jpeg = base64.b64encode(row["image"]).decode() if room >= 0 else None

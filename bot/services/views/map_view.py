@@ -39,9 +39,7 @@ def map_view(encounter: Encounter, viewer: Viewer = PUBLIC, part: str = "") -> M
             up=seat.id in awaited,
             fallen=fight.begun and encounter.system.is_beaten(fight, seat),
             unseen=not seat.token.seen,
-            portrait_of=None
-            if seat.hidden and not viewer.gm
-            else seat.copy_of or encounter.seats[seat.id].character_id,
+            portrait_of=_portrait_of(encounter, seat, viewer),
         )
         for seat in fight.seats
         if seat.token and (seat.token.seen or viewer.gm)
@@ -57,6 +55,12 @@ def map_view(encounter: Encounter, viewer: Viewer = PUBLIC, part: str = "") -> M
     return MapView(
         encounter.row.id, *size, columns, rows, blocked, figures, board.image, board.enforced
     )
+
+
+def _portrait_of(encounter: Encounter, seat: AnySeat, viewer: Viewer) -> int | None:
+    if seat.hidden and not viewer.gm:
+        return None
+    return seat.copy_of or encounter.seats[seat.id].character_id
 
 
 def _occupied(squares: list[Square], axis: int, length: int) -> tuple[range, ...]:

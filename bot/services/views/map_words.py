@@ -75,7 +75,9 @@ def _is_alone(figures: list[Figure]) -> bool:
 
 
 def _where(figure: Figure) -> str:
-    return f"on {name_of(figure.at)}" + " (fallen)" * figure.fallen + " (unseen)" * figure.unseen
+    fallen = " (fallen)" if figure.fallen else ""
+    unseen = " (unseen)" if figure.unseen else ""
+    return f"on {name_of(figure.at)}{fallen}{unseen}"
 
 
 def _sign(figure: Figure) -> str:

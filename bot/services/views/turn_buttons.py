@@ -1,5 +1,6 @@
 """A row of buttons for each awaited person, with their recommended move first."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -75,8 +76,8 @@ def add_buttons(encounter: Encounter, reply: Reply) -> None:
 
 
 def add_shared(reply: Reply, button: Button) -> None:
-    """It costs nobody their row. If all are full, one last choice goes behind More…."""
-    room = MAX_ROWS + -len(reply.buttons) // ROW_WIDTH
+    """Adds a button without dropping a row. If all are full, one choice moves under More…."""
+    room = MAX_ROWS - math.ceil(len(reply.buttons) / ROW_WIDTH)
     if len(reply.buttons) % ROW_WIDTH or len(reply.rows) < room:
         reply.buttons.append(button)
         return

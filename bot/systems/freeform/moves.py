@@ -37,12 +37,9 @@ class Adjust(Move[FreeformSheet, FreeformState]):
     def perform(self, scene: FreeformScene, actor: FreeformSeat) -> None:
         targets = scene.guests = self._targets(scene, actor)
         # Not `needs_approval`, which can store only one target.
-        if scene.is_refereed(actor) and (
-            words := self.what.to_approve(scene.fight, actor, targets)
-        ):
-            what = (
-                self.what.read(scene.fight, actor) if isinstance(self.what, Affect) else self.what
-            )
+        what, fight = self.what, scene.fight
+        if scene.is_refereed(actor) and (words := what.to_approve(fight, actor, targets)):
+            what = what.read(fight, actor) if isinstance(what, Affect) else what
             stored = Adjust(what=what, seats=[target.id for target in targets])
             request_approval(scene, actor, stored, words)
             return

@@ -5,22 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.engine import (
-    Creation,
-    Edit,
-    EditContext,
-    NumberField,
-    Param,
-    Pool,
-    Section,
-)
+from bot.engine import Creation, Edit, EditContext, NumberField, Param, Pool, Section
 from bot.engine.fields import SheetField, TextField
 from bot.errors import Refusal
 from bot.systems.freeform import notation
-from bot.systems.freeform.notation import (
-    LIMIT,
-    MAX_LABEL,
-)
+from bot.systems.freeform.notation import LIMIT, MAX_LABEL
 from bot.systems.freeform.values import DAMAGE, INIT, MAX_NOTE, MAX_NOTES, MAX_VALUES, Values
 from bot.text import ascii_digits, clean_name, escape, find, fold, whole_number
 

@@ -4,20 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.engine import (
-    Model,
-    PoolField,
-    Sheet,
-)
+from bot.engine import Model, PoolField, Sheet
 from bot.systems.freeform import notation
 from bot.systems.freeform.effect import Effect
-from bot.systems.freeform.notation import (
-    LIMIT,
-    Label,
-    MaximumOrDice,
-    Number,
-    NumberOrDice,
-)
+from bot.systems.freeform.notation import LIMIT, Label, MaximumOrDice, Number, NumberOrDice
 from bot.text import fold
 
 HP = "hp"

@@ -28,7 +28,7 @@ class Task(Model):
     """The sides and faces of those that were rolled against it."""
     on_self: bool = False
     follows: bool = False
-    """It comes of a roll against this target, so it cannot turn to another."""
+    """It follows from a roll against this target, so it cannot move to another."""
     halved: bool = False
     calm: bool = False
     """Nobody reacts to it."""
@@ -55,11 +55,11 @@ class Run(Model):
     fallen: list[int] = Field(default_factory=list)
     """The targets that were down from the start. Blows lapse on any who fall later."""
     wounded: list[int] = Field(default_factory=list)
-    """Those whose last chances the blow in hand has already cost one."""
+    """Those whose last chances the current blow has already cost one."""
     shared: dict[str, int] | None = None
     """With several targets: damage by its formula, which is rolled once for all."""
     blocked: int = 0
-    """What reactions have yet to take off the damage of the attack in hand."""
+    """What reactions have yet to take off the damage of the current attack."""
     ends_turn: bool = False
     keeps_turn: bool = False
     """It gave movement, which is still to be used."""

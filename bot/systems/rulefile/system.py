@@ -31,7 +31,7 @@ from bot.systems.rulefile.sheet import describing
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState
 from bot.systems.rulefile.turns import RuledTurns
-from bot.text import candidates, escape, plural
+from bot.text import candidates, escape
 
 CHECK = Command("check", "Roll one of your game's checks or tables", rolling.CheckForm)
 USE = Command("use", "Use one of your character's actions", Use, required="action")
@@ -44,7 +44,7 @@ OWN_ACTION = Command(
 )
 MOST_SHOWN = 4
 _MOST_HURRIED = 150
-"""Actions."""
+"""A simulation uses `bare_prompts` for a fight's first so many actions."""
 _HINTS = {REACTION: "A reaction interrupts the action. Yours comes back when your turn starts."}
 
 
@@ -82,7 +82,7 @@ class RuledGame(RuledTurns):
         near = ranges.nearest_first(fight, seat, foes)
         if seat.hidden or weighing.is_too_slow(fight, seat):
             return offers.plain_buttons(fight, seat, near)
-        # The weakest first even so, for an archer: the engine puts last what cannot get there.
+        # Of the nearest, the weakest go first. The engine moves those out of reach to the end.
         shown = [foe for foe in foes if any(foe is each for each in near[:MOST_SHOWN])]
         plans = weighing.plans(fight, seat, shown, len(foes), BADLY_HURT[True])
         return offers.turn_buttons(fight, seat, plans)
@@ -128,11 +128,9 @@ class RuledGame(RuledTurns):
 
     def spell_distance(self, squares: int) -> str:
         scale = self.book.rules.map
-        return (
-            escape(f"{squares * scale.square} {scale.unit}")
-            if scale.unit
-            else plural(squares, "square")
-        )
+        if not scale.unit:
+            return super().spell_distance(squares)
+        return escape(f"{squares * scale.square} {scale.unit}")
 
     def fall_short(self, scene: RuledScene, seat: RuledSeat, reach: Reach) -> bool:
         if not dash(scene, seat, reach):

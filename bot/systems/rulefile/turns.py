@@ -86,7 +86,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
             conditions.repeat_saves(scene, seat)
 
     def round_ended(self, scene: RuledScene) -> None:
-        """The end of a round stands for the turn of someone who takes no more."""
+        """Effects counted by the turns of someone who is out count down here instead."""
         super().round_ended(scene)
         fight = scene.fight
         playing = {seat.id for seat in fight.seats if not self.is_out(fight, seat)}
@@ -114,7 +114,7 @@ class RuledTurns(RoundSystem[RuledSheet, RuledState]):
     def advance(self, scene: RuledScene) -> None:
         # A change to a sheet may have left someone with no reaction to be asked about.
         for run in scene.state.runs[:]:
-            acting.go_on(scene, run)
+            acting.continue_run(scene, run)
         running.settle_falls(scene)
         super().advance(scene)
         if (scene.budget.tactics or scene.budget.played) and not scene.silent:

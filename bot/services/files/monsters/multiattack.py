@@ -82,7 +82,11 @@ class Reader:
         if not all(read):
             return []
         counts = [count for _, count in read[0][0]]
-        if total and all(map(str.isdigit, counts)) and str(sum(map(int, counts))) != _n(total[1]):
+        if (
+            total
+            and all(map(str.isdigit, counts))
+            and str(sum(map(int, counts))) != _as_digits(total[1])
+        ):
             return []
         return [option for options in read for option in options]
 
@@ -102,7 +106,7 @@ class Reader:
                 [(each, "1"), (label or "", "1")] for each in others
             ]
         if (bare := re.fullmatch(rf"{_COUNT} attacks", body)) and len(melee + ranged) == 1:
-            return [[((melee + ranged)[0], _n(bare[1]))]]
+            return [[((melee + ranged)[0], _as_digits(bare[1]))]]
         return []
 
     def _choice(self, text: str) -> list[Blows]:
@@ -114,7 +118,7 @@ class Reader:
         text = re.sub(r"^uses? (?:its )?(.+) twice$", r"two with its \1", text)
         if not (found := re.fullmatch(rf"(?:makes )?{_COUNT} (?:(melee|ranged) )?(.+)", text)):
             return []
-        count, kind, what = _n(found[1]), found[2], found[3]
+        count, kind, what = _as_digits(found[1]), found[2], found[3]
         if count.isdigit() and not 0 < int(count) <= MAX_TIMES:
             return []
         if kind and re.fullmatch(r"(weapon )?attacks?", what):
@@ -132,5 +136,5 @@ class Reader:
         return self.named.get(stem) or (ending[0] if len(ending) == 1 else None)
 
 
-def _n(count: str) -> str:
+def _as_digits(count: str) -> str:
     return str(_NUMBERS.index(count) + 1) if count in _NUMBERS else count

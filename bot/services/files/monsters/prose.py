@@ -88,7 +88,7 @@ def _dice(amount: str) -> str:
     return amount.rpartition("(")[2].rstrip(")").replace(" ", "").lower()
 
 
-def _harm(found: re.Match[str]) -> Table:
+def _damage(found: re.Match[str]) -> Table:
     return {"damage": _dice(found[1]), "type": found[2].lower()}
 
 
@@ -138,16 +138,16 @@ def _hit_damage(text: _Text, hit: Table) -> dict[str, Table]:
     ways: dict[str, Table] = {}
     if not (first := text.take(_DAMAGE)):
         return ways
-    hit |= _harm(first)
+    hit |= _damage(first)
     while True:
         if more := text.take(rf",? (?:plus|and) {_DAMAGE}(?=[.,]| plus| and|$)"):
-            hit["then"].append(_harm(more))
+            hit["then"].append(_damage(more))
         elif both := text.take(
             rf",? (?:or )?{_DAMAGE} if (?:used|wielded) with two hands(?: to make a melee attack)?"
         ):
-            ways["two hands"] = _harm(both)
+            ways["two hands"] = _damage(both)
         elif thrown := text.take(rf" in melee,? or {_DAMAGE} at range"):
-            ways["ranged"] = _harm(thrown)
+            ways["ranged"] = _damage(thrown)
         elif "damage" in hit and (
             weak := text.take(rf",? or {_DAMAGE} if the swarm has half of its hit points or fewer")
         ):
@@ -156,7 +156,7 @@ def _hit_damage(text: _Text, hit: Table) -> dict[str, Table]:
                 "damage": hit.pop("damage"),
                 "type": hit.pop("type"),
             }
-            hit["then"][:0] = [whole, {"when": "hp * 2 <= hp_max", **_harm(weak)}]
+            hit["then"][:0] = [whole, {"when": "hp * 2 <= hp_max", **_damage(weak)}]
         elif other := text.take(rf",? or {_DAMAGE} (?:while|with|in) [\w ]+"):
             text.skipped.append(other[0])
         else:
@@ -200,11 +200,11 @@ def _outcome(text: _Text, number: str, ability: str) -> Table | None:
         rf"\. On a failed save, (?:it|the \w+|a \w+) takes {_DAMAGE}\. On a success\w*(?: save)?, "
         r"(?:it|the \w+) takes half as much damage(?=\.|$)"
     ):
-        return step | _harm(harm) | {"half": True}
+        return step | _damage(harm) | {"half": True}
     if re.search(r"\bhalf\b", text.rest):
         return None
     if harm := text.take(rf" or take {_DAMAGE}(?=[.,]| and|$)"):
-        step |= _harm(harm)
+        step |= _damage(harm)
     ends = (
         r"(?: for (1|10) minutes?| for (1) hour| until the (start|end) of (its|the [\w ]+'s) "
         r"next turn|(?= for \d+ (?:hour|day)| until the disease))?"

@@ -155,7 +155,7 @@ class _Maker:
         values = self.sheet.build.values
         modifier = (values.get(ability[1].lower(), 10) - 10) // 2
         to_hit = re.search(r"\+(\d{1,9}) to hit", text)
-        aims_true = not to_hit or int(to_hit[1]) == modifier + values.get("prof", 2)
+        same_bonus = not to_hit or int(to_hit[1]) == modifier + values.get("prof", 2)
         self._give({"spell_dc": int(ability[2]), "spell_mod": modifier})
         self._give({"cantrip_dice": min(4, 1 + (int(level[1]) + 1) // 6)})
         listing = r"(?:Cantrips \(at will\)|(\d)\w\w level \((\d) slots?\)): ?(.*)"
@@ -163,7 +163,7 @@ class _Maker:
         for rank, slots, names in re.findall(listing, text):
             self._give({f"slots{rank}": int(slots)} if rank else {})
             for known in filter(None, (self.book.actions.get(key_of(n)) for n in names.split(","))):
-                if known.action.learned and (aims_true or not known.action.attack):
+                if known.action.learned and (same_bonus or not known.action.attack):
                     self.sheet.build.learned.append(known.key)
                     labels.append(known.label)
         return labels
@@ -192,10 +192,8 @@ class _Maker:
         readings = []
         for place, blows in enumerate(routine.options):
             steps = [{"use": label} | ({} if n == "1" else {"times": n}) for label, n in blows]
-            novel = [label for label, n in blows if (label, n) not in routine.options[0]] or [
-                "less"
-            ]
-            variant = re.sub(r"[()]", "", ", ".join(novel).lower()) if place else ""
+            novel = [label for label, n in blows if (label, n) not in routine.options[0]]
+            variant = re.sub(r"[()]", "", ", ".join(novel or ["less"]).lower()) if place else ""
             readings.append(Reading({"then": steps}, routine.left, variant=variant))
         own = self.sheet.build.actions
         before = list(own)

@@ -10,7 +10,7 @@ from bot.engine.placing import board_of, reveal, token_of
 from bot.errors import Refusal
 from bot.systems.efe.rules import charms
 from bot.systems.efe.sheet.sheet import EfeSheet
-from bot.systems.efe.sheet.statuses import BY_CHARACTER, SLOWING, StatusName
+from bot.systems.efe.sheet.statuses import BY_CHARACTER, SLOWING, Status, StatusName
 from bot.systems.efe.sheet.tables import Threshold
 from bot.systems.efe.state import EfeFight, EfeScene, EfeSeat
 from bot.text import listing, plural
@@ -53,6 +53,11 @@ def flies(fight: EfeFight, seat: EfeSeat) -> bool:
     return _mover(fight, seat).has(StatusName.FLYING)
 
 
+def _sources(fight: EfeFight, seat: EfeSeat, status: Status) -> list[EfeSeat]:
+    ids = charms.source_ids(fight, seat, [status])
+    return [fight.seat(each) for each in ids if fight.has_seat(each)]
+
+
 def urge_of(fight: EfeFight, seat: EfeSeat, sheet: EfeSheet | None = None) -> Urge | None:
     """House rule: the newer of Charmed and Frightened leads, while its source stands in view."""
     if not moving.is_bound(fight, seat):
@@ -61,9 +66,7 @@ def urge_of(fight: EfeFight, seat: EfeSeat, sheet: EfeSheet | None = None) -> Ur
         (status.name, source)
         for status in (sheet or seat.sheet).condition.statuses
         if status.name in BY_CHARACTER
-        for source in map(
-            fight.seat, filter(fight.has_seat, charms.source_ids(fight, seat, [status]))
-        )
+        for source in _sources(fight, seat, status)
         if source.id != seat.id and token_of(source).seen and not source.sheet.down
     ]
     if not found:
@@ -101,8 +104,8 @@ def _urged_route(scene: EfeScene, seat: EfeSeat, urge: Urge, most: int) -> Route
         return moving.route_to(scene, seat, Goal(toward=urge.sources[0].id), most)
     land, start = moving.terrain(scene, seat), token_of(seat).at
     squares = (one for one in board_of(scene.fight).squares() if grid.distance(one, start) <= most)
-    dreaded = {square for square in squares if _is_nearer_a_fear(urge, start, square)}
-    land = land._replace(barred=land.barred | dreaded)
+    too_near = {square for square in squares if _is_nearer_a_fear(urge, start, square)}
+    land = land._replace(barred=land.barred | too_near)
     return paths.away(land, start, token_of(urge.sources[0]).at, most)
 
 

@@ -8,7 +8,7 @@ from bot.dice.formula import Formula
 from bot.parsing import Path, spell_path
 from bot.systems.rulefile.format.bands import against_value, bands_of, needs_number
 from bot.systems.rulefile.format.book import Book, Checked
-from bot.systems.rulefile.format.formulas import RESERVED, STEP_NAMES, TARGET, Middling, throw
+from bot.systems.rulefile.format.formulas import RESERVED, STEP_NAMES, TARGET, AverageDice, throw
 from bot.systems.rulefile.format.parts import did_you_mean, key_of
 from bot.systems.rulefile.format.rules import Check
 from bot.systems.rulefile.format.steps import ALL, FREE, MAX_TIMES, Action, Step, Steps
@@ -94,7 +94,7 @@ class ActionFaults:
             self.add(path, f"cannot roll dice. Use numbers and values alone{cure}")
         elif not compiled.names:
             try:
-                throw(text, {}, Middling(), is_test)
+                throw(text, {}, AverageDice(), is_test)
             except DiceError as error:
                 self.add(path, f"cannot be worked out. {error}")
         return compiled.names

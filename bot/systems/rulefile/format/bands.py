@@ -7,11 +7,7 @@ from functools import lru_cache
 
 from bot.dice import DiceError
 from bot.dice.formula import Thrown, is_valid_name
-from bot.systems.rulefile.format.formulas import (
-    RESERVED,
-    formula,
-    holds,
-)
+from bot.systems.rulefile.format.formulas import RESERVED, formula, holds
 from bot.systems.rulefile.format.rules import Band, Check
 from bot.text import bold, escape
 

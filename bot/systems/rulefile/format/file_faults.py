@@ -1,4 +1,4 @@
-"""What is wrong with a rule file that has the right shape: each fault with its key and its cure."""
+"""What is wrong with a rule file that has the right shape: each fault with its key and a remedy."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -109,17 +109,16 @@ class FileFaults(ActionFaults):
                 self._place(circle[0]),
                 f"depends on itself: `{' → '.join(circle)}`. Break the circle.",
             )
-        if (deepest := max(depth, key=depth.__getitem__, default="")) and depth[
-            deepest
-        ] > MAX_CHAIN:
+        if max(depth.values(), default=0) > MAX_CHAIN:
+            deepest = max(depth, key=depth.__getitem__)
             self.add(
                 self._place(deepest), f"rests on a chain of over {MAX_CHAIN} values. Shorten it."
             )
 
     def _place(self, key: str) -> Path:
-        return (
-            ("derived", key) if key in self.book.rules.derived else ("pools", key.removesuffix(MAX))
-        )
+        if key in self.book.rules.derived:
+            return "derived", key
+        return "pools", key.removesuffix(MAX)
 
     def _check(self, path: Path, check: Check) -> None:
         faults = len(self.found)

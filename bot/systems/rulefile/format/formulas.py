@@ -44,7 +44,7 @@ def throw(
         raise
 
 
-class Middling:
+class AverageDice:
     """Faces that average a die's mean, for a trial roll."""
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ def shown(thrown: Thrown, limit: int = 200) -> str:
     return thrown.text(limit).replace(TARGET, "their ")
 
 
-class Replay:
+class ReplayedDice:
     """Dice that have fallen, by their sides, and fresh ones once those run out."""
 
     def __init__(self, fallen: Iterable[tuple[int, int]], fresh: DiceSource) -> None:

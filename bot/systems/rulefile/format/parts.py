@@ -126,7 +126,10 @@ def word(value: Any) -> Any:
 
 def short_for(field: str, kind: Any, *types: type) -> BeforeValidator:
     """A bare value stands for a table with that one field."""
-    expand: Callable[[Any], Any] = lambda v: {field: v} if isinstance(v, types) else v  # noqa: E731
+
+    def expand(value: Any) -> Any:
+        return {field: value} if isinstance(value, types) else value
+
     return BeforeValidator(expand, json_schema_input_type=kind)
 
 

@@ -140,7 +140,7 @@ class Step(Part):
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def bare(self) -> "Step":
-        """Without what only an action has."""
+        """An action as a plain step, without its cost, targets and the like."""
         return Step.model_construct(**{name: getattr(self, name) for name in Step.model_fields})
 
 

@@ -2,17 +2,7 @@
 
 from typing import Annotated
 
-from bot.engine import (
-    GuestsParam,
-    Model,
-    Move,
-    Outside,
-    Param,
-    Ruling,
-    SeatRef,
-    Suggestion,
-    filled,
-)
+from bot.engine import GuestsParam, Model, Move, Outside, Param, Ruling, SeatRef, Suggestion, filled
 from bot.engine.performing import request_approval
 from bot.errors import Refusal
 from bot.systems.rulefile.format.book import Book

@@ -54,18 +54,18 @@ def reaction_ask(fight: RuledFight, run: Run) -> Ask:
     task = run.tasks[-1]
     assert task.target is not None and task.asks is not None
     decline = React(run=run.id).offer("No reaction", order=DECLINE)
-    seat, choices, ruinous = fight.seat(task.target), list[Choice](), list[Choice]()
+    seat, choices, felling = fight.seat(task.target), list[Choice](), list[Choice]()
     if seat.hidden:
         choices = [React(run=run.id, any=True).offer("React", order=REACT)]
     else:
         for known in allowance.reactions(fight, task):
             react = React(run=run.id, action=known.key)
             if seat.sheet.is_felled_by(known.action.cost):
-                ruinous.append(react.offer(f"{known.label} (puts you out)"))
+                felling.append(react.offer(f"{known.label} (puts you out)"))
             else:
                 choices.append(react.offer(known.label, order=REACT))
     text = f"react? {fight.seat(task.actor)}'s {escape(task.label)} {_THREATS[task.asks]}"
-    choices += [decline, *ruinous]
+    choices += [decline, *felling]
     terms = {"choices": choices, "default": decline, "key": f"{run.id}.{run.pauses}"}
     return Ask(kind=REACTION, seat=task.target, text=text, **terms)
 

@@ -5,7 +5,7 @@ from bot.errors import Refusal
 from bot.systems.rulefile.format.book import Known
 from bot.systems.rulefile.format.steps import REACTION
 from bot.systems.rulefile.play import allowance
-from bot.systems.rulefile.play.acting import go_on, react
+from bot.systems.rulefile.play.acting import continue_run, react
 from bot.systems.rulefile.sheet import describing
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState, Run
@@ -48,4 +48,4 @@ class React(Move[RuledSheet, RuledState]):
     def perform(self, scene: RuledScene, actor: RuledSeat) -> None:
         run = _waiting_run(scene.fight, actor, self.run)
         react(scene, run, self._chosen(scene, actor))
-        go_on(scene, run)
+        continue_run(scene, run)

@@ -17,11 +17,7 @@ from bot.engine import (
 from bot.errors import Refusal
 from bot.systems.rulefile.format.book import Known
 from bot.systems.rulefile.play import allowance, harm, ranges, running, weighing
-from bot.systems.rulefile.play.acting import (
-    go_on,
-    pay_and_announce,
-    standing_foes,
-)
+from bot.systems.rulefile.play.acting import continue_run, pay_and_announce, standing_foes
 from bot.systems.rulefile.play.stages import terms_of
 from bot.systems.rulefile.sheet import describing
 from bot.systems.rulefile.sheet.chances import quick_chance
@@ -150,7 +146,7 @@ class Use(Move[RuledSheet, RuledState]):
         run.shared = {} if len(aimed) > 1 else None
         # Whoever left an order is not here for the rest of the turn.
         run.ends_turn = scene.by_order
-        go_on(scene, run)
+        continue_run(scene, run)
 
 
 def _arrives(scene: RuledScene, actor: RuledSeat, known: Known, named: list[RuledSeat]) -> bool:

@@ -1,11 +1,6 @@
 """An action from its announcement, through reactions, to the end of the turn."""
 
-from bot.engine import (
-    Reach,
-    RoundSystem,
-    moving,
-    secret,
-)
+from bot.engine import Reach, RoundSystem, moving, secret
 from bot.engine.moving import Goal
 from bot.engine.placing import token_of
 from bot.engine.situation import BADLY_HURT
@@ -73,7 +68,7 @@ def react(scene: RuledScene, run: Run, known: Known | None) -> None:
         run.tasks.append(answer)
 
 
-def go_on(scene: RuledScene, run: Run) -> None:
+def continue_run(scene: RuledScene, run: Run) -> None:
     """Once the action is over, so is the turn, unless something worth doing is left."""
     fight, system = scene.fight, scene.system
     while not running.resume(scene, run):

@@ -45,7 +45,7 @@ def obstacle(
 
 
 def usable(fight: RuledFight, seat: RuledSeat) -> Iterator[Known]:
-    """On a turn."""
+    """The actions that it can take on its turn."""
     actions = () if seat.sheet.helpless else seat.sheet.actions().values()
     return (each for each in actions if not (each.action.reaction or obstacle(fight, seat, each)))
 

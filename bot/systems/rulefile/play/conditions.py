@@ -36,11 +36,9 @@ def lasting(fight: RuledFight, step: Step, actor: RuledSeat, bearer: RuledSeat) 
 
 
 def describe(fight: RuledFight, bearer: RuledSeat, held: Held) -> str:
-    whose = (
-        f"{escape(fight.seat(held.seat).name)}'s"
-        if fight.has_seat(held.seat) and held.seat
-        else "their"
-    )
+    whose = "their"
+    if held.seat and fight.has_seat(held.seat):
+        whose = f"{escape(fight.seat(held.seat).name)}'s"
     is_open = held.ends == "turn end" and (held.seat or bearer.id) in fight.state.rounds.started
     if is_open and held.left == 2:
         whose += " next"

@@ -16,7 +16,7 @@ def in_squares(sheet: Stats, text: str) -> int:
 
 
 def range_of(sheet: Stats, known: Known) -> int | None:
-    """In squares. An action made of others has the shortest of theirs, so that all can land."""
+    """In squares. An action that uses others has the shortest of their ranges."""
     used = [each for step in known.steps if (each := sheet.used_by(step))]
     texts = [
         text

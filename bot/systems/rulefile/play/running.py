@@ -42,7 +42,7 @@ def resume(scene: RuledScene, run: Run) -> bool:
 
 
 def settle_falls(scene: RuledScene) -> None:
-    """Once each, even for someone whom those very steps raise and fell again."""
+    """Runs `out.then` once for each who fell, even if its steps make them fall again."""
     state = scene.state
     if not state.falling:
         return

@@ -7,7 +7,7 @@ from bot.dice import DiceError
 from bot.engine import secret
 from bot.errors import Refusal
 from bot.systems.rulefile.format.bands import verdict
-from bot.systems.rulefile.format.formulas import Replay, reads_target, shown, throw
+from bot.systems.rulefile.format.formulas import ReplayedDice, reads_target, shown, throw
 from bot.systems.rulefile.format.parts import label_of, within_limit
 from bot.systems.rulefile.format.rules import Table
 from bot.systems.rulefile.format.tables import dice_of, row_for
@@ -116,7 +116,7 @@ def oppose_again(
 ) -> None:
     """The same dice, with the values as a reaction has left them."""
     try:
-        thrown = terms.oppose(Replay(fallen, scene.dice))
+        thrown = terms.oppose(ReplayedDice(fallen, scene.dice))
     except DiceError:
         thrown, terms.against = None, was
     if thrown and terms.against != was:

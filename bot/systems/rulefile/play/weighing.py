@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.dice import DiceError
 from bot.engine.rounds import SIDES
 from bot.systems.rulefile.format.book import MAX, Known
-from bot.systems.rulefile.format.formulas import Middling, Scope, formula, holds, is_fixed, throw
+from bot.systems.rulefile.format.formulas import AverageDice, Scope, formula, holds, is_fixed, throw
 from bot.systems.rulefile.format.steps import FREE, MAX_TIMES, Step
 from bot.systems.rulefile.play import allowance, harm
 from bot.systems.rulefile.play.stages import terms_of
@@ -23,11 +23,13 @@ _PAIRS_A_STEP = 3
 _MOST_PARTS = 12
 _MOST_ODDS = 8
 _LANDS = 0.6
-"""The share of rolls that are taken to land, where the true chance is hidden or slow to count."""
+"""The share of rolls assumed to succeed, where the true chance is hidden or slow to count."""
 _EFFECT = 0.3
 """A condition, in points of damage. Low, since its worth is unknown."""
 _RELIEF = 1000.0
+"""Taking a condition off oneself, which goes before all else."""
 _RESCUE = 100.0
+"""Healing someone who is badly hurt."""
 
 
 class Plan(NamedTuple):
@@ -37,14 +39,14 @@ class Plan(NamedTuple):
     """None for oneself, or for as many as it can take."""
 
 
-def _usual(text: str, scope: Scope) -> int:
-    return _middling(text, tuple((name, scope[name]) for name in formula(text).names))
+def _average(text: str, scope: Scope) -> int:
+    return _average_of(text, tuple((name, scope[name]) for name in formula(text).names))
 
 
 @lru_cache(maxsize=4096)
-def _middling(text: str, values: tuple[tuple[str, int], ...]) -> int:
+def _average_of(text: str, values: tuple[tuple[str, int], ...]) -> int:
     with suppress(DiceError):
-        return max(0, throw(text, dict(values), Middling()).total)
+        return max(0, throw(text, dict(values), AverageDice()).total)
     return 0
 
 
@@ -97,7 +99,7 @@ def blows(actor: RuledSeat, known: Known) -> int:
     scope = Scope(actor.sheet.live())
 
     def count(step: Step, may_use: bool) -> int:
-        times = min(MAX_TIMES, _usual(step.times, scope)) if step.times else 1
+        times = min(MAX_TIMES, _average(step.times, scope)) if step.times else 1
         if step.attack or step.save:
             return times * bool(step.attack)
         used = actor.sheet.used_by(step) if may_use else None
@@ -143,7 +145,7 @@ def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
     return mends
 
 
-class _Scales:
+class _Scorer:
     """Weighs one seat's actions as harm to a foe, or help to a friend, in points."""
 
     def __init__(self, actor: RuledSeat) -> None:
@@ -161,7 +163,7 @@ class _Scales:
             yield 0.0
             return
         subject = self._actor if step.on == "self" else target
-        share *= min(MAX_TIMES, _usual(step.times, scope)) if step.times else 1
+        share *= min(MAX_TIMES, _average(step.times, scope)) if step.times else 1
         lands = self._lands(step, subject) if step.attack or step.save else 1.0
         hurts = self._harm(step, subject, scope) * (lands + step.half * (1 - lands) / 2)
         yield share * (hurts + self._help(step, subject, scope) * lands)
@@ -181,11 +183,11 @@ class _Scales:
     def _harm(self, step: Step, subject: RuledSeat, scope: Scope) -> float:
         if not step.damage or subject is self._actor:
             return 0.0
-        damage, sheet = _usual(step.damage, scope), subject.sheet
+        damage, sheet = _average(step.damage, scope), subject.sheet
         if not subject.hidden:
             pool, stopped = step.pool or sheet.book.damage_pool, 0
             if armour := harm.armour(sheet, pool):
-                stopped = max(0, _usual(armour, Scope(sheet.live())) - harm.pierced(step, scope))
+                stopped = max(0, _average(armour, Scope(sheet.live())) - harm.pierced(step, scope))
             damage, _ = harm.taken(sheet, damage, step.type, pool, stopped)
         return max(damage, _EFFECT)
 
@@ -193,7 +195,7 @@ class _Scales:
         sheet, total = subject.sheet, 0.0
         if step.heal and _is_seen(self._actor, subject):
             if (pool := step.pool or sheet.book.damage_pool) in sheet.book.rules.pools:
-                total += min(_usual(step.heal, scope), _lacks(subject, pool))
+                total += min(_average(step.heal, scope), _lacks(subject, pool))
             elif not sheet.condition.pools.get(pool):
                 total += _EFFECT
         if step.effect and step.effect not in sheet.conditions():
@@ -215,7 +217,7 @@ class _Planner:
         self, fight: RuledFight, seat: RuledSeat, foes: list[RuledSeat], crowd: int, below: float
     ) -> None:
         self._seat, self._foes, self._crowd, self._below = seat, foes, crowd, below
-        self._scales = _Scales(seat)
+        self._scorer = _Scorer(seat)
         self._health = {
             each.id: health(each) if _is_seen(seat, each) else 1.0 for each in friends(fight, seat)
         }
@@ -244,13 +246,12 @@ class _Planner:
             return None
         if self._seat.sheet.is_felled_by(known.action.cost):
             return Plan(0.0, known, target)
-        worth = count * self._scales.worth(known, weighed)
+        worth = count * self._scorer.worth(known, weighed)
         if known.heals_only and worth > _EFFECT:
             left = self._health.get(weighed.id, 1.0)
             worth = worth + _RESCUE * (2 - left) if left < self._below else 0.0
-        if known.takes == FREE and worth < (
-            1 if known.action.cost or known.action.uses else _RESCUE
-        ):
+        least = 1 if known.action.cost or known.action.uses else _RESCUE
+        if known.takes == FREE and worth < least:
             worth = 0.0
         return Plan(worth, known, target)
 

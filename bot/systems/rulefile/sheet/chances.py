@@ -10,14 +10,8 @@ from math import comb, prod
 
 from bot.engine.scene import RecordedDice
 from bot.errors import Refusal
-from bot.systems.rulefile.format.bands import (
-    FAILED,
-    band_of,
-    bands_of,
-    facts_of,
-    roll_of,
-)
-from bot.systems.rulefile.format.formulas import RESERVED, Middling, formula
+from bot.systems.rulefile.format.bands import FAILED, band_of, bands_of, facts_of, roll_of
+from bot.systems.rulefile.format.formulas import RESERVED, AverageDice, formula
 from bot.systems.rulefile.format.rules import Band, Check
 from bot.systems.rulefile.sheet.checks import Terms
 
@@ -50,7 +44,7 @@ def quick_chance(terms: Terms) -> float | None:
 
 def _count_success(terms: Terms) -> float | None:
     try:
-        replace(terms).roll(trial := RecordedDice(Middling()))
+        replace(terms).roll(trial := RecordedDice(AverageDice()))
         pools = Counter(sides for sides, _ in trial.drawn).items()
         if prod(comb(sides + count - 1, count) for sides, count in pools) > _QUICK_WAYS:
             return None

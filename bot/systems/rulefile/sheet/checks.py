@@ -22,7 +22,7 @@ from bot.systems.rulefile.format.bands import (
 )
 from bot.systems.rulefile.format.book import Checked
 from bot.systems.rulefile.format.formulas import (
-    Middling,
+    AverageDice,
     Scope,
     formula,
     number,
@@ -185,6 +185,6 @@ def read_modifier(sheet: Stats, text: str | None) -> list[str]:
     ]
     if rest := _EDGE.sub("", ascii_digits(text or "")).strip(" ,"):
         Formula(rest, [*sheet.book.names, *sheet.extra_keys()])
-        throw(rest, sheet.live(), Middling())
+        throw(rest, sheet.live(), AverageDice())
         edges.append(rest)
     return edges

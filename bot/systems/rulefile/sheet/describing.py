@@ -80,9 +80,9 @@ def _step(sheet: Stats, step: Step, live: Values) -> str:
     parts += [used.label] if used else []
     if step.damage:
         kind = (step.type or step.pool or "damage").replace("_", " ")
-        parts.append(f"{worked(step.damage, live)} {kind}" + " (or half)" * step.half)
+        parts.append(f"{worked(step.damage, live)} {kind}" + (" (or half)" if step.half else ""))
     if step.pierce:
-        parts.append("pierces" + f" {worked(step.pierce, live)}" * (step.pierce != ALL))
+        parts.append("pierces" if step.pierce == ALL else f"pierces {worked(step.pierce, live)}")
     parts += [f"stops {worked(step.reduce, live)} damage"] if step.reduce else []
     if step.heal:
         pool = f" {book.label(step.pool)}" if step.pool else ""
@@ -90,7 +90,8 @@ def _step(sheet: Stats, step: Step, live: Values) -> str:
     parts += [book.label(step.effect)] if step.effect else []
     parts += [f"ends {book.label(key)}" for key in step.remove]
     parts += [f"moves {worked(step.move, live)} more"] if step.move else []
-    parts += ["stabilises"] * step.stabilise + ["stops the attack"] * step.cancel
+    parts += ["stabilises"] if step.stabilise else []
+    parts += ["stops the attack"] if step.cancel else []
     words = ", ".join(filter(None, [*parts, *(_step(sheet, each, live) for each in step.then)]))
     times = worked(step.times, live)
     return words if times in ("", "1") else f"{times}× {words}"
@@ -101,7 +102,7 @@ def action(sheet: Stats, known: Known) -> str:
     book, spec, live, terms = sheet.book, known.action, sheet.live(), []
     for pool, amount in spec.cost.items():
         name = book.label(pool)
-        terms.append(f"costs {number(amount, live)} {'of ' * name[0].isdigit()}{name}")
+        terms.append(f"costs {number(amount, live)} {'of ' if name[0].isdigit() else ''}{name}")
     if spec.most > 1:
         terms.append("an area" if spec.area else f"up to {spec.most} targets")
     if spec.range:
@@ -111,7 +112,7 @@ def action(sheet: Stats, known: Known) -> str:
     if spec.uses:
         terms.append(f"{spec.uses - sheet.condition.used.get(known.key, 0)} of {spec.uses} left")
     does = clip(spec.about or _step(sheet, spec, live), SHORT_ABOUT)
-    warning = "⚠️ Its cost puts you out" * sheet.is_felled_by(spec.cost)
+    warning = "⚠️ Its cost puts you out" if sheet.is_felled_by(spec.cost) else ""
     return " · ".join(filter(None, [warning, does, ", ".join(terms)]))
 
 

@@ -8,7 +8,7 @@ from bot.engine.scene import RecordedDice
 from bot.errors import Refusal
 from bot.systems.rulefile.format.bands import bands_of, needs_number, verdict
 from bot.systems.rulefile.format.book import Checked, Known
-from bot.systems.rulefile.format.formulas import Middling
+from bot.systems.rulefile.format.formulas import AverageDice
 from bot.systems.rulefile.format.parts import key_of
 from bot.systems.rulefile.format.rules import ANY
 from bot.systems.rulefile.sheet.checks import Terms
@@ -55,7 +55,7 @@ def as_dice_check(
     if checked is None or any(map(needs_number, bands_of(checked.check))):
         return None
     terms = Terms(checked, sheet, bonus=pool.modifier if pool else 0)
-    terms.roll(trial := RecordedDice(Middling()))
+    terms.roll(trial := RecordedDice(AverageDice()))
     if pool is None or [pool.sides] * pool.count != [sides for sides, _ in trial.drawn]:
         raise Refusal(f"{bold(checked.title)} has dice of its own. Roll it with `/check`.")
     terms.add_conditions()

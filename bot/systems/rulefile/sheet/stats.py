@@ -6,14 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from bot.engine import (
-    Duration,
-    Model,
-    Moment,
-    Pool,
-    Sheet,
-    Timed,
-)
+from bot.engine import Duration, Model, Moment, Pool, Sheet, Timed
 from bot.systems.rulefile.format.book import MAX, Book, Known
 from bot.systems.rulefile.format.formulas import Lookup, number
 from bot.systems.rulefile.format.parts import LIMIT, MAX_ABOUT, MAX_LABEL, Count, Number
@@ -191,9 +184,9 @@ class Stats(Sheet[Build, Condition]):
 
     def used_by(self, step: Step) -> Known | None:
         """The action that the step's `use` names, learned or not."""
-        return (
-            (self.actions().get(step.use) or self.book.actions.get(step.use)) if step.use else None
-        )
+        if step.use is None:
+            return None
+        return self.actions().get(step.use) or self.book.actions.get(step.use)
 
     def extra_keys(self) -> list[str]:
         """The values that an open sheet has added."""
