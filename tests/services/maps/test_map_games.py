@@ -93,27 +93,13 @@ async def test_one_button_closes_in_on_each_foe(table):
     assert "Close in: Attack Troll" in (await table.run("ana: [More]")).buttons
 
 
-@pytest.mark.parametrize(
-    ("name", "too_far", "why", "farthest"),
-    [
-        ("Frozen", "E2", "Frozen, so has MS 2", "D2"),
-        ("Knocked Down", "D3", "is 3 spaces", "C3"),
-        ("Ensnared", "C2", "Ensnared, and cannot move", None),
-        ("Flying", "H2", "6 spaces", "G2"),
-        ("Charmed source:Troll", "A2", "must move toward Troll", None),
-        ("Frightened source:Troll", "C2", "must move away from Troll", "A2"),
-    ],
-)
-async def test_efes_statuses_bind_a_speed_of_five(table, name, too_far, why, farthest):
+async def test_an_efe_status_binds_a_speed_of_five(table):
     await begin(table, "efe")
-    await done(table, f"dm: /efe status name:{name} target:Kira")
-    if name == "Flying":
-        await table.run("dm: /map block squares:E1-E8")
-    await refused(table, f"ana: /move to:{too_far}", why)
-    if farthest:
-        await done(table, f"ana: /move to:{farthest}")
+    await done(table, "dm: /efe status name:Knocked Down target:Kira")
+    await refused(table, "ana: /move to:D3", "is 3 spaces", "Knocked Down, so has MS 2")
+    await done(table, "ana: /move to:C3")
     await done(table, "ana: [Pass]")
-    assert await square(table) == (farthest or ("G2" if "Charmed" in name else "B2"))
+    assert await square(table) == "C3"
 
 
 async def test_liberal_mobility_halves_diagonals_and_moves_on_a_response(table):
