@@ -10,20 +10,18 @@ from bot.engine.moving import Goal
 from bot.engine.params import SeatParam
 from bot.engine.performing import check, perform, seat_guests
 from bot.engine.placing import token_of
-from bot.engine.prompts import TURN, Choice, QueuedMove, StoredAction
+from bot.engine.prompts import MAX_LABEL, TURN, Choice, QueuedMove, StoredAction
 from bot.engine.scene import AnyScene
 from bot.errors import Refusal
 from bot.text import clip
 
 _CLOSING = "closing in"
-_LONGEST_LABEL = 80
 
 
 def reach_of(scene: AnyScene, seat: AnySeat, action: AnyAction) -> Reach | None:
     """For a turn's move, where the map binds. A move that is refused anyway has none."""
-    if not (
-        moving.is_bound(scene.fight, seat) and isinstance(action, Move) and TURN in action.answers
-    ):
+    is_bound = moving.is_bound(scene.fight, seat)
+    if not (is_bound and isinstance(action, Move) and TURN in action.answers):
         return None
     guests = scene.guests
     try:
@@ -60,9 +58,8 @@ def arrives(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
     left = moving.movement_left(scene, seat)
     if left is not None and moving.apart(seat, reach.target) > left + reach.squares:
         return False
-    return moving.reaches(
-        scene.fight, _approach(scene, seat, reach).end, reach.target, reach.squares
-    )
+    end = _approach(scene, seat, reach).end
+    return moving.reaches(scene.fight, end, reach.target, reach.squares)
 
 
 def _is_cut_off(scene: AnyScene, seat: AnySeat, reach: Reach) -> bool:
@@ -180,7 +177,7 @@ def offered(
             found[place] = choice.model_copy(update={"action": closer.stored()})
         elif (closer := closing_in(scene, seat, action, persists=True)) is not action:
             label = label_for(foe) if foe else f"Close in: {choice.label}"
-            changes = {"label": clip(label, _LONGEST_LABEL), "action": closer.stored()}
+            changes = {"label": clip(label, MAX_LABEL), "action": closer.stored()}
             found[place] = choice.model_copy(update=changes)
             if foe:
                 attacks[foe.id] = aimed[place]

@@ -56,7 +56,7 @@ def _blocked(walls: str, width: int) -> frozenset[Square]:
 
 
 def column_name(x: int) -> str:
-    return (chr(ord("A") + x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
+    return (column_name(x // 26 - 1) if x >= 26 else "") + chr(ord("A") + x % 26)
 
 
 def name_of(square: Square) -> str:
@@ -77,7 +77,7 @@ def read_square(text: str) -> Square:
 
 
 def distance(one: Square, other: Square) -> int:
-    """As the crow flies, with a diagonal as one."""
+    """In a straight line, with a diagonal as one."""
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 

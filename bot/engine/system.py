@@ -6,15 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
-from bot.engine.actions import (
-    Action,
-    AnyAction,
-    Move,
-    Pass,
-    Ruling,
-    descendants,
-    kinds_under,
-)
+from bot.engine.actions import Action, AnyAction, Move, Pass, Ruling, descendants, kinds_under
 from bot.engine.checks import OwnCheck, Wanted
 from bot.engine.commands import Archetype, Command
 from bot.engine.fight import Fight, Phase, Seat, StateT
@@ -431,6 +423,10 @@ class System(Movement[SheetT, StateT], ABC):
                 "The games `5e`, `pbta`, `fitd` and `d100` have them, and `/game install` adds "
                 "your own from a rule file."
             )
+
+    def require_map(self) -> None:
+        if not self.has_map:
+            raise Refusal(f"{self.title} is played without a map.")
 
     def find_option(self, name: str) -> Option:
         if name == NPC_TACTIC.name:

@@ -70,7 +70,7 @@ async def _if_laid_out(call: Call) -> Reply | None:
 
 
 def _panel(encounter: Encounter, part: str, public: bool = False) -> Reply:
-    maps.require_mappable(encounter)
+    encounter.system.require_map()
     board_of(encounter.fight)
     view = map_view(encounter, PUBLIC if public else encounter.viewer, part)
     if view is None:
@@ -103,7 +103,7 @@ def _own_seat(encounter: Encounter) -> AnySeat | None:
 
 
 def _close_ups(view: MapView) -> list[Pick]:
-    """One for each knot of combatants."""
+    """One for each cluster of combatants."""
     centres: list[Figure] = []
     for figure in sorted(view.figures, key=lambda each: not each.up):
         if all(distance(figure.at, other.at) >= CLOSE_SIDE // 2 for other in centres):

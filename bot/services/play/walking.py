@@ -51,7 +51,7 @@ async def suggest(call: Call, as_: str | None) -> list[Suggestion]:
     found = [Suggestion(goal.words(fight)) for goal in goals_for(fight, seat)]
     if (square := grid.square_named(typed)) and board.holds(square):
         walk = encounter.system.walk(fight, seat, read_goal(fight, typed))
-        found.insert(0, Suggestion(grid.name_of(square), prospect(encounter, seat, walk)))
+        found.insert(0, Suggestion(grid.name_of(square), preview(encounter, seat, walk)))
     with suppress(Refusal):
         x, _ = board.require(grid.read_square(fold(typed).rstrip("0123456789") + "1"))
         column = [(x, y) for y in range(board.height) if (x, y) not in board.blocked]
@@ -59,7 +59,7 @@ async def suggest(call: Call, as_: str | None) -> list[Suggestion]:
     return found
 
 
-def prospect(encounter: Encounter, seat: AnySeat, walk: Move[Any, Any]) -> str:
+def preview(encounter: Encounter, seat: AnySeat, walk: Move[Any, Any]) -> str:
     """Where it would lead, or why it cannot be made. Plain text."""
     about = encounter.system, encounter.fight, seat, walk
     return chance_of(*about) or plain(str(why_not(*about) or ""))
@@ -81,8 +81,7 @@ async def close_in(call: Call, draft_id: str) -> Reply:
 async def _mover(call: Call, as_: str | None) -> tuple[Encounter, AnySeat]:
     encounter = await fights.here(call)
     fight, system = encounter.fight, encounter.system
-    if not system.has_map:
-        raise Refusal(f"{system.title} is played without a map.")
+    system.require_map()
     if fight.board is None:
         own = [each.name for each in system.commands if each.name.endswith(" move")]
         raise Refusal(NO_MAP + "".join(f" Without one, use `/{name}`." for name in own))

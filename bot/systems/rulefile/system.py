@@ -18,25 +18,20 @@ from bot.engine import (
     Wanted,
 )
 from bot.engine.situation import BADLY_HURT
-from bot.systems.rulefile import (
-    conditions,
-    describing,
-    dying,
-    harm,
-    offers,
-    ranges,
-    rolling,
-    weighing,
-)
-from bot.systems.rulefile.book import MAX
-from bot.systems.rulefile.by_hand import Affect
-from bot.systems.rulefile.edits import OwnAction, TakeRest
-from bot.systems.rulefile.sheet import RuledSheet
+from bot.systems.rulefile.edits.own_actions import OwnAction
+from bot.systems.rulefile.edits.resting import TakeRest
+from bot.systems.rulefile.format.book import MAX
+from bot.systems.rulefile.format.steps import REACTION
+from bot.systems.rulefile.moves import dying, offers, rolling
+from bot.systems.rulefile.moves.affecting import Affect
+from bot.systems.rulefile.moves.using import Use
+from bot.systems.rulefile.play import conditions, harm, ranges, weighing
+from bot.systems.rulefile.play.acting import dash
+from bot.systems.rulefile.sheet import describing
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, RuledState
-from bot.systems.rulefile.steps import REACTION
 from bot.systems.rulefile.turns import RuledTurns
-from bot.systems.rulefile.using import Use, dash
-from bot.text import candidates, escape, plural
+from bot.text import candidates, escape
 
 CHECK = Command("check", "Roll one of your game's checks or tables", rolling.CheckForm)
 USE = Command("use", "Use one of your character's actions", Use, required="action")
@@ -49,7 +44,7 @@ OWN_ACTION = Command(
 )
 MOST_SHOWN = 4
 _MOST_HURRIED = 150
-"""Actions."""
+"""A simulation uses `bare_prompts` for a fight's first so many actions."""
 _HINTS = {REACTION: "A reaction interrupts the action. Yours comes back when your turn starts."}
 
 
@@ -83,11 +78,11 @@ class RuledGame(RuledTurns):
 
     def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
-        foes.sort(key=lambda foe: 1.0 if foe.hidden else weighing.health(foe))
+        foes.sort(key=weighing.seen_health)
         near = ranges.nearest_first(fight, seat, foes)
         if seat.hidden or weighing.is_too_slow(fight, seat):
             return offers.plain_buttons(fight, seat, near)
-        # The weakest first even so, for an archer: the engine puts last what cannot get there.
+        # Of the nearest, the weakest go first. The engine moves those out of reach to the end.
         shown = [foe for foe in foes if any(foe is each for each in near[:MOST_SHOWN])]
         plans = weighing.plans(fight, seat, shown, len(foes), BADLY_HURT[True])
         return offers.turn_buttons(fight, seat, plans)
@@ -133,11 +128,9 @@ class RuledGame(RuledTurns):
 
     def spell_distance(self, squares: int) -> str:
         scale = self.book.rules.map
-        return (
-            escape(f"{squares * scale.square} {scale.unit}")
-            if scale.unit
-            else plural(squares, "square")
-        )
+        if not scale.unit:
+            return super().spell_distance(squares)
+        return escape(f"{squares * scale.square} {scale.unit}")
 
     def fall_short(self, scene: RuledScene, seat: RuledSeat, reach: Reach) -> bool:
         if not dash(scene, seat, reach):

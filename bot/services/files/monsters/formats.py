@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pydantic.alias_generators import to_pascal
 
 from bot.parsing import refusal
-from bot.systems.rulefile.parts import key_of
+from bot.systems.rulefile.format.parts import key_of
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 ACTION, BONUS, REACTION = "action", "bonus action", "reaction"
@@ -110,9 +110,10 @@ class _Srd(_Named):
         values = dict(zip(ABILITIES, scores, strict=True), hp=self.hit_points)
         armour = self.armor_class
         armour = [_Armour(value=armour)] if isinstance(armour, int) else armour
-        passing = [each for each in armour[1:] if each.type in ("spell", "condition")]
+        temporary = [each for each in armour[1:] if each.type in ("spell", "condition")]
+        lasting = [each for each in armour[1:] if each not in temporary]
         if armour:
-            values["ac"] = max(each.value for each in armour if each not in passing)
+            values["ac"] = max(each.value for each in armour[:1] + lasting)
         for each in self.proficiencies:
             kind, _, name = each.proficiency.name.rpartition(": ")
             values[key_of(f"{name} save" if kind == "Saving Throw" else name)] = each.value
@@ -130,13 +131,13 @@ class _Srd(_Named):
             },
             [
                 f"{self.size} {self.type}, {self.alignment}".strip(" ,"),
-                *(f"AC {each.value} under a {each.type}" for each in passing),
+                *(f"AC {each.value} under a {each.type}" for each in temporary),
                 _line("Senses", [f"{k.replace('_', ' ')} {v}" for k, v in self.senses.items()]),
                 _line("Languages", [self.languages]),
                 self.desc,
             ],
             [
-                Entry(kind, f"{each.name} ({each.usage})" if each.usage else each.name, each.desc)
+                _entry(kind, each.name, each.usage, each.desc)
                 for kind, listed in kinds.items()
                 for each in listed
             ],
@@ -214,13 +215,15 @@ class _Improved(_Pascal):
                 self.description,
             ],
             [
-                Entry(
-                    kind, f"{each.name} ({each.usage})" if each.usage else each.name, each.content
-                )
+                _entry(kind, each.name, each.usage, each.content)
                 for kind, listed in kinds.items()
                 for each in listed
             ],
         )
+
+
+def _entry(kind: str, name: str, usage: object, text: str) -> Entry:
+    return Entry(kind, f"{name} ({usage})" if usage else name, text)
 
 
 def _line(title: str, items: list[str]) -> str:

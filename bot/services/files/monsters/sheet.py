@@ -23,12 +23,15 @@ from bot.services.files.monsters.formats import (
     Entry,
 )
 from bot.services.files.monsters.prose import Reading, Table
-from bot.systems.rulefile import RuledGame, edits, stats
-from bot.systems.rulefile.action_faults import choices
-from bot.systems.rulefile.formulas import number
-from bot.systems.rulefile.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
-from bot.systems.rulefile.sheet import RuledSheet
-from bot.systems.rulefile.steps import FREE
+from bot.systems.rulefile import RuledGame
+from bot.systems.rulefile.edits.own_actions import add_action
+from bot.systems.rulefile.format.action_faults import choices
+from bot.systems.rulefile.format.formulas import number
+from bot.systems.rulefile.format.parts import LIMIT, MAX_ABOUT, MAX_LABEL, key_of
+from bot.systems.rulefile.format.steps import FREE
+from bot.systems.rulefile.sheet import stats
+from bot.systems.rulefile.sheet.describing import SHORT_ABOUT
+from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.text import clip, one_line
 
 FULLY, PARTLY, NOT = "automated", "partly automated", "not automated"
@@ -145,14 +148,14 @@ class _Maker:
 
     def _spells(self, text: str) -> list[str]:
         """Gives it its slots, and those of its spells that the game has."""
-        ability = re.search(r"ability is (int|wis|cha)\w+ \(spell save DC (\d+)", text, re.I)
-        level = re.search(r"(\d+)\w\w-level spellcaster", text)
+        ability = re.search(r"ability is (int|wis|cha)\w+ \(spell save DC (\d\d?)\b", text, re.I)
+        level = re.search(r"\b(\d\d?)[a-z]{2}-level spellcaster", text)
         if not (ability and level):
             return []
         values = self.sheet.build.values
         modifier = (values.get(ability[1].lower(), 10) - 10) // 2
-        to_hit = re.search(r"\+(\d+) to hit", text)
-        aims_true = not to_hit or int(to_hit[1]) == modifier + values.get("prof", 2)
+        to_hit = re.search(r"\+(\d{1,9}) to hit", text)
+        same_bonus = not to_hit or int(to_hit[1]) == modifier + values.get("prof", 2)
         self._give({"spell_dc": int(ability[2]), "spell_mod": modifier})
         self._give({"cantrip_dice": min(4, 1 + (int(level[1]) + 1) // 6)})
         listing = r"(?:Cantrips \(at will\)|(\d)\w\w level \((\d) slots?\)): ?(.*)"
@@ -160,7 +163,7 @@ class _Maker:
         for rank, slots, names in re.findall(listing, text):
             self._give({f"slots{rank}": int(slots)} if rank else {})
             for known in filter(None, (self.book.actions.get(key_of(n)) for n in names.split(","))):
-                if known.action.learned and (aims_true or not known.action.attack):
+                if known.action.learned and (same_bonus or not known.action.attack):
                     self.sheet.build.learned.append(known.key)
                     labels.append(known.label)
         return labels
@@ -189,10 +192,8 @@ class _Maker:
         readings = []
         for place, blows in enumerate(routine.options):
             steps = [{"use": label} | ({} if n == "1" else {"times": n}) for label, n in blows]
-            novel = [label for label, n in blows if (label, n) not in routine.options[0]] or [
-                "less"
-            ]
-            variant = re.sub(r"[()]", "", ", ".join(novel).lower()) if place else ""
+            novel = [label for label, n in blows if (label, n) not in routine.options[0]]
+            variant = re.sub(r"[()]", "", ", ".join(novel or ["less"]).lower()) if place else ""
             readings.append(Reading({"then": steps}, routine.left, variant=variant))
         own = self.sheet.build.actions
         before = list(own)
@@ -217,7 +218,7 @@ class _Maker:
             kept = entry.kind != REACTION and self._store(
                 name, "", terms | {"about": clip(about, MAX_ABOUT), "targets": "anyone"}
             )
-            self.lines += [] if kept and len(about) <= _SHOWN else [f"{entry.name}: {about}"]
+            self.lines += [] if kept and len(about) <= SHORT_ABOUT else [f"{entry.name}: {about}"]
             self.outcomes.append(Outcome(entry.kind, name, NOT))
             return
         for label, reading in zip(stored, readings, strict=True):
@@ -241,7 +242,7 @@ class _Maker:
         labels = (f"{wanted[: MAX_LABEL - 3]} {n}" if n > 1 else wanted for n in count(1))
         label = next(each for each in labels if key_of(each) not in taken)
         try:
-            return edits.add_action(self.sheet, label, table)
+            return add_action(self.sheet, label, table)
         except Refusal:
             return None
 
@@ -260,10 +261,6 @@ class _Maker:
         if len(spare) > space:
             self.outcomes.append(Outcome("note", "Notes", NOT, "The last of them did not fit."))
         return "\n".join(kept)
-
-
-_SHOWN = 160
-"""How much of an action's `about` a sheet shows."""
 
 
 def _phrases(items: list[str]) -> list[str]:
