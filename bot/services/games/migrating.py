@@ -24,6 +24,8 @@ _CURES = {
     'the value or condition that replaces it, or `dropped = ["{key}"]` at the top to let it go.',
     versions.RANGE: "`{key}` is outside its limits for {who}. Widen `min` or `max`, or add "
     '`dropped = ["{key}"]` at the top to bring them within the limits.',
+    versions.SIZE: "`{key}` would be too small for what is marked on it by {who}. Change that "
+    'with `/sheet set`, or add `dropped = ["{key}"]` at the top to cut it to fit.',
     versions.TWICE: "`{key}` would become a value that is held already by {who}. Take it out of "
     '`was`, and add `dropped = ["{key}"]` at the top.',
     versions.ACTION: "`{key}`, an action added by {who}, does not work under this file. Change "

@@ -17,6 +17,7 @@ from bot.engine import (
     Standing,
     Wanted,
 )
+from bot.engine.moving import is_unseen
 from bot.engine.situation import BADLY_HURT
 from bot.systems.rulefile.edits.own_actions import OwnAction
 from bot.systems.rulefile.edits.resting import TakeRest
@@ -78,7 +79,7 @@ class RuledGame(RuledTurns):
 
     def moves(self, fight: RuledFight, seat: RuledSeat) -> list[Choice]:
         foes = [foe for foe in self.opponents(fight, seat) if not foe.sheet.down]
-        foes.sort(key=weighing.seen_health)
+        foes.sort(key=lambda foe: (is_unseen(foe), weighing.seen_health(foe)))
         near = ranges.nearest_first(fight, seat, foes)
         if seat.hidden or weighing.is_too_slow(fight, seat):
             return offers.plain_buttons(fight, seat, near)

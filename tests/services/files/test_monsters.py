@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.engine import EditContext
+from bot.engine import EditContext, flow
 from bot.errors import Refusal
-from bot.services.files.monsters import formats, prose
+from bot.services.files.monsters import formats
 from bot.services.files.monsters import sheet as monsters
 from bot.systems.rulefile import BUILT_IN
 from bot.systems.rulefile.moves.using import Use
@@ -192,13 +192,53 @@ def test_what_depends_on_the_unknown_is_left_to_the_gm():
     split = ["cold", "bludgeoning", "piercing", "and slashing from wooden weapons"]
     monster = made(newt({"Barb": HIT + rider, "Sulk": "It hides."}, DamageResistances=split))
     assert monster.sheet.build.resist == ["cold"]
-    assert monster.sheet.build.actions["Barb"]["then"] == [{"say": prose.REMINDER}]
+    assert monster.sheet.build.actions["Barb"]["then"] == [{"ruling": rider[2:]}]
     assert [each.grade for each in monster.outcomes] == [
         monsters.NOT,
         monsters.PARTLY,
         monsters.NOT,
     ]
     assert "gnome" in monster.notes and "bludgeoning, piercing, and slashing" in monster.notes
+
+
+@pytest.mark.parametrize("who", ["a creature other than a gnome or ooze", "Large or smaller"])
+def test_a_rider_for_a_size_or_kind_is_applied_and_says_so(who):
+    rider = (
+        f". If the target is {who}, it must succeed on a DC 9 Wisdom saving throw or be stunned."
+    )
+    table = facing(newt({"Barb": HIT + rider}))
+    table.press("Kira", "Pass")
+    table.act("Newt", Use(action="Barb"), dice=[15, 1, 1, 8])
+    assert table.sheet("Kira").conditions() == ["stunned"] and f"target is {who}." in table.text
+
+
+@pytest.mark.parametrize(("save", "told"), [(8, True), (9, False)])
+def test_what_follows_a_failed_save_is_told_only_then(save, told):
+    rider = ". The target must succeed on a DC 9 Wisdom saving throw or grow gills."
+    table = facing(newt({"Barb": HIT + rider}))
+    table.press("Kira", "Pass")
+    table.act("Newt", Use(action="Barb"), dice=[15, 1, 1, save])
+    assert ("grow gills" in table.text) == told
+
+
+@pytest.mark.parametrize(
+    ("tactic", "hidden", "hp"), [(None, False, 40), ("aggressive", True, 40), (None, False, 1)]
+)
+def test_the_rest_reaches_the_gm(tactic, hidden, hp):
+    barb = HIT.replace("+6", "+30") + ". Moss grows on the target."
+    table = RulesTable(GAME, order="sides")
+    table.join("Kira", made(newt()).sheet)
+    beast = newt({"Multiattack": "The newt makes two barb attacks.", "Barb": barb})
+    table.join("Newt", made(beast).sheet, npc=True, hidden=hidden)
+    table.begin()
+    table.press("Kira", "Pass")
+    table.fight.find("Newt").tactic = tactic
+    table.sheet("Kira").condition.pools["hp"] = hp
+    with table.step([9, 1, 1] * (2 if hp > 1 else 1), by_gm=True) as scene:
+        flow.act(scene, Use(action="Multiattack"), scene.fight.find("Newt"))
+    assert "ruling" in table.kinds and table.gm_text.count("Moss grows") == 1
+    assert ("For the GM" in table.text) != hidden
+    assert scene.to_ping == ([None] if tactic else [])
 
 
 def test_thrown_and_two_handed_uses():

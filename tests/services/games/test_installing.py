@@ -42,6 +42,20 @@ async def test_faults_and_built_in_names_are_refused_with_the_cure(table):
     assert stored(table, "SELECT name FROM rule_files") == []
 
 
+async def test_a_smaller_pool_cuts_no_sheet_unasked(table):
+    def version(size, top=""):
+        return top + FIRST.replace("hp = 10", f"hp = {{ max = {size}, fills = true }}")
+
+    await install(table, version(8))
+    await table.run("ana: /sheet create name:Kira system:lantern values:hp=6")
+    for size in (4, 6):
+        out = await install(table, version(size))
+        assert out.refused and "`hp` would be too small" in out.text and "Kira" in out.text
+    assert not (await install(table, version(7))).refused
+    assert not (await install(table, version(4, 'dropped = ["hp"]\n'))).refused
+    assert sheet_of(table, "Kira")["condition"]["pools"] == {"hp": 4}
+
+
 async def test_a_new_version_fits_every_sheet_or_changes_nothing(table):
     await install(table)
     await table.run(

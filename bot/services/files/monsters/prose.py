@@ -6,9 +6,11 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from bot.systems.rulefile.format.parts import MAX_ABOUT
+from bot.text import clip
+
 Table = dict[str, Any]
 
-REMINDER = "The GM applies the rest."
 _AMOUNT = r"(\d+ ?\(\d+d\d+(?: ?[+-] ?\d+)?\)|\d+d\d+(?: ?[+-] ?\d+)?|\d+)"
 _DAMAGE = rf"{_AMOUNT} (\w+) damage"
 _FEET = r"(\d{1,4})[ -]?(?:ft\b\.?|feet|foot)"
@@ -29,11 +31,14 @@ _SAVER = (
     r"(?:^|\. )(Each (?:[\w-]+ )?creature|One creature|One humanoid|The target"
     r"|If the target can see the [\w ]+, (?:it|the target))((?:[^.]|ft\.){0,150}?) " + _SAVE
 )
+_SIZE = r"(?:Tiny|Small|Medium|Large|Huge) or smaller"
+_WHO = rf"(?:an? )?{_SIZE}(?: creature)?|a creature(?: other than [a-z ]{{1,40}})?|a humanoid"
 _NOT_AT_ONCE = r"grappl|charmed|frightened|engulf|thrown|attack|when|space|turn|each time|touch"
 """Before a save, these words show that something else must happen first."""
 _FEET_EACH = {"cone": 10, "line": 30, "radius": 5, "aura": 5, "cube": 5}
 """With no map, an area takes one target unasked for each so many feet."""
 SQUARE = 5
+_ON_FAILURE = "On a failed save: "
 _HELD = {"until": "end of fight"}
 _HELPLESS = ("incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
 
@@ -92,6 +97,10 @@ def _damage(found: re.Match[str]) -> Table:
     return {"damage": _dice(found[1]), "type": found[2].lower()}
 
 
+def _ruling(left: list[str]) -> Table:
+    return {"ruling": clip(" ".join(left), MAX_ABOUT)} if left else {}
+
+
 def read(text: str) -> list[Reading]:
     """One for each way to use it, or none if it cannot be automated."""
     return _attack(_Text(text)) or _save_action(_Text(text)) or _healing(_Text(text))
@@ -114,14 +123,16 @@ def _attack(text: _Text) -> list[Reading]:
     _riders(text, hit)
     if not (hit.get("damage") or hit["then"]) and re.match(rf"{_AMOUNT}|$", text.rest):
         return []
-    if text.left():
-        hit["then"].append({"say": REMINDER})
     left = text.left()
     plain = r"(one (prone )?(target|creature)( in the swarm's space)?)?"
     if not re.fullmatch(plain, whom, re.I):
         if not whom.lower().startswith("one "):
             return []
         left.append(f"Its target is {whom}.")
+    if left:
+        last = hit["then"][-1] if hit["then"] else {}
+        follows = len(left) == 1 and text.rest.startswith(_ON_FAILURE) and "success" not in left[0]
+        (last if follows else hit).setdefault("then", []).append(_ruling(left))
     melee, ranged = (Distance(int(each[1]) if each else None) for each in (reach, far))
     shot = {"attack": "ranged"} | ways.get("ranged", {})
     forms = [("", shot, ranged) if kind == "ranged" else ("", {}, melee)]
@@ -164,20 +175,28 @@ def _hit_damage(text: _Text, hit: Table) -> dict[str, Table]:
 
 
 def _riders(text: _Text, hit: Table) -> None:
-    lead = r"(?:,? and |\. |^)(?:If the target is a creature, it|the (?:target|creature)) "
-    if save := text.take(lead + _SAVE):
-        if step := _outcome(text, save[1], save[2]):
-            hit["then"].append(step)
-        else:
-            text.rest = save[0] + text.rest
-    elif grapple := text.take(lead + r"is grappled \(escape DC (\d+)\)(?=\.|$)"):
-        hit["then"].append({"effect": "grappled", **_HELD})
+    """One that depends on the target's size or kind is applied to anyone, and says so."""
+    lead = rf"(?:,? and |\. |^)(?:If the target is ({_WHO}), it|the (?:target|creature)) "
+    if found := text.take(lead + _SAVE):
+        if not (step := _outcome(text, found[2], found[3])):
+            text.rest = found[0] + text.rest
+            return
+        hit["then"].append(step)
+        steps = step.setdefault("then", [])
+    elif found := text.take(lead + r"is grappled \(escape DC (\d+)\)(?=\.|$| and restrained)"):
+        steps = hit["then"]
+        steps.append({"effect": "grappled", **_HELD})
         held = r"\. Until th\w+ grapple ends, the (?:target|creature) is restrained(?=[.,]| and|$)"
-        if text.take(held):
-            hit["then"].append({"effect": "restrained", **_HELD})
-        text.skipped.append(f"Ending the grapple (escape DC {grapple[1]}).")
-    elif text.take(lead + r"is restrained by webbing(?=\.)"):
-        hit["then"].append({"effect": "restrained", **_HELD})
+        if text.take(held) or text.take(r" and restrained until the grapple ends"):
+            steps.append({"effect": "restrained", **_HELD})
+        text.skipped.append(f"Ending the grapple (escape DC {found[2]}).")
+    elif found := text.take(lead + r"is restrained by webbing(?=\.)"):
+        steps = hit["then"]
+        steps.append({"effect": "restrained", **_HELD})
+    else:
+        return
+    if found[1] and found[1].lower() != "a creature":
+        steps.append({"say": f"Only if the target is {found[1]}. If not, the GM takes it back."})
 
 
 def _aimed(hit: Table, whom: str) -> Table:
@@ -224,7 +243,7 @@ def _outcome(text: _Text, number: str, ability: str) -> Table | None:
     elif not harm:
         if not text.take(r" or |\. (?=On a fail)"):
             return None
-        text.rest = re.sub(r"^(On a fail\w+( save)?, )?", "On a failed save: ", text.rest, count=1)
+        text.rest = re.sub(r"^(On a fail\w+( save)?, )?", _ON_FAILURE, text.rest, count=1)
     return step
 
 
@@ -253,10 +272,13 @@ def _save_action(text: _Text) -> list[Reading]:
     if is_area != bool(distance.shape) or not (step := _outcome(text, found[3], found[4])):
         return []
     left = text.left()
-    if left and not re.match(r"[^.]*immune to", left[0]):
-        step["say"] = REMINDER
+    if left and re.match(r"[^.]*immune to", left[0]):
+        step["otherwise"] = [_ruling(left)]
+    told = len(left) if "otherwise" in step else 0
     if re.search(r"provided|isn't|non-|humanoid|can see (it|the)|can hear", before):
         left.append(f"Who is affected: {before}.")
+    if left[told:]:
+        step["then"] = [_ruling(left[told:])]
     if is_area:
         step["area"] = True
         step["most"] = max(2, min(40, math.ceil(distance.size / _FEET_EACH[distance.shape])))
@@ -267,7 +289,7 @@ def _healing(text: _Text) -> list[Reading]:
     touch = r"The [\w ]+ touches another creature[\w ]*\. The target (?:magically )?"
     if not (found := text.take(rf"{touch}regains {_AMOUNT} hit points")):
         return []
-    table = {"heal": _dice(found[1]), "others_only": True}
+    table = {"heal": _dice(found[1]), "others_only": True} | _ruling(text.left())
     return [Reading(table, text.left(), Distance(SQUARE))]
 
 

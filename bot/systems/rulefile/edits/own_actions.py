@@ -7,14 +7,16 @@ from typing import Annotated, Any
 from bot.engine import Edit, EditContext, Param, Suggestion
 from bot.errors import Refusal
 from bot.systems.rulefile.format.book import Book, Known
+from bot.systems.rulefile.format.formulas import number
 from bot.systems.rulefile.format.parts import MAX_LABEL, key_of, label_of
-from bot.systems.rulefile.format.steps import FREE, REACTION
+from bot.systems.rulefile.format.respelling import WORD
+from bot.systems.rulefile.format.steps import FREE, MAX_TIMES, REACTION
 from bot.systems.rulefile.sheet import describing, faults
 from bot.systems.rulefile.sheet.names import find_action, find_check
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.sheet.stats import MAX_OWN_ACTIONS
 from bot.systems.rulefile.state import RuledScene, RuledSeat
-from bot.text import bold, clean_name, escape, find
+from bot.text import bold, clean_name, escape, find, find_value
 
 
 def _to_learn(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
@@ -32,6 +34,15 @@ def _among(keys: Callable[[Book], Iterable[str]]) -> Callable[..., list[Suggesti
 _TYPES = _among(lambda book: book.rules.damage.types)
 _CONDITIONS = _among(lambda book: book.rules.conditions)
 _ALLOWANCES = _among(lambda book: (*(key for key in book.turn if key != REACTION), FREE))
+_ROLLS = ("attack", "save")
+_REPLACES = {
+    "attack": ("save", "save_ends"),
+    "save": ("attack",),
+    "damage": ("heal",),
+    "heal": ("damage", "type", "pierce", "half"),
+    "turns": ("rounds",),
+}
+_ALWAYS_HITS = "\n-# It always hits. Give `attack` or `save` for a roll, or `on_hit` for a smite."
 
 
 class OwnAction(Edit[RuledSheet]):
@@ -43,6 +54,12 @@ class OwnAction(Edit[RuledSheet]):
     attack: Annotated[str | None, Param("Its bonus to hit, or the value that it rolls")] = None
     damage: Annotated[str | None, Param("Such as 1d8+3")] = None
     type: Annotated[str | None, Param("The kind of damage", suggest=_TYPES)] = None
+    times: Annotated[
+        int | None, Param("How many attacks, if not your usual number", range=(1, MAX_TIMES))
+    ] = None
+    on_hit: Annotated[bool | None, Param("Offered when an attack of yours hits, as a smite is")] = (
+        None
+    )
     save: Annotated[str | None, Param("The check that its target rolls")] = None
     against: Annotated[str | None, Param("The number that the roll must reach")] = None
     half: Annotated[bool | None, Param("A made save, or a miss, takes half damage")] = None
@@ -68,19 +85,13 @@ class OwnAction(Edit[RuledSheet]):
                     raise Refusal(f"Everyone in {book.title} has {bold(known.label)}.")
                 build.learned.remove(known.key)
             return f"{escape(known.label)} is removed"
-        if table := self._table(sheet):
-            if self.attack is None and self.save is None:
-                table = self._as_it_is(sheet) | table
-            known = find_action(sheet, add_action(sheet, self.name, table))
+        if not self.model_dump(exclude_none=True, exclude={"name", "remove"}):
+            known, advice = self._learn(sheet), ""
         else:
-            known = self._learn(sheet)
-        return f"{bold(known.label)}: {escape(describing.action(sheet, known))}"
-
-    def _as_it_is(self, sheet: RuledSheet) -> dict[str, Any]:
-        """So that new damage for a Longsword does not lose its roll to hit."""
-        known = {**sheet.book.actions, **sheet.actions()}.get(key_of(self.name))
-        table = known.action.as_table() if known else {}
-        return {key: value for key, value in table.items() if key not in ("learned", "label")}
+            table = self._table(sheet, context.npc)
+            known = find_action(sheet, add_action(sheet, self.name, table))
+            advice = _ALWAYS_HITS if self.damage and _always_hits(table) else ""
+        return f"{bold(known.label)}: {escape(describing.action(sheet, known))}{advice}"
 
     def _learn(self, sheet: RuledSheet) -> Known:
         try:
@@ -92,20 +103,86 @@ class OwnAction(Edit[RuledSheet]):
             sheet.build.learned.append(known.key)
         return known
 
-    def _table(self, sheet: RuledSheet) -> dict[str, Any]:
-        table = self.model_dump(exclude_none=True, exclude={"name", "remove", "attack", "cost"})
+    def _table(self, sheet: RuledSheet, npc: bool) -> dict[str, Any]:
+        """What was typed, over the action as it is, over what the game assumes."""
+        book, usual = sheet.book, sheet.book.rules.own_actions
+        known = {**book.actions, **sheet.actions()}.get(key_of(self.name))
+        was = known.action.as_table() if known else {}
+        typed, lost = self._typed(sheet, was.get("attack")), {"learned", "label"}
+        for key, others in _REPLACES.items():
+            if key in typed and others[0] in was:
+                lost.update(others, ("bonus", "against", "times") if key in _ROLLS else ())
+        table = {key: value for key, value in was.items() if key not in lost} | typed
+        checked = book.checked(table.get("save", ""))
+        if checked and not checked.check.against and usual.against:
+            table.setdefault("against", usual.against)
+        # An NPC's attacks are as its stat block has them, unless its sheet gives it several.
+        repeats = usual.times and not (npc and number(usual.times, sheet.live()) <= 1)
+        if repeats and "attack" not in was and _is_weapon(book, table):
+            table.setdefault("times", usual.times)
+        if self.on_hit is False and table.get("reaction") == "hits":
+            del table["reaction"]
+        elif self.on_hit or (
+            self.on_hit is None and typed.get("takes") == FREE and _always_hits(table)
+        ):
+            table["reaction"] = "hits"
+        return table
+
+    def _typed(self, sheet: RuledSheet, check: str | None) -> dict[str, Any]:
+        book = sheet.book
+        table = self.model_dump(exclude_none=True, exclude={"name", "remove", "on_hit"})
+        table |= {key: _as_rolled(book, table[key]) for key in ("damage", "heal") if key in table}
         if self.attack is not None:
-            table |= _attack_of(sheet, self.attack)
+            table |= _attack_of(sheet, self.attack, check)
         if self.range is not None:
             table["range"] = normal_range(self.range)
         if self.save is not None:
             table["save"] = _save_named(sheet, self.save)
+        if self.takes is not None:
+            table["takes"] = key_of(self.takes)
+        if self.effect is not None:
+            table["effect"] = _condition_named(book, self.effect)
         if self.cost is not None:
             counted = re.fullmatch(r"(\d+) +(.*)", self.cost.strip(), re.S)
             amount, pool = counted.groups() if counted else ("1", self.cost.strip())
-            key = find(pool, sheet.book.rules.pools, "pool", sheet.book.label)
-            table["cost"] = {key: amount}
+            named = {name: key for key in book.rules.pools for name in book.spellings(key)}
+            table["cost"] = {find_value(pool, named, "pool"): amount}
         return table
+
+
+def _always_hits(table: dict[str, Any]) -> bool:
+    return "damage" in table and table.keys().isdisjoint((*_ROLLS, "reaction"))
+
+
+def _is_weapon(book: Book, table: dict[str, Any]) -> bool:
+    """An attack that could take the place of any of the usual number."""
+    texts = (str(table.get(key, "")) for key in ("attack", "bonus", "damage", "type"))
+    words = {*WORD.findall(" ".join(texts).lower()), key_of(table.get("type", ""))}
+    return (
+        table.keys() >= {"attack", "damage"}
+        and table.keys().isdisjoint(("cost", "uses", "most"))
+        and table.get("takes", book.main) == book.main
+        and words.isdisjoint(book.rules.own_actions.once)
+    )
+
+
+def _as_rolled(book: Book, text: str) -> str:
+    """As in `/roll`: `1d8+str` adds the modifier, in a game that has one, and not the score."""
+    named = {
+        name.lower(): stat.rolls_as
+        for key, stat in book.rules.stats.items()
+        for name in book.spellings(key)
+    }
+    return WORD.sub(lambda word: named.get(word[0].lower()) or word[0], text)
+
+
+def _condition_named(book: Book, typed: str) -> str:
+    named = {name: key for key in book.rules.conditions for name in book.spellings(key)}
+    try:
+        return find_value(typed, named, "condition")
+    except Refusal as refusal:
+        advice = "For another effect, describe it in `about`, and the GM applies it."
+        raise Refusal(f"{refusal} {advice}") from None
 
 
 def normal_range(typed: str) -> str:
@@ -121,8 +198,8 @@ def _save_named(sheet: RuledSheet, typed: str) -> str:
     return checked.value or checked.key
 
 
-def _attack_of(sheet: RuledSheet, typed: str) -> dict[str, str]:
-    """A check or a value that is checked, or else a bonus to the game's usual attack."""
+def _attack_of(sheet: RuledSheet, typed: str, current: str | None) -> dict[str, str]:
+    """A check or a value that is checked, or else a bonus to its `current` or the usual attack."""
     book, key = sheet.book, key_of(typed)
     if (
         key in book.rules.checks
@@ -131,11 +208,13 @@ def _attack_of(sheet: RuledSheet, typed: str) -> dict[str, str]:
     ):
         return {"attack": key}
     check, sign, bonus = [*re.split(r"([+-])", typed, maxsplit=1), "", ""][:3]
-    if key_of(check) in book.rules.checks:
-        return {"attack": key_of(check), "bonus": (sign + bonus).removeprefix("+")}
-    usual = book.attack_check or next(iter(book.rules.checks), "attack")
-    stat = book.rules.stats.get(key)
-    return {"attack": usual, "bonus": (stat and stat.rolls_as) or typed.strip().removeprefix("+")}
+    if key_of(check) not in book.rules.checks:
+        usual = book.attack_check or next(iter(book.rules.checks), "attack")
+        check, sign, bonus = str(current) if current in book.rules.checks else usual, "", typed
+    bonus = _as_rolled(book, (sign + bonus).strip().removeprefix("+").strip())
+    if key_of(bonus) in book.declared and (added := book.rules.own_actions.bonus):
+        bonus += f" + {added}" * (key_of(bonus) != added)
+    return {"attack": key_of(check), "bonus": bonus}
 
 
 def add_action(sheet: RuledSheet, name: str, table: dict[str, Any]) -> str:

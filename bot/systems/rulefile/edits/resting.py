@@ -37,6 +37,11 @@ class TakeRest(Edit[RuledSheet]):
         rests, now = sheet.book.rules.rests, sheet.condition
         if now.fate in ("dead", "doomed"):
             raise Refusal("They are past resting.")
+        if sheet.is_dying and not context.npc:
+            raise Refusal(
+                "They are dying. Heal or stabilise them first, or have the GM settle whether "
+                "they live."
+            )
         order, live, name = list(rests), sheet.live(), self._name(sheet.book)
         rest, rolled = rests[name], self.rolled or {}
         amounts = {
@@ -57,4 +62,5 @@ class TakeRest(Edit[RuledSheet]):
         sheet.fit_condition()
         dice = [f"🎲 {escape(sheet.book.label(k))}: {text}" for k, (_, text) in rolled.items()]
         pools = " · ".join([*map(str, sheet.pools()), *dice])
-        return f"rested ({escape(label_of(name).lower())}). {pools}".strip()
+        about = rest.about and f"\n-# {escape(rest.about)}"
+        return f"rested ({escape(label_of(name).lower())}). {pools}".strip() + about

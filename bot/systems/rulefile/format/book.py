@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 from bot.systems.rulefile.format.formulas import formula, reads_target
 from bot.systems.rulefile.format.parts import key_of, label_of
 from bot.systems.rulefile.format.rules import ANY, Check, LastChance, Rules, Value
-from bot.systems.rulefile.format.steps import REACTION, Action, Step, Targets
+from bot.systems.rulefile.format.steps import FREE, REACTION, Action, Step, Targets
 
 MAX = "_max"
 _NAMES_A_STAGE = 200
@@ -144,7 +144,7 @@ class Book:
             targets = "foe"
         elif any(step.heal for step in outward):
             targets = "ally"
-        default = REACTION if action.reaction else self.main
+        default = FREE if action.reaction == "hits" else REACTION if action.reaction else self.main
         others = any(s.attack or s.save or s.damage or s.use or s.effect for s in steps)
         heals_only = any(step.heal for step in steps) and not others
         aimed, takes, by_hand = action.targets or targets, action.takes or default, step == Step()

@@ -51,6 +51,7 @@ class FileFaults(ActionFaults):
             self._archetype(("archetypes", key), archetype)
         self._fights()
         self._rests()
+        self._own_actions()
         return self.found
 
     def _names(self) -> None:
@@ -220,6 +221,7 @@ class FileFaults(ActionFaults):
         self.tests(("out", "when"), rules.out.when)
         self.tests(("out", "dies_when"), rules.out.dies_when, ("dealt", "excess"))
         self.refers(("out", "condition"), rules.out.condition, rules.conditions, "condition")
+        self.refers(("out", "leaves"), rules.out.leaves, rules.conditions, "condition")
         self.steps(("out", "then"), rules.out.then)
         if chance := rules.out.last_chance:
             path = ("out", "last_chance")
@@ -232,6 +234,12 @@ class FileFaults(ActionFaults):
                     (*path, "check"),
                     "has no number to reach. Give that check `against` or `bands`.",
                 )
+
+    def _own_actions(self) -> None:
+        usual, known = self.book.rules.own_actions, [*self.values, *self.book.rules.damage.types]
+        for name in ("times", "bonus", "against"):
+            self.formula(("own_actions", name), getattr(usual, name), dice=name == "against")
+        self.each_refers(("own_actions", "once"), usual.once, known, "value or kind of damage")
 
     def _rests(self) -> None:
         rules = self.book.rules

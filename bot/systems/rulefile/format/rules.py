@@ -71,6 +71,8 @@ class Pool(Value):
     """With no dice. Formulas read it as `KEY_max`, and a sheet may give a number in its place."""
     show: bool = True
     """The tracker shows it, unless its size is 0."""
+    about: About = ""
+    """Said when one that fills reaches its top."""
     fills: bool = False
     """It starts empty, and damage and costs add to it, as with stress."""
     layers: Annotated[Keys, Field(max_length=3)] = ()
@@ -182,11 +184,15 @@ class Out(Part):
     """One that counts as on while they are out."""
     then: Annotated[tuple[Step, ...], Field(max_length=5), one_or_more(Step)] = ()
     """What happens to a player's character once, on falling."""
+    leaves: Key | None = None
+    """A condition that someone has on coming back up, at most until the fight ends."""
     last_chance: LastChance | None = None
 
 
 @under("rests")
 class Rest(Part):
+    about: About = ""
+    """Said to whoever takes it."""
     days: Annotated[int, Field(ge=0, le=365)] = 1
     """How long it takes. `/rest length:3` takes the last rest of at most 3 days."""
     restore: Annotated[Keyed[GivenFormula], Field(max_length=30)] = {}
@@ -206,6 +212,19 @@ class Archetype(Part):
     resist: Keys = ()
     immune: Keys = ()
     vulnerable: Keys = ()
+
+
+class OwnActions(Part):
+    """What `/sheet action` assumes where a player does not say."""
+
+    times: FormulaText = ""
+    """How often a new attack is made, if it takes the main allowance and costs nothing."""
+    once: Keys = ()
+    """Values and kinds of damage that mark an attack as made only once, such as a spell's."""
+    bonus: FormulaText = ""
+    """Added to an attack that is given as a value alone."""
+    against: FormulaText = ""
+    """The number that a save must reach."""
 
 
 class Map(Part):
@@ -255,6 +274,7 @@ class Rules(Part):
     """How many actions of each kind a turn allows. `reaction` is 1 unless it is given."""
     damage: Damage = Field(default_factory=Damage)
     actions: Annotated[Keyed[Action], Field(max_length=MAX_ACTIONS)] = {}
+    own_actions: OwnActions = Field(default_factory=OwnActions)
     conditions: Annotated[Keyed[Condition], Field(max_length=40)] = {}
     map: Map = Field(default_factory=Map)
     out: Out = Field(default_factory=Out)

@@ -42,7 +42,7 @@ Until = Annotated[
     ],
     BeforeValidator(word),
 ]
-Trigger = Literal["attacked", "hit", "damaged"]
+Trigger = Literal["attacked", "hit", "damaged", "hits"]
 Targets = Literal["foe", "ally", "anyone", "self"]
 
 
@@ -115,6 +115,8 @@ class Step(Part):
     """In a reaction: taken off the damage of the attack that set it off."""
     say: About = ""
     """A line for the table."""
+    ruling: About = ""
+    """What is left for the GM to apply. They are pinged if they did not make the move."""
     table: Key | None = None
     """A random table to roll on."""
     then: Steps = ()
@@ -177,7 +179,7 @@ class Action(Step):
     spread: FormulaText = ""
     """On a map, how near the first target the others must be, to be taken unasked."""
     reaction: Annotated[Trigger | None, BeforeValidator(word)] = None
-    """It is offered when this happens to its owner. Its target is the attacker."""
+    """It is offered when this happens to its owner. Its target is the other party."""
     unasked: bool = False
     """The reaction is taken whenever it can be, so that nobody waits for it."""
     learned: bool = False

@@ -64,7 +64,11 @@ def reaction_ask(fight: RuledFight, run: Run) -> Ask:
                 felling.append(react.offer(f"{known.label} (puts you out)"))
             else:
                 choices.append(react.offer(known.label, order=REACT))
-    text = f"react? {fight.seat(task.actor)}'s {escape(task.label)} {_THREATS[task.asks]}"
+    other, label = fight.seat(task.actor), escape(task.label)
+    if task.asks == "hits":
+        text = f"add to the hit? Your {label} has hit {other}"
+    else:
+        text = f"react? {other}'s {label} {_THREATS[task.asks]}"
     choices += [decline, *felling]
     terms = {"choices": choices, "default": decline, "key": f"{run.id}.{run.pauses}"}
     return Ask(kind=REACTION, seat=task.target, text=text, **terms)

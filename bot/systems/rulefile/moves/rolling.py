@@ -28,7 +28,7 @@ from bot.systems.rulefile.sheet.checks import Terms
 from bot.systems.rulefile.sheet.names import as_named, find_check, named_checks
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.state import Asked, RuledFight, RuledScene, RuledSeat, RuledState
-from bot.text import bold, candidates, escape, find_value
+from bot.text import bold, candidates, escape, find_value, listing
 
 
 def _rollable(sheet: RuledSheet) -> dict[str, Checked | str]:
@@ -52,12 +52,25 @@ def _suggest(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
 def _terms(seat: RuledSeat, checked: Checked, against: int | None, modifier: str | None) -> Terms:
     terms = Terms(checked, seat.sheet, against=against)
     if against is not None and not any(map(needs_number, bands_of(checked.check))):
-        raise Refusal(f"{bold(checked.title)} has results of its own. Leave out `against`.")
+        raise _has_own_results(checked, "against")
     if against is None:
         terms.aim()
     terms.add_conditions()
-    terms.add_typed(modifier)
+    try:
+        terms.add_typed(modifier)
+    except Refusal:
+        if candidates(modifier or "", checked.check.bands, lambda band: band.name):
+            raise _has_own_results(checked, "modifier") from None
+        raise
     return terms
+
+
+def _has_own_results(checked: Checked, option: str) -> Refusal:
+    names = listing((escape(band.name) for band in checked.check.bands), "or")
+    return Refusal(
+        f"{bold(checked.title)} has results of its own, and every roll shows whether it is "
+        f"{names}. Leave out `{option}`."
+    )
 
 
 class Roll(Move[RuledSheet, RuledState]):
@@ -148,14 +161,18 @@ def asks(fight: RuledFight) -> list[Ask]:
 
 def _standing(
     scene: RuledScene, seat: RuledSeat, name: str, against: int | None
-) -> tuple[int, int, int | None]:
-    """How good the band is, how good the total is, and the verdict."""
+) -> tuple[tuple[int, int], int, int | None]:
+    """How it does against another's roll, its total, and the verdict.
+
+    The better band wins, then the higher value where one rolls under it, or else the better total.
+    """
     checked = find_check(seat.sheet, name)
     rolled = throwing.check(scene, _terms(seat, checked, against, None), seat)
     band, total, bands = rolled.band, rolled.facts.get("total", 0), bands_of(checked.check)
     rank = len(bands) - bands.index(band) if band in bands and band and band.success else 0
     verdict = None if band is None else 1 if band.success else -1
-    return rank, -total if checked.check.low_is_good else total, verdict
+    under = rolled.facts.get("value", 0) if checked.value else -total
+    return (rank, under if checked.check.low_is_good else total), total, verdict
 
 
 class RollAsked(Move[RuledSheet, RuledState]):
@@ -167,22 +184,21 @@ class RollAsked(Move[RuledSheet, RuledState]):
         asked = next(each for each in state.asked if each.seat == actor.id)
         state.asked.remove(asked)
         try:
-            rank, total, verdict = _standing(scene, actor, asked.check, asked.against)
+            standing, total, verdict = _standing(scene, actor, asked.check, asked.against)
             if asked.opponent is not None:
-                verdict = _oppose(scene, actor, asked, (rank, total))
+                verdict = _oppose(scene, actor, asked, standing)
         except Refusal:  # The sheet has lost the value, and a deadline has nobody to refuse.
             scene.report(ASKED, "-# {seat} cannot roll that, and is left out.", seat=actor)
             return
         low = find_check(actor.sheet, asked.check).check.low_is_good
-        record(scene, asked.id, verdict, -total if low else total, under=low)
+        record(scene, asked.id, verdict, total, under=low)
 
 
 def _oppose(scene: RuledScene, actor: RuledSeat, asked: Asked, own: tuple[int, int]) -> int:
-    """The better band wins, and then the better total."""
     assert asked.opponent is not None
     state, opponent = scene.state, scene.fight.seat(asked.opponent)
     if state.opposing is None:
-        state.opposing = _standing(scene, opponent, asked.theirs, None)[:2]
+        state.opposing = _standing(scene, opponent, asked.theirs, None)[0]
     verdict = (own > state.opposing) - (own < state.opposing)
     report_verdict(scene, actor, verdict, opponent)
     return verdict

@@ -83,10 +83,9 @@ class Use(Move[RuledSheet, RuledState]):
         name, most = bold(known.label), known.action.most
         if actor.sheet.helpless and (actor.sheet.down or not scene.fight.aside):
             raise Refusal(f"{actor} is in no state to act.")
-        if known.action.reaction:
-            raise Refusal(
-                f"{name} is a reaction. It is offered when {actor} is {known.action.reaction}."
-            )
+        if trigger := known.action.reaction:
+            when = trigger if trigger == "hits" else f"is {trigger}"
+            raise Refusal(f"{name} is a reaction. It is offered when {actor} {when}.")
         if reason := allowance.obstacle(scene.fight, actor, known):
             raise Refusal(reason)
         if known.targets == "self" and any(each.id != actor.id for each in targets):
@@ -108,6 +107,12 @@ class Use(Move[RuledSheet, RuledState]):
             if reach := ranges.reach_for(actor, known, other):
                 moving.require_reach(scene, actor, reach)
         read_modifier(actor.sheet, self.modifier)
+
+    def is_a_kindness(self, scene: RuledScene, actor: RuledSeat) -> bool:
+        if self.action is None or _is_any_attack(actor.sheet, self.action):
+            return False
+        known = find_action(actor.sheet, self.action)
+        return known.targets == "ally" and not weighing.hurts_others(actor, known.step)
 
     def reach(self, scene: RuledScene, actor: RuledSeat) -> Reach | None:
         known, targets = self._read(scene, actor)
@@ -159,7 +164,7 @@ def _usual_targets(scene: RuledScene, actor: RuledSeat, known: Known) -> list[Ru
     if known.targets == "ally" and (most > 1 or known.action.others_only):
         friends = [actor] if scene.fight.aside else weighing.friends(scene.fight, actor)
         friends = [each for each in friends if weighing.may_aim(known, actor, each)]
-        if not (scene.fight.aside or len(friends) == 1 or (friends and most > 1)):
+        if not (len(friends) == 1 or (friends and most > 1)):
             raise Refusal(f"{bold(known.label)} is for someone else. Name a `target`.")
         return ranges.caught(scene.fight, actor, known, sorted(friends, key=weighing.seen_health))
     if known.targets in ("self", "ally"):

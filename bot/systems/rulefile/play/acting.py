@@ -42,6 +42,7 @@ def pay_and_announce(
         return  # Its roll says all of this.
     line = "⚔️ {seat} uses {action}" + (" on {targets}" if others else "")
     line = "↩️ {seat} reacts with {action}" if action.reaction else line
+    line = "⚔️ {seat} adds {action}" if action.reaction == "hits" else line
     by_hand = action.about and known.by_hand
     scene.report(
         "used",
@@ -54,6 +55,8 @@ def pay_and_announce(
         about=secret(escape(action.about), actor) if by_hand else None,
     )
     harm.note_change(scene, actor, was_down)
+    for pool in action.cost:
+        harm.note_filled(scene, actor, pool)
 
 
 def react(scene: RuledScene, run: Run, known: Known | None) -> None:
@@ -64,7 +67,7 @@ def react(scene: RuledScene, run: Run, known: Known | None) -> None:
         pay_and_announce(scene, actor := scene.fight.seat(task.target), known, [])
         target = actor.id if known.targets in ("self", "ally") else task.actor
         answer = Task(actor=actor.id, target=target, step=known.step, label=known.label, calm=True)
-        answer.facts = task.facts | {"critical": 0}
+        answer.facts = task.facts | ({} if known.action.reaction == "hits" else {"critical": 0})
         run.tasks.append(answer)
 
 

@@ -98,7 +98,13 @@ def recharge(scene: RuledScene, seat: RuledSeat) -> None:
     used = seat.sheet.condition.used
     for known in seat.sheet.actions().values() if used else ():
         test, live = known.key in used and known.action.recharge, seat.sheet.live()
-        if test and throwing.amount(scene, test, live, known.label, seat, is_test=True):
+        if not test:
+            continue
+        name = secret(escape(known.label), seat)
+        if not throwing.amount(scene, test, live, known.label, seat, is_test=True):
+            scene.report(
+                "recharged", "🪫 {seat} does not get {action} back.", seat=seat, action=name
+            )
+        else:
             del used[known.key]
-            name = secret(escape(known.label), seat)
             scene.report("recharged", "🔋 {seat} has {action} again.", seat=seat, action=name)

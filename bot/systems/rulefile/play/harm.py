@@ -7,8 +7,8 @@ from bot.systems.rulefile.format.steps import ALL, Step
 from bot.systems.rulefile.play import throwing
 from bot.systems.rulefile.play.throwing import Amount
 from bot.systems.rulefile.sheet.checks import Terms
-from bot.systems.rulefile.sheet.describing import fate
-from bot.systems.rulefile.sheet.stats import Stats
+from bot.systems.rulefile.sheet.describing import fate, filled
+from bot.systems.rulefile.sheet.stats import Held, Stats
 from bot.systems.rulefile.state import RuledScene, RuledSeat
 from bot.text import escape
 
@@ -16,9 +16,7 @@ DAMAGE = "damage"
 
 
 def is_dying(seat: RuledSeat) -> bool:
-    sheet = seat.sheet
-    has_chance = sheet.book.rules.out.last_chance is not None and not seat.npc
-    return has_chance and sheet.condition.fate is None and sheet.down
+    return not seat.npc and seat.sheet.is_dying
 
 
 def is_past_help(seat: RuledSeat) -> bool:
@@ -95,6 +93,8 @@ def hurt(
         sheet.fit_condition()
     if not sheet.down:
         note_change(scene, seat, was_down)
+        if amount:
+            note_filled(scene, seat, pool)
         if excess:
             line = "⚠️ {seat} had no room for {short} of that."
             scene.report("short", line, seat=seat, short=secret(excess, seat))
@@ -124,13 +124,23 @@ def note_change(scene: RuledScene, seat: RuledSeat, was_down: bool) -> None:
         return
     seat.sheet.fit_condition()
     if was_down:
-        scene.report("up", "💚 {seat} is back up.", seat=seat)
+        sheet, left = seat.sheet, seat.sheet.book.rules.out.leaves
+        if left in (*sheet.build.immune, *sheet.conditions()):
+            left = None
+        sheet.condition.effects += [Held(name=left, ends="fight")] if left else []
+        line = "💚 {seat} is back up" + (", but {effect}." if left else ".")
+        scene.report("up", line, seat=seat, effect=left and escape(sheet.book.label(left)))
     else:
         scene.report(
             "down", "🩸 {seat} is down" + (", and dying." if is_dying(seat) else "."), seat=seat
         )
         if seat.sheet.book.rules.out.then and not seat.npc:
             scene.state.falling.append(seat.id)
+
+
+def note_filled(scene: RuledScene, seat: RuledSeat, pool: str) -> None:
+    if words := filled(seat.sheet, pool):
+        scene.report("filled", "🔺 {seat}: {words}", seat=seat, words=secret(words, seat))
 
 
 def kill(scene: RuledScene, seat: RuledSeat) -> None:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from bot.engine import moving
+from bot.engine import moving, secret
+from bot.engine.events import Audience
+from bot.engine.tactics import tactic_of
 from bot.systems.rulefile.format.formulas import Scope, number, reads_target
 from bot.systems.rulefile.format.parts import LIMIT, key_of
 from bot.systems.rulefile.format.rules import Band
@@ -11,6 +13,8 @@ from bot.systems.rulefile.play import conditions, harm, ranges, throwing
 from bot.systems.rulefile.sheet.checks import Terms
 from bot.systems.rulefile.state import RuledFight, RuledScene, RuledSeat, Run, Task
 from bot.text import escape
+
+RULING = "ruling"
 
 
 def _scope(own: RuledSeat, other: RuledSeat | None, facts: dict[str, int] | None = None) -> Scope:
@@ -68,7 +72,8 @@ class TaskRunner:
         elif stage == "aim":
             self._aim()
         elif stage == "done" or self.lapses():
-            return
+            if stage == "apply" and self.task.follows:  # It may be about that very fall.
+                self._tell_gm()
         elif stage == "roll":
             self._roll()
         elif stage == "judge":
@@ -197,11 +202,36 @@ class TaskRunner:
         self.task.follows = True
         self._push_all(step.bands.get(key_of(band.name), ()) if band else ())
         if lands:
+            self._offer_extra()
             self._push(stage="apply")
             return
         self._push_all(step.otherwise)
         if step.half and step.damage:
             self._push(stage="apply", halved=True)
+
+    def _offer_extra(self) -> None:
+        """To the attacker, after the hit's own steps. A task asks its target, so they swap."""
+        task = self.task
+        if not self.step.attack or task.calm or task.subject in (None, task.actor):
+            return
+        if any(each.action.reaction == "hits" for each in self.actor.sheet.actions().values()):
+            self._push(stage="done", asks="hits", actor=task.target, target=task.actor)
+
+    def _tell_gm(self) -> None:
+        if not self.step.ruling or self.scene.silent:
+            return
+        scene, actor, words = self.scene, self.actor, escape(self.step.ruling)
+        last = next((each for each in reversed(scene.events) if each.kind == RULING), None)
+        target = None if self.subject is actor else self.subject
+        line = "⚖️ For the GM, {seat}'s {action}" + (" on {target}" if target else "")
+        line += ": the same again." if last and last.data.get("words") == words else ": {words}"
+        facts = {"seat": actor, "target": target, "action": escape(self.task.label)}
+        event = scene.report(RULING, line, **facts, words=secret(words, actor))
+        if actor.hidden:
+            event.keep_for(Audience.GM)
+        is_unattended = scene.by_order or actor.focus or tactic_of(self.fight, actor)
+        if (is_unattended or not scene.by_gm) and None not in scene.to_ping:
+            scene.to_ping.append(None)
 
     def _apply(self) -> None:
         scene, task, step, subject = self.scene, self.task, self.step, self.subject
@@ -214,6 +244,7 @@ class TaskRunner:
         self._push_all(step.then)
         if step.say:
             scene.report("said", "💬 {words}", seat=self.actor, words=escape(step.say))
+        self._tell_gm()
         if step.table:
             throwing.table(scene, self.actor, step.table, book.rules.tables[step.table])
         if step.move and (token := self.actor.token):

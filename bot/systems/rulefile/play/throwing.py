@@ -46,7 +46,10 @@ def quiet_amount(
         return Amount(0, {})
     told = {}
     if not scene.silent and thrown.rolled:
-        facts = {"working": shown(thrown), "faces": thrown.rolled[:100]}
+        working = shown(thrown)
+        if is_test:  # Its total is only 1 or 0.
+            working = (working.rpartition(" = ")[0] or working) + (" ✅" if thrown.total else " ❌")
+        facts = {"working": working, "faces": thrown.rolled[:100]}
         told = {name: secret(value, *about) for name, value in facts.items()}
     return Amount(within_limit(thrown.total), told)
 

@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from bot.dice import DiceError
+from bot.engine.moving import is_unseen
 from bot.engine.rounds import SIDES
 from bot.systems.rulefile.format.book import MAX, Known
 from bot.systems.rulefile.format.formulas import AverageDice, Scope, formula, holds, is_fixed, throw
@@ -133,6 +134,8 @@ def is_futile(known: Known, actor: RuledSeat, target: RuledSeat) -> bool:
         renews = known.takes == FREE and step.effect in subject.sheet.conditions()
         if step.damage or (step.effect and not renews) or step.use or step.say or step.table:
             return False
+        if step.ruling and not step.heal:
+            return False
         if (
             (step.heal and (pool in book.layers or _lacks(subject, pool)))
             or (step.move and actor.token and not step.remove)
@@ -206,6 +209,14 @@ class _Scorer:
         return total + (_EFFECT if step.stabilise and harm.is_dying(subject) else 0)
 
 
+def hurts_others(actor: RuledSeat, step: Step) -> bool:
+    if step.on == "self":
+        return False
+    used = actor.sheet.used_by(step)
+    below = [each for _, each in step.branches()] + ([used.step] if used else [])
+    return bool(step.damage) or any(hurts_others(actor, each) for each in below)
+
+
 def friends(fight: RuledFight, seat: RuledSeat) -> list[RuledSeat]:
     """Itself first."""
     others = [each for each in fight.seats if each.side == seat.side and each.id != seat.id]
@@ -271,4 +282,9 @@ def plans(
     planner, main = _Planner(fight, seat, foes, crowd, heal_below), seat.sheet.book.main
     rows = zip_longest(*map(planner.plans_for, allowance.usable(fight, seat)))
     found = islice((plan for row in rows for plan in row if plan), MAX_PLANS)
-    return sorted(found, key=lambda p: (not p.worth, p.known.takes == main, -p.worth))
+    return sorted(found, key=lambda p: (not p.worth, _is_lost(p), p.known.takes == main, -p.worth))
+
+
+def _is_lost(plan: Plan) -> bool:
+    """Its target is not on the map yet."""
+    return plan.target is not None and is_unseen(plan.target)

@@ -54,6 +54,14 @@ def fate(sheet: Stats) -> str:
     return f"dying: ✓ {now.successes} of {chance.successes}, ✗ {now.failures} of {chance.failures}"
 
 
+def filled(sheet: Stats, key: str) -> str:
+    """Empty unless the pool fills, has reached its top, and has left them standing."""
+    pool = sheet.book.rules.pools.get(key)
+    if not (pool and pool.fills) or sheet.room(key, sheet.live()) or sheet.down:
+        return ""
+    return f"{escape(sheet.book.label(key))} is full. {escape(pool.about)}".strip()
+
+
 def _roll(sheet: Stats, step: Step, live: Values) -> str:
     checked = sheet.book.checked(step.attack or step.save or "")
     if checked is None:
@@ -107,7 +115,9 @@ def action(sheet: Stats, known: Known) -> str:
         terms.append("an area" if spec.area else f"up to {spec.most} targets")
     if spec.range:
         terms.append(f"range {number(spec.range, live)} {book.rules.map.unit}".strip())
-    if known.takes != book.main:
+    if spec.reaction == "hits":
+        terms.append("when you hit")
+    elif known.takes != book.main:
         terms.append(known.takes.replace("_", " "))
     if spec.uses:
         terms.append(f"{spec.uses - sheet.condition.used.get(known.key, 0)} of {spec.uses} left")

@@ -87,7 +87,7 @@ class RuledSheet(Stats):
             self.build.values.pop(key, None)
             return f"{escape(found.name)} " + ("is reset" if key in book.declared else "is removed")
         if key not in book.rules.pools or not (slash or found.high == 0):
-            return found.set(value)
+            return ". ".join(filter(None, [found.set(value), describing.filled(self, key)]))
         was, what = self.pool(key), f"The maximum of {escape(found.name)}"
         found.high = self.build.values[key] = whole_number(most or current, what, 0, LIMIT)
         found.set(current)

@@ -148,6 +148,12 @@ class Stats(Sheet[Build, Condition]):
         return self.condition.pools[key] <= 0
 
     @property
+    def is_dying(self) -> bool:
+        """If it is a player's: an NPC has no last chances."""
+        has_chance = self.book.rules.out.last_chance is not None
+        return has_chance and self.condition.fate is None and self.down
+
+    @property
     def helpless(self) -> bool:
         known = self.book.rules.conditions
         return self.down or any(known[name].skips_turn for name in self._held())

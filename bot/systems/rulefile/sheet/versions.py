@@ -13,7 +13,7 @@ from bot.systems.rulefile.sheet.sheet import KINDS_OF_HARM, RuledSheet
 Renamed = Mapping[str, str]
 """New keys by old ones. One that maps to nothing has no counterpart."""
 
-GONE, RANGE, TWICE, ACTION = "gone", "range", "twice", "action"
+GONE, RANGE, TWICE, ACTION, SIZE = "gone", "range", "twice", "action", "size"
 
 
 class Loss(NamedTuple):
@@ -87,7 +87,12 @@ def carry(
         each.name, save = key, renamed.get(each.save or "", each.save)
         each.save = save if save and book.checked(save) else None
     now.effects = list(effects.values())
+    held = dict(now.pools)
     made.fit_condition()
+    live, falls = made.live(), made.down and not sheet.down
+    for key, value in held.items():
+        if live[key] != value or (falls and value and not made.room(key, live)):
+            lost.append(Loss(SIZE, key))
     return made, lost
 
 
@@ -122,7 +127,9 @@ def _without_prose(step: Any) -> Any:
         return [*map(_without_prose, step)]
     if not isinstance(step, dict):
         return step
-    kept = [_without_prose(v) for k, v in step.items() if k not in ("label", "about", "say")]
+    kept = [
+        _without_prose(v) for k, v in step.items() if k not in ("label", "about", "say", "ruling")
+    ]
     return [*kept, *step.get("cost", ())]
 
 
