@@ -57,9 +57,13 @@ def test_a_bow_with_another_bonus_is_still_ranged():
     assert made.build.actions["Longbow"]["attack"] == "ranged"
 
 
+def test_the_games_words_do_not_hide_another_amount():
+    assert "1d10" in told("Sanity loss", sheet(GAMES["d100"]), damage="1d10")
+
+
 def test_a_player_is_shown_the_way_on():
     assert "always hits" in told("Smite", damage="2d8")
-    with pytest.raises(Refusal, match="describe it in `about`"):
+    with pytest.raises(Refusal, match=r"mean \*\*Shielded\*\*\? .* describe it in `about`"):
         told("Ward", effect="Shield of faith")
 
 

@@ -16,7 +16,7 @@ from bot.systems.rulefile.sheet.names import find_action, find_check
 from bot.systems.rulefile.sheet.sheet import RuledSheet
 from bot.systems.rulefile.sheet.stats import MAX_OWN_ACTIONS
 from bot.systems.rulefile.state import RuledScene, RuledSeat
-from bot.text import bold, clean_name, escape, find, find_value
+from bot.text import bold, clean_name, escape, find, find_value, fold
 
 
 def _to_learn(scene: RuledScene, actor: RuledSeat) -> list[Suggestion]:
@@ -109,6 +109,8 @@ class OwnAction(Edit[RuledSheet]):
         known = {**book.actions, **sheet.actions()}.get(key_of(self.name))
         was = known.action.as_table() if known else {}
         typed, lost = self._typed(sheet, was.get("attack")), {"learned", "label"}
+        if (self.damage or self.heal) and known in book.actions.values():
+            lost.add("about")  # The game's words would give the old amount.
         for key, others in _REPLACES.items():
             if key in typed and others[0] in was:
                 lost.update(others, ("bonus", "against", "times") if key in _ROLLS else ())
@@ -145,8 +147,7 @@ class OwnAction(Edit[RuledSheet]):
         if self.cost is not None:
             counted = re.fullmatch(r"(\d+) +(.*)", self.cost.strip(), re.S)
             amount, pool = counted.groups() if counted else ("1", self.cost.strip())
-            named = {name: key for key in book.rules.pools for name in book.spellings(key)}
-            table["cost"] = {find_value(pool, named, "pool"): amount}
+            table["cost"] = {_key_named(book, pool, book.rules.pools, "pool"): amount}
         return table
 
 
@@ -176,10 +177,14 @@ def _as_rolled(book: Book, text: str) -> str:
     return WORD.sub(lambda word: named.get(word[0].lower()) or word[0], text)
 
 
+def _key_named(book: Book, typed: str, keys: Iterable[str], what: str) -> str:
+    spelt = {fold(name): (name, key) for key in keys for name in reversed(book.spellings(key))}
+    return find_value(typed, dict(spelt.values()), what)
+
+
 def _condition_named(book: Book, typed: str) -> str:
-    named = {name: key for key in book.rules.conditions for name in book.spellings(key)}
     try:
-        return find_value(typed, named, "condition")
+        return _key_named(book, typed, book.rules.conditions, "condition")
     except Refusal as refusal:
         advice = "For another effect, describe it in `about`, and the GM applies it."
         raise Refusal(f"{refusal} {advice}") from None
