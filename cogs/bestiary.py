@@ -22,7 +22,7 @@ Slash("import", "GM: add NPCs from a spreadsheet or a file of monsters", GROUP).
     beast_files.import_beasts,
     npc_files.LIMITS,
     file="CSV with a row for each NPC, or Fifth Edition monsters as JSON",
-    existing="What to do with names that the bestiary has already",
+    existing="What to do with names that the bestiary has already (default: skip)",
     adult=files.ADULT,
 )
 Slash("list", "GM: list or search the bestiary", GROUP).reads(

@@ -40,14 +40,11 @@ async def _store(batch: Batch, existing: Existing | None, call: Call) -> Reply:
     beasts = batch.beasts
     clashes = [each.character for each in beasts if fold(each.character.name) in held]
     lines, room = [], keeping.MAX_BEASTS - len(held)
-    if clashes and existing is None:
-        raise Refusal(
-            f"The bestiary already has {_some(clashes)}. "
-            "Give `existing` to skip them, replace them or keep both."
-        )
-    if clashes and existing == "skip":
+    if clashes and existing in (None, "skip"):
         beasts = [each for each in beasts if fold(each.character.name) not in held]
         lines.append(f"Skipped, as they are here already: {_some(clashes)}.")
+        if existing is None:
+            lines.append("-# To replace them, import again with `existing:replace`.")
     elif clashes and existing == "replace":
         await bestiary.remove_all(call.tx, [held[fold(each.name)] for each in clashes], call.now)
         room += len(clashes)

@@ -79,6 +79,10 @@ class Reader:
                 raise Refusal(f"The header has one field twice: {both}. Keep one.")
         return list(seen.values())
 
+    def is_defined(self, column: Column) -> bool:
+        """If not, only the look of its cells made it a value."""
+        return column.role != FIELD or fold(column.key) in (*self.fields, *_SYNONYMS.values())
+
     def _action_columns(self, names: list[str]) -> dict[int, Column]:
         """An unnumbered one belongs to the `action` on its left, or else to the first."""
         found: dict[int, Column] = {}

@@ -32,7 +32,7 @@ MAX_NPCS = 1000
 MAX_CELLS = 12_000
 MAX_ENTRIES = 6000
 """Actions and traits in a file of monsters."""
-_MOST_FAULTS = 5
+_MOST_FAULTS = 10
 _ACTIONS = (formats.ACTION, formats.BONUS, formats.REACTION)
 
 
@@ -126,16 +126,16 @@ class _Reader:
         if sum(bool(row[place]) for _, row in grid.rows for place in known) > MAX_CELLS:
             raise Refusal(f"The file has over {MAX_CELLS:,} values, the limit. Split it.")
         fields = [each.name for each in reader.meanings.fields.values()]
-        if (unread := reader.unread()) and not known:
+        if reader.unread and not known:
             some = escape(", ".join(list(dict.fromkeys(["archetype", *fields]))[:9]))
             raise Refusal(
                 f"No column but the name is a field of {self.system.title}. Use some of {some}."
             )
-        for place in (each for each in unread if each < len(grid.header)):
+        for place in reader.unread:
             name = one_line(grid.header[place])
             near = "".join(f" Did you mean {each}?" for each in mistyped(name, fields)[:1])
             column = f"Column {column_name(place)} ({clip(name, 40)})"
-            details.append(f"{column} is no field, so it is left out.{near}")
+            details.append(f"{column} is no field, so it goes to the notes.{near}")
         for number, row in grid.rows:
             name = row[grid.name_column]
             if (known and sum(map(bool, row)) == 1 and (name or row[0])) or fold(name) == "total":
@@ -144,13 +144,27 @@ class _Reader:
                     f"Row {number} ({words}) reads as a heading or total, so it is left out."
                 )
                 continue
-            with self._at(f"Row {number}"):
-                self._keep(f"Row {number}", *reader.read(row))
+            self._row(reader, f"Row {number}", row)
         if reader.columns:
             read = ", ".join(
                 spreadsheet.heading(grid.header[each.place]) for each in reader.columns
             )
             self.batch.summary.append(f"Columns taken: {escape(clip(read, 300))}.")
+
+    def _row(self, reader: RowReader, place: str, row: list[str], is_whole: bool = True) -> None:
+        """After a bad cell it reads the rest, whose other faults may come only of the gap."""
+        rest = None
+        with self._at(place):
+            try:
+                self._keep(place, *reader.read(row))
+            except BadCell as bad:
+                rest = reader.without(row, bad.place)
+                raise
+            except Refusal:
+                if is_whole:
+                    raise
+        if rest:
+            self._row(reader, place, rest, is_whole=False)
 
     def monsters(self, items: list[Any]) -> None:
         if not monsters.fits(self.system):

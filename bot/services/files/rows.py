@@ -9,7 +9,7 @@ from typing import Any
 from bot.engine import AnySystem, Archetype, EditContext, filled
 from bot.engine.sheet import AnySheet
 from bot.errors import Refusal
-from bot.services.bestiary.browsing import clean_notes
+from bot.services.bestiary.browsing import MAX_NOTES, clean_notes
 from bot.services.characters import creation
 from bot.services.files import columns, spreadsheet
 from bot.services.files.columns import ACTION, ARCHETYPE, FIELD, NAME, NOTES, OPTION, SIZE, Column
@@ -17,13 +17,15 @@ from bot.services.files.spreadsheet import Grid
 from bot.systems.rulefile.edits.creating import give_value
 from bot.systems.rulefile.edits.own_actions import OwnAction, normal_range
 from bot.systems.rulefile.sheet.sheet import RuledSheet
-from bot.text import clean_name, fold, one_line
+from bot.text import clean_name, clip, fold, one_line
 
 _DEFAULTS = Archetype("", "")
 
 
 class BadCell(Refusal):
     """Its text starts with the column."""
+
+    place: int
 
 
 class RowReader:
@@ -34,21 +36,41 @@ class RowReader:
         except Refusal:  # The game needs some values.
             blank = self._build(system.archetypes[0], {})
         self.meanings = columns.Reader(system, blank, grid)
-        self.columns = self.meanings.read()
+        self.columns = [each for each in self.meanings.read() if self._is_usable(each, blank)]
         self._pools = {fold(each.name) for each in blank.pool_fields()}
+        known = {grid.name_column, *(each.place for each in self.columns)}
+        others = (place for place in range(len(grid.header)) if place not in known)
+        self.unread = [place for place in others if any(row[place] for _, row in grid.rows)]
+        """The columns that hold something and are no field. They go to the notes."""
 
-    def unread(self) -> list[int]:
-        """The columns that hold something and mean nothing."""
-        known = {self.grid.name_column, *(each.place for each in self.columns)}
-        used = {place for _, row in self.grid.rows for place, cell in enumerate(row) if cell}
-        return sorted(used - known)
+    def _is_usable(self, column: Column, blank: AnySheet) -> bool:
+        """One that the game does not define must hold nothing but values."""
+        if self.meanings.is_defined(column):
+            return True
+        try:
+            for cell in filter(None, {row[column.place] for _, row in self.grid.rows}):
+                if not re.fullmatch(r"[+-]?\d+", text := self._cell(column, cell)):
+                    self._set(blank.model_copy(deep=True), column.key, text)
+        except Refusal:
+            return False
+        return True
+
+    def without(self, row: list[str], place: int) -> list[str] | None:
+        """The row less a bad cell, or its whole action. None if the rest cannot be read alone."""
+        column = next((each for each in self.columns if each.place == place), None)
+        if column is None or column.role in (ARCHETYPE, SIZE) or not row[place]:
+            return None
+        gone = {place, *(c.place for c in self.columns if c.action and c.action == column.action)}
+        return ["" if each in gone else cell for each, cell in enumerate(row)]
 
     @contextmanager
     def _at(self, place: int) -> Iterator[None]:
         try:
             yield
         except Refusal as refused:
-            raise BadCell(f"{columns.title(self.grid, place)}: {refused}") from None
+            bad = BadCell(f"{columns.title(self.grid, place)}: {refused}")
+            bad.place = place
+            raise bad from None
 
     def read(self, row: list[str]) -> tuple[str, AnySheet, str]:
         """Its name, sheet and notes."""
@@ -69,7 +91,10 @@ class RowReader:
             self._add_action(sheet, {c: text for c, text in cells.items() if c.action == number})
         sheet.check_limits(self.context)
         sheet.fit_condition()
-        return name, sheet, next((text for c, text in cells.items() if c.role == NOTES), "")
+        notes = [text for column, text in cells.items() if column.role == NOTES]
+        for place in (each for each in self.unread if row[each]):
+            notes.append(one_line(f"{self.grid.header[place]}: {row[place]}").removeprefix(": "))
+        return name, sheet, clip("\n".join(notes), MAX_NOTES)
 
     def _cell(self, column: Column, cell: str) -> str:
         with self._at(column.place):

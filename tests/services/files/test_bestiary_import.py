@@ -71,7 +71,7 @@ def test_actions_and_notes():
         "Tusk": {"attack": "attack", "bonus": "4", "damage": "1d6+2", "type": "piercing"},
         "Snort": {"save": "dex_save", "against": "11", "damage": "2d4", "half": True},
     }
-    assert (sheet.build.learned, notes) == (["dagger"], "One\nTwo")
+    assert (sheet.build.learned, notes) == (["dagger"], "One\nTwo\ntype: beast")
 
 
 @pytest.mark.parametrize("heading", ["Range", "Reach", "Range (ft)", "Range 1"])
@@ -129,7 +129,7 @@ async def test_the_command(table):
     file = table.attach("b.json", json.dumps([newt({"Barb": HIT})]))
     await refused(table, f"dm: /sheet import file:{file}", "/bestiary import")
     command = f"dm: /bestiary import file:{file}"
-    await refused(table, command, "already has Bog Newt")
+    assert "existing:replace" in (await table.run(command)).plain
     assert "Nothing is imported" in (await table.run(f"{command} existing:skip")).plain
     assert "Bog Newt (2)" in (await table.run(f"{command} existing:keep both")).plain
     assert "HP 5/5" in (await table.run("dm: /sheet show Bog Newt")).plain
@@ -141,6 +141,26 @@ async def test_the_command(table):
     assert "1 NPC: Heron" in (await table.run(f"dm: /bestiary import file:{mine}")).plain
     adult = table.attach("d.toml", 'system = "enferia"\nname = "Duellist"')
     await refused(table, f"dm: /bestiary import file:{adult} adult:True")
+
+
+@pytest.mark.parametrize("system", [D100, freeform.SYSTEM])
+def test_other_columns_go_to_the_notes(system):
+    _, sheet, notes = first(system, "name,Swim,Sanity Loss,Weapon\nA,40,0/1D6,Claw\nB,20,0,")
+    assert notes == "Sanity Loss: 0/1D6\nWeapon: Claw" and 40 in sheet.values().values()
+
+
+async def test_ten_bad_cells_are_listed_and_known_names_skipped(table):
+    await campaign(table, system="d100")
+    rows = "".join(f"Rat {n},many,few\n" for n in range(6))
+    bad = table.attach("bad.csv", f"name,str,dex\n{rows}")
+    out = await refused(table, f"dm: /bestiary import file:{bad}", "There may be more")
+    assert all(f"Row {n}, column {c}" in out.plain for n in range(2, 7) for c in "BC")
+    for rows in ("Owl,3,0", "Owl,4,0\nElk,9,+1D4"):
+        file = table.attach("good.csv", f"name,hp,Damage Bonus\n{rows}")
+        out = await table.run(f"dm: /bestiary import file:{file}")
+    assert "1 NPC: Elk" in out.plain and "already: Owl" in out.plain
+    assert "(Damage Bonus) is no field, so it goes to the notes" in out.plain
+    assert "Damage Bonus: +1D4" in (await table.run("dm: /bestiary show Elk")).plain
 
 
 def metric(table):
