@@ -47,6 +47,9 @@ class Event(Model):
     secret: SkipValidation[dict[str, list[int]]] = Field(default_factory=dict)
     """The facts that only the GM may know, each with the hidden seats that make it so."""
 
+    own: bool = Field(default=False, exclude_if=lambda own: not own)
+    """It came of a person's move, before any turn was played automatically."""
+
     def keep_for(self, audience: Audience, seat: int | None = None) -> None:
         self.audience, self.seat = audience, seat
 

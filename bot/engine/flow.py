@@ -8,7 +8,7 @@ from bot.engine.automatic import is_left_ahead, play_automatically, take_default
 from bot.engine.budget import MAX_AUTOMATIC as MAX_AUTOMATIC
 from bot.engine.fight import AnySeat, Phase
 from bot.engine.performing import perform, take
-from bot.engine.prompts import Choice, Prompt
+from bot.engine.prompts import NEXT, TURN, Choice, Prompt
 from bot.engine.scene import AnyScene
 from bot.engine.sparing import sparing_players
 from bot.engine.tactics import is_on_autopilot, note_own_move
@@ -27,7 +27,9 @@ def act(
     scene.fight.unattended = []
     perform(scene, action, actor, say, prompt)
     note_own_move(scene, action, actor)
-    settle(scene)
+    own = settle(scene)
+    for event in scene.events[:own] if actor else ():
+        event.own = True
 
 
 def answer(scene: AnyScene, prompt: Prompt, choice: Choice, say: str | None = None) -> None:
@@ -46,10 +48,13 @@ def time_out(scene: AnyScene, prompts: list[Prompt]) -> None:
     _take_defaults(scene, prompts, "⏰ Time ran out for {who}: {choice}.", unattended=True)
 
 
-def settle(scene: AnyScene) -> None:
-    """Let the game advance, then answer each new prompt that needs no person."""
+def settle(scene: AnyScene) -> int | None:
+    """Let the game advance, then answer each new prompt that needs no person.
+
+    Gives the number of events before the first turn that it plays, if it plays any.
+    """
     refresh(scene)
-    budget, played = scene.budget, False
+    budget, played, first_turn = scene.budget, False, None
     while scene.untried and scene.fight.phase is Phase.RUNNING:
         prompt = next((p for p in scene.fight.prompts if p.id in scene.untried), None)
         if prompt is None:
@@ -59,6 +64,8 @@ def settle(scene: AnyScene) -> None:
             continue
         unattended = scene.timed_out or prompt.seat in scene.away
         unattended = unattended or is_on_autopilot(scene.fight, prompt.seat)
+        if first_turn is None and prompt.kind in (TURN, NEXT):
+            first_turn = len(scene.events)
         with sparing_players(scene, prompt) if unattended else nullcontext():
             if prompt.forced:
                 take(scene, prompt, prompt.choices[0])
@@ -70,6 +77,7 @@ def settle(scene: AnyScene) -> None:
             scene.report("automatic", line, steps=plural(budget.played + budget.tactics, "step"))
     if played and scene.fight.board:
         refresh(scene)
+    return first_turn
 
 
 def reconsider(scene: AnyScene, seats: set[int | None]) -> None:

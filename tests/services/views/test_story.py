@@ -1,5 +1,9 @@
 """Long automatic runs, and the orders that make them."""
 
+from bot.engine import Event
+from bot.engine.moving import MOVED
+from bot.services.views.story import tell
+from bot.systems.rulefile import BUILT_IN
 from tests.kit.setups import awaited, done, refused
 
 DUEL = """
@@ -55,3 +59,44 @@ async def test_joining_offers_a_standing_defence(table):
     out = await done(table, "dice 6 1\ndm: /encounter begin\ndm: /ennea attack target:Kira")
     assert "Take it" in out.public and "Always do this" not in out.buttons
     assert await awaited(table)
+
+
+def test_a_summary_keeps_own_results_rulings_and_the_blow_behind_a_fall():
+    def event(kind, text, seat=1, **more):
+        return Event(kind=kind, text=text, seats={"seat": [seat]}, **more)
+
+    events = [
+        event("rolled", "my dice", own=True, data={"faces": [9]}),
+        *(event("damage", f"my blow {n}", 2, own=True) for n in range(3)),
+        event("tactic", "autopilot"),
+        *(event("damage", f"breath on {seat}", seat) for seat in (3, 4)),
+        *(event("down", f"{seat} falls", seat) for seat in (3, 4)),
+        event("ruling", "apply the rest"),
+        *(event("damage", "scratch") for _ in range(7)),
+    ]
+    lines = tell(BUILT_IN[0], events).text.split("\n")
+    assert "7 hits left out" in lines.pop(4)
+    assert [line.removeprefix("-# ") for line in lines] == [each.text for each in events[:10]]
+    steps = [event(MOVED, "a step") for _ in range(3)]
+    assert tell(BUILT_IN[0], [*steps, *events[5:], events[4]]).text.startswith("breath on 3\n")
+
+
+async def test_a_players_own_dice_outlast_the_turns_that_follow(table):
+    await table.run(
+        """
+        gm: /setup
+        gm: form Name:Vale Game:EFE
+        ana: /efe create name:Kira power:6 speed:6 health:3
+        gm: /efe create name:Orc power:1 health:19 npc:true
+        gm: /encounter start
+        ana: /encounter join initiative:30
+        gm: /encounter add character:Orc count:9 initiative:1
+        gm: /map set size:20x10
+        gm: /map place character:Kira at:A1
+        gm: /map place character:Orc 1 at:C1
+        """
+    )
+    await table.run("gm: /encounter begin")
+    out = await done(table, "dice 17 3\nana: [Close in and attack Orc]")
+    own, note, _ = out.plain.partition("Summed up")
+    assert note and "(17)" in own and "(3)" in own and "Orc 5 moves" not in own
