@@ -135,6 +135,10 @@ class Move(Action, Generic[SheetT, StateT]):
         """What it settles for good, as in `Brom dies`. A GM who stands in must confirm that."""
         return ""
 
+    def is_a_kindness(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> bool:
+        """It only helps those it names, so outside a fight it may change a table-mate's sheet."""
+        return False
+
     def needs_approval(self, scene: Scene[SheetT, StateT], actor: Seat[SheetT]) -> str:
         """What the GM must approve first, in public Markdown, if anything.
 

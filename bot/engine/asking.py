@@ -43,7 +43,7 @@ def _asks(scene: AnyScene, unread: bool) -> list[Ask]:
         for request in list(fight.requests):
             approvals.lapse(scene, request, "the fight is over")
         fight.newcomers, fight.checks = [], []
-        return system.after_end(fight)
+        return system.left_to_settle(fight)
     if fight.aside:
         system.advance_aside(scene)
         return system.waiting_on(fight) + checks.follow(scene)

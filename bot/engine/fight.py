@@ -97,6 +97,11 @@ class Seat(Model, Generic[SheetT]):
     def held(self) -> Goods:
         return counted(self.sheet.listed_goods()) if self.goods is None else self.goods
 
+    @property
+    def is_unseen(self) -> bool:
+        """Nothing that a player reads may then depend on its square."""
+        return self.token is not None and not self.token.seen
+
     def __str__(self) -> str:
         """The name as it goes into an event: bold and inert."""
         return _bold_name(self.name)
@@ -189,6 +194,8 @@ class Fight(Versioned, Generic[SheetT, StateT]):
     fatal_prompts: list[int] = []
     """Prompts that have lost their default, because taking it would kill a player's character."""
     board: Board | None = None
+    lapsed: list[int] = []
+    """After the end: seats whose stored sheets have moved on, so that nothing is asked of them."""
 
     @property
     def begun(self) -> bool:
@@ -206,6 +213,9 @@ class Fight(Versioned, Generic[SheetT, StateT]):
 
     def has_seat(self, seat_id: int | None) -> bool:
         return any(seat.id == seat_id for seat in self.seats)
+
+    def seats_and_leavers(self) -> list[Seat[SheetT]]:
+        return [*self.seats, *(each.seat for each in self.departures)]
 
     def departure(self, seat_id: int | None) -> Departure[SheetT] | None:
         return next((each for each in self.departures if each.seat.id == seat_id), None)

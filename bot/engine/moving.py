@@ -87,8 +87,7 @@ def within(fight: AnyFight, seat: AnySeat, target: AnySeat, squares: int) -> boo
 
 
 def is_unseen(seat: AnySeat) -> bool:
-    """Nothing that a player reads may then depend on its square."""
-    return seat.token is not None and not seat.token.seen
+    return seat.is_unseen
 
 
 def by_distance(

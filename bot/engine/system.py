@@ -222,8 +222,17 @@ class System(Movement[SheetT, StateT], ABC):
         """What the GM may still settle once the fight is over and its characters are free.
 
         The answers reach the stored sheets while those are unchanged and unseated.
+        An answer that names nobody must pass over `fight.lapsed`.
         """
         return []
+
+    def left_to_settle(self, fight: Fight[SheetT, StateT]) -> list[Ask]:
+        """`after_end`, as if the lapsed seats had never been there."""
+        if fight.lapsed:
+            seats = [seat for seat in fight.seats if seat.id not in fight.lapsed]
+            leavers = [each for each in fight.departures if each.seat.id not in fight.lapsed]
+            fight = fight.model_copy(update={"seats": seats, "departures": leavers})
+        return self.after_end(fight)
 
     def finish(self, scene: Scene[SheetT, StateT]) -> None:
         scene.fight.phase = Phase.ENDED
@@ -248,11 +257,15 @@ class System(Movement[SheetT, StateT], ABC):
         return "foes" if npc else "party"
 
     def opponents(self, fight: Fight[SheetT, StateT], seat: Seat[SheetT]) -> list[Seat[SheetT]]:
-        """Those standing on other sides or, if there never was another, everyone else standing."""
+        """Those standing on other sides or, if there never was another, everyone else standing.
+
+        Any that a map does not show yet come last.
+        """
         one_side = fight.most_sides <= 1 and all(other.side == seat.side for other in fight.seats)
         side = None if one_side else seat.side
         others = [other for other in fight.seats if other.side != side and other.id != seat.id]
-        return [other for other in others if not self.is_out(fight, other)]
+        standing = [other for other in others if not self.is_out(fight, other)]
+        return sorted(standing, key=lambda other: other.is_unseen) if fight.board else standing
 
     def players_standing(self, fight: Fight[SheetT, StateT]) -> list[Seat[SheetT]]:
         return [seat for seat in fight.seats if not seat.npc and not self.is_out(fight, seat)]

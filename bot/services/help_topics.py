@@ -72,6 +72,7 @@ A map is optional. The GM lays one out with `/map set size:12x8`, or **Map** in 
 `/move` moves you. **Map** on a turn post, or `/map show`, shows how far away everyone is.
 Each side has a shape. A yellow frame marks who is up, a cross the fallen, and stripes a wall.
 A hidden NPC is not shown until it is placed, acts or is attacked.
+Its name is public all along, so for an ambush, add it only when it strikes.
 `/map allow` lets one move ignore distance, and `/map clear` puts the map away.""",
     ),
     "campaigns": (

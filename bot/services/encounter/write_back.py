@@ -1,6 +1,7 @@
 """Keeps stored sheets in step with their seats: held while seated, written back on leaving."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bot.engine import AnySeat, AnySystem, Edit, EditContext, Phase
@@ -61,10 +62,22 @@ async def apply_edit(
         await sheet_edits.forget(call.tx, character.id, since=edit.edit_id)
     elif (after := digest(sheet)) != was:
         actor = character.owner_id if context.approved else call.caller.user_id
-        text = escape(clip(plain(what.partition("\n")[0]), 200))
-        made = call.guild_id, character.id, actor, call.now, fight_id, before, after, text
-        await sheet_edits.add(call.tx, SheetEdit(*made))
+        await keep_for_undo(call, character, actor, before, after, what, fight_id)
     return what
+
+
+async def keep_for_undo(
+    call: Call,
+    character: Character,
+    actor: int | None,
+    before: str,
+    after: str,
+    what: str,
+    fight_id: int | None = None,
+) -> None:
+    text = escape(clip(plain(what.partition("\n")[0]), 200))
+    made = call.guild_id, character.id, actor, call.now, fight_id, before, after, text
+    await sheet_edits.add(call.tx, SheetEdit(*made))
 
 
 async def store_edits(encounter: Encounter) -> None:
@@ -113,7 +126,7 @@ async def _settle_after_end(encounter: Encounter, seats: Mapping[int, AnySeat]) 
     """Write back what the GM has settled about characters who were already freed, leavers too."""
     before, leavers = parse(encounter.system, encounter.row.state), encounter.fight.departures
     seats = {**seats, **{each.seat.id: each.seat for each in leavers if not each.seat.guest}}
-    for was in [*before.seats, *(each.seat for each in before.departures)]:
+    for was in before.seats_and_leavers():
         row, seat = encounter.seats[was.id], seats.get(was.id)
         if seat and row.character_id is not None and not row.live and seat.sheet != was.sheet:
             await _overlook_build_changes(encounter, row, was)
@@ -129,14 +142,33 @@ async def decline(encounter: Encounter, row: SeatRow, name: object) -> None:
 
 
 async def _unchanged_character(encounter: Encounter, row: SeatRow, name: object) -> Character:
+    found = await _character_or_reason(encounter, row, name)
+    if isinstance(found, str):
+        raise Refusal(f"{found}, so that cannot be done now.")
+    return found
+
+
+async def moved_on(encounter: Encounter) -> dict[int, str]:
+    """By seat of an ended fight, why nothing more can be written to its sheet."""
+    reasons, stored = {}, parse(encounter.system, encounter.row.state)
+    for seat in stored.seats_and_leavers():
+        row = replace(encounter.seats[seat.id])
+        if row.character_id is not None and not (seat.guest or seat.id in stored.lapsed):
+            await _overlook_build_changes(encounter, row, seat)
+            if isinstance(found := await _character_or_reason(encounter, row, seat), str):
+                reasons[seat.id] = found
+    return reasons
+
+
+async def _character_or_reason(encounter: Encounter, row: SeatRow, name: object) -> Character | str:
     tx, guild_id = encounter.call.tx, encounter.call.guild_id
     if row.fingerprint == DECLINED:
-        raise Refusal(f"The owner of {name} has kept their old sheet, so that cannot be done now.")
+        return f"The owner of {name} has kept their old sheet"
     character = await characters.by_id(tx, guild_id, row.character_id)
     if character is None or character.fingerprint != row.fingerprint:
-        raise Refusal(f"The sheet of {name} has changed since, so that cannot be done now.")
+        return f"The sheet of {name} has changed since"
     if await encounters.live_seat(tx, guild_id, character.id):
-        raise Refusal(f"{name} has taken another seat since, so that cannot be done now.")
+        return f"{name} has taken another seat since"
     return character
 
 

@@ -3,8 +3,8 @@
 from bot.engine import authority
 from bot.services import campaigns
 from bot.services.call import Call
+from bot.services.encounter import lapsing, roster
 from bot.services.encounter import model as fights
-from bot.services.encounter import roster
 from bot.services.panels import composer, fight_menu
 from bot.services.panels.menu_layout import TO_MENU, Section, Spot, lay_out
 from bot.services.panels.menu_picks import campaign_section, commands, tools
@@ -23,7 +23,10 @@ async def show(call: Call, note: str = "") -> Reply:
     for row in sorted(rows, key=lambda row: not row.live):
         if call.allows(row.system):
             encounter = await fights.load(call, row)
+            lapsed = await lapsing.lapse(encounter)
             if any(is_own(encounter, prompt) for prompt in encounter.fight.awaited()):
+                # This only reads, and buttons must name prompts that are stored.
+                encounter = await fights.load(call, row) if lapsed else encounter
                 return fight_menu.show(encounter, "", 0, "0", note)
     return await _past_asides(call, 0, note)
 

@@ -1,6 +1,6 @@
 """`/party` and `/inventory`."""
 
-from bot.engine import Suggestion, goods
+from bot.engine import Suggestion, goods, lifecycle
 from bot.errors import Refusal
 from bot.services import campaigns
 from bot.services.call import Call
@@ -51,7 +51,18 @@ async def _line(call: Call, character: Character) -> str:
     who = await roster.live_character(call, character)
     fighting = ["in a fight"] if who.encounter and who.encounter.fight.begun else []
     pools = map(str, who.live_sheet.pools())
-    return " · ".join([f"{who} {mention(character.owner_id)}", *pools, *fighting])
+    return " · ".join([f"{who} {mention(character.owner_id)}", *pools, *_plight(who), *fighting])
+
+
+def _plight(who: roster.LiveCharacter) -> list[str]:
+    """In the game's own words, such as dead or dying."""
+    system, fight = who.system, lifecycle.open_aside(who.system, who.options)
+    fight.seats.append(seat := system.seat_type(id=1, name=who.name, side="", sheet=who.sheet))
+    return (
+        (system.standing(fight, seat).notes[:1] or ["down"])
+        if system.is_beaten(fight, seat)
+        else []
+    )
 
 
 def _buttons(call: Call, *tools: str) -> list[Button]:

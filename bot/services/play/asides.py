@@ -1,6 +1,7 @@
 """Rolls and questions outside a fight. They read the stored sheets and write back at each step."""
 
 from bot.engine import PUBLIC, Action, AnyScene, AnySeat, AnySystem, Phase, Prompt, flow, lifecycle
+from bot.engine.changes import digest
 from bot.engine.check_dice import names_of
 from bot.engine.checks import RollCheck
 from bot.engine.sheet import AnySheet
@@ -12,10 +13,15 @@ from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import read
 from bot.services.encounter.model import Encounter
 from bot.services.encounter.versions import carried_back
-from bot.services.encounter.write_back import dump_sheet, record_gm_change, withhold_if_away
+from bot.services.encounter.write_back import (
+    dump_sheet,
+    keep_for_undo,
+    record_gm_change,
+    withhold_if_away,
+)
 from bot.services.reply import channel_link, timestamp
 from bot.services.rolls.context import macros_by_holder, merged
-from bot.storage import characters, encounters, log
+from bot.storage import characters, encounters, log, story
 from bot.storage.encounters import SeatRow
 from bot.text import candidates
 
@@ -140,9 +146,11 @@ async def make_room(aside: Encounter) -> None:
     await commit(oldest, posted_by_caller=False)
 
 
-async def write_back(aside: Encounter) -> None:
-    """Store what the step did to borrowed sheets."""
-    call = aside.call
+async def write_back(aside: Encounter, *, kindly: bool = False) -> None:
+    """Store what the step did to borrowed sheets. `kindly`, it reaches anyone at this table."""
+    call, touched = aside.call, False
+    told = "\n".join(read(aside.scene.events, PUBLIC)) if aside.borrowed_seats else ""
+    mates = [each.id for each in await roster.brought(call, aside.system)] if kindly else []
     for seat in aside.borrowed_seats:
         if (who := await _behind(aside, seat)) is None:
             continue
@@ -156,14 +164,23 @@ async def write_back(aside: Encounter) -> None:
         await withhold_if_away(aside, character, seat, sheet, who.sheet)
         if sheet.condition in (who.sheet.condition, lent.condition):
             continue
+        touched |= not character.npc
+        what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
+        if seat.guest and character.id in mates:
+            after = who.sheet.model_copy(update={"condition": sheet.condition})
+            before = dump_sheet(who.sheet)
+            await keep_for_undo(call, character, character.owner_id, before, digest(after), what)
+            await _store(aside, who, sheet)
+            continue
         if seat.guest or not beasts.is_held_by(character, row.user_id, aside.campaign):
             raise Refusal(
                 f"That would change the sheet of {seat}, which only its owner or their "
                 "campaign's GM may do outside an encounter."
             )
         await _store(aside, who, sheet)
-        what = " ".join(read(aside.scene.events, PUBLIC)).removeprefix(f"{seat}: ")
         await record_gm_change(call, character, what)
+    if touched and call.campaign is not None and not aside.fight.asked and told:
+        await story.save(call.tx, call.new_passage(story.CHECK, told, system=aside.system.name))
 
 
 async def _store(aside: Encounter, who: roster.LiveCharacter, changed: AnySheet) -> None:

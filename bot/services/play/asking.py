@@ -120,7 +120,10 @@ async def _table(
     elif call.campaign is not None:
         system = call.system(call.campaign.system)
     elif brought := await roster.brought(call):
-        system = call.system(brought[0].system)
+        names = (name.strip() for name in [who, *who.split(",")] if name.strip())
+        named = [each for name in names for each in candidates(name, brought, roster.name_of)]
+        named = [] if fold(who) == EVERYONE else named
+        system = call.system((named or brought)[0].system)
     else:
         raise Refusal(_NOBODY)
     aside = await asides.open_aside(call, system, here)

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 
 from bot.engine import Phase, Viewer
 from bot.services.call import Call
+from bot.services.encounter import lapsing
 from bot.services.encounter import model as fights
+from bot.services.encounter.commit import commit
 from bot.services.encounter.log_entry import REMINDER, Entry, read
 from bot.services.encounter.missed_posts import take_over
 from bot.services.encounter.model import Encounter
@@ -13,7 +15,7 @@ from bot.services.play.calling import missing_players
 from bot.services.reply import Button, Card, Reply, channel_link, private, whole_attachment
 from bot.services.views import verbs
 from bot.services.views.status_card import status_card
-from bot.services.views.turn_card import announcement, closing, owed_text
+from bot.services.views.turn_card import announcement, closing, owed_text, render
 from bot.storage import encounters, log
 from bot.storage.log import LogRow
 
@@ -22,6 +24,8 @@ async def status(call: Call) -> Reply:
     """Reposts the open prompts, and whatever failed to be posted."""
     rows = await encounters.awaiting(call.tx, call.guild_id, call.place.channel_id)
     encounter = await fights.load(call, await fights.live_row(call) or next(iter(rows), None))
+    if await lapsing.lapse(encounter):
+        return render(await commit(encounter, undoable=False))
     if encounter.row.live and any(seat.misses or seat.covered for seat in encounter.fight.seats):
         await note_presence(encounter)
     missed, warning = await take_over(encounter) if encounter.row.trouble else ([], None)
@@ -116,7 +120,9 @@ async def _wanted_in(encounter: Encounter) -> list[str]:
 async def waiting(call: Call) -> Reply:
     lines, shut = [], False
     for row in await encounters.not_over(call.tx, call.guild_id):
-        wanted = await _wanted_in(await fights.load(call, row, leaving=True))
+        encounter = await fights.load(call, row, leaving=True)
+        await lapsing.lapse(encounter)
+        wanted = await _wanted_in(encounter)
         if call.allows(row.system):
             lines += [f"{channel_link(row.channel_id)} {line}" for line in wanted]
         elif wanted:

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.engine import AnySeat, Command, Form, Phase, Suggestion, authority, filled, flow, lifecycle
 from bot.engine.actions import EVERYONE, AnyAction, Finish, Move, Outside, PlayOn, Question, Ruling
+from bot.engine.checkpoint import Checkpoint
 from bot.engine.fight import seats_named
 from bot.engine.prompts import Choice, Prompt
 from bot.engine.sheet import Creation, Edit
@@ -12,12 +13,13 @@ from bot.engine.system import AnySystem
 from bot.errors import Refusal
 from bot.services.call import Call
 from bot.services.characters import sheets
-from bot.services.encounter import invitations, roster
+from bot.services.encounter import invitations, lapsing, roster
 from bot.services.encounter import model as fights
 from bot.services.encounter.commit import commit
 from bot.services.encounter.model import Encounter
 from bot.services.play import asides, ending, lending, lobby, out_of_reach
 from bot.services.reply import Reply, private
+from bot.services.views.turn_card import render
 from bot.text import candidates
 
 AnyRuling = Ruling[Any, Any]
@@ -65,9 +67,10 @@ async def act(
         actor = await asides.seat_caller(aside, as_, sheetless=action.sheetless)
         _refuse_lobby_npcs(here, action)
         await invitations.gather(aside, action)
+        kindly = action.is_a_kindness(aside.scene, actor)
         flow.act(aside.scene, action, actor, say=say)
         await asides.make_room(aside)
-        return await conclude(aside, action, actor)
+        return await conclude(aside, action, actor, kindly=kindly)
     return await move(here or await fights.here(call), action, as_, say)
 
 
@@ -101,12 +104,19 @@ async def answer_prompt(
         await _take_control(encounter, actor)
     await invitations.gather(encounter, action)
     lending.refuse_if_final(encounter, action, actor, prompt)
+    ended = Checkpoint(scene) if scene.fight.phase is Phase.ENDED else None
     flow.answer(scene, prompt, choice, say)
+    if ended and (refused := await lapsing.out_of_reach(encounter)):
+        ended.restore()
+        await lapsing.lapse(encounter, refused)
+        return render(await commit(encounter, undoable=False))
     return await conclude(encounter, action, actor)
 
 
-async def conclude(encounter: Encounter, action: AnyAction, actor: AnySeat | None = None) -> Reply:
-    await asides.write_back(encounter)
+async def conclude(
+    encounter: Encounter, action: AnyAction, actor: AnySeat | None = None, *, kindly: bool = False
+) -> Reply:
+    await asides.write_back(encounter, kindly=kindly)
     return ending.render_with_discard(await commit(encounter, action=action, actor=actor))
 
 

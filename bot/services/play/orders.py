@@ -33,12 +33,15 @@ async def set_order(
             "where their encounter is."
         )
     order = orders.read_order(kind, do, keep)
-    if kind.when == TURN and isinstance(holder, LiveCharacter) and holder.encounter and holder.seat:
-        for move in order.answers:
-            read_move(holder.system, holder.encounter.fight, holder.seat, move)
     who = holder if isinstance(holder, LiveCharacter) else "the GM"
     text = f"📜 Standing order for {who}: {orders.describe(holder.system, order)}."
     text += "\n-# When it cannot be followed, you are asked as usual."
+    if kind.when == TURN and isinstance(holder, LiveCharacter):
+        if holder.encounter and holder.seat:
+            for move in order.answers:
+                read_move(holder.system, holder.encounter.fight, holder.seat, move)
+        else:
+            text += " Its words are not checked until a fight."
     reply = await _change(call, holder, text, order.when, order)
     await asides.follow_orders(call)
     return reply

@@ -10,7 +10,7 @@ _SIGNS = {"dying": "🩸", "stable": "🩹", "dead": "💀"}
 
 
 def dying_seats(fight: EnneaFight) -> list[EnneaSeat]:
-    return [seat for seat in fight.seats if seat.sheet.dying]
+    return [seat for seat in fight.seats if seat.sheet.dying and seat.id not in fight.lapsed]
 
 
 def dying_leavers(fight: EnneaFight) -> list[EnneaSeat]:

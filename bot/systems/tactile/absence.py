@@ -113,7 +113,7 @@ def leaver_asks(fight: TactileFight) -> list[Ask]:
     """After the end, one at a time, so that each button can only mean one character."""
     for departure in fight.departures:
         seat, losses = departure.seat, Kept.model_validate(departure.kept).losses
-        if any(loss.lethal for loss in losses) and not seat.guest:
+        if any(loss.lethal for loss in losses) and not (seat.guest or seat.id in fight.lapsed):
             answers = {"Take the chit": True, "Let them live": False}
             choices = [SettleLeaver(seat=seat.id, take=v).offer(k) for k, v in answers.items()]
             text = f"{seat} left with their last chit at stake. Take it?"

@@ -145,7 +145,7 @@ def _offers(fight: TactileFight) -> list[tuple[Loss, TactileSeat]]:
         loss, donor = offer
         return donor.sheet.chits == 1 and fight.state.has_offer(donor.id), not loss.lethal
 
-    losses = fight.state.losses
+    losses = [x for x in fight.state.losses if {x.seat, x.donor}.isdisjoint(fight.lapsed)]
     return sorted(((x, fight.seat(x.donor)) for x in losses if x.donor is not None), key=place)
 
 

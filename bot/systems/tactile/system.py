@@ -91,6 +91,8 @@ class Tactile(System[TactileSheet, TactileState]):
     def after_end(self, fight: TactileFight) -> list[Ask]:
         return _with_claim(fight, sacrifice.offer_asks(fight) or absence.leaver_asks(fight))
 
+    left_to_settle = after_end  # A claim changes only goods, so it outlasts a change of sheet.
+
     def joined(self, scene: TactileScene, seat: TactileSeat) -> None:
         """A latecomer acts when the referee says, like everyone else."""
 

@@ -49,7 +49,9 @@ def moves(fight: TactileFight, seat: TactileSeat) -> list[Choice]:
 def _opponents(fight: TactileFight, seat: TactileSeat) -> list[TactileSeat]:
     """Those whose stored terms are on show come first."""
     standing = [other for other in fight.seats if other.side != seat.side and not other.sheet.dead]
-    return sorted(standing, key=lambda foe: foe.hidden or terms_to_hit(foe) is None)
+    return sorted(
+        standing, key=lambda foe: (foe.is_unseen, foe.hidden or terms_to_hit(foe) is None)
+    )
 
 
 def _attacks(fight: TactileFight, seat: TactileSeat) -> list[Choice]:

@@ -185,3 +185,24 @@ async def test_an_erased_name_stays_in_nobodys_way(table):
     await table.run("ana: /privacy delete confirm:true")
     assert "Kira" not in str(await dump(table.bot.services.database))
     assert "Bram" in await status(table)
+
+
+@pytest.mark.parametrize(
+    ("game", "more"), [("freeform", "values:hp=9/9 damage=2"), ("tactile", "")]
+)
+async def test_foes_on_the_map_get_buttons_before_the_unseen(table, game, more):
+    await table.run(
+        f"""
+        ana: /{game} create name:Kira {more}
+        dm: /{game} create name:Shade npc:true {more}
+        dm: /{game} create name:Troll npc:true {more}
+        dm: /encounter start system:{game}
+        ana: /encounter join
+        dm: /encounter add character:Shade count:5 hidden:true
+        dm: /encounter add character:Troll hidden:true
+        dm: /map set size:8x8
+        dm: /map place character:Troll at:B4
+        """
+    )
+    await table.run("dm: /encounter begin", "dm: /encounter turn Kira")
+    assert "Troll" in (await table.run("ana: /encounter status")).offers["ana"][0]

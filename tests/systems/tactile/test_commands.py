@@ -81,6 +81,14 @@ async def test_an_offer_leaves_the_referee_no_accept_to_mistake_for_approve(tabl
     assert out.offers == {"gm": ["Approve", "Refuse"]} and "Accept death" not in out.buttons
 
 
+async def test_a_dying_leavers_question_lapses_once_they_sit_elsewhere(table):
+    await brom_is_dying(table)
+    await table.run("bo: /encounter leave", "gm: /encounter end", "in arena")
+    await table.run("cy: /encounter start system:tactile", "bo: /encounter join", "in table")
+    assert "Brom has taken another seat" in (await table.run("gm: [Take the chit]")).plain
+    assert "Nothing awaits" in (await table.run("gm: /waiting")).plain
+
+
 async def test_a_dying_leavers_last_chit_reaches_the_sheet(table):
     await brom_is_dying(table)
     out = await table.run("bo: /encounter leave", "gm: /encounter end")
