@@ -124,3 +124,21 @@ async def test_a_saved_campaign_keeps_its_story_and_all_that_was_open(saved):
         ("zed: /recap", "The ferry"),
     ):
         assert shown in (await saved.run(script)).plain, script
+
+
+@pytest.mark.parametrize("folder", FOLDERS[3:], ids=lambda path: path.name)
+async def test_a_saved_rule_file_plays_on_from_a_waiting_reaction(saved, folder):
+    await enter(saved, "wick")
+    # The swipe's 1d6 comes off 8 + 2 x 2.
+    assert "Glow 7/12" in (await saved.run("dice 5\nfi: [No reaction]")).last.plain
+    await saved.run(f"gil: /sheet import file:{folder / 'wick.json'}")
+    assert "Flare" in (await saved.run("gil: /sheet show")).plain
+
+
+@pytest.mark.parametrize("folder", FOLDERS[3:], ids=lambda path: path.name)
+async def test_a_saved_map_keeps_its_picture_and_whoever_was_closing_in(saved):
+    await enter(saved, "mapped")
+    shown = await saved.run("hal: /map show")
+    assert "Ivo on M1" in shown.plain and "C3-C5" in shown.plain and shown.files
+    # Two more squares, then 15 + 5 hits AC 12, for 4 + 3.
+    assert "HP 2/9" in (await saved.run("dice 15 4\ngm: [Pass]")).last.plain

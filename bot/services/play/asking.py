@@ -194,7 +194,11 @@ def _read_against(
     if number := _NUMBER.fullmatch(text):
         return whole_number(number[1], "`against`", -MAX_NUMBER, MAX_NUMBER), None, ""
     name, _, theirs = (text, "", "") if _exactly(text, members) else text.partition(":")
-    return None, _find(name.strip(), members), theirs.strip()
+    try:
+        return None, _find(name.strip(), members), theirs.strip()
+    except Refusal as refusal:
+        advice = "`against` is a number or a character. Degrees of success show in each result."
+        raise Refusal(f"{refusal} {advice}") from None
 
 
 async def _seat(aside: Encounter, here: Encounter | None, member: _Member) -> AnySeat:

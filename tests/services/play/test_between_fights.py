@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.systems.rulefile.moves.using import Use
 from tests.kit.setups import campaign, done, refused, sheet
 
 DYING = {
@@ -56,8 +55,7 @@ async def test_a_lapsed_question_leaves_the_lists_and_says_why(table):
     assert "sheet of Kira has changed since" in out.plain and not out.pings
 
 
-async def test_a_kindness_reaches_a_table_mate_who_can_undo_it(table, monkeypatch):
-    monkeypatch.setattr(Use, "is_a_kindness", lambda move, *_: move.action == "cure")
+async def test_a_kindness_reaches_a_table_mate_who_can_undo_it(table):
     await campaign(table, system="5e")
     await table.run(
         """
