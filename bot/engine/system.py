@@ -433,8 +433,8 @@ class System(Movement[SheetT, StateT], ABC):
         if not self.has_attacks:
             raise Refusal(
                 f"{self.title} has no attacks, so there is nothing for a tactic to play. "
-                "The games `5e`, `pbta`, `fitd` and `d100` have them, and `/game install` adds "
-                "your own from a rule file."
+                "A game from a rule file can have them: `/game list` shows those, and "
+                "`/game install` adds your own."
             )
 
     def require_map(self) -> None:
